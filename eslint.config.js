@@ -1,0 +1,9 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["build*/"] },
+  js.configs.recommended,
+  { files: ["viewers/browser/*.js"], languageOptions: { globals: { ...globals.browser, STYLE: "readonly" } } },
+  { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+];

@@ -1,0 +1,107 @@
+#include "base/buffer.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *nl_string_text(const nl_string *string)
+{
+    return string->count ? string->items : "";
+}
+
+void nl_string_cut(nl_string *string, uint32_t length)
+{
+    if (length < string->count) {
+        string->count = length;
+        string->items[length] = '\0';
+    }
+}
+
+/* Lengthens the string, and returns where the new bytes go. */
+static char *extend(nl_string *string, size_t length)
+{
+    if (!NL_RESERVE(string, length + 1))
+        return NULL;
+    char *added = string->items + string->count;
+    string->count += (uint32_t)length;
+    added[length] = '\0';
+    return added;
+}
+
+void nl_string_add_bytes(nl_string *string, const char *bytes, size_t length)
+{
+    char *added = extend(string, length);
+    if (added)
+        memcpy(added, bytes, length);
+}
+
+void nl_string_add(nl_string *string, const char *text)
+{
+    nl_string_add_bytes(string, text, strlen(text));
+}
+
+void nl_string_add_char(nl_string *string, char character)
+{
+    char *added = extend(string, 1);
+    if (added)
+        *added = character;
+}
+
+void nl_string_repeat(nl_string *string, char character, size_t times)
+{
+    char *added = extend(string, times);
+    if (added)
+        memset(added, character, times);
+}
+
+void nl_string_format(nl_string *string, const char *format, ...)
+{
+    char brief[128];
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(brief, sizeof brief, format, arguments);
+    va_end(arguments);
+    char *added = length > 0 ? extend(string, (size_t)length) : NULL;
+    if (!added)
+        return;
+    if ((size_t)length < sizeof brief) {
+        memcpy(added, brief, (size_t)length);
+        return;
+    }
+    va_start(arguments, format);
+    vsnprintf(added, (size_t)length + 1, format, arguments);
+    va_end(arguments);
+}
+
+/* printf has no 128-bit conversion, and would be most of the cost of writing a profile. */
+void nl_string_add_integer(nl_string *string, nl_u128 value)
+{
+    char digits[40];
+    char *start = digits + sizeof digits;
+    for (; value > UINT64_MAX; value /= 10)
+        *--start = (char)('0' + (int)(value % 10));
+    uint64_t rest = (uint64_t)value;
+    do
+        *--start = (char)('0' + rest % 10);
+    while (rest /= 10);
+    nl_string_add_bytes(string, start, (size_t)(digits + sizeof digits - start));
+}
+
+void nl_string_add_real(nl_string *string, double value)
+{
+    if (value >= 0 && value < 0x1p63 && value == (double)(int64_t)value) {
+        nl_string_add_integer(string, (uint64_t)value);
+        return;
+    }
+    if (value >= 0x1p63 && value < 0x1p127) {
+        nl_string_add_integer(string, (nl_u128)value);
+        return;
+    }
+    char brief[32];
+    snprintf(brief, sizeof brief, "%.15g", value);
+    if (strtod(brief, NULL) != value)
+        snprintf(brief, sizeof brief, "%.17g", value);
+    nl_string_add(string, brief);
+}

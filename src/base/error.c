@@ -1,0 +1,56 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/guest.h"
+#include "base/text.h"
+
+bool nl_fail(nl_error *error, nestlog_status status, const char *format, ...)
+{
+    if (error->status != NESTLOG_OK)
+        return false;
+    error->status = status;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->text, sizeof error->text, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool nl_fail_memory(nl_error *error)
+{
+    return nl_fail(error, NESTLOG_ERROR_MEMORY, "out of memory");
+}
+
+void nl_say(const char *format, ...)
+{
+    char line[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+
+    nl_string shown = {0};
+    nl_text_show(&shown, line, SIZE_MAX);
+    nl_guest guest = nl_guest_enter();
+    fprintf(stderr, "nestlog: %s\n", shown.failed ? "out of memory" : nl_string_text(&shown));
+    nl_guest_leave(&guest);
+    free(shown.items);
+}
+
+bool nl_say_error(const nl_error *fault, nl_error *error)
+{
+    if (fault->status == NESTLOG_OK)
+        return true;
+    nl_say("%s", fault->text);
+    return nl_fail(error, fault->status, "%s", fault->text);
+}
+
+void nl_say_lines(nl_string *lines)
+{
+    for (char *rest = lines->count ? lines->items : NULL; rest && *rest;)
+        nl_say("%s", strsep(&rest, "\n"));
+}

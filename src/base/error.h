@@ -1,0 +1,26 @@
+/* Why something failed, as a status and one line for the user. */
+#ifndef NL_ERROR_H
+#define NL_ERROR_H
+
+#include "base/buffer.h"
+#include "nestlog/record.h"
+
+typedef struct {
+    nestlog_status status;
+    char text[1020];
+} nl_error;
+
+/* The first failure stays, since later ones follow from it. Both return false, for `return nl_fail(...)`. */
+bool nl_fail(nl_error *error, nestlog_status status, const char *format, ...) NL_PRINTF(3);
+bool nl_fail_memory(nl_error *error);
+
+/* Prints "nestlog: ..." as one line on stderr, with control characters made visible. */
+void nl_say(const char *format, ...) NL_PRINTF(1);
+
+/* If `fault` holds a failure, prints it, passes it on to `error` and returns false. For work that goes on after one. */
+bool nl_say_error(const nl_error *fault, nl_error *error);
+
+/* nl_say for each line of `lines`, which it takes apart. */
+void nl_say_lines(nl_string *lines);
+
+#endif

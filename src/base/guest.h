@@ -1,0 +1,18 @@
+/* Brackets work on files and numbers inside someone else's program. In between, this thread has the C locale, and a
+ * closed pipe or a limit on file size is an error and not a fatal signal. Afterwards all is as it was. */
+#ifndef NL_GUEST_H
+#define NL_GUEST_H
+
+#include <locale.h>
+#include <signal.h>
+
+typedef struct {
+    locale_t ours, theirs;
+    sigset_t their_mask, their_pending;
+    int their_errno;
+} nl_guest;
+
+nl_guest nl_guest_enter(void);
+void nl_guest_leave(const nl_guest *guest);
+
+#endif

@@ -1,0 +1,173 @@
+#include "base/text.h"
+
+#include <libxml/xmlstring.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char blanks[] = " \t\r\n";
+
+size_t nl_text_character(const char *text, int *code)
+{
+    *code = (unsigned char)*text;
+    if (*code < 0x7f)
+        return *code >= ' ' || *code == '\t' || *code == '\n' || *code == '\r';
+    if (*code < 0xc2)
+        return 0;
+    int length = (int)strnlen(text, 4);
+    *code = xmlGetUTF8Char((const unsigned char *)text, &length);
+    int shortest = *code < 0x800 ? 2 : *code < 0x10000 ? 3 : 4;
+    bool allowed = (*code >= 0xa0 && *code < 0xd800) || (*code >= 0xe000 && *code < 0xfffe) ||
+                   (*code >= 0x10000 && *code <= 0x10ffff);
+    return allowed && length == shortest ? (size_t)length : 0;
+}
+
+bool nl_text_is_clean(const char *text)
+{
+    int code;
+    for (size_t length; *text; text += length)
+        if ((length = nl_text_character(text, &code)) == 0)
+            return false;
+    return true;
+}
+
+void nl_text_clean(nl_string *string, const char *text)
+{
+    while (*text) {
+        int code;
+        size_t length = nl_text_character(text, &code);
+        if (length)
+            nl_string_add_bytes(string, text, length);
+        else
+            nl_string_format(string, "\\x%02x", (unsigned char)*text);
+        text += length ? length : 1;
+    }
+}
+
+/* wcwidth would make the output depend on the locale. These are the large blocks of marks and of wide characters. */
+static size_t columns_of(int code)
+{
+    static const int wide[][2] = {{0x1100, 0x115f}, {0x2e80, 0xa4cf},   {0xac00, 0xd7a3},  {0xf900, 0xfaff},
+                                  {0xff00, 0xff60}, {0x1f300, 0x1faff}, {0x20000, 0x3ffff}};
+    if (code < 0x300)
+        return 1;
+    for (size_t i = 0; i < NL_COUNT(wide); i++)
+        if (code >= wide[i][0] && code <= wide[i][1])
+            return 2;
+    return code >= 0x370;
+}
+
+size_t nl_text_columns(const char *text)
+{
+    size_t columns = 0;
+    while (*text) {
+        int code;
+        size_t length = nl_text_character(text, &code);
+        columns += length ? columns_of(code) : 0;
+        text += length ? length : 1;
+    }
+    return columns;
+}
+
+/* These would turn the figures that follow a name around, or break its line. */
+static bool changes_layout(int code)
+{
+    return code < ' ' || (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+}
+
+size_t nl_text_show(nl_string *string, const char *text, size_t max_columns)
+{
+    size_t columns = 0, columns_at_cut = 0;
+    uint32_t cut = string->count;
+    while (*text && columns <= max_columns) {
+        int code;
+        size_t length = nl_text_character(text, &code);
+        if (length && !changes_layout(code)) {
+            nl_string_add_bytes(string, text, length);
+            columns += columns_of(code);
+        } else {
+            uint32_t before = string->count;
+            if (*text == '\n' || *text == '\t')
+                nl_string_add(string, *text == '\n' ? "\\n" : "\\t");
+            else
+                nl_string_format(string, "\\x%02x", (unsigned char)*text);
+            columns += string->count - before;
+            length = 1;
+        }
+        text += length;
+        if (columns + 3 <= max_columns) {
+            cut = string->count;
+            columns_at_cut = columns;
+        }
+    }
+    if (columns <= max_columns)
+        return columns;
+    nl_string_cut(string, cut);
+    nl_string_add(string, "...");
+    return columns_at_cut + 3;
+}
+
+char *nl_text_trim(char *text)
+{
+    text += strspn(text, blanks);
+    size_t length = strlen(text);
+    while (length && strchr(blanks, text[length - 1]))
+        text[--length] = '\0';
+    return text;
+}
+
+char *nl_text_next_item(char **rest)
+{
+    while (*rest) {
+        char *item = nl_text_trim(strsep(rest, ","));
+        if (*item)
+            return item;
+    }
+    return NULL;
+}
+
+bool nl_text_to_real(const char *text, double *value)
+{
+    char *end;
+    *value = strtod(text, &end);
+    return end != text && end[strspn(end, blanks)] == '\0' && isfinite(*value);
+}
+
+bool nl_text_to_percent(const char *text, double most, double *percent)
+{
+    char *end;
+    double value = strtod(text, &end);
+    const char *rest = end + strspn(end, blanks);
+    rest += *rest == '%';
+    if (end == text || rest[strspn(rest, blanks)] || !(value >= 0 && value <= most))
+        return false;
+    *percent = value;
+    return true;
+}
+
+bool nl_text_to_switch(const char *text, bool *is_on)
+{
+    static const char *const words[] = {"off", "on", "no", "yes", "false", "true", "0", "1"};
+    text += strspn(text, blanks);
+    size_t length = strcspn(text, blanks);
+    for (size_t i = 0; i < NL_COUNT(words) && !text[length + strspn(text + length, blanks)]; i++) {
+        if (strlen(words[i]) == length && strncasecmp(text, words[i], length) == 0) {
+            *is_on = i % 2;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool nl_text_scan_integer(const char **cursor, nl_u128 *value)
+{
+    const char *start = *cursor, *at = start;
+    uint64_t narrow = 0;
+    for (; *at >= '0' && *at <= '9' && at - start < 19; at++)
+        narrow = 10 * narrow + (uint64_t)(*at - '0');
+    *value = narrow;
+    for (; *at >= '0' && *at <= '9'; at++)
+        *value = 10 * *value + (unsigned)(*at - '0');
+    *cursor = at;
+    return at != start && at - start <= 38;
+}

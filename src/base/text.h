@@ -1,0 +1,41 @@
+/* Users' text: any bytes but NUL on the way in, and only harmless UTF-8 on the way out. */
+#ifndef NL_TEXT_H
+#define NL_TEXT_H
+
+#include "base/buffer.h"
+
+/* The length of the character at `text`, or 0 if it is not UTF-8, is a control character other than tab and the
+ * line ends, or is one that XML cannot hold. */
+size_t nl_text_character(const char *text, int *code);
+
+/* Whether every character passes that test. */
+bool nl_text_is_clean(const char *text);
+
+/* Adds `text` with \xNN for each byte that fails it. */
+void nl_text_clean(nl_string *string, const char *text);
+
+/* Adds `text` for one line of a terminal, cut with "..." to `max_columns`. Returns the columns taken. */
+size_t nl_text_show(nl_string *string, const char *text, size_t max_columns);
+
+/* The columns that clean text takes on a terminal. */
+size_t nl_text_columns(const char *text);
+
+/* Drops the blanks around `text`, in place. */
+char *nl_text_trim(char *text);
+
+/* The next item of the comma list at *rest, trimmed and ended in place. Skips empty items; NULL at the end. */
+char *nl_text_next_item(char **rest);
+
+/* Whether all of `text`, blanks apart, is one finite number. Needs the C locale. */
+bool nl_text_to_real(const char *text, double *value);
+
+/* The same for a number from 0 to `most`, with or without a percent sign. Leaves *percent alone if it is none. */
+bool nl_text_to_percent(const char *text, double most, double *percent);
+
+/* on, yes, true or 1, and their opposites, in any case. */
+bool nl_text_to_switch(const char *text, bool *is_on);
+
+/* Reads decimal digits and moves *cursor past them. False if there are none, or more than 38. */
+bool nl_text_scan_integer(const char **cursor, nl_u128 *value);
+
+#endif

@@ -1,0 +1,13 @@
+find_package(MPI QUIET COMPONENTS Fortran)
+if(NOT MPI_Fortran_HAVE_F08_MODULE)
+    message(STATUS "nestlog: no Fortran module, because this MPI has no mpi_f08 for this compiler")
+    return()
+endif()
+
+set(modules ${PROJECT_BINARY_DIR}/include)
+add_library(nestlog-fortran nestlog.f90 communicators.c)
+set_target_properties(nestlog-fortran PROPERTIES Fortran_MODULE_DIRECTORY ${modules})
+target_include_directories(nestlog-fortran PUBLIC $<BUILD_INTERFACE:${modules}>)
+target_link_libraries(nestlog-fortran PUBLIC nestlog MPI::MPI_Fortran)
+nl_install_library(nestlog-fortran fortran)
+install(FILES ${modules}/nestlog.mod TYPE INCLUDE)

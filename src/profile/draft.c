@@ -1,0 +1,187 @@
+#include "profile/draft.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "profile/facts.h"
+#include "profile/loops.h"
+#include "profile/path.h"
+
+bool nl_draft_start(nl_draft *draft)
+{
+    *draft = (nl_draft){.profile = nl_profile_new()};
+    return draft->profile;
+}
+
+bool nl_draft_start_like(nl_draft *draft, const nl_profile *from)
+{
+    if (!nl_draft_start(draft))
+        return false;
+    nl_profile *profile = draft->profile;
+    profile->about = from->about;
+    profile->about.ranks = nl_ranks_copy(&profile->runs, nl_ranks_of(from, from->about.ranks));
+    profile->about.detail_ranks = nl_ranks_copy(&profile->runs, nl_ranks_of(from, from->about.detail_ranks));
+    nl_facts_copy(profile, from);
+    NL_EACH (const nl_name, name, from->names.items, from->names.count)
+        nl_draft_name(draft, name->kind, nl_text_of(from, name->text), nl_text_of(from, name->category));
+    NL_EACH (const nl_metric, metric, from->metrics.items, from->metrics.count)
+        nl_profile_add_metric(profile, metric->is_gauge, nl_text_of(from, metric->path), nl_text_of(from, metric->unit),
+                              nl_text_of(from, metric->label), nl_text_of(from, metric->description));
+    return (draft->profile = nl_profile_checked(profile)) != NULL;
+}
+
+uint32_t nl_draft_name(nl_draft *draft, nl_kind kind, const char *text, const char *category)
+{
+    nl_profile *profile = draft->profile;
+    uint64_t hash = nl_path_hash(NL_HASH_START, kind, text);
+    for (nl_probe probe = nl_lookup_start(&draft->names, hash); nl_lookup_next(&draft->names, &probe);) {
+        nl_name *name = &profile->names.items[probe.item];
+        if (name->kind == kind && strcmp(nl_text_of(profile, name->text), text) == 0) {
+            if (!name->category)
+                name->category = nl_profile_add_text(profile, category);
+            return probe.item;
+        }
+    }
+    if (!NL_RESERVE(&profile->names, 1) || !nl_lookup_add(&draft->names, hash, profile->names.count)) {
+        profile->names.failed = true;
+        return NL_NONE;
+    }
+    nl_name *name = &profile->names.items[profile->names.count];
+    name->kind = kind;
+    name->text = nl_profile_add_text(profile, text);
+    name->category = nl_profile_add_text(profile, category);
+    return profile->names.count++;
+}
+
+uint32_t nl_draft_node(nl_draft *draft, uint32_t parent, uint32_t name)
+{
+    nl_profile *profile = draft->profile;
+    if (name == NL_NONE)
+        return NL_NONE;
+    uint64_t pair = (uint64_t)parent << 32 | name;
+    for (nl_probe probe = nl_lookup_start(&draft->paths, pair); nl_lookup_next(&draft->paths, &probe);)
+        if (profile->nodes.items[probe.item].parent == parent && profile->nodes.items[probe.item].name == name)
+            return probe.item;
+    if (!NL_RESERVE(&profile->nodes, 1) || !nl_lookup_add(&draft->paths, pair, profile->nodes.count)) {
+        profile->nodes.failed = true;
+        return NL_NONE;
+    }
+    nl_node *nodes = profile->nodes.items, *node = &nodes[profile->nodes.count];
+    *node = (nl_node){.name = name, .parent = parent, .loop = NL_NONE};
+    node->depth = parent == NL_NONE ? 0 : nodes[parent].depth + 1;
+    node->hash = nl_path_hash(parent == NL_NONE ? NL_HASH_START : nodes[parent].hash, nl_node_kind(profile, node),
+                              nl_node_name(profile, node));
+    return profile->nodes.count++;
+}
+
+typedef struct {
+    nl_name name;
+    uint32_t was;
+    const char *text;
+} sortable_name;
+
+static int compare_names(const void *left, const void *right)
+{
+    const sortable_name *a = left, *b = right;
+    return a->name.kind != b->name.kind ? NL_COMPARE(a->name.kind, b->name.kind) : strcmp(a->text, b->text);
+}
+
+static bool sort_names(nl_profile *profile)
+{
+    uint32_t count = profile->names.count;
+    sortable_name *sorted = nl_zeroed(count, sizeof *sorted);
+    uint32_t *moved_to = nl_zeroed(count, sizeof *moved_to);
+    bool done = sorted && moved_to;
+    if (done) {
+        for (uint32_t i = 0; i < count; i++)
+            sorted[i] = (sortable_name){profile->names.items[i], i, nl_text_of(profile, profile->names.items[i].text)};
+        nl_sort(sorted, count, sizeof *sorted, compare_names);
+        for (uint32_t i = 0; i < count; i++) {
+            profile->names.items[i] = sorted[i].name;
+            moved_to[sorted[i].was] = i;
+        }
+        NL_EACH (nl_node, node, profile->nodes.items, profile->nodes.count)
+            node->name = moved_to[node->name];
+        NL_EACH (uint32_t, step, profile->steps.items, profile->steps.count)
+            *step = moved_to[*step];
+    }
+    free(sorted);
+    free(moved_to);
+    return done;
+}
+
+/* All that ordering needs of a node, which is large. */
+typedef struct {
+    uint32_t parent, name, size;
+    uint32_t filled; /* the size of the children placed so far */
+    uint32_t position, same_name;
+} outline;
+
+/* Finds each node's depth-first position in linear time. `first_with_name` is scratch for each name. */
+static void find_positions(const nl_profile *profile, outline *tree, uint32_t *first_with_name)
+{
+    uint32_t count = profile->nodes.count;
+    for (uint32_t i = 0; i < count; i++)
+        tree[i] = (outline){.parent = profile->nodes.items[i].parent, .name = profile->nodes.items[i].name, .size = 1};
+    for (uint32_t i = count - 1; i > 0; i--) { /* a parent comes before its children */
+        tree[tree[i].parent].size += tree[i].size;
+        tree[i].same_name = first_with_name[tree[i].name];
+        first_with_name[tree[i].name] = i;
+    }
+    for (uint32_t name = 0; name < profile->names.count; name++) {
+        for (uint32_t i = first_with_name[name]; i; i = tree[i].same_name) {
+            tree[i].position = 1 + tree[tree[i].parent].filled;
+            tree[tree[i].parent].filled += tree[i].size;
+        }
+    }
+    for (uint32_t i = 1; i < count; i++)
+        tree[i].position += tree[tree[i].parent].position;
+}
+
+static bool sort_nodes(nl_profile *profile)
+{
+    outline *tree = nl_zeroed(profile->nodes.count, sizeof *tree);
+    uint32_t *first_with_name = nl_zeroed(profile->names.count, sizeof *first_with_name);
+    bool done = tree && first_with_name;
+    if (done) {
+        find_positions(profile, tree, first_with_name);
+        nl_node *nodes = profile->nodes.items;
+        for (uint32_t i = 0; i < profile->nodes.count; i++) {
+            for (uint32_t to; (to = tree[i].position) != i;) {
+                nl_node displaced = nodes[to];
+                nodes[to] = nodes[i];
+                nodes[i] = displaced;
+                tree[i].position = tree[to].position;
+                tree[to].position = to;
+            }
+        }
+        nl_profile_link(profile);
+    }
+    free(tree);
+    free(first_with_name);
+    return done;
+}
+
+nl_profile *nl_draft_finish(nl_draft *draft)
+{
+    nl_profile *profile = draft->profile = nl_profile_checked(draft->profile);
+    if (profile && sort_names(profile) && sort_nodes(profile)) {
+        NL_EACH (nl_loop, loop, profile->loops.items, profile->loops.count)
+            nl_loop_tidy(profile, loop);
+        nl_facts_tidy(profile);
+        profile = nl_profile_checked(profile);
+        draft->profile = NULL;
+    } else {
+        profile = NULL;
+    }
+    nl_draft_abandon(draft);
+    return profile;
+}
+
+void nl_draft_abandon(nl_draft *draft)
+{
+    nestlog_profile_free(draft->profile);
+    free(draft->names.slots);
+    free(draft->paths.slots);
+    *draft = (nl_draft){0};
+}

@@ -1,0 +1,21 @@
+/* The facts of a profile: programs, hosts, metadata and warnings, each with the ranks on which it holds. */
+#ifndef NL_FACTS_H
+#define NL_FACTS_H
+
+#include "profile/profile.h"
+
+/* Distinct texts kept for one kind of warning, or one metadata key. Hosts are all kept. */
+#define NL_MAX_DISTINCT_FACTS 64
+
+/* `ranks` is a set in the profile's own runs. */
+void nl_facts_add(nl_profile *profile, nl_fact_kind kind, const char *subject, const char *detail, uint64_t count,
+                  nl_span ranks);
+
+/* Adds all the facts of another profile. */
+void nl_facts_copy(nl_profile *profile, const nl_profile *from);
+
+/* Sorts the facts and joins those that say the same. Past the cap, the first in that order stay and the others are
+ * joined as one, a choice that does not depend on the order of merging. */
+void nl_facts_tidy(nl_profile *profile);
+
+#endif

@@ -1,0 +1,28 @@
+/* What the writer and the reader of our XML must agree on, beyond the words in profile.c. docs/nestlog.xsd is the
+ * schema. */
+#ifndef NL_FORMAT_H
+#define NL_FORMAT_H
+
+#include "profile/profile.h"
+
+#define NL_FORMAT_MAJOR 1
+#define NL_FORMAT_VERSION "1.0"
+
+/* What stands before the XML in an HTML report. */
+#define NL_HTML_OPENING                                                               \
+    "<!DOCTYPE html><html lang=\"en\"><meta charset=\"utf-8\"><title>nestlog</title>" \
+    "<script type=\"application/xml\" id=\"profile\">"
+
+/* A node's attribute for each statistic. The optional ones are left out where they equal the time. */
+static const struct {
+    const char *attribute;
+    bool is_optional;
+} nl_format_stats[NL_QUANTITIES] = {
+    [NL_TIME] = {"time"},
+    [NL_SELF] = {"self"},
+    [NL_OUTSIDE_MPI] = {"outside-mpi", true},
+    [NL_CALLS] = {"calls"},
+    [NL_THREAD_TIME] = {"thread-time", true},
+};
+
+#endif

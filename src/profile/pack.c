@@ -1,0 +1,50 @@
+#include "profile/pack.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/lookup.h"
+
+static uint64_t layout(void)
+{
+#define ITEM_SIZE(table) sizeof *((nl_profile *)NULL)->table.items,
+    const size_t sizes[] = {NL_PROFILE_TABLES(ITEM_SIZE) sizeof(nl_about), NL_FACT_KINDS};
+    return nl_hash_bytes(NL_HASH_START, sizes, sizeof sizes);
+}
+
+void nl_pack_describe(const nl_profile *profile, nl_pack_header *header)
+{
+    memset(header, 0, sizeof *header);
+    header->layout = layout();
+    header->about = profile->about;
+    uint32_t *count = header->counts;
+#define DESCRIBE(table) *count++ = profile->table.count;
+    NL_PROFILE_TABLES(DESCRIBE)
+}
+
+nl_profile *nl_pack_make_room(const nl_pack_header *header, nl_error *error)
+{
+    if (header->layout != layout()) {
+        nl_fail(error, NESTLOG_ERROR_STATE, "the ranks run builds of nestlog that cannot read each other");
+        return NULL;
+    }
+    nl_profile *profile = calloc(1, sizeof *profile);
+    if (profile) {
+        profile->about = header->about;
+        const uint32_t *count = header->counts;
+#define MAKE_ROOM(table)                                                     \
+    profile->table.count = NL_RESERVE(&profile->table, *count) ? *count : 0; \
+    count++;
+        NL_PROFILE_TABLES(MAKE_ROOM)
+    }
+    if (!(profile = nl_profile_checked(profile)))
+        nl_fail_memory(error);
+    return profile;
+}
+
+void nl_pack_parts(const nl_profile *profile, nl_pack_part parts[NL_PACK_PARTS])
+{
+#define PART(table) \
+    *parts++ = (nl_pack_part){profile->table.items, profile->table.count * sizeof *profile->table.items};
+    NL_PROFILE_TABLES(PART)
+}

@@ -1,0 +1,92 @@
+#include "profile/path.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/lookup.h"
+#include "base/text.h"
+
+uint64_t nl_path_hash(uint64_t parent_hash, nl_kind kind, const char *name)
+{
+    return nl_hash_bytes(nl_hash_bytes(parent_hash, nl_kind_words[kind], 1), name, strlen(name) + 1);
+}
+
+void nl_path_add_name(nl_string *string, const char *name)
+{
+    while (*name) {
+        int code;
+        size_t length = nl_text_character(name, &code);
+        if (*name == '/' || *name == '\\')
+            nl_string_add_char(string, '\\');
+        if (length)
+            nl_string_add_bytes(string, name, length);
+        else
+            nl_string_format(string, "\\x%02x", (unsigned char)*name);
+        name += length ? length : 1;
+    }
+}
+
+void nl_path_describe(nl_string *string, const nl_profile *profile, uint32_t index)
+{
+    enum { MOST_NAMES = 6, NAME_COLUMNS = 60 };
+    uint32_t chain[MOST_NAMES], count = 0;
+    do {
+        chain[count++] = index;
+        index = profile->nodes.items[index].parent;
+    } while (count < MOST_NAMES && index != NL_NONE && index != 0);
+    if (index != NL_NONE && index != 0)
+        nl_string_add(string, ".../");
+    while (count--) {
+        nl_text_show(string, nl_node_name(profile, &profile->nodes.items[chain[count]]), NAME_COLUMNS);
+        if (count)
+            nl_string_add_char(string, '/');
+    }
+}
+
+/* What follows the node's name at the start of `path`, or NULL if it does not stand there. */
+static const char *after_name(const nl_profile *profile, uint32_t index, const char *path, nl_string *scratch)
+{
+    nl_string_cut(scratch, 0);
+    nl_path_add_name(scratch, nl_node_name(profile, &profile->nodes.items[index]));
+    if (scratch->failed || strncmp(path, nl_string_text(scratch), scratch->count) != 0)
+        return NULL;
+    path += scratch->count;
+    return *path == '/' ? path + 1 : *path ? NULL : path;
+}
+
+uint32_t nl_path_find(const nl_profile *profile, const char *path)
+{
+    nl_string scratch = {0};
+    const char *rest = after_name(profile, 0, path, &scratch);
+    uint32_t index = 0;
+    for (path = rest ? rest : path; *path && index != NL_NONE; path = rest ? rest : path) {
+        uint32_t parent = index;
+        index = NL_NONE;
+        NL_EACH_CHILD (child, profile, parent) {
+            if ((rest = after_name(profile, child, path, &scratch))) {
+                index = child;
+                break;
+            }
+        }
+    }
+    free(scratch.items);
+    return index;
+}
+
+void nl_trail_step(nl_trail *trail, uint32_t depth, char separator)
+{
+    if (depth > trail->ends.count)
+        NL_APPEND(&trail->ends, trail->text.count);
+    else
+        trail->ends.count = depth;
+    nl_string_cut(&trail->text, depth && !trail->ends.failed ? trail->ends.items[depth - 1] : 0);
+    if (depth)
+        nl_string_add_char(&trail->text, separator);
+}
+
+bool nl_trail_end(nl_trail *trail)
+{
+    free(trail->text.items);
+    free(trail->ends.items);
+    return !trail->text.failed && !trail->ends.failed;
+}

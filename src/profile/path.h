@@ -1,0 +1,32 @@
+/* Paths as text, and their hashes. */
+#ifndef NL_PATH_H
+#define NL_PATH_H
+
+#include "profile/profile.h"
+
+/* The root continues from NL_HASH_START. docs/formats.md gives the rule, which never changes. */
+uint64_t nl_path_hash(uint64_t parent_hash, nl_kind kind, const char *name);
+
+/* Adds one name as it stands in a path: / and \ get a \ before them, and a byte that is not text becomes \xNN. */
+void nl_path_add_name(nl_string *string, const char *name);
+
+/* For a sentence: without the root, and with "..." for the start of a long path. */
+void nl_path_describe(nl_string *string, const nl_profile *profile, uint32_t index);
+
+/* The node at `path`, which may leave out the root; else NL_NONE. An event goes before a stage of its name. */
+uint32_t nl_path_find(const nl_profile *profile, const char *path);
+
+/* Keeps the full path during a depth-first walk, at the cost of one name a node. */
+typedef struct {
+    nl_string text;
+    nl_indices ends; /* the length of `text` at each depth */
+} nl_trail;
+
+/* Cuts the text back to the parent of a node at `depth`, and adds `separator` unless that is the root. The caller then
+ * adds the node's name. */
+void nl_trail_step(nl_trail *trail, uint32_t depth, char separator);
+
+/* Frees it. False if it ran out of memory on the way. */
+bool nl_trail_end(nl_trail *trail);
+
+#endif

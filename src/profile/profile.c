@@ -1,0 +1,94 @@
+#include "profile/profile.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* These words are part of the XML format. */
+const char *const nl_kind_words[] = {"event", "stage", "other"};
+const char *const nl_unknown_words[] = {"calls",   "exact-calls", "call-times", "extremes", "spread", "ranks",
+                                        "threads", "mpi",         "loops",      "kind",     "metrics"};
+const char *const nl_fact_words[] = {
+    [NL_FACT_PROGRAM] = "program",
+    [NL_FACT_MPI] = "mpi",
+    [NL_FACT_HOST] = "host",
+    [NL_FACT_METADATA] = "metadata",
+    [NL_FACT_SOURCE] = "source",
+    [NL_FACT_CROSSED_END] = "crossed-end",
+    [NL_FACT_NOT_OPEN] = "not-open",
+    [NL_FACT_UNKNOWN_ID] = "unknown-id",
+    [NL_FACT_BAD_AMOUNT] = "bad-amount",
+    [NL_FACT_NOT_PAUSED] = "not-paused",
+    [NL_FACT_BAD_PLACE] = "bad-place",
+    [NL_FACT_THREAD_EXIT] = "thread-exit",
+    [NL_FACT_TOO_DEEP] = "too-deep",
+    [NL_FACT_TOO_MANY] = "too-many",
+    [NL_FACT_NO_MEMORY] = "no-memory",
+};
+
+nl_profile *nl_profile_new(void)
+{
+    nl_profile *profile = calloc(1, sizeof *profile);
+    if (!profile)
+        return NULL;
+    profile->about.threshold = NL_DEFAULT_THRESHOLD;
+    nl_string_add_char(&profile->text, '\0');
+    return nl_profile_checked(profile);
+}
+
+void nestlog_profile_free(nl_profile *profile)
+{
+    if (!profile)
+        return;
+#define FREE(table) free(profile->table.items);
+    NL_PROFILE_TABLES(FREE)
+    free(profile);
+}
+
+nl_profile *nl_profile_checked(nl_profile *profile)
+{
+#define OR_FAILED(table) || profile->table.failed
+    if (!profile NL_PROFILE_TABLES(OR_FAILED)) {
+        nestlog_profile_free(profile);
+        return NULL;
+    }
+    return profile;
+}
+
+nl_text nl_profile_add_text(nl_profile *profile, const char *text)
+{
+    if (!*text)
+        return 0;
+    nl_text start = profile->text.count;
+    nl_string_add_bytes(&profile->text, text, strlen(text) + 1);
+    return profile->text.count > start ? start : 0;
+}
+
+void nl_profile_add_metric(nl_profile *profile, bool is_gauge, const char *path, const char *unit, const char *label,
+                           const char *description)
+{
+    nl_metric metric = {.is_gauge = is_gauge};
+    metric.path = nl_profile_add_text(profile, path);
+    metric.unit = nl_profile_add_text(profile, unit);
+    metric.label = nl_profile_add_text(profile, label);
+    metric.description = nl_profile_add_text(profile, description);
+    NL_APPEND(&profile->metrics, metric);
+}
+
+void nl_profile_link(nl_profile *profile)
+{
+    nl_node *nodes = profile->nodes.items;
+    uint32_t count = profile->nodes.count, innermost = NL_NONE;
+    for (uint32_t i = 0; i <= count; i++) {
+        uint32_t depth = i < count ? nodes[i].depth : 0;
+        for (; innermost != NL_NONE && nodes[innermost].depth >= depth; innermost = nodes[innermost].parent)
+            nodes[innermost].descendants = i - innermost - 1;
+        if (i < count)
+            nodes[i].parent = innermost;
+        innermost = i;
+    }
+}
+
+bool nl_category_is_mpi(const char *category)
+{
+    return strcmp(category, "mpi") == 0 || strcmp(category, "wait") == 0;
+}

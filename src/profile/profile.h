@@ -1,0 +1,212 @@
+/* The merged tree, as flat tables of plain data that refer to each other by index, so that packing is copying.
+ * A finished profile is never changed: merging and pruning make a new one. */
+#ifndef NL_PROFILE_H
+#define NL_PROFILE_H
+
+#include "base/error.h"
+#include "nestlog/profile.h"
+#include "profile/stat.h"
+
+#define NL_ROOT_NAME "Main Stage"
+#define NL_DEFAULT_THRESHOLD 0.01
+#define NL_MAX_NAME_BYTES 65536
+
+/* Where a C string starts in the profile's `text`. 0 is the empty string. */
+typedef uint32_t nl_text;
+
+/* NL_OTHER stands for the hidden children of its parent. Only pruning and PETSc's reports make one. */
+typedef enum { NL_EVENT = NESTLOG_EVENT, NL_STAGE = NESTLOG_STAGE, NL_OTHER, NL_KINDS } nl_kind;
+extern const char *const nl_kind_words[NL_KINDS];
+
+/* Sorted by kind and text, so that siblings are in the order of their name's index. */
+typedef struct {
+    nl_kind kind;
+    nl_text text, category;
+} nl_name;
+
+/* Sorted by path. */
+typedef struct {
+    nl_text path, unit, label, description;
+    bool is_gauge;
+} nl_metric;
+
+typedef enum {
+    NL_TIME = NESTLOG_TIME_NS,
+    NL_SELF = NESTLOG_SELF_NS,
+    NL_OUTSIDE_MPI = NESTLOG_OUTSIDE_MPI_NS,
+    NL_CALLS = NESTLOG_CALLS,
+    NL_THREAD_TIME = NESTLOG_THREAD_TIME_NS,
+    NL_QUANTITIES
+} nl_quantity;
+
+/* What a node's source did not hold. Such fields are zero, and are never shown. */
+typedef enum {
+    NL_UNKNOWN_CALLS = 1 << 0,
+    NL_UNKNOWN_EXACT_CALLS = 1 << 1, /* there is an estimate */
+    NL_UNKNOWN_CALL_TIMES = 1 << 2,
+    NL_UNKNOWN_EXTREMES = 1 << 3, /* of inclusive time over ranks */
+    NL_UNKNOWN_SPREAD = 1 << 4,   /* every deviation, and all other extremes */
+    NL_UNKNOWN_RANKS = 1 << 5,    /* which ranks entered; the node lists them all */
+    NL_UNKNOWN_THREADS = 1 << 6,
+    NL_UNKNOWN_MPI = 1 << 7,
+    NL_UNKNOWN_LOOPS = 1 << 8,
+    NL_UNKNOWN_KIND = 1 << 9,
+    NL_UNKNOWN_METRICS = 1 << 10, /* those that the node lacks; otherwise they are zero */
+    NL_UNKNOWN_FLAGS = 11
+} nl_unknown;
+extern const char *const nl_unknown_words[NL_UNKNOWN_FLAGS];
+
+typedef struct {
+    nl_stat over_ranks[NL_QUANTITIES]; /* over the ranks that entered */
+    nl_stat over_threads;              /* the time in the path's own calls, over the threads that made any */
+    uint64_t thread_count;             /* those threads, on all ranks */
+    uint64_t call_min_ns, call_max_ns;
+    double call_scatter;
+    uint64_t hash;
+    uint32_t name, parent, depth, descendants;
+    uint32_t rank_count, most_threads;
+    uint32_t loop;             /* in `loops`, or NL_NONE */
+    uint32_t unknown;          /* nl_unknown flags */
+    nl_span ranks, open_ranks; /* in `runs` */
+    nl_span amounts, rows;
+} nl_node;
+
+/* A metric's inclusive amount in a node. A node's amounts are sorted by metric. */
+typedef struct {
+    uint32_t metric;
+    nl_real_stat over_ranks;
+} nl_amount;
+
+/* One thread of one rank in a node. A node's rows are sorted by rank and thread; thread 0 is the main thread. */
+typedef struct {
+    int32_t rank;
+    uint32_t thread;
+    uint64_t calls, time_ns, self_ns;
+    nl_span values;
+} nl_row;
+
+typedef struct {
+    uint32_t metric;
+    double amount;
+} nl_value;
+
+typedef struct {
+    nl_u128 passes, time_ns; /* of all passes */
+    uint64_t most_passes;    /* in one call */
+    uint64_t pass_min_ns, pass_max_ns;
+    nl_span routes; /* their passes add up to `passes`, less those on routes past the cap */
+} nl_loop;
+
+typedef struct {
+    nl_u128 passes;
+    nl_span steps; /* the names of the children that ran, ascending */
+} nl_route;
+
+typedef enum {
+    NL_FACT_PROGRAM,
+    NL_FACT_MPI,
+    NL_FACT_HOST,
+    NL_FACT_METADATA,    /* the subject is the key, the detail its value */
+    NL_FACT_SOURCE,      /* what another tool's file was */
+    NL_FACT_CROSSED_END, /* the subject ended while the detail was open */
+    NL_FACT_NOT_OPEN,
+    NL_FACT_UNKNOWN_ID,
+    NL_FACT_BAD_AMOUNT,
+    NL_FACT_NOT_PAUSED,
+    NL_FACT_BAD_PLACE,
+    NL_FACT_THREAD_EXIT,
+    NL_FACT_TOO_DEEP,
+    NL_FACT_TOO_MANY,
+    NL_FACT_NO_MEMORY,
+    NL_FACT_KINDS,
+    NL_FIRST_WARNING = NL_FACT_CROSSED_END
+} nl_fact_kind;
+extern const char *const nl_fact_words[NL_FACT_KINDS];
+
+/* Something that holds on some ranks: where they ran, what they were told, or what went wrong `count` times. */
+typedef struct {
+    nl_fact_kind kind;
+    nl_text subject, detail;
+    bool is_rest; /* stands for all that were past the cap on distinct texts (facts.h) */
+    uint64_t count;
+    nl_span ranks;
+} nl_fact;
+
+typedef struct {
+    nl_span ranks, detail_ranks; /* those covered, and those that have rows */
+    uint32_t rank_count;
+    bool ranks_unknown; /* the source did not say; it is held as one rank */
+    int64_t started;    /* seconds since 1970 on the earliest rank, or 0 */
+    double threshold;   /* the run's, in percent */
+} nl_about;
+
+#define NL_PROFILE_TABLES(X) \
+    X(text) X(runs) X(names) X(metrics) X(facts) X(nodes) X(amounts) X(rows) X(values) X(loops) X(routes) X(steps)
+
+typedef struct nestlog_profile {
+    nl_about about;
+    nl_string text;
+    nl_runs runs;
+    NL_ARRAY(nl_name) names;
+    NL_ARRAY(nl_metric) metrics;
+    NL_ARRAY(nl_fact) facts;
+    NL_ARRAY(nl_node) nodes; /* depth first */
+    NL_ARRAY(nl_amount) amounts;
+    NL_ARRAY(nl_row) rows;
+    NL_ARRAY(nl_value) values;
+    NL_ARRAY(nl_loop) loops;
+    NL_ARRAY(nl_route) routes;
+    nl_indices steps;
+} nl_profile;
+
+/* Declares `item`, a pointer to each item of a span of one of the profile's tables. */
+#define NL_EACH_IN(type, item, table, span) \
+    NL_EACH (const type, item, (span).count ? (table).items + (span).first : NULL, (span).count)
+
+/* Declares `child`, the index of each child of the node at `index`. */
+#define NL_EACH_CHILD(child, profile, index)                                                         \
+    for (uint32_t child = (index) + 1; child <= (index) + (profile)->nodes.items[index].descendants; \
+         child += 1 + (profile)->nodes.items[child].descendants)
+
+nl_profile *nl_profile_new(void);
+
+/* Returns the profile, or frees it and returns NULL if any table ran out of memory. */
+nl_profile *nl_profile_checked(nl_profile *profile);
+nl_text nl_profile_add_text(nl_profile *profile, const char *text);
+
+/* Metrics must be added in the order of their paths. */
+void nl_profile_add_metric(nl_profile *profile, bool is_gauge, const char *path, const char *unit, const char *label,
+                           const char *description);
+
+/* Sets parents and descendants from the depths of nodes that are in depth-first order. */
+void nl_profile_link(nl_profile *profile);
+
+static inline const char *nl_text_of(const nl_profile *profile, nl_text text)
+{
+    return profile->text.items + text;
+}
+
+static inline nl_ranks nl_ranks_of(const nl_profile *profile, nl_span set)
+{
+    return nl_ranks_in(&profile->runs, set);
+}
+
+static inline const char *nl_node_name(const nl_profile *profile, const nl_node *node)
+{
+    return nl_text_of(profile, profile->names.items[node->name].text);
+}
+
+static inline nl_kind nl_node_kind(const nl_profile *profile, const nl_node *node)
+{
+    return profile->names.items[node->name].kind;
+}
+
+static inline const char *nl_node_category(const nl_profile *profile, const nl_node *node)
+{
+    return nl_text_of(profile, profile->names.items[node->name].category);
+}
+
+/* Whether time in this category is communication or waiting. */
+bool nl_category_is_mpi(const char *category);
+
+#endif

@@ -1,0 +1,22 @@
+/* Smaller profiles, for showing. */
+#ifndef NL_PRUNE_H
+#define NL_PRUNE_H
+
+#include "profile/profile.h"
+
+/* All zero keeps everything. */
+typedef struct {
+    uint32_t root;       /* the node that becomes the root */
+    uint32_t levels;     /* how many to keep, the root's among them; 0 for all */
+    double threshold_ns; /* hide a path whose thread time is below this even on its slowest rank */
+    const bool *matches; /* for each name: keep only paths through one that matches, and their ancestors */
+} nl_selection;
+
+/* The time in hidden paths stays in the picture: as one NL_OTHER child of the parent, or where the levels end, as the
+ * parent's self time. NULL if out of memory. */
+nl_profile *nl_prune(const nl_profile *profile, nl_selection selection);
+
+/* `percent` of the run, which is the root's time on its slowest rank. */
+double nl_threshold_ns(const nl_profile *profile, double percent);
+
+#endif

@@ -1,0 +1,173 @@
+#include "profile/query.h"
+
+#include <math.h>
+#include <string.h>
+
+static int32_t first_absent_rank(const nl_profile *profile, const nl_node *node)
+{
+    return nl_ranks_first_missing(nl_ranks_of(profile, profile->about.ranks), nl_ranks_of(profile, node->ranks));
+}
+
+nl_stat nl_node_stat(const nl_profile *profile, const nl_node *node, nl_quantity quantity)
+{
+    uint32_t absent = profile->about.rank_count - node->rank_count;
+    if (!absent)
+        return node->over_ranks[quantity];
+    nl_stat zeros = nl_stat_of(0, first_absent_rank(profile, node));
+    return nl_stat_merge(&node->over_ranks[quantity], node->rank_count, &zeros, absent);
+}
+
+static nl_spread spread_of(nl_real_stat stat, double count, bool has_extremes, bool has_deviation)
+{
+    return (nl_spread){.sum = stat.sum,
+                       .mean = stat.sum / count,
+                       .stddev = has_deviation ? sqrt(stat.scatter) / count : NAN,
+                       .min = has_extremes ? stat.min : NAN,
+                       .max = has_extremes ? stat.max : NAN,
+                       .min_rank = has_extremes ? stat.min_rank : -1,
+                       .max_rank = has_extremes ? stat.max_rank : -1};
+}
+
+static nl_spread unknown_spread(void)
+{
+    return spread_of((nl_real_stat){.sum = NAN}, 1, false, false);
+}
+
+static bool is_unknown(const nl_node *node, nl_quantity quantity)
+{
+    return node->unknown & (quantity == NL_CALLS ? NL_UNKNOWN_CALLS : quantity == NL_OUTSIDE_MPI ? NL_UNKNOWN_MPI : 0);
+}
+
+nl_spread nl_node_spread(const nl_profile *profile, const nl_node *node, nl_quantity quantity)
+{
+    if (is_unknown(node, quantity))
+        return unknown_spread();
+    nl_stat stat = nl_node_stat(profile, node, quantity);
+    nl_real_stat real = {(double)stat.sum, stat.scatter,  (double)stat.min,
+                         (double)stat.max, stat.min_rank, stat.max_rank};
+    bool inclusive = quantity == NL_TIME || quantity == NL_THREAD_TIME;
+    return spread_of(real, profile->about.rank_count,
+                     !(node->unknown & (inclusive ? NL_UNKNOWN_EXTREMES : NL_UNKNOWN_SPREAD)),
+                     !(node->unknown & NL_UNKNOWN_SPREAD));
+}
+
+double nl_node_mean(const nl_profile *profile, const nl_node *node, nl_quantity quantity)
+{
+    return is_unknown(node, quantity) ? NAN : (double)node->over_ranks[quantity].sum / profile->about.rank_count;
+}
+
+static const nl_real_stat *find_amount(const nl_profile *profile, const nl_node *node, uint32_t metric)
+{
+    NL_EACH_IN (nl_amount, amount, profile->amounts, node->amounts)
+        if (amount->metric == metric)
+            return &amount->over_ranks;
+    return NULL;
+}
+
+nl_spread nl_node_metric_spread(const nl_profile *profile, const nl_node *node, uint32_t metric)
+{
+    const nl_real_stat *found = find_amount(profile, node, metric);
+    if (!found && node->unknown & NL_UNKNOWN_METRICS)
+        return unknown_spread();
+    nl_real_stat stat = found ? *found : nl_real_stat_of(0, nl_ranks_at(nl_ranks_of(profile, node->ranks), 0));
+    uint32_t absent = profile->about.rank_count - node->rank_count;
+    if (absent) {
+        nl_real_stat zeros = nl_real_stat_of(0, first_absent_rank(profile, node));
+        stat = nl_real_stat_merge(&stat, node->rank_count, &zeros, absent);
+    }
+    bool has_spread = !(node->unknown & NL_UNKNOWN_SPREAD);
+    return spread_of(stat, profile->about.rank_count, has_spread, has_spread);
+}
+
+nl_spread nl_node_call_spread(const nl_node *node)
+{
+    if (node->unknown & NL_UNKNOWN_CALLS || !node->over_ranks[NL_CALLS].sum)
+        return unknown_spread();
+    nl_real_stat stat = {(double)node->over_threads.sum,
+                         node->call_scatter,
+                         (double)node->call_min_ns,
+                         (double)node->call_max_ns,
+                         -1,
+                         -1};
+    bool known = !(node->unknown & NL_UNKNOWN_CALL_TIMES);
+    return spread_of(stat, (double)node->over_ranks[NL_CALLS].sum, known, known);
+}
+
+double nl_node_metric(const nl_profile *profile, const nl_node *node, uint32_t metric)
+{
+    const nl_real_stat *found = find_amount(profile, node, metric);
+    if (!found)
+        return node->unknown & NL_UNKNOWN_METRICS ? NAN : 0;
+    return profile->metrics.items[metric].is_gauge ? found->max : found->sum;
+}
+
+double nl_node_metric_self(const nl_profile *profile, uint32_t index, uint32_t metric)
+{
+    double inclusive = nl_node_metric(profile, &profile->nodes.items[index], metric), self = inclusive;
+    NL_EACH_CHILD (child, profile, index) {
+        double amount = nl_node_metric(profile, &profile->nodes.items[child], metric);
+        self -= isnan(amount) ? 0 : amount;
+    }
+    return fabs(self) < 1e-13 * fabs(inclusive) ? 0 : self; /* what is left of rounding */
+}
+
+double nl_node_rate(const nl_profile *profile, const nl_node *node, uint32_t metric)
+{
+    double ns = node->unknown & NL_UNKNOWN_EXTREMES
+                    ? nl_node_mean(profile, node, NL_TIME)
+                    : (double)NL_MAX(node->over_ranks[NL_TIME].max, node->over_threads.max);
+    return ns > 0 && !profile->metrics.items[metric].is_gauge ? nl_node_metric(profile, node, metric) * 1e9 / ns : NAN;
+}
+
+nl_u128 nl_node_thread_self(const nl_profile *profile, uint32_t index)
+{
+    nl_u128 self = profile->nodes.items[index].over_ranks[NL_THREAD_TIME].sum;
+    NL_EACH_CHILD (child, profile, index)
+        self -= NL_MIN(self, profile->nodes.items[child].over_ranks[NL_THREAD_TIME].sum);
+    return self;
+}
+
+double nl_node_slowest_ns(const nl_profile *profile, const nl_node *node)
+{
+    if (node->unknown & NL_UNKNOWN_EXTREMES)
+        return nl_node_mean(profile, node, NL_THREAD_TIME);
+    return (double)node->over_ranks[NL_THREAD_TIME].max;
+}
+
+double nl_row_metric(const nl_profile *profile, const nl_row *row, uint32_t metric)
+{
+    NL_EACH_IN (nl_value, value, profile->values, row->values)
+        if (value->metric == metric)
+            return value->amount;
+    return 0;
+}
+
+uint32_t nl_profile_find_metric(const nl_profile *profile, const char *path)
+{
+    for (uint32_t i = 0; i < profile->metrics.count; i++)
+        if (strcmp(nl_text_of(profile, profile->metrics.items[i].path), path) == 0)
+            return i;
+    return NL_NONE;
+}
+
+bool nl_profile_holds_metric(const nl_profile *profile, uint32_t metric)
+{
+    NL_EACH (const nl_amount, amount, profile->amounts.items, profile->amounts.count)
+        if (amount->metric == metric)
+            return true;
+    return false;
+}
+
+bool nl_profile_has_threads(const nl_profile *profile)
+{
+    const nl_node *root = profile->nodes.items;
+    return root->over_ranks[NL_THREAD_TIME].sum != root->over_ranks[NL_TIME].sum;
+}
+
+const nl_fact *nl_profile_fact(const nl_profile *profile, nl_fact_kind kind, int32_t rank)
+{
+    NL_EACH (const nl_fact, fact, profile->facts.items, profile->facts.count)
+        if (fact->kind == kind && (rank < 0 || nl_ranks_has(nl_ranks_of(profile, fact->ranks), rank)))
+            return fact;
+    return NULL;
+}

@@ -1,0 +1,96 @@
+#include "record/capture.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "record/handler.h"
+#include "record/last_error.h"
+#include "record/store.h"
+
+/* Facts are rewritten in place, so that setting one in every step costs no memory. This lock keeps that apart from a
+ * snapshot, without holding up threads that record. It is taken before the process's. */
+static pthread_mutex_t facts_lock = PTHREAD_MUTEX_INITIALIZER;
+static nl_text_record *facts[NL_MAX_FACTS];
+
+nestlog_status nl_capture_start(void)
+{
+    return nl_is_off() || nl_capture_has_started() || nl_handler_get() ? NESTLOG_OK : NESTLOG_ERROR_MEMORY;
+}
+
+bool nl_capture_has_started(void)
+{
+    nl_lock();
+    bool started = nl_process.started != 0;
+    nl_unlock();
+    return started;
+}
+
+static nestlog_status set_fact(nl_fact_kind kind, const char *subject, const char *detail)
+{
+    nl_text_record **slot = facts;
+    while (slot < facts + NL_MAX_FACTS && *slot &&
+           ((*slot)->id != (int32_t)kind || strcmp((*slot)->texts, subject) != 0))
+        slot++;
+    if (slot == facts + NL_MAX_FACTS)
+        return nl_refuse(NESTLOG_ERROR_LIMIT, "cannot set \"%.200s\": there are too many metadata keys", subject);
+    size_t start = strlen(subject) + 1, length = strlen(detail);
+    size_t room = *slot ? (*slot)->bytes - sizeof **slot - start : 0;
+    if (length + NL_TEXTS_IN_RECORD - 1 <= room) {
+        memset((*slot)->texts + start, 0, room);
+        memcpy((*slot)->texts + start, detail, length);
+        return NESTLOG_OK;
+    }
+    nl_text_record *record =
+        nl_store_texts(NL_TEXT_FACT, (int32_t)kind, (const char *[NL_TEXTS_IN_RECORD]){subject, detail}, length);
+    if (!record)
+        return nl_refuse(NESTLOG_ERROR_MEMORY, "out of memory");
+    if (*slot)
+        (*slot)->type = NL_TEXT_REPLACED;
+    *slot = record;
+    return NESTLOG_OK;
+}
+
+nestlog_status nl_capture_fact(nl_fact_kind kind, const char *subject, const char *detail)
+{
+    if (nl_process.is_forked)
+        return NESTLOG_OK;
+    pthread_mutex_lock(&facts_lock);
+    nl_lock();
+    nestlog_status status = set_fact(kind, subject, detail);
+    nl_unlock();
+    pthread_mutex_unlock(&facts_lock);
+    return status;
+}
+
+nestlog_status nestlog_set_metadata(const char *key, const char *value)
+{
+    if (!key || !*key || !value || strlen(key) > NL_MAX_NAME_BYTES || strlen(value) > NL_MAX_NAME_BYTES)
+        return nl_refuse(NESTLOG_ERROR_ARGUMENT, "metadata needs a key and a value, each of at most 64 KiB");
+    return nl_capture_fact(NL_FACT_METADATA, key, value);
+}
+
+nl_profile *nl_capture(nl_snapshot_options options, nl_error *error)
+{
+    nl_handler *own = nl_handler_if_any();
+    if (own)
+        nl_probes_sample(own);
+
+    nl_recording recording = {.ns_per_tick = 1};
+    pthread_mutex_lock(&facts_lock);
+    nl_lock();
+    if (nl_process.started) {
+        const nl_shared *shared = &nl_process.shared;
+        recording = (nl_recording){.now_ticks = nl_clock_read(&shared->clock),
+                                   .reset_ticks = shared->reset_ticks,
+                                   .ns_per_tick = nl_clock_ns_per_tick(&shared->clock),
+                                   .generation = shared->generation,
+                                   .started = nl_process.started};
+    }
+    nl_store_list(&recording);
+    nl_unlock();
+    nl_profile *profile = nl_snapshot(&recording, options, error);
+    pthread_mutex_unlock(&facts_lock);
+    free(recording.blocks.items);
+    return profile;
+}

@@ -1,0 +1,19 @@
+/* The recording as the layers above see it: facts go in, and a profile comes out. */
+#ifndef NL_CAPTURE_H
+#define NL_CAPTURE_H
+
+#include "profile/snapshot.h"
+
+#define NL_MAX_FACTS 1024 /* metadata keys, nearly all */
+
+/* Opens the root, unless it is open or recording is off. */
+nestlog_status nl_capture_start(void);
+bool nl_capture_has_started(void);
+
+/* Replaces what was set before for this kind and subject. */
+nestlog_status nl_capture_fact(nl_fact_kind kind, const char *subject, const char *detail);
+
+/* The profile of this process, as of now. Other threads may go on recording. */
+nl_profile *nl_capture(nl_snapshot_options options, nl_error *error);
+
+#endif

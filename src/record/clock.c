@@ -1,0 +1,58 @@
+#include "record/clock.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+static uint64_t monotonic_ns(void *unused)
+{
+    (void)unused;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+/* The kernel keeps time by the counter only if it runs at one rate and agrees between cores. */
+static bool kernel_trusts_cycles(void)
+{
+    char source[32] = "";
+    FILE *file = fopen("/sys/devices/system/clocksource/clocksource0/current_clocksource", "re");
+    if (!file)
+        return false;
+    bool was_read = fgets(source, sizeof source, file);
+    fclose(file);
+    return was_read && nl_cycles() && (strcmp(source, "tsc\n") == 0 || strcmp(source, "arch_sys_counter\n") == 0);
+}
+
+/* Takes the tightest of a few tries, in case the thread is interrupted in one. */
+static void read_both(uint64_t *ticks, uint64_t *ns)
+{
+    uint64_t tightest = 0;
+    for (int attempt = 0; attempt < 4; attempt++) {
+        uint64_t before = nl_cycles(), between = monotonic_ns(NULL), took = nl_cycles() - before;
+        if (attempt == 0 || took < tightest) {
+            tightest = took;
+            *ticks = before + took / 2;
+            *ns = between;
+        }
+    }
+}
+
+nl_clock nl_clock_default(void)
+{
+    nl_clock clock = {0};
+    if (kernel_trusts_cycles())
+        read_both(&clock.start_ticks, &clock.start_ns);
+    else
+        clock.now_ns = monotonic_ns;
+    return clock;
+}
+
+double nl_clock_ns_per_tick(const nl_clock *clock)
+{
+    if (clock->now_ns)
+        return 1;
+    uint64_t ticks, ns;
+    read_both(&ticks, &ns);
+    return ticks > clock->start_ticks ? (double)(ns - clock->start_ns) / (double)(ticks - clock->start_ticks) : 1;
+}

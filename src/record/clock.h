@@ -1,0 +1,38 @@
+/* The clock: the cycle counter where it can be trusted, or else a function that gives nanoseconds. */
+#ifndef NL_CLOCK_H
+#define NL_CLOCK_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    uint64_t (*now_ns)(void *context); /* NULL for the cycle counter */
+    void *context;
+    bool is_users;
+    uint64_t start_ticks, start_ns; /* the cycle counter and CLOCK_MONOTONIC at one moment */
+} nl_clock;
+
+static inline uint64_t nl_cycles(void)
+{
+#if defined(__x86_64__)
+    return __builtin_ia32_rdtsc();
+#elif defined(__aarch64__)
+    uint64_t ticks;
+    __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
+    return ticks;
+#else
+    return 0; /* never trusted */
+#endif
+}
+
+static inline uint64_t nl_clock_read(const nl_clock *clock)
+{
+    return clock->now_ns ? clock->now_ns(clock->context) : nl_cycles();
+}
+
+nl_clock nl_clock_default(void);
+
+/* Measured over the clock's whole life so far, so it needs no sleep, and the error in any time is some tens of ns. */
+double nl_clock_ns_per_tick(const nl_clock *clock);
+
+#endif

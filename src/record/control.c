@@ -1,0 +1,108 @@
+/* Pause, reset, the user's clock, and the time so far. */
+#include <stdlib.h>
+
+#include "record/handler.h"
+#include "record/last_error.h"
+
+nestlog_status nestlog_pause(void)
+{
+    if (nl_is_off())
+        return NESTLOG_OK;
+    nl_handler *handler = nl_handler_get();
+    if (!handler)
+        return NESTLOG_ERROR_MEMORY;
+    handler->pauses++;
+    nl_handler_settle(handler);
+    return NESTLOG_OK;
+}
+
+nestlog_status nestlog_resume(void)
+{
+    if (nl_is_off())
+        return NESTLOG_OK;
+    nl_handler *handler = nl_handler_get();
+    if (!handler)
+        return NESTLOG_ERROR_MEMORY;
+    if (!handler->pauses) {
+        nl_handler_note(handler, NL_FACT_NOT_PAUSED, 0, 0);
+        return nl_refuse(NESTLOG_ERROR_STATE, "nestlog_resume was called, but this thread was not paused");
+    }
+    handler->pauses--;
+    nl_handler_settle(handler);
+    return NESTLOG_OK;
+}
+
+/* Needs the lock. A field has one writer, so each thread clears its own tables, when it next records. */
+static void announce_reset(void)
+{
+    if (!nl_process.started)
+        return;
+    nl_process.shared.generation++;
+    nl_process.shared.reset_ticks = nl_clock_read(&nl_process.shared.clock);
+    nl_process_publish();
+}
+
+nestlog_status nestlog_reset(void)
+{
+    if (nl_is_off())
+        return NESTLOG_OK;
+    nl_lock();
+    announce_reset();
+    nl_unlock();
+    nl_handler_if_any();
+    return NESTLOG_OK;
+}
+
+static bool only_root_is_open(void)
+{
+    const nl_handler *own = nl_handler_if_any();
+    if (own && own->top != own->frames)
+        return false;
+    for (const nl_handler *handler = nl_handler_first(); handler; handler = handler->next)
+        for (uint32_t i = 1; i < handler->tables[NL_NODES].count; i++)
+            if (nl_load(&nl_handler_node(handler, i)->began) != NL_CLOSED)
+                return false;
+    return true;
+}
+
+nestlog_status nestlog_set_clock(uint64_t (*now_ns)(void *context), void *context)
+{
+    if (nl_process.is_forked)
+        return NESTLOG_OK;
+    if (!only_root_is_open())
+        return nl_refuse(NESTLOG_ERROR_STATE, "the clock cannot be set while an event is open");
+    nl_clock clock = now_ns ? (nl_clock){.now_ns = now_ns, .context = context, .is_users = true} : nl_clock_default();
+    nl_lock();
+    nl_process.shared.clock = clock;
+    nl_process.has_clock = true;
+    announce_reset();
+    nl_unlock();
+    nl_handler_if_any();
+    return NESTLOG_OK;
+}
+
+static bool is_inside(const nl_handler *handler, const nl_recorded_node *node, nestlog_id id)
+{
+    for (uint32_t parent; !((parent = (uint32_t)(node->key >> 32)) & NL_STAND_IN);) {
+        node = nl_handler_node(handler, parent);
+        if ((int32_t)node->key == id && (nl_load(&node->calls) || nl_load(&node->began) != NL_CLOSED))
+            return true;
+    }
+    return false;
+}
+
+uint64_t nestlog_elapsed_ns(nestlog_id id)
+{
+    const nl_handler *handler = nl_is_off() ? NULL : nl_handler_if_any();
+    if (!handler)
+        return 0;
+    uint64_t now = nl_clock_read(&handler->shared.clock), ticks = 0;
+    for (uint32_t i = 0; i < nl_load(&handler->tables[NL_NODES].count); i++) {
+        const nl_recorded_node *node = nl_handler_node(handler, i);
+        if ((int32_t)node->key != id || is_inside(handler, node, id))
+            continue;
+        uint64_t began = nl_load(&node->began);
+        ticks += nl_load(&node->ticks) + (began == NL_CLOSED ? 0 : nl_ticks_between(began, now));
+    }
+    return (uint64_t)(ticks * (long double)nl_clock_ns_per_tick(&handler->shared.clock));
+}

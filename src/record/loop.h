@@ -1,0 +1,16 @@
+/* Passes of loops, and the routes that they take. */
+#ifndef NL_LOOP_H
+#define NL_LOOP_H
+
+#include "record/handler.h"
+
+/* `id` is about to begin. If the open event is a loop, adds it to the pass's route. */
+void nl_loop_saw_child(nl_handler *handler, nestlog_id id);
+
+/* The loop in the top frame is ending. */
+void nl_loop_end_call(nl_handler *handler, uint64_t now);
+
+/* Forgets the passes; one that is under way starts again at `now`. */
+void nl_loop_reset(nl_recorded_loop *loop, uint64_t now);
+
+#endif

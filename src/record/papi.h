@@ -1,0 +1,20 @@
+/* Hardware counters through PAPI. In a build without it, no event is ever found. */
+#ifndef NL_PAPI_H
+#define NL_PAPI_H
+
+#include "record/probes.h"
+
+typedef struct {
+    int code;
+    char description[256];
+} nl_papi_event;
+
+/* NULL if `name` can be counted together with the `others`; else the reason why not. */
+const char *nl_papi_find(const char *name, const int *others, int other_count, nl_papi_event *event);
+
+/* Starts counting on this thread. */
+bool nl_papi_start(const int *events, int count, int *set);
+bool nl_papi_read(int set, int64_t *readings);
+void nl_papi_stop(int set);
+
+#endif

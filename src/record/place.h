@@ -1,0 +1,19 @@
+/* Where a worker's outermost events go. The worker copies the path of that place into its own tree, as stand-ins, so
+ * that its tree starts at the root like any other and it never writes to another thread's. */
+#ifndef NL_PLACE_H
+#define NL_PLACE_H
+
+#include "record/handler.h"
+
+static inline nestlog_place nl_place_of(uint32_t thread, uint32_t index)
+{
+    return (uint64_t)(thread + 1) << 32 | index;
+}
+
+/* On the main thread, after a stage has begun or ended. */
+void nl_place_publish_stage(nl_handler *handler);
+
+/* Moves a worker's first frame to where it should be: now, or when its open events have ended. */
+void nl_place_follow(nl_handler *handler);
+
+#endif

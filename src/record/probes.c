@@ -1,0 +1,207 @@
+#include "record/probes.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "record/amounts.h"
+#include "record/papi.h"
+
+#define IO_FILE "/proc/thread-self/io"
+
+typedef enum { RUSAGE = 1, IO = 2, PAPI = 4 } source;
+
+/* Positions in an array of readings. PAPI's follow the last. */
+enum { USER, SYSTEM, YIELDS, PREEMPTIONS, MINOR_FAULTS, MAJOR_FAULTS, PEAK_RESIDENT, READ, WRITTEN, BUILT_IN };
+
+static const struct {
+    source from;
+    const char *path, *unit, *label, *description;
+} built_in[BUILT_IN] = {
+    [USER] = {RUSAGE, "cpu/user", "ns", "User time", "Processor time spent in the program"},
+    [SYSTEM] = {RUSAGE, "cpu/system", "ns", "System time", "Processor time spent in the kernel"},
+    [YIELDS] = {RUSAGE, "cpu/switches/voluntary", "", "Voluntary switches", "Times that the thread stopped to wait"},
+    [PREEMPTIONS] = {RUSAGE, "cpu/switches/involuntary", "", "Involuntary switches",
+                     "Times that the thread lost its core to another"},
+    [MINOR_FAULTS] = {RUSAGE, "memory/faults/minor", "", "Minor faults", "Page faults that needed no disk"},
+    [MAJOR_FAULTS] = {RUSAGE, "memory/faults/major", "", "Major faults", "Page faults that waited for a disk"},
+    [PEAK_RESIDENT] = {RUSAGE, "memory/peak_resident", "B", "Peak resident memory",
+                       "The most that the process had held in memory by then"},
+    [READ] = {IO, "io/bytes_read", "B", "Bytes read", "Through system calls, from files, pipes and sockets"},
+    [WRITTEN] = {IO, "io/bytes_written", "B", "Bytes written", "Through system calls, to files, pipes and sockets"},
+};
+
+typedef struct {
+    nestlog_metric metrics[BUILT_IN + NL_MAX_PAPI_EVENTS]; /* of each reading; 0 if it is not wanted */
+    int papi_events[NL_MAX_PAPI_EVENTS];
+    int papi_count;
+} choice;
+
+static choice chosen; /* under the process's lock */
+
+static void complain(nl_string *complaints, const char *name, const char *reason)
+{
+    nl_string_format(complaints, "NESTLOG_METRICS: cannot record \"%s\": %s\n", name, reason);
+}
+
+static void choose_built_in(choice *next, const char *name, nl_string *complaints)
+{
+    size_t length = strlen(name);
+    const char *reason = "no such metric; there are cpu, memory, io and papi/NAME";
+    for (int i = 0; i < BUILT_IN; i++) {
+        const char *path = built_in[i].path;
+        if (strncasecmp(path, name, length) != 0 || (path[length] && path[length] != '/'))
+            continue;
+        if (built_in[i].from == IO && access(IO_FILE, R_OK) != 0) {
+            reason = "this system has no " IO_FILE;
+            continue;
+        }
+        next->metrics[i] = (i == PEAK_RESIDENT ? nestlog_gauge : nestlog_counter)(path, built_in[i].unit);
+        reason = next->metrics[i] ? NULL : nestlog_last_error();
+        if (reason)
+            break;
+        nestlog_describe(next->metrics[i], built_in[i].label, built_in[i].description);
+    }
+    if (reason)
+        complain(complaints, name, reason);
+}
+
+static void choose_papi(choice *next, const char *name, nl_string *complaints)
+{
+    if (next->papi_count == NL_MAX_PAPI_EVENTS) {
+        complain(complaints, name, "the limit is 16 PAPI events");
+        return;
+    }
+    nl_papi_event event;
+    const char *reason = nl_papi_find(strchr(name, '/') + 1, next->papi_events, next->papi_count, &event);
+    if (reason) {
+        complain(complaints, name, reason);
+        return;
+    }
+    for (int i = 0; i < next->papi_count; i++)
+        if (next->papi_events[i] == event.code)
+            return;
+    char path[NL_PAPI_NAME_BYTES + 8];
+    snprintf(path, sizeof path, "papi/%s", strchr(name, '/') + 1);
+    nestlog_metric metric = nestlog_counter(path, NULL);
+    nestlog_describe(metric, NULL, event.description);
+    next->metrics[BUILT_IN + next->papi_count] = metric;
+    next->papi_events[next->papi_count++] = event.code;
+}
+
+void nl_probes_choose(char *names, nl_string *complaints)
+{
+    choice next = {0};
+    for (const char *name; (name = nl_text_next_item(&names));) {
+        if (strncasecmp(name, "papi/", strlen("papi/")) == 0)
+            choose_papi(&next, name, complaints);
+        else if (strcasecmp(name, "none") != 0)
+            choose_built_in(&next, name, complaints);
+    }
+    nl_lock();
+    if (memcmp(&chosen, &next, sizeof next) != 0) {
+        chosen = next;
+        nl_process.shared.probe_revision++;
+        nl_process_publish();
+    }
+    nl_unlock();
+}
+
+static int64_t to_ns(struct timeval time)
+{
+    return ((int64_t)time.tv_sec * 1000000 + time.tv_usec) * 1000;
+}
+
+static bool read_rusage(int64_t *readings)
+{
+    struct rusage usage;
+    if (getrusage(RUSAGE_THREAD, &usage) != 0)
+        return false;
+    readings[USER] = to_ns(usage.ru_utime);
+    readings[SYSTEM] = to_ns(usage.ru_stime);
+    readings[YIELDS] = usage.ru_nvcsw;
+    readings[PREEMPTIONS] = usage.ru_nivcsw;
+    readings[MINOR_FAULTS] = usage.ru_minflt;
+    readings[MAJOR_FAULTS] = usage.ru_majflt;
+    readings[PEAK_RESIDENT] = (int64_t)usage.ru_maxrss * 1024;
+    return true;
+}
+
+static bool read_io(nl_probe_state *state, int64_t *readings)
+{
+    char text[256] = "";
+    ssize_t length = pread(state->io_file, text, sizeof text - 1, 0);
+    const char *read_at = strstr(text, "rchar:"), *written_at = strstr(text, "wchar:");
+    if (!read_at || !written_at)
+        return false;
+    readings[READ] = strtoll(read_at + strlen("rchar:"), NULL, 10) - state->io_own_bytes;
+    readings[WRITTEN] = strtoll(written_at + strlen("wchar:"), NULL, 10);
+    state->io_own_bytes += length;
+    return true;
+}
+
+static bool read_all(nl_probe_state *state, int64_t *readings)
+{
+    int their_errno = errno;
+    bool done = (!(state->sources & RUSAGE) || read_rusage(readings)) &&
+                (!(state->sources & IO) || read_io(state, readings)) &&
+                (!(state->sources & PAPI) || nl_papi_read(state->papi_set, readings + BUILT_IN));
+    errno = their_errno;
+    return done;
+}
+
+void nl_probes_stop(nl_probe_state *state)
+{
+    if (state->sources & IO)
+        close(state->io_file);
+    if (state->sources & PAPI)
+        nl_papi_stop(state->papi_set);
+    state->count = state->sources = 0;
+}
+
+void nl_probes_restart(nl_probe_state *state)
+{
+    nl_probes_stop(state);
+    nl_lock();
+    choice now = chosen;
+    nl_unlock();
+    if ((now.metrics[READ] || now.metrics[WRITTEN]) && (state->io_file = open(IO_FILE, O_RDONLY | O_CLOEXEC)) >= 0)
+        state->sources |= IO;
+    if (now.papi_count && nl_papi_start(now.papi_events, now.papi_count, &state->papi_set))
+        state->sources |= PAPI;
+    for (int i = 0; i < BUILT_IN; i++)
+        state->sources |= now.metrics[i] ? built_in[i].from & RUSAGE : 0;
+    int64_t readings[NL_COUNT(now.metrics)] = {0};
+    if (!read_all(state, readings))
+        return;
+    for (uint32_t i = 0; i < NL_COUNT(now.metrics); i++) {
+        if (now.metrics[i] && state->sources & (i < BUILT_IN ? built_in[i].from : PAPI)) {
+            state->probes[state->count].metric = now.metrics[i];
+            state->probes[state->count].reading = i;
+            state->probes[state->count++].last = readings[i];
+        }
+    }
+}
+
+void nl_probes_sample(nl_handler *handler)
+{
+    nl_probe_state *state = &handler->probes;
+    if (!state->count)
+        return;
+    int64_t readings[NL_COUNT(chosen.metrics)] = {0};
+    if (!read_all(state, readings))
+        return;
+    bool is_in_event = handler->number == 0 || handler->top != handler->frames;
+    for (uint32_t i = 0; i < state->count; i++) {
+        int64_t reading = readings[state->probes[i].reading];
+        int64_t amount = state->probes[i].metric < 0 ? reading : reading - state->probes[i].last;
+        state->probes[i].last = reading;
+        if (amount > 0 && is_in_event)
+            nl_amounts_add(handler, state->probes[i].metric, (double)amount);
+    }
+}

@@ -1,0 +1,33 @@
+/* Built-in metrics. They are read at every begin and end, and what they have gained goes to the event that was open. */
+#ifndef NL_PROBES_H
+#define NL_PROBES_H
+
+#include "base/buffer.h"
+#include "nestlog/record.h"
+
+enum { NL_MAX_PAPI_EVENTS = 16, NL_PAPI_NAME_BYTES = 128, NL_MAX_PROBES = 32 };
+
+struct nl_handler;
+
+/* A thread's. */
+typedef struct {
+    uint32_t count, sources;
+    struct {
+        nestlog_metric metric;
+        uint32_t reading;
+        int64_t last;
+    } probes[NL_MAX_PROBES];
+    int io_file, papi_set;
+    int64_t io_own_bytes; /* read by the probe itself */
+} nl_probe_state;
+
+/* Turns on the metrics in the comma list `names`, which it takes apart, and no others.
+ * Adds a line to `complaints` for each that is unknown or cannot be had. */
+void nl_probes_choose(char *names, nl_string *complaints);
+
+/* Starts this thread's probes as they are now chosen, from their present readings. */
+void nl_probes_restart(nl_probe_state *state);
+void nl_probes_stop(nl_probe_state *state);
+void nl_probes_sample(struct nl_handler *handler);
+
+#endif

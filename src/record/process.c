@@ -1,0 +1,45 @@
+#include "record/process.h"
+
+#include <pthread.h>
+
+_Alignas(64) _Atomic int64_t nl_epoch = 1;
+_Alignas(64) nl_process_state nl_process = {.revision = 1};
+
+static _Alignas(64) pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+void nl_lock(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+void nl_unlock(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
+void nl_process_publish(void)
+{
+    nl_process.revision++;
+    nl_epoch++;
+}
+
+void nl_switch(bool on)
+{
+    if (on && !nl_process.is_forked)
+        nl_epoch &= INT64_MAX;
+    else
+        nl_epoch |= INT64_MIN;
+}
+
+static void retire_child(void)
+{
+    nl_process.is_forked = true;
+    nl_switch(false);
+    nl_unlock();
+}
+
+/* A child must not inherit the lock from a thread that it does not have. */
+__attribute__((constructor)) static void watch_forks(void)
+{
+    pthread_atfork(nl_lock, nl_unlock, retire_child);
+}

@@ -1,0 +1,47 @@
+/* What the threads of a process share. */
+#ifndef NL_PROCESS_H
+#define NL_PROCESS_H
+
+#include "profile/recording.h"
+#include "record/clock.h"
+
+#define NL_HIDDEN __attribute__((visibility("hidden")))
+
+/* The one shared word that the fast paths read. It is negative while recording is off, and grows whenever a handler
+ * has something to catch up with: new settings, or the main thread's new stage. */
+extern NL_HIDDEN _Atomic int64_t nl_epoch;
+
+/* Changed under the lock; each handler works from a copy. */
+typedef struct {
+    nl_clock clock;
+    uint64_t reset_ticks;
+    uint32_t generation; /* resets so far */
+    uint32_t probe_revision;
+} nl_shared;
+
+typedef struct {
+    nl_shared shared;
+    bool has_clock;
+    int64_t started;             /* when the root opened, in seconds since 1970; 0 before that */
+    _Atomic uint32_t revision;   /* of `shared` */
+    _Atomic nestlog_place stage; /* the main thread's innermost */
+    _Atomic bool is_forked;
+} nl_process_state;
+
+extern NL_HIDDEN nl_process_state nl_process;
+
+/* Guards `nl_process`, the store and the registries. Never taken for a path that was seen before. */
+void nl_lock(void);
+void nl_unlock(void);
+
+/* Tells every handler that `shared` has changed. Needs the lock. */
+void nl_process_publish(void);
+
+static inline bool nl_is_off(void)
+{
+    return nl_load(&nl_epoch) < 0;
+}
+
+void nl_switch(bool on);
+
+#endif

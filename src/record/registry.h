@@ -1,0 +1,22 @@
+/* Names and their ids: events, stages and metrics. Ids are dense, and are never taken back. */
+#ifndef NL_REGISTRY_H
+#define NL_REGISTRY_H
+
+#include "nestlog/record.h"
+#include <stdbool.h>
+
+#define NL_MAX_NAMES 4000000 /* events, and as many stages */
+#define NL_MAX_METRICS 4096
+#define NL_FLOPS 1 /* the metric */
+
+/* Registers the root and flops, unless that is done. Needs the lock. False if out of memory. */
+bool nl_registry_start(void);
+
+bool nl_id_is_known(nestlog_id id);
+bool nl_metric_is_known(nestlog_metric metric);
+
+/* For messages. They must be known. */
+const char *nl_id_name(nestlog_id id);
+const char *nl_metric_path(nestlog_metric metric);
+
+#endif

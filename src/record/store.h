@@ -1,0 +1,17 @@
+/* The memory that recordings lie in. It is never given back, and never moves. All calls need the process's lock. */
+#ifndef NL_STORE_H
+#define NL_STORE_H
+
+#include "profile/recording.h"
+
+/* A zeroed block with room for `entry_bytes`, or NULL. */
+nl_block *nl_store_block(nl_table_kind kind, uint32_t thread, size_t entry_bytes, uint32_t generation);
+
+/* Appends a record, with `spare_bytes` to grow into. A NULL text is empty. NULL if out of memory. */
+nl_text_record *nl_store_texts(nl_text_type type, int32_t id, const char *const texts[NL_TEXTS_IN_RECORD],
+                               size_t spare_bytes);
+
+/* Lists every block with its present count. Since appends hold the lock, no entry refers to one that is left out. */
+void nl_store_list(nl_recording *recording);
+
+#endif

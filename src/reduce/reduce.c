@@ -1,0 +1,83 @@
+#include "reduce/reduce.h"
+
+#include "profile/merge.h"
+#include "profile/pack.h"
+#include "profile/schedule.h"
+
+enum { TAG = 1, LARGEST_MESSAGE = 1 << 30 };
+
+typedef struct {
+    const nl_team *team;
+    int peer;
+    nl_error *error;
+} channel;
+
+static bool move_bytes(channel link, nl_turn turn, void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size; done += LARGEST_MESSAGE) {
+        int count = (int)NL_MIN(size - done, LARGEST_MESSAGE);
+        char *piece = (char *)bytes + done;
+        int code = turn == NL_SENDS
+                       ? PMPI_Send(piece, count, MPI_BYTE, link.peer, TAG, link.team->comm)
+                       : PMPI_Recv(piece, count, MPI_BYTE, link.peer, TAG, link.team->comm, MPI_STATUS_IGNORE);
+        if (!nl_mpi_check(code, link.error))
+            return false;
+    }
+    return true;
+}
+
+static bool move_parts(channel link, nl_turn turn, const nl_profile *profile)
+{
+    nl_pack_part parts[NL_PACK_PARTS];
+    nl_pack_parts(profile, parts);
+    for (int i = 0; i < NL_PACK_PARTS; i++)
+        if (!move_bytes(link, turn, parts[i].bytes, parts[i].size))
+            return false;
+    return true;
+}
+
+/* The header and the answer are exchanged whatever has gone wrong; the parts, only if both sides can go on. */
+static void send_profile(channel link, const nl_profile *profile)
+{
+    nl_pack_header header = {0};
+    if (profile)
+        nl_pack_describe(profile, &header);
+    bool is_wanted = false;
+    move_bytes(link, NL_SENDS, &header, sizeof header);
+    move_bytes(link, NL_RECEIVES, &is_wanted, sizeof is_wanted);
+    if (is_wanted)
+        move_parts(link, NL_SENDS, profile);
+}
+
+static nl_profile *receive_and_merge(channel link, const nl_profile *own)
+{
+    nl_pack_header header = {0};
+    move_bytes(link, NL_RECEIVES, &header, sizeof header);
+    nl_profile *theirs = own && header.layout ? nl_pack_make_room(&header, link.error) : NULL, *merged = NULL;
+    bool is_wanted = theirs;
+    move_bytes(link, NL_SENDS, &is_wanted, sizeof is_wanted);
+    if (theirs && move_parts(link, NL_RECEIVES, theirs) && !(merged = nl_merge(own, theirs)))
+        nl_fail_memory(link.error);
+    nestlog_profile_free(theirs);
+    return merged;
+}
+
+nl_profile *nl_reduce(const nl_team *team, nl_profile *own, nl_error *error)
+{
+    for (int64_t distance = 1; distance < team->size; distance *= 2) {
+        nl_turn turn = nl_schedule_turn(team->rank, team->size, distance);
+        if (turn == NL_RESTS)
+            continue;
+        nl_profile *merged = NULL;
+        if (turn == NL_SENDS)
+            send_profile((channel){team, (int)(team->rank - distance), error}, own);
+        else
+            merged = receive_and_merge((channel){team, (int)(team->rank + distance), error}, own);
+        nestlog_profile_free(own);
+        own = merged;
+    }
+    if (nl_team_agree(team, error))
+        return own;
+    nestlog_profile_free(own);
+    return NULL;
+}

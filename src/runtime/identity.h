@@ -1,0 +1,12 @@
+/* Who this process is. */
+#ifndef NL_IDENTITY_H
+#define NL_IDENTITY_H
+
+/* In MPI_COMM_WORLD, or 0 in a program without MPI. Still answers after MPI_Finalize. */
+int nl_world_rank(void);
+int nl_world_size(void);
+
+/* Stores the program, the host and the MPI library as facts. */
+void nl_identity_record(void);
+
+#endif

@@ -1,0 +1,261 @@
+/* The collective calls, and the rules for who writes the report and when. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/guest.h"
+#include "nestlog.h"
+#include "record/capture.h"
+#include "record/last_error.h"
+#include "record/probes.h"
+#include "record/process.h"
+#include "runtime/identity.h"
+#include "runtime/report.h"
+#include "viewers/outputs.h"
+
+/* Collective calls come from one thread at a time, as MPI asks of them too. */
+static struct {
+    int inits;        /* that have not been finalized */
+    int owner;        /* which of them, from 1, owns the report; 0 for none */
+    bool was_started; /* by any init */
+    bool is_reported; /* since the latest init */
+    bool is_drained;  /* by MPI_Finalize */
+    nl_team team;     /* the owner's */
+    nl_settings settings;
+} run;
+
+static bool strictly_contains_owner(const nl_team *team)
+{
+    if (!run.owner)
+        return true;
+    if (team->comm == MPI_COMM_NULL || run.team.comm == MPI_COMM_NULL)
+        return team->comm != MPI_COMM_NULL;
+    if (team->size <= run.team.size)
+        return false;
+    MPI_Group had, offered, left_out;
+    int left_out_size = 0;
+    PMPI_Comm_group(run.team.comm, &had);
+    PMPI_Comm_group(team->comm, &offered);
+    PMPI_Group_difference(had, offered, &left_out);
+    PMPI_Group_size(left_out, &left_out_size);
+    if (left_out != MPI_GROUP_EMPTY)
+        PMPI_Group_free(&left_out);
+    PMPI_Group_free(&offered);
+    PMPI_Group_free(&had);
+    return left_out_size == 0;
+}
+
+static void finish(nl_error *error)
+{
+    bool is_one_of_many = run.team.comm == MPI_COMM_NULL && nl_world_size() > 1;
+    if (!run.settings.is_off && is_one_of_many)
+        nl_report_alone(&run.settings, "nestlog_init was given no communicator", error);
+    else if (!run.settings.is_off)
+        nl_report_write(&run.team, &run.settings, true, error);
+    nl_team_disband(&run.team);
+    run.owner = 0;
+    run.is_reported = true;
+}
+
+/* MPI_Finalize deletes the attributes of MPI_COMM_SELF first, while everything still works. */
+static int on_mpi_finalize(MPI_Comm comm, int key, void *value, void *extra)
+{
+    (void)comm, (void)key, (void)value, (void)extra;
+    nl_guest guest = nl_guest_enter();
+    if (run.owner && !nl_process.is_forked)
+        finish(&(nl_error){0});
+    run.inits = 0;
+    run.is_drained = true;
+    nl_guest_leave(&guest);
+    return MPI_SUCCESS;
+}
+
+/* At every takeover, so that on all of the new team it has the same place among other libraries' hooks. */
+static void hook_mpi_finalize(nl_error *error)
+{
+    int key;
+    if (nl_mpi_check(PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_mpi_finalize, &key, NULL), error)) {
+        nl_mpi_check(PMPI_Comm_set_attr(MPI_COMM_SELF, key, NULL), error);
+        PMPI_Comm_free_keyval(&key);
+    }
+}
+
+/* Ranks differ in what they can count, and each will complain much like the others: the lowest speaks. */
+static void choose_metrics(nl_error *error)
+{
+    nl_string complaints = {0};
+    char names[NL_SETTING_BYTES];
+    snprintf(names, sizeof names, "%s", run.settings.metrics);
+    nl_probes_choose(names, &complaints);
+    if (nl_team_first(&run.team, complaints.count > 0, error) == run.team.rank) {
+        nl_say_lines(&complaints);
+        nl_fail(error, NESTLOG_ERROR_ARGUMENT, "%s", complaints.items);
+    }
+    free(complaints.items);
+}
+
+static void take_over(nl_team team, nl_error *error)
+{
+    if (run.owner)
+        nl_team_disband(&run.team);
+    run.team = team;
+    run.owner = run.inits;
+    if (team.comm != MPI_COMM_NULL)
+        hook_mpi_finalize(error);
+    if (team.rank == 0)
+        nl_settings_read(&run.settings, error);
+    nl_team_share(&team, &run.settings, sizeof run.settings, error);
+    nl_switch(!run.settings.is_off);
+    if (run.settings.is_off)
+        return;
+    if (team.rank == 0)
+        nl_report_check(&run.settings, error);
+    nl_identity_record();
+    choose_metrics(error);
+}
+
+nestlog_status nestlog_init(MPI_Comm comm)
+{
+    if (nl_process.is_forked)
+        return NESTLOG_OK;
+    nl_guest guest = nl_guest_enter();
+    nl_error error = {0};
+    nl_team team;
+    if (!nl_team_form(comm, &team, &error))
+        nl_say("nestlog_init: %s", error.text); /* and go on alone, so that the run is not lost */
+    run.inits++;
+    run.is_reported = false;
+    bool takes_over = nl_team_first(&team, !strictly_contains_owner(&team), &error) == team.size;
+    if (takes_over) {
+        take_over(team, &error);
+    } else if (!run.was_started) { /* for the file that this rank will have to write by itself */
+        nl_settings_read(&run.settings, &error);
+        nl_identity_record();
+    }
+    run.was_started = true;
+    (void)nl_world_rank(), (void)nl_world_size(); /* while MPI can be asked */
+    if (nl_capture_start() != NESTLOG_OK)
+        nl_fail_memory(&error);
+    nl_team_agree(&team, &error);
+    if (!takes_over)
+        nl_team_disband(&team);
+    nl_guest_leave(&guest);
+    return nl_report(&error);
+}
+
+nestlog_status nestlog_finalize(void)
+{
+    if (nl_process.is_forked || (run.is_drained && !run.inits))
+        return NESTLOG_OK;
+    if (!run.inits)
+        return nl_refuse(NESTLOG_ERROR_STATE, "nestlog_finalize has no nestlog_init to pair with");
+    nl_error error = {0};
+    nl_guest guest = nl_guest_enter();
+    if (run.inits-- == run.owner)
+        finish(&error);
+    nl_guest_leave(&guest);
+    return nl_report(&error);
+}
+
+/* The start of a view or a reduction: a team, and its first rank's settings. `outputs` replaces theirs, if given. */
+static bool convene(MPI_Comm comm, const char *outputs, nl_team *team, nl_settings *settings, nl_error *error)
+{
+    if (!nl_team_form(comm, team, error))
+        return false;
+    if (run.was_started)
+        *settings = run.settings;
+    else if (team->rank == 0)
+        nl_settings_read(settings, &(nl_error){0});
+    if (!run.was_started)
+        nl_identity_record();
+    if (outputs && team->rank == 0) {
+        settings->folder[0] = '\0';
+        if (snprintf(settings->outputs, NL_SETTING_BYTES, "%s", outputs) >= NL_SETTING_BYTES)
+            nl_fail(error, NESTLOG_ERROR_ARGUMENT, "the outputs are longer than %d bytes", NL_SETTING_BYTES - 1);
+    }
+    nl_team_share(team, settings, sizeof *settings, error);
+    return nl_team_agree(team, error);
+}
+
+nestlog_status nestlog_view(MPI_Comm comm, const char *outputs)
+{
+    if (nl_process.is_forked)
+        return NESTLOG_OK;
+    nl_guest guest = nl_guest_enter();
+    nl_error error = {0};
+    nl_team team;
+    nl_settings settings = {0};
+    if (convene(comm, outputs, &team, &settings, &error) && !settings.is_off)
+        nl_report_write(&team, &settings, false, &error);
+    nl_team_disband(&team);
+    nl_guest_leave(&guest);
+    return nl_report(&error);
+}
+
+nestlog_status nestlog_reduce(MPI_Comm comm, nestlog_profile **profile)
+{
+    if (profile)
+        *profile = NULL;
+    if (nl_process.is_forked)
+        return NESTLOG_OK;
+    nl_guest guest = nl_guest_enter();
+    nl_error error = {0};
+    nl_team team;
+    nl_settings settings = {0};
+    nl_profile *merged =
+        convene(comm, NULL, &team, &settings, &error) ? nl_report_reduce(&team, &settings, false, &error) : NULL;
+    if (profile)
+        *profile = merged;
+    else
+        nestlog_profile_free(merged);
+    nl_team_disband(&team);
+    nl_guest_leave(&guest);
+    return nl_report(&error);
+}
+
+int nestlog_sync_is_wanted(void)
+{
+    return run.settings.wants_sync && !run.settings.is_off && !nl_process.is_forked;
+}
+
+/* Goes by the agreed settings alone: a rank that is paused, or off by its own variable, must still join. */
+nestlog_status nestlog_sync(MPI_Comm comm)
+{
+    if (run.settings.is_off || nl_process.is_forked || comm == MPI_COMM_NULL)
+        return NESTLOG_OK;
+    if (!nl_mpi_is_running())
+        return nl_refuse(NESTLOG_ERROR_STATE, "nestlog_sync was called while MPI was not running");
+    static _Atomic nestlog_id known;
+    nestlog_id waiting = known ? known : (known = nestlog_register(NESTLOG_EVENT, "waiting", SIZE_MAX, "wait"));
+    nestlog_begin(waiting);
+    int code = PMPI_Barrier(comm);
+    nestlog_end(waiting);
+    if (code == MPI_SUCCESS)
+        return NESTLOG_OK;
+    nl_error error = {0};
+    nl_mpi_check(code, &error);
+    return nl_report(&error);
+}
+
+const char *nestlog_version(void)
+{
+    return NL_VERSION;
+}
+
+/* A destructor runs after the program's own exit handlers, which may be where it finalizes. Other ranks may be gone by
+ * now, so it never communicates. */
+__attribute__((destructor)) static void on_exit_of_process(void)
+{
+    if (nl_is_off() || run.is_reported || !nl_capture_has_started())
+        return;
+    nl_guest guest = nl_guest_enter();
+    const char *outputs = getenv("NESTLOG_OUTPUT");
+    if (!run.was_started) {
+        if (outputs && *outputs && !nl_outputs_say_none(outputs) && nl_world_rank() == 0)
+            nl_say("NESTLOG_OUTPUT is set, but the program never called nestlog_init, so nothing was written");
+    } else if (nl_mpi_has_started() && (!run.owner || run.team.comm != MPI_COMM_NULL || nl_world_size() > 1)) {
+        nl_report_alone(&run.settings, "the program ended without a collective finalize", &(nl_error){0});
+    } else {
+        nl_report_write(&run.team, &run.settings, true, &(nl_error){0});
+    }
+    nl_guest_leave(&guest);
+}

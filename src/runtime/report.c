@@ -1,0 +1,143 @@
+#include "runtime/report.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "record/capture.h"
+#include "record/last_error.h"
+#include "reduce/reduce.h"
+#include "runtime/identity.h"
+#include "viewers/outputs.h"
+#include "viewers/warnings.h"
+
+static _Atomic double threshold_set = -1;
+
+nestlog_status nestlog_set_threshold(double percent)
+{
+    if (!(percent >= 0 && percent <= 100))
+        return nl_refuse(NESTLOG_ERROR_ARGUMENT, "the threshold must be a percentage from 0 to 100");
+    threshold_set = percent;
+    return NESTLOG_OK;
+}
+
+static nl_outputs outputs_of(const nl_settings *settings)
+{
+    return nl_outputs_parse(settings->outputs, settings->folder, nl_world_rank());
+}
+
+void nl_report_check(const nl_settings *settings, nl_error *error)
+{
+    nl_outputs outputs = outputs_of(settings);
+    NL_EACH (const nl_output, output, outputs.items, outputs.count) {
+        nl_error fault = {0};
+        nl_output_check(output, &fault);
+        nl_say_error(&fault, error);
+    }
+    nl_outputs_free(&outputs);
+}
+
+static nl_profile *capture(const nl_settings *settings, bool keeps_rows, bool is_final, nl_error *error)
+{
+    nl_error fault = {0};
+    nl_profile *profile = nl_capture((nl_snapshot_options){nl_world_rank(), keeps_rows, is_final}, &fault);
+    if (profile)
+        profile->about.threshold = threshold_set < 0 ? settings->threshold : threshold_set;
+    else
+        nl_fail(error, fault.status, "%s on rank %d", fault.text, nl_world_rank());
+    return profile;
+}
+
+nl_profile *nl_report_reduce(const nl_team *team, const nl_settings *settings, bool is_final, nl_error *error)
+{
+    bool keeps_rows = nl_settings_keep_rows(settings, team->rank, team->size, nl_world_rank());
+    return nl_reduce(team, capture(settings, keeps_rows, is_final, error), error);
+}
+
+static bool write_one(const nl_output *output, const nl_profile *profile, bool is_final, nl_error *error)
+{
+    nl_error fault = {0};
+    nl_view view = {.profile = profile, .omits_warnings = is_final && output->stream};
+    nl_output_write(output, output->viewer ? output->viewer->write : NULL, view, &fault);
+    return nl_say_error(&fault, error);
+}
+
+static bool write_to_stderr(const nl_profile *profile, bool is_final, nl_error *error)
+{
+    nl_output output = {.viewer = nl_viewer_named("text"), .name = "standard error", .stream = stderr};
+    return write_one(&output, profile, is_final, error);
+}
+
+static void say_warnings(const nl_profile *profile)
+{
+    nl_string lines = {0};
+    nl_warnings(&lines, profile);
+    nl_say_lines(&lines);
+    free(lines.items);
+}
+
+static void write_all(const nl_settings *settings, const nl_profile *profile, bool is_final, nl_error *error)
+{
+    nl_outputs outputs = outputs_of(settings);
+    bool any_written = false;
+    NL_EACH (const nl_output, output, outputs.items, outputs.count)
+        any_written |= write_one(output, profile, is_final, error);
+    if (outputs.failed)
+        nl_fail_memory(error);
+    if (!any_written && (outputs.count || outputs.failed || !nl_outputs_say_none(settings->outputs)))
+        write_to_stderr(profile, is_final, error);
+    if (is_final)
+        say_warnings(profile);
+    nl_outputs_free(&outputs);
+}
+
+void nl_report_write(const nl_team *team, const nl_settings *settings, bool is_final, nl_error *error)
+{
+    nl_profile *profile = nl_report_reduce(team, settings, is_final, error);
+    if (error->status != NESTLOG_OK) {
+        if (team->rank == 0)
+            nl_say("cannot merge the ranks: %s", error->text);
+        if (is_final)
+            nl_report_alone(settings, "the merge failed", &(nl_error){0});
+        return;
+    }
+    if (profile)
+        write_all(settings, profile, is_final, error);
+    nestlog_profile_free(profile);
+    nl_team_agree(team, error);
+}
+
+/* The first output that is a file, less its extension. */
+static void add_stem(nl_string *path, const nl_settings *settings)
+{
+    nl_outputs outputs = outputs_of(settings);
+    NL_EACH (const nl_output, output, outputs.items, outputs.count) {
+        if (path->count || !output->viewer || output->stream || nl_output_is_device(output))
+            continue;
+        const char *extension = nl_extension_of(output->path);
+        nl_string_add_bytes(path, output->path, (size_t)(extension - output->path));
+    }
+    if (!path->count)
+        nl_string_format(path, "%s%snestlog", settings->folder, *settings->folder ? "/" : "");
+    nl_outputs_free(&outputs);
+}
+
+void nl_report_alone(const nl_settings *settings, const char *reason, nl_error *error)
+{
+    if (nl_outputs_say_none(settings->outputs))
+        return;
+    nl_string path = {0};
+    add_stem(&path, settings);
+    nl_string_format(&path, ".rank%d.xml", nl_world_rank());
+    nl_output output = {.viewer = nl_viewer_named("xml"), .name = path.items, .path = path.items};
+
+    bool keeps_rows = nl_settings_keep_rows(settings, 0, 1, nl_world_rank());
+    nl_profile *profile = path.failed ? NULL : capture(settings, keeps_rows, true, error);
+    if (!profile)
+        nl_say("%s, and rank %d has no memory to write its own profile", reason, nl_world_rank());
+    else if (write_one(&output, profile, true, error))
+        nl_say("%s, so rank %d wrote %s; nestlog merge joins such files", reason, nl_world_rank(), output.name);
+    else
+        write_to_stderr(profile, false, error);
+    nestlog_profile_free(profile);
+    free(path.items);
+}

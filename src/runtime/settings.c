@@ -1,0 +1,115 @@
+#include "runtime/settings.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "profile/schedule.h"
+#include "record/process.h"
+
+/* Each takes a trimmed value that is not empty, and returns whether it is good. */
+
+static bool take_switch(nl_settings *settings, char *value)
+{
+    bool is_on;
+    if (!nl_text_to_switch(value, &is_on))
+        return false;
+    settings->is_off = !is_on;
+    return true;
+}
+
+static bool take_sync(nl_settings *settings, char *value)
+{
+    return nl_text_to_switch(value, &settings->wants_sync);
+}
+
+static bool take_threshold(nl_settings *settings, char *value)
+{
+    return nl_text_to_percent(value, 100, &settings->threshold);
+}
+
+static bool take_detail(nl_settings *settings, char *value)
+{
+    if (strcasecmp(value, "all") == 0 || strcasecmp(value, "none") == 0) {
+        settings->detail = strcasecmp(value, "all") == 0 ? NL_DETAIL_ALL : NL_DETAIL_NONE;
+        return true;
+    }
+    nl_runs runs = {0};
+    nl_span set;
+    bool is_list = nl_ranks_parse(&runs, value, &set);
+    free(runs.items);
+    if (is_list) {
+        settings->detail = NL_DETAIL_LISTED;
+        snprintf(settings->detail_ranks, NL_SETTING_BYTES, "%s", value);
+    }
+    return is_list;
+}
+
+static bool take_outputs(nl_settings *settings, char *value)
+{
+    return snprintf(settings->outputs, NL_SETTING_BYTES, "%s", value) > 0;
+}
+
+static bool take_metrics(nl_settings *settings, char *value)
+{
+    return snprintf(settings->metrics, NL_SETTING_BYTES, "%s", value) > 0;
+}
+
+static const struct {
+    const char *name;
+    bool (*take)(nl_settings *settings, char *value);
+    const char *expected;
+} variables[] = {
+    {"NESTLOG", take_switch, "on or off"},
+    {"NESTLOG_OUTPUT", take_outputs, "a list of outputs"},
+    {"NESTLOG_THRESHOLD", take_threshold, "a percentage from 0 to 100, such as 0.5"},
+    {"NESTLOG_DETAIL", take_detail, "all, none, or ranks such as 0-7,64"},
+    {"NESTLOG_METRICS", take_metrics, "a list of metrics"},
+    {"NESTLOG_SYNC", take_sync, "on or off"},
+};
+
+bool nl_settings_read(nl_settings *settings, nl_error *error)
+{
+    memset(settings, 0, sizeof *settings);
+    settings->threshold = NL_DEFAULT_THRESHOLD;
+    if (!getcwd(settings->folder, sizeof settings->folder))
+        settings->folder[0] = '\0';
+    bool all_good = true;
+    for (size_t i = 0; i < NL_COUNT(variables); i++) {
+        const char *typed = getenv(variables[i].name);
+        char copy[NL_SETTING_BYTES];
+        nl_error fault = {0};
+        if (snprintf(copy, sizeof copy, "%s", typed ? typed : "") >= NL_SETTING_BYTES)
+            nl_fail(&fault, NESTLOG_ERROR_ARGUMENT, "%s is ignored: it is longer than %d bytes", variables[i].name,
+                    NL_SETTING_BYTES - 1);
+        else if (*nl_text_trim(copy) && !variables[i].take(settings, nl_text_trim(copy)))
+            nl_fail(&fault, NESTLOG_ERROR_ARGUMENT, "%s=%.200s is ignored: it must be %s", variables[i].name, typed,
+                    variables[i].expected);
+        all_good &= nl_say_error(&fault, error);
+    }
+    return all_good;
+}
+
+bool nl_settings_keep_rows(const nl_settings *settings, int position, int count, int world_rank)
+{
+    if (settings->detail != NL_DETAIL_LISTED)
+        return settings->detail == NL_DETAIL_SAMPLED ? nl_schedule_samples(position, count)
+                                                     : settings->detail == NL_DETAIL_ALL;
+    nl_runs runs = {0};
+    nl_span set;
+    bool is_listed =
+        nl_ranks_parse(&runs, settings->detail_ranks, &set) && nl_ranks_has(nl_ranks_in(&runs, set), world_rank);
+    free(runs.items);
+    return is_listed;
+}
+
+/* Until init brings the first rank's settings, this process's own switch counts. */
+__attribute__((constructor)) static void apply_own_switch(void)
+{
+    const char *typed = getenv("NESTLOG");
+    bool is_on;
+    if (typed && nl_text_to_switch(typed, &is_on))
+        nl_switch(is_on);
+}

@@ -1,0 +1,25 @@
+/* The NESTLOG_* variables, as plain data that one broadcast can carry. */
+#ifndef NL_SETTINGS_H
+#define NL_SETTINGS_H
+
+#include "base/error.h"
+
+enum { NL_SETTING_BYTES = 4096 };
+
+typedef enum { NL_DETAIL_SAMPLED, NL_DETAIL_ALL, NL_DETAIL_NONE, NL_DETAIL_LISTED } nl_detail;
+
+typedef struct {
+    bool is_off, wants_sync;
+    double threshold;
+    nl_detail detail;
+    char detail_ranks[NL_SETTING_BYTES], outputs[NL_SETTING_BYTES], metrics[NL_SETTING_BYTES];
+    char folder[NL_SETTING_BYTES]; /* where relative outputs go, even if the program moves on */
+} nl_settings;
+
+/* From this process's environment. A bad value is printed, fails, and leaves the default. */
+bool nl_settings_read(nl_settings *settings, nl_error *error);
+
+/* For the rank at `position` of `count`, which is `world_rank`. */
+bool nl_settings_keep_rows(const nl_settings *settings, int position, int count, int world_rank);
+
+#endif

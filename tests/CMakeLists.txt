@@ -1,0 +1,21 @@
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+# A file of Python tests, such as mpi/reduce for mpi/test_reduce.py. The labels `sanitize` and `threads` choose it
+# for the builds with those sanitizers.
+function(nl_python_test name)
+    string(REPLACE "/" "/test_" file ${name}.py)
+    add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest ${file} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tests)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900 LABELS "${ARGN}"
+        ENVIRONMENT "NESTLOG_BUILD=${PROJECT_BINARY_DIR};NESTLOG_MPIEXEC=${MPIEXEC_EXECUTABLE}")
+endfunction()
+
+add_executable(play support/play.c)
+target_compile_definitions(play PRIVATE _GNU_SOURCE)
+target_link_libraries(play nestlog Threads::Threads)
+
+foreach(folder bench unit mpi command adapters browser install)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+    endif()
+endforeach()

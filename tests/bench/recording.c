@@ -1,0 +1,193 @@
+/* The cost of recording, through the shared library: `recording plain|threads|paths`, or any other word as the name
+ * of a pair under the present settings, with its target after it. */
+#include <nestlog.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "timing.h"
+
+enum { SIBLINGS = 8, MANY = 10000, REPEATS = 2000, ROUNDS = 2000 };
+
+static nestlog_id ids[MANY];
+static nestlog_metric counter;
+
+static void run_pairs(int repeats)
+{
+    for (int i = 0; i < repeats; i++) {
+        nestlog_begin(ids[i % SIBLINGS]);
+        nestlog_end(ids[i % SIBLINGS]);
+    }
+}
+
+static void run_many(int repeats)
+{
+    for (int i = 0; i < repeats; i++) {
+        nestlog_begin(ids[i]);
+        nestlog_end(ids[i]);
+    }
+}
+
+static void run_scopes(int repeats)
+{
+    for (int i = 0; i < repeats; i++) {
+        NESTLOG_SCOPE("scope");
+    }
+}
+
+static void run_stages(int repeats)
+{
+    nestlog_id stage = nestlog_stage("stage");
+    for (int i = 0; i < repeats; i++) {
+        nestlog_begin(stage);
+        nestlog_end(stage);
+    }
+}
+
+static void run_passes(int repeats)
+{
+    NESTLOG_SCOPE("loop");
+    for (int i = 0; i < repeats; i++) {
+        nestlog_iteration();
+        run_pairs(1);
+    }
+}
+
+static void run_adds(int repeats)
+{
+    for (int i = 0; i < repeats; i++)
+        nestlog_add(counter, 8);
+}
+
+static void run_flops(int repeats)
+{
+    for (int i = 0; i < repeats; i++)
+        nestlog_flops(8);
+}
+
+/* So that the pairs are at depth 4. */
+static void descend(void)
+{
+    for (int level = 1; level <= 3; level++)
+        nestlog_begin(ids[MANY - level]);
+}
+
+static void ascend(void)
+{
+    for (int level = 3; level >= 1; level--)
+        nestlog_end(ids[MANY - level]);
+}
+
+static void bench_plain(void)
+{
+    workload loads[] = {{"floor", run_floor},
+                        {"pair, 8 siblings at depth 4", run_pairs, 1.35},
+                        {"NESTLOG_SCOPE", run_scopes, 1.4},
+                        {"nestlog_add", run_adds, 0.25},
+                        {"nestlog_flops", run_flops, 0.25},
+                        {"pair of a stage", run_stages},
+                        {"loop pass that holds one pair", run_passes}};
+    measure(loads, 7, REPEATS, ROUNDS);
+    print_ratios(loads, 7);
+    workload many[] = {{"floor", run_floor}, {"pair, 10,000 paths in turn", run_many}};
+    measure(many, 2, MANY, ROUNDS / 5);
+    print_ratios(many, 2);
+}
+
+static pthread_barrier_t together;
+
+static void *measure_on_thread(void *result)
+{
+    workload loads[] = {{"floor", run_floor}, {"pair", run_pairs}};
+    descend();
+    pthread_barrier_wait(&together);
+    measure(loads, 2, REPEATS, ROUNDS);
+    ascend();
+    *(double *)result = loads[1].best_ns / loads[0].best_ns;
+    return NULL;
+}
+
+static void bench_threads(void)
+{
+    enum { MOST = 64 };
+    long cores = sysconf(_SC_NPROCESSORS_ONLN), count = cores < 2 ? 2 : cores > MOST ? MOST : cores;
+    pthread_t threads[MOST];
+    double ratios[MOST], worst = 0;
+    pthread_barrier_init(&together, NULL, (unsigned)count);
+    for (int i = 0; i < count; i++)
+        pthread_create(&threads[i], NULL, measure_on_thread, &ratios[i]);
+    for (int i = 0; i < count; i++) {
+        pthread_join(threads[i], NULL);
+        worst = ratios[i] > worst ? ratios[i] : worst;
+    }
+    char aside[64];
+    snprintf(aside, sizeof aside, "the worst of %ld threads", count);
+    print_result("pair, on every core at once", worst, "x floor", 1.35, aside);
+}
+
+static double resident_bytes(void)
+{
+    char line[128] = "";
+    FILE *file = fopen("/proc/self/statm", "r");
+    if (!file || !fgets(line, sizeof line, file))
+        exit(1);
+    fclose(file);
+    return strtod(strchr(line, ' '), NULL) * (double)sysconf(_SC_PAGESIZE);
+}
+
+/* Grows the tree to a million paths that count flops. An index doubles now and then, so the cost of a new path is
+ * taken over a whole doubling of the tree, and the memory at its worst moment. */
+static void bench_paths(void)
+{
+    enum { WIDTH = 1024, SMALL = 16, LARGE = 512 };
+    double start_bytes = resident_bytes(), worst_bytes = 0, small_ns = 0, large_ns = 0;
+    for (int outer = 0; outer < 2 * LARGE; outer++) {
+        double start = now_ns();
+        nestlog_begin(ids[outer]);
+        for (int inner = 0; inner < WIDTH; inner++) {
+            nestlog_begin(ids[inner]);
+            nestlog_flops(1);
+            nestlog_end(ids[inner]);
+        }
+        nestlog_end(ids[outer]);
+        double ns = (now_ns() - start) / WIDTH, bytes = (resident_bytes() - start_bytes) / ((outer + 1.0) * WIDTH);
+        small_ns += outer >= SMALL && outer < 2 * SMALL ? ns / SMALL : 0;
+        large_ns += outer >= LARGE ? ns / LARGE : 0;
+        worst_bytes = outer >= SMALL && bytes > worst_bytes ? bytes : worst_bytes;
+    }
+    char aside[64];
+    snprintf(aside, sizeof aside, "%.0f ns / %.0f ns", large_ns, small_ns);
+    print_result("memory for a path that counts flops", worst_bytes, "bytes", 160, "");
+    print_result("new path: 1,000,000 paths / 32,000 paths", large_ns / small_ns, "x", 0, aside);
+}
+
+int main(int argc, char **argv)
+{
+    const char *mode = argc > 1 ? argv[1] : "plain";
+    setenv("NESTLOG_OUTPUT", "none", 1);
+    if (nestlog_init(MPI_COMM_NULL) != NESTLOG_OK)
+        return 1;
+    for (int i = 0; i < MANY; i++) {
+        char name[32];
+        snprintf(name, sizeof name, "event %d", i);
+        ids[i] = nestlog_event(name);
+    }
+    counter = nestlog_counter("bytes", "B");
+    descend();
+    if (strcmp(mode, "plain") == 0) {
+        bench_plain();
+    } else if (strcmp(mode, "threads") == 0) {
+        bench_threads();
+    } else if (strcmp(mode, "paths") == 0) {
+        bench_paths();
+        _exit(0); /* without the snapshot of a million paths */
+    } else {
+        workload loads[] = {{"floor", run_floor}, {mode, run_pairs, argc > 2 ? strtod(argv[2], NULL) : 0}};
+        measure(loads, 2, REPEATS, getenv("NESTLOG_METRICS") ? ROUNDS / 20 : ROUNDS);
+        print_ratios(loads, 2);
+    }
+    ascend();
+    return (int)nestlog_finalize();
+}

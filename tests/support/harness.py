@@ -1,0 +1,129 @@
+"""Runs the built programs, each test in a folder of its own. NESTLOG_BUILD names the build tree."""
+import csv
+import io
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+import unittest
+import urllib.parse
+from pathlib import Path
+
+SOURCE = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ["NESTLOG_BUILD"])
+MPIEXEC = os.environ.get("NESTLOG_MPIEXEC", "mpirun")
+SECOND = 10**9
+TIMEOUT = 120
+
+ENVIRONMENT = {
+    **{name: value for name, value in os.environ.items() if not name.startswith(("NESTLOG", "COLUMNS", "SLURM"))},
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
+    "OMPI_MCA_mpi_yield_when_idle": "1",
+    "OMPI_MCA_hwloc_base_binding_policy": "none",
+    "OMPI_MCA_pml": "ob1",  # these two keep it off the network, and start it sooner
+    "OMPI_MCA_btl": "^tcp,ofi,uct,openib",
+    "OMPI_MCA_odls_base_sigkill_timeout": "0",
+    "OMP_NUM_THREADS": "1",
+    "ASAN_OPTIONS": "detect_leaks=0",  # MPI leaks; the unit tests look for ours
+}
+
+csv.field_size_limit(1 << 30)
+
+
+def run(command, cwd=None, ranks=None, env=None, status=0, stdin=None, timeout=TIMEOUT):
+    """Runs a command, under mpirun if `ranks` is given. `status` is the exit status to expect, or None for any."""
+    command = [str(word) for word in ([MPIEXEC, "-n", ranks] if ranks else []) + list(command)]
+    with subprocess.Popen(command, cwd=cwd, env={**ENVIRONMENT, **(env or {})}, stdin=subprocess.PIPE,
+                          stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True) as process:
+        try:
+            output = process.communicate(stdin, timeout=timeout)
+        except subprocess.TimeoutExpired:
+            os.killpg(process.pid, signal.SIGTERM)
+            raise
+    out, err = (text.decode(errors="surrogateescape") for text in output)
+    if status is not None and process.returncode != status:
+        raise AssertionError(f"{' '.join(command)} ended with {process.returncode}:\n{out[-3000:]}{err[-3000:]}")
+    return subprocess.CompletedProcess(command, process.returncode, out, err)
+
+
+class Script:
+    """Calls for support/play.c. Any method is a command:
+
+    at NS | begin NAME [CATEGORY] | end NAME | register NAME | add PATH AMOUNT [UNIT] | gauge PATH AMOUNT [UNIT]
+    iteration | here | attach | pause | resume | reset | metadata KEY VALUE | threshold PERCENT | real_clock
+    init COMM | view COMM [OUTPUTS] | finalize | mpi_init | mpi_finalize | barrier | abort | fork | signal NUMBER
+    setenv NAME VALUE | chdir PATH | rmdir PATH | file_limit BYTES | locale NAME | print_half | sleep SECONDS
+    """
+
+    def __init__(self, lines=None, rank="*", thread=0):
+        self.lines, self.rank, self.thread = [] if lines is None else lines, rank, thread
+
+    def on(self, rank="*", thread=0):
+        """The same script, for commands that only this rank or thread runs."""
+        return Script(self.lines, rank, thread)
+
+    def call(self, name, begin, end, category=None):
+        return self.at(begin).begin(name, *filter(None, [category])).at(end).end(name)
+
+    def __getattr__(self, command):
+        def add(*arguments):
+            words = [urllib.parse.quote(word if isinstance(word, bytes) else str(word)) for word in arguments]
+            self.lines.append(" ".join([str(self.rank), str(self.thread), command, *words]) + "\n")
+            return self
+        return add
+
+
+def started():
+    """A script that has started MPI and nestlog."""
+    return Script().mpi_init().init("world")
+
+
+def parse_csv(text):
+    return list(csv.DictReader(io.StringIO(text, newline="")))
+
+
+def by_path(rows):
+    """Rows by their path below the root, whose own is ""."""
+    return {row["path"].partition("/")[2]: row for row in rows}
+
+
+def parse_folded(text):
+    return {stack: int(weight) for stack, _, weight in (line.rpartition(" ") for line in text.split("\n")[:-1])}
+
+
+class Case(unittest.TestCase):
+    maxDiff = None
+
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp(prefix="nestlog-test-"))
+        self.addCleanup(shutil.rmtree, self.folder)
+
+    def run_here(self, *command, **options):
+        return run(command, cwd=self.folder, **options)
+
+    def play(self, script, ranks=None, outputs="run.csv,run.xml", status=0, **settings):
+        """Plays the script with these environment variables."""
+        with tempfile.NamedTemporaryFile("w", suffix=".play") as file:
+            file.writelines(script.lines)
+            file.flush()
+            env = settings if outputs is None else {"NESTLOG_OUTPUT": outputs, **settings}
+            return self.run_here(BUILD / "tests/play", file.name, ranks=ranks, env=env, status=status)
+
+    def read(self, name):
+        return (self.folder / name).read_bytes().decode()
+
+    def files(self):
+        return sorted(path.name for path in self.folder.iterdir())
+
+    def paths(self, name="run.csv"):
+        return by_path(parse_csv(self.read(name)))
+
+    def assert_row(self, row, **expected):
+        self.assertEqual({key: row[key] for key in expected}, {key: str(value) for key, value in expected.items()})
+
+    def assert_valid(self, name="run.xml"):
+        self.run_here("xmllint", "--noout", "--schema", SOURCE / "docs/nestlog.xsd", name)

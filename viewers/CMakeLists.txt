@@ -1,0 +1,13 @@
+include(browser/scripts.cmake)
+list(TRANSFORM scripts PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/browser/)
+list(JOIN scripts "," script_list)
+add_custom_command(
+    OUTPUT page_script.c
+    COMMAND ${CMAKE_COMMAND} -DSTYLE=${CMAKE_CURRENT_SOURCE_DIR}/browser/style.css -DSCRIPTS=${script_list}
+            -DOUTPUT=page_script.c -P ${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake
+    DEPENDS ${scripts} browser/style.css ${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake
+    VERBATIM)
+
+nl_layer(nl_viewers
+    csv.c folded.c frames.c order.c output_file.c output_list.c page.c table.c text.c text_loops.c text_metrics.c
+    text_tree.c units.c viewer.c warnings.c xml.c xml_writer.c ${CMAKE_CURRENT_BINARY_DIR}/page_script.c)

@@ -1,0 +1,56 @@
+#include "viewers/viewer.h"
+
+#include <strings.h>
+
+#include "profile/prune.h"
+#include "profile/query.h"
+
+static const nl_viewer viewers[] = {
+    {"xml", ".xml", nl_write_xml},   {"html", ".html", nl_write_html}, {"folded", ".folded", nl_write_folded},
+    {"text", ".txt", nl_write_text}, {"csv", ".csv", nl_write_csv},    {"ranks-csv", NULL, nl_write_ranks_csv},
+};
+
+const nl_viewer *nl_viewer_named(const char *name)
+{
+    NL_EACH (const nl_viewer, viewer, viewers, NL_COUNT(viewers))
+        if (strcasecmp(viewer->name, name) == 0)
+            return viewer;
+    return NULL;
+}
+
+const nl_viewer *nl_viewer_for_extension(const char *extension)
+{
+    NL_EACH (const nl_viewer, viewer, viewers, NL_COUNT(viewers))
+        if (viewer->extension && strcasecmp(viewer->extension, extension) == 0)
+            return viewer;
+    return NULL;
+}
+
+void nl_viewers_list(nl_string *string)
+{
+    NL_EACH (const nl_viewer, viewer, viewers, NL_COUNT(viewers))
+        nl_string_format(string, "%s%s", viewer == viewers ? "" : ", ", viewer->name);
+}
+
+bool nl_write_above_threshold(FILE *file, const nl_view *view, nl_write *write)
+{
+    const nl_profile *profile = view->profile;
+    nl_selection selection = {.threshold_ns = nl_threshold_ns(profile, profile->about.threshold)};
+    bool hides_any = false;
+    NL_EACH (const nl_node, node, profile->nodes.items, profile->nodes.count)
+        hides_any |= nl_node_slowest_ns(profile, node) < selection.threshold_ns;
+    if (!hides_any)
+        return write(file, view);
+    nl_profile *pruned = nl_prune(profile, selection);
+    nl_view shown = *view;
+    shown.profile = pruned;
+    bool done = pruned && write(file, &shown);
+    nestlog_profile_free(pruned);
+    return done;
+}
+
+void nl_flush(FILE *file, nl_string *string)
+{
+    fwrite(nl_string_text(string), 1, string->count, file);
+    nl_string_cut(string, 0);
+}

@@ -1,0 +1,45 @@
+/* A viewer writes a profile in one format. Viewers need the C locale, and never communicate. */
+#ifndef NL_VIEWER_H
+#define NL_VIEWER_H
+
+#include <stdio.h>
+
+#include "profile/profile.h"
+
+typedef enum { NL_BY_TIME, NL_BY_SELF, NL_BY_CALLS, NL_BY_MAX, NL_BY_NAME, NL_BY_METRIC } nl_sort_key;
+
+/* What to write, and how. Zero is the default for all but the profile. */
+typedef struct {
+    const nl_profile *profile;
+    const char *metric; /* to show beside time, or in folded stacks in its place */
+    nl_sort_key sort;
+    bool sums_ranks;     /* folded stacks: the sum over ranks, and not the mean */
+    bool omits_warnings; /* because they are printed beside it */
+    bool is_decorated;   /* with colour and bars */
+    uint32_t columns;    /* of the terminal */
+} nl_view;
+
+/* False if out of memory. The caller looks for errors on the file. */
+typedef bool nl_write(FILE *file, const nl_view *view);
+
+typedef struct {
+    const char *name, *extension;
+    nl_write *write;
+} nl_viewer;
+
+nl_write nl_write_xml, nl_write_html, nl_write_folded, nl_write_text, nl_write_csv, nl_write_ranks_csv;
+
+/* In any case; NULL if there is none. */
+const nl_viewer *nl_viewer_named(const char *name);
+const nl_viewer *nl_viewer_for_extension(const char *extension);
+
+/* "xml, html, ..." */
+void nl_viewers_list(nl_string *string);
+
+/* Calls `write` on the profile less what its threshold hides. */
+bool nl_write_above_threshold(FILE *file, const nl_view *view, nl_write *write);
+
+/* Writes the string, and empties it. */
+void nl_flush(FILE *file, nl_string *string);
+
+#endif

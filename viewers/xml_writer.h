@@ -1,0 +1,32 @@
+/* libxml2's writer, with one place for errors and a string in which to build values. */
+#ifndef NL_XML_WRITER_H
+#define NL_XML_WRITER_H
+
+#include <libxml/xmlwriter.h>
+#include <stdio.h>
+
+#include "base/buffer.h"
+
+typedef struct {
+    xmlTextWriterPtr writer;
+    nl_string value;
+    bool failed;
+} nl_xml;
+
+/* False if out of memory. The other calls do nothing after a failure. */
+bool nl_xml_open(nl_xml *xml, FILE *file);
+bool nl_xml_close(nl_xml *xml);
+
+void nl_xml_start(nl_xml *xml, const char *element);
+void nl_xml_end(nl_xml *xml);
+
+/* These write `value`, which must be clean text, and empty it. */
+void nl_xml_attribute(nl_xml *xml, const char *name);
+void nl_xml_content(nl_xml *xml);
+
+/* Any bytes, and nothing for an empty text. What XML cannot hold is shown as \xNN, and kept whole in NAME-hex. */
+void nl_xml_text_attribute(nl_xml *xml, const char *name, const char *text);
+void nl_xml_integer_attribute(nl_xml *xml, const char *name, nl_u128 value);
+void nl_xml_cdata(nl_xml *xml, const char *text);
+
+#endif
