@@ -114,7 +114,7 @@ NESTLOG_API const char *nestlog_version(void);
 #ifdef NESTLOG_DISABLE
 #include "disabled.h"
 #else
-#include "scope.h"
+#include "inline.h"
 #endif
 
 #endif

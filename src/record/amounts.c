@@ -6,13 +6,23 @@
 #include "record/last_error.h"
 #include "record/registry.h"
 
+/* GCC moves an atomic double through an integer register, which doubles the cost of an add. A volatile access is the
+ * same single move that Clang makes of the atomic one. */
+#if defined(__clang__) || defined(__SANITIZE_THREAD__)
+#define LOAD_AMOUNT(cell) nl_load(&(cell)->amount)
+#define STORE_AMOUNT(cell, value) nl_store(&(cell)->amount, value)
+#else
+#define LOAD_AMOUNT(cell) (*(volatile double *)&(cell)->amount)
+#define STORE_AMOUNT(cell, value) (LOAD_AMOUNT(cell) = (value))
+#endif
+
 static inline void combine(nl_cell *cell, nestlog_metric metric, double amount)
 {
-    double before = nl_load(&cell->amount);
-    if (metric > 0)
-        nl_store(&cell->amount, before + amount);
+    double before = LOAD_AMOUNT(cell);
+    if (!NL_UNLIKELY(metric < 0))
+        STORE_AMOUNT(cell, before + amount);
     else if (amount > before)
-        nl_store(&cell->amount, amount);
+        STORE_AMOUNT(cell, amount);
 }
 
 static inline nl_cell *find_cell(const nl_handler *handler, nestlog_metric metric)
@@ -44,25 +54,36 @@ __attribute__((noinline)) static void add_slowly(nestlog_metric metric, double a
     }
 }
 
-static inline void add(nestlog_metric metric, double amount)
+__attribute__((always_inline)) static inline void add(nestlog_metric metric, double amount)
 {
     int64_t epoch = nl_load(&nl_epoch);
     if (epoch < 0)
         return;
-    const nl_handler *handler = nl_this_handler;
-    nl_cell *cell = NULL;
-    if (NL_UNLIKELY(handler->quick_epoch != epoch || !isfinite(amount) || !(cell = find_cell(handler, metric))))
+    nl_handler *handler = nl_this_handler;
+    if (NL_UNLIKELY(handler->quick_epoch != epoch || !isfinite(amount) || !metric)) {
         add_slowly(metric, amount);
-    else
-        combine(cell, metric, amount);
+        return;
+    }
+    uint64_t key = nl_pair(handler->top->index, metric);
+    size_t slot = (uint32_t)metric % NL_COUNT(handler->recent_cells);
+    nl_cell *cell = handler->recent_cells[slot].cell;
+    if (NL_UNLIKELY(handler->recent_cells[slot].key != key)) {
+        if (!(cell = find_cell(handler, metric))) {
+            add_slowly(metric, amount);
+            return;
+        }
+        handler->recent_cells[slot].key = key;
+        handler->recent_cells[slot].cell = cell;
+    }
+    combine(cell, metric, amount);
 }
 
-void nestlog_add(nestlog_metric metric, double amount)
+NL_FAST_PATH void nestlog_add(nestlog_metric metric, double amount)
 {
     add(metric, amount);
 }
 
-void nestlog_flops(double count)
+NL_FAST_PATH void nestlog_flops(double count)
 {
     add(NL_FLOPS, count);
 }

@@ -8,6 +8,9 @@
 
 #define NL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
+/* On a cache line of its own, so that its speed does not depend on what the linker puts before it. */
+#define NL_FAST_PATH __attribute__((aligned(64)))
+
 typedef enum {
     NL_SLOW_CHILDREN = 1, /* a begin inside it has more to do than the fast path does */
     NL_SLOW_END = 2,
@@ -27,6 +30,10 @@ typedef struct nl_handler {
     /* The fast paths run while this equals nl_epoch. It is 0 when every call needs the slow ones. */
     _Alignas(64) int64_t quick_epoch;
     nl_frame *top;
+    struct {
+        uint64_t key;
+        nl_cell *cell;
+    } recent_cells[8]; /* by the low bits of the metric: adds in a row skip the probe */
     nl_pair_map tables[NL_THREAD_TABLES];
     nl_frame frames[NL_MAX_DEPTH + 1]; /* the first is the root, or a worker's place */
 

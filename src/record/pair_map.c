@@ -5,8 +5,8 @@
 
 #include "record/store.h"
 
-/* At most a quarter full, so that nearly every search ends at its first slot. */
-enum { FIRST_BITS = 10, SLOTS_PER_ENTRY = 4 };
+/* At most a third full, so that nearly every search ends at its first slot. */
+enum { FIRST_BITS = 10, SLOTS_PER_ENTRY = 3 };
 
 static const uint32_t no_slots[2];
 

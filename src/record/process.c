@@ -5,6 +5,8 @@
 _Alignas(64) _Atomic int64_t nl_epoch = 1;
 _Alignas(64) nl_process_state nl_process = {.revision = 1};
 
+int nestlog_inline_is_off;
+
 static _Alignas(64) pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 void nl_lock(void)
@@ -25,7 +27,9 @@ void nl_process_publish(void)
 
 void nl_switch(bool on)
 {
-    if (on && !nl_process.is_forked)
+    on &= !nl_process.is_forked;
+    __atomic_store_n(&nestlog_inline_is_off, !on, __ATOMIC_RELAXED);
+    if (on)
         nl_epoch &= INT64_MAX;
     else
         nl_epoch |= INT64_MIN;

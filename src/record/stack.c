@@ -155,7 +155,7 @@ void nl_stack_unwind(nl_handler *handler)
 }
 
 /* Needs no check of the id or the depth: a path that is in the map has passed both. */
-nestlog_status nestlog_begin(nestlog_id id)
+NL_FAST_PATH nestlog_status(nestlog_begin)(nestlog_id id)
 {
     int64_t epoch = nl_load(&nl_epoch);
     if (epoch < 0)
@@ -173,7 +173,7 @@ nestlog_status nestlog_begin(nestlog_id id)
     return NESTLOG_OK;
 }
 
-nestlog_status nestlog_end(nestlog_id id)
+NL_FAST_PATH nestlog_status(nestlog_end)(nestlog_id id)
 {
     int64_t epoch = nl_load(&nl_epoch);
     if (epoch < 0)

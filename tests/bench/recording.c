@@ -61,6 +61,15 @@ static void run_adds(int repeats)
         nestlog_add(counter, 8);
 }
 
+static void run_pairs_with_flops(int repeats)
+{
+    for (int i = 0; i < repeats; i++) {
+        nestlog_begin(ids[i % SIBLINGS]);
+        nestlog_flops(8);
+        nestlog_end(ids[i % SIBLINGS]);
+    }
+}
+
 static void run_flops(int repeats)
 {
     for (int i = 0; i < repeats; i++)
@@ -87,10 +96,11 @@ static void bench_plain(void)
                         {"NESTLOG_SCOPE", run_scopes, 1.4},
                         {"nestlog_add", run_adds, 0.25},
                         {"nestlog_flops", run_flops, 0.25},
+                        {"pair with nestlog_flops inside", run_pairs_with_flops},
                         {"pair of a stage", run_stages},
                         {"loop pass that holds one pair", run_passes}};
-    measure(loads, 7, REPEATS, ROUNDS);
-    print_ratios(loads, 7);
+    measure(loads, 8, REPEATS, ROUNDS);
+    print_ratios(loads, 8);
     workload many[] = {{"floor", run_floor}, {"pair, 10,000 paths in turn", run_many}};
     measure(many, 2, MANY, ROUNDS / 5);
     print_ratios(many, 2);

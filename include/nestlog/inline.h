@@ -1,6 +1,29 @@
-/* The workings of NESTLOG_SCOPE. Nothing here is for direct use. */
-#ifndef NESTLOG_SCOPE_H
-#define NESTLOG_SCOPE_H
+/* What is compiled into the caller: the test for being switched off, and NESTLOG_SCOPE. Nothing here is for direct use.
+ */
+#ifndef NESTLOG_INLINE_H
+#define NESTLOG_INLINE_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+/* The library checks for itself too. This saves the call, which is nearly all that being off would cost. */
+extern __attribute__((visibility("default"))) int nestlog_inline_is_off;
+#ifdef __cplusplus
+}
+#endif
+
+static inline nestlog_status nestlog_inline_begin(nestlog_id id)
+{
+    return __atomic_load_n(&nestlog_inline_is_off, __ATOMIC_RELAXED) ? NESTLOG_OK : nestlog_begin(id);
+}
+
+static inline nestlog_status nestlog_inline_end(nestlog_id id)
+{
+    return __atomic_load_n(&nestlog_inline_is_off, __ATOMIC_RELAXED) ? NESTLOG_OK : nestlog_end(id);
+}
+
+#define nestlog_begin(id) nestlog_inline_begin(id)
+#define nestlog_end(id) nestlog_inline_end(id)
 
 static inline nestlog_id nestlog_scope_enter(nestlog_id *cache, const char *name)
 {
