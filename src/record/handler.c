@@ -6,13 +6,12 @@
 #include <sys/mman.h>
 #include <time.h>
 
+#include "profile/facts.h"
 #include "record/last_error.h"
 #include "record/loop.h"
 #include "record/place.h"
 #include "record/registry.h"
 #include "record/stack.h"
-
-enum { MAX_DISTINCT_NOTES = 64 };
 
 static nl_handler no_handler;
 _Thread_local nl_handler *nl_this_handler = &no_handler;
@@ -58,10 +57,13 @@ nestlog_status nl_handler_entry(nl_handler *handler, nl_table_kind kind, const v
 
 void nl_handler_note(nl_handler *handler, nl_fact_kind kind, int32_t subject, nestlog_id detail)
 {
-    const nl_pair_map *notes = &handler->tables[NL_NOTES];
     nl_note blank = {.key = nl_note_key(kind, subject, detail)};
-    if (nl_load(&notes->count) > MAX_DISTINCT_NOTES && !nl_pair_map_find(notes, NL_NOTES, blank.key).entry)
-        blank.key = nl_note_key(kind, 0, 0);
+    if (!nl_pair_map_find(&handler->tables[NL_NOTES], NL_NOTES, blank.key).entry) {
+        if (handler->distinct_notes[kind] < NL_MAX_DISTINCT_FACTS - 1) /* the last is the one without names */
+            handler->distinct_notes[kind]++;
+        else
+            blank.key = nl_note_key(kind, 0, 0);
+    }
     nl_found found;
     if (find_or_add(handler, NL_NOTES, &blank, &found) == NESTLOG_OK)
         nl_increase(&((nl_note *)found.entry)->count, 1);

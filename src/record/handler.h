@@ -46,6 +46,7 @@ typedef struct nl_handler {
     uint32_t pauses, unrecorded_frames;
     uint64_t calls_too_deep;    /* open, and above the top frame */
     nestlog_id closed_early[8]; /* by the latest crossed end; their own ends are no new mistake */
+    uint8_t distinct_notes[NL_FACT_KINDS];
     nl_probe_state probes;
     _Atomic(struct nl_handler *) next;
     struct nl_handler *next_idle;

@@ -1,0 +1,19 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+add_library(unit_support OBJECT support.c)
+target_link_libraries(unit_support PUBLIC nl_common MPI::MPI_C PkgConfig::CMOCKA ${NESTLOG_PAPI_LINK})
+
+# A program for each file, because a process has one recording, and some tests fill it for good. The arguments are labels.
+function(nl_unit_test name)
+    add_executable(unit_${name} ${name}.c ${NL_LIBRARY_OBJECTS})
+    target_link_libraries(unit_${name} unit_support)
+    add_test(NAME unit/${name} COMMAND unit_${name})
+    set_tests_properties(unit/${name} PROPERTIES TIMEOUT 300 LABELS "${ARGN}"
+        ENVIRONMENT "NESTLOG=;NESTLOG_OUTPUT=;NESTLOG_DETAIL=;NESTLOG_THRESHOLD=")
+endfunction()
+
+foreach(name misuse nesting)
+    nl_unit_test(${name} sanitize)
+endforeach()
+nl_unit_test(control sanitize threads)
