@@ -43,12 +43,19 @@ NESTLOG_API int nestlog_sync_is_wanted(void);
 #endif
 
 #ifdef NESTLOG_DISABLE
+static inline nestlog_status nestlog_disabled_reduce(nestlog_profile **profile)
+{
+    if (profile)
+        *profile = NULL;
+    return NESTLOG_OK;
+}
+
 #define nestlog_init(comm) ((void)(comm), nestlog_disabled_ok())
 #define nestlog_sync(comm) ((void)(comm), nestlog_disabled_ok())
 #define nestlog_sync_is_wanted() 0
 #define nestlog_finalize() nestlog_disabled_ok()
 #define nestlog_view(comm, outputs) ((void)(comm), (void)(outputs), nestlog_disabled_ok())
-#define nestlog_reduce(comm, profile) ((void)(comm), *(profile) = 0, nestlog_disabled_ok())
+#define nestlog_reduce(comm, profile) ((void)(comm), nestlog_disabled_reduce(profile))
 #endif
 
 #endif

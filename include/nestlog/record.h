@@ -56,8 +56,8 @@ NESTLOG_API void nestlog_iteration(void);
 
 /* --- Metrics --- */
 
-/* A counter is summed; a gauge keeps its maximum. `path` groups with slashes: "io/written". `unit` may be NULL.
- * The same path gives the same metric. Returns 0 if the path is taken with another unit or as the other sort. */
+/* A counter is summed; a gauge keeps its maximum, from zero. `path` groups with slashes: "io/written". `unit` may be
+ * NULL. The same path gives the same metric. Returns 0 if the path is taken with another unit or as the other sort. */
 NESTLOG_API nestlog_metric nestlog_counter(const char *path, const char *unit);
 NESTLOG_API nestlog_metric nestlog_gauge(const char *path, const char *unit);
 

@@ -1,6 +1,7 @@
 /* A handler's life: made for a thread, kept up with what the process shares, and handed on when the thread ends. */
 #include "record/handler.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -97,6 +98,9 @@ static void reset_tables(nl_handler *handler)
         }
         nl_pair_map_set_generation(table, handler->shared.generation);
     }
+    for (const nl_frame *frame = handler->top; frame > handler->frames; frame--)
+        if (!(frame->flags & NL_IS_UNRECORDED))
+            nl_loop_saw_child(handler, frame - 1, frame->id);
 }
 
 static void copy_shared(nl_handler *handler)
@@ -148,7 +152,7 @@ static void on_thread_end(void *value)
     if (nl_process.is_forked)
         return;
     nl_stack_unwind(nl_handler_if_any());
-    nl_probes_stop(&handler->probes);
+    nl_probes_end_thread(&handler->probes);
     nl_this_handler = &no_handler;
     if (handler->number == 0)
         return; /* the root stays open, and no other thread becomes the main one */
@@ -219,7 +223,9 @@ static nl_handler *take_handler(void)
 nl_handler *nl_handler_get(void)
 {
     if (nl_this_handler == &no_handler) {
+        int their_errno = errno; /* choosing the clock reads a file that may be missing */
         nl_handler *handler = take_handler();
+        errno = their_errno;
         if (!handler) {
             nl_refuse(NESTLOG_ERROR_MEMORY, "out of memory");
             return NULL;

@@ -5,17 +5,10 @@ static nl_recorded_loop *loop_of(const nl_handler *handler, const nl_frame *fram
     return nl_pair_map_find(&handler->tables[NL_LOOPS], NL_LOOPS, nl_pair(frame->index, 0)).entry;
 }
 
-static nl_frame *open_event(const nl_handler *handler)
+void nl_loop_saw_child(nl_handler *handler, const nl_frame *parent, nestlog_id id)
 {
-    nl_frame *frame = handler->top;
-    while (frame->flags & NL_IS_UNRECORDED)
-        frame--;
-    return frame;
-}
-
-void nl_loop_saw_child(nl_handler *handler, nestlog_id id)
-{
-    const nl_frame *parent = open_event(handler);
+    while (parent->flags & NL_IS_UNRECORDED)
+        parent--;
     if (!(parent->flags & NL_IS_LOOP))
         return;
     nl_recorded_loop *loop = loop_of(handler, parent);

@@ -4,8 +4,8 @@
 
 #include "record/handler.h"
 
-/* `id` is about to begin. If the open event is a loop, adds it to the pass's route. */
-void nl_loop_saw_child(nl_handler *handler, nestlog_id id);
+/* `id` runs inside `parent`. If that is a loop, adds it to the pass's route. */
+void nl_loop_saw_child(nl_handler *handler, const nl_frame *parent, nestlog_id id);
 
 /* The loop in the top frame is ending. */
 void nl_loop_end_call(nl_handler *handler, uint64_t now);

@@ -69,3 +69,8 @@ void nl_papi_stop(int set)
     PAPI_cleanup_eventset(set);
     PAPI_destroy_eventset(&set);
 }
+
+void nl_papi_end_thread(void)
+{
+    PAPI_unregister_thread();
+}

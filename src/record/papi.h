@@ -17,4 +17,7 @@ bool nl_papi_start(const int *events, int count, int *set);
 bool nl_papi_read(int set, int64_t *readings);
 void nl_papi_stop(int set);
 
+/* PAPI keeps memory for each thread until it is told of its end. */
+void nl_papi_end_thread(void);
+
 #endif

@@ -23,3 +23,7 @@ void nl_papi_stop(int set)
 {
     (void)set;
 }
+
+void nl_papi_end_thread(void)
+{
+}

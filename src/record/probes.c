@@ -94,8 +94,22 @@ static void choose_papi(choice *next, const char *name, nl_string *complaints)
     next->papi_events[next->papi_count++] = event.code;
 }
 
+static void stop(nl_probe_state *state)
+{
+    if (state->sources & IO)
+        close(state->io_file);
+    if (state->sources & PAPI)
+        nl_papi_stop(state->papi_set);
+    state->count = state->sources = 0;
+}
+
 void nl_probes_choose(char *names, nl_string *complaints)
 {
+    nl_handler *own = nl_handler_if_any();
+    if (own) { /* PAPI tries out no event on a thread that is counting */
+        nl_probes_sample(own);
+        stop(&own->probes);
+    }
     choice next = {0};
     for (const char *name; (name = nl_text_next_item(&names));) {
         if (strncasecmp(name, "papi/", strlen("papi/")) == 0)
@@ -104,12 +118,11 @@ void nl_probes_choose(char *names, nl_string *complaints)
             choose_built_in(&next, name, complaints);
     }
     nl_lock();
-    if (memcmp(&chosen, &next, sizeof next) != 0) {
-        chosen = next;
-        nl_process.shared.probe_revision++;
-        nl_process_publish();
-    }
+    chosen = next;
+    nl_process.shared.probe_revision++;
+    nl_process_publish();
     nl_unlock();
+    nl_handler_if_any(); /* starts this thread's now, for the events that are already open */
 }
 
 static int64_t to_ns(struct timeval time)
@@ -155,18 +168,17 @@ static bool read_all(nl_probe_state *state, int64_t *readings)
     return done;
 }
 
-void nl_probes_stop(nl_probe_state *state)
+void nl_probes_end_thread(nl_probe_state *state)
 {
-    if (state->sources & IO)
-        close(state->io_file);
-    if (state->sources & PAPI)
-        nl_papi_stop(state->papi_set);
-    state->count = state->sources = 0;
+    bool used_papi = state->sources & PAPI;
+    stop(state);
+    if (used_papi)
+        nl_papi_end_thread();
 }
 
 void nl_probes_restart(nl_probe_state *state)
 {
-    nl_probes_stop(state);
+    stop(state);
     nl_lock();
     choice now = chosen;
     nl_unlock();

@@ -27,7 +27,7 @@ void nl_probes_choose(char *names, nl_string *complaints);
 
 /* Starts this thread's probes as they are now chosen, from their present readings. */
 void nl_probes_restart(nl_probe_state *state);
-void nl_probes_stop(nl_probe_state *state);
 void nl_probes_sample(struct nl_handler *handler);
+void nl_probes_end_thread(nl_probe_state *state);
 
 #endif

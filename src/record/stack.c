@@ -56,7 +56,7 @@ static nestlog_status push(nl_handler *handler, nestlog_id id)
         push_unrecorded(handler, id, true);
         return status;
     }
-    nl_loop_saw_child(handler, id);
+    nl_loop_saw_child(handler, parent, id);
     nl_probes_sample(handler);
     *++handler->top = (nl_frame){child.entry, child.index, id, id < 0 ? NL_SLOW_END : 0};
     if (id < 0)

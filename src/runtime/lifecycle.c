@@ -18,6 +18,7 @@ static struct {
     int owner;        /* which of them, from 1, owns the report; 0 for none */
     bool was_started; /* by any init */
     bool is_reported; /* since the latest init */
+    bool was_viewed;  /* or reduced: the program has its own way to the profile */
     bool is_drained;  /* by MPI_Finalize */
     nl_team team;     /* the owner's */
     nl_settings settings;
@@ -161,6 +162,7 @@ static bool convene(MPI_Comm comm, const char *outputs, nl_team *team, nl_settin
 {
     if (!nl_team_form(comm, team, error))
         return false;
+    run.was_viewed = true;
     if (run.was_started)
         *settings = run.settings;
     else if (team->rank == 0)
@@ -250,7 +252,7 @@ __attribute__((destructor)) static void on_exit_of_process(void)
     nl_guest guest = nl_guest_enter();
     const char *outputs = getenv("NESTLOG_OUTPUT");
     if (!run.was_started) {
-        if (outputs && *outputs && !nl_outputs_say_none(outputs) && nl_world_rank() == 0)
+        if (!run.was_viewed && outputs && *outputs && !nl_outputs_say_none(outputs) && nl_world_rank() == 0)
             nl_say("NESTLOG_OUTPUT is set, but the program never called nestlog_init, so nothing was written");
     } else if (nl_mpi_has_started() && (!run.owner || run.team.comm != MPI_COMM_NULL || nl_world_size() > 1)) {
         nl_report_alone(&run.settings, "the program ended without a collective finalize", &(nl_error){0});
