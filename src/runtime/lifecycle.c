@@ -227,7 +227,9 @@ nestlog_status nestlog_sync(MPI_Comm comm)
     if (!nl_mpi_is_running())
         return nl_refuse(NESTLOG_ERROR_STATE, "nestlog_sync was called while MPI was not running");
     static _Atomic nestlog_id known;
-    nestlog_id waiting = known ? known : (known = nestlog_register(NESTLOG_EVENT, "waiting", SIZE_MAX, "wait"));
+    if (!known)
+        known = nestlog_register(NESTLOG_EVENT, "waiting", SIZE_MAX, "wait");
+    nestlog_id waiting = known;
     nestlog_begin(waiting);
     int code = PMPI_Barrier(comm);
     nestlog_end(waiting);
