@@ -3,8 +3,8 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <time.h>
 
 #include "profile/facts.h"
@@ -161,11 +161,11 @@ static void on_thread_end(void *value)
     nl_unlock();
 }
 
-/* Needs the lock. Mapped, because most of it is tables of blocks that stay untouched. */
+/* Needs the lock. On the heap, where a program's leak checker can follow it to the indexes that it holds. */
 static nl_handler *new_handler(void)
 {
-    nl_handler *handler = mmap(NULL, sizeof *handler, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (handler == MAP_FAILED)
+    nl_handler *handler = calloc(1, sizeof *handler);
+    if (!handler)
         return NULL;
     for (int kind = 0; kind < NL_THREAD_TABLES; kind++)
         nl_pair_map_init(&handler->tables[kind]);

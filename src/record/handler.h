@@ -28,7 +28,7 @@ typedef struct {
 
 typedef struct nl_handler {
     /* The fast paths run while this equals nl_epoch. It is 0 when every call needs the slow ones. */
-    _Alignas(64) int64_t quick_epoch;
+    int64_t quick_epoch;
     nl_frame *top;
     struct {
         uint64_t key;
