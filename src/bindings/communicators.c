@@ -19,3 +19,8 @@ int nl_fortran_view(int is_null, int handle, const char *outputs)
 {
     return (int)nestlog_view(to_c(is_null, handle), outputs);
 }
+
+int nl_fortran_sync(int is_null, int handle)
+{
+    return (int)nestlog_sync(to_c(is_null, handle));
+}

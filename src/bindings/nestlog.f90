@@ -1,4 +1,5 @@
-! nestlog for Fortran. The calls are those of nestlog.h, with ordinary strings, whose trailing blanks are dropped.
+! nestlog for Fortran. The calls are those of nestlog.h, but for reading a profile, and take ordinary strings, whose
+! trailing blanks are dropped.
 ! A call that returns a status in C is a subroutine here, with an optional last argument `status`.
 module nestlog
     use, intrinsic :: iso_c_binding
@@ -10,6 +11,7 @@ module nestlog
     public :: nestlog_iteration, nestlog_counter, nestlog_gauge, nestlog_describe, nestlog_add, nestlog_flops
     public :: nestlog_here, nestlog_attach, nestlog_pause, nestlog_resume, nestlog_reset, nestlog_elapsed_ns
     public :: nestlog_set_metadata, nestlog_set_threshold, nestlog_set_clock, nestlog_last_error, nestlog_version
+    public :: nestlog_sync
 
     ! The kinds of integer that hold these.
     integer, parameter, public :: nestlog_id = c_int, nestlog_metric = c_int, nestlog_place = c_int64_t
@@ -25,6 +27,9 @@ module nestlog
     interface nestlog_view
         module procedure view_integer, view_typed
     end interface
+    interface nestlog_sync
+        module procedure sync_integer, sync_typed
+    end interface
 
     ! With an id, or with an event's name, which is looked up on each call.
     interface nestlog_begin
@@ -34,12 +39,12 @@ module nestlog
         module procedure end_id, end_name
     end interface
 
-    ! With a double precision real or a default integer.
+    ! With a double precision real, or an integer of 32 or 64 bits.
     interface nestlog_add
-        module procedure add_real, add_integer
+        module procedure add_real, add_int32, add_int64
     end interface
     interface nestlog_flops
-        module procedure flops_real, flops_integer
+        module procedure flops_real, flops_int32, flops_int64
     end interface
 
     interface
@@ -71,6 +76,12 @@ module nestlog
             integer(c_int), value :: handle
             character(kind=c_char), intent(in), optional :: outputs(*)
             integer(c_int) :: c_view
+        end function
+        function c_sync(is_null, handle) bind(C, name='nl_fortran_sync')
+            import
+            integer(c_int), value :: is_null
+            integer(c_int), value :: handle
+            integer(c_int) :: c_sync
         end function
         function c_finalize() bind(C, name='nestlog_finalize')
             import
@@ -180,14 +191,15 @@ contains
         to_c = trim(text)//c_null_char
     end function
 
-    function from_c(pointer) result(text)
+    ! Not a function: gfortran keeps the length of such a result in a variable that threads share.
+    subroutine from_c(pointer, text)
         type(c_ptr), intent(in) :: pointer
-        character(:), allocatable :: text
+        character(:), allocatable, intent(out) :: text
         character(kind=c_char), pointer :: letters(:)
         call c_f_pointer(pointer, letters, [c_strlen(pointer)])
         allocate (character(size(letters)) :: text)
         text = transfer(letters, text)
-    end function
+    end subroutine
 
     integer(c_int) function is_null(comm)
         integer, intent(in) :: comm
@@ -231,6 +243,18 @@ contains
         character(*), intent(in), optional :: outputs
         integer, intent(out), optional :: status
         call view_integer(comm%MPI_VAL, outputs, status)
+    end subroutine
+
+    subroutine sync_integer(comm, status)
+        integer, intent(in) :: comm
+        integer, intent(out), optional :: status
+        call pass_on(c_sync(is_null(comm), int(comm, c_int)), status)
+    end subroutine
+
+    subroutine sync_typed(comm, status)
+        type(MPI_Comm), intent(in) :: comm
+        integer, intent(out), optional :: status
+        call sync_integer(comm%MPI_VAL, status)
     end subroutine
 
     integer(nestlog_id) function register(kind, name, category)
@@ -319,14 +343,25 @@ contains
         call c_flops(count)
     end subroutine
 
-    subroutine add_integer(metric, amount)
+    subroutine add_int32(metric, amount)
         integer(nestlog_metric), intent(in) :: metric
-        integer, intent(in) :: amount
+        integer(c_int32_t), intent(in) :: amount
         call c_add(metric, real(amount, c_double))
     end subroutine
 
-    subroutine flops_integer(count)
-        integer, intent(in) :: count
+    subroutine flops_int32(count)
+        integer(c_int32_t), intent(in) :: count
+        call c_flops(real(count, c_double))
+    end subroutine
+
+    subroutine add_int64(metric, amount)
+        integer(nestlog_metric), intent(in) :: metric
+        integer(c_int64_t), intent(in) :: amount
+        call c_add(metric, real(amount, c_double))
+    end subroutine
+
+    subroutine flops_int64(count)
+        integer(c_int64_t), intent(in) :: count
         call c_flops(real(count, c_double))
     end subroutine
 
@@ -373,12 +408,12 @@ contains
 
     function nestlog_last_error() result(text)
         character(:), allocatable :: text
-        text = from_c(c_last_error())
+        call from_c(c_last_error(), text)
     end function
 
     function nestlog_version() result(text)
         character(:), allocatable :: text
-        text = from_c(c_version())
+        call from_c(c_version(), text)
     end function
 
 end module

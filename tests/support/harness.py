@@ -9,12 +9,14 @@ import tempfile
 import unittest
 import urllib.parse
 from pathlib import Path
+from xml.etree import ElementTree
 
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["NESTLOG_BUILD"])
 MPIEXEC = os.environ.get("NESTLOG_MPIEXEC", "mpirun")
 SECOND = 10**9
 TIMEOUT = 120
+ARGUMENT, NESTING, STATE, LIMIT, MEMORY, FILE = range(1, 7)  # of nestlog_status
 
 ENVIRONMENT = {
     **{name: value for name, value in os.environ.items() if not name.startswith(("NESTLOG", "COLUMNS", "SLURM"))},
@@ -57,6 +59,7 @@ class Script:
     iteration | here | attach | pause | resume | reset | metadata KEY VALUE | threshold PERCENT | real_clock
     init COMM | view COMM [OUTPUTS] | finalize | mpi_init | mpi_finalize | barrier | abort | fork | signal NUMBER
     setenv NAME VALUE | chdir PATH | rmdir PATH | file_limit BYTES | locale NAME | print_half | sleep SECONDS
+    reduce COMM | sync COMM | print_error | eavesdrop | spin SECONDS | touch BYTES | copy_zeros READ WRITTEN
     """
 
     def __init__(self, lines=None, rank="*", thread=0):
@@ -82,6 +85,21 @@ def started():
     return Script().mpi_init().init("world")
 
 
+def alone():
+    """A script that has started nestlog without MPI."""
+    return Script().init("null")
+
+
+def said(result):
+    """The lines that nestlog printed on stderr, sorted because ranks print in any order."""
+    return sorted(line[len("nestlog: "):] for line in result.stderr.split("\n") if line.startswith("nestlog: "))
+
+
+def printed(result):
+    """The lines on stdout, sorted likewise."""
+    return sorted(result.stdout.splitlines())
+
+
 def parse_csv(text):
     return list(csv.DictReader(io.StringIO(text, newline="")))
 
@@ -97,6 +115,7 @@ def parse_folded(text):
 
 class Case(unittest.TestCase):
     maxDiff = None
+    player = BUILD / "tests/play"
 
     def setUp(self):
         self.folder = Path(tempfile.mkdtemp(prefix="nestlog-test-"))
@@ -111,7 +130,17 @@ class Case(unittest.TestCase):
             file.writelines(script.lines)
             file.flush()
             env = settings if outputs is None else {"NESTLOG_OUTPUT": outputs, **settings}
-            return self.run_here(BUILD / "tests/play", file.name, ranks=ranks, env=env, status=status)
+            return self.run_here(self.player, file.name, ranks=ranks, env=env, status=status)
+
+    def built(self, program):
+        if not (BUILD / program).exists():
+            self.skipTest(f"{program} is not in this build, for want of a compiler or an option")
+        return BUILD / program
+
+    def run_built(self, program, *arguments, ranks=None, status=0, **settings):
+        """Runs an optional program of the build with these environment variables."""
+        return self.run_here(self.built(program), *arguments, ranks=ranks, status=status,
+                             env={"NESTLOG_OUTPUT": "run.csv,run.xml", **settings})
 
     def read(self, name):
         return (self.folder / name).read_bytes().decode()
@@ -121,6 +150,13 @@ class Case(unittest.TestCase):
 
     def paths(self, name="run.csv"):
         return by_path(parse_csv(self.read(name)))
+
+    def column(self, title, name="run.csv"):
+        """One column of whole numbers, by path."""
+        return {path: int(row[title]) for path, row in self.paths(name).items()}
+
+    def xml(self, name="run.xml"):
+        return ElementTree.parse(self.folder / name).getroot()
 
     def assert_row(self, row, **expected):
         self.assertEqual({key: row[key] for key in expected}, {key: str(value) for key, value in expected.items()})

@@ -1,6 +1,7 @@
 /* Plays a script of calls, on a clock that the script drives. The tests' one MPI program; support/harness.py lists
  * the commands. A line is "RANK THREAD COMMAND ARGUMENT...", with * for all ranks, and %XX for bytes in arguments.
  * Every call that returns an error prints "RANK COMMAND STATUS". */
+#include <fcntl.h>
 #include <locale.h>
 #include <nestlog.h>
 #include <pthread.h>
@@ -10,8 +11,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { MOST_THREADS = 8, MOST_WORDS = 8 };
@@ -80,6 +83,59 @@ static void fork_and_record(void)
     waitpid(child, NULL, 0);
 }
 
+/* Uses the processor for this long, however busy the machine is. */
+static void spin(double seconds)
+{
+    for (clock_t start = clock(); (double)(clock() - start) < seconds * CLOCKS_PER_SEC;)
+        for (volatile int i = 0; i < 100000; i++)
+            continue;
+}
+
+static int touch(size_t bytes)
+{
+    char *pages = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED)
+        return 1;
+    memset(pages, 1, bytes);
+    return munmap(pages, bytes);
+}
+
+static int copy_zeros(size_t bytes_read, size_t bytes_written)
+{
+    static char buffer[1 << 16];
+    int zeros = open("/dev/zero", O_RDWR);
+    if (zeros < 0)
+        return 1;
+    int failed = read(zeros, buffer, bytes_read) < 0 || write(zeros, buffer, bytes_written) < 0;
+    return close(zeros) || failed;
+}
+
+/* The first call posts a receive that any message would match. The second fails if one did. */
+static int eavesdrop(void)
+{
+    static MPI_Request request;
+    static int is_posted;
+    static char buffer[1 << 16];
+    if (!is_posted++)
+        return MPI_Irecv(buffer, sizeof buffer, MPI_BYTE, MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &request);
+    MPI_Status status;
+    int was_cancelled;
+    MPI_Cancel(&request);
+    MPI_Wait(&request, &status);
+    MPI_Test_cancelled(&status, &was_cancelled);
+    return !was_cancelled;
+}
+
+static int reduce_and_print(MPI_Comm comm)
+{
+    nestlog_profile *profile;
+    int status = nestlog_reduce(comm, &profile);
+    if (profile)
+        printf("%d has %d nodes\n", rank, (int)nestlog_profile_nodes(profile));
+    nestlog_profile_free(profile);
+    return status;
+}
+
 static int run_process_command(void)
 {
     int provided;
@@ -107,6 +163,14 @@ static int run_process_command(void)
         return raise((int)number(3));
     if (is("print_half"))
         return printf("%.1f\n", 0.5) < 0;
+    if (is("spin"))
+        return spin(number(3)), 0;
+    if (is("touch"))
+        return touch((size_t)number(3));
+    if (is("copy_zeros"))
+        return copy_zeros((size_t)number(3), (size_t)number(4));
+    if (is("eavesdrop"))
+        return eavesdrop();
     if (is("fork"))
         return fork_and_record(), 0;
     fprintf(stderr, "play: no command %s\n", words[2]);
@@ -149,6 +213,12 @@ static int run_command(void)
         return nestlog_init(communicator(words[3]));
     if (is("view"))
         return nestlog_view(communicator(words[3]), words[4]);
+    if (is("reduce"))
+        return reduce_and_print(communicator(words[3]));
+    if (is("sync"))
+        return nestlog_sync(communicator(words[3]));
+    if (is("print_error"))
+        return printf("%d %s\n", rank, nestlog_last_error()) < 0;
     if (is("finalize"))
         return nestlog_finalize();
     return run_process_command();

@@ -1,0 +1,109 @@
+"""Built-in metrics, and counters, gauges and loops over ranks. Processor time is spent, and never waited for."""
+from support.harness import ARGUMENT, BUILD, Case, Script, alone, printed, said, started
+
+TASK_CLOCK = "papi/perf::TASK-CLOCK"
+
+
+class OverRanks(Case):
+    def test_counters_are_summed_and_gauges_keep_their_maximum(self):
+        script = started()
+        script.on(1).add("sent", 1.5).gauge("held", 7)
+        script.on(2).gauge("held", 3).add("sent", 20).add("own", 1)
+        self.play(script.mpi_finalize(), 3)
+        self.assert_row(self.paths()[""], sent=21.5, held=7, own=1)
+
+    def test_routes_are_matched_by_the_names_of_their_steps(self):
+        script = started().begin("cg")
+        script.on(0).iteration().call("a", 0, 1).call("b", 1, 2).iteration().call("a", 2, 3)
+        script.on(1).iteration().call("b", 0, 1).call("a", 1, 9)
+        self.play(script.end("cg").mpi_finalize(), 2)
+        self.assert_row(self.paths()["cg"], iterations=3, iterations_max=2)
+        routes = self.xml().findall("nodes/node[@name='cg']/loop/route")
+        self.assertEqual({"".join(step.get("name") for step in route): route.get("passes") for route in routes},
+                         {"a": "1", "ab": "2"})
+
+
+class BuiltIn(Case):
+    def chosen(self, typed):
+        self.result = self.play(alone().finalize(), NESTLOG_METRICS=typed)
+        return {metric.get("path") for metric in self.xml().findall("run/metric")} - {"flops"}
+
+    def test_a_group_turns_on_all_below_it(self):
+        self.assertEqual(self.chosen("cpu,memory,io"), {
+            "cpu/user", "cpu/system", "cpu/switches/voluntary", "cpu/switches/involuntary", "memory/faults/minor",
+            "memory/faults/major", "memory/peak_resident", "io/bytes_read", "io/bytes_written"})
+
+    def test_a_branch_or_a_leaf_may_be_named_in_any_case(self):
+        self.assertEqual(self.chosen(" CPU/user , memory/faults,,cpu/user"),
+                         {"cpu/user", "memory/faults/minor", "memory/faults/major"})
+
+    def test_none_is_none(self):
+        self.assertEqual((self.chosen("none"), self.result.stderr), (set(), ""))
+
+    def test_an_unknown_metric_gets_one_line_and_the_others_are_recorded(self):
+        result = self.play(started().mpi_finalize(), 3, NESTLOG_METRICS="cp,io")
+        self.assertEqual(said(result), [
+            'NESTLOG_METRICS: cannot record "cp": no such metric; there are cpu, memory, io and papi/NAME'])
+        self.assertEqual(printed(result), [f"{rank} init {ARGUMENT}" for rank in range(3)])
+        self.assertIn("io/bytes_read", self.paths()[""])
+
+    def test_an_unknown_papi_event_gets_one_line(self):
+        self.assertEqual(self.chosen("papi/NO_SUCH_EVENT"), set())
+        self.assertRegex("\n".join(said(self.result)), '^NESTLOG_METRICS: cannot record "papi/NO_SUCH_EVENT": .*$')
+
+    def test_bytes_go_to_the_event_that_moved_them(self):
+        script = alone().begin("outer").copy_zeros(1, 20).begin("inner").copy_zeros(300, 4000).end("inner")
+        self.play(script.call("idle", 0, 0).end("outer").finalize(), NESTLOG_METRICS="io")
+        for path, read, written in ("outer", 301, 4020), ("outer/inner", 300, 4000), ("outer/idle", 0, 0):
+            self.assert_row(self.paths()[path], **{"io/bytes_read": read, "io/bytes_written": written})
+
+    def test_each_thread_has_its_own_readings(self):
+        script = alone().begin("waits")
+        script.on(thread=1).begin("works").copy_zeros(0, 500).end("works")
+        self.play(script.end("waits").finalize(), NESTLOG_METRICS="io")
+        self.assertEqual(self.column("io/bytes_written"), {"": 500, "waits": 0, "works": 500})
+
+    def test_an_event_that_is_open_at_init_counts_from_then(self):
+        script = Script().begin("main").copy_zeros(0, 1).init("null").copy_zeros(0, 500).end("main").finalize()
+        self.play(script, NESTLOG_METRICS="io")
+        self.assertEqual(self.column("io/bytes_written")["main"], 500)
+
+    def test_a_reset_forgets_what_was_moved_before_it(self):
+        self.play(alone().copy_zeros(0, 1).reset().copy_zeros(0, 500).finalize(), NESTLOG_METRICS="io")
+        self.assertEqual(self.column("io/bytes_written"), {"": 500})
+
+    def test_processor_time_is_in_nanoseconds(self):
+        self.play(alone().begin("work").spin(0.1).end("work").finalize(), NESTLOG_METRICS="cpu")
+        self.assertAlmostEqual(self.column("cpu/user")["work"] + self.column("cpu/system")["work"], 1e8, delta=5e7)
+
+    def test_memory_that_is_touched_faults_and_raises_the_peak(self):
+        self.play(alone().begin("work").touch(256 << 20).end("work").finalize(), NESTLOG_METRICS="memory")
+        self.assertGreater(self.column("memory/faults/minor")["work"], 0)
+        self.assertAlmostEqual(self.column("memory/peak_resident")["work"], 384 << 20, delta=130 << 20)
+
+
+class Papi(Case):
+    def setUp(self):
+        super().setUp()
+        complaints = said(self.play(alone(), outputs="none", NESTLOG_METRICS=TASK_CLOCK))
+        if complaints:
+            self.skipTest(complaints[0])
+
+    def assert_counts_work(self, script, thread=0):
+        script.on(thread=thread).begin("work").spin(0.05).end("work")
+        result = self.play(script.finalize(), NESTLOG_METRICS=f"{TASK_CLOCK},papi/perf::PAGE-FAULTS")
+        self.assertEqual(result.stderr, "")
+        self.assertGreater(self.column(TASK_CLOCK)["work"], 25 * 10**6)
+
+    def test_an_event_is_counted(self):
+        self.assert_counts_work(alone())
+
+    def test_a_worker_is_counted(self):
+        self.assert_counts_work(alone(), thread=1)
+
+    def test_a_second_init_keeps_the_events(self):
+        self.assert_counts_work(alone().finalize().init("null"))
+
+    def test_short_threads_leave_nothing_behind(self):
+        growth = self.run_here(BUILD / "tests/short_threads", env={"NESTLOG_METRICS": f"{TASK_CLOCK},io"}).stdout
+        self.assertEqual(growth, "0 kB more heap, 0 more files\n")

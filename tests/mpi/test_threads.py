@@ -1,0 +1,40 @@
+from support.harness import BUILD, SECOND, Case, parse_csv, parse_folded, started
+
+
+class Pthreads(Case):
+    def play_four_kernels(self, outputs):
+        script = started().begin("assemble").here()
+        for thread in range(4):
+            script.on(thread=thread).attach().begin("kernel")
+        script.at(SECOND)
+        for thread in range(4):
+            script.on(thread=thread).end("kernel")
+        self.play(script.end("assemble").mpi_finalize(), 1, outputs)
+
+    def test_attached_threads_share_one_path(self):
+        self.play_four_kernels("run.csv")
+        self.assertEqual(list(self.paths()), ["", "assemble", "assemble/kernel"])
+        self.assert_row(self.paths()["assemble/kernel"], calls=4, threads=4, time_mean_ns=SECOND,
+                        thread_time_mean_ns=4 * SECOND)
+
+    def test_each_thread_has_a_row(self):
+        self.play_four_kernels("ranks-csv:run.csv")
+        rows = [row for row in parse_csv(self.read("run.csv")) if row["path"].endswith("kernel")]
+        self.assertEqual([(row["thread"], int(row["time_ns"])) for row in rows], [(each, SECOND) for each in "0123"])
+
+    def test_a_flame_graph_shows_thread_time(self):
+        self.play_four_kernels("run.folded")
+        self.assertEqual(parse_folded(self.read("run.folded")), {"Main Stage;assemble;kernel": 4 * 10**6})
+
+    def test_views_while_workers_record_are_sound_and_lose_nothing(self):
+        result = self.run_here(BUILD / "tests/busy_workers", ranks=2, env={"NESTLOG_OUTPUT": "run.csv"})
+        made = sum(map(int, result.stdout.split()))
+        self.assert_row(self.paths()["pool/task"], calls=made, iterations=made, flops=made)
+        for view in range(5):  # before each, both ranks wait for 20 more calls, of which 3 may be in mid-call
+            self.assertIn(self.column("calls", f"{view}.csv")["pool/task"], range(40 * (view + 1) - 6, made + 1))
+            self.assert_valid(f"{view}.xml")
+
+    def test_ten_thousand_short_threads_leave_only_their_calls(self):
+        result = self.run_here(BUILD / "tests/short_threads", env={"NESTLOG_OUTPUT": "run.csv"})
+        self.assertEqual(result.stdout, "0 kB more heap, 0 more files\n")
+        self.assert_row(self.paths()["task"], calls=10000, threads=1)
