@@ -18,7 +18,9 @@ typedef struct {
     uint64_t calls, ticks, min_ticks, max_ticks;
     nl_u128 squares;
     uint64_t children_ns, children_outside_mpi_ns;
+    uint64_t twins_ticks, twins_time_ns, twins_self_ns;
     uint32_t parent, node; /* `node` is in the draft */
+    uint32_t twin;         /* an earlier tally of the same path, or 0 */
     nestlog_id id;
     bool is_open, is_used;
 } tally;
@@ -151,10 +153,40 @@ static bool place_tallies(snapshot *shot)
     return true;
 }
 
+/* A worker may reach one path by several nodes: under its own parent, and under stand-ins for that parent. */
+static bool find_twins(snapshot *shot)
+{
+    uint32_t *first = nl_zeroed(shot->draft.profile->nodes.count, sizeof *first);
+    if (!first)
+        return nl_fail_memory(shot->error);
+    for (uint32_t i = 1; i < shot->tallies.count; i++) {
+        tally *read = &shot->tallies.items[i];
+        if (read->is_used && !(read->twin = first[read->node]))
+            first[read->node] = i;
+    }
+    free(first);
+    return true;
+}
+
+static void fold_into_twin(tally *twin, const tally *read, uint64_t time_ns, uint64_t self_ns)
+{
+    if (read->calls) {
+        twin->min_ticks = twin->calls ? NL_MIN(twin->min_ticks, read->min_ticks) : read->min_ticks;
+        twin->max_ticks = NL_MAX(twin->max_ticks, read->max_ticks);
+    }
+    twin->calls += read->calls;
+    twin->squares += read->squares;
+    twin->is_open |= read->is_open;
+    twin->twins_ticks += read->ticks;
+    twin->twins_time_ns += time_ns;
+    twin->twins_self_ns += self_ns;
+}
+
 /* calls * sum of squares - sum^2, in steps that neither overflow nor cancel. */
 static double call_scatter(const snapshot *shot, const tally *read)
 {
-    nl_u128 squared_sum = (nl_u128)read->ticks * read->ticks, expected = squared_sum / read->calls;
+    uint64_t ticks = read->ticks + read->twins_ticks;
+    nl_u128 squared_sum = (nl_u128)ticks * ticks, expected = squared_sum / read->calls;
     if (read->squares <= expected)
         return 0;
     long double scale = shot->recording->ns_per_tick;
@@ -199,9 +231,14 @@ static void add_times(snapshot *shot)
             node->over_ranks[NL_OUTSIDE_MPI].sum += outside_ns;
         }
         node->over_ranks[NL_THREAD_TIME].sum += time_ns;
+        if (read->twin) {
+            fold_into_twin(&shot->tallies.items[read->twin], read, time_ns, self_ns);
+            continue;
+        }
+        share row = {read->node, shot->thread, .calls = read->calls, .time_ns = time_ns + read->twins_time_ns,
+                     .self_ns = self_ns + read->twins_self_ns};
         if (read->calls)
-            add_calls(shot, node, read, time_ns);
-        share row = {read->node, shot->thread, .calls = read->calls, .time_ns = time_ns, .self_ns = self_ns};
+            add_calls(shot, node, read, row.time_ns);
         if (shot->options.keeps_rows)
             NL_APPEND(&shot->rows, row);
     }
@@ -260,7 +297,7 @@ static bool read_thread(snapshot *shot)
         return nl_fail_memory(shot->error);
     if (!shot->tallies.count)
         return true;
-    if (!place_tallies(shot))
+    if (!place_tallies(shot) || (shot->thread != 0 && !find_twins(shot)))
         return false;
     add_times(shot);
     for (uint32_t i = first_loop; i < shot->loops.count; i++)
@@ -326,22 +363,17 @@ static void gather_loops(snapshot *shot)
     }
 }
 
-/* Sorts the list, and joins what one thread has twice for a path: from a stand-in and from its own calls. */
-static void tidy_shares(const nl_profile *profile, shares *list, bool has_amounts)
+/* Sorts the amounts, and joins those of a thread's twins. */
+static void tidy_amounts(const nl_profile *profile, shares *list)
 {
     nl_sort(list->items, list->count, sizeof(share), compare_shares);
     uint32_t kept = 0;
     NL_EACH (const share, next, list->items, list->count) {
         share *last = kept ? &list->items[kept - 1] : NULL;
-        if (!last || compare_shares(last, next) != 0) {
-            list->items[kept++] = *next;
-        } else if (has_amounts) {
+        if (last && compare_shares(last, next) == 0)
             last->amount = combine(profile, last->metric, last->amount, next->amount);
-        } else {
-            last->calls += next->calls;
-            last->time_ns += next->time_ns;
-            last->self_ns += next->self_ns;
-        }
+        else
+            list->items[kept++] = *next;
     }
     list->count = kept;
 }
@@ -392,8 +424,8 @@ static bool gather(snapshot *shot)
     nl_profile *profile = shot->draft.profile;
     if (shot->rows.failed || shot->amounts.failed || shot->loops.failed)
         return nl_fail_memory(shot->error);
-    tidy_shares(profile, &shot->rows, false);
-    tidy_shares(profile, &shot->amounts, true);
+    nl_sort(shot->rows.items, shot->rows.count, sizeof(share), compare_shares);
+    tidy_amounts(profile, &shot->amounts);
     for (uint32_t i = 0, row = 0, amount = 0; i < profile->nodes.count; i++)
         gather_node(shot, &profile->nodes.items[i], take_shares(&shot->rows, &row, i),
                     take_shares(&shot->amounts, &amount, i));

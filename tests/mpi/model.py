@@ -115,6 +115,7 @@ def path_row(ranks, path, entered):
     variance_times_n2 = len(times) * sum(time**2 for time in times) - sum(times)**2
     return {
         "ranks": entered,
+        "threads": max(sum(map(bool, threads)) for threads in calls_by_thread),
         "calls": len(calls),
         "time_mean_ns": rounded_mean(times),
         "time_min_ns": min(times),

@@ -26,6 +26,15 @@ class Pthreads(Case):
         self.play_four_kernels("run.folded")
         self.assertEqual(parse_folded(self.read("run.folded")), {"Main Stage;assemble;kernel": 4 * 10**6})
 
+    def test_a_worker_that_reaches_a_path_by_two_ways_is_one_thread(self):
+        script = started()
+        script.on(thread=1).begin("task").here().call("k", 0, 1).end("task").attach().call("k", 1, 4)
+        self.play(script.mpi_finalize(), 1)
+        self.assert_row(self.paths()["task/k"], threads=1, calls=2, call_min_ns=1, call_max_ns=3)
+        node = [each for each in self.xml().iter() if "per-call" in each.attrib][-1]
+        self.assertEqual([node.get(name) for name in ("per-call", "per-thread", "threads")],
+                         ["1 3 4", "4 4 0 4 0 0", None])
+
     def test_views_while_workers_record_are_sound_and_lose_nothing(self):
         result = self.run_here(BUILD / "tests/busy_workers", ranks=2, env={"NESTLOG_OUTPUT": "run.csv"})
         made = sum(map(int, result.stdout.split()))
