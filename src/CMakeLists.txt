@@ -1,8 +1,19 @@
 nl_layer(nl_base base/array.c base/buffer.c base/error.c base/guest.c base/lookup.c base/text.c)
 
 nl_layer(nl_profile
-    profile/draft.c profile/facts.c profile/getters.c profile/glossary.c profile/loops.c profile/merge.c profile/pack.c
-    profile/path.c profile/profile.c profile/prune.c profile/query.c profile/ranks.c profile/snapshot.c profile/stat.c)
+    profile/by_name.c profile/diff.c profile/draft.c profile/facts.c profile/findings.c profile/getters.c
+    profile/glossary.c profile/loops.c profile/merge.c profile/one_rank.c profile/pack.c profile/path.c profile/pile.c
+    profile/profile.c profile/prune.c profile/query.c profile/ranks.c profile/renumber.c profile/snapshot.c
+    profile/stat.c)
+
+nl_layer(nl_readers
+    readers/folded.c readers/input.c readers/nestlog_xml.c readers/petsc_import.c readers/petsc_xml.c readers/read.c
+    readers/values.c readers/xml_input.c)
+
+add_subdirectory(cli)
+if(NOT NESTLOG_LIBRARY)
+    return()
+endif()
 
 nl_layer(nl_record
     record/amounts.c record/capture.c record/clock.c record/control.c record/handler.c record/last_error.c record/loop.c

@@ -1,4 +1,5 @@
-/* `csv`, a row a path, and `ranks-csv`, a row a path, rank and thread. What is unknown is an empty field. */
+/* `csv`, a row a path of a run or a comparison, and `ranks-csv`, a row a path, rank and thread. What is unknown is an
+ * empty field. */
 #include "viewers/csv.h"
 
 #include <math.h>
@@ -13,6 +14,8 @@
 static const char path_columns[] =
     "path,hash,parent_hash,kind,ranks,threads,calls,time_mean_ns,time_min_ns,time_min_rank,time_max_ns,time_max_rank,"
     "time_stddev_ns,self_mean_ns,thread_time_mean_ns,call_min_ns,call_max_ns,iterations,iterations_max";
+static const char diff_columns[] =
+    "path,hash,old_calls_mean,old_time_mean_ns,old_self_mean_ns,new_calls_mean,new_time_mean_ns,new_self_mean_ns";
 static const char rank_columns[] = "path,hash,rank,thread,calls,time_ns,self_ns";
 
 void nl_csv_add_text(nl_string *line, const char *text)
@@ -59,11 +62,11 @@ static bool is_column(const char *columns, const char *name)
     return false;
 }
 
-static void add_header(nl_string *line, const nl_profile *profile, const char *columns)
+static void add_header(nl_string *line, const nl_profile *profile, const char *columns, uint32_t metric_count)
 {
     nl_string title = {0};
     nl_string_add(line, columns);
-    NL_EACH (const nl_metric, metric, profile->metrics.items, profile->metrics.count) {
+    NL_EACH (const nl_metric, metric, profile->metrics.items, metric_count) {
         const char *path = nl_text_of(profile, metric->path);
         nl_string_cut(&title, 0);
         nl_string_add(&title, is_column(path_columns, path) || is_column(rank_columns, path) ? "metric/" : "");
@@ -83,8 +86,9 @@ static void add_path(nl_string *line, const nl_node *node, const char *path)
     nl_add_hash(line, node->hash);
 }
 
-static void add_path_row(nl_string *line, const nl_profile *profile, const nl_node *node, const char *path)
+static void add_path_row(nl_string *line, const nl_view *view, const nl_node *node, const char *path)
 {
+    const nl_profile *profile = view->profile;
     uint32_t known = ~node->unknown, ranks = profile->about.rank_count;
     nl_stat time = nl_node_stat(profile, node, NL_TIME);
     const nl_loop *loop = node->loop == NL_NONE ? &(nl_loop){0} : &profile->loops.items[node->loop];
@@ -114,8 +118,9 @@ static void add_path_row(nl_string *line, const nl_profile *profile, const nl_no
     nl_string_add_char(line, '\n');
 }
 
-static void add_rank_rows(nl_string *line, const nl_profile *profile, const nl_node *node, const char *path)
+static void add_rank_rows(nl_string *line, const nl_view *view, const nl_node *node, const char *path)
 {
+    const nl_profile *profile = view->profile;
     NL_EACH_IN (nl_row, row, profile->rows, node->rows) {
         add_path(line, node, path);
         add_integer(line, true, (uint32_t)row->rank);
@@ -129,16 +134,32 @@ static void add_rank_rows(nl_string *line, const nl_profile *profile, const nl_n
     }
 }
 
-static bool write_rows(FILE *file, const nl_profile *profile, const char *columns,
-                       void (*add_rows)(nl_string *, const nl_profile *, const nl_node *, const char *))
+static void add_diff_row(nl_string *line, const nl_view *view, const nl_node *node, const char *path)
 {
+    uint32_t index = (uint32_t)(node - view->profile->nodes.items);
+    const nl_profile *runs[] = {view->baseline, view->profile};
+    add_path(line, node, path);
+    for (int run = 0; run < 2; run++) {
+        const nl_node *side = &runs[run]->nodes.items[index];
+        uint32_t ranks = runs[run]->about.rank_count;
+        add_real(line, side->rank_count ? nl_node_mean(runs[run], side, NL_CALLS) : NAN);
+        add_integer(line, side->rank_count, nl_rounded_mean(side->over_ranks[NL_THREAD_TIME].sum, ranks));
+        add_integer(line, side->rank_count, nl_rounded_mean(nl_node_thread_self(runs[run], index), ranks));
+    }
+    nl_string_add_char(line, '\n');
+}
+
+static bool write_rows(FILE *file, const nl_view *view, const char *columns,
+                       void (*add_rows)(nl_string *, const nl_view *, const nl_node *, const char *))
+{
+    const nl_profile *profile = view->profile;
     nl_string line = {0};
     nl_trail path = {0};
-    add_header(&line, profile, columns);
+    add_header(&line, profile, columns, view->baseline ? 0 : profile->metrics.count);
     NL_EACH (const nl_node, node, profile->nodes.items, profile->nodes.count) {
         nl_trail_step(&path, node->depth, '/');
         nl_path_add_name(&path.text, nl_node_name(profile, node));
-        add_rows(&line, profile, node, nl_string_text(&path.text));
+        add_rows(&line, view, node, nl_string_text(&path.text));
         nl_flush(file, &line);
     }
     free(line.items);
@@ -147,10 +168,15 @@ static bool write_rows(FILE *file, const nl_profile *profile, const char *column
 
 bool nl_write_csv(FILE *file, const nl_view *view)
 {
-    return write_rows(file, view->profile, path_columns, add_path_row);
+    return write_rows(file, view, path_columns, add_path_row);
 }
 
 bool nl_write_ranks_csv(FILE *file, const nl_view *view)
 {
-    return write_rows(file, view->profile, rank_columns, add_rank_rows);
+    return write_rows(file, view, rank_columns, add_rank_rows);
+}
+
+bool nl_write_diff_csv(FILE *file, const nl_view *view)
+{
+    return write_rows(file, view, diff_columns, add_diff_row);
 }

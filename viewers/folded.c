@@ -37,23 +37,36 @@ static nl_u128 weigh(weigher *scale, uint32_t index)
     return scale->written_total - before;
 }
 
-static void write_line(FILE *file, nl_string *line, const char *stack, nl_u128 weight)
+/* A comparison has two weights a line, the old run's first. */
+static void write_line(FILE *file, nl_string *line, const char *stack, weigher *scales, uint32_t index)
 {
-    if (!weight)
+    bool is_diff = scales[0].profile;
+    nl_u128 old = is_diff ? weigh(&scales[0], index) : 0, weight = weigh(&scales[1], index);
+    if (!old && !weight)
         return;
     nl_string_add(line, stack);
+    if (is_diff) {
+        nl_string_add_char(line, ' ');
+        nl_string_add_integer(line, old);
+    }
     nl_string_add_char(line, ' ');
     nl_string_add_integer(line, weight);
     nl_string_add_char(line, '\n');
     nl_flush(file, line);
 }
 
+static weigher weigher_for(const nl_view *view, const nl_profile *profile)
+{
+    weigher scale = {.profile = profile, .metric = nl_view_metric(view)};
+    scale.divisor = (uint64_t)(scale.metric == NL_NONE ? 1000 : PARTS) *
+                    (view->sums_ranks || !profile ? 1 : profile->about.rank_count);
+    return scale;
+}
+
 static bool write_stacks(FILE *file, const nl_view *view)
 {
     const nl_profile *profile = view->profile;
-    weigher scale = {.profile = profile, .metric = nl_view_metric(view)};
-    scale.divisor =
-        (uint64_t)(scale.metric == NL_NONE ? 1000 : PARTS) * (view->sums_ranks ? 1 : profile->about.rank_count);
+    weigher scales[] = {weigher_for(view, view->baseline), weigher_for(view, profile)};
     nl_frames frames;
     nl_trail stack = {0};
     nl_string line = {0};
@@ -65,10 +78,10 @@ static bool write_stacks(FILE *file, const nl_view *view)
         nl_trail_step(&stack, node->depth, ';');
         nl_string_add(&stack.text, nl_frame_of(&frames, node->name));
         if (i)
-            write_line(file, &line, nl_string_text(&stack.text), weigh(&scale, i));
+            write_line(file, &line, nl_string_text(&stack.text), scales, i);
     }
     if (done) /* last, because Perfetto knows the format by the semicolons in its first lines */
-        write_line(file, &line, nl_frame_of(&frames, profile->nodes.items[0].name), weigh(&scale, 0));
+        write_line(file, &line, nl_frame_of(&frames, profile->nodes.items[0].name), scales, 0);
     nl_frames_free(&frames);
     free(line.items);
     return nl_trail_end(&stack) && done && !line.failed;
@@ -77,4 +90,9 @@ static bool write_stacks(FILE *file, const nl_view *view)
 bool nl_write_folded(FILE *file, const nl_view *view)
 {
     return nl_write_above_threshold(file, view, write_stacks);
+}
+
+bool nl_write_diff_folded(FILE *file, const nl_view *view)
+{
+    return write_stacks(file, view);
 }

@@ -27,7 +27,7 @@ static bool has_format(const nl_output *output, nl_error *error)
     if (output->viewer)
         return true;
     nl_string formats = {0};
-    nl_viewers_list(&formats);
+    nl_viewers_list(&formats, false);
     nl_fail(error, NESTLOG_ERROR_ARGUMENT, "cannot tell the format of \"%.400s\": write FORMAT:PATH, with one of %s",
             output->name, nl_string_text(&formats));
     free(formats.items);
@@ -140,5 +140,5 @@ bool nl_output_write(const nl_output *output, nl_write *write, nl_view view, nl_
     if (!has_format(output, error))
         return false;
     int cause = output->stream ? write_stream(output->stream, write, view) : write_file(output, write, view);
-    return !cause || fail_on(output, cause, error);
+    return !cause || (cause == EPIPE && output->may_be_cut) || fail_on(output, cause, error);
 }

@@ -8,7 +8,8 @@ typedef struct {
     const nl_viewer *viewer; /* NULL if the item names no format; checking or writing it then says so */
     const char *name;        /* for messages */
     char *path;
-    FILE *stream; /* in place of a path */
+    FILE *stream;    /* in place of a path */
+    bool may_be_cut; /* a reader that closes the pipe is no error */
 } nl_output;
 
 typedef NL_ARRAY(nl_output) nl_outputs;

@@ -14,4 +14,7 @@ bool nl_page_as_xml(FILE *file, const nl_view *view, const char *root, nl_write_
 /* HTML that holds the same XML as data. */
 bool nl_page_as_html(FILE *file, const nl_view *view, const char *root, nl_write_body *body);
 
+/* The <page> element: what the page shows in the same words as the command. No part of the format: readers skip it. */
+void nl_write_page_notes(nl_xml *xml, const nl_profile *profile);
+
 #endif

@@ -1,7 +1,6 @@
 /* The report for a terminal: what ran, then the tables, then what to beware of. */
 #include "viewers/text.h"
 
-#include <math.h>
 #include <string.h>
 #include <time.h>
 
@@ -40,8 +39,7 @@ void nl_add_run(nl_string *string, const nl_profile *profile)
             nl_string_format(string, " on %u host%s", hosts, hosts == 1 ? "" : "s");
         nl_string_add(string, ", ");
     }
-    nl_spread run = nl_node_spread(profile, profile->nodes.items, NL_TIME);
-    nl_add_duration(string, isnan(run.max) ? run.mean : run.max);
+    nl_add_duration(string, nl_profile_run_ns(profile));
 }
 
 /* Each key once; a key whose value differs between ranks shows its first. */
@@ -98,5 +96,5 @@ bool nl_write_text(FILE *file, const nl_view *view)
 {
     return nl_write_heading(file, view) && nl_write_above_threshold(file, view, nl_write_tree) &&
            nl_write_above_threshold(file, view, nl_write_loops) && nl_write_metrics(file, view) &&
-           nl_write_warnings(file, view);
+           (view->is_partial || nl_write_top_findings(file, view)) && nl_write_warnings(file, view);
 }

@@ -37,15 +37,7 @@ static void add_where(nl_string *text, const nl_profile *profile, uint32_t metri
             where = i;
         }
     }
-    nl_string path = {0};
-    nl_path_describe(&path, profile, where);
-    const char *end = nl_string_text(&path);
-    while (nl_text_columns(end) > 36 && strchr(end, '/'))
-        end = strchr(end, '/') + 1;
-    nl_string_add(text, end == nl_string_text(&path) ? "" : ".../");
-    nl_text_show(text, end, 36);
-    text->failed |= path.failed;
-    free(path.items);
+    nl_path_describe_within(text, profile, where, 36);
 }
 
 /* Adds rows for the groups that `path` does not share with `previous`, and starts the metric's own. */

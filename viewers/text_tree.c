@@ -106,10 +106,7 @@ static void add_row(tree *shown, const nl_node *node)
     if (shown->view->is_decorated)
         nl_add_bar(nl_table_cell_at(&shown->table, BAR, NL_BLUE), time.mean / shown->run_ns);
     nl_add_duration(cell(shown, SELF), nl_node_mean(profile, node, NL_SELF));
-    nl_string *calls = cell(shown, CALLS);
-    if ((node->unknown & (NL_UNKNOWN_CALLS | NL_UNKNOWN_EXACT_CALLS)) == NL_UNKNOWN_EXACT_CALLS)
-        nl_string_add_char(calls, '~');
-    nl_add_count(calls, nl_node_mean(profile, node, NL_CALLS));
+    nl_add_calls(cell(shown, CALLS), nl_node_mean(profile, node, NL_CALLS), node->unknown & NL_UNKNOWN_EXACT_CALLS);
     if (profile->about.rank_count > 1 && nl_node_kind(profile, node) != NL_OTHER)
         add_spread(shown, time);
     if (shown->has_threads)

@@ -57,6 +57,13 @@ void nl_add_count(nl_string *string, double count)
         nl_add_amount(string, count, "");
 }
 
+void nl_add_calls(nl_string *string, double calls, bool is_estimate)
+{
+    if (is_estimate && !isnan(calls))
+        nl_string_add_char(string, '~');
+    nl_add_count(string, calls);
+}
+
 void nl_add_amount(nl_string *string, double amount, const char *unit)
 {
     static const char *const prefixes[] = {"", "k", "M", "G", "T", "P", "E"};

@@ -10,6 +10,9 @@ void nl_add_duration(nl_string *string, double ns);
 /* "12", "2.5", "12345", "1.23M" */
 void nl_add_count(nl_string *string, double count);
 
+/* The same, with "~" before an estimate. */
+void nl_add_calls(nl_string *string, double calls, bool is_estimate);
+
 /* "1.23 GB" with the unit "B", or "1.23G" with none. Nanoseconds become a duration. */
 void nl_add_amount(nl_string *string, double amount, const char *unit);
 

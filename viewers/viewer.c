@@ -6,8 +6,14 @@
 #include "profile/query.h"
 
 static const nl_viewer viewers[] = {
-    {"xml", ".xml", nl_write_xml},   {"html", ".html", nl_write_html}, {"folded", ".folded", nl_write_folded},
-    {"text", ".txt", nl_write_text}, {"csv", ".csv", nl_write_csv},    {"ranks-csv", NULL, nl_write_ranks_csv},
+    {"xml", ".xml", nl_write_xml, nl_write_diff_xml},
+    {"html", ".html", nl_write_html, nl_write_diff_html},
+    {"folded", ".folded", nl_write_folded, nl_write_diff_folded},
+    {"text", ".txt", nl_write_text, nl_write_diff_text},
+    {"csv", ".csv", nl_write_csv, nl_write_diff_csv},
+    {"ranks-csv", NULL, nl_write_ranks_csv},
+    {"petsc-xml", NULL, nl_write_petsc_xml},
+    {"dot", ".dot", nl_write_dot},
 };
 
 const nl_viewer *nl_viewer_named(const char *name)
@@ -26,10 +32,11 @@ const nl_viewer *nl_viewer_for_extension(const char *extension)
     return NULL;
 }
 
-void nl_viewers_list(nl_string *string)
+void nl_viewers_list(nl_string *string, bool for_diff)
 {
     NL_EACH (const nl_viewer, viewer, viewers, NL_COUNT(viewers))
-        nl_string_format(string, "%s%s", viewer == viewers ? "" : ", ", viewer->name);
+        if (!for_diff || viewer->write_diff)
+            nl_string_format(string, "%s%s", viewer == viewers ? "" : ", ", viewer->name);
 }
 
 bool nl_write_above_threshold(FILE *file, const nl_view *view, nl_write *write)

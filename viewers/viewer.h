@@ -6,13 +6,19 @@
 
 #include "profile/profile.h"
 
-typedef enum { NL_BY_TIME, NL_BY_SELF, NL_BY_CALLS, NL_BY_MAX, NL_BY_NAME, NL_BY_METRIC } nl_sort_key;
+typedef enum { NL_BY_DEFAULT, NL_BY_TIME, NL_BY_SELF, NL_BY_CALLS, NL_BY_MAX, NL_BY_NAME, NL_BY_METRIC } nl_sort_key;
 
 /* What to write, and how. Zero is the default for all but the profile. */
 typedef struct {
     const nl_profile *profile;
     const char *metric; /* to show beside time, or in folded stacks in its place */
+    const char *filter; /* the flat table: only names that match */
+    const char *callee; /* the name whose callers to show */
+    /* A comparison: the old run, in the shape of `profile` (diff.h), and what to call the old and the new. */
+    const nl_profile *baseline;
+    const char *run_names[2];
     nl_sort_key sort;
+    bool is_partial;     /* paths were left out on purpose, so findings would mislead */
     bool sums_ranks;     /* folded stacks: the sum over ranks, and not the mean */
     bool omits_warnings; /* because they are printed beside it */
     bool is_decorated;   /* with colour and bars */
@@ -24,17 +30,19 @@ typedef bool nl_write(FILE *file, const nl_view *view);
 
 typedef struct {
     const char *name, *extension;
-    nl_write *write;
+    nl_write *write, *write_diff; /* the second is NULL if the format cannot compare */
 } nl_viewer;
 
 nl_write nl_write_xml, nl_write_html, nl_write_folded, nl_write_text, nl_write_csv, nl_write_ranks_csv;
+nl_write nl_write_petsc_xml, nl_write_dot;
+nl_write nl_write_diff_xml, nl_write_diff_html, nl_write_diff_folded, nl_write_diff_text, nl_write_diff_csv;
 
 /* In any case; NULL if there is none. */
 const nl_viewer *nl_viewer_named(const char *name);
 const nl_viewer *nl_viewer_for_extension(const char *extension);
 
-/* "xml, html, ..." */
-void nl_viewers_list(nl_string *string);
+/* "xml, html, ...": all, or those that can compare. */
+void nl_viewers_list(nl_string *string, bool for_diff);
 
 /* Calls `write` on the profile less what its threshold hides. */
 bool nl_write_above_threshold(FILE *file, const nl_view *view, nl_write *write);

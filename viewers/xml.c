@@ -1,12 +1,8 @@
 /* The profile of record. docs/formats.md describes it, and src/readers/nestlog_xml.c reads it. */
-#include <stdlib.h>
-#include <string.h>
-
 #include "profile/format.h"
 #include "viewers/csv.h"
 #include "viewers/page.h"
 #include "viewers/text.h"
-#include "viewers/warnings.h"
 
 enum { ROWS_PER_ELEMENT = 256 }; /* keeps an attribute far below the size that parsers refuse */
 
@@ -188,22 +184,6 @@ static void write_node(nl_xml *xml, const nl_profile *profile, const nl_node *no
     nl_xml_end(xml);
 }
 
-/* What the page shows in the same words as the command. No part of the format: readers skip it. */
-static void write_page_notes(nl_xml *xml, const nl_profile *profile)
-{
-    nl_string lines = {0};
-    nl_warnings(&lines, profile);
-    nl_xml_start(xml, "page");
-    for (char *rest = lines.count ? lines.items : NULL; rest && *rest;) {
-        nl_xml_start(xml, "warning");
-        nl_xml_text_attribute(xml, "text", strsep(&rest, "\n"));
-        nl_xml_end(xml);
-    }
-    nl_xml_end(xml);
-    xml->failed |= lines.failed;
-    free(lines.items);
-}
-
 static void write_body(nl_xml *xml, const nl_view *view)
 {
     const nl_profile *profile = view->profile;
@@ -213,7 +193,7 @@ static void write_body(nl_xml *xml, const nl_view *view)
     NL_EACH (const nl_node, node, profile->nodes.items, profile->nodes.count)
         write_node(xml, profile, node);
     nl_xml_end(xml);
-    write_page_notes(xml, profile);
+    nl_write_page_notes(xml, profile);
 }
 
 bool nl_write_xml(FILE *file, const nl_view *view)

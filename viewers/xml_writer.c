@@ -36,6 +36,11 @@ bool nl_xml_close(nl_xml *xml)
     return !xml->failed && !xml->value.failed;
 }
 
+void nl_xml_instruction(nl_xml *xml, const char *target, const char *content)
+{
+    CALL(xml, xmlTextWriterWritePI, xml->writer, BAD_CAST target, BAD_CAST content);
+}
+
 void nl_xml_start(nl_xml *xml, const char *element)
 {
     CALL(xml, xmlTextWriterStartElement, xml->writer, BAD_CAST element);

@@ -17,6 +17,7 @@ typedef struct {
 bool nl_xml_open(nl_xml *xml, FILE *file);
 bool nl_xml_close(nl_xml *xml);
 
+void nl_xml_instruction(nl_xml *xml, const char *target, const char *content);
 void nl_xml_start(nl_xml *xml, const char *element);
 void nl_xml_end(nl_xml *xml);
 

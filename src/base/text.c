@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <fnmatch.h>
 #include <libxml/xmlstring.h>
 #include <math.h>
 #include <stdlib.h>
@@ -105,6 +106,11 @@ size_t nl_text_show(nl_string *string, const char *text, size_t max_columns)
     nl_string_cut(string, cut);
     nl_string_add(string, "...");
     return columns_at_cut + 3;
+}
+
+bool nl_text_matches(const char *text, const char *pattern)
+{
+    return strcasestr(text, pattern) || (strpbrk(pattern, "*?") && fnmatch(pattern, text, FNM_CASEFOLD) == 0);
 }
 
 char *nl_text_trim(char *text)

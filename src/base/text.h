@@ -20,6 +20,9 @@ size_t nl_text_show(nl_string *string, const char *text, size_t max_columns);
 /* The columns that clean text takes on a terminal. */
 size_t nl_text_columns(const char *text);
 
+/* Whether it holds `pattern`, in any case of ASCII letters. A pattern with * or ? must match all of it. */
+bool nl_text_matches(const char *text, const char *pattern);
+
 /* Drops the blanks around `text`, in place. */
 char *nl_text_trim(char *text);
 

@@ -26,21 +26,34 @@ void nl_path_add_name(nl_string *string, const char *name)
     }
 }
 
-void nl_path_describe(nl_string *string, const nl_profile *profile, uint32_t index)
+void nl_path_describe_within(nl_string *string, const nl_profile *profile, uint32_t index, size_t max_columns)
 {
-    enum { MOST_NAMES = 6, NAME_COLUMNS = 60 };
-    uint32_t chain[MOST_NAMES], count = 0;
-    do {
-        chain[count++] = index;
-        index = profile->nodes.items[index].parent;
-    } while (count < MOST_NAMES && index != NL_NONE && index != 0);
+    enum { MOST_NAMES = 6, NAME_COLUMNS = 60, DOTS = 4 };
+    uint32_t chain[MOST_NAMES], count = 0, start = string->count;
+    size_t columns = 0, name_columns = NL_MIN(max_columns - DOTS, NAME_COLUMNS);
+    for (; count < MOST_NAMES && (!count || (index != NL_NONE && index != 0)); count++) {
+        const nl_node *node = &profile->nodes.items[index];
+        columns += (count > 0) + nl_text_show(string, nl_node_name(profile, node), name_columns);
+        nl_string_cut(string, start);
+        if (count && columns + (node->depth > 1 ? DOTS : 0) > max_columns)
+            break;
+        chain[count] = index;
+        index = node->parent;
+    }
     if (index != NL_NONE && index != 0)
         nl_string_add(string, ".../");
     while (count--) {
-        nl_text_show(string, nl_node_name(profile, &profile->nodes.items[chain[count]]), NAME_COLUMNS);
+        const nl_node *node = &profile->nodes.items[chain[count]];
+        nl_text_show(string, nl_node_kind(profile, node) == NL_OTHER ? "(other)" : nl_node_name(profile, node),
+                     name_columns);
         if (count)
             nl_string_add_char(string, '/');
     }
+}
+
+void nl_path_describe(nl_string *string, const nl_profile *profile, uint32_t index)
+{
+    nl_path_describe_within(string, profile, index, SIZE_MAX);
 }
 
 /* What follows the node's name at the start of `path`, or NULL if it does not stand there. */

@@ -74,6 +74,20 @@ void nl_profile_add_metric(nl_profile *profile, bool is_gauge, const char *path,
     NL_APPEND(&profile->metrics, metric);
 }
 
+nl_span nl_profile_copy_rows(nl_profile *profile, const nl_profile *from, nl_span rows)
+{
+    uint32_t first = profile->rows.count;
+    NL_EACH_IN (nl_row, row, from->rows, rows) {
+        nl_row copy = *row;
+        copy.values.first = profile->values.count;
+        NL_EACH_IN (nl_value, value, from->values, row->values)
+            NL_APPEND(&profile->values, *value);
+        copy.values.count = profile->values.count - copy.values.first;
+        NL_APPEND(&profile->rows, copy);
+    }
+    return (nl_span){first, profile->rows.count - first};
+}
+
 void nl_profile_link(nl_profile *profile)
 {
     nl_node *nodes = profile->nodes.items;

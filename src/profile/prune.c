@@ -16,8 +16,7 @@ typedef struct {
 
 double nl_threshold_ns(const nl_profile *profile, double percent)
 {
-    nl_spread run = nl_node_spread(profile, profile->nodes.items, NL_TIME);
-    return percent * (isnan(run.max) ? run.mean : run.max) / 100;
+    return percent * nl_profile_run_ns(profile) / 100;
 }
 
 /* Leaves 0 in `new_node` for each node to keep. */
@@ -62,14 +61,7 @@ static void copy_node(pruning *work, nl_node *node, const nl_node *source)
     node->amounts.first = out->amounts.count;
     NL_EACH_IN (nl_amount, amount, from->amounts, source->amounts)
         NL_APPEND(&out->amounts, *amount);
-    node->rows.first = out->rows.count;
-    NL_EACH_IN (nl_row, row, from->rows, source->rows) {
-        nl_row copy = *row;
-        copy.values.first = out->values.count;
-        NL_EACH_IN (nl_value, value, from->values, row->values)
-            NL_APPEND(&out->values, *value);
-        NL_APPEND(&out->rows, copy);
-    }
+    node->rows = nl_profile_copy_rows(out, from, source->rows);
     if (source->loop != NL_NONE) {
         nl_loop loop = {0};
         nl_loop_add(out, &loop, from, &from->loops.items[source->loop], NULL);

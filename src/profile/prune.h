@@ -16,7 +16,7 @@ typedef struct {
  * parent's self time. NULL if out of memory. */
 nl_profile *nl_prune(const nl_profile *profile, nl_selection selection);
 
-/* `percent` of the run, which is the root's time on its slowest rank. */
+/* `percent` of the run. */
 double nl_threshold_ns(const nl_profile *profile, double percent);
 
 #endif

@@ -142,6 +142,12 @@ double nl_row_metric(const nl_profile *profile, const nl_row *row, uint32_t metr
     return 0;
 }
 
+double nl_profile_run_ns(const nl_profile *profile)
+{
+    nl_spread run = nl_node_spread(profile, profile->nodes.items, NL_TIME);
+    return isnan(run.max) ? run.mean : run.max;
+}
+
 uint32_t nl_profile_find_metric(const nl_profile *profile, const char *path)
 {
     for (uint32_t i = 0; i < profile->metrics.count; i++)

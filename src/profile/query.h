@@ -31,6 +31,9 @@ double nl_node_slowest_ns(const nl_profile *profile, const nl_node *node);
 
 double nl_row_metric(const nl_profile *profile, const nl_row *row, uint32_t metric);
 
+/* The root's time on its slowest rank, or the mean where that is all there is. */
+double nl_profile_run_ns(const nl_profile *profile);
+
 /* NL_NONE if there is none. */
 uint32_t nl_profile_find_metric(const nl_profile *profile, const char *path);
 

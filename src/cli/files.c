@@ -1,0 +1,91 @@
+#include "cli/files.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "readers/read.h"
+
+#define ERASE_LINE "\r\033[K"
+
+static struct {
+    double due; /* 0 until the first file is opened, so that many small files count as one */
+    bool is_shown;
+} progress;
+
+static void show_progress(const char *name, uint64_t done, uint64_t size)
+{
+    struct timespec clock;
+    clock_gettime(CLOCK_MONOTONIC, &clock);
+    double now = (double)clock.tv_sec + (double)clock.tv_nsec * 1e-9;
+    if (progress.due == 0)
+        progress.due = now + 1;
+    if (now < progress.due)
+        return;
+    progress.due = now + 0.1;
+    progress.is_shown = true;
+    nl_string line = {0};
+    nl_text_show(&line, name, 50);
+    if (size)
+        nl_string_format(&line, ": %.0f%%", 100.0 * (double)done / (double)size);
+    else
+        nl_string_format(&line, ": %.1f MB", (double)done * 1e-6);
+    fprintf(stderr, ERASE_LINE "reading %s", nl_string_text(&line));
+    free(line.items);
+}
+
+nl_profile *nl_load(const char *path, const nl_request *request, nl_error *error)
+{
+    nl_read_options options = {NL_MAX(request->unit_ns, 0), isatty(STDERR_FILENO) ? show_progress : NULL};
+    nl_profile *profile = nl_read(path, options, error);
+    if (progress.is_shown)
+        fputs(ERASE_LINE, stderr);
+    progress.is_shown = false;
+    return profile;
+}
+
+/* Few formats hold all that a profile does, so writing over an input could lose the run. */
+static bool spares_inputs(const nl_output *output, const nl_request *request, nl_error *error)
+{
+    struct stat target, source;
+    if (output->stream || stat(output->path, &target) != 0 || !S_ISREG(target.st_mode))
+        return true;
+    for (char **word = request->words; *word; word++) {
+        bool exists = (strcmp(*word, "-") == 0 ? fstat(STDIN_FILENO, &source) : stat(*word, &source)) == 0;
+        if (exists && source.st_dev == target.st_dev && source.st_ino == target.st_ino)
+            return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "%s is an input; write to another file", output->name);
+    }
+    return true;
+}
+
+bool nl_plan_outputs(nl_outputs *outputs, const nl_request *request, const char *fallback, nl_error *error)
+{
+    *outputs = (nl_outputs){0};
+    if (!request->outputs.count && !fallback)
+        return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "say what to write, as in -o run.html");
+    *outputs = nl_outputs_parse(request->outputs.count ? request->outputs.items : fallback, "", 0);
+    NL_EACH (nl_output, output, outputs->items, outputs->count) {
+        output->may_be_cut = true;
+        if (!nl_output_check(output, error) || !spares_inputs(output, request, error))
+            return false;
+    }
+    return !outputs->failed || nl_fail_memory(error);
+}
+
+bool nl_deliver(const nl_outputs *outputs, nl_view view, nl_error *error)
+{
+    view.is_decorated = true;
+    NL_EACH (const nl_output, output, outputs->items, outputs->count)
+        nl_output_write(output, view.baseline ? output->viewer->write_diff : output->viewer->write, view, error);
+    return error->status == NESTLOG_OK;
+}
+
+bool nl_print(nl_write *write, nl_view view, nl_error *error)
+{
+    nl_output output = {nl_viewer_named("text"), "standard output", .stream = stdout, .may_be_cut = true};
+    view.is_decorated = true;
+    return nl_output_write(&output, write, view, error);
+}

@@ -1,0 +1,21 @@
+/* The files that a verb reads and writes. */
+#ifndef NL_CLI_FILES_H
+#define NL_CLI_FILES_H
+
+#include "cli/request.h"
+#include "viewers/outputs.h"
+
+/* With a progress line on a terminal, if it takes long. */
+nl_profile *nl_load(const char *path, const nl_request *request, nl_error *error);
+
+/* The request's outputs, or else `fallback`, which may be NULL. Fails unless all can be written and none is an input,
+ * so that a mistake shows before any work is done. Free them either way. */
+bool nl_plan_outputs(nl_outputs *outputs, const nl_request *request, const char *fallback, nl_error *error);
+
+/* Writes the view to each, as a comparison if it has a baseline. */
+bool nl_deliver(const nl_outputs *outputs, nl_view view, nl_error *error);
+
+/* To standard output. */
+bool nl_print(nl_write *write, nl_view view, nl_error *error);
+
+#endif

@@ -1,0 +1,195 @@
+/* The one table of options, which drives both the parsing and the help. */
+#include "cli/request.h"
+
+#include <getopt.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/text.h"
+
+/* What an option's value may be. `take` stores it, or returns false. */
+typedef struct {
+    bool (*take)(const char *text, void *field);
+    const char *expected;
+} value_kind;
+
+static bool take_switch(const char *text, void *field)
+{
+    (void)text;
+    return *(bool *)field = true;
+}
+
+static bool take_text(const char *text, void *field)
+{
+    *(const char **)field = text;
+    return *text;
+}
+
+static bool take_list(const char *text, void *field)
+{
+    nl_string *list = field;
+    nl_string_format(list, "%s%s", list->count ? "," : "", text);
+    return text[strspn(text, ", \t\r\n")] && !list->failed;
+}
+
+static bool take_whole(const char *text, void *field)
+{
+    double value;
+    if (!nl_text_to_real(text, &value) || value < 0 || value >= INT32_MAX || value != floor(value))
+        return false;
+    *(int32_t *)field = (int32_t)value;
+    return true;
+}
+
+static bool take_share(const char *text, void *field)
+{
+    return nl_text_to_percent(text, 100, field);
+}
+
+static bool take_growth(const char *text, void *field)
+{
+    return nl_text_to_percent(text, INFINITY, field);
+}
+
+/* The place of `text` among the words, whatever its case and the blanks around it; else -1. */
+static int find_word(const char *text, const char *const *words, int count)
+{
+    char copy[16];
+    snprintf(copy, sizeof copy, "%s", text + strspn(text, " \t"));
+    const char *word = nl_text_trim(copy);
+    for (int i = 0; i < count; i++)
+        if (words[i] && strcasecmp(words[i], word) == 0)
+            return i;
+    return -1;
+}
+
+static bool take_sort_key(const char *text, void *field)
+{
+    static const char *const keys[] = {[NL_BY_TIME] = "time", [NL_BY_SELF] = "self", [NL_BY_CALLS] = "calls",
+                                       [NL_BY_MAX] = "max",   [NL_BY_NAME] = "name", [NL_BY_METRIC] = "metric"};
+    int key = find_word(text, keys, NL_COUNT(keys));
+    if (key >= 0)
+        *(nl_sort_key *)field = (nl_sort_key)key;
+    return key >= 0;
+}
+
+static bool take_duration(const char *text, void *field)
+{
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    char *rest;
+    double amount = strtod(text, &rest);
+    int unit = find_word(rest, units, NL_COUNT(units));
+    double ns = (rest == text ? 1 : amount) * pow(1000, unit);
+    *(double *)field = ns;
+    return unit >= 0 && ns > 0 && isfinite(ns);
+}
+
+static const value_kind a_switch = {take_switch}, a_text = {take_text, "some text"},
+                        a_list = {take_list, "a list such as run.html,run.folded"},
+                        a_whole = {take_whole, "a whole number, 0 or more"},
+                        a_share = {take_share, "a percentage from 0 to 100"},
+                        a_growth = {take_growth, "a percentage, 0 or more"},
+                        a_sort_key = {take_sort_key, "one of time, self, calls, max, name, metric"},
+                        a_duration = {take_duration, "a time in ns, us, ms or s, such as 10ms"};
+
+typedef struct {
+    const char *name, *value_name;
+    unsigned verbs;
+    const value_kind *kind;
+    size_t offset;
+    const char *help;
+} option;
+
+#define FIELD(kind, field) &(kind), offsetof(nl_request, field)
+enum { SELECTS = NL_SHOW | NL_CONVERT, READS = SELECTS | NL_MERGE | NL_DIFF, ANY = 0xffff };
+
+static const option options[] = {
+    {"output", "OUTPUTS", NL_RUN | NL_CONVERT | NL_MERGE | NL_DIFF, FIELD(a_list, outputs),
+     "a comma list of PATH or FORMAT:PATH; - is standard output"},
+    {"sync", NULL, NL_RUN, FIELD(a_switch, sync), "time a barrier before collectives, to measure waiting"},
+    {"spool", "DIR", NL_RUN, FIELD(a_text, spool), "record into files in DIR, which outlive a killed job"},
+    {"flat", NULL, NL_SHOW, FIELD(a_switch, flat), "a row a name, wherever it was called"},
+    {"callers", "NAME", NL_SHOW, FIELD(a_text, callers), "who calls NAME, and what it calls"},
+    {"loops", NULL, NL_SHOW, FIELD(a_switch, loops), "the passes and routes of each loop"},
+    {"metrics", NULL, NL_SHOW, FIELD(a_switch, metrics), "the tree of metrics"},
+    {"findings", NULL, NL_SHOW, FIELD(a_switch, findings), "imbalance, waiting and efficiencies, in sentences"},
+    {"subtree", "PATH", SELECTS, FIELD(a_text, subtree), "only this path, such as solve/cg, and what is under it"},
+    {"depth", "N", SELECTS, FIELD(a_whole, depth), "only N levels below the top"},
+    {"filter", "PATTERN", SELECTS, FIELD(a_text, filter), "only paths with a name that holds it; * and ? work"},
+    {"threshold", "PERCENT", SELECTS | NL_DIFF, FIELD(a_share, threshold),
+     "hide what is below this share of the run; 0 shows all"},
+    {"rank", "N", SELECTS, FIELD(a_whole, rank), "one rank, in place of the mean"},
+    {"metric", "PATH", SELECTS, FIELD(a_text, metric), "show this metric; it weighs folded stacks"},
+    {"sort", "KEY", SELECTS, FIELD(a_sort_key, sort), "by time, self, calls, max, name or metric"},
+    {"sum", NULL, NL_CONVERT, FIELD(a_switch, sum), "folded stacks hold the sum over ranks, not the mean"},
+    {"renumber", NULL, NL_MERGE, FIELD(a_switch, renumber), "number the ranks anew, in the order of the files"},
+    {"all-detail", NULL, NL_MERGE, FIELD(a_switch, all_detail), "keep every rank's own values, not only those of 64"},
+    {"fail-above", "PERCENT", NL_DIFF, FIELD(a_growth, fail_above), "exit with 1 if a path's time grew by more"},
+    {"ignore-below", "PERCENT", NL_DIFF, FIELD(a_share, ignore_below),
+     "a path under this share of the run cannot fail (1)"},
+    {"unit", "TIME", READS, FIELD(a_duration, unit_ns), "what a weight of 1 means in folded input (1us)"},
+    {"help", NULL, ANY, FIELD(a_switch, help), "print this"},
+};
+
+/* The first and the last option have a letter too. getopt_long gives the others as FIRST_CODE plus their place. */
+enum { OPTIONS = NL_COUNT(options), FIRST_CODE = 256 };
+
+static const option *option_for(int code)
+{
+    return code == 'o'          ? &options[0]
+           : code == 'h'        ? &options[OPTIONS - 1]
+           : code >= FIRST_CODE ? &options[code - FIRST_CODE]
+                                : NULL;
+}
+
+static bool take_option(nl_request *request, nl_verb_flag verb, int code, char **argv, nl_error *error)
+{
+    bool is_faulty = code == '?' || code == ':';
+    const option *entry = option_for(is_faulty ? optopt : code);
+    if (!entry || !(entry->verbs & verb)) {
+        char letter[] = {'-', (char)optopt, '\0'};
+        return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "%s has no option %s%.200s; see nestlog %s --help", argv[0],
+                       entry ? "--" : "",
+                       entry    ? entry->name
+                       : optopt ? letter
+                                : argv[optind - 1],
+                       argv[0]);
+    }
+    if (is_faulty)
+        return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "--%s %s%s", entry->name,
+                       entry->value_name ? "needs " : "takes no value", entry->value_name ? entry->kind->expected : "");
+    return entry->kind->take(optarg, (char *)request + entry->offset) ||
+           nl_fail(error, NESTLOG_ERROR_ARGUMENT, "--%s needs %s, not \"%.200s\"", entry->name, entry->kind->expected,
+                   optarg);
+}
+
+bool nl_request_parse(nl_request *request, nl_verb_flag verb, int argc, char **argv, nl_error *error)
+{
+    *request =
+        (nl_request){.threshold = -1, .fail_above = -1, .ignore_below = -1, .unit_ns = -1, .depth = -1, .rank = -1};
+    struct option known[OPTIONS + 1] = {0}, *next = known;
+    for (int i = 0; i < OPTIONS; i++)
+        if (options[i].verbs & verb)
+            *next++ = (struct option){options[i].name, options[i].value_name ? required_argument : no_argument, NULL,
+                                      FIRST_CODE + i};
+    const char *letters = verb == NL_RUN ? "+:ho:" : ":ho:"; /* the options after a program's name are its own */
+    for (int code; (code = getopt_long(argc, argv, letters, known, NULL)) != -1;)
+        if (!take_option(request, verb, code, argv, error))
+            return false;
+    request->words = argv + optind;
+    request->word_count = argc - optind;
+    return true;
+}
+
+void nl_request_help(nl_verb_flag verb)
+{
+    NL_EACH (const option, entry, options, OPTIONS) {
+        if (!(entry->verbs & verb))
+            continue;
+        const char *letter = entry == option_for('o') ? "-o, " : entry == option_for('h') ? "-h, " : "";
+        int width = printf("  %s--%s %s", letter, entry->name, entry->value_name ? entry->value_name : "");
+        printf("%*s%s\n", NL_MAX(26 - width, 1), "", entry->help);
+    }
+}

@@ -1,0 +1,10 @@
+/* The part of a file that `show` and `convert` were asked for. */
+#ifndef NL_CLI_SELECTION_H
+#define NL_CLI_SELECTION_H
+
+#include "cli/request.h"
+
+/* Reads the request's one file, narrows it, and sets the view up to show it. The caller frees the profile. */
+nl_profile *nl_load_selection(const nl_request *request, nl_view *view, nl_error *error);
+
+#endif

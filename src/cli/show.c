@@ -1,0 +1,56 @@
+#include <string.h>
+
+#include "cli/files.h"
+#include "cli/selection.h"
+#include "cli/verbs.h"
+#include "viewers/text.h"
+
+static bool write_loops(FILE *file, const nl_view *view)
+{
+    if (!view->profile->loops.count)
+        fputs("\nIt has no loops; nestlog_iteration marks one.\n", file);
+    return nl_write_loops(file, view);
+}
+
+static bool write_metrics(FILE *file, const nl_view *view)
+{
+    if (!view->profile->amounts.count)
+        fputs("\nIt has no metrics; NESTLOG_METRICS and nestlog_add record them.\n", file);
+    return nl_write_metrics(file, view);
+}
+
+static bool check_callee(const nl_profile *profile, const nl_request *request, nl_error *error)
+{
+    bool is_there = !request->callers;
+    for (uint32_t i = 0; !is_there && i < profile->nodes.count; i++)
+        is_there = strcmp(nl_node_name(profile, &profile->nodes.items[i]), request->callers) == 0;
+    return is_there ||
+           nl_fail(error, NESTLOG_ERROR_ARGUMENT, "%.400s has nothing named \"%.400s\"; --flat lists the names",
+                   request->words[0], request->callers);
+}
+
+static bool print_parts(const nl_request *request, nl_view view, nl_error *error)
+{
+    if (!request->flat && !request->callers && !request->loops && !request->metrics && !request->findings)
+        return nl_print(nl_write_text, view, error);
+    nl_write *const parts[] = {nl_write_heading,
+                               request->flat ? nl_write_flat : NULL,
+                               request->callers ? nl_write_callers : NULL,
+                               request->loops ? write_loops : NULL,
+                               request->metrics ? write_metrics : NULL,
+                               request->findings ? nl_write_findings : NULL,
+                               nl_write_warnings};
+    for (size_t i = 0; i < NL_COUNT(parts); i++)
+        if (parts[i] && !nl_print(parts[i], view, error))
+            return false;
+    return true;
+}
+
+nl_outcome nl_verb_show(const nl_request *request, nl_error *error)
+{
+    nl_view view;
+    nl_profile *profile = nl_load_selection(request, &view, error);
+    bool done = profile && check_callee(profile, request, error) && print_parts(request, view, error);
+    nestlog_profile_free(profile);
+    return done ? NL_DONE : NL_FAILED;
+}

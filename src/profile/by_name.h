@@ -1,0 +1,30 @@
+/* The tree folded by name: the flat table, and the edges from callers to callees. */
+#ifndef NL_BY_NAME_H
+#define NL_BY_NAME_H
+
+#include "profile/profile.h"
+
+/* Sums over some nodes, of thread time and as means over ranks. Inclusive figures leave out a node that lies inside
+ * another of the same sum, so recursion counts once. What any of the nodes does not know is NaN. */
+typedef struct {
+    double time_ns, self_ns, calls;
+    double amount; /* inclusive, and combined over ranks */
+    uint32_t paths;
+    bool calls_are_estimates;
+} nl_total;
+
+typedef struct {
+    uint32_t caller, callee; /* names */
+    nl_total total;
+} nl_edge;
+
+typedef struct {
+    nl_total *names; /* one for each of the profile's */
+    NL_ARRAY(nl_edge) edges;
+} nl_by_name;
+
+/* `metric` may be NL_NONE. False if out of memory. Free it either way. */
+bool nl_by_name_make(nl_by_name *tables, const nl_profile *profile, uint32_t metric);
+void nl_by_name_free(nl_by_name *tables);
+
+#endif

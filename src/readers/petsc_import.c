@@ -1,0 +1,195 @@
+/* Turns PETSc's percentages and rates into a profile whose times add up. docs/command.md says what is estimated. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "profile/facts.h"
+#include "readers/petsc_report.h"
+
+/* In the order of their paths, which is that of the rates. */
+static const struct {
+    const char *path, *unit, *label;
+    double scale;
+} metrics[NL_PETSC_RATES] = {
+    {"flops", "flop", "Flops", 1e6},
+    {"mpi/bytes", "B", "Sent and received", 1 << 20},
+    {"mpi/reductions", "", "Reductions", 1},
+};
+
+/* What the file says of one node of the draft. Siblings of one name are added up. All are means over ranks. */
+typedef struct {
+    const nl_petsc_event *event; /* NULL for the root */
+    bool is_sum;
+    double ns, calls, amounts[NL_PETSC_RATES];
+    double self_ns;
+    uint32_t other;       /* its child of that kind, or 0 */
+    nl_u128 children_sum; /* of their times, but for `other` */
+} account;
+
+typedef struct {
+    nl_input *input;
+    const nl_petsc_report *report;
+    double run_ns;
+    uint32_t *node_of; /* for each event */
+    account *accounts;
+} import;
+
+static bool is_other(const char *name)
+{
+    static const char old_suffix[] = ": other-timed";
+    const char *suffix = strrchr(name, ':');
+    return strcmp(name, "other") == 0 || (suffix && strcmp(suffix, old_suffix) == 0);
+}
+
+static void add_amounts(account *into, const nl_petsc_event *event, double ns)
+{
+    for (int i = 0; i < NL_PETSC_RATES; i++)
+        if (!isnan(event->means[i]))
+            into->amounts[i] += event->means[i] * metrics[i].scale * ns / 1e9;
+}
+
+static bool add_event(import *work, uint32_t index)
+{
+    nl_input *input = work->input;
+    const nl_petsc_event *event = &work->report->events.items[index];
+    const char *name = work->report->texts.items + event->name_at;
+    uint32_t parent = event->parent == NL_NONE ? 0 : work->node_of[event->parent];
+    double ns = event->means[NL_PETSC_TIME] / 100 * work->run_ns;
+    input->line = event->line;
+    if (!parent)
+        add_amounts(work->accounts, event, ns);
+    if (!event->has_children && strcmp(name, "self") == 0) {
+        work->accounts[parent].self_ns += ns;
+        return true;
+    }
+    nl_kind kind = event->is_stage ? NL_STAGE : !event->has_children && is_other(name) ? NL_OTHER : NL_EVENT;
+    const char *shown = kind == NL_OTHER ? "other" : *name ? name : "(no name)";
+    uint32_t node = work->node_of[index] = nl_input_node(input, parent, nl_input_name(input, kind, shown, ""));
+    if (node == NL_NONE)
+        return false;
+    account *own = &work->accounts[node];
+    double ratio = event->means[NL_PETSC_CALLS];
+    if (isnan(ratio) && (kind != NL_OTHER || strcmp(name, "other") == 0)) /* left out when it is near 1 */
+        ratio = 1;
+    own->is_sum = own->event;
+    own->event = event;
+    own->ns += ns;
+    own->calls += ratio * work->accounts[parent].calls;
+    add_amounts(own, event, ns);
+    if (kind == NL_OTHER)
+        work->accounts[parent].other = node;
+    return true;
+}
+
+static nl_u128 sum_over_ranks(const import *work, double mean)
+{
+    return (nl_u128)round(fmin(mean, 0x1p62) * work->input->draft.profile->about.rank_count);
+}
+
+static void finish_node(import *work, uint32_t index, nl_u128 time_sum, nl_u128 self_sum)
+{
+    nl_profile *profile = work->input->draft.profile;
+    nl_node *node = &profile->nodes.items[index];
+    const account *own = &work->accounts[index];
+    nl_stat time = {.sum = time_sum};
+    const double *parts = own->event && !own->is_sum ? own->event->time : NULL;
+    if (parts && !isnan(parts[NL_PETSC_MIN] + parts[NL_PETSC_MAX]) && parts[NL_PETSC_MIN_RANK] < NL_MAX_RANKS &&
+        parts[NL_PETSC_MAX_RANK] < NL_MAX_RANKS) {
+        time.min = (uint64_t)round(parts[NL_PETSC_MIN] / 100 * work->run_ns);
+        time.max = (uint64_t)round(parts[NL_PETSC_MAX] / 100 * work->run_ns);
+        time.min_rank = (int32_t)parts[NL_PETSC_MIN_RANK];
+        time.max_rank = (int32_t)parts[NL_PETSC_MAX_RANK];
+    } else {
+        node->unknown |= NL_UNKNOWN_EXTREMES;
+    }
+    node->unknown |= isnan(own->calls) ? NL_UNKNOWN_CALLS : index ? NL_UNKNOWN_EXACT_CALLS : 0;
+    node->unknown |= nl_node_kind(profile, node) == NL_EVENT ? NL_UNKNOWN_KIND : 0;
+    node->over_ranks[NL_CALLS].sum = isnan(own->calls) ? 0 : sum_over_ranks(work, own->calls);
+    nl_input_set_times(work->input, node, time, self_sum);
+    node->amounts.first = profile->amounts.count;
+    for (uint32_t i = 0; i < NL_PETSC_RATES; i++) {
+        double sum = round(own->amounts[i] * profile->about.rank_count);
+        if (sum > 0)
+            NL_APPEND(&profile->amounts, ((nl_amount){i, nl_real_stat_of(sum, 0)}));
+    }
+    node->amounts.count = profile->amounts.count - node->amounts.first;
+}
+
+/* Inclusive times stay as given, unless rounding has left one below its children's. PETSc's `other` is a maximum over
+ * ranks, so it gets only what `self` leaves. */
+static void finish_nodes(import *work)
+{
+    const nl_profile *profile = work->input->draft.profile;
+    for (uint32_t i = profile->nodes.count; i--;) {
+        const account *own = &work->accounts[i];
+        if (nl_node_kind(profile, &profile->nodes.items[i]) == NL_OTHER)
+            continue;
+        nl_u128 time = NL_MAX(sum_over_ranks(work, own->ns), own->children_sum), rest = time - own->children_sum;
+        if (own->other) {
+            nl_u128 room = rest - NL_MIN(rest, sum_over_ranks(work, own->self_ns));
+            nl_u128 other = NL_MIN(room, sum_over_ranks(work, work->accounts[own->other].ns));
+            finish_node(work, own->other, other, other);
+            rest -= other;
+        }
+        finish_node(work, i, time, rest);
+        if (i)
+            work->accounts[profile->nodes.items[i].parent].children_sum += time;
+    }
+}
+
+/* The tree's total is the slowest rank's. The summary before it has the mean, and exact totals of two metrics. */
+static void finish_root(import *work)
+{
+    const double *figures = work->report->figures;
+    double evenness = figures[NL_PETSC_MEAN_SECONDS] / figures[NL_PETSC_MAX_SECONDS];
+    work->accounts->ns = work->run_ns * (evenness <= 1 ? evenness : 1);
+    const double totals[] = {figures[NL_PETSC_TOTAL_MFLOP], 2 * figures[NL_PETSC_TOTAL_MIB]}; /* PETSc halves it */
+    for (size_t i = 0; i < NL_COUNT(totals); i++)
+        if (!isnan(totals[i]))
+            work->accounts->amounts[i] = totals[i] * metrics[i].scale / work->input->draft.profile->about.rank_count;
+}
+
+static void describe_run(nl_profile *profile, const nl_petsc_report *report)
+{
+    const char *labels[NL_PETSC_LABELS];
+    for (int i = 0; i < NL_PETSC_LABELS; i++)
+        labels[i] = report->texts.items + report->labels_at[i];
+    const char *program = labels[NL_PETSC_PROGRAM], *slash = strrchr(program, '/');
+    nl_span all = profile->about.ranks;
+    if (*program)
+        nl_facts_add(profile, NL_FACT_PROGRAM, slash ? slash + 1 : program, program, 0, all);
+    /* The host is only the first rank's, and the date, which has no zone, is that of the writing. */
+    static const char *const keys[] = {
+        [NL_PETSC_HOST] = "first host", [NL_PETSC_DATE] = "written", [NL_PETSC_RELEASE] = "release"};
+    for (int i = NL_PETSC_HOST; i < NL_PETSC_LABELS; i++)
+        if (*labels[i])
+            nl_facts_add(profile, NL_FACT_METADATA, keys[i], labels[i], 0, all);
+    nl_facts_add(profile, NL_FACT_SOURCE, "PETSc's nested log, from whose ratios the calls and metrics are estimated",
+                 "", 0, all);
+    if (report->figures[NL_PETSC_THRESHOLD] <= 100)
+        profile->about.threshold = report->figures[NL_PETSC_THRESHOLD];
+    for (int i = 0; i < NL_PETSC_RATES; i++)
+        nl_profile_add_metric(profile, false, metrics[i].path, metrics[i].unit, metrics[i].label,
+                              "Estimated from PETSc's mean rate and mean time");
+}
+
+bool nl_petsc_import(nl_input *input, const nl_petsc_report *report)
+{
+    double ranks = report->figures[NL_PETSC_RANKS];
+import work = {input, report, report->figures[NL_PETSC_SECONDS] * 1e9 };
+    work.node_of = nl_zeroed(report->events.count, sizeof *work.node_of);
+    work.accounts = nl_zeroed((size_t)report->events.count + 1, sizeof *work.accounts);
+    bool done = work.node_of && work.accounts && nl_input_start_import(input, isnan(ranks) ? 0 : (uint32_t)ranks);
+    if (done)
+        work.accounts->calls = 1;
+    for (uint32_t i = 0; done && i < report->events.count; i++)
+        done = add_event(&work, i);
+    if (done) {
+        describe_run(input->draft.profile, report);
+        finish_root(&work);
+        finish_nodes(&work);
+    }
+    free(work.node_of);
+    free(work.accounts);
+    return done || nl_input_refuse(input, "out of memory");
+}

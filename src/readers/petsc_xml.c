@@ -1,0 +1,188 @@
+/* Reads PETSc's nested XML, in the layout of 3.18 or of 3.20 and later. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "readers/petsc_report.h"
+#include "readers/xml_input.h"
+
+typedef struct {
+    nl_petsc_report report;
+    uint32_t event; /* the innermost open one, or NL_NONE */
+    int measure;    /* the open one */
+} reader;
+
+static const char *content(nl_xml_input *xml)
+{
+    return xml->text.count ? nl_text_trim(xml->text.items) : "";
+}
+
+static bool read_number(nl_xml_input *xml, double *value)
+{
+    return nl_text_to_real(content(xml), value) ||
+           nl_input_refuse(xml->input, "<%s> holds \"%.40s\", which is not a number like 1234.5", xml->element->name,
+                           content(xml));
+}
+
+static bool keep_text(nl_xml_input *xml, uint32_t *at)
+{
+    nl_string *texts = &((reader *)xml->state)->report.texts;
+    const char *text = content(xml);
+    *at = texts->count;
+    nl_string_add_bytes(texts, text, strlen(text) + 1);
+    return !texts->failed || nl_input_refuse(xml->input, "out of memory");
+}
+
+static nl_petsc_event *open_event(const nl_xml_input *xml)
+{
+    const reader *state = xml->state;
+    return &state->report.events.items[state->event];
+}
+
+static void set_unknown(double *figures, size_t count)
+{
+    while (count--)
+        figures[count] = NAN;
+}
+
+static bool start_root(nl_xml_input *xml)
+{
+    reader *state = xml->state;
+    state->event = NL_NONE;
+    set_unknown(state->report.figures, NL_PETSC_FIGURES);
+    return keep_text(xml, &(uint32_t){0});
+}
+
+static bool end_root(nl_xml_input *xml)
+{
+    const nl_petsc_report *report = &((reader *)xml->state)->report;
+    if (isnan(report->figures[NL_PETSC_SECONDS]))
+        return nl_input_refuse(xml->input, "this is not PETSc's nested log: it has no <timertree> with a <totaltime>");
+    return nl_petsc_import(xml->input, report);
+}
+
+static bool end_label(nl_xml_input *xml)
+{
+    return keep_text(xml, &((reader *)xml->state)->report.labels_at[xml->element->tag]);
+}
+
+static bool end_figure(nl_xml_input *xml)
+{
+    double *figure = &((reader *)xml->state)->report.figures[xml->element->tag];
+    double most = xml->element->tag == NL_PETSC_RANKS     ? NL_MAX_RANKS
+                  : xml->element->tag == NL_PETSC_SECONDS ? 1e9
+                                                          : 1e30;
+    return read_number(xml, figure) &&
+           ((*figure >= 0 && *figure <= most) ||
+            nl_input_refuse(xml->input, "<%s> cannot be %.40s", xml->element->name, content(xml)));
+}
+
+static bool start_event(nl_xml_input *xml)
+{
+    reader *state = xml->state;
+    const char *kind = nl_xml_input_attribute(xml, "kind", &xml->text); /* our viewer's addition */
+    nl_petsc_event event = {state->event, .line = xml->input->line, .is_stage = kind && strcmp(kind, "stage") == 0};
+    set_unknown(event.means, NL_PETSC_MEASURES);
+    set_unknown(event.time, NL_PETSC_PARTS);
+    if (state->event != NL_NONE)
+        open_event(xml)->has_children = true;
+    if (state->report.events.count >= 2 * NL_MAX_READ_PATHS) /* each path may bring a `self` */
+        return nl_input_refuse(xml->input, "it has more paths than the limit of %d", NL_MAX_READ_PATHS);
+    state->event = state->report.events.count;
+    NL_APPEND(&state->report.events, event);
+    return !state->report.events.failed || nl_input_refuse(xml->input, "out of memory");
+}
+
+static bool end_event(nl_xml_input *xml)
+{
+    const nl_petsc_event *event = open_event(xml);
+    ((reader *)xml->state)->event = event->parent;
+    return (event->name_at && !isnan(event->means[NL_PETSC_TIME])) ||
+           nl_input_refuse(xml->input, "an <event> has no %s", event->name_at ? "<time>" : "<name>");
+}
+
+static bool end_name(nl_xml_input *xml)
+{
+    return keep_text(xml, &open_event(xml)->name_at);
+}
+
+static bool start_measure(nl_xml_input *xml)
+{
+    ((reader *)xml->state)->measure = xml->element->tag;
+    return true;
+}
+
+static bool end_part(nl_xml_input *xml)
+{
+    const reader *state = xml->state;
+    if (state->event == NL_NONE) /* <time> is in <globalperformance> too */
+        return true;
+    double value;
+    bool is_time = state->measure == NL_PETSC_TIME;
+    if (!is_time && !nl_text_to_real(content(xml), &value) && strpbrk(content(xml), "nN"))
+        return true; /* a rate over no time is inf or nan */
+    if (!read_number(xml, &value))
+        return false;
+    if (is_time && xml->element->tag <= NL_PETSC_MAX && (value < -1 || value > 1000))
+        return nl_input_refuse(xml->input, "a time cannot be %.40s percent of the run", content(xml));
+    value = fmin(fmax(value, 0), 1e30); /* differences that PETSc takes can fall just below zero */
+    if (is_time)
+        open_event(xml)->time[xml->element->tag] = value;
+    if (xml->element->tag == NL_PETSC_MEAN)
+        open_event(xml)->means[state->measure] = value;
+    return true;
+}
+
+static void free_state(void *state)
+{
+    free(((reader *)state)->report.texts.items);
+    free(((reader *)state)->report.events.items);
+}
+
+#define TEXT(parent, name, handler, tag)       \
+    {                                          \
+        parent, name, NULL, handler, tag, true \
+    }
+#define MEASURE(name, tag)                                                                   \
+    {"event", name, start_measure, NULL, tag}, TEXT(name, "value", end_part, NL_PETSC_MEAN), \
+        TEXT(name, "avgvalue", end_part, NL_PETSC_MEAN)
+
+static const nl_element elements[] = {
+    {NULL, "root", start_root, end_root},
+    {"events", "event", start_event, end_event},
+    {"event", "events"},
+    TEXT("event", "name", end_name, 0),
+    MEASURE("time", NL_PETSC_TIME),
+    MEASURE("ncalls", NL_PETSC_CALLS),
+    MEASURE("mflops", NL_PETSC_MFLOP_RATE),
+    MEASURE("mbps", NL_PETSC_MIB_RATE),
+    MEASURE("nreductsps", NL_PETSC_REDUCTION_RATE),
+    TEXT("time", "minvalue", end_part, NL_PETSC_MIN),
+    TEXT("time", "maxvalue", end_part, NL_PETSC_MAX),
+    TEXT("time", "minloc", end_part, NL_PETSC_MIN_RANK),
+    TEXT("time", "maxloc", end_part, NL_PETSC_MAX_RANK),
+    {"root", "petscroot"},
+    {"petscroot", "timertree"},
+    {"timertree", "event", start_event, end_event},
+    TEXT("timertree", "totaltime", end_figure, NL_PETSC_SECONDS),
+    TEXT("timertree", "timethreshold", end_figure, NL_PETSC_THRESHOLD),
+    {"petscroot", "runspecification"},
+    TEXT("runspecification", "executable", end_label, NL_PETSC_PROGRAM),
+    TEXT("runspecification", "hostname", end_label, NL_PETSC_HOST),
+    TEXT("runspecification", "date", end_label, NL_PETSC_DATE),
+    TEXT("runspecification", "petscrelease", end_label, NL_PETSC_RELEASE),
+    TEXT("runspecification", "nprocesses", end_figure, NL_PETSC_RANKS),
+    {"petscroot", "globalperformance"},
+    {"globalperformance", "time"},
+    {"globalperformance", "mflop"},
+    {"globalperformance", "messagevolume"},
+    TEXT("time", "average", end_figure, NL_PETSC_MEAN_SECONDS),
+    TEXT("time", "max", end_figure, NL_PETSC_MAX_SECONDS),
+    TEXT("mflop", "total", end_figure, NL_PETSC_TOTAL_MFLOP),
+    TEXT("messagevolume", "total", end_figure, NL_PETSC_TOTAL_MIB),
+};
+
+const nl_dialect nl_petsc_dialect = {
+    elements, NL_COUNT(elements), sizeof(reader), free_state,
+    "; PETSc does not escape < or & in a name, so read its folded file instead (-log_view :FILE:ascii_flamegraph)"};
