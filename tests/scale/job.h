@@ -1,0 +1,23 @@
+/* What each rank of an imagined job has recorded: a tree that branches ten ways, in which every path counts flops and
+ * takes a time that depends on the rank. test_simulated.py has the same formulas. */
+#ifndef SCALE_JOB_H
+#define SCALE_JOB_H
+
+#include "profile/recording.h"
+
+typedef enum {
+    EQUAL,     /* every rank has the same paths */
+    OWN,       /* and three more, which no other rank has */
+    ALTERNATE, /* only even ranks enter the leaves, and ranks are dealt to the hosts in turn */
+    SHAPES
+} job_shape;
+
+typedef struct {
+    int ranks, paths;
+    job_shape shape;
+} job;
+
+/* It lasts until the next call. */
+const nl_recording *job_recording(const job *plan, int rank);
+
+#endif

@@ -1,0 +1,82 @@
+"""65,536 simulated ranks go through the real snapshot, reduction and viewers. The trees are small, to keep it quick."""
+import json
+import math
+
+from support.harness import BUILD, Case, parse_csv
+
+RANKS, HOSTS, PATHS = 65_536, 1024, 12
+TOP = [f"event {number}" for number in range(1, 11)]
+BELOW_FIRST = ["event 1/event 11", "event 1/event 12"]
+
+
+def self_ns(rank, path):
+    return 3_000_000_000 + (rank * 7919 + path * 104729) % 1000003 * 997
+
+
+def over_ranks(times):
+    """The CSV's columns for these inclusive times, one a rank."""
+    count, total = len(times), sum(times)
+    return {"time_mean_ns": (total + count // 2) // count,
+            "time_min_ns": min(times), "time_min_rank": times.index(min(times)),
+            "time_max_ns": max(times), "time_max_rank": times.index(max(times)),
+            "time_stddev_ns": round(math.sqrt(count * sum(time * time for time in times) - total * total) / count)}
+
+
+class Simulated(Case):
+    def simulate(self, shape, ranks=RANKS, paths=PATHS, outputs="run.xml,run.csv"):
+        return json.loads(self.run_here(BUILD / "tests/scale/simulate", ranks, paths, shape, outputs).stdout)
+
+    def size(self):
+        return (self.folder / "run.xml").stat().st_size
+
+    def hosts(self):
+        return [fact.get("ranks") for fact in self.xml().iterfind("run/fact[@kind='host']")]
+
+    def assert_path(self, path, members, ranks):
+        """`members` are the numbers of the path and of those below it. All of `ranks` entered them."""
+        times = [sum(self_ns(rank, member) for member in members) if rank in ranks else 0 for rank in range(RANKS)]
+        self.assert_row(self.paths()[path], ranks=len(ranks), calls=sum(1000 + rank % 3 for rank in ranks),
+                        flops=len(members) * sum(10**6 * (1000 + rank % 100) for rank in ranks), **over_ranks(times))
+
+    def test_equal_trees(self):
+        chain = self.simulate("equal", outputs="run.xml,run.csv,ranks-csv:run.ranks")
+        self.assertEqual(chain["rounds"], 16)
+        self.assertEqual(sorted(self.paths()), sorted(["", *TOP, *BELOW_FIRST]))
+        self.assert_path("event 1", [1, 11, 12], range(RANKS))
+        self.assert_path("event 7", [7], range(RANKS))
+        self.assertEqual(self.hosts(), [f"{64 * host}-{64 * host + 63}" for host in range(HOSTS)])
+        sampled = [position * (RANKS - 1) // 63 for position in range(64)]
+        self.assertEqual([(int(row["rank"]), int(row["time_ns"])) for row in parse_csv(self.read("run.ranks"))
+                          if row["path"].endswith("/event 7")], [(rank, self_ns(rank, 7)) for rank in sampled])
+        self.assert_valid()
+
+    def test_rank_sets_and_hosts_stay_short_when_every_other_rank_enters(self):
+        chain = self.simulate("alternate")
+        self.assert_path("event 1/event 12", [12], range(0, RANKS, 2))
+        self.assertEqual({node.get("name"): node.get("ranks") for node in self.xml().iter("node") if node.get("ranks")},
+                         {f"event {number}": "0-65534:2" for number in range(2, PATHS + 1)})
+        self.assertEqual(self.hosts(), [f"{host}-{RANKS - HOSTS + host}:{HOSTS}" for host in range(HOSTS)])
+        self.assertLess(chain["bytes"], 1_000_000)
+
+    def test_paths_of_each_ranks_own(self):
+        chain = self.simulate("own", outputs="run.csv")
+        rows = self.paths()
+        self.assertEqual((chain["rounds"], len(rows)), (16, 1 + PATHS + 3 * RANKS))
+        self.assertLess(chain["bytes"], 550 * len(rows))
+        for rank in range(RANKS):
+            row = rows[f"event 1/patch 3 of rank {rank}"]
+            self.assertEqual((row["ranks"], int(row["time_max_rank"]), int(row["time_max_ns"])),
+                             ("1", rank, self_ns(rank, PATHS + 3)))
+
+    def test_rounds_and_messages_follow_the_logarithm_of_ranks_and_not_the_paths(self):
+        for ranks, rounds in (1, 0), (2, 1), (7, 3), (64, 6), (1000, 10):
+            few, many = (self.simulate("equal", ranks, paths, "none") for paths in (1, 100))
+            self.assertEqual((few["rounds"], many["rounds"], many["messages"]), (rounds, rounds, few["messages"]))
+
+    def test_a_thousand_paths_cost_little_more_on_many_ranks_than_on_64(self):
+        """Past 64 ranks, only the digits of the sums and the list of hosts grow."""
+        few = self.simulate("equal", 64, 1000, "run.xml")
+        few_size = self.size()
+        many = self.simulate("equal", 2048, 1000, "run.xml")
+        self.assertLess(self.size(), min(1.1 * few_size, 4_000_000))
+        self.assertLess((many["bytes"] - few["bytes"]) / (many["rounds"] - few["rounds"]), 600_000)
