@@ -1,0 +1,35 @@
+"""A job of 65,536 ranks, simulated by tests/scale."""
+import json
+import tempfile
+from pathlib import Path
+
+from bench.figures import show
+from support import harness
+
+RANKS, PATHS = 65_536, 1000
+# There is no network to measure, so the chain is charged for a slow one.
+MESSAGE_NS, BYTE_NS = 10_000, 1
+SHAPES = {"equal": "equal trees", "own": "three more paths of each rank's own",
+          "alternate": "only even ranks enter the leaves"}
+
+
+def simulate(shape, file):
+    result = harness.run([harness.BUILD / "tests/scale/simulate", RANKS, PATHS, shape, file], timeout=900)
+    chain = json.loads(result.stdout)
+    parts = {"snapshot and merges": chain["reduce_ns"], "XML": chain["write_ns"],
+             "assumed network": chain["messages"] * MESSAGE_NS + chain["bytes"] * BYTE_NS}
+    has_targets = shape == "equal"
+    print(f"SIMULATED: {RANKS:,} ranks of {PATHS:,} paths, {SHAPES[shape]}")
+    show("  longest chain: rounds", chain["rounds"], "", aside=f"{chain['messages']} messages")
+    show("  longest chain: bytes", chain["bytes"] / 1e6, "MB")
+    show("  longest chain: time", sum(parts.values()) / 1e6, "ms", at_most=250 if has_targets else None,
+         aside=", ".join(f"{name} {ns / 1e6:.0f}" for name, ns in parts.items()))
+    if chain["peak_bytes"]:
+        show("  peak memory on the first rank", chain["peak_bytes"] / 1e6, "MB")
+    show("  XML file", file.stat().st_size / 1e6, "MB", at_most=5 if has_targets else None)
+
+
+def run():
+    with tempfile.TemporaryDirectory(prefix="nestlog-bench-") as folder:
+        for shape in SHAPES:
+            simulate(shape, Path(folder) / f"{shape}.xml")
