@@ -47,7 +47,8 @@ set_target_properties(nestlog PROPERTIES LINKER_LANGUAGE C)
 target_include_directories(nestlog PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_definitions(nestlog INTERFACE $<$<COMPILE_LANGUAGE:CXX>:OMPI_SKIP_MPICXX;MPICH_SKIP_MPICXX>)
-target_link_libraries(nestlog PRIVATE LibXml2::LibXml2 Threads::Threads m ${NESTLOG_PAPI_LINK})
+# Not Threads::Threads, which a static build would ask of projects that have only Fortran, and so cannot find it.
+target_link_libraries(nestlog PRIVATE LibXml2::LibXml2 pthread m ${NESTLOG_PAPI_LINK})
 # A project that has only C++ has only that target of MPI.
 target_link_libraries(nestlog PUBLIC $<BUILD_INTERFACE:MPI::MPI_C>
     $<INSTALL_INTERFACE:$<TARGET_NAME_IF_EXISTS:MPI::MPI_C>> $<INSTALL_INTERFACE:$<TARGET_NAME_IF_EXISTS:MPI::MPI_CXX>>)

@@ -3,9 +3,21 @@ if(NOT MPI_Fortran_HAVE_F08_MODULE)
     message(STATUS "nestlog: no Fortran module, because this MPI has no mpi_f08 for this compiler")
     return()
 endif()
+# With two MPIs installed, naming only the C wrapper leaves CMake to find the other one's for Fortran.
+if(MPI_C_LIB_NAMES AND MPI_Fortran_LIB_NAMES)
+    list(GET MPI_C_LIB_NAMES 0 mpi_library)
+    if(NOT mpi_library IN_LIST MPI_Fortran_LIB_NAMES)
+        message(STATUS "nestlog: no Fortran module, because ${MPI_Fortran_COMPILER} and ${MPI_C_COMPILER} belong to "
+                       "different MPIs; set MPI_Fortran_COMPILER")
+        return()
+    endif()
+endif()
 
 set(modules ${PROJECT_BINARY_DIR}/include)
-add_library(nestlog-fortran nestlog.f90 communicators.c)
+# A target of its own, because CMake would give it the flags of MPI's Fortran wrapper.
+nl_layer(nl_communicators communicators.c)
+target_link_libraries(nl_communicators PRIVATE MPI::MPI_C)
+add_library(nestlog-fortran nestlog.f90 $<TARGET_OBJECTS:nl_communicators>)
 set_target_properties(nestlog-fortran PROPERTIES Fortran_MODULE_DIRECTORY ${modules})
 target_include_directories(nestlog-fortran PUBLIC $<BUILD_INTERFACE:${modules}>)
 target_link_libraries(nestlog-fortran PUBLIC nestlog MPI::MPI_Fortran)

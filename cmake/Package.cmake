@@ -1,0 +1,11 @@
+# `cpack` in a build folder makes a tarball that works wherever it is unpacked, and `cpack -G DEB` a Debian package.
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_VENDOR nestlog)
+set(CPACK_PACKAGE_CONTACT "The nestlog project")
+set(CPACK_PACKAGE_DESCRIPTION "Tells where the time of an MPI program went, on which ranks, and who waited for whom.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_SOURCE_GENERATOR TGZ)
+set(CPACK_SOURCE_IGNORE_FILES "/[.]git(/|$)" "/node_modules/" "/__pycache__/" "^${PROJECT_SOURCE_DIR}/build")
+set(CPACK_VERBATIM_VARIABLES ON)
+include(CPack)

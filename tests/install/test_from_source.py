@@ -1,0 +1,52 @@
+"""Builds that a user makes of the sources: inside another project, static, and with other tools."""
+import shutil
+
+from install.user import EXAMPLES, LIBDIR, UserCase, install
+from support.harness import BUILD, SOURCE
+
+LEAN = ["-DCMAKE_BUILD_TYPE=Debug", "-DBUILD_TESTING=OFF", "-DNESTLOG_EXAMPLES=OFF", "-DNESTLOG_WERROR=ON",
+        f"-DCMAKE_INSTALL_LIBDIR={LIBDIR}", f"-DNESTLOG_FORTRAN={'Fortran' in EXAMPLES}"]
+
+
+class FromSource(UserCase):
+    def repository(self):
+        """Of the files as they are now, committed or not."""
+        if not shutil.which("git"):
+            self.skipTest("git is not installed")
+        copy = self.folder / "repository"
+        shutil.copytree(SOURCE, copy, ignore=shutil.ignore_patterns(".git", "build*", BUILD.name, "node_modules"))
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
+        for command in ["init", "--initial-branch=main"], ["add", "."], ["commit", "--no-verify", "-m", "All"]:
+            self.run_here("git", "-C", copy, *identity, *command)
+        return copy.as_uri()
+
+    def test_fetch_content_serves_every_language_and_adds_no_tests_or_examples(self):
+        self.check_cmake(list(EXAMPLES), f"-DURL={self.repository()}", *self.definitions("MPI"))
+        built = {path.name for path in (self.folder / "-".join(EXAMPLES) / "_deps/nestlog-build").iterdir()}
+        self.assertEqual(built & {"src", "tests", "examples"}, {"src"})
+
+    def test_fetch_content_serves_a_static_project_without_c(self):
+        if "CXX" not in EXAMPLES:
+            self.skipTest("this build has no C++ compiler")
+        self.check_cmake(["CXX"], f"-DURL={self.repository()}", "-DBUILD_SHARED_LIBS=OFF", *self.definitions("MPI"))
+
+    def check_installed(self, *options):
+        self.cmake_build(SOURCE, "build", *LEAN, *self.definitions("MPI"), *options)
+        self.prefix = install(self.folder / "build", self.folder / "prefix")
+        self.check_pkg_config()
+        self.check_cmake_package()
+
+    def test_a_static_build_by_clang_without_papi_installs_and_links(self):
+        self.use(CMAKE_C_COMPILER="clang", CMAKE_CXX_COMPILER="clang++")
+        self.check_installed("-DBUILD_SHARED_LIBS=OFF", "-DNESTLOG_PAPI=OFF")
+
+    def test_a_build_with_mpich_installs_and_links(self):
+        self.use(MPI_C_COMPILER="mpicc.mpich", MPI_Fortran_COMPILER="mpif90.mpich", MPIEXEC_EXECUTABLE="mpiexec.mpich")
+        self.check_installed()
+
+    def test_two_mpis_are_never_mixed(self):
+        if "Fortran" not in EXAMPLES:
+            self.skipTest("this build has no Fortran")
+        self.use(MPI_C_COMPILER="mpicc.mpich", MPI_Fortran_COMPILER="mpif90.openmpi")
+        result = self.configure(SOURCE, "build", *LEAN, *self.definitions("MPI"))
+        self.assertIn("belong to different MPIs", result.stdout)
