@@ -1,11 +1,9 @@
-include(browser/scripts.cmake)
-list(TRANSFORM scripts PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/browser/)
-list(JOIN scripts "," script_list)
+file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS browser/*.js browser/*.css)
 add_custom_command(
     OUTPUT page_script.c
-    COMMAND ${CMAKE_COMMAND} -DSTYLE=${CMAKE_CURRENT_SOURCE_DIR}/browser/style.css -DSCRIPTS=${script_list}
-            -DOUTPUT=page_script.c -P ${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake
-    DEPENDS ${scripts} browser/style.css ${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/browser -DOUTPUT=page_script.c
+            -P ${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake
+    DEPENDS ${page_sources} ${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake
     VERBATIM)
 
 nl_layer(nl_viewers

@@ -1,20 +1,32 @@
-// Shows the profile as a tree that expands.
+// Replaces the document, which is a profile or a comparison or holds one, with the page that shows it.
+import { diffReport } from "./diff/report.js";
+import { profileReport } from "./profile/report.js";
+import { showPage } from "./views/page.js";
+import { el, fill } from "./widgets/dom.js";
+
+/** The root of the XML. An HTML page holds it as text. */
+function sourceRoot() {
+  const held = document.getElementById("profile");
+  if (!held) return document.documentElement;
+  const parsed = new DOMParser().parseFromString(held.textContent ?? "", "application/xml");
+  if (parsed.getElementsByTagName("parsererror").length) throw new Error("its XML is damaged");
+  return parsed.documentElement;
+}
 
 function start() {
-  const held = document.getElementById("profile");
-  const source = held ? new DOMParser().parseFromString(held.textContent ?? "", "application/xml") : document;
-  const make = (/** @type {string} */ tag) => document.createElementNS("http://www.w3.org/1999/xhtml", tag);
-  const page = make("html");
-  const parents = [page.appendChild(make("body"))];
-  for (const node of source.querySelectorAll("node")) {
-    const depth = Number(node.getAttribute("depth"));
-    const branch = parents[depth].appendChild(make("details"));
-    branch.style.marginLeft = "1em";
-    const seconds = parseFloat(node.getAttribute("time") ?? "") / 1e9;
-    branch.appendChild(make("summary")).textContent = `${node.getAttribute("name")}: ${seconds} s over all ranks`;
-    parents[depth + 1] = branch;
+  const body = el("body");
+  const viewport = el("meta", { name: "viewport", content: "width=device-width" });
+  const html = el("html", { lang: "en" }, el("head", "", viewport, el("style", "", STYLE)), body);
+  try {
+    const root = sourceRoot();
+    document.documentElement.replaceWith(html);
+    showPage(body, root.localName === "nestlog-diff" ? diffReport(root) : profileReport(root));
+  } catch (error) {
+    if (!html.isConnected) document.documentElement.replaceWith(html);
+    const cause = error instanceof Error ? error.message : error;
+    fill(body, el("p", { class: "failure", role: "alert" }, `nestlog cannot show this file: ${cause}`));
+    throw error;
   }
-  document.documentElement.replaceWith(page);
 }
 
 addEventListener("DOMContentLoaded", start);

@@ -1,0 +1,97 @@
+// What gives the nodes their weight: a time or a counter.
+import { formatAmount } from "./units.js";
+/** @import { Profile } from "./profile.js" */
+/** @import { Scope } from "./scope.js" */
+/** @import { Tree } from "./tree.js" */
+
+/**
+ * @typedef {object} MeasureChoice
+ * @property {string} id
+ * @property {string} label
+ * @property {string} unit
+ * @property {"time" | "thread-time" | number} quantity
+ */
+
+export class Measure {
+  /**
+   * Values are sums, and are divided only to be shown, so that adding them up is exact.
+   * @param {Tree} tree
+   * @param {object} source
+   * @param {string} source.label
+   * @param {string} source.unit
+   * @param {number} source.divisor
+   * @param {(node: number) => number} source.inclusive
+   * @param {(node: number) => number} source.self
+   */
+  constructor(tree, { label, unit, divisor, inclusive, self }) {
+    this.label = label;
+    this.unit = unit;
+    this.divisor = divisor;
+    this.self = self;
+    this.inclusive = new Float64Array(tree.count);
+    /** The inclusive value, widened to hold the children where it is unknown, negative or rounded. */
+    this.extent = new Float64Array(tree.count);
+    for (let node = tree.count - 1; node >= 0; node--) {
+      this.inclusive[node] = inclusive(node);
+      this.extent[node] = Math.max(this.extent[node], this.inclusive[node] || 0);
+      if (node) this.extent[tree.parent[node]] += this.extent[node];
+    }
+  }
+
+  /** @param {number} value */
+  format(value) {
+    return formatAmount(value / this.divisor, this.unit);
+  }
+
+  /** @param {number} value */
+  share(value) {
+    return value / (this.inclusive[0] || this.extent[0]);
+  }
+
+  /** @param {number[]} nodes are sorted in place */
+  heaviestFirst(nodes) {
+    return nodes.sort((a, b) => this.extent[b] - this.extent[a]);
+  }
+}
+
+/**
+ * A difference, or zero if it is only what rounding left.
+ * @param {number} whole
+ * @param {number} parts
+ */
+export function remainder(whole, parts) {
+  return Math.abs(whole - parts) < 1e-13 * Math.abs(whole) ? 0 : whole - parts;
+}
+
+/**
+ * The first is the default. With threads it is their sum, since the main thread's time leaves out their paths.
+ * @param {Profile} profile
+ * @returns {MeasureChoice[]}
+ */
+export function measureChoices(profile) {
+  /** @type {MeasureChoice[]} */
+  const choices = [{ id: "time", label: "Time", unit: "ns", quantity: "time" }];
+  if (profile.hasThreads) choices.unshift({ id: "thread-time", label: "Thread time", unit: "ns", quantity: "thread-time" });
+  for (const { index, path, label, unit, isGauge } of profile.metrics) {
+    if (!isGauge) choices.push({ id: `metric/${path}`, label, unit, quantity: index });
+  }
+  return choices;
+}
+
+/**
+ * Times are means over ranks and counters are sums, as in the command's tables.
+ * @param {Tree} tree
+ * @param {Scope} scope
+ * @param {MeasureChoice} choice
+ */
+export function measureOf(tree, scope, { label, unit, quantity }) {
+  const isCounter = typeof quantity === "number";
+  /** @param {number} node */
+  const inclusive = (node) => scope.total(quantity, node);
+  /** @param {number} node */
+  const self = (node) => {
+    if (!isCounter) return scope.total(quantity === "time" ? "self" : "thread-self", node);
+    return remainder(inclusive(node), tree.children(node).reduce((sum, child) => sum + (inclusive(child) || 0), 0));
+  };
+  return new Measure(tree, { label, unit, divisor: isCounter ? 1 : scope.rankCount, inclusive, self });
+}

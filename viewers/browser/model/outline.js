@@ -1,0 +1,108 @@
+// Which lines the tree table has: what is unfolded, and what the threshold and the search hide.
+/** @import { Measure } from "./measure.js" */
+/** @import { Matches } from "./search.js" */
+/** @import { Tree } from "./tree.js" */
+
+/**
+ * A node, or with `rest` one line for those of its children that are below the threshold.
+ * @typedef {{node: number, rest?: number[]}} Line
+ */
+
+/** At first, a path is unfolded if it has this share of the whole. */
+const UNFOLDED_SHARE = 0.1;
+
+export class Outline {
+  #tree;
+  #isUnfolded;
+  /** Nodes that are listed whatever the threshold and the search. */
+  #isPinned;
+
+  /**
+   * @param {Tree} tree
+   * @param {Measure} measure
+   */
+  constructor(tree, { extent }) {
+    this.#tree = tree;
+    this.#isUnfolded = Uint8Array.from(extent, (value) => Number(value >= UNFOLDED_SHARE * extent[0]));
+    this.#isPinned = new Uint8Array(tree.count);
+  }
+
+  /**
+   * Undefined for a leaf.
+   * @param {number} node
+   */
+  isUnfolded(node) {
+    return this.#tree.size[node] > 1 ? this.#isUnfolded[node] === 1 : undefined;
+  }
+
+  /** @param {number} node */
+  toggle(node) {
+    this.#isUnfolded[node] ^= 1;
+  }
+
+  /**
+   * Unfolds or folds a node and all below it.
+   * @param {number} node
+   * @param {boolean} isUnfolded
+   */
+  setSubtree(node, isUnfolded) {
+    this.#isUnfolded.fill(Number(isUnfolded), node, node + this.#tree.size[node]);
+  }
+
+  /**
+   * Sees to it that these siblings have lines.
+   * @param {number[]} nodes
+   */
+  reveal(nodes) {
+    const above = this.#tree.lineage(nodes[0]).slice(0, -1);
+    for (const node of above) this.#isUnfolded[node] = this.#isPinned[node] = 1;
+    for (const node of nodes) this.#isPinned[node] = 1;
+  }
+
+  /**
+   * Starts afresh after a change of the threshold or the search.
+   * @param {Matches | null} matches
+   */
+  refilter(matches) {
+    this.#isPinned.fill(0);
+    matches?.isAbove.forEach((isAbove, node) => (this.#isUnfolded[node] |= isAbove));
+  }
+
+  /**
+   * @param {Matches | null} matches
+   * @param {(node: number) => boolean} isLarge whether it reaches the threshold
+   * @param {(siblings: number[]) => number[]} ordered
+   */
+  lines(matches, isLarge, ordered) {
+    const tree = this.#tree;
+    const lines = [];
+    /** @type {Line[]} */
+    const waiting = [{ node: 0 }];
+    for (let line; (line = waiting.pop()); ) {
+      lines.push(line);
+      if (line.rest || !this.isUnfolded(line.node)) continue;
+      const [listed, rest] = /** @type {number[][]} */ ([[], []]);
+      for (const child of tree.children(line.node)) {
+        if (this.#isPinned[child] || matches?.isAbove[child] || matches?.names.has(tree.name[child])) listed.push(child);
+        else if (!matches || matches.isWithin[child]) (isLarge(child) ? listed : rest).push(child);
+      }
+      if (rest.length) waiting.push({ node: line.node, rest });
+      for (const node of ordered(listed).reverse()) waiting.push({ node });
+    }
+    return lines;
+  }
+}
+
+/**
+ * Where the heaviest children lead from a node, for as long as one outweighs its parent's own part.
+ * @param {Tree} tree
+ * @param {Measure} measure
+ * @param {number} node
+ */
+export function hotEnd(tree, measure, node) {
+  for (;;) {
+    const [heaviest] = measure.heaviestFirst(tree.children(node));
+    if (!measure.extent[heaviest] || (node && measure.extent[heaviest] < measure.self(node))) return node;
+    node = heaviest;
+  }
+}

@@ -1,0 +1,100 @@
+// What is said of one path: briefly in a tooltip, and in full beside the tables.
+import { readLoop } from "../model/loop.js";
+import { readRows } from "../model/rows.js";
+import { ALL_RANKS, rateOf } from "../model/scope.js";
+import { formatAmount, formatCount, formatDuration, formatExact, formatPercent, formatRate } from "../model/units.js";
+import { titled } from "../views/details.js";
+import { figureList, plainTable } from "../widgets/parts.js";
+import { loopDetails } from "./loops.js";
+import { rankBars } from "./rank_bars.js";
+/** @import { Reading } from "../model/reading.js" */
+/** @import { Store } from "../model/store.js" */
+/** @import { Figure } from "../widgets/parts.js" */
+
+/**
+ * @param {Reading} reading
+ * @param {number} node
+ * @returns {(Figure | false)[]}
+ */
+export function briefFigures(reading, node) {
+  const { profile, measure } = reading;
+  const { min, minRank, max, maxRank } = reading.spread(node);
+  /** @type {(label: string, value: number) => Figure} */
+  const withShare = (label, value) => ({ label, value: measure.format(value), note: formatPercent(measure.share(value)) });
+  const perCall = formatDuration(reading.perCallNs(node));
+  const hasSpread = profile.hasSpread && max > 0;
+  return [
+    withShare(measure.label, measure.inclusive[node]),
+    withShare("Self", measure.self(node)),
+    { label: "Calls", value: reading.callsText(node), note: perCall && `${perCall} each` },
+    profile.hasMpi && { label: "In MPI", value: formatPercent(reading.mpiShare(node)) },
+    hasSpread && { label: "Maximum", value: reading.formatOne(max), note: profile.describeRank(maxRank) },
+    hasSpread && { label: "Minimum", value: reading.formatOne(min), note: profile.describeRank(minRank) },
+  ];
+}
+
+/**
+ * @param {Reading} reading
+ * @param {number} node
+ */
+function overAllRanks(reading, node) {
+  const { profile } = reading;
+  const [entered, open] = [profile.ranksOf(node, "ranks"), profile.ranksOf(node, "open")];
+  const [shortest, longest] = profile.callExtremes(node).map(formatDuration);
+  const isExact = !profile.lacks(node, "calls") && !profile.lacks(node, "exact-calls");
+  return titled(profile.ranks.count > 1 ? "Over all ranks" : "In all", figureList([
+    profile.hasSpread && { label: "Deviation", value: reading.formatOne(reading.spread(node).deviation) },
+    { label: "Shortest call", value: shortest },
+    { label: "Longest call", value: longest },
+    isExact && { label: "All calls", value: formatExact(profile.exact("calls", node)) },
+    !profile.lacks(node, "spread") && { label: "All time", value: `${formatExact(profile.exact("thread-time", node))} ns` },
+    entered.count < profile.ranks.count && { label: "Entered on", value: entered.describe() },
+    node > 0 && open.count > 0 && { label: "Still open on", value: open.describe() },
+  ], "plain"));
+}
+
+/**
+ * The threads of the chosen rank, or else of the slowest that was kept.
+ * @param {Reading} reading
+ * @param {number} node
+ */
+function threadsTable({ profile, scope }, node) {
+  const rows = readRows(profile, node, scope.rank === ALL_RANKS ? undefined : scope.rank);
+  if (!rows.some((row) => row.thread)) return false;
+  const { rank } = rows.reduce((slowest, row) => (row.time > slowest.time ? row : slowest));
+  const title = `Threads of rank ${rank}`;
+  return titled(title, plainTable(title, ["Thread", "Time", "Self", "Calls"], rows.filter((row) => row.rank === rank).map((row) =>
+    [row.thread ? String(row.thread) : "main", formatDuration(row.time), formatDuration(row.self), formatCount(row.calls)])));
+}
+
+/**
+ * @param {Reading} reading
+ * @param {number} node
+ */
+function metricFigures({ profile, scope }, node) {
+  const held = profile.metrics.filter(({ index }) => scope.total(index, node));
+  return held.length > 0 && titled("Metrics", figureList(held.map(({ index, path, description, unit, isGauge }) => ({
+    label: path,
+    value: formatAmount(scope.total(index, node), unit),
+    note: isGauge ? "at most" : formatRate(rateOf(scope, index, node), unit),
+    tip: description,
+  }))));
+}
+
+/**
+ * @param {Reading} reading
+ * @param {Store} store
+ * @param {number} node
+ */
+export function pathDetails(reading, store, node) {
+  const { profile } = reading;
+  const loop = readLoop(profile, node);
+  return [
+    profile.ranks.count > 1 && profile.kept.count > 0 && rankBars(reading, store, node),
+    figureList(briefFigures(reading, node)),
+    profile.hasThreads && threadsTable(reading, node),
+    metricFigures(reading, node),
+    loop && loopDetails(loop),
+    overAllRanks(reading, node),
+  ];
+}

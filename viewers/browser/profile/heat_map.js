@@ -1,0 +1,80 @@
+// Paths against ranks. It shows self values, so that the rows do not overlap and a hot cell is the culprit itself.
+import { memo } from "../model/memo.js";
+import { ALL_RANKS, scopeOf } from "../model/scope.js";
+import { formatPercent, signed } from "../model/units.js";
+import { listedNodes, pathColumn, pathListView } from "../views/list.js";
+import { el, fill } from "../widgets/dom.js";
+import { numberColumn } from "../widgets/grid.js";
+import { paletteOf } from "../widgets/palette.js";
+import { legendList, rampStops } from "../widgets/parts.js";
+import { largestOf, rankAxis, rankColumns, sampleNote } from "./rank_bars.js";
+/** @import { Reading } from "../model/reading.js" */
+/** @import { Matches } from "../model/search.js" */
+/** @import { Store } from "../model/store.js" */
+/** @import { Column } from "../widgets/grid.js" */
+/** @import { Palette } from "../widgets/palette.js" */
+/** @import { View } from "../widgets/tabs.js" */
+/** @import { ProfileReport } from "./report.js" */
+
+const MOST_WITH_FIGURES = 8;
+/** A path below this share of the whole is paler, or the noise in small ones would be all that one sees. */
+const FULL_COLOUR_SHARE = 0.02;
+
+/**
+ * @param {Reading} whole of all ranks
+ * @param {Palette} palette
+ * @param {number} chosenRank
+ * @returns {Column<number>}
+ */
+function heatColumn(whole, palette, chosenRank) {
+  const { profile, measure } = whole;
+  const columns = rankColumns(profile);
+  const hasFigures = columns.length <= MOST_WITH_FIGURES;
+  const leastScale = (FULL_COLOUR_SHARE * measure.extent[0]) / profile.ranks.count;
+  /** @param {number} node */
+  const cell = (node) => {
+    const values = whole.selfByRank(node);
+    const mean = measure.self(node) / profile.ranks.count;
+    return el("div", "strip heat", columns.map((ranks) => {
+      const { rank, value } = largestOf(ranks, values);
+      const shade = palette.diverging((value - mean) / Math.max(Math.abs(mean), leastScale));
+      const excess = signed(formatPercent((value - mean) / Math.abs(mean), 0));
+      return el("span", {
+        class: ranks.includes(chosenRank) && "chosen",
+        style: `background:${shade.fill};color:${shade.ink}`,
+        "data-tip": `${profile.describeRank(rank)}: ${whole.formatOne(value)}, ${excess} against the mean`,
+      }, hasFigures && whole.formatOne(value));
+    }));
+  };
+  return { title: "Ranks", width: hasFigures ? 64 * columns.length : 400, grow: 2, heading: rankAxis(columns, 16), cell };
+}
+
+/**
+ * @param {ProfileReport} report
+ * @param {Store} store
+ * @returns {View}
+ */
+export function heatMapView(report, store) {
+  const { profile, tree } = report;
+  const legend = el("div", "controls");
+  const listing = memo((/** @type {Reading} */ reading, /** @type {Matches | null} */ matches, /** @type {Palette} */ palette) => {
+    const whole = reading.scope.rank === ALL_RANKS ? reading : reading.of(scopeOf(profile, ALL_RANKS));
+    const stops = rampStops((strength) => palette.diverging(2 * strength - 1), ["−100%", "−50", "0", "+50", "+100%"]);
+    fill(legend, legendList({ title: "Self against the path's mean; small paths are paler", stops }));
+    /** @param {number} value */
+    const format = (value) => whole.formatOne(value);
+    /** @type {Column<number>[]} */
+    const columns = [
+      pathColumn(tree),
+      numberColumn("Mean self", (node) => whole.measure.self(node) / profile.ranks.count, format, 96),
+      heatColumn(whole, palette, reading.scope.rank),
+    ];
+    return { columns, rows: listedNodes(tree, matches, whole.measure.self) };
+  });
+  const list = pathListView(store, {
+    label: "Ranks",
+    sortedBy: "Mean self",
+    listing: (state) => listing(report.reading(state), report.matches(state), paletteOf(state.isDark)),
+  });
+  return { element: el("div", "stack", list.element, sampleNote(profile)), update: list.update, controls: legend };
+}

@@ -1,0 +1,86 @@
+// A bar for each rank, of the selected path.
+import { outermostMpi } from "../model/rows.js";
+import { ALL_RANKS } from "../model/scope.js";
+import { formatExact } from "../model/units.js";
+import { cssPercent, el } from "../widgets/dom.js";
+/** @import { Profile } from "../model/profile.js" */
+/** @import { Reading } from "../model/reading.js" */
+/** @import { Store } from "../model/store.js" */
+
+const MOST_COLUMNS = 128;
+const MOST_LABELS = 8;
+
+/**
+ * Neighbouring ranks share a column where there are too many for one each.
+ * @param {Profile} profile
+ */
+export function rankColumns({ kept }) {
+  const ranks = [...kept];
+  const each = Math.ceil(ranks.length / MOST_COLUMNS);
+  return Array.from({ length: Math.ceil(ranks.length / each) }, (_, i) => ranks.slice(i * each, (i + 1) * each));
+}
+
+/**
+ * The rank that a column shows: its largest.
+ * @param {number[]} ranks
+ * @param {Map<number, number>} values
+ */
+export function largestOf(ranks, values) {
+  return ranks.map((rank) => ({ rank, value: values.get(rank) ?? 0 })).reduce((a, b) => (b.value > a.value ? b : a));
+}
+
+/**
+ * @param {number[][]} columns
+ * @param {number} mostLabels
+ */
+export function rankAxis(columns, mostLabels) {
+  const step = 2 ** Math.max(0, Math.ceil(Math.log2(columns.length / mostLabels)));
+  return el("div", "strip axis", columns.map(([first], i) => el("span", "", i % step === 0 && String(first))));
+}
+
+/**
+ * Says so if the columns are not simply all the ranks.
+ * @param {Profile} profile
+ */
+export function sampleNote({ kept, ranks }) {
+  const each = Math.ceil(kept.count / MOST_COLUMNS);
+  const sentences = [
+    kept.count < ranks.count &&
+      `Only ${formatExact(kept.count)} of ${formatExact(ranks.count)} ranks were kept; means and extremes cover them all.`,
+    each > 1 && `A column shows the largest of ${each} ranks.`,
+  ].filter(Boolean);
+  return sentences.length > 0 && el("p", "muted sample", sentences.join(" "));
+}
+
+/**
+ * @param {Reading} reading
+ * @param {Store} store
+ * @param {number} node
+ */
+export function rankBars(reading, store, node) {
+  const { profile, scope } = reading;
+  const values = reading.byRank([node]);
+  const inMpi = reading.byRank(reading.isTime && profile.hasMpi ? outermostMpi(profile, node) : []);
+  const columns = rankColumns(profile);
+  const { mean, max } = reading.spread(node);
+  const bars = columns.map((ranks) => {
+    const { rank, value } = largestOf(ranks, values);
+    const mpi = inMpi.get(rank) ?? 0;
+    const words = `${profile.describeRank(rank)}: ${reading.formatOne(value)}${mpi ? `, ${reading.formatOne(mpi)} in MPI` : ""}`;
+    return el("span", {
+      class: ranks.includes(scope.rank) && "chosen",
+      role: "img",
+      "aria-label": words,
+      "data-tip": words,
+      click: () => store.set({ rank: rank === scope.rank ? ALL_RANKS : rank }),
+    }, el("i", { style: `height:${cssPercent(value / max)};--mpi:${cssPercent(mpi / value)}` }));
+  });
+  return el("figure", { "aria-label": "By rank" },
+    el("div", { class: `strip bars${columns.length > 32 ? " dense" : ""}`, style: `--mean:${cssPercent(mean / max)}` }, bars),
+    rankAxis(columns, MOST_LABELS),
+    el("figcaption", "muted",
+      `${reading.measure.label} by rank`,
+      [...inMpi.values()].some(Boolean) && el("span", "key mpi", "in MPI"),
+      el("span", "key mean", "mean")),
+    sampleNote(profile));
+}

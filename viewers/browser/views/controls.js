@@ -1,0 +1,79 @@
+// The choices that hold for the whole page: the rank, the measure, the colours and the search.
+import { memo } from "../model/memo.js";
+import { ALL_RANKS } from "../model/scope.js";
+import { counted } from "../model/units.js";
+import { chooser, chosen, el, onKeys } from "../widgets/dom.js";
+/** @import { Measure } from "../model/measure.js" */
+/** @import { Matches } from "../model/search.js" */
+/** @import { State, Store } from "../model/store.js" */
+/** @import { Report } from "./report.js" */
+
+/**
+ * @param {Report} report
+ * @param {Store} store
+ */
+function searchBox(report, store) {
+  const inOrder = memo((/** @type {Matches} */ matches, /** @type {Measure} */ measure) =>
+    measure.heaviestFirst([...matches.nodes]));
+  const goToNext = () => {
+    const matches = report.matches(store.state);
+    if (!matches?.nodes.length) return;
+    const nodes = inOrder(matches, report.measure(store.state));
+    store.select(nodes[(nodes.indexOf(store.state.path) + 1) % nodes.length]);
+  };
+  const leave = () => {
+    store.set({ search: "" });
+    input.blur();
+  };
+  const input = el("input", {
+    type: "search",
+    placeholder: "Search names, or /regex/",
+    "aria-label": "Search",
+    spellcheck: "false",
+    input: () => store.set({ search: input.value }),
+    keydown: onKeys({ Enter: goToNext, Escape: leave }),
+  });
+  const status = el("span", { class: "muted", role: "status" });
+  const describe = memo((/** @type {Matches | null} */ matches, /** @type {Measure} */ _measure) => {
+    if (!matches?.nodes.length) return matches ? "No match" : "";
+    return `${counted(matches.nodes.length, "path")}: ${report.matched(store.state, matches)}`;
+  });
+  return {
+    input,
+    element: el("div", "search", status, input),
+    /** @param {State} state */
+    update(state) {
+      if (input.value !== state.search) input.value = state.search;
+      status.textContent = describe(report.matches(state), report.measure(state));
+    },
+  };
+}
+
+/**
+ * @param {Report} report
+ * @param {Store} store
+ */
+export function controlsView(report, store) {
+  const ranks = [ALL_RANKS, ...report.ranks];
+  const rankChoices = ranks.map((rank) => ({ id: String(rank), label: rank === ALL_RANKS ? "All" : String(rank) }));
+  const rank = chooser("Rank", rankChoices, (id) => store.set({ rank: Number(id) }));
+  const width = chooser("Width", report.widths, (id) => store.set({ width: id }));
+  const colour = chooser("Colour", report.colourings, (id) => store.set({ colour: id }));
+  const search = searchBox(report, store);
+  const meaning = el("span", "muted meaning");
+  /** @param {number} by */
+  const stepRank = (by) => store.set({ rank: ranks[(ranks.indexOf(store.state.rank) + by + ranks.length) % ranks.length] });
+  return {
+    element: el("div", "bar", rank.element, width.element, colour.element, meaning, search.element),
+    keys: { "/": () => search.input.focus(), "[": () => stepRank(-1), "]": () => stepRank(1) },
+    /** @param {State} state */
+    update(state) {
+      rank.select.value = String(state.rank);
+      rank.select.classList.toggle("chosen", state.rank !== ALL_RANKS);
+      width.select.value = chosen(report.widths, state.width).id;
+      colour.select.value = chosen(report.colourings, state.colour).id;
+      meaning.textContent = report.meaning(state);
+      search.update(state);
+    },
+  };
+}

@@ -1,0 +1,32 @@
+import { button, dialogButton, el } from "../widgets/dom.js";
+import { plainTable } from "../widgets/parts.js";
+/** @import { Store } from "../model/store.js" */
+/** @import { Report } from "./report.js" */
+
+const HELP = [
+  ["Click", "Select a path"],
+  ["Double click, Enter", "Zoom to it"],
+  ["Ctrl + wheel, pinch, + −", "Zoom the graph freely; drag to pan"],
+  ["Backspace", "Zoom the graph out one level"],
+  ["Esc", "Zoom all the way out, and clear the search"],
+  ["Arrows", "Move in the graph or a table; fold and unfold the tree"],
+  ["h", "Expand the hot path, in the tree"],
+  ["*", "Expand all below the selected path, in the tree"],
+  ["/", "Search; Enter then goes to the next match"],
+  ["[ ]", "The previous and the next rank"],
+];
+
+/**
+ * @param {Report} report
+ * @param {Store} store
+ */
+export function pageHeader({ title, summary, headlines }, store) {
+  const help = plainTable("Mouse and keys", ["Mouse and keys", ""], HELP);
+  return el("header", "",
+    el("div", "heading", el("h1", "", title), summary.map((line) => el("p", "summary", line))),
+    el("dl", "headlines", headlines.map(({ label, value, tip }) =>
+      el("div", { "data-tip": tip }, el("dt", "", label), el("dd", "", value)))),
+    el("div", "controls",
+      button("Theme", "Switch between light and dark", () => store.set({ isDark: !store.state.isDark })),
+      dialogButton("Help", "The mouse and the keys", help)));
+}

@@ -1,0 +1,42 @@
+// Positions, warnings and findings, in the words of the command.
+import { button, el } from "../widgets/dom.js";
+import { pathLink } from "../widgets/parts.js";
+/** @import { Note, Notes } from "../model/notes.js" */
+/** @import { Store } from "../model/store.js" */
+
+const FIRST_SHOWN = 3;
+
+/**
+ * The words before the first colon are the link, or all of them if there is none.
+ * @param {Store} store
+ * @param {Note} note
+ */
+function sentence(store, { text, node }) {
+  if (node === undefined) return [text];
+  const [opening] = text.split(": ", 1);
+  return [pathLink(store, node, opening), text.slice(opening.length)];
+}
+
+/**
+ * @param {Store} store
+ * @param {string} label
+ * @param {Note[]} notes
+ */
+function noteGroup(store, label, notes) {
+  const items = notes.map((note, i) => el("li", { hidden: i >= FIRST_SHOWN }, sentence(store, note)));
+  const more = button(`${notes.length - FIRST_SHOWN} more`, "", () => {
+    for (const item of items) item.hidden = false;
+    more.remove();
+  });
+  if (notes.length > FIRST_SHOWN) items[FIRST_SHOWN - 1].append(more);
+  return notes.length > 0 && el("section", label.toLowerCase(), el("h2", "", label), el("ul", { "aria-label": label }, items));
+}
+
+/**
+ * @param {Notes} notes
+ * @param {Store} store
+ */
+export function notesList({ positions, warnings, findings }, store) {
+  return el("div", "notes",
+    noteGroup(store, "Positions", positions), noteGroup(store, "Warnings", warnings), noteGroup(store, "Findings", findings));
+}

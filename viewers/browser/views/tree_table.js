@@ -1,0 +1,203 @@
+import { memo } from "../model/memo.js";
+import { Outline, hotEnd } from "../model/outline.js";
+import { counted } from "../model/units.js";
+import { button, chooser, el, onKeys } from "../widgets/dom.js";
+import { Grid } from "../widgets/grid.js";
+import { nameLabel } from "../widgets/parts.js";
+/** @import { Line } from "../model/outline.js" */
+/** @import { Matches } from "../model/search.js" */
+/** @import { State, Store } from "../model/store.js" */
+/** @import { Content } from "../widgets/dom.js" */
+/** @import { Column } from "../widgets/grid.js" */
+/** @import { Report } from "./report.js" */
+
+/**
+ * A column of nodes. `sum` gives its cell in the line for those below the threshold.
+ * @typedef {Column<number> & {sum?: (nodes: number[]) => Content}} NodeColumn
+ */
+
+/**
+ * @typedef {object} TreeTableOptions
+ * @property {(state: State) => NodeColumn[]} columns the same array, unless it has changed
+ * @property {string} sortedBy
+ * @property {number} threshold the default, in percent
+ * @property {(state: State, node: number) => number} weight the fraction that is held against the threshold
+ * @property {(node: number) => Content[]} tags
+ * @property {Content[]} [controls]
+ */
+
+const THRESHOLDS = [0, 0.01, 0.1, 1, 5];
+const INDENT_PX = 14;
+const MOST_INDENTS = 24;
+
+export class TreeTable {
+  #report;
+  #store;
+  #options;
+  #outline;
+  #thresholds;
+  #chooser;
+  /** @type {Grid<Line>} */
+  #grid;
+
+  /**
+   * @param {Report} report
+   * @param {Store} store
+   * @param {TreeTableOptions} options
+   */
+  constructor(report, store, options) {
+    this.#report = report;
+    this.#store = store;
+    this.#options = options;
+    this.#outline = new Outline(report.tree, report.measure(store.state));
+    this.#grid = new Grid({
+      label: "Tree",
+      empty: "",
+      resort: () => this.#list(),
+      select: ({ node, rest }) => rest || store.select(node),
+      open: ({ node, rest }) => (rest ? this.#reveal(rest) : store.zoomTo(node)),
+      treeAttributes: ({ node, rest }) => ({
+        "aria-level": report.tree.depth[node] + (rest ? 2 : 1),
+        "aria-expanded": rest ? undefined : this.#outline.isUnfolded(node)?.toString(),
+      }),
+    });
+    this.#grid.sort = { title: options.sortedBy, isReversed: false };
+    this.element = this.#grid.element;
+    this.element.addEventListener("keydown", onKeys({
+      ArrowLeft: () => this.#goOut(),
+      ArrowRight: () => this.#goIn(),
+      h: () => this.#expandHotPath(),
+      "*": () => this.#setSubtree(store.state.path, true),
+    }));
+
+    this.#thresholds = [...new Set([...THRESHOLDS, options.threshold])].sort((a, b) => a - b);
+    const choices = this.#thresholds.map((percent) => ({ id: String(percent), label: percent ? `${percent}%` : "None" }));
+    this.#chooser = chooser("Threshold", choices, (threshold) => store.set({ threshold }));
+    this.controls = el("div", "controls",
+      button("Hot path", "Expand the heaviest way down from the selected path (h)", () => this.#expandHotPath()),
+      button("Expand", "Expand all below the selected path (*)", () => this.#setSubtree(store.state.path, true)),
+      button("Collapse", "Collapse all", () => this.#collapse()),
+      this.#chooser.element,
+      options.controls ?? []);
+  }
+
+  /** @param {State} state */
+  update(state) {
+    this.#chooser.select.value = String(this.#threshold());
+    this.#listOnChange(this.#options.columns(state), this.#report.matches(state), this.#threshold());
+    this.#follow(state.path);
+  }
+
+  #threshold() {
+    return this.#thresholds.find((percent) => String(percent) === this.#store.state.threshold) ?? this.#options.threshold;
+  }
+
+  #listOnChange = memo((/** @type {object} */ _columns, /** @type {Matches | null} */ matches, /** @type {number} */ _percent) => {
+    this.#outline.refilter(matches);
+    if (!matches) this.#outline.reveal([this.#store.state.path]);
+    this.#list();
+  });
+
+  #follow = memo((/** @type {number} */ path) => {
+    if (this.#positionOf(path) < 0) this.#reveal([path]);
+    this.#grid.mark(this.#positionOf(path));
+  });
+
+  /** @param {number} path */
+  #positionOf(path) {
+    return this.#grid.rows.findIndex(({ node, rest }) => node === path && !rest);
+  }
+
+  #list() {
+    const { state } = this.#store;
+    const matches = this.#report.matches(state);
+    const measure = this.#report.measure(state);
+    const columns = [this.#nameColumn(matches), ...this.#options.columns(state)];
+    const least = this.#threshold() / 100;
+    const lines = this.#outline.lines(
+      matches,
+      (node) => !(this.#options.weight(state, node) < least),
+      (siblings) => this.#grid.sorted(columns, measure.heaviestFirst(siblings)));
+    this.#grid.show(columns.map(({ cell, key, sum, ...look }) => ({
+      ...look,
+      cell: ({ node, rest }) => (rest ? sum?.(rest) : cell(node)),
+      key: key && (({ node }) => key(node)),
+    })), lines);
+    this.#grid.mark(this.#positionOf(state.path), false);
+  }
+
+  /**
+   * @param {Matches | null} matches
+   * @returns {NodeColumn}
+   */
+  #nameColumn(matches) {
+    const { tree } = this.#report;
+    /** @type {(node: number, toggle?: () => void) => HTMLElement} */
+    const twisty = (node, toggle) => el("span", {
+      class: "twisty",
+      style: `margin-left:${Math.min(tree.depth[node], MOST_INDENTS) * INDENT_PX}px`,
+      click: toggle && ((event) => {
+        event.stopPropagation();
+        toggle();
+      }),
+    });
+    return {
+      title: "Path",
+      width: 220,
+      grow: 1,
+      key: (node) => tree.name[node].text,
+      cell: (node) => [
+        twisty(node, tree.size[node] > 1 ? () => this.#toggle(node) : undefined),
+        tree.depth[node] > MOST_INDENTS && el("span", "tag depth", String(tree.depth[node])),
+        ...nameLabel(tree.name[node], matches?.names.has(tree.name[node])),
+        ...this.#options.tags(node),
+      ],
+      sum: (nodes) => el("span", { class: "rest", "data-tip": "Double click to list them" },
+        twisty(nodes[0]), `${counted(nodes.length, "path")} below the threshold`),
+    };
+  }
+
+  /** @param {number[]} siblings */
+  #reveal(siblings) {
+    this.#outline.reveal(siblings);
+    this.#list();
+  }
+
+  /** @param {number} node */
+  #toggle(node) {
+    this.#outline.toggle(node);
+    this.#list();
+  }
+
+  /**
+   * @param {number} node
+   * @param {boolean} isUnfolded
+   */
+  #setSubtree(node, isUnfolded) {
+    this.#outline.setSubtree(node, isUnfolded);
+    this.#list();
+  }
+
+  #collapse() {
+    this.#store.select(0);
+    this.#outline.setSubtree(0, false);
+    this.#toggle(0);
+  }
+
+  #goOut() {
+    const { path } = this.#store.state;
+    if (this.#outline.isUnfolded(path)) this.#toggle(path);
+    else if (path) this.#store.select(this.#report.tree.parent[path]);
+  }
+
+  #goIn() {
+    const { path } = this.#store.state;
+    if (this.#outline.isUnfolded(path)) this.#grid.moveTo(this.#positionOf(path) + 1);
+    else this.#toggle(path);
+  }
+
+  #expandHotPath() {
+    const { state } = this.#store;
+    this.#store.select(hotEnd(this.#report.tree, this.#report.measure(state), state.path));
+  }
+}

@@ -1,0 +1,203 @@
+// A sortable table of any length: only the rows in sight exist.
+import { clamp, el, fill, onKeys } from "./dom.js";
+/** @import { Content } from "./dom.js" */
+
+/**
+ * @template Row
+ * @typedef {object} Column
+ * @property {string} title no two columns have the same
+ * @property {string} [label] a shorter title to show
+ * @property {number} width the least, in pixels
+ * @property {(row: Row) => Content | Content[]} cell
+ * @property {(row: Row) => number | string} [key] what it sorts by: numbers start with the largest, text with A
+ * @property {number} [grow] its share of the spare width
+ * @property {string} [tip]
+ * @property {Content} [heading] shown in place of the title
+ */
+
+/**
+ * @template Row
+ * @typedef {object} GridOptions
+ * @property {string} label
+ * @property {string} empty what to say when there are no rows
+ * @property {() => void} resort is called when the reader has changed `sort`
+ * @property {(row: Row) => void} [select] on a click, or on moving there by key
+ * @property {(row: Row) => void} open on a double click or Enter
+ * @property {(row: Row) => Record<string, string | number | undefined>} [treeAttributes] makes it a tree
+ */
+
+const ROW_PX = 24;
+const SPARE_ROWS = 4;
+let gridCount = 0;
+
+/**
+ * @param {number | string} a
+ * @param {number | string} b
+ */
+function compareKeys(a, b) {
+  if (typeof a === "number" && typeof b === "number") return b - a;
+  return a < b ? -1 : Number(a > b);
+}
+
+/**
+ * @template Row
+ * @param {string} title
+ * @param {(row: Row) => number} key
+ * @param {(value: number) => Content} format
+ * @returns {Column<Row>}
+ */
+export function numberColumn(title, key, format, width = 76) {
+  return { title, width, key, cell: (row) => format(key(row)) };
+}
+
+/** @template Row */
+export class Grid {
+  /** @type {Column<Row>[]} */
+  columns = [];
+  /** @type {Row[]} */
+  rows = [];
+  /** The position of the selected row, or -1. */
+  cursor = -1;
+  /** By the column's title; with none, rows stay in the order given. */
+  sort = { title: "", isReversed: false };
+  /** @type {Map<number, HTMLElement>} */
+  #made = new Map();
+  #id = `grid${++gridCount}`;
+  #head = el("div", { class: "row head", role: "row" });
+  #body;
+  #options;
+
+  /** @param {GridOptions<Row>} options */
+  constructor(options) {
+    this.#options = options;
+    this.#body = el("div", { class: "rows", role: "rowgroup", "data-empty": options.empty });
+    const page = () => Math.floor(this.element.clientHeight / ROW_PX) - 2;
+    const keys = onKeys({
+      ArrowUp: () => this.moveTo(this.cursor - 1),
+      ArrowDown: () => this.moveTo(this.cursor + 1),
+      PageUp: () => this.moveTo(this.cursor - page()),
+      PageDown: () => this.moveTo(this.cursor + page()),
+      Home: () => this.moveTo(0),
+      End: () => this.moveTo(Infinity),
+      Enter: () => this.cursor >= 0 && options.open(this.rows[this.cursor]),
+    });
+    /** @type {HTMLElement} */
+    this.element = el("div", {
+      class: "grid",
+      role: options.treeAttributes ? "treegrid" : "grid",
+      tabindex: 0,
+      "aria-label": options.label,
+      scroll: () => this.#makeRowsInSight(),
+      keydown: (event) => event.target === this.element && keys(event),
+    }, this.#head, this.#body);
+    new ResizeObserver(() => this.#makeRowsInSight()).observe(this.element);
+  }
+
+  /**
+   * The rows in the order that the reader chose. Those without a value come last either way.
+   * @template Item
+   * @param {Column<Item>[]} columns
+   * @param {Item[]} rows
+   */
+  sorted(columns, rows) {
+    const key = columns.find((column) => column.title === this.sort.title)?.key;
+    if (!key) return rows;
+    const direction = this.sort.isReversed ? -1 : 1;
+    return rows
+      .map((row) => ({ row, value: key(row) }))
+      .sort((a, b) => +Number.isNaN(a.value) - +Number.isNaN(b.value) || direction * compareKeys(a.value, b.value) || 0)
+      .map(({ row }) => row);
+  }
+
+  /**
+   * @param {Column<Row>[]} columns
+   * @param {Row[]} rows
+   */
+  show(columns, rows) {
+    this.columns = columns;
+    this.rows = rows;
+    this.cursor = -1;
+    const tracks = columns.map(({ width, grow }) => (grow ? `minmax(${width}px,${grow}fr)` : `${width}px`));
+    this.element.style.setProperty("--tracks", tracks.join(" "));
+    this.element.style.setProperty("--least", `${columns.reduce((sum, { width }) => sum + width, 0)}px`);
+    this.element.setAttribute("aria-rowcount", String(rows.length + 1));
+    const focused = [...this.#head.children].findIndex((heading) => heading.contains(document.activeElement));
+    fill(this.#head, columns.map((column) => this.#heading(column)));
+    this.#head.children[focused]?.querySelector("button")?.focus();
+    this.#body.style.height = `${rows.length * ROW_PX}px`;
+    this.#body.replaceChildren();
+    this.#made.clear();
+    this.#makeRowsInSight();
+  }
+
+  /**
+   * Marks a row as the selected one, and brings it into sight.
+   * @param {number} position or -1 for none
+   */
+  mark(position, scrolls = true) {
+    this.#made.get(this.cursor)?.setAttribute("aria-selected", "false");
+    this.cursor = position;
+    if (position >= 0 && scrolls) {
+      const { scrollTop, clientHeight } = this.element;
+      const lowest = (position + 1) * ROW_PX + this.#head.offsetHeight - clientHeight;
+      this.element.scrollTop = Math.min(Math.max(scrollTop, lowest), position * ROW_PX);
+      this.#makeRowsInSight();
+    }
+    this.#made.get(position)?.setAttribute("aria-selected", "true");
+    this.element.setAttribute("aria-activedescendant", position >= 0 ? `${this.#id}-${position}` : "");
+  }
+
+  /** @param {number} position */
+  moveTo(position) {
+    if (!this.rows.length) return;
+    this.mark(clamp(position, 0, this.rows.length - 1));
+    this.#options.select?.(this.rows[this.cursor]);
+  }
+
+  /** @param {Column<Row>} column */
+  #heading({ title, label = title, key, tip, heading, grow }) {
+    const isSorted = title === this.sort.title;
+    const click = () => {
+      this.sort = { title, isReversed: isSorted && !this.sort.isReversed };
+      this.#options.resort();
+    };
+    const isText = isSorted && this.rows.length > 0 && typeof key?.(this.rows[0]) === "string";
+    return el("div", {
+      class: grow ? "wide" : false,
+      role: "columnheader",
+      "data-tip": tip,
+      "aria-sort": isSorted && (isText === this.sort.isReversed ? "descending" : "ascending"),
+    }, heading ?? (key ? el("button", { type: "button", click }, label) : label));
+  }
+
+  /** @param {number} position */
+  #makeRow(position) {
+    const row = this.rows[position];
+    return el("div", {
+      class: "row",
+      role: "row",
+      id: `${this.#id}-${position}`,
+      style: `top:${position * ROW_PX}px`,
+      "aria-rowindex": position + 2,
+      "aria-selected": String(position === this.cursor),
+      ...this.#options.treeAttributes?.(row),
+      click: (event) => (event.detail === 2 ? this.#options.open(row) : this.moveTo(position)),
+    }, this.columns.map(({ cell, grow }) => el("div", { class: grow ? "wide" : false, role: "gridcell" }, cell(row))));
+  }
+
+  #makeRowsInSight() {
+    const { scrollTop, clientHeight } = this.element;
+    const first = Math.max(0, Math.floor(scrollTop / ROW_PX) - SPARE_ROWS);
+    const end = Math.min(this.rows.length, Math.ceil((scrollTop + clientHeight) / ROW_PX) + SPARE_ROWS);
+    for (const [position, element] of this.#made) {
+      if (position >= first && position < end) continue;
+      element.remove();
+      this.#made.delete(position);
+    }
+    // From the last up, so that the document has them in order for a screen reader and for copying.
+    for (let position = end - 1; position >= first; position--) {
+      if (this.#made.has(position)) continue;
+      this.#made.set(position, this.#body.insertBefore(this.#makeRow(position), this.#made.get(position + 1) ?? null));
+    }
+  }
+}

@@ -1,0 +1,99 @@
+// Small pieces that several views show.
+import { formatPercent } from "../model/units.js";
+import { cssPercent, el } from "./dom.js";
+/** @import { Store } from "../model/store.js" */
+/** @import { Name, Tree } from "../model/tree.js" */
+/** @import { Content } from "./dom.js" */
+/** @import { Shade } from "./palette.js" */
+
+/** @typedef {{label: string, value: string, note?: string, tip?: string}} Figure */
+/** @typedef {{title: string, stops: {shade: Shade, label: string}[]}} Legend */
+
+/** @param {string} text */
+export function tag(text) {
+  return el("span", "tag", text);
+}
+
+/**
+ * Kinds differ in type and in a tag, so that no event's name can pass for a stage or for a row of our own.
+ * @param {Name} name
+ */
+export function nameLabel({ kind, label, category, isMpi }, isMatch = false) {
+  return [
+    el(isMatch ? "mark" : "span", `name ${kind}`, label),
+    kind === "stage" && tag("stage"),
+    isMpi && el("span", "tag mpi", category === "mpi" ? "MPI" : category),
+  ];
+}
+
+/**
+ * A node's name, and then where it is.
+ * @param {Tree} tree
+ * @param {number} node
+ */
+export function pathLabel(tree, node) {
+  const context = tree.context(node);
+  // Right to left, so that it is the start of a long path that gets cut.
+  return [...nameLabel(tree.name[node]), context && el("span", "context", el("bdi", "", context))];
+}
+
+/**
+ * @param {Store} store
+ * @param {number} node
+ * @param {(Content | Content[])[]} content
+ */
+export function pathLink(store, node, ...content) {
+  /** @param {MouseEvent} event */
+  const click = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault(); // following the link would drop the other choices
+    store.select(node);
+  };
+  return el("a", { href: `#path=${store.tree.hash(node)}`, click }, ...content);
+}
+
+/** @param {number} fraction */
+export function shareBar(fraction) {
+  return el("span", { class: "share", style: `--share:${cssPercent(fraction)}` }, formatPercent(fraction));
+}
+
+/**
+ * Figures without a value are left out. `tip` is shown on pointing at one.
+ * @param {(Figure | false)[]} figures
+ * @param {"" | "plain"} look plain is for values that are not to be compared down the column
+ */
+export function figureList(figures, look = "") {
+  return el("dl", `figures ${look}`, figures.flatMap((figure) => (figure && figure.value ? [
+    el("dt", { "data-tip": figure.tip }, figure.label),
+    el("dd", "", figure.value),
+    el("dd", "muted", figure.note),
+  ] : [])));
+}
+
+/**
+ * A legend's stops, evenly along a ramp from 0 to 1.
+ * @param {(strength: number) => Shade} ramp
+ * @param {string[]} labels
+ */
+export function rampStops(ramp, labels) {
+  return labels.map((label, i) => ({ shade: ramp(i / (labels.length - 1)), label }));
+}
+
+/** @param {Legend} legend */
+export function legendList({ title, stops }) {
+  const swatches = stops.map(({ shade, label }) =>
+    el("span", { class: "swatch", style: `background:${shade.fill};color:${shade.ink}` }, label));
+  return el("span", "legend", title && el("span", "muted", title), swatches);
+}
+
+/**
+ * A table that is small enough to be made whole.
+ * @param {string} label
+ * @param {string[]} titles
+ * @param {(Content | Content[])[][]} rows
+ */
+export function plainTable(label, titles, rows) {
+  return el("table", { "aria-label": label },
+    el("thead", "", el("tr", "", titles.map((title) => el("th", { scope: "col" }, title)))),
+    el("tbody", "", rows.map((row) => el("tr", "", row.map((cell) => el("td", "", cell))))));
+}
