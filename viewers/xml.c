@@ -25,7 +25,7 @@ static void write_ranks(nl_xml *xml, const char *name, const nl_profile *profile
     if (!set.count)
         return;
     nl_ranks_format(&xml->value, nl_ranks_of(profile, set));
-    nl_xml_attribute(xml, name);
+    nl_xml_figures(xml, name);
 }
 
 static void write_run(nl_xml *xml, const nl_profile *profile)
@@ -85,7 +85,7 @@ static void write_stat(nl_xml *xml, const char *name, const nl_stat *stat)
     add_integer(xml, stat->max);
     add_integer(xml, (uint32_t)stat->max_rank);
     add_real(xml, stat->scatter);
-    nl_xml_attribute(xml, name);
+    nl_xml_figures(xml, name);
 }
 
 static void write_figures(nl_xml *xml, const nl_node *node)
@@ -97,11 +97,11 @@ static void write_figures(nl_xml *xml, const nl_node *node)
     add_integer(xml, node->call_min_ns);
     add_integer(xml, node->call_max_ns);
     add_real(xml, node->call_scatter);
-    nl_xml_attribute(xml, "per-call");
+    nl_xml_figures(xml, "per-call");
     if (node->most_threads != 1 || node->thread_count != node->rank_count) {
         add_integer(xml, node->most_threads);
         add_integer(xml, node->thread_count);
-        nl_xml_attribute(xml, "threads");
+        nl_xml_figures(xml, "threads");
     }
     if (!same_stat(&node->over_threads, time))
         write_stat(xml, "per-thread", &node->over_threads);
@@ -120,7 +120,7 @@ static void write_amount(nl_xml *xml, const nl_amount *amount)
     const double values[] = {stat->sum, stat->min, stat->min_rank, stat->max, stat->max_rank, stat->scatter};
     for (size_t i = 0; i < NL_COUNT(values); i++)
         add_real(xml, values[i]);
-    nl_xml_attribute(xml, "values");
+    nl_xml_figures(xml, "values");
     nl_xml_end(xml);
 }
 
@@ -132,7 +132,7 @@ static void write_loop(nl_xml *xml, const nl_profile *profile, const nl_loop *lo
     add_integer(xml, loop->time_ns);
     add_integer(xml, loop->pass_min_ns);
     add_integer(xml, loop->pass_max_ns);
-    nl_xml_attribute(xml, "per-pass");
+    nl_xml_figures(xml, "per-pass");
     NL_EACH_IN (nl_route, route, profile->routes, loop->routes) {
         nl_xml_start(xml, "route");
         nl_xml_integer_attribute(xml, "passes", route->passes);
@@ -160,7 +160,7 @@ static void write_rows(nl_xml *xml, const nl_profile *profile, nl_span rows)
             add_real(xml, value->amount);
         }
     }
-    nl_xml_attribute(xml, "values");
+    nl_xml_figures(xml, "values");
     nl_xml_end(xml);
 }
 
@@ -170,7 +170,7 @@ static void write_node(nl_xml *xml, const nl_profile *profile, const nl_node *no
     nl_xml_integer_attribute(xml, "depth", node->depth);
     write_name(xml, profile, node->name);
     nl_add_hash(&xml->value, node->hash);
-    nl_xml_attribute(xml, "hash");
+    nl_xml_figures(xml, "hash");
     if (node->rank_count != profile->about.rank_count)
         write_ranks(xml, "ranks", profile, node->ranks);
     write_ranks(xml, "open", profile, node->open_ranks);

@@ -57,6 +57,14 @@ void nl_xml_attribute(nl_xml *xml, const char *name)
     nl_string_cut(&xml->value, 0);
 }
 
+void nl_xml_figures(nl_xml *xml, const char *name)
+{
+    CALL(xml, xmlTextWriterStartAttribute, xml->writer, BAD_CAST name);
+    CALL(xml, xmlTextWriterWriteRawLen, xml->writer, BAD_CAST nl_string_text(&xml->value), (int)xml->value.count);
+    CALL(xml, xmlTextWriterEndAttribute, xml->writer);
+    nl_string_cut(&xml->value, 0);
+}
+
 void nl_xml_content(nl_xml *xml)
 {
     CALL(xml, xmlTextWriterWriteString, xml->writer, BAD_CAST nl_string_text(&xml->value));
@@ -67,10 +75,12 @@ void nl_xml_text_attribute(nl_xml *xml, const char *name, const char *text)
 {
     if (!*text)
         return;
+    if (nl_text_is_clean(text)) {
+        CALL(xml, xmlTextWriterWriteAttribute, xml->writer, BAD_CAST name, BAD_CAST text);
+        return;
+    }
     nl_text_clean(&xml->value, text);
     nl_xml_attribute(xml, name);
-    if (nl_text_is_clean(text))
-        return;
     char hex_name[32];
     snprintf(hex_name, sizeof hex_name, "%s-hex", name);
     for (; *text; text++)
@@ -81,7 +91,7 @@ void nl_xml_text_attribute(nl_xml *xml, const char *name, const char *text)
 void nl_xml_integer_attribute(nl_xml *xml, const char *name, nl_u128 value)
 {
     nl_string_add_integer(&xml->value, value);
-    nl_xml_attribute(xml, name);
+    nl_xml_figures(xml, name);
 }
 
 void nl_xml_cdata(nl_xml *xml, const char *text)

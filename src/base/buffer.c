@@ -20,7 +20,7 @@ void nl_string_cut(nl_string *string, uint32_t length)
 }
 
 /* Lengthens the string, and returns where the new bytes go. */
-static char *extend(nl_string *string, size_t length)
+static inline char *extend(nl_string *string, size_t length)
 {
     if (!NL_RESERVE(string, length + 1))
         return NULL;
@@ -75,18 +75,40 @@ void nl_string_format(nl_string *string, const char *format, ...)
     va_end(arguments);
 }
 
+static int digits_in(uint64_t value)
+{
+    int count = 1;
+    for (; value >= 10000; value /= 10000)
+        count += 4;
+    return count + (value >= 10) + (value >= 100) + (value >= 1000);
+}
+
+/* The last `count` digits of the value, two for each division. */
+static void add_digits(nl_string *string, uint64_t value, int count)
+{
+#define TEN(tens) tens "0" tens "1" tens "2" tens "3" tens "4" tens "5" tens "6" tens "7" tens "8" tens "9"
+    static const char pairs[] =
+        TEN("0") TEN("1") TEN("2") TEN("3") TEN("4") TEN("5") TEN("6") TEN("7") TEN("8") TEN("9");
+    char *added = extend(string, (size_t)count);
+    if (!added)
+        return;
+    for (; count > 1; count -= 2, value /= 100)
+        memcpy(added + count - 2, pairs + 2 * (value % 100), 2);
+    if (count)
+        *added = (char)('0' + value % 10);
+}
+
 /* printf has no 128-bit conversion, and would be most of the cost of writing a profile. */
 void nl_string_add_integer(nl_string *string, nl_u128 value)
 {
-    char digits[40];
-    char *start = digits + sizeof digits;
-    for (; value > UINT64_MAX; value /= 10)
-        *--start = (char)('0' + (int)(value % 10));
-    uint64_t rest = (uint64_t)value;
-    do
-        *--start = (char)('0' + rest % 10);
-    while (rest /= 10);
-    nl_string_add_bytes(string, start, (size_t)(digits + sizeof digits - start));
+    const uint64_t ten_to_19 = UINT64_C(10000000000000000000);
+    uint64_t groups[2];
+    int count = 0;
+    for (; value > UINT64_MAX; value /= ten_to_19)
+        groups[count++] = (uint64_t)(value % ten_to_19);
+    add_digits(string, (uint64_t)value, digits_in((uint64_t)value));
+    while (count--)
+        add_digits(string, groups[count], 19);
 }
 
 void nl_string_add_real(nl_string *string, double value)

@@ -13,7 +13,7 @@ function(nl_unit_test name)
         ENVIRONMENT "NESTLOG=;NESTLOG_OUTPUT=;NESTLOG_DETAIL=;NESTLOG_THRESHOLD=")
 endfunction()
 
-foreach(name amounts limits loops merge misuse nesting no_memory pair_map ranks registry)
+foreach(name amounts digits limits loops merge misuse nesting no_memory pair_map ranks registry)
     nl_unit_test(${name} sanitize)
 endforeach()
 foreach(name control fast_path statistics threads)
