@@ -11,7 +11,8 @@
 typedef struct {
     const nl_profile *profile;
     uint32_t *new_name, *new_metric;
-    const nl_node *node; /* the one being merged; `absent` if this side lacks the path */
+    const nl_node *next, *end; /* the nodes that are still to come */
+    const nl_node *node;       /* the one being merged; `absent` if this side lacks the path */
 } side;
 
 static const nl_node absent = {.loop = NL_NONE};
@@ -159,52 +160,69 @@ static nl_span unite(nl_profile *out, const side *a, nl_span in_a, const side *b
     return nl_ranks_union(&out->runs, nl_ranks_of(a->profile, in_a), nl_ranks_of(b->profile, in_b));
 }
 
-/* `a` has the path; `b` may lack it. */
-static void merge_node(nl_profile *out, const side *a, const side *b)
+/* `a` has the path; `b` may lack it. `node` may be a's own, so each field is set after its last use. */
+static void merge_node(nl_profile *out, nl_node *node, const side *a, const side *b)
 {
     const nl_node *left = a->node, *right = b->node;
-    nl_node *node = &out->nodes.items[out->nodes.count++];
-    *node = *left;
+    if (node != left)
+        *node = *left;
     node->name = a->new_name[left->name];
     nl_merge_calls(node, right);
     for (int i = 0; i < NL_QUANTITIES; i++)
         node->over_ranks[i] =
             nl_stat_merge(&left->over_ranks[i], left->rank_count, &right->over_ranks[i], right->rank_count);
-    node->rank_count += right->rank_count;
     node->most_threads = NL_MAX(left->most_threads, right->most_threads);
     node->unknown |= right->unknown;
+    node->amounts = merge_amounts(out, a, b);
+    node->rank_count += right->rank_count;
     node->ranks = unite(out, a, left->ranks, b, right->ranks);
     node->open_ranks = unite(out, a, left->open_ranks, b, right->open_ranks);
-    node->amounts = merge_amounts(out, a, b);
     node->rows = merge_rows(out, a, b);
     node->loop = merge_loops(out, a, b);
 }
 
-/* Which side's next node comes first. Both nodes' parents are ancestors of the node merged last, so the deeper one
- * comes first, and at equal depth they are siblings. That needs no stack. */
-static int compare_next(const side *a, uint32_t i, const side *b, uint32_t j)
+/* Takes the next path from the side or sides that have it, and says which: a, both or b, as -1, 0 or 1.
+ * Both nodes' parents are ancestors of the node taken last, so the deeper one comes first, and at equal depth they are
+ * siblings. That needs no stack. */
+static int take_path(side *a, side *b)
 {
-    if (i == a->profile->nodes.count || j == b->profile->nodes.count)
-        return i == a->profile->nodes.count ? 1 : -1;
-    const nl_node *left = &a->profile->nodes.items[i], *right = &b->profile->nodes.items[j];
-    if (left->depth != right->depth)
-        return NL_COMPARE(right->depth, left->depth);
-    return NL_COMPARE(a->new_name[left->name], b->new_name[right->name]);
+    int order = a->next == a->end                  ? 1
+                : b->next == b->end                ? -1
+                : a->next->depth != b->next->depth ? NL_COMPARE(b->next->depth, a->next->depth)
+                                                   : NL_COMPARE(a->new_name[a->next->name], b->new_name[b->next->name]);
+    a->node = order <= 0 ? a->next++ : &absent;
+    b->node = order >= 0 ? b->next++ : &absent;
+    return order;
 }
 
-static void merge_nodes(nl_profile *out, side *a, side *b)
+static size_t count_only_in_b(side a, side b)
 {
-    const nl_profile *left = a->profile, *right = b->profile;
-    if (!NL_RESERVE(&out->nodes, NL_MAX(left->nodes.count, right->nodes.count)) ||
-        !NL_RESERVE(&out->rows, (size_t)left->rows.count + right->rows.count))
+    size_t count = 0;
+    while (b.next != b.end)
+        count += take_path(&a, &b) > 0;
+    return count;
+}
+
+/* Nodes are large, and touching fresh memory costs more than merging them. So `out` takes over the table of `left`,
+ * whose nodes move to its end, where the merged ones cannot overtake them. */
+static void merge_nodes(nl_profile *out, nl_profile *left, side *a, side *b)
+{
+    size_t added = count_only_in_b(*a, *b), count = left->nodes.count;
+    if (!NL_RESERVE(&out->rows, (size_t)left->rows.count + b->profile->rows.count))
         return;
-    for (uint32_t i = 0, j = 0; (i < left->nodes.count || j < right->nodes.count) && NL_RESERVE(&out->nodes, 1);) {
-        int order = compare_next(a, i, b, j);
-        a->node = order <= 0 ? &left->nodes.items[i++] : &absent;
-        b->node = order >= 0 ? &right->nodes.items[j++] : &absent;
-        merge_node(out, order <= 0 ? a : b, order <= 0 ? b : a);
+    out->nodes = left->nodes;
+    left->nodes.items = NULL;
+    if (!NL_RESERVE(&out->nodes, added))
+        return;
+    a->next = added ? memmove(out->nodes.items + added, out->nodes.items, count * sizeof(nl_node)) : out->nodes.items;
+    a->end = a->next + count;
+    out->nodes.count += (uint32_t)added;
+    NL_EACH (nl_node, node, out->nodes.items, out->nodes.count) {
+        bool is_in_a = take_path(a, b) <= 0;
+        merge_node(out, node, is_in_a ? a : b, is_in_a ? b : a);
     }
-    nl_profile_link(out);
+    if (added)
+        nl_profile_link(out);
 }
 
 static void merge_about(nl_profile *out, const side *a, const side *b)
@@ -226,11 +244,15 @@ static void merge_about(nl_profile *out, const side *a, const side *b)
 
 static side side_of(const nl_profile *profile)
 {
+    if (!profile)
+        return (side){0};
+    const nl_node *nodes = profile->nodes.items;
     uint32_t *indices = nl_zeroed((size_t)profile->names.count + profile->metrics.count, sizeof *indices);
-    return (side){profile, indices, indices ? indices + profile->names.count : NULL, &absent};
+    return (side){profile, indices, indices ? indices + profile->names.count : NULL, nodes,
+                  nodes + profile->nodes.count};
 }
 
-nl_profile *nl_merge(const nl_profile *a, const nl_profile *b)
+nl_profile *nl_merge(nl_profile *a, nl_profile *b)
 {
     side left = side_of(a), right = side_of(b);
     nl_profile *out = left.new_name && right.new_name ? nl_profile_new() : NULL;
@@ -238,9 +260,11 @@ nl_profile *nl_merge(const nl_profile *a, const nl_profile *b)
         merge_about(out, &left, &right);
         merge_names(out, &left, &right);
         merge_metrics(out, &left, &right);
-        merge_nodes(out, &left, &right);
+        merge_nodes(out, a, &left, &right);
     }
     free(left.new_name);
     free(right.new_name);
+    nestlog_profile_free(a);
+    nestlog_profile_free(b);
     return nl_profile_checked(out);
 }

@@ -49,32 +49,35 @@ static void send_profile(channel link, const nl_profile *profile)
         move_parts(link, NL_SENDS, profile);
 }
 
-static nl_profile *receive_and_merge(channel link, const nl_profile *own)
+/* Takes over `own`. */
+static nl_profile *receive_and_merge(channel link, nl_profile *own)
 {
     nl_pack_header header = {0};
     move_bytes(link, NL_RECEIVES, &header, sizeof header);
-    nl_profile *theirs = own && header.layout ? nl_pack_make_room(&header, link.error) : NULL, *merged = NULL;
+    nl_profile *theirs = own && header.layout ? nl_pack_make_room(&header, link.error) : NULL;
     bool is_wanted = theirs;
     move_bytes(link, NL_SENDS, &is_wanted, sizeof is_wanted);
-    if (theirs && move_parts(link, NL_RECEIVES, theirs) && !(merged = nl_merge(own, theirs)))
+    if (!theirs || !move_parts(link, NL_RECEIVES, theirs)) {
+        nestlog_profile_free(theirs);
+        nestlog_profile_free(own);
+        return NULL;
+    }
+    if (!(own = nl_merge(own, theirs)))
         nl_fail_memory(link.error);
-    nestlog_profile_free(theirs);
-    return merged;
+    return own;
 }
 
 nl_profile *nl_reduce(const nl_team *team, nl_profile *own, nl_error *error)
 {
     for (int64_t distance = 1; distance < team->size; distance *= 2) {
         nl_turn turn = nl_schedule_turn(team->rank, team->size, distance);
-        if (turn == NL_RESTS)
-            continue;
-        nl_profile *merged = NULL;
-        if (turn == NL_SENDS)
+        if (turn == NL_RECEIVES) {
+            own = receive_and_merge((channel){team, (int)(team->rank + distance), error}, own);
+        } else if (turn == NL_SENDS) {
             send_profile((channel){team, (int)(team->rank - distance), error}, own);
-        else
-            merged = receive_and_merge((channel){team, (int)(team->rank + distance), error}, own);
-        nestlog_profile_free(own);
-        own = merged;
+            nestlog_profile_free(own);
+            own = NULL;
+        }
     }
     if (nl_team_agree(team, error))
         return own;

@@ -4,11 +4,15 @@
 #include "profile/merge.h"
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names */
-nl_profile *__real_nl_merge(const nl_profile *a, const nl_profile *b);
+nl_profile *__real_nl_merge(nl_profile *a, nl_profile *b);
 
-nl_profile *__wrap_nl_merge(const nl_profile *a, const nl_profile *b)
+nl_profile *__wrap_nl_merge(nl_profile *a, nl_profile *b)
 {
     const char *no_room = getenv("NO_ROOM_TO_MERGE");
-    return no_room && *no_room ? NULL : __real_nl_merge(a, b);
+    if (no_room && *no_room) {
+        nestlog_profile_free(b);
+        b = NULL;
+    }
+    return __real_nl_merge(a, b);
 }
 /* NOLINTEND(bugprone-reserved-identifier) */

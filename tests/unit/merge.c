@@ -19,15 +19,6 @@ static nl_profile *as_rank(int rank, bool keeps_rows)
     return own;
 }
 
-/* Frees both. */
-static nl_profile *join(nl_profile *a, nl_profile *b)
-{
-    nl_profile *merged = nl_merge(a, b);
-    nestlog_profile_free(a);
-    nestlog_profile_free(b);
-    return merged;
-}
-
 static nl_profile *random_rank(uint64_t seed, int rank, bool has_amounts)
 {
     static const char *const names[] = {"a", "b", "c", "[a]"};
@@ -57,14 +48,14 @@ static void assert_any_order_gives_the_same(const char *format, bool has_amounts
     for (uint64_t round = 0, seed = 1; round < 100; round++) {
         nl_profile *in_order = random_rank(round, 0, has_amounts), *parts[RANKS];
         for (int rank = 1; rank < RANKS; rank++)
-            in_order = join(in_order, random_rank(round, rank, has_amounts));
+            in_order = nl_merge(in_order, random_rank(round, rank, has_amounts));
         for (int rank = 0; rank < RANKS; rank++)
             parts[rank] = random_rank(round, rank, has_amounts);
         for (uint32_t count = RANKS; count > 1; count--) {
             uint32_t from = random_below(&seed, count), into = random_below(&seed, count - 1);
             nl_profile *taken = parts[from];
             parts[from] = parts[count - 1];
-            parts[into] = join(parts[into], taken);
+            parts[into] = nl_merge(parts[into], taken);
         }
         char *expected = written(in_order, format), *actual = written(parts[0], format);
         assert_string_equal(actual, expected);
@@ -101,7 +92,7 @@ static const nl_profile *three_ranks(void)
         at(10 + 30 * rank);
         if (rank == 1)
             stop_recording(NULL);
-        merged = join(merged, as_rank(rank, rank == 1));
+        merged = nl_merge(merged, as_rank(rank, rank == 1));
     }
     return merged;
 }

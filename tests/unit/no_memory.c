@@ -81,20 +81,25 @@ TEST(a_snapshot_is_whole_or_fails)
     assert_all_or_nothing(snapshot);
 }
 
-static nl_profile *sides[2];
-
+/* The second side has a path that the first lacks. Only the merge's own allocations may fail. */
 static nl_profile *merge(void)
 {
+    int spared = allocations_left;
+    allocations_left = -1;
+    nl_profile *sides[2];
+    for (int rank = 0; rank < 2; rank++) {
+        stop_recording(NULL);
+        start_recording(NULL);
+        record_something_of_everything();
+        call(rank ? "second" : "first", 50, 60);
+        sides[rank] = nl_capture((nl_snapshot_options){rank, true}, &(nl_error){0});
+    }
+    allocations_left = spared;
     return nl_merge(sides[0], sides[1]);
 }
 
 TEST(a_merge_is_whole_or_fails)
 {
-    record_something_of_everything();
-    for (int rank = 0; rank < 2; rank++) {
-        sides[rank] = nl_capture((nl_snapshot_options){rank, true}, &(nl_error){0});
-        call("more", 50, 60);
-    }
     assert_all_or_nothing(merge);
 }
 
