@@ -11,11 +11,18 @@
 #include "viewers/text.h"
 #include "viewers/units.h"
 
-enum { PATH, CHANGE, PERCENT, OLD_SELF, NEW_SELF, OLD_TIME, NEW_TIME, CALLS, COLUMNS };
-enum { FIGURES_WIDTH = 62, NARROWEST_PATH = 30 };
+/* The path comes last and whole, since the ends of deep paths often look alike. */
+enum { START, CHANGE, PERCENT, OLD_SELF, NEW_SELF, OLD_TIME, NEW_TIME, CALLS, PATH, COLUMNS };
 
-static const nl_column columns[COLUMNS] = {{"path"},        {"change"},      {""},        {"old self"}, {"new self"},
-                                           {"old time", 2}, {"new time", 1}, {"calls", 3}};
+static const nl_column columns[COLUMNS] = {{""},
+                                           {"change"},
+                                           {""},
+                                           {"old self"},
+                                           {"new self"},
+                                           {"old time", 2},
+                                           {"new time", 1},
+                                           {"calls", 3},
+                                           {"path", 0, true, true}};
 
 static double self_ns(const nl_profile *profile, uint32_t index)
 {
@@ -46,8 +53,7 @@ static void add_row(nl_table *table, const nl_view *view, uint32_t index)
     bool has[] = {runs[0]->nodes.items[index].rank_count, runs[1]->nodes.items[index].rank_count};
     double before = self_ns(runs[0], index), change = self_ns(runs[1], index) - before;
     nl_ink ink = change > 0 ? NL_RED : change < 0 ? NL_BLUE : NL_PLAIN;
-    size_t width = NL_MAX(view->columns ? view->columns : NL_DEFAULT_WIDTH, FIGURES_WIDTH + NARROWEST_PATH);
-    nl_path_describe_within(nl_table_cell_at(table, PATH, NL_PLAIN), view->profile, index, width - FIGURES_WIDTH);
+    nl_table_cell_at(table, START, NL_PLAIN);
     add_change(nl_table_cell_at(table, CHANGE, ink), change, nl_add_duration);
     if (!has[0] || !has[1])
         nl_string_add(nl_table_cell_at(table, PERCENT, ink), has[0] ? "gone" : "new");
@@ -61,6 +67,7 @@ static void add_row(nl_table *table, const nl_view *view, uint32_t index)
             nl_add_duration(nl_table_cell_at(table, OLD_TIME + run, NL_PLAIN),
                             nl_node_mean(runs[run], &runs[run]->nodes.items[index], NL_THREAD_TIME));
     add_calls(table, view, index);
+    nl_path_describe_within(nl_table_cell_at(table, PATH, NL_PLAIN), view->profile, index, SIZE_MAX);
 }
 
 static bool write_runs(FILE *file, const nl_view *view)

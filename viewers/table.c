@@ -58,7 +58,8 @@ static void choose_widths(const nl_table *table, size_t available, size_t *width
         size_t figures = 0;
         uint32_t sparest = 0;
         for (uint32_t i = 1; i < table->column_count; i++) {
-            figures += widths[i] ? widths[i] + GAP : 0;
+            size_t needed = table->columns[i].overhangs ? NL_MIN(widths[i], COMFORTABLE_NAME) : widths[i];
+            figures += needed ? needed + GAP : 0;
             if (widths[i] && table->columns[i].spare > table->columns[sparest].spare)
                 sparest = i;
         }

@@ -11,8 +11,9 @@ typedef enum { NL_PLAIN, NL_BOLD, NL_DIM, NL_RED, NL_BLUE } nl_ink;
 
 typedef struct {
     const char *title;
-    int spare;     /* 0 stays; of the others the highest goes first */
-    bool is_words; /* set to the left */
+    int spare;      /* 0 stays; of the others the highest goes first */
+    bool is_words;  /* set to the left */
+    bool overhangs; /* a last column that is never cut, and may run past the edge */
 } nl_column;
 
 typedef struct {

@@ -37,7 +37,7 @@ typedef struct {
     nl_table table;
     double run_ns;
     uint32_t flops, metric;
-    bool has_threads;
+    bool has_threads, has_other;
 } tree;
 
 static nl_string *cell(tree *shown, uint32_t column)
@@ -99,6 +99,7 @@ static void add_row(tree *shown, const nl_node *node)
 {
     const nl_profile *profile = shown->profile;
     nl_spread time = nl_node_spread(profile, node, NL_TIME);
+    shown->has_other |= nl_node_kind(profile, node) == NL_OTHER;
     nl_table_name(&shown->table, node->depth, nl_node_kind(profile, node), nl_node_name(profile, node));
     nl_add_duration(cell(shown, TIME), time.mean);
     if (shown->run_ns > 0)
@@ -123,12 +124,8 @@ static bool write_key(FILE *file, const tree *shown)
         nl_string_add(&key, "Time, self and calls are means over ranks. ");
     if (shown->has_threads)
         nl_string_add(&key, "Time and self are the main thread's. ");
-    NL_EACH (const nl_node, node, profile->nodes.items, profile->nodes.count) {
-        if (nl_node_kind(profile, node) == NL_OTHER) {
-            nl_string_format(&key, "(other) sums hidden paths; the threshold is %g%%. ", profile->about.threshold);
-            break;
-        }
-    }
+    if (shown->has_other)
+        nl_string_format(&key, "(other) sums hidden paths; the threshold is %g%%. ", profile->about.threshold);
     nl_string_cut(&key, key.count - 1);
     return nl_prose_write(&key, "", file, shown->view);
 }
@@ -164,7 +161,8 @@ bool nl_write_tree(FILE *file, const nl_view *view)
                   .has_threads = nl_profile_has_threads(profile)};
     uint32_t *order = nl_tree_order(view);
     for (uint32_t i = 0; order && i < profile->nodes.count; i++)
-        add_row(&shown, &profile->nodes.items[order[i]]);
+        if (!view->levels || profile->nodes.items[order[i]].depth < view->levels)
+            add_row(&shown, &profile->nodes.items[order[i]]);
     fputc('\n', file);
     bool done = nl_table_write(&shown.table, file, view) && order && write_key(file, &shown);
     free(order);

@@ -18,7 +18,8 @@ typedef struct {
     const nl_profile *baseline;
     const char *run_names[2];
     nl_sort_key sort;
-    bool is_partial;     /* paths were left out on purpose, so findings would mislead */
+    uint32_t levels;     /* of the text tree, the root's among them */
+    bool is_partial;     /* paths were left out on purpose, so the text report is the tree alone */
     bool sums_ranks;     /* folded stacks: the sum over ranks, and not the mean */
     bool omits_warnings; /* because they are printed beside it */
     bool is_decorated;   /* with colour and bars */

@@ -4,3 +4,4 @@ target_link_libraries(nestlog-command PRIVATE nl_common nl_base nl_profile nl_re
 file(RELATIVE_PATH library_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 target_compile_definitions(nestlog-command PRIVATE NL_LIBRARY_FOLDER="${library_folder}")
 install(TARGETS nestlog-command)
+install(FILES ${PROJECT_SOURCE_DIR}/docs/nestlog.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

@@ -44,7 +44,7 @@ static nl_outcome judge(const nl_diff *diff, const nl_request *request)
     if (worst == NL_NONE)
         return NL_DONE;
     nl_string line = {0};
-    nl_path_describe(&line, diff->new, worst);
+    nl_path_describe_within(&line, diff->new, worst, 400);
     nl_string_add(&line, " went from ");
     nl_add_duration(&line, nl_node_mean(diff->old, &diff->old->nodes.items[worst], NL_THREAD_TIME));
     nl_string_add(&line, " to ");

@@ -23,7 +23,7 @@ static const verb verbs[] = {
     {"show", NL_SHOW, nl_verb_show, 1, 1, "FILE [OPTION...]", "Print a profile, a PETSc nested report or folded stacks",
      "  nestlog show run.xml --findings\n"
      "  nestlog show run.xml --subtree solve --depth 2 --sort self\n"
-     "  nestlog show run.xml --flat --filter halo --rank 3\n"
+     "  nestlog show run.xml --flat --filter halo --rank 1\n"
      "  gzip -dc run.xml.gz | nestlog show -\n"},
     {"convert", NL_CONVERT, nl_verb_convert, 1, 1, "FILE -o OUTPUTS [OPTION...]", "Write a profile in other formats",
      "  nestlog convert petsc.xml -o report.html\n"

@@ -99,6 +99,7 @@ nl_profile *nl_load_selection(const nl_request *request, nl_view *view, nl_error
                       .filter = request->filter,
                       .callee = request->callers,
                       .sort = request->sort,
+                      .levels = (uint32_t)(request->depth + 1),
                       .is_partial = request->depth >= 0 || request->filter,
                       .sums_ranks = request->sum};
     return profile;

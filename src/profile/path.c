@@ -26,12 +26,14 @@ void nl_path_add_name(nl_string *string, const char *name)
     }
 }
 
-void nl_path_describe_within(nl_string *string, const nl_profile *profile, uint32_t index, size_t max_columns)
+enum { SENTENCE_NAMES = 6, MOST_NAMES = 40, NAME_COLUMNS = 60, DOTS = 4 };
+
+static void describe(nl_string *string, const nl_profile *profile, uint32_t index, uint32_t most_names,
+                     size_t max_columns)
 {
-    enum { MOST_NAMES = 6, NAME_COLUMNS = 60, DOTS = 4 };
     uint32_t chain[MOST_NAMES], count = 0, start = string->count;
     size_t columns = 0, name_columns = NL_MIN(max_columns - DOTS, NAME_COLUMNS);
-    for (; count < MOST_NAMES && (!count || (index != NL_NONE && index != 0)); count++) {
+    for (; count < most_names && (!count || (index != NL_NONE && index != 0)); count++) {
         const nl_node *node = &profile->nodes.items[index];
         columns += (count > 0) + nl_text_show(string, nl_node_name(profile, node), name_columns);
         nl_string_cut(string, start);
@@ -53,7 +55,12 @@ void nl_path_describe_within(nl_string *string, const nl_profile *profile, uint3
 
 void nl_path_describe(nl_string *string, const nl_profile *profile, uint32_t index)
 {
-    nl_path_describe_within(string, profile, index, SIZE_MAX);
+    describe(string, profile, index, SENTENCE_NAMES, SIZE_MAX);
+}
+
+void nl_path_describe_within(nl_string *string, const nl_profile *profile, uint32_t index, size_t max_columns)
+{
+    describe(string, profile, index, MOST_NAMES, max_columns);
 }
 
 /* What follows the node's name at the start of `path`, or NULL if it does not stand there. */

@@ -13,7 +13,7 @@ void nl_path_add_name(nl_string *string, const char *name);
 /* For a sentence: without the root, and with "..." for the start of a long path. */
 void nl_path_describe(nl_string *string, const nl_profile *profile, uint32_t index);
 
-/* The same, giving up more of its start if that makes it fit. */
+/* For a table: as much of its end as fits. */
 void nl_path_describe_within(nl_string *string, const nl_profile *profile, uint32_t index, size_t max_columns);
 
 /* The node at `path`, which may leave out the root; else NL_NONE. An event goes before a stage of its name. */

@@ -70,14 +70,6 @@ static void copy_node(pruning *work, nl_node *node, const nl_node *source)
     }
 }
 
-/* Where the levels end. */
-static void absorb_children(nl_profile *out, nl_node *node)
-{
-    node->over_ranks[NL_SELF] = node->over_ranks[NL_TIME];
-    for (uint32_t i = node->rows.first; i < out->rows.count; i++)
-        out->rows.items[i].self_ns = out->rows.items[i].time_ns;
-}
-
 /* Of a sum of paths only the sums are known: not their spread, nor which ranks have them. */
 static void add_hidden(pruning *work, nl_node *other, const nl_node *hidden)
 {
@@ -186,11 +178,8 @@ static bool copy_tree(pruning *work)
         uint32_t parent = i == root ? NL_NONE : work->new_node[source->parent];
         if ((work->new_node[i] = nl_draft_node(&work->draft, parent, source->name)) == NL_NONE)
             return false;
-        nl_node *node = &out->nodes.items[work->new_node[i]];
-        copy_node(work, node, source);
-        if (node->depth + 1 == work->selection.levels && source->descendants)
-            absorb_children(out, node);
-        else if (hides_a_child(work, i))
+        copy_node(work, &out->nodes.items[work->new_node[i]], source);
+        if (hides_a_child(work, i))
             add_other(work, i);
     }
     return true;

@@ -12,8 +12,7 @@ typedef struct {
     const bool *matches; /* for each name: keep only paths through one that matches, and their ancestors */
 } nl_selection;
 
-/* The time in hidden paths stays in the picture: as one NL_OTHER child of the parent, or where the levels end, as the
- * parent's self time. NULL if out of memory. */
+/* The time in hidden paths stays in the picture: as one NL_OTHER child of the parent. NULL if out of memory. */
 nl_profile *nl_prune(const nl_profile *profile, nl_selection selection);
 
 /* `percent` of the run. */

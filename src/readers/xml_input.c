@@ -79,6 +79,8 @@ static void start_element(void *context, const xmlChar *name, const xmlChar *pre
     (void)prefix, (void)namespace_count, (void)namespaces, (void)defaulted_count;
     stream *in = context;
     nl_input *input = at_line(in);
+    if (!*in->parser->input->cur) /* libxml2 hands over a tag that the file's end has cut, and complains next */
+        return;
     const nl_element *element = !in->open.count      ? find_root(in, (const char *)name)
                                 : in->skipped || uri ? NULL
                                                      : find_child(in, (const char *)name);

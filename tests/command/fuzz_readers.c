@@ -1,0 +1,93 @@
+/* For libFuzzer. Whatever a reader accepts must pass through every viewer, merge and comparison, and must come back
+ * the same from its own XML. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "profile/diff.h"
+#include "profile/merge.h"
+#include "profile/one_rank.h"
+#include "profile/renumber.h"
+#include "readers/read.h"
+#include "viewers/text.h"
+
+enum { MOST_RANKS_TO_RENUMBER = 1000 }; /* it takes time for each */
+
+static void require(bool condition)
+{
+    if (!condition)
+        abort();
+}
+
+static nl_profile *read_bytes(const void *bytes, size_t size)
+{
+    FILE *file = fmemopen((void *)bytes, size, "r");
+    nl_error error = {0};
+    nl_profile *profile = nl_read_stream(file, "input", (nl_read_options){0}, &error);
+    fclose(file);
+    require(!profile == (error.status != NESTLOG_OK));
+    return profile;
+}
+
+static char *written(nl_write *write, nl_view view)
+{
+    char *text;
+    size_t size;
+    FILE *file = open_memstream(&text, &size);
+    require(write(file, &view));
+    fclose(file);
+    return text;
+}
+
+static void view_all(const nl_profile *profile)
+{
+    nl_write *const viewers[] = {nl_write_text,      nl_write_folded,    nl_write_csv,
+                                 nl_write_ranks_csv, nl_write_petsc_xml, nl_write_dot,
+                                 nl_write_flat,      nl_write_findings,  nl_write_callers};
+    for (size_t i = 0; i < NL_COUNT(viewers); i++)
+        free(written(viewers[i], (nl_view){profile, .callee = "solve", .is_decorated = true}));
+}
+
+static void compare(const nl_profile *old, const nl_profile *new)
+{
+    nl_diff diff;
+    require(nl_diff_make(&diff, old, new));
+    nl_write *const viewers[] = {nl_write_diff_text, nl_write_diff_folded, nl_write_diff_csv};
+    for (size_t i = 0; i < NL_COUNT(viewers); i++)
+        free(written(viewers[i], (nl_view){diff.new, .baseline = diff.old, .run_names = {"old", "new"}}));
+    nl_diff_free(&diff);
+}
+
+/* Takes `derived`. */
+static void view_derived(const nl_profile *profile, nl_profile *derived)
+{
+    require(derived);
+    view_all(derived);
+    compare(profile, derived);
+    nestlog_profile_free(derived);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    nl_profile *profile = size ? read_bytes(bytes, size) : NULL;
+    if (!profile)
+        return 0;
+    view_all(profile);
+    char *first = written(nl_write_xml, (nl_view){profile});
+    nl_profile *copy = read_bytes(first, strlen(first));
+    require(copy);
+    char *second = written(nl_write_xml, (nl_view){copy});
+    require(strcmp(first, second) == 0);
+
+    int32_t kept = nl_ranks_at(nl_ranks_of(profile, profile->about.detail_ranks), 0);
+    if (kept >= 0)
+        view_derived(profile, nl_one_rank(profile, kept));
+    if (profile->about.rank_count <= MOST_RANKS_TO_RENUMBER) {
+        require(nl_renumber(profile, 0) && nl_renumber(copy, (int32_t)profile->about.rank_count));
+        view_derived(profile, nl_merge(profile, copy));
+    }
+    free(first);
+    free(second);
+    nestlog_profile_free(copy);
+    nestlog_profile_free(profile);
+    return 0;
+}

@@ -1,0 +1,77 @@
+import re
+import shutil
+
+from command.cases import NESTLOG, CommandCase, seconds, solver
+from support.harness import alone, by_path, parse_csv
+
+FLAMEGRAPH = shutil.which("flamegraph.pl") or "/usr/share/perl5/Devel/NYTProf/flamegraph.pl"
+
+
+class Diff(CommandCase):
+    def setUp(self):
+        super().setUp()
+        self.write("old.folded", "solve 1000\nsolve;sweep 5000\nsolve;halo 2000\nsave 1990\ntiny 10\n")
+        self.write("new.folded", "solve 1000\nsolve;sweep 5500\nsolve;halo 1000\nsolve;norm 700\ntiny 50\n")
+
+    def diff(self, *options, **settings):
+        return self.nestlog("diff", "old.folded", "new.folded", *options, **settings)
+
+    def test_sorted_by_the_change_in_self_time(self):
+        self.assertEqual([" ".join(line.split()) for line in self.diff().split("\n")[2:10]], [
+            "The run takes 1.75 ms less (-17.5%).", "",
+            "change old self new self old time new time path",
+            "-1.99 ms gone 1.99 ms 1.99 ms save",
+            "-1.00 ms -50.0% 2.00 ms 1.00 ms 2.00 ms 1.00 ms solve/halo",
+            "+700 us new 700 us 700 us solve/norm",
+            "+500 us +10.0% 5.00 ms 5.50 ms 5.00 ms 5.50 ms solve/sweep",
+            "+40.0 us +400.0% 10.0 us 50.0 us 10.0 us 50.0 us tiny"])
+
+    def test_threshold(self):
+        self.assertRegex(self.diff("--threshold", 10), r"solve/halo\n.* Changes below the threshold of 10%: 3\.\n\Z")
+
+    def test_a_run_against_itself(self):
+        self.assertEqual(self.nestlog("diff", "old.folded", "old.folded", "--fail-above", 0).split("\n")[2:],
+                         ["The run takes the same time.", "", "No path's time changed.", ""])
+
+    def test_two_columns_draw_a_differential_flame_graph(self):
+        self.diff("-o", "diff.folded")
+        self.assertEqual(self.read("diff.folded").replace("Main Stage;", "").splitlines(),
+                         ["save 1990 0", "solve 1000 1000", "solve;halo 2000 1000", "solve;norm 0 700",
+                          "solve;sweep 5000 5500", "tiny 10 50"])
+        picture = self.run_here("perl", FLAMEGRAPH, "diff.folded").stdout
+        self.assertEqual(re.search(r"<title>sweep \(([\d,]+) samples.*; (\S+)\)", picture).groups(),
+                         ("5,500", "+6.06%"))
+
+    def test_the_gate_names_the_worst_path_that_matters(self):
+        self.diff("--fail-above", 10)
+        for options, culprit in {
+            (9.9,): "solve/sweep went from 5.00 ms to 5.50 ms, up by more than 9.9%",
+            ("50%", "--ignore-below", 0.5): "tiny went from 10.0 us to 50.0 us, up by more than 50%",
+        }.items():
+            result = self.run_here(NESTLOG, "diff", "old.folded", "new.folded", "-o", "diff.xml", "--fail-above",
+                                   *options, status=1)
+            self.assertEqual(result.stderr, f"nestlog: regression: {culprit}\n")
+            self.assertEqual(self.xml("diff.xml").tag, "nestlog-diff")
+
+    def test_a_new_path_fails_the_gate_through_its_parent(self):
+        self.write("new.folded", self.read("old.folded") + "solve;extra 4000\n")
+        result = self.run_here(NESTLOG, "diff", "old.folded", "new.folded", "--fail-above", 20, status=1)
+        self.assertIn("regression: solve went from 8.00 ms to 12.0 ms", result.stderr)
+
+    def test_different_numbers_of_ranks_compare_by_their_means(self):
+        self.record(solver(), 2, "two.xml")
+        script = alone().begin("solve").call("sweep", 0, seconds(4)).call("sweep", seconds(4), seconds(9)).end("solve")
+        self.record(script.finalize(), name="one.xml")
+        rows = by_path(parse_csv(self.nestlog("diff", "one.xml", "two.xml", "-o", "csv:-")))
+        self.assert_row(rows["solve/sweep"], old_self_mean_ns=seconds(9), new_self_mean_ns=seconds(5),
+                        old_calls_mean=2, new_calls_mean=1)
+        self.assert_row(rows["setup"], old_self_mean_ns="", new_self_mean_ns=seconds(1.5))
+
+    def test_refusals(self):
+        self.diff("-o", "diff.xml")
+        self.assertEqual(self.refusal("diff", "old.folded", "new.folded", "-o", "a.dot"),
+                         "cannot write a comparison as dot; use one of xml, html, folded, text, csv")
+        self.assertEqual(self.refusal("diff", "old.folded", "gone.xml", "--fail-above", 1),
+                         "cannot read gone.xml: No such file or directory")
+        self.assertEqual(self.refusal("show", "diff.xml"),
+                         "diff.xml:2: this is a comparison of two profiles, not a profile")

@@ -1,0 +1,166 @@
+import gzip
+import re
+
+from command.cases import CommandCase, every_feature, seconds, solver, table
+from command.petsc_reports import NEW_LAYOUT, OLD_LAYOUT, event, report
+
+STACKS = "main;solve 300\nmain;solve;level 2 500\nmain 200\n"
+
+
+class Petsc(CommandCase):
+    def test_both_layouts_give_times_that_add_up(self):
+        for layout in NEW_LAYOUT, OLD_LAYOUT:
+            rows = self.csv_of(self.write("petsc.xml", layout))
+            self.assertEqual({path: (row["kind"], int(row["time_mean_ns"]), int(row["self_mean_ns"]))
+                              for path, row in rows.items()},
+                             {"": ("stage", seconds(10), seconds(2)), "KSPSolve": ("", seconds(8), seconds(2.5)),
+                              "KSPSolve/MatMult": ("", seconds(5), seconds(5)),
+                              "KSPSolve/other": ("other", seconds(0.5), seconds(0.5))})
+            self.assert_row(rows["KSPSolve/MatMult"], time_min_ns=seconds(4), time_min_rank=1, time_max_ns=seconds(6),
+                            time_max_rank=0, calls=96, flops=2500000000)
+
+    def test_what_it_does_not_hold_is_unknown_and_stays_so(self):
+        self.nestlog("convert", self.write("petsc.xml", OLD_LAYOUT), "-o", "run.xml")
+        self.assert_valid()
+        self.assert_row(self.csv_of("run.xml")["KSPSolve"], ranks="", threads="", time_max_ns="", time_stddev_ns="",
+                        call_min_ns="", iterations="", flops="")
+        self.assertEqual([row[:7] for row in table(self.nestlog("show", "run.xml"), "path")[1:4]],
+                         [["  KSPSolve", "8.00 s", "80.0%", "2.50 s", "~4", "?", "?"],
+                          ["    MatMult", "5.00 s", "50.0%", "5.00 s", "~48", "4.00 s", "6.00 s"],
+                          ["    (other)", "500 ms", "5.0%", "500 ms", "?"]])
+
+    def test_a_run_with_no_events(self):
+        self.assertEqual(list(self.csv_of(self.write("petsc.xml", report()))), [""])
+
+    def test_a_name_that_petsc_did_not_escape(self):
+        message = self.refusal("show", self.write("petsc.xml", report(event("main.<locals>.f", "1."))))
+        self.assertRegex(message, r"^petsc\.xml:7: malformed XML: .*locals.*read its folded file instead")
+
+    def test_a_decimal_comma(self):
+        self.assertEqual(self.refusal("show", self.write("petsc.xml", report(event("a", "1,5")))),
+                         'petsc.xml:8: <value> holds "1,5", which is not a number like 1234.5')
+
+
+class Folded(CommandCase):
+    def times(self, text, *options):
+        return {path: int(row["time_mean_ns"])
+                for path, row in self.csv_of(self.write("a.folded", text), *options).items()}
+
+    def test_lines_of_one_stack_add_up(self):
+        self.assertEqual(self.times(STACKS + "main 0.5\n"),
+                         {"": 1000500, "main": 1000500, "main/solve": 800000, "main/solve/level 2": 500000})
+
+    def test_calls_and_ranks_are_unknown(self):
+        self.assert_row(self.csv_of(self.write("a.folded", STACKS))["main"], calls="", ranks="", time_max_ns="",
+                        kind="")
+
+    def test_unit(self):
+        for unit, ns in ("10ms", 10**7), ("NS", 1), ("0.5 s", 5 * 10**8):
+            self.assertEqual(self.times("a 1\n", "--unit", unit)["a"], ns)
+
+    def test_our_root_is_not_doubled(self):
+        self.assertEqual(self.times("Main Stage 1\nMain Stage;a 2\nMain Stage;b -1\n"), {"": 3000, "a": 2000, "b": 0})
+
+    def test_a_stack_that_starts_like_xml(self):
+        self.assertEqual(self.times("<module>;f 2\n"), {"": 2000, "<module>": 2000, "<module>/f": 2000})
+
+
+class AsUsersSaveThem(CommandCase):
+    def assert_all_read_alike(self, clean, *more):
+        expected = self.nestlog("convert", self.write("clean", clean), "-o", "xml:-")
+        for number, text in enumerate(["\ufeff" + clean, clean.replace("\n", "\r\n"), clean.replace("\n", "\r"),
+                                       "\n \n" + clean.replace("\n", "\n\n"), clean.rstrip("\n"), *more]):
+            self.assertNotEqual(text, clean)
+            self.assertEqual(self.nestlog("convert", self.write("saved", text), "-o", "xml:-"), expected, number)
+
+    def reindented(self, name):
+        return self.run_here("xmllint", "--format", name, env={"XMLLINT_INDENT": "\t\t"}).stdout
+
+    def test_ours(self):
+        self.record(every_feature(), 3)
+        clean = self.read("run.xml")
+        self.assert_all_read_alike(clean, self.reindented("run.xml"),
+                                   clean.replace("<nodes ", '<later><node depth="9"/></later><nodes later="1" '),
+                                   clean.replace('<nestlog version="1.0"', '<nestlog version="1.7"'))
+
+    def test_petscs(self):
+        self.assert_all_read_alike(NEW_LAYOUT, self.reindented(self.write("petsc.xml", NEW_LAYOUT)),
+                                   NEW_LAYOUT.replace("<name>", "<name>\n   ").replace("</value>", "\n</value>"))
+
+    def test_folded(self):
+        self.assert_all_read_alike(STACKS, STACKS.replace("00\n", "00.0\n"), STACKS.replace("00\n", "e2  \n"),
+                                   STACKS.replace(" 300", "\t300"), "# from perf\n" + STACKS)
+
+
+class BadInput(CommandCase):
+    def assert_refused(self, cases):
+        for content, message in cases:
+            self.assertEqual(self.refusal("convert", self.write("bad", content), "-o", "-,out.xml"), f"bad{message}")
+
+    def test_the_wrong_kind(self):
+        self.assert_refused([
+            (" \n", ": it is empty"),
+            (gzip.compress(b"a 1\n"), ": it is compressed; try: gzip -dc FILE | nestlog show -"),
+            (STACKS.encode("utf-16"), ": it is in UTF-16; save it as UTF-8"),
+            (b"\x7fELF\0\0", ":1: this is neither XML nor folded stacks: it holds binary data"),
+            ("path,hash\n", ":1: this is neither XML nor folded stacks: the line does not end in a weight"),
+            ("\n<svg>\n</svg>", ":2: this is not a profile of nestlog or PETSc: it starts with <svg>"),
+            ("<root>\n</root>", ":2: this is not PETSc's nested log: it has no <timertree> with a <totaltime>")])
+        self.assertEqual(self.refusal("show", "."), "cannot read .: Is a directory")
+
+    def test_bad_stacks(self):
+        self.assert_refused([
+            ("a 1\r\n\r\na;b\r\n", ":3: this line does not end in a weight"),
+            ("a 1\nb 1,5\n", ':2: the weight "1,5" has a comma; write it like 1234.5'),
+            ("a -1\n", ":1: the weight -1 is negative"),
+            ("a 1e30\n", ":1: the weights add up to more than 290 years; say what they are with --unit"),
+            ("a;b 1 2\na;c 3 4\n",
+             ": every line ends in two numbers, as in a comparison of two runs; a profile has one weight a line")])
+
+    def test_a_profile_cut_anywhere(self):
+        self.record(solver(), 2, "run.xml,petsc-xml:petsc.xml")
+        for whole in self.read("run.xml").rstrip(), self.read("petsc.xml").rstrip():
+            for length in [*range(60, 4000, 97), len(whole) - 1]:
+                if length < len(whole):
+                    self.assertRegex(self.refusal("show", self.write("cut", whole[:length])),
+                                     r"^cut:\d+: the file is cut short$", length)
+
+    def test_a_profile_that_was_changed(self):
+        self.record(solver(), 2)
+        whole = self.read("run.xml")
+
+        def line_of(text):
+            return whole[:whole.index(text)].count("\n") + 1
+
+        self.assert_refused([
+            (whole.replace('<nestlog version="1.0"', '<nestlog version="2.0"'),
+             ":2: its format is version 2.0, and this nestlog reads 1.x; use a newer nestlog"),
+            (whole.replace('depth="2"', 'depth="3"', 1),
+             ":%d: a node at depth 3 cannot come here" % line_of('depth="2"')),
+            (whole.replace('name="sweep" hash', 'name="halo" hash'),
+             ":%d: the same path comes twice" % line_of('name="sweep" hash')),
+            (whole.replace('count="6"', 'count="7"'),
+             f":{line_of('</nodes>')}: <nodes> announces 7 nodes, and holds 6"),
+            (re.sub(' self="2', ' self="3', whole, count=1),
+             f":{line_of('</nodes>')}: the self times of the nodes do not add up to the time of the root")])
+
+    def test_entities_are_never_read(self):
+        self.write("secret", "7")
+        document = NEW_LAYOUT.replace("<root>", '<!DOCTYPE root [<!ENTITY x SYSTEM "secret">]><root>')
+        self.assert_refused([(document.replace("KSPSolve", "&x;"),
+                              ":3: this is not a profile of nestlog or PETSc: it has <!DOCTYPE root>")])
+
+    def test_limits(self):
+        self.assertEqual(len(self.nestlog("convert", self.write("deep", "f;" * 16383 + "f 1"), "-o", "folded:-")),
+                         32781)
+        self.assertEqual(len(self.csv_of(self.write("long", "f" * 65536 + " 1"))), 2)
+        self.assert_refused([
+            ("f;" * 16384 + "f 1", ":1: a path is deeper than the limit of 16384 levels"),
+            ("f" * 65537 + " 1", ":1: a name is longer than the limit of 64 KiB"),
+            ("f" * (65 << 20), ":1: a line is longer than the limit of 64 MiB"),
+            ("<root>" + "<a>" * 400000, ":1: it is deeper than the limit of 16384 levels"),
+            ('<nestlog version="1.0"><run ranks="0" threshold="0"/><nodes count="160000000">',
+             ":1: it has more paths than the limit of 16000000")])
+        with open(self.folder / "huge", "wb") as sparse:
+            sparse.truncate(320 << 30)
+        self.assertEqual(self.refusal("show", "huge"), "huge: it is larger than the limit of 32 GiB")

@@ -1,0 +1,176 @@
+import os
+import pty
+import subprocess
+
+from command.cases import NESTLOG, CommandCase, seconds, solver, table
+from support.harness import ENVIRONMENT, alone
+
+
+class Tree(CommandCase):
+    def setUp(self):
+        super().setUp()
+        self.record(solver(), 2, "run.xml,run.txt")
+
+    def rows(self, *options, cells=1):
+        return [row[:cells] if cells > 1 else row[0]
+                for row in table(self.nestlog("show", "run.xml", *options), "path")]
+
+    def test_is_what_the_library_printed(self):
+        self.assertEqual(self.nestlog("show", "run.xml"), self.read("run.txt"))
+
+    def test_reads_standard_input(self):
+        self.assertEqual(self.nestlog("show", "-", stdin=self.read("run.xml").encode()), self.read("run.txt"))
+
+    def test_depth_leaves_self_time_as_it_is(self):
+        self.assertEqual(self.rows("--depth", 1, cells=4), [["[Main Stage]", "10.0 s", "100.0%", "1.00 s"],
+                                                            ["  solve", "7.00 s", "70.0%", "0"],
+                                                            ["  setup", "2.00 s", "20.0%", "1.50 s"]])
+
+    def test_threshold_goes_by_the_slowest_rank(self):
+        self.assertEqual(self.rows("--threshold", "25%", cells=2),
+                         [["[Main Stage]", "10.0 s"], ["  solve", "7.00 s"], ["    sweep", "5.00 s"],
+                          ["    halo", "2.00 s"], ["  (other)", "2.00 s"]])
+
+    def test_sort(self):
+        by_time = ["  solve", "    sweep", "    halo", "  setup", "    halo"]
+        by_self = ["  setup", "    halo", "  solve", "    sweep", "    halo"]
+        by_name = ["  setup", "    halo", "  solve", "    halo", "    sweep"]
+        for key, order in {"time": by_time, "max": by_time, " Self ": by_self, "NAME": by_name,
+                           "calls": by_name}.items():
+            self.assertEqual(self.rows("--sort", key)[1:], order, key)
+        self.assertEqual(self.rows("--sort", "metric", "--metric", "flops")[1:], by_time)
+
+    def test_subtree_with_or_without_the_root(self):
+        for path in "solve", "solve/", "Main Stage/solve":
+            self.assertEqual(self.rows("--subtree", path, cells=3),
+                             [["solve", "7.00 s", "100.0%"], ["  sweep", "5.00 s", "71.4%"],
+                              ["  halo", "2.00 s", "28.6%"]])
+
+    def test_filter_keeps_the_way_to_a_match_and_sums_the_rest(self):
+        for pattern in "WEE", "sw*p":
+            self.assertEqual(self.rows("--filter", pattern, cells=2),
+                             [["[Main Stage]", "10.0 s"], ["  solve", "7.00 s"], ["    sweep", "5.00 s"],
+                              ["    (other)", "2.00 s"], ["  (other)", "2.00 s"]])
+
+    def test_one_rank(self):
+        self.assertEqual(self.rows("--rank", 1, "--subtree", "solve", cells=2),
+                         [["solve", "7.00 s"], ["  sweep", "6.00 s"], ["  halo", "1.00 s"]])
+
+    def test_metric(self):
+        rows = table(self.nestlog("show", "run.xml", "--metric", "flops"), "path")
+        self.assertEqual(rows[2][-2:], ["3.00 kflop", "500 flop/s"])
+
+    def test_loops_and_metrics_alone(self):
+        self.assertEqual(self.nestlog("show", "run.xml", "--loops").split("\n")[1:],
+                         ["", "Loops", "solve: 2 passes in all, 1 a call (at most 1), each 7.00 s (7.00 s to 7.00 s)",
+                          "  100% halo + sweep", ""])
+        self.assertEqual(table(self.nestlog("show", "run.xml", "--metrics"), "metric"),
+                         [["flops", "Flops", "3.00 kflop", "300 flop/s", "2.00 kflop", "1", "solve/sweep"],
+                          ["peak", "11 B", "(peak)", "11 B", "1", "solve/sweep"]])
+
+    def test_what_is_not_there_is_refused_by_name(self):
+        for options, message in {
+            ("--rank", 2): "run.xml has no values for rank 2; it has those of ranks 0-1",
+            ("--metric", "Flops"): 'run.xml has no metric "Flops"; it has flops, peak',
+            ("--subtree", "sweep"): 'run.xml has no path "sweep"; give it from the top, or try --filter',
+            ("--filter", "x*"): 'no name in run.xml matches "x*"',
+            ("--callers", "hal"): 'run.xml has nothing named "hal"; --flat lists the names',
+            ("--sort", "metric"): "--sort metric needs --metric, to say which",
+        }.items():
+            self.assertEqual(self.refusal("show", "run.xml", *options), message)
+
+    def test_a_rank_whose_values_were_not_kept(self):
+        self.record(solver(), 2, NESTLOG_DETAIL="0")
+        self.assertEqual(self.refusal("show", "run.xml", "--rank", 1),
+                         "run.xml has no values for rank 1; it has those of rank 0")
+
+
+class ByName(CommandCase):
+    def setUp(self):
+        super().setUp()
+        script = alone()
+        for level in range(3):
+            script.at(seconds(level)).begin("cycle")
+        script.at(seconds(3)).end("cycle").end("cycle").call("smooth", seconds(3), seconds(5)).end("cycle")
+        self.record(script.call("smooth", seconds(5), seconds(6)).call("smooth", seconds(6), seconds(8)).finalize())
+
+    def rows(self, *options):
+        """The name, self time, time and calls."""
+        return [[row[i] for i in (0, 1, 3, 5)] for row in table(self.nestlog("show", "run.xml", *options), "name")]
+
+    def test_flat_counts_recursion_once(self):
+        self.assertEqual(self.rows("--flat"), [["smooth", "5.00 s", "5.00 s", "3"], ["cycle", "3.00 s", "5.00 s", "3"],
+                                               ["[Main Stage]", "0", "8.00 s", "1"]])
+
+    def test_flat_filters_rows_and_keeps_their_figures(self):
+        self.assertEqual(self.rows("--flat", "--filter", "cyc"), [["cycle", "3.00 s", "5.00 s", "3"]])
+
+    def test_callers_and_callees(self):
+        lines = self.nestlog("show", "run.xml", "--callers", "cycle").split("\n")
+        self.assertEqual([" ".join(line.split()) for line in lines[3:10]], [
+            "cycle 3.00 s 37.5% 5.00 s 62.5% 3 1.67 s 3",
+            "is called by",
+            "[Main Stage] 1.00 s 12.5% 5.00 s 62.5% 1 5.00 s 1",
+            "cycle 2.00 s 25.0% 2.00 s 25.0% 2 1.00 s 2",
+            "calls",
+            "cycle 2.00 s 25.0% 2.00 s 25.0% 2 1.00 s 2",
+            "smooth 2.00 s 25.0% 2.00 s 25.0% 1 2.00 s 1"])
+
+    def test_says_so_when_there_are_no_loops_or_metrics(self):
+        text = self.nestlog("show", "run.xml", "--loops", "--metrics")
+        self.assertRegex(text, "It has no loops.*\n\nIt has no metrics")
+
+
+class Terminal(CommandCase):
+    def on_terminal(self, *arguments, stream="stdout", feed=None, **settings):
+        """What a terminal gets. `feed` is given the process and the terminal, to write the input."""
+        ours, theirs = pty.openpty()
+        environment = {**ENVIRONMENT, "TERM": "xterm", "NO_COLOR": "", **settings}
+        streams = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL, stream: theirs}
+        with subprocess.Popen([NESTLOG, *arguments], cwd=self.folder, env=environment, **streams) as process:
+            os.close(theirs)
+            shown = feed(process, ours) if feed else b""
+            process.stdin.close()
+            try:
+                while part := os.read(ours, 1 << 16):
+                    shown += part
+            except OSError:  # how a terminal ends
+                pass
+        os.close(ours)
+        self.assertEqual(process.returncode, 0)
+        return shown.decode()
+
+    def test_colour_and_bars_only_on_a_terminal_that_wants_them(self):
+        self.write("a.folded", "a 1\n")
+        self.assertRegex(self.on_terminal("show", "a.folded"), "\033\\[34m█{10}\033\\[0m")
+        for text in self.nestlog("show", "a.folded"), self.on_terminal("show", "a.folded", NO_COLOR="1"):
+            self.assertIn("[Main Stage]", text)
+            self.assertNotRegex(text, "[\033█]")
+
+    def test_a_name_cannot_steer_the_terminal(self):
+        self.write("a.folded", "\033[2Jwipe 1\n")
+        self.assertIn("\\x1b[2Jwipe", self.on_terminal("show", "a.folded", NO_COLOR="1"))
+
+    def test_progress_shows_while_input_lasts_and_is_erased(self):
+        def feed_until_it_shows(process, terminal):
+            os.set_blocking(terminal, False)
+            for _ in range(50000):
+                process.stdin.write(b"a 1\n" * 16384)
+                try:
+                    first = os.read(terminal, 1 << 16)
+                except BlockingIOError:
+                    continue
+                os.set_blocking(terminal, True)
+                return first
+        self.assertRegex(self.on_terminal("show", "-", stream="stderr", feed=feed_until_it_shows),
+                         r"\A(\r\033\[Kreading standard input: [\d.]+ MB)+\r\033\[K\Z")
+
+    def test_a_closed_pipe_is_quiet(self):
+        self.write("a.folded", "".join(f"name{i} 1\n" for i in range(5000)))
+        result = self.run_here("bash", "-o", "pipefail", "-c", '"$0" show a.folded --flat --findings | head -1',
+                               NESTLOG)
+        self.assertEqual((result.stdout, result.stderr), ("5.00 ms\n", ""))
+
+    def test_a_full_disk_is_an_error(self):
+        result = self.run_here("sh", "-c", '"$0" show - >/dev/full', NESTLOG, stdin=b"a 1\n", status=2)
+        self.assertEqual(result.stderr, "nestlog: cannot write standard output: No space left on device\n")
