@@ -8,7 +8,7 @@ nl_layer(nl_profile
 
 nl_layer(nl_readers
     readers/folded.c readers/input.c readers/nestlog_xml.c readers/petsc_import.c readers/petsc_xml.c readers/read.c
-    readers/values.c readers/xml_input.c)
+    readers/spool_file.c readers/spool_folder.c readers/values.c readers/xml_input.c)
 
 add_subdirectory(cli)
 if(NOT NESTLOG_LIBRARY)
@@ -16,8 +16,9 @@ if(NOT NESTLOG_LIBRARY)
 endif()
 
 nl_layer(nl_record
-    record/amounts.c record/capture.c record/clock.c record/control.c record/handler.c record/last_error.c record/loop.c
-    record/pair_map.c record/place.c record/probes.c record/process.c record/registry.c record/stack.c record/store.c)
+    record/amounts.c record/capture.c record/clock.c record/control.c record/handler.c record/heartbeat.c
+    record/last_error.c record/loop.c record/pair_map.c record/place.c record/probes.c record/process.c record/registry.c
+    record/spool.c record/stack.c record/store.c)
 # Optimised even in a parent project that names no build type.
 set_source_files_properties(record/stack.c record/amounts.c PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:>:-O2>")
 
@@ -36,7 +37,8 @@ else()
 endif()
 
 nl_layer(nl_runtime
-    reduce/reduce.c reduce/team.c runtime/identity.c runtime/lifecycle.c runtime/report.c runtime/settings.c)
+    reduce/reduce.c reduce/team.c runtime/identity.c runtime/lifecycle.c runtime/report.c runtime/settings.c
+    runtime/spooling.c)
 target_link_libraries(nl_runtime PRIVATE MPI::MPI_C)
 
 set(NL_LIBRARY_OBJECTS

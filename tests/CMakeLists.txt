@@ -14,7 +14,7 @@ add_executable(play support/play.c)
 target_compile_definitions(play PRIVATE _GNU_SOURCE)
 target_link_libraries(play nestlog Threads::Threads)
 
-foreach(folder bench unit mpi scale command adapters browser install)
+foreach(folder bench unit mpi scale command faults adapters browser install)
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
         add_subdirectory(${folder})
     endif()

@@ -19,7 +19,7 @@ static void add_job_id(nl_string *path)
     nl_string_format(path, "%ld", (long)getpid());
 }
 
-static void add_expanded(nl_string *path, const char *pattern, int rank)
+void nl_outputs_expand(nl_string *path, const char *pattern, int rank)
 {
     for (; *pattern; pattern++) {
         if (*pattern != '%' || !pattern[1] || !strchr("jr%", pattern[1]))
@@ -86,7 +86,7 @@ static void add_output(nl_outputs *outputs, const char *item, const char *folder
         if (*pattern != '/' && *folder)
             nl_string_format(&path, "%s/", folder);
         name_at = path.count;
-        add_expanded(&path, pattern, rank);
+        nl_outputs_expand(&path, pattern, rank);
     }
     if (scratch && !path.failed && NL_RESERVE(outputs, 1)) {
         output.path = path.items;

@@ -18,6 +18,9 @@ typedef NL_ARRAY(nl_output) nl_outputs;
 nl_outputs nl_outputs_parse(const char *list, const char *folder, int rank);
 void nl_outputs_free(nl_outputs *outputs);
 
+/* Adds `pattern` with %j, %r and %% replaced. */
+void nl_outputs_expand(nl_string *path, const char *pattern, int rank);
+
 /* Whether the list asks for nothing, which an empty one does not. */
 bool nl_outputs_say_none(const char *list);
 

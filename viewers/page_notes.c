@@ -3,6 +3,7 @@
 
 #include "viewers/findings.h"
 #include "viewers/page.h"
+#include "viewers/positions.h"
 #include "viewers/warnings.h"
 
 static void write_warnings(nl_xml *xml, const nl_profile *profile)
@@ -32,6 +33,20 @@ static void write_findings(nl_xml *xml, const nl_profile *profile)
     free(findings.items);
 }
 
+static void write_positions(nl_xml *xml, const nl_profile *profile)
+{
+    nl_indices list = nl_positions_list(profile);
+    NL_EACH (const uint32_t, node, list.items, list.count) {
+        nl_xml_start(xml, "position");
+        nl_add_position(&xml->value, profile, *node);
+        nl_xml_attribute(xml, "text");
+        nl_xml_integer_attribute(xml, "node", *node);
+        nl_xml_end(xml);
+    }
+    xml->failed |= list.failed;
+    free(list.items);
+}
+
 static void write_fraction(nl_xml *xml, const char *name, double value)
 {
     nl_string_add_real(&xml->value, value);
@@ -58,6 +73,7 @@ void nl_write_page_notes(nl_xml *xml, const nl_profile *profile)
     nl_xml_start(xml, "page");
     write_warnings(xml, profile);
     write_findings(xml, profile);
+    write_positions(xml, profile);
     if (nl_profile_knows_mpi(profile))
         write_efficiencies(xml, profile);
     nl_xml_end(xml);

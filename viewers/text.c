@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "profile/query.h"
+#include "viewers/positions.h"
 #include "viewers/table.h"
 #include "viewers/units.h"
 #include "viewers/warnings.h"
@@ -98,8 +99,20 @@ static bool write_summaries(FILE *file, const nl_view *view)
            nl_write_top_findings(file, view);
 }
 
+static bool write_positions(FILE *file, const nl_view *view)
+{
+    enum { MOST_LINES = 12 };
+    nl_string lines = {0};
+    if (!view->is_partial)
+        nl_add_positions(&lines, view->profile, MOST_LINES);
+    if (lines.count)
+        fputs("\nWhere the ranks were\n", file);
+    return nl_prose_write(&lines, "  ", file, view);
+}
+
 bool nl_write_text(FILE *file, const nl_view *view)
 {
-    return nl_write_heading(file, view) && nl_write_above_threshold(file, view, nl_write_tree) &&
+    return nl_write_heading(file, view) && write_positions(file, view) &&
+           nl_write_above_threshold(file, view, nl_write_tree) &&
            (view->is_partial || write_summaries(file, view)) && nl_write_warnings(file, view);
 }

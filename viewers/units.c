@@ -49,6 +49,18 @@ void nl_add_duration(nl_string *string, double ns)
         nl_string_add(string, units[add_scaled(string, ns < 1 ? ns : round(ns), 3)]);
 }
 
+void nl_add_durations(nl_string *string, double least_ns, double most_ns)
+{
+    uint32_t first = string->count;
+    nl_add_duration(string, least_ns);
+    uint32_t end = string->count;
+    nl_string_add(string, " to ");
+    uint32_t second = string->count;
+    nl_add_duration(string, most_ns);
+    if (!string->failed && strncmp(string->items + first, string->items + second, end - first) == 0)
+        nl_string_cut(string, end);
+}
+
 void nl_add_count(nl_string *string, double count)
 {
     if (count >= 999.5 && count < 99999.5)

@@ -28,6 +28,8 @@ static const struct {
                           "the time went to the deepest recorded ancestor"},
     [NL_FACT_NO_MEMORY] = {"there was no memory to record \"$1\"", "there was no memory to record some paths",
                            "the time went to the deepest recorded ancestor"},
+    [NL_FACT_SPOOL_FULL] = {"the spool could not grow: $1", "the spool could not grow",
+                            "recording went on in memory, and the spool has nothing later"},
 };
 
 static void add_sentence(nl_string *lines, const nl_profile *profile, const nl_fact *fact)
@@ -70,8 +72,10 @@ static void add_kind(nl_string *lines, const nl_profile *profile, nl_fact_kind k
 static void add_open_events(nl_string *lines, const nl_profile *profile)
 {
     uint32_t deepest = 0, count = 0;
+    bool is_recovered = false;
     for (uint32_t i = 1; i < profile->nodes.count; i++) {
         const nl_node *node = &profile->nodes.items[i];
+        is_recovered |= node->position.ranks.count > 0;
         count += node->open_ranks.count > 0;
         if (node->open_ranks.count && node->depth > profile->nodes.items[deepest].depth)
             deepest = i;
@@ -86,12 +90,25 @@ static void add_open_events(nl_string *lines, const nl_profile *profile)
     if (count > 1)
         nl_string_format(lines, ", and so %s %u other path%s", count == 2 ? "was" : "were", count - 1,
                          count == 2 ? "" : "s");
-    nl_string_add(lines, "; an open call counts up to the moment of the report\n");
+    nl_string_format(lines, "; an open call counts up to %s\n",
+                     is_recovered ? "its rank's last heartbeat" : "the moment of the report");
+}
+
+void nl_spool_warnings(nl_string *lines, const nl_profile *profile)
+{
+    if (profile->about.missing_ranks.count) {
+        nl_string_add(lines, "there is no readable spool file of ");
+        nl_ranks_describe(lines, nl_ranks_of(profile, profile->about.missing_ranks));
+        nl_string_add(lines, "; all figures are of the other ranks\n");
+    }
+    add_kind(lines, profile, NL_FACT_SPOOL_FULL);
 }
 
 void nl_warnings(nl_string *lines, const nl_profile *profile)
 {
+    nl_spool_warnings(lines, profile);
     for (int kind = NL_FIRST_WARNING; kind < NL_FACT_KINDS; kind++)
-        add_kind(lines, profile, (nl_fact_kind)kind);
+        if (kind != NL_FACT_SPOOL_FULL)
+            add_kind(lines, profile, (nl_fact_kind)kind);
     add_open_events(lines, profile);
 }

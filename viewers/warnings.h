@@ -6,4 +6,7 @@
 /* Adds a line for each kind of misuse in the profile, and one for events that were still open. */
 void nl_warnings(nl_string *lines, const nl_profile *profile);
 
+/* Of those, only the ones about what a spool lacks. */
+void nl_spool_warnings(nl_string *lines, const nl_profile *profile);
+
 #endif

@@ -33,6 +33,7 @@ static void write_run(nl_xml *xml, const nl_profile *profile)
     nl_xml_start(xml, "run");
     write_ranks(xml, "ranks", profile, profile->about.ranks);
     write_ranks(xml, "detail", profile, profile->about.detail_ranks);
+    write_ranks(xml, "missing", profile, profile->about.missing_ranks);
     nl_xml_text_attribute(xml, "unknown", profile->about.ranks_unknown ? "ranks" : "");
     if (profile->about.started) {
         nl_add_date(&xml->value, profile->about.started);
@@ -174,6 +175,12 @@ static void write_node(nl_xml *xml, const nl_profile *profile, const nl_node *no
     if (node->rank_count != profile->about.rank_count)
         write_ranks(xml, "ranks", profile, node->ranks);
     write_ranks(xml, "open", profile, node->open_ranks);
+    if (node->position.ranks.count) {
+        write_ranks(xml, "stopped", profile, node->position.ranks);
+        add_integer(xml, node->position.least_ns);
+        add_integer(xml, node->position.most_ns);
+        nl_xml_attribute(xml, "stopped-for");
+    }
     write_figures(xml, node);
     NL_EACH_IN (nl_amount, amount, profile->amounts, node->amounts)
         write_amount(xml, amount);

@@ -36,6 +36,14 @@ static const verb verbs[] = {
     {"diff", NL_DIFF, nl_verb_diff, 2, 2, "OLD NEW [OPTION...]", "Compare two runs, path by path",
      "  nestlog diff old.xml new.xml -o diff.html\n"
      "  nestlog diff old.xml new.xml --fail-above 10\n"},
+    {"status", NL_STATUS, nl_verb_status, 1, 1, "DIR [OPTION...]",
+     "Tell where each rank of a spooled job is, or was last",
+     "  mpirun -n 4 nestlog run --spool spool -- ./app &\n"
+     "  nestlog status spool --watch\n"},
+    {"recover", NL_RECOVER, nl_verb_recover, 1, 1, "DIR [-o OUTPUTS] [OPTION...]",
+     "Make the profile of a killed or running job from its spool",
+     "  nestlog recover spool\n"
+     "  nestlog recover spool -o run.xml,run.folded\n"},
 };
 
 static void print_help(void)

@@ -106,7 +106,7 @@ typedef struct {
 enum { SELECTS = NL_SHOW | NL_CONVERT, READS = SELECTS | NL_MERGE | NL_DIFF, ANY = 0xffff };
 
 static const option options[] = {
-    {"output", "OUTPUTS", NL_RUN | NL_CONVERT | NL_MERGE | NL_DIFF, FIELD(a_list, outputs),
+    {"output", "OUTPUTS", NL_RUN | NL_CONVERT | NL_MERGE | NL_DIFF | NL_RECOVER, FIELD(a_list, outputs),
      "a comma list of PATH or FORMAT:PATH; - is standard output"},
     {"sync", NULL, NL_RUN, FIELD(a_switch, sync), "time a barrier before collectives, to measure waiting"},
     {"spool", "DIR", NL_RUN, FIELD(a_text, spool), "record into files in DIR, which outlive a killed job"},
@@ -129,6 +129,8 @@ static const option options[] = {
     {"fail-above", "PERCENT", NL_DIFF, FIELD(a_growth, fail_above), "exit with 1 if a path's time grew by more"},
     {"ignore-below", "PERCENT", NL_DIFF, FIELD(a_share, ignore_below),
      "a path under this share of the run cannot fail (1)"},
+    {"watch", NULL, NL_STATUS, FIELD(a_switch, watch), "refresh every 2 s, until the job ends well"},
+    {"job", "NAME", NL_STATUS | NL_RECOVER, FIELD(a_text, job), "this job of the folder, in place of the newest"},
     {"unit", "TIME", READS, FIELD(a_duration, unit_ns), "what a weight of 1 means in folded input (1us)"},
     {"help", NULL, ANY, FIELD(a_switch, help), "print this"},
 };

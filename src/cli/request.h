@@ -10,6 +10,8 @@ typedef enum {
     NL_CONVERT = 1 << 2,
     NL_MERGE = 1 << 3,
     NL_DIFF = 1 << 4,
+    NL_STATUS = 1 << 5,
+    NL_RECOVER = 1 << 6,
 } nl_verb_flag;
 
 /* Text is NULL, and a number negative, if its option was not given. */
@@ -17,11 +19,11 @@ typedef struct {
     char **words; /* what is left after the options; NULL ends it */
     int word_count;
     nl_string outputs; /* every -o, joined by commas */
-    const char *spool, *callers, *subtree, *filter, *metric;
+    const char *spool, *callers, *subtree, *filter, *metric, *job;
     double threshold, fail_above, ignore_below, unit_ns;
     int32_t depth, rank;
     nl_sort_key sort;
-    bool help, sync, flat, loops, metrics, findings, sum, renumber, all_detail;
+    bool help, sync, flat, loops, metrics, findings, sum, renumber, all_detail, watch;
 } nl_request;
 
 /* argv[0] is the verb. The caller frees `outputs` either way. */

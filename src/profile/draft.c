@@ -21,6 +21,7 @@ bool nl_draft_start_like(nl_draft *draft, const nl_profile *from)
     profile->about = from->about;
     profile->about.ranks = nl_ranks_copy(&profile->runs, nl_ranks_of(from, from->about.ranks));
     profile->about.detail_ranks = nl_ranks_copy(&profile->runs, nl_ranks_of(from, from->about.detail_ranks));
+    profile->about.missing_ranks = nl_ranks_copy(&profile->runs, nl_ranks_of(from, from->about.missing_ranks));
     nl_facts_copy(profile, from);
     NL_EACH (const nl_name, name, from->names.items, from->names.count)
         nl_draft_name(draft, name->kind, nl_text_of(from, name->text), nl_text_of(from, name->category));

@@ -160,6 +160,17 @@ static nl_span unite(nl_profile *out, const side *a, nl_span in_a, const side *b
     return nl_ranks_union(&out->runs, nl_ranks_of(a->profile, in_a), nl_ranks_of(b->profile, in_b));
 }
 
+static nl_position merge_positions(nl_profile *out, const side *a, const side *b)
+{
+    const nl_position *left = &a->node->position, *right = &b->node->position;
+    if (!left->ranks.count && !right->ranks.count)
+        return (nl_position){0};
+    return (nl_position){
+        unite(out, a, left->ranks, b, right->ranks),
+        NL_MIN(left->ranks.count ? left->least_ns : UINT64_MAX, right->ranks.count ? right->least_ns : UINT64_MAX),
+        NL_MAX(left->most_ns, right->most_ns)};
+}
+
 /* `a` has the path; `b` may lack it. `node` may be a's own, so each field is set after its last use. */
 static void merge_node(nl_profile *out, nl_node *node, const side *a, const side *b)
 {
@@ -177,6 +188,7 @@ static void merge_node(nl_profile *out, nl_node *node, const side *a, const side
     node->rank_count += right->rank_count;
     node->ranks = unite(out, a, left->ranks, b, right->ranks);
     node->open_ranks = unite(out, a, left->open_ranks, b, right->open_ranks);
+    node->position = merge_positions(out, a, b);
     node->rows = merge_rows(out, a, b);
     node->loop = merge_loops(out, a, b);
 }
@@ -225,6 +237,21 @@ static void merge_nodes(nl_profile *out, nl_profile *left, side *a, side *b)
         nl_profile_link(out);
 }
 
+/* What one side misses, the other may hold: the spools of two hosts, recovered apart. */
+static nl_span merge_missing(nl_profile *out, const side *a, const side *b)
+{
+    nl_runs either = {0}, neither = {0};
+    nl_span set = nl_ranks_union(&either, nl_ranks_of(a->profile, a->profile->about.missing_ranks),
+                                 nl_ranks_of(b->profile, b->profile->about.missing_ranks));
+    if (set.count)
+        set = nl_ranks_without(&neither, nl_ranks_in(&either, set), nl_ranks_of(out, out->about.ranks));
+    set = nl_ranks_copy(&out->runs, nl_ranks_in(&neither, set));
+    out->runs.failed |= either.failed || neither.failed;
+    free(either.items);
+    free(neither.items);
+    return set;
+}
+
 static void merge_about(nl_profile *out, const side *a, const side *b)
 {
     const nl_about *left = &a->profile->about, *right = &b->profile->about;
@@ -233,6 +260,7 @@ static void merge_about(nl_profile *out, const side *a, const side *b)
     out->about = left_is_first ? *left : *right;
     out->about.ranks = unite(out, a, left->ranks, b, right->ranks);
     out->about.detail_ranks = unite(out, a, left->detail_ranks, b, right->detail_ranks);
+    out->about.missing_ranks = merge_missing(out, a, b);
     out->about.rank_count = left->rank_count + right->rank_count;
     out->about.ranks_unknown = false;
     out->about.started =

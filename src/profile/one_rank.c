@@ -52,6 +52,8 @@ static void fill_node(nl_profile *out, nl_node *node, const nl_profile *from, co
     node->rank_count = 1;
     if (nl_ranks_has(nl_ranks_of(from, source->open_ranks), rank))
         node->open_ranks = node->ranks;
+    if (nl_ranks_has(nl_ranks_of(from, source->position.ranks), rank))
+        node->position = (nl_position){node->ranks, source->position.least_ns, source->position.most_ns};
     node->unknown = source->unknown | NL_UNKNOWN_CALL_TIMES | (source->loop == NL_NONE ? 0 : NL_UNKNOWN_LOOPS);
     node->rows = nl_profile_copy_rows(out, from, rows_of(from, source, rank));
     NL_EACH_IN (nl_row, row, out->rows, node->rows)
@@ -77,6 +79,7 @@ static void narrow_run(nl_profile *out, int32_t rank)
 {
     out->about.ranks = out->about.detail_ranks = nl_ranks_one(&out->runs, rank);
     out->about.rank_count = 1;
+    out->about.missing_ranks = (nl_span){0};
     uint32_t kept = 0;
     NL_EACH (nl_fact, fact, out->facts.items, out->facts.count) {
         if (!nl_ranks_has(nl_ranks_of(out, fact->ranks), rank))

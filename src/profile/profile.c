@@ -23,6 +23,7 @@ const char *const nl_fact_words[] = {
     [NL_FACT_TOO_DEEP] = "too-deep",
     [NL_FACT_TOO_MANY] = "too-many",
     [NL_FACT_NO_MEMORY] = "no-memory",
+    [NL_FACT_SPOOL_FULL] = "spool-full",
 };
 
 nl_profile *nl_profile_new(void)

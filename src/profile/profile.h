@@ -56,6 +56,12 @@ typedef enum {
 } nl_unknown;
 extern const char *const nl_unknown_words[NL_UNKNOWN_FLAGS];
 
+/* In a profile from a spool: the ranks whose main thread had this path innermost, and the age of that call. */
+typedef struct {
+    nl_span ranks;
+    uint64_t least_ns, most_ns;
+} nl_position;
+
 typedef struct {
     nl_stat over_ranks[NL_QUANTITIES]; /* over the ranks that entered */
     nl_stat over_threads;              /* the time in the path's own calls, over the threads that made any */
@@ -69,6 +75,7 @@ typedef struct {
     uint32_t unknown;          /* nl_unknown flags */
     nl_span ranks, open_ranks; /* in `runs` */
     nl_span amounts, rows;
+    nl_position position;
 } nl_node;
 
 /* A metric's inclusive amount in a node. A node's amounts are sorted by metric. */
@@ -107,7 +114,7 @@ typedef enum {
     NL_FACT_MPI,
     NL_FACT_HOST,
     NL_FACT_METADATA,    /* the subject is the key, the detail its value */
-    NL_FACT_SOURCE,      /* what another tool's file was */
+    NL_FACT_SOURCE,      /* another tool's file, or a spool */
     NL_FACT_CROSSED_END, /* the subject ended while the detail was open */
     NL_FACT_NOT_OPEN,
     NL_FACT_UNKNOWN_ID,
@@ -118,6 +125,7 @@ typedef enum {
     NL_FACT_TOO_DEEP,
     NL_FACT_TOO_MANY,
     NL_FACT_NO_MEMORY,
+    NL_FACT_SPOOL_FULL, /* the subject is the cause */
     NL_FACT_KINDS,
     NL_FIRST_WARNING = NL_FACT_CROSSED_END
 } nl_fact_kind;
@@ -134,6 +142,7 @@ typedef struct {
 
 typedef struct {
     nl_span ranks, detail_ranks; /* those covered, and those that have rows */
+    nl_span missing_ranks;       /* of a recovered job, and not covered */
     uint32_t rank_count;
     bool ranks_unknown; /* the source did not say; it is held as one rank */
     int64_t started;    /* seconds since 1970 on the earliest rank, or 0 */

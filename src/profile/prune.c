@@ -58,6 +58,7 @@ static void copy_node(pruning *work, nl_node *node, const nl_node *source)
     node->hash = place.hash;
     node->ranks = copy_ranks(work, source->ranks);
     node->open_ranks = copy_ranks(work, source->open_ranks);
+    node->position.ranks = copy_ranks(work, source->position.ranks);
     node->amounts.first = out->amounts.count;
     NL_EACH_IN (nl_amount, amount, from->amounts, source->amounts)
         NL_APPEND(&out->amounts, *amount);

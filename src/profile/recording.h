@@ -2,7 +2,7 @@
  *
  * Everything lies in blocks that never move and hold no pointers, so the same bytes serve in memory and in a mapped
  * file. Entries are only appended. An atomic field has one writer, its thread, and any thread may read it; a reader
- * that catches a thread in mid-call may miss that call. */
+ * that catches a thread in mid-call may miss that call. A change to the layout needs a new NL_SPOOL_VERSION. */
 #ifndef NL_RECORDING_H
 #define NL_RECORDING_H
 
@@ -121,6 +121,7 @@ typedef struct {
     double ns_per_tick;
     uint32_t generation;
     int64_t started;
+    int spool_fault; /* the errno with which the spool stopped growing, or 0 */
 } nl_recording;
 
 #endif

@@ -48,11 +48,13 @@ bool nl_renumber(nl_profile *profile, int32_t first)
     profile->about.ranks_unknown = false;
     move_set(&plan, &profile->about.ranks);
     move_set(&plan, &profile->about.detail_ranks);
+    profile->about.missing_ranks = (nl_span){0}; /* they get no numbers */
     NL_EACH (nl_fact, fact, profile->facts.items, profile->facts.count)
         move_set(&plan, &fact->ranks);
     NL_EACH (nl_node, node, profile->nodes.items, profile->nodes.count) {
         move_set(&plan, &node->ranks);
         move_set(&plan, &node->open_ranks);
+        move_set(&plan, &node->position.ranks);
         MOVE_EXTREMES(&plan, node->over_threads);
         for (int i = 0; i < NL_QUANTITIES; i++)
             MOVE_EXTREMES(&plan, node->over_ranks[i]);

@@ -5,7 +5,9 @@
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "profile/facts.h"
 #include "profile/glossary.h"
 #include "profile/loops.h"
 #include "profile/merge.h"
@@ -45,6 +47,8 @@ typedef struct {
     /* Of the thread being read: */
     uint32_t thread;
     NL_ARRAY(tally) tallies;
+    uint32_t innermost; /* of the open tallies, or 0 */
+    uint64_t innermost_ticks;
     shares cells; /* their `node` is the thread's */
 } snapshot;
 
@@ -75,6 +79,8 @@ static bool read_node(snapshot *shot, const nl_recorded_node *node, bool current
     if (began != NL_CLOSED) {
         uint64_t ticks = nl_ticks_between(current ? began : shot->recording->reset_ticks, shot->recording->now_ticks);
         read.is_open = true;
+        shot->innermost = shot->tallies.count; /* a child comes after its parent */
+        shot->innermost_ticks = ticks;
         read.min_ticks = read.calls ? NL_MIN(read.min_ticks, ticks) : ticks;
         read.max_ticks = NL_MAX(read.max_ticks, ticks);
         read.squares += (nl_u128)ticks * ticks;
@@ -289,7 +295,7 @@ static bool add_amounts(snapshot *shot)
 static bool read_thread(snapshot *shot)
 {
     uint32_t first_loop = shot->loops.count;
-    shot->tallies.count = shot->cells.count = 0;
+    shot->tallies.count = shot->cells.count = shot->innermost = 0;
     for (int kind = 0; kind < NL_THREAD_TABLES; kind++)
         if (!read_table(shot, (nl_table_kind)kind))
             return false;
@@ -300,6 +306,12 @@ static bool read_thread(snapshot *shot)
     if (!place_tallies(shot) || (shot->thread != 0 && !find_twins(shot)))
         return false;
     add_times(shot);
+    if (shot->thread == 0 && shot->options.marks_position) {
+        nl_profile *profile = shot->draft.profile;
+        uint64_t ns = to_ns(shot, shot->innermost_ticks);
+        profile->nodes.items[shot->tallies.items[shot->innermost].node].position =
+            (nl_position){profile->about.ranks, ns, ns};
+    }
     for (uint32_t i = first_loop; i < shot->loops.count; i++)
         shot->loops.items[i].node = shot->tallies.items[shot->loops.items[i].node].node;
     return add_amounts(shot);
@@ -440,6 +452,8 @@ static bool fill_draft(snapshot *shot)
     profile->about.detail_ranks = shot->options.keeps_rows ? profile->about.ranks : (nl_span){0};
     profile->about.rank_count = 1;
     profile->about.started = shot->recording->started;
+    if (shot->recording->spool_fault)
+        nl_facts_add(profile, NL_FACT_SPOOL_FULL, strerror(shot->recording->spool_fault), "", 1, profile->about.ranks);
 
     uint32_t thread_count = 0, main_nodes = 1;
     NL_EACH (const nl_block_view, view, shot->recording->blocks.items, shot->recording->blocks.count) {

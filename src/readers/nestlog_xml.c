@@ -66,6 +66,7 @@ static bool start_run(nl_xml_input *xml)
     about->ranks = nl_values_ranks(xml, "ranks");
     about->rank_count = nl_ranks_count(nl_ranks_of(xml->profile, about->ranks));
     about->detail_ranks = nl_values_ranks(xml, "detail");
+    about->missing_ranks = nl_values_ranks(xml, "missing");
     about->ranks_unknown = read_unknown(xml) & NL_UNKNOWN_RANKS;
     nl_values values = nl_values_of(xml, "threshold");
     if (!nl_text_to_percent(values.at, 100, &about->threshold))
@@ -173,12 +174,23 @@ static void read_node_ranks(nl_xml_input *xml, nl_node *node)
         nl_input_refuse(xml->input, "a node has ranks that the run does not");
 }
 
+static void read_position(nl_xml_input *xml, nl_position *position)
+{
+    if (!(position->ranks = nl_values_ranks(xml, "stopped")).count)
+        return;
+    nl_values values = nl_values_of(xml, "stopped-for");
+    position->least_ns = (uint64_t)nl_values_integer(&values, UINT64_MAX);
+    position->most_ns = (uint64_t)nl_values_integer(&values, UINT64_MAX);
+    nl_values_end(&values);
+}
+
 static bool start_node(nl_xml_input *xml)
 {
     if (!add_node(xml))
         return false;
     nl_node *node = last_node(xml);
     read_node_ranks(xml, node);
+    read_position(xml, &node->position);
     for (int i = 0; i < NL_QUANTITIES; i++) {
         const char *name = nl_format_stats[i].attribute;
         nl_values values = nl_format_stats[i].is_optional ? nl_values_if_any(xml, name) : nl_values_of(xml, name);

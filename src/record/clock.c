@@ -1,8 +1,30 @@
 #include "record/clock.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
+
+static _Atomic bool is_watched;
+static _Alignas(64) _Atomic uint64_t latest_reading;
+
+uint64_t nl_clock_call(const nl_clock *clock)
+{
+    uint64_t now = clock->now_ns(clock->context);
+    if (clock->is_users && is_watched)
+        atomic_store_explicit(&latest_reading, now, memory_order_relaxed);
+    return now;
+}
+
+uint64_t nl_clock_peek(const nl_clock *clock)
+{
+    return clock->is_users ? latest_reading : nl_clock_read(clock);
+}
+
+void nl_clock_watch(bool on)
+{
+    is_watched = on;
+}
 
 static uint64_t monotonic_ns(void *unused)
 {

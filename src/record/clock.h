@@ -25,10 +25,17 @@ static inline uint64_t nl_cycles(void)
 #endif
 }
 
+uint64_t nl_clock_call(const nl_clock *clock);
+
 static inline uint64_t nl_clock_read(const nl_clock *clock)
 {
-    return clock->now_ns ? clock->now_ns(clock->context) : nl_cycles();
+    return clock->now_ns ? nl_clock_call(clock) : nl_cycles();
 }
+
+/* For a thread that is not the program's, and so may not call a user's clock: of that one it gives the latest reading
+ * that was taken while the watch was on. */
+uint64_t nl_clock_peek(const nl_clock *clock);
+void nl_clock_watch(bool on);
 
 nl_clock nl_clock_default(void);
 

@@ -3,6 +3,7 @@
 
 #include "record/handler.h"
 #include "record/last_error.h"
+#include "record/spool.h"
 
 nestlog_status nestlog_pause(void)
 {
@@ -39,6 +40,7 @@ static void announce_reset(void)
         return;
     nl_process.shared.generation++;
     nl_process.shared.reset_ticks = nl_clock_read(&nl_process.shared.clock);
+    nl_spool_beat_now();
     nl_process_publish();
 }
 

@@ -1,7 +1,12 @@
 #include "record/store.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
+
+#include "base/guest.h"
+#include "record/process.h"
 
 enum { SMALLEST_EXTENT = 256 << 10, LARGEST_EXTENT = 16 << 20, TEXT_BLOCK_BYTES = 16 << 10 };
 
@@ -9,10 +14,94 @@ enum { SMALLEST_EXTENT = 256 << 10, LARGEST_EXTENT = 16 << 20, TEXT_BLOCK_BYTES 
 typedef struct {
     char *start;
     size_t size, used;
+    uint64_t offset; /* in the spool file, or 0 if it is not there */
 } extent;
 
 static NL_ARRAY(extent) extents;
 static nl_block *text_block;
+
+static struct {
+    nl_spool_header *header; /* NULL while the store is in memory */
+    int file, fault;
+} spool;
+
+void *nl_store_map_file(int file, uint64_t offset, size_t bytes)
+{
+    while ((errno = posix_fallocate(file, (off_t)offset, (off_t)bytes)) == EINTR)
+        continue;
+    void *start = errno ? MAP_FAILED : mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, (off_t)offset);
+    return start == MAP_FAILED ? NULL : start;
+}
+
+/* The next stretch of the file, for this extent. */
+static char *map_in_spool(extent *place)
+{
+    char *start = nl_store_map_file(spool.file, spool.header->file_bytes, place->size);
+    if (start) {
+        place->offset = spool.header->file_bytes;
+        spool.header->file_bytes += place->size;
+    }
+    return start;
+}
+
+/* In one step for other threads. MAP_FIXED would do that too, but may leave a hole when it fails. */
+static bool replace_pages(const extent *place, void *pages)
+{
+    if (mremap(pages, place->size, place->size, MREMAP_MAYMOVE | MREMAP_FIXED, place->start) != MAP_FAILED)
+        return true;
+    munmap(pages, place->size);
+    return false;
+}
+
+int nl_store_enter_file(int file, nl_spool_header *header)
+{
+    nl_process_publish(); /* other threads wait for the lock at their next call, so the copy misses none that start */
+    spool.header = header;
+    spool.file = file;
+    spool.fault = 0;
+    header->file_bytes = header->blocks_end = header->first_block;
+    NL_EACH (extent, each, extents.items, extents.count) {
+        uint64_t *copy = (uint64_t *)map_in_spool(each);
+        size_t bytes = NL_MIN(each->used + sizeof(nl_block), each->size); /* with the mark of a gap */
+        for (size_t i = 0; copy && i < bytes / sizeof *copy; i++)
+            copy[i] = nl_load((_Atomic uint64_t *)each->start + i);
+        if (!copy || !replace_pages(each, copy)) {
+            each->offset = 0;
+            return errno;
+        }
+        header->blocks_end = each->offset + each->used;
+    }
+    return 0;
+}
+
+/* A private mapping starts as the file is, so nothing has to be copied, and no thread's write is lost. */
+void nl_store_leave_file(void)
+{
+    NL_EACH (extent, each, extents.items, extents.count) {
+        if (!each->offset)
+            continue;
+        void *pages = mmap(NULL, each->size, PROT_READ | PROT_WRITE, MAP_PRIVATE, spool.file, (off_t)each->offset);
+        if (pages != MAP_FAILED)
+            replace_pages(each, pages);
+        each->offset = 0;
+    }
+    spool.header = NULL;
+}
+
+/* If the disk is full, the whole store leaves it: blocks that stayed would come to refer to those in memory. */
+static bool map_extent(extent *fresh)
+{
+    nl_guest guest = nl_guest_enter();
+    fresh->start = spool.header ? map_in_spool(fresh) : NULL;
+    if (spool.header && !fresh->start && errno != ENOMEM) {
+        spool.header->fault = spool.fault = errno;
+        nl_store_leave_file();
+    }
+    if (!spool.header)
+        fresh->start = mmap(NULL, fresh->size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    nl_guest_leave(&guest);
+    return fresh->start && fresh->start != MAP_FAILED;
+}
 
 static extent *add_extent(size_t needed)
 {
@@ -20,12 +109,14 @@ static extent *add_extent(size_t needed)
     while (size < needed)
         size *= 2;
     extents.failed = false; /* memory may have come free since */
-    if (!NL_RESERVE(&extents, 1))
+    extent fresh = {.size = size};
+    if (!NL_RESERVE(&extents, 1) || !map_extent(&fresh))
         return NULL;
-    char *start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (start == MAP_FAILED)
-        return NULL;
-    extents.items[extents.count] = (extent){start, size, 0};
+    const extent *last = extents.count ? &extents.items[extents.count - 1] : NULL;
+    if (last && last->used < last->size)
+        *(nl_block *)(last->start + last->used) =
+            (nl_block){.magic = NL_BLOCK_MAGIC, .kind = NL_SPOOL_GAP, .bytes = (uint32_t)(last->size - last->used)};
+    extents.items[extents.count] = fresh;
     return &extents.items[extents.count++];
 }
 
@@ -41,8 +132,9 @@ nl_block *nl_store_block(nl_table_kind kind, uint32_t thread, size_t entry_bytes
     block->thread = thread;
     block->bytes = (uint32_t)bytes;
     nl_store(&block->generation, generation);
-    atomic_signal_fence(memory_order_release); /* a process killed here leaves no half-made block */
     block->magic = NL_BLOCK_MAGIC;
+    if (spool.header) /* last, so a process killed here leaves no half-made block */
+        spool.header->blocks_end = last->offset + last->used;
     return block;
 }
 
@@ -71,6 +163,7 @@ nl_text_record *nl_store_texts(nl_text_type type, int32_t id, const char *const 
 
 void nl_store_list(nl_recording *recording)
 {
+    recording->spool_fault = spool.fault;
     NL_EACH (const extent, each, extents.items, extents.count) {
         for (size_t at = 0; at < each->used;) {
             const nl_block *block = (const nl_block *)(each->start + at);

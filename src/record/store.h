@@ -2,7 +2,7 @@
 #ifndef NL_STORE_H
 #define NL_STORE_H
 
-#include "profile/recording.h"
+#include "profile/spool_file.h"
 
 /* A zeroed block with room for `entry_bytes`, or NULL. */
 nl_block *nl_store_block(nl_table_kind kind, uint32_t thread, size_t entry_bytes, uint32_t generation);
@@ -13,5 +13,16 @@ nl_text_record *nl_store_texts(nl_text_type type, int32_t id, const char *const 
 
 /* Lists every block with its present count. Since appends hold the lock, no entry refers to one that is left out. */
 void nl_store_list(nl_recording *recording);
+
+/* Reserves a stretch of a file, so that a full disk is an error now and not SIGBUS later, and maps it. NULL on failure,
+ * with errno. Needs nl_guest_enter, and no lock. */
+void *nl_store_map_file(int file, uint64_t offset, size_t bytes);
+
+/* Puts every block, now and later, in the file, and keeps its sizes in the header. If the file cannot grow, the store
+ * sets the header's fault and leaves. Returns 0, or an errno, after which the caller must leave. */
+int nl_store_enter_file(int file, nl_spool_header *header);
+
+/* Goes on in memory. The file keeps what it has. */
+void nl_store_leave_file(void);
 
 #endif

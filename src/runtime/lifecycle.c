@@ -8,8 +8,10 @@
 #include "record/last_error.h"
 #include "record/probes.h"
 #include "record/process.h"
+#include "record/spool.h"
 #include "runtime/identity.h"
 #include "runtime/report.h"
+#include "runtime/spooling.h"
 #include "viewers/outputs.h"
 
 /* Collective calls come from one thread at a time, as MPI asks of them too. */
@@ -48,10 +50,12 @@ static bool strictly_contains_owner(const nl_team *team)
 static void finish(nl_error *error)
 {
     bool is_one_of_many = run.team.comm == MPI_COMM_NULL && nl_world_size() > 1;
+    nl_spool_set_state(NL_SPOOL_FINALIZING);
     if (!run.settings.is_off && is_one_of_many)
         nl_report_alone(&run.settings, "nestlog_init was given no communicator", error);
     else if (!run.settings.is_off)
         nl_report_write(&run.team, &run.settings, true, error);
+    nl_spooling_end(&run.team, &run.settings, error);
     nl_team_disband(&run.team);
     run.owner = 0;
     run.is_reported = true;
@@ -136,6 +140,8 @@ nestlog_status nestlog_init(MPI_Comm comm)
     (void)nl_world_rank(), (void)nl_world_size(); /* while MPI can be asked */
     if (nl_capture_start() != NESTLOG_OK)
         nl_fail_memory(&error);
+    if (takes_over)
+        nl_spooling_start(&team, &run.settings, &error);
     nl_team_agree(&team, &error);
     if (!takes_over)
         nl_team_disband(&team);
@@ -249,7 +255,10 @@ const char *nestlog_version(void)
  * now, so it never communicates. */
 __attribute__((destructor)) static void on_exit_of_process(void)
 {
-    if (nl_is_off() || run.is_reported || !nl_capture_has_started())
+    if (nl_is_off())
+        return;
+    nl_spool_set_state(NL_SPOOL_EXITED);
+    if (run.is_reported || !nl_capture_has_started())
         return;
     nl_guest guest = nl_guest_enter();
     const char *outputs = getenv("NESTLOG_OUTPUT");
@@ -259,7 +268,9 @@ __attribute__((destructor)) static void on_exit_of_process(void)
     } else if (nl_mpi_has_started() && (!run.owner || run.team.comm != MPI_COMM_NULL || nl_world_size() > 1)) {
         nl_report_alone(&run.settings, "the program ended without a collective finalize", &(nl_error){0});
     } else {
-        nl_report_write(&run.team, &run.settings, true, &(nl_error){0});
+        nl_error error = {0};
+        nl_report_write(&run.team, &run.settings, true, &error);
+        nl_spooling_end(&run.team, &run.settings, &error);
     }
     nl_guest_leave(&guest);
 }

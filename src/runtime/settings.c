@@ -8,6 +8,8 @@
 #include "base/text.h"
 #include "profile/schedule.h"
 #include "record/process.h"
+#include "runtime/identity.h"
+#include "viewers/outputs.h"
 
 /* Each takes a trimmed value that is not empty, and returns whether it is good. */
 
@@ -57,6 +59,24 @@ static bool take_metrics(nl_settings *settings, char *value)
     return snprintf(settings->metrics, NL_SETTING_BYTES, "%s", value) > 0;
 }
 
+static bool take_spool(nl_settings *settings, char *value)
+{
+    bool is_on;
+    if (strcasecmp(value, "none") == 0)
+        return true;
+    if (nl_text_to_switch(value, &is_on))
+        return !is_on;
+    nl_string path = {0};
+    if (*value != '/' && *settings->folder)
+        nl_string_format(&path, "%s/", settings->folder);
+    nl_outputs_expand(&path, value, nl_world_rank());
+    bool fits = !path.failed && path.count < NL_SETTING_BYTES;
+    if (fits)
+        memcpy(settings->spool, path.items, path.count);
+    free(path.items);
+    return fits;
+}
+
 static const struct {
     const char *name;
     bool (*take)(nl_settings *settings, char *value);
@@ -68,6 +88,7 @@ static const struct {
     {"NESTLOG_DETAIL", take_detail, "all, none, or ranks such as 0-7,64"},
     {"NESTLOG_METRICS", take_metrics, "a list of metrics"},
     {"NESTLOG_SYNC", take_sync, "on or off"},
+    {"NESTLOG_SPOOL", take_spool, "the path of a folder"},
 };
 
 bool nl_settings_read(nl_settings *settings, nl_error *error)

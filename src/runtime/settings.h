@@ -14,6 +14,7 @@ typedef struct {
     nl_detail detail;
     char detail_ranks[NL_SETTING_BYTES], outputs[NL_SETTING_BYTES], metrics[NL_SETTING_BYTES];
     char folder[NL_SETTING_BYTES]; /* where relative outputs go, even if the program moves on */
+    char spool[NL_SETTING_BYTES];  /* a folder, or empty */
 } nl_settings;
 
 /* From this process's environment. A bad value is printed, fails, and leaves the default. */

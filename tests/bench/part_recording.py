@@ -1,4 +1,6 @@
 """The cost of begin, end and add. The floor is two bare reads of the cycle counter."""
+import tempfile
+
 from support import harness
 
 
@@ -11,5 +13,7 @@ def run():
     for mode in "plain", "threads", "paths":
         show(mode)
     show("pair, switched off", "0.2", NESTLOG="off")
+    with tempfile.TemporaryDirectory() as folder:
+        show("pair, spooled", "1.45", NESTLOG_SPOOL=folder)
     for metrics in "cpu", "memory", "io", "cpu,memory,io", "papi/perf::TASK-CLOCK":
         show(f"pair with {metrics}", NESTLOG_METRICS=metrics)

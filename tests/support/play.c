@@ -161,6 +161,12 @@ static int run_process_command(void)
         return usleep((useconds_t)(1e6 * number(3)));
     if (is("signal"))
         return raise((int)number(3));
+    if (is("wait")) /* for a line on standard input, which only the first rank has */
+        return printf("%d waits\n", rank), fflush(stdout), getchar() == EOF;
+    if (is("exit"))
+        exit((int)number(3));
+    if (is("exit_thread"))
+        pthread_exit(NULL);
     if (is("print_half"))
         return printf("%.1f\n", 0.5) < 0;
     if (is("spin"))

@@ -1,0 +1,185 @@
+/* Reads and never maps: a mapping is SIGBUS when the job removes its file from another host. */
+#include "readers/spool_file.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "profile/glossary.h"
+#include "profile/snapshot.h"
+
+/* What a block's head said. Its count is 0 until the turn of its kind. */
+typedef struct {
+    uint64_t offset;
+    uint32_t kind, thread, bytes, count;
+} sighting;
+
+typedef struct {
+    int file;
+    nl_spool_header *header;
+    nl_error *error;
+    NL_ARRAY(sighting) blocks;
+    uint64_t walked; /* the offset up to which they are listed */
+} reader;
+
+static bool refuse(const reader *work, const char *cause)
+{
+    return nl_fail(work->error, NESTLOG_ERROR_FILE, "%s", cause);
+}
+
+static bool read_at(const reader *work, uint64_t offset, void *into, size_t bytes)
+{
+    for (size_t done = 0; done < bytes;) {
+        ssize_t got = pread(work->file, (char *)into + done, bytes - done, (off_t)(offset + done));
+        if (got <= 0)
+            return refuse(work, got ? strerror(errno) : "it is cut short");
+        done += (size_t)got;
+    }
+    return true;
+}
+
+static bool is_sound(const nl_spool_header *header)
+{
+    const nl_spool_beat *beat = &header->beats[header->beat & 1];
+    const nl_spool_job *job = &header->job;
+    const int64_t year_10000 = 253402300800;
+    return header->first_block >= sizeof *header && header->first_block % sizeof(nl_block) == 0 &&
+           header->first_block <= header->blocks_end && header->state < NL_SPOOL_STATES && header->beat <= 1 &&
+           header->rank >= 0 && header->rank < NL_MAX_RANKS && beat->ns_per_tick >= 0 && isfinite(beat->ns_per_tick) &&
+           beat->started >= 0 && beat->started < year_10000 && beat->heard >= 0 && beat->heard < year_10000 &&
+           memchr(job->name, '\0', sizeof job->name) && memchr(job->ranks, '\0', sizeof job->ranks) &&
+           job->threshold >= 0 && job->threshold <= 100;
+}
+
+static bool read_header(const reader *work)
+{
+    nl_spool_header *header = work->header;
+    struct stat status;
+    if (!read_at(work, 0, header, sizeof *header))
+        return false;
+    if (header->magic != NL_SPOOL_MAGIC)
+        return refuse(work, "it does not start as a spool file does");
+    if (header->version != NL_SPOOL_VERSION)
+        return nl_fail(work->error, NESTLOG_ERROR_FILE,
+                       "its layout is version %u, not %d; use the nestlog that the job ran with", header->version,
+                       NL_SPOOL_VERSION);
+    if (!is_sound(header))
+        return nl_fail_damaged(work->error);
+    if (fstat(work->file, &status) != 0)
+        return refuse(work, strerror(errno));
+    return NL_MAX(header->file_bytes, header->blocks_end) <= (uint64_t)status.st_size ||
+           refuse(work, "it is cut short");
+}
+
+static uint64_t room_in(const sighting *block)
+{
+    return (block->bytes - sizeof(nl_block)) / (block->kind == NL_TEXTS ? 1 : nl_table_shapes[block->kind].entry_bytes);
+}
+
+/* Lists the blocks that have been made since the last call. */
+static bool walk_on(reader *work)
+{
+    if (!read_header(work))
+        return false;
+    for (work->walked = NL_MAX(work->walked, work->header->first_block); work->walked < work->header->blocks_end;) {
+        nl_block head;
+        if (!read_at(work, work->walked, &head, sizeof head))
+            return false;
+        sighting block = {work->walked, head.kind, head.thread, head.bytes};
+        if (head.magic != NL_BLOCK_MAGIC || !head.bytes || head.bytes % sizeof head ||
+            head.bytes > work->header->blocks_end - work->walked || (head.kind > NL_TEXTS && head.kind != NL_SPOOL_GAP))
+            return nl_fail_damaged(work->error);
+        if (head.kind < NL_THREAD_TABLES && room_in(&block) != 1u << nl_table_shapes[head.kind].log2_per_block)
+            return nl_fail_damaged(work->error);
+        if (head.kind != NL_SPOOL_GAP)
+            NL_APPEND(&work->blocks, block);
+        work->walked += head.bytes;
+    }
+    return !work->blocks.failed || nl_fail_memory(work->error);
+}
+
+/* A running process adds entries while we read. Counting each kind before the kind that it refers to, and the blocks
+ * of a kind only once all are listed, leaves no entry that refers to one left out. */
+static bool count_entries(reader *work)
+{
+    static const nl_table_kind turns[] = {NL_NOTES, NL_LOOPS, NL_CELLS, NL_NODES, NL_TEXTS};
+    NL_EACH (const nl_table_kind, kind, turns, NL_COUNT(turns)) {
+        if (!walk_on(work))
+            return false;
+        NL_EACH (sighting, block, work->blocks.items, work->blocks.count) {
+            if (block->kind != *kind)
+                continue;
+            if (!read_at(work, block->offset + offsetof(nl_block, count), &block->count, sizeof block->count))
+                return false;
+            if (block->count > room_in(block))
+                return nl_fail_damaged(work->error);
+        }
+    }
+    return true;
+}
+
+/* An event that began after the last heartbeat shows that the process lived on until then. */
+static void advance_to_latest_begin(nl_recording *recording, nl_block_view view)
+{
+    if (view.block->kind != NL_NODES || view.block->generation != recording->generation)
+        return;
+    NL_EACH (const nl_recorded_node, node, (const nl_recorded_node *)(view.block + 1), view.count)
+        if (node->began != NL_CLOSED)
+            recording->now_ticks += nl_ticks_between(recording->now_ticks, node->began);
+}
+
+/* Only the part of a block that is in use. The caller frees it. */
+static nl_block *copy_block(const reader *work, const sighting *seen)
+{
+    size_t entry_bytes = seen->kind == NL_TEXTS ? 1 : nl_table_shapes[seen->kind].entry_bytes;
+    size_t bytes = (seen->count * entry_bytes + 2 * sizeof(nl_block) - 1) / sizeof(nl_block) * sizeof(nl_block);
+    nl_block *block = aligned_alloc(sizeof *block, bytes);
+    if (block ? read_at(work, seen->offset, block, bytes) : nl_fail_memory(work->error)) {
+        block->kind = seen->kind; /* as they were checked */
+        block->thread = seen->thread;
+        return block;
+    }
+    free(block);
+    return NULL;
+}
+
+static bool copy_recording(reader *work, nl_recording *recording)
+{
+    const nl_spool_beat *beat = &work->header->beats[work->header->beat];
+    *recording = (nl_recording){.now_ticks = beat->now_ticks,
+                                .reset_ticks = beat->reset_ticks,
+                                .ns_per_tick = beat->ns_per_tick,
+                                .generation = beat->generation,
+                                .started = beat->started,
+                                .spool_fault = work->header->fault};
+    if (!NL_RESERVE(&recording->blocks, work->blocks.count))
+        return nl_fail_memory(work->error);
+    NL_EACH (const sighting, seen, work->blocks.items, work->blocks.count) {
+        nl_block_view view = {copy_block(work, seen), seen->count};
+        if (!view.block)
+            return false;
+        recording->blocks.items[recording->blocks.count++] = view;
+        advance_to_latest_begin(recording, view);
+    }
+    return true;
+}
+
+nl_profile *nl_read_spool_file(int file, bool wants_rows, nl_spool_header *header, nl_error *error)
+{
+    reader work = {file, header, error};
+    nl_recording recording = {0};
+    nl_profile *profile = NULL;
+    if (count_entries(&work) && copy_recording(&work, &recording)) {
+        nl_snapshot_options options = {header->rank, wants_rows && header->keeps_rows, .marks_position = true};
+        if ((profile = nl_snapshot(&recording, options, error)))
+            profile->about.threshold = header->job.threshold;
+    }
+    NL_EACH (nl_block_view, view, recording.blocks.items, recording.blocks.count)
+        free((void *)view->block);
+    free(recording.blocks.items);
+    free(work.blocks.items);
+    return profile;
+}

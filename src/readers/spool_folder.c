@@ -1,0 +1,203 @@
+#include "readers/spool_folder.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "profile/facts.h"
+#include "profile/pile.h"
+#include "readers/spool_file.h"
+
+typedef struct {
+    char job[NL_SPOOL_NAME_BYTES];
+    int32_t rank;
+} member;
+
+typedef struct {
+    nl_recovery *recovery;
+    const char *path;
+    DIR *folder;
+    nl_error *error;
+    NL_ARRAY(member) members;
+    nl_pile pile;
+    nl_spool_job job; /* from a file that was read */
+} collector;
+
+static bool parse_name(const char *name, member *found)
+{
+    size_t length = strspn(name, "0123456789abcdef-");
+    const char *rest = name + length;
+    if (!length || length >= sizeof found->job || strncmp(rest, NL_SPOOL_INFIX, strlen(NL_SPOOL_INFIX)) != 0)
+        return false;
+    rest += strlen(NL_SPOOL_INFIX);
+    bool has_leading_zero = rest[0] == '0' && rest[1] != '.';
+    nl_u128 rank;
+    if (has_leading_zero || !nl_text_scan_integer(&rest, &rank) || rank >= NL_MAX_RANKS ||
+        strcmp(rest, NL_SPOOL_SUFFIX) != 0)
+        return false;
+    *found = (member){.rank = (int32_t)rank};
+    memcpy(found->job, name, length);
+    return true;
+}
+
+/* The newest job first. */
+static int compare_members(const void *left, const void *right)
+{
+    const member *a = left, *b = right;
+    int order = strcmp(b->job, a->job);
+    return order ? order : NL_COMPARE(a->rank, b->rank);
+}
+
+static bool list_members(collector *work)
+{
+    work->folder = opendir(work->path);
+    for (const struct dirent *entry; work->folder && (errno = 0, entry = readdir(work->folder));) {
+        member found;
+        if (parse_name(entry->d_name, &found))
+            NL_APPEND(&work->members, found);
+    }
+    if (errno || !work->folder)
+        return nl_fail(work->error, NESTLOG_ERROR_FILE, "cannot read the folder %.800s: %s", work->path,
+                       strerror(errno));
+    nl_sort(work->members.items, work->members.count, sizeof(member), compare_members);
+    return !work->members.failed || nl_fail_memory(work->error);
+}
+
+/* Adds the names of the jobs from this member on. */
+static void add_jobs(nl_string *text, const collector *work, uint32_t first)
+{
+    enum { MOST_NAMED = 8 };
+    uint32_t count = 0;
+    for (uint32_t i = first; i < work->members.count; i++) {
+        const member *each = &work->members.items[i];
+        if ((i == first || strcmp(each[-1].job, each->job) != 0) && ++count <= MOST_NAMED)
+            nl_string_format(text, "%s%s", count > 1 ? ", " : "", each->job);
+    }
+    if (count > MOST_NAMED)
+        nl_string_format(text, " and %u more", count - MOST_NAMED);
+}
+
+/* The job's members; none after a failure. */
+static nl_span choose_job(collector *work, const char *wanted)
+{
+    const member *members = work->members.items;
+    nl_span chosen = {0};
+    for (uint32_t i = work->members.count; i--;)
+        if (strcmp(members[i].job, wanted ? wanted : members[0].job) == 0)
+            chosen = (nl_span){i, chosen.count + 1};
+    nl_string *notes = &work->recovery->notes, jobs = {0};
+    add_jobs(&jobs, work, chosen.count);
+    if (!work->members.count) {
+        nl_fail(work->error, NESTLOG_ERROR_FILE, "%.800s holds no spool files; a job that ends well removes its own",
+                work->path);
+    } else if (!chosen.count) {
+        nl_fail(work->error, NESTLOG_ERROR_ARGUMENT, "%.400s holds no job %.200s, only %s", work->path, wanted,
+                nl_string_text(&jobs));
+    } else if (!wanted && jobs.count) {
+        nl_string_format(notes, "this is the newest job, %s; --job chooses another: %s\n", members[0].job, jobs.items);
+    }
+    free(jobs.items);
+    return chosen;
+}
+
+static nl_profile *read_member(const collector *work, const char *name, bool wants_rows, nl_spool_header *header,
+                               nl_error *fault)
+{
+    int file = openat(dirfd(work->folder), name, O_RDONLY | O_NONBLOCK); /* in case it is a pipe */
+    if (file < 0) {
+        nl_fail(fault, NESTLOG_ERROR_FILE, "%s", strerror(errno));
+        return NULL;
+    }
+    nl_profile *profile = nl_read_spool_file(file, wants_rows, header, fault);
+    close(file);
+    return profile;
+}
+
+/* False only if memory ran out. */
+static bool take_member(collector *work, const member *each, bool wants_rows)
+{
+    char name[2 * NL_SPOOL_NAME_BYTES];
+    snprintf(name, sizeof name, NL_SPOOL_FILE_NAME, each->job, each->rank);
+    nl_spool_header header;
+    nl_error fault = {0};
+    nl_profile *profile = read_member(work, name, wants_rows, &header, &fault);
+    if (profile && header.rank == each->rank && strcmp(header.job.name, each->job) == 0) {
+        nl_pile_add(&work->pile, profile);
+        nl_pulse pulse = {header.rank, header.state, header.fault != 0, header.beats[header.beat].heard};
+        NL_APPEND(&work->recovery->pulses, pulse);
+        work->job = header.job;
+        return true;
+    }
+    nestlog_profile_free(profile);
+    nl_fail(&fault, NESTLOG_ERROR_FILE, "it is from another rank or job than its name says");
+    nl_string *notes = &work->recovery->notes;
+    nl_string_add(notes, "skipped ");
+    nl_text_show(notes, work->path, SIZE_MAX);
+    nl_string_format(notes, "%s%s: %s\n", work->path[strlen(work->path) - 1] == '/' ? "" : "/", name, fault.text);
+    return fault.status != NESTLOG_ERROR_MEMORY || nl_fail_memory(work->error);
+}
+
+/* The ranks that the job lists, and those whose files were skipped, less those that were read. */
+static bool mark_missing(const collector *work, nl_span chosen, nl_profile *profile)
+{
+    nl_runs listed = {0}, named = {0}, both = {0}, missing = {0};
+    nl_span in_job, in_folder = {0};
+    if (!nl_ranks_parse(&listed, work->job.ranks, &in_job))
+        in_job = (nl_span){0};
+    NL_EACH_IN (member, each, work->members, chosen)
+        nl_ranks_extend(&named, &in_folder, (nl_run){each->rank, 1, 1});
+    nl_span all = nl_ranks_union(&both, nl_ranks_in(&listed, in_job), nl_ranks_in(&named, in_folder));
+    nl_span absent = nl_ranks_without(&missing, nl_ranks_in(&both, all), nl_ranks_of(profile, profile->about.ranks));
+    profile->about.missing_ranks = nl_ranks_copy(&profile->runs, nl_ranks_in(&missing, absent));
+    bool failed = listed.failed || named.failed || both.failed || missing.failed;
+    free(listed.items);
+    free(named.items);
+    free(both.items);
+    free(missing.items);
+    return !failed;
+}
+
+static bool merge_job(collector *work, nl_span chosen, bool wants_rows)
+{
+    nl_recovery *recovery = work->recovery;
+    memcpy(recovery->job, work->members.items[chosen.first].job, sizeof recovery->job);
+    NL_EACH_IN (member, each, work->members, chosen)
+        if (!take_member(work, each, wants_rows))
+            return false;
+    if (!work->pile.count)
+        return nl_fail(work->error, NESTLOG_ERROR_FILE, "%.800s holds no file of job %s that can be read", work->path,
+                       recovery->job);
+    nl_profile *profile = recovery->profile = nl_pile_finish(&work->pile);
+    if (!profile || !mark_missing(work, chosen, profile) || recovery->pulses.failed)
+        return nl_fail_memory(work->error);
+    char source[2 * NL_SPOOL_NAME_BYTES];
+    snprintf(source, sizeof source, "the spool of job %s", recovery->job);
+    nl_facts_add(profile, NL_FACT_SOURCE, source, "", 0, profile->about.ranks);
+    nl_facts_tidy(profile);
+    return (recovery->profile = nl_profile_checked(profile)) || nl_fail_memory(work->error);
+}
+
+bool nl_read_spool(nl_recovery *recovery, const char *folder, const char *job, bool wants_rows, nl_error *error)
+{
+    *recovery = (nl_recovery){0};
+    collector work = {recovery, folder, .error = error};
+    nl_span chosen = list_members(&work) ? choose_job(&work, job) : (nl_span){0};
+    bool done = chosen.count && merge_job(&work, chosen, wants_rows);
+    nestlog_profile_free(nl_pile_finish(&work.pile));
+    free(work.members.items);
+    if (work.folder)
+        closedir(work.folder);
+    return done;
+}
+
+void nl_recovery_free(nl_recovery *recovery)
+{
+    nestlog_profile_free(recovery->profile);
+    free(recovery->pulses.items);
+    free(recovery->notes.items);
+}

@@ -1,0 +1,103 @@
+#include "record/spool.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "record/heartbeat.h"
+#include "record/process.h"
+#include "record/store.h"
+
+static struct {
+    nl_spool_header *header; /* under the lock; NULL without a spool */
+    int file;
+    char path[PATH_MAX];
+} spool;
+
+void nl_spool_beat_now(void)
+{
+    if (!spool.header || spool.header->fault || !nl_process.started)
+        return;
+    const nl_shared *shared = &nl_process.shared;
+    uint32_t spare = !spool.header->beat;
+    spool.header->beats[spare] = (nl_spool_beat){.now_ticks = nl_clock_peek(&shared->clock),
+                                                 .reset_ticks = shared->reset_ticks,
+                                                 .ns_per_tick = nl_clock_ns_per_tick(&shared->clock),
+                                                 .started = nl_process.started,
+                                                 .heard = time(NULL),
+                                                 .generation = shared->generation};
+    spool.header->beat = spare;
+}
+
+static void beat(void)
+{
+    nl_lock();
+    nl_spool_beat_now();
+    nl_unlock();
+}
+
+void nl_spool_set_state(nl_spool_state state)
+{
+    nl_lock();
+    nl_spool_beat_now();
+    if (spool.header)
+        spool.header->state = state;
+    nl_unlock();
+}
+
+void nl_spool_remove(void)
+{
+    nl_spool_header *header = spool.header;
+    if (!header)
+        return;
+    nl_heartbeat_stop();
+    unlink(spool.path);
+    nl_lock();
+    nl_store_leave_file();
+    nl_clock_watch(false);
+    spool.header = NULL;
+    nl_unlock();
+    munmap(header, header->first_block);
+    close(spool.file);
+}
+
+static int move_in(nl_spool_header *header)
+{
+    nl_lock();
+    spool.header = header;
+    nl_clock_watch(true);
+    nl_clock_read(&nl_process.shared.clock); /* so that there is a reading to peek at */
+    int cause = nl_store_enter_file(spool.file, header);
+    if (!cause) {
+        nl_spool_beat_now();
+        header->magic = NL_SPOOL_MAGIC;
+    }
+    nl_unlock();
+    return cause;
+}
+
+int nl_spool_start(const char *path, const nl_spool_job *job, int32_t rank, bool keeps_rows)
+{
+    if (snprintf(spool.path, sizeof spool.path, "%s", path) >= (int)sizeof spool.path)
+        return ENAMETOOLONG;
+    if ((spool.file = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) < 0)
+        return errno;
+    uint32_t page = (uint32_t)sysconf(_SC_PAGESIZE);
+    nl_spool_header *header = nl_store_map_file(spool.file, 0, page);
+    if (!header) {
+        int cause = errno;
+        close(spool.file);
+        unlink(path);
+        return cause;
+    }
+    *header = (nl_spool_header){
+        .version = NL_SPOOL_VERSION, .first_block = page, .rank = rank, .keeps_rows = keeps_rows, .job = *job};
+    int cause = move_in(header);
+    if (cause || (cause = nl_heartbeat_start(beat)))
+        nl_spool_remove();
+    return cause;
+}

@@ -1,0 +1,115 @@
+#include "runtime/spooling.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/lookup.h"
+#include "record/spool.h"
+#include "runtime/identity.h"
+
+static bool has_spool;
+
+/* The time in UTC, down to the millisecond, and a hash of what tells apart two jobs of the same one. */
+static void name_job(nl_spool_job *job)
+{
+    struct {
+        struct timespec now;
+        long process;
+        char host[256];
+    } unique = {.process = getpid()};
+    clock_gettime(CLOCK_REALTIME, &unique.now);
+    gethostname(unique.host, sizeof unique.host);
+    uint64_t hash = nl_hash_bytes(NL_HASH_START, &unique, sizeof unique);
+    size_t length =
+        strftime(job->name, sizeof job->name, "%Y%m%d-%H%M%S", gmtime_r(&unique.now.tv_sec, &(struct tm){0}));
+    snprintf(job->name + length, sizeof job->name - length, "-%03ld%06x", unique.now.tv_nsec / 1000000,
+             (unsigned)(hash >> 40));
+}
+
+static nl_span team_ranks(const nl_team *team, nl_runs *runs)
+{
+    nl_span set = {0};
+    if (team->size == 1)
+        return nl_ranks_one(runs, nl_world_rank());
+    if (team->size == nl_world_size()) {
+        nl_ranks_extend(runs, &set, (nl_run){0, team->size, 1});
+        return set;
+    }
+    MPI_Group world, part;
+    PMPI_Comm_group(MPI_COMM_WORLD, &world);
+    PMPI_Comm_group(team->comm, &part);
+    for (int rank = 0, position; rank < nl_world_size(); rank++)
+        if (PMPI_Group_translate_ranks(world, 1, &rank, part, &position) == MPI_SUCCESS && position != MPI_UNDEFINED)
+            nl_ranks_extend(runs, &set, (nl_run){rank, 1, 1});
+    PMPI_Group_free(&part);
+    PMPI_Group_free(&world);
+    return set;
+}
+
+static void list_ranks(const nl_team *team, nl_spool_job *job)
+{
+    nl_runs runs = {0};
+    nl_string text = {0};
+    nl_span set = team_ranks(team, &runs);
+    if (!runs.failed)
+        nl_ranks_format(&text, nl_ranks_in(&runs, set));
+    if (!text.failed && text.count < sizeof job->ranks)
+        memcpy(job->ranks, nl_string_text(&text), text.count);
+    free(runs.items);
+    free(text.items);
+}
+
+/* Those above the file at `path`. Every rank does, since the disk may be its node's own. Returns 0 or an errno. */
+static int make_folders(char *path)
+{
+    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        int cause = access(path, F_OK) == 0 || mkdir(path, 0777) == 0 ? 0 : errno;
+        *slash = '/';
+        if (cause && cause != EEXIST)
+            return cause;
+    }
+    return 0;
+}
+
+void nl_spooling_start(const nl_team *team, const nl_settings *settings, nl_error *error)
+{
+    nl_spool_remove();
+    has_spool = false;
+    if (settings->is_off || !*settings->spool)
+        return;
+    nl_spool_job job = {.threshold = settings->threshold};
+    if (team->rank == 0) {
+        name_job(&job);
+        list_ranks(team, &job);
+    }
+    nl_team_share(team, &job, sizeof job, error);
+
+    int rank = nl_world_rank();
+    char path[NL_SETTING_BYTES + 64];
+    snprintf(path, sizeof path, "%s/" NL_SPOOL_FILE_NAME, settings->spool, job.name, rank);
+    int cause = make_folders(path);
+    if (!cause)
+        cause = nl_spool_start(path, &job, rank, nl_settings_keep_rows(settings, team->rank, team->size, rank));
+    has_spool = !cause;
+    if (nl_team_first(team, cause, error) != team->rank)
+        return;
+    nl_error fault = {0};
+    nl_fail(&fault, cause == ENOMEM ? NESTLOG_ERROR_MEMORY : NESTLOG_ERROR_FILE,
+            "cannot spool to %.800s on rank %d: %s; a rank without a spool records in memory", settings->spool, rank,
+            strerror(cause));
+    nl_say_error(&fault, error);
+}
+
+void nl_spooling_end(const nl_team *team, const nl_settings *settings, const nl_error *outcome)
+{
+    if (outcome->status == NESTLOG_OK)
+        nl_spool_remove();
+    else if (has_spool && team->rank == 0)
+        nl_say("the spool is kept: nestlog recover %s makes the profile from it", settings->spool);
+}

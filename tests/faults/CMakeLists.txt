@@ -1,0 +1,3 @@
+foreach(name recover spool status)
+    nl_python_test(faults/${name} sanitize)
+endforeach()

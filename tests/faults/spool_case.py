@@ -1,0 +1,90 @@
+"""What the tests of the spool share. Every job spools to the folder "spool"."""
+import os
+import signal
+import subprocess
+import time
+
+from support.harness import BUILD, ENVIRONMENT, MPIEXEC, SECOND, TIMEOUT, Case, started
+
+COMMAND = BUILD / "bin/nestlog"
+# So that a sanitizer lets these signals end the process, as they would a user's.
+PLAIN_DEATH = {name: "detect_leaks=0:handle_segv=0" for name in ("ASAN_OPTIONS", "TSAN_OPTIONS")}
+
+
+def killed(script):
+    return script.signal(int(signal.SIGKILL))
+
+
+def many_paths(script, count):
+    for number in range(count):
+        script.call(f"e{number}", 2 * number, 2 * number + 1)
+    return script
+
+
+def stuck_job(count, odd_rank):
+    """One rank is in solve/halo/MPI_Waitall and the others in solve/norm, for 812 s less their rank. A user's clock
+    is not read by the heartbeat, so a worker's begin is what tells the time."""
+    script = started().begin("solve").call("done", 0, SECOND)
+    for rank in range(count):
+        script.on(rank).at((8 + rank) * SECOND)
+        if rank == odd_rank:
+            script.on(rank).begin("halo").begin("MPI_Waitall")
+        else:
+            script.on(rank).begin("norm")
+    script.at(820 * SECOND).on(thread=1).begin("worker")
+    return script.barrier()
+
+
+class SpoolCase(Case):
+    def spooled(self, script, ranks=None, outputs="run.csv,run.xml", status=None, **settings):
+        return self.play(script, ranks, outputs, status, **{"NESTLOG_SPOOL": "spool", **PLAIN_DEATH, **settings})
+
+    def nestlog(self, *arguments, status=0):
+        return self.run_here(COMMAND, *arguments, status=status)
+
+    def recover(self, *arguments, status=0):
+        return self.nestlog("recover", "spool", "-o", "got.csv,got.xml", *arguments, status=status)
+
+    def spool_files(self):
+        return sorted((self.folder / "spool").iterdir())
+
+    def positions(self, name="got.xml"):
+        return [position.get("text") for position in self.xml(name).findall("page/position")]
+
+    def warnings(self, name="got.xml"):
+        return [warning.get("text") for warning in self.xml(name).findall("page/warning")]
+
+    def start(self, *command, ranks=None, **settings):
+        """Starts a command, with pipes to it. It is ended with the test."""
+        words = [str(word) for word in ([MPIEXEC, "-n", ranks] if ranks else []) + list(command)]
+        env = {**ENVIRONMENT, "NESTLOG_SPOOL": "spool", "NESTLOG_OUTPUT": "run.csv", **settings}
+        process = subprocess.Popen(words, cwd=self.folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True,
+                                   stderr=subprocess.DEVNULL, env=env)
+        self.addCleanup(process.__exit__, None, None, None)
+        self.addCleanup(process.terminate)
+        return process
+
+    def start_script(self, script, ranks=None):
+        """Returns the process once it has come to the script's first `wait`."""
+        path = self.folder / f"{len(self.files())}.play"
+        path.write_text("".join(script.lines))
+        process = self.start(self.player, path, ranks=ranks)
+        self.assertRegex(process.stdout.readline(), "waits")
+        return process
+
+    def go_on(self, process):
+        """Lets the script go on from a `wait` to the next, and returns what it prints first."""
+        print(file=process.stdin, flush=True)
+        return process.stdout.readline()
+
+    def eventually(self, look, is_right):
+        """Looks until it is right, and returns what it saw."""
+        deadline = time.monotonic() + TIMEOUT
+        while not is_right(seen := look()):
+            self.assertLess(time.monotonic(), deadline, seen)
+            time.sleep(0.05)
+        return seen
+
+
+def thread_count(process):
+    return len(os.listdir(f"/proc/{process.pid}/task"))

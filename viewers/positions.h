@@ -1,0 +1,16 @@
+/* Where the ranks of a recovered profile were, in sentences. */
+#ifndef NL_POSITIONS_H
+#define NL_POSITIONS_H
+
+#include "profile/profile.h"
+
+/* The nodes at which ranks stopped, those with the fewest first. The caller frees the items. */
+nl_indices nl_positions_list(const nl_profile *profile);
+
+/* "rank 37: solve/halo/MPI_Waitall for 812 s" */
+void nl_add_position(nl_string *string, const nl_profile *profile, uint32_t index);
+
+/* A line for each, in at most `most_lines` (3 or more): the rarest and the commonest, and a count of those between. */
+void nl_add_positions(nl_string *lines, const nl_profile *profile, uint32_t most_lines);
+
+#endif
