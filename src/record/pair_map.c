@@ -8,7 +8,7 @@
 /* At most a third full, so that nearly every search ends at its first slot. */
 enum { FIRST_BITS = 10, SLOTS_PER_ENTRY = 3 };
 
-static const uint32_t no_slots[2];
+static const uint32_t no_slots[NL_SLOTS_IN_LINE];
 
 void nl_pair_map_init(nl_pair_map *map)
 {
@@ -19,9 +19,9 @@ void nl_pair_map_init(nl_pair_map *map)
 
 static void index_entry(nl_pair_map *map, nl_table_kind kind, uint32_t index)
 {
-    uint32_t slot = nl_pair_map_slot(map, *(const uint64_t *)nl_pair_map_at(map, kind, index));
+    uint32_t slot = nl_pair_map_slot(map, kind, *(const uint64_t *)nl_pair_map_at(map, kind, index));
     while (map->slots[slot])
-        slot = (slot + 1) & map->mask;
+        slot = nl_pair_map_next_slot(map, slot);
     ((uint32_t *)map->slots)[slot] = index;
 }
 

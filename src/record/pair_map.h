@@ -5,7 +5,7 @@
 
 #include "profile/recording.h"
 
-enum { NL_MAX_BLOCKS = 4096 };
+enum { NL_MAX_BLOCKS = 4096, NL_SLOTS_IN_LINE = 16 };
 
 typedef struct {
     const uint32_t *slots; /* 0 is empty: entry 0 is never looked up */
@@ -25,14 +25,24 @@ static inline void *nl_pair_map_at(const nl_pair_map *map, nl_table_kind kind, u
     return map->entries[index >> bits] + (size_t)(index & ((1u << bits) - 1)) * nl_table_shapes[kind].entry_bytes;
 }
 
-static inline uint32_t nl_pair_map_slot(const nl_pair_map *map, uint64_t key)
+/* Entries that tend to be used together share a cache line of slots: siblings with neighbouring ids, and the cells of
+ * neighbouring nodes. Scattered singly, each would cost a cache miss in a large tree. */
+static inline uint32_t nl_pair_map_slot(const nl_pair_map *map, nl_table_kind kind, uint64_t key)
 {
-    return (uint32_t)((key * UINT64_C(0x9e3779b97f4a7c15)) >> map->shift);
+    int half = kind == NL_NODES ? 0 : 32;
+    uint64_t in_line = (key >> half) % NL_SLOTS_IN_LINE;
+    return (uint32_t)(((key ^ in_line << half) * UINT64_C(0x9e3779b97f4a7c15)) >> map->shift ^ in_line);
+}
+
+/* Leaves the line, which neighbours may have filled. The step is odd, so it comes to every slot. */
+static inline uint32_t nl_pair_map_next_slot(const nl_pair_map *map, uint32_t slot)
+{
+    return (slot + NL_SLOTS_IN_LINE + 1) & map->mask;
 }
 
 static inline nl_found nl_pair_map_find(const nl_pair_map *map, nl_table_kind kind, uint64_t key)
 {
-    for (uint32_t slot = nl_pair_map_slot(map, key);; slot = (slot + 1) & map->mask) {
+    for (uint32_t slot = nl_pair_map_slot(map, kind, key);; slot = nl_pair_map_next_slot(map, slot)) {
         uint32_t index = map->slots[slot];
         if (__builtin_expect(index == 0, 0))
             return (nl_found){0, NULL};

@@ -10,7 +10,7 @@ def show(*arguments, **settings):
 
 
 def run():
-    for mode in "plain", "threads", "paths":
+    for mode in "plain", "threads", "paths", "scattered":
         show(mode)
     show("pair, switched off", "0.2", NESTLOG="off")
     with tempfile.TemporaryDirectory() as folder:

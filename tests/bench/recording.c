@@ -1,5 +1,5 @@
-/* The cost of recording, through the shared library: `recording plain|threads|paths`, or any other word as the name
- * of a pair under the present settings, with its target after it. */
+/* The cost of recording, through the shared library: `recording plain|threads|paths|scattered`, or any other word as
+ * the name of a pair under the present settings, with its target after it. */
 #include <nestlog.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -9,9 +9,9 @@
 
 #include "timing.h"
 
-enum { SIBLINGS = 8, MANY = 10000, REPEATS = 2000, ROUNDS = 2000 };
+enum { SIBLINGS = 8, MANY = 10000, REPEATS = 2000, ROUNDS = 2000, WIDTH = 1024, FAR_APART = 16 };
 
-static nestlog_id ids[MANY];
+static nestlog_id ids[WIDTH * FAR_APART];
 static nestlog_metric counter;
 
 static void run_pairs(int repeats)
@@ -148,29 +148,31 @@ static double resident_bytes(void)
 }
 
 /* Grows the tree to a million paths that count flops. An index doubles now and then, so the cost of a new path is
- * taken over a whole doubling of the tree, and the memory at its worst moment. */
-static void bench_paths(void)
+ * taken over a whole doubling of the tree, and the memory at its worst moment. Siblings' ids are `spacing` apart. */
+static void bench_paths(const char *name, int spacing)
 {
-    enum { WIDTH = 1024, SMALL = 16, LARGE = 512 };
+    enum { SMALL = 16, LARGE = 512 };
     double start_bytes = resident_bytes(), worst_bytes = 0, small_ns = 0, large_ns = 0;
     for (int outer = 0; outer < 2 * LARGE; outer++) {
-        double start = now_ns();
+        double start = cpu_ns();
         nestlog_begin(ids[outer]);
         for (int inner = 0; inner < WIDTH; inner++) {
-            nestlog_begin(ids[inner]);
+            nestlog_begin(ids[inner * spacing]);
             nestlog_flops(1);
-            nestlog_end(ids[inner]);
+            nestlog_end(ids[inner * spacing]);
         }
         nestlog_end(ids[outer]);
-        double ns = (now_ns() - start) / WIDTH, bytes = (resident_bytes() - start_bytes) / ((outer + 1.0) * WIDTH);
+        double ns = (cpu_ns() - start) / WIDTH, bytes = (resident_bytes() - start_bytes) / ((outer + 1.0) * WIDTH);
         small_ns += outer >= SMALL && outer < 2 * SMALL ? ns / SMALL : 0;
         large_ns += outer >= LARGE ? ns / LARGE : 0;
         worst_bytes = outer >= SMALL && bytes > worst_bytes ? bytes : worst_bytes;
     }
     char aside[64];
     snprintf(aside, sizeof aside, "%.0f ns / %.0f ns", large_ns, small_ns);
-    print_result("memory for a path that counts flops", worst_bytes, "bytes", 160, "");
-    print_result("new path: 1,000,000 paths / 32,000 paths", large_ns / small_ns, "x", 0, aside);
+    if (spacing == 1)
+        print_result("memory for a path that counts flops", worst_bytes, "bytes", 160, "");
+    print_result(name, large_ns / small_ns, "x", 0, aside);
+    _exit(0); /* without the snapshot of a million paths */
 }
 
 int main(int argc, char **argv)
@@ -179,7 +181,7 @@ int main(int argc, char **argv)
     setenv("NESTLOG_OUTPUT", "none", 1);
     if (nestlog_init(MPI_COMM_NULL) != NESTLOG_OK)
         return 1;
-    for (int i = 0; i < MANY; i++) {
+    for (int i = 0; i < WIDTH * FAR_APART; i++) {
         char name[32];
         snprintf(name, sizeof name, "event %d", i);
         ids[i] = nestlog_event(name);
@@ -191,8 +193,9 @@ int main(int argc, char **argv)
     } else if (strcmp(mode, "threads") == 0) {
         bench_threads();
     } else if (strcmp(mode, "paths") == 0) {
-        bench_paths();
-        _exit(0); /* without the snapshot of a million paths */
+        bench_paths("new path: 1,000,000 paths / 32,000 paths", 1);
+    } else if (strcmp(mode, "scattered") == 0) {
+        bench_paths("the same, siblings with scattered ids", FAR_APART);
     } else {
         workload loads[] = {{"floor", run_floor}, {mode, run_pairs, argc > 2 ? strtod(argv[2], NULL) : 0}};
         measure(loads, 2, REPEATS, getenv("NESTLOG_METRICS") ? ROUNDS / 20 : ROUNDS);

@@ -6,11 +6,21 @@
 
 #include "record/clock.h"
 
-double now_ns(void)
+static double read_ns(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return 1e9 * (double)now.tv_sec + (double)now.tv_nsec;
+}
+
+double now_ns(void)
+{
+    return read_ns(CLOCK_MONOTONIC);
+}
+
+double cpu_ns(void)
+{
+    return read_ns(CLOCK_THREAD_CPUTIME_ID);
 }
 
 void run_floor(int repeats)

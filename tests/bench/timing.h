@@ -13,6 +13,9 @@ typedef struct {
 
 double now_ns(void);
 
+/* This thread's processor time, for work too long to slip between other processes' turns. */
+double cpu_ns(void);
+
 /* Two bare reads of the cycle counter for each repeat. */
 void run_floor(int repeats);
 

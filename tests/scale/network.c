@@ -3,9 +3,9 @@
 #include <mpi.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "base/buffer.h"
+#include "tests/bench/timing.h"
 
 /* All that one rank has sent to a lower one. */
 typedef struct {
@@ -19,14 +19,6 @@ static parcel *parcels;
 static int present;
 static chain so_far;
 static double counted_to_ns;
-
-/* Not the wall clock: the longest of many chains would be the one on which this process lost its core. */
-static double cpu_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return 1e9 * (double)now.tv_sec + (double)now.tv_nsec;
-}
 
 void network_start(int ranks)
 {

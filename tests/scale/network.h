@@ -8,7 +8,7 @@
 /* Of the longest chain of steps that leads to a point, by each measure. */
 typedef struct {
     uint64_t rounds, messages, bytes;
-    double cpu_ns;
+    double cpu_ns; /* by the wall clock, the longest chain would be one on which this process lost its core */
 } chain;
 
 void network_start(int ranks);

@@ -38,10 +38,23 @@ TEST(keys_that_share_the_last_slot_are_all_found)
     add(&map, 0);
     uint64_t keys[5];
     for (uint64_t key = 1, count = 0; count < NL_COUNT(keys); key++)
-        if (nl_pair_map_slot(&map, key) == map.mask)
+        if (nl_pair_map_slot(&map, NL_CELLS, key) == map.mask)
             add(&map, keys[count++] = key);
     for (uint32_t i = 0; i < NL_COUNT(keys); i++)
         assert_int_equal(nl_pair_map_find(&map, NL_CELLS, keys[i]).index, i + 2);
+}
+
+TEST(neighbours_share_a_line_of_slots)
+{
+    static nl_pair_map map;
+    nl_pair_map_init(&map);
+    add(&map, 0);
+    for (uint32_t i = 0; i < NL_SLOTS_IN_LINE; i++) {
+        assert_int_equal(nl_pair_map_slot(&map, NL_NODES, nl_pair(5, 32 + i)) ^ i,
+                         nl_pair_map_slot(&map, NL_NODES, nl_pair(5, 32)));
+        assert_int_equal(nl_pair_map_slot(&map, NL_CELLS, nl_pair(32 + i, 5)) ^ i,
+                         nl_pair_map_slot(&map, NL_CELLS, nl_pair(32, 5)));
+    }
 }
 
 TEST(entries_stay_where_they_are_as_the_map_grows)
@@ -64,6 +77,7 @@ int main(void)
         cmocka_unit_test(a_new_map_holds_nothing),
         cmocka_unit_test(both_halves_of_a_key_count),
         cmocka_unit_test(keys_that_share_the_last_slot_are_all_found),
+        cmocka_unit_test(neighbours_share_a_line_of_slots),
         cmocka_unit_test(entries_stay_where_they_are_as_the_map_grows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
