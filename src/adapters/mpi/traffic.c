@@ -1,0 +1,214 @@
+#include "adapters/mpi/traffic.h"
+
+struct nl_traffic_metrics nl_traffic_metrics;
+
+static nestlog_metric counter(const char *path, const char *unit, const char *label, const char *description)
+{
+    nestlog_metric metric = nestlog_counter(path, unit);
+    nestlog_describe(metric, label, description);
+    return metric;
+}
+
+void nl_traffic_register(void)
+{
+    nl_traffic_metrics = (struct nl_traffic_metrics){
+        counter("mpi/messages_sent", NULL, "Messages sent", "Point-to-point sends and one-sided updates"),
+        counter("mpi/bytes_sent", "B", "Bytes sent", "What the program handed to MPI, file writes included"),
+        counter("mpi/bytes_received", "B", "Bytes received", "What MPI handed to the program, file reads included"),
+        counter("mpi/reductions", NULL, "Reductions", "Reductions and scans, once on each rank that takes part")};
+}
+
+MPI_Count nl_status_bytes(const MPI_Status *status)
+{
+    int bytes = 0;
+    PMPI_Get_count(status, MPI_BYTE, &bytes); /* cheaper than the call that never overflows */
+    MPI_Count many = bytes;
+    if (bytes == MPI_UNDEFINED)
+        PMPI_Get_elements_x(status, MPI_BYTE, &many);
+    return many;
+}
+
+/* --- Communicators --- */
+
+bool nl_is_intercommunicator(MPI_Comm comm)
+{
+    int is_inter = 0;
+    PMPI_Comm_test_inter(comm, &is_inter);
+    return is_inter;
+}
+
+static int own_rank(MPI_Comm comm)
+{
+    int rank = 0;
+    PMPI_Comm_rank(comm, &rank);
+    return rank;
+}
+
+static int peers(MPI_Comm comm)
+{
+    int size = 0;
+    (nl_is_intercommunicator(comm) ? PMPI_Comm_remote_size : PMPI_Comm_size)(comm, &size);
+    return size;
+}
+
+/* The root of an intracommunicator plays both parts. On an intercommunicator, the rest of its group plays neither. */
+static bool is_root(int root, MPI_Comm comm)
+{
+    return root == MPI_ROOT || (root == own_rank(comm) && !nl_is_intercommunicator(comm));
+}
+
+static bool is_member(int root)
+{
+    return root != MPI_ROOT && root != MPI_PROC_NULL;
+}
+
+/* --- Blocks --- */
+
+static MPI_Count count_at(const nl_blocks *blocks, int peer)
+{
+    return blocks->counts ? blocks->counts[peer] : blocks->large_counts ? blocks->large_counts[peer] : blocks->count;
+}
+
+static MPI_Count bytes_at(const nl_blocks *blocks, int peer)
+{
+    return nl_bytes(count_at(blocks, peer), blocks->types           ? blocks->types[peer]
+                                            : blocks->fortran_types ? PMPI_Type_f2c(blocks->fortran_types[peer])
+                                                                    : blocks->type);
+}
+
+static MPI_Count bytes_of_first(const nl_blocks *blocks, int count)
+{
+    if (!blocks->counts && !blocks->large_counts)
+        return nl_bytes(blocks->count * count, blocks->type);
+    bool has_types = blocks->types || blocks->fortran_types;
+    MPI_Count sum = 0;
+    for (int peer = 0; peer < count; peer++)
+        sum += has_types ? bytes_at(blocks, peer) : count_at(blocks, peer);
+    return has_types ? sum : nl_bytes(sum, blocks->type);
+}
+
+/* --- Transfers that have no status --- */
+
+nl_traffic nl_get(const nl_blocks *block, int target)
+{
+    return (nl_traffic){.received = target == MPI_PROC_NULL ? 0 : bytes_at(block, 0)};
+}
+
+nl_traffic nl_swap(const nl_blocks *out, int dest, const nl_blocks *in, int source)
+{
+    nl_traffic traffic = nl_send(out, dest);
+    traffic.received = nl_get(in, source).received;
+    return traffic;
+}
+
+nl_traffic nl_fetch(const nl_blocks *operand, const nl_blocks *result, MPI_Op op, int target)
+{
+    return nl_swap(operand, op == MPI_NO_OP ? MPI_PROC_NULL : target, result, target);
+}
+
+/* --- Collectives --- */
+
+nl_traffic nl_broadcast(const nl_blocks *block, int root, MPI_Comm comm)
+{
+    if (root == MPI_PROC_NULL)
+        return nl_no_traffic();
+    MPI_Count bytes = bytes_at(block, 0);
+    return is_root(root, comm) ? (nl_traffic){.sent = bytes} : (nl_traffic){.received = bytes};
+}
+
+nl_traffic nl_reduce(const nl_blocks *block, int root, MPI_Comm comm)
+{
+    if (root == MPI_PROC_NULL)
+        return nl_no_traffic();
+    MPI_Count bytes = bytes_at(block, 0);
+    return (nl_traffic){is_member(root) ? bytes : 0, is_root(root, comm) ? bytes : 0, .is_reduction = true};
+}
+
+nl_traffic nl_exscan(const nl_blocks *block, MPI_Comm comm)
+{
+    nl_traffic traffic = nl_allreduce(block);
+    if (own_rank(comm) == 0)
+        traffic.received = 0;
+    return traffic;
+}
+
+nl_traffic nl_reduce_scatter(const nl_blocks *blocks, MPI_Comm comm)
+{
+    int size = 0; /* of its own group, on an intercommunicator too */
+    PMPI_Comm_size(comm, &size);
+    return (nl_traffic){bytes_of_first(blocks, size), bytes_at(blocks, own_rank(comm)), .is_reduction = true};
+}
+
+/* In place, a rank's own block is described only among everyone's. */
+static MPI_Count own_bytes(bool in_place, const nl_blocks *own, const nl_blocks *all, MPI_Comm comm)
+{
+    return in_place ? bytes_at(all, own_rank(comm)) : bytes_at(own, 0);
+}
+
+nl_traffic nl_gather(bool in_place, const nl_blocks *out, const nl_blocks *in, int root, MPI_Comm comm)
+{
+    return (nl_traffic){is_member(root) ? own_bytes(in_place, out, in, comm) : 0,
+                        is_root(root, comm) ? bytes_of_first(in, peers(comm)) : 0};
+}
+
+nl_traffic nl_scatter(bool in_place, const nl_blocks *out, const nl_blocks *in, int root, MPI_Comm comm)
+{
+    nl_traffic reverse = nl_gather(in_place, in, out, root, comm);
+    return (nl_traffic){reverse.received, reverse.sent};
+}
+
+nl_traffic nl_allgather(bool in_place, const nl_blocks *out, const nl_blocks *in, MPI_Comm comm)
+{
+    return (nl_traffic){own_bytes(in_place, out, in, comm), bytes_of_first(in, peers(comm))};
+}
+
+nl_traffic nl_alltoall(bool in_place, const nl_blocks *out, const nl_blocks *in, MPI_Comm comm)
+{
+    int count = peers(comm);
+    MPI_Count received = bytes_of_first(in, count);
+    return (nl_traffic){in_place ? received : bytes_of_first(out, count), received};
+}
+
+/* --- Neighbourhood collectives --- */
+
+/* A grid has two blocks for each dimension, but nothing crosses an edge that is not periodic. */
+static nl_traffic grid_traffic(const nl_blocks *out, const nl_blocks *in, MPI_Comm comm)
+{
+    nl_traffic traffic = {0};
+    int dimensions = 0;
+    PMPI_Cartdim_get(comm, &dimensions);
+    for (int dimension = 0; dimension < dimensions; dimension++) {
+        int neighbors[2] = {MPI_PROC_NULL, MPI_PROC_NULL};
+        PMPI_Cart_shift(comm, dimension, 1, &neighbors[0], &neighbors[1]);
+        for (int side = 0; side < 2; side++) {
+            if (neighbors[side] == MPI_PROC_NULL)
+                continue;
+            traffic.sent += bytes_at(out, 2 * dimension + side);
+            traffic.received += bytes_at(in, 2 * dimension + side);
+        }
+    }
+    return traffic;
+}
+
+nl_traffic nl_neighbor_alltoall(const nl_blocks *out, const nl_blocks *in, MPI_Comm comm)
+{
+    int topology = MPI_UNDEFINED, sources = 0, dests = 0, is_weighted;
+    PMPI_Topo_test(comm, &topology);
+    if (topology == MPI_CART)
+        return grid_traffic(out, in, comm);
+    if (topology == MPI_DIST_GRAPH) {
+        PMPI_Dist_graph_neighbors_count(comm, &sources, &dests, &is_weighted);
+    } else if (topology == MPI_GRAPH) {
+        PMPI_Graph_neighbors_count(comm, own_rank(comm), &sources);
+        dests = sources;
+    }
+    return (nl_traffic){bytes_of_first(out, dests), bytes_of_first(in, sources)};
+}
+
+nl_traffic nl_neighbor_allgather(const nl_blocks *out, const nl_blocks *in, MPI_Comm comm)
+{
+    nl_traffic traffic = nl_neighbor_alltoall(out, in, comm);
+    if (traffic.sent)
+        traffic.sent = bytes_at(out, 0);
+    return traffic;
+}

@@ -1,0 +1,114 @@
+/* What a call moves, worked out from its arguments after it has succeeded. docs/adapters.md states these rules.
+ * None looks at an argument that MPI ignores, since that may be anything. The common ones are inline. */
+#ifndef NL_ADAPTERS_MPI_TRAFFIC_H
+#define NL_ADAPTERS_MPI_TRAFFIC_H
+
+#include <nestlog.h>
+
+#include "adapters/mpi/binding.h"
+
+/* One block, or one for each peer. Of the counts, and of the types, only one is set. */
+typedef struct {
+    MPI_Count count;
+    const int *counts;
+    const MPI_Count *large_counts;
+    MPI_Datatype type;
+    const MPI_Datatype *types;
+    const MPI_Fint *fortran_types;
+} nl_blocks;
+
+typedef struct {
+    MPI_Count sent, received; /* bytes */
+    bool is_message, is_reduction;
+    bool awaits_status; /* which will say how much was received */
+} nl_traffic;
+
+extern struct nl_traffic_metrics {
+    nestlog_metric messages, sent, received, reductions;
+} nl_traffic_metrics;
+
+void nl_traffic_register(void);
+
+bool nl_is_intercommunicator(MPI_Comm comm);
+
+MPI_Count nl_status_bytes(const MPI_Status *status);
+
+static inline void nl_count(nl_traffic traffic)
+{
+    if (traffic.is_message)
+        nestlog_add(nl_traffic_metrics.messages, 1);
+    if (traffic.is_reduction)
+        nestlog_add(nl_traffic_metrics.reductions, 1);
+    if (traffic.sent > 0)
+        nestlog_add(nl_traffic_metrics.sent, (double)traffic.sent);
+    if (traffic.received > 0)
+        nestlog_add(nl_traffic_metrics.received, (double)traffic.received);
+}
+
+static inline void nl_count_with_status(nl_traffic traffic, nl_binding binding, const void *status)
+{
+    MPI_Status converted;
+    if (traffic.awaits_status)
+        traffic.received = nl_status_bytes(nl_status_at(binding, status, 0, &converted));
+    nl_count(traffic);
+}
+
+static inline MPI_Count nl_bytes(MPI_Count count, MPI_Datatype type)
+{
+    MPI_Count size = 0;
+    if (count > 0)
+        PMPI_Type_size_x(type, &size);
+    return count * size;
+}
+
+static inline nl_traffic nl_no_traffic(void)
+{
+    return (nl_traffic){0};
+}
+
+static inline nl_traffic nl_send(const nl_blocks *block, int dest)
+{
+    if (dest == MPI_PROC_NULL)
+        return nl_no_traffic();
+    return (nl_traffic){.sent = nl_bytes(block->count, block->type), .is_message = true};
+}
+
+static inline nl_traffic nl_receive(int source)
+{
+    return (nl_traffic){.awaits_status = source != MPI_PROC_NULL};
+}
+
+static inline nl_traffic nl_exchange(const nl_blocks *block, int dest, int source)
+{
+    nl_traffic traffic = nl_send(block, dest);
+    traffic.awaits_status = source != MPI_PROC_NULL;
+    return traffic;
+}
+
+static inline nl_traffic nl_write(const nl_blocks *block)
+{
+    return (nl_traffic){.sent = nl_bytes(block->count, block->type)};
+}
+
+static inline nl_traffic nl_allreduce(const nl_blocks *block)
+{
+    MPI_Count bytes = nl_bytes(block->count, block->type);
+    return (nl_traffic){bytes, bytes, .is_reduction = true};
+}
+
+nl_traffic nl_get(const nl_blocks *block, int target);
+nl_traffic nl_swap(const nl_blocks *out, int dest, const nl_blocks *in, int source);
+nl_traffic nl_fetch(const nl_blocks *operand, const nl_blocks *result, MPI_Op op, int target);
+
+nl_traffic nl_broadcast(const nl_blocks *block, int root, MPI_Comm comm);
+nl_traffic nl_reduce(const nl_blocks *block, int root, MPI_Comm comm);
+nl_traffic nl_exscan(const nl_blocks *block, MPI_Comm comm);
+nl_traffic nl_reduce_scatter(const nl_blocks *blocks, MPI_Comm comm);
+nl_traffic nl_gather(bool in_place, const nl_blocks *out, const nl_blocks *in, int root, MPI_Comm comm);
+nl_traffic nl_scatter(bool in_place, const nl_blocks *out, const nl_blocks *in, int root, MPI_Comm comm);
+nl_traffic nl_allgather(bool in_place, const nl_blocks *out, const nl_blocks *in, MPI_Comm comm);
+nl_traffic nl_alltoall(bool in_place, const nl_blocks *out, const nl_blocks *in, MPI_Comm comm);
+nl_traffic nl_neighbor_allgather(const nl_blocks *out, const nl_blocks *in, MPI_Comm comm);
+nl_traffic nl_neighbor_alltoall(const nl_blocks *out, const nl_blocks *in, MPI_Comm comm);
+
+#endif

@@ -1,0 +1,114 @@
+#include "adapters/nvtx/names.h"
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct nvtxDomainRegistration_st {
+    nvtxDomainHandle_t next;
+    nl_nvtx_name name;
+};
+
+static bool continues_character(char byte)
+{
+    return (byte & 0xC0) == 0x80;
+}
+
+void nl_nvtx_name_append(nl_nvtx_name *name, const char *text)
+{
+    size_t room = sizeof name->text - 1 - name->length, length = strnlen(text, room);
+    while (length == room && length && continues_character(text[length]))
+        room = --length;
+    memcpy(name->text + name->length, text, length);
+    name->length += length;
+    name->text[name->length] = '\0';
+}
+
+/* Not by wcstombs, which goes by the program's locale. */
+static void append_wide(nl_nvtx_name *name, const wchar_t *text)
+{
+    for (; *text; text++) {
+        uint32_t code = (uint32_t)*text;
+        if (code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF))
+            code = 0xFFFD;
+        int more = (code > 0x7F) + (code > 0x7FF) + (code > 0xFFFF);
+        if (name->length + more + 1 >= sizeof name->text)
+            return;
+        char bytes[5] = {(char)("\x00\xC0\xE0\xF0"[more] | code >> 6 * more)};
+        for (int i = 1; i <= more; i++)
+            bytes[i] = (char)(0x80 | (code >> 6 * (more - i) & 0x3F));
+        nl_nvtx_name_append(name, bytes);
+    }
+}
+
+static nl_nvtx_name name_of(const char *narrow, const wchar_t *wide)
+{
+    nl_nvtx_name name = {0};
+    if (narrow)
+        nl_nvtx_name_append(&name, narrow);
+    else if (wide)
+        append_wide(&name, wide);
+    return name;
+}
+
+nvtxDomainHandle_t nl_nvtx_domain(const char *narrow, const wchar_t *wide)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static nvtxDomainHandle_t first;
+    nl_nvtx_name name = name_of(narrow, wide);
+    pthread_mutex_lock(&lock);
+    nvtxDomainHandle_t domain = first;
+    while (domain && strcmp(domain->name.text, name.text) != 0)
+        domain = domain->next;
+    if (!domain && (domain = malloc(sizeof *domain))) {
+        *domain = (struct nvtxDomainRegistration_st){first, name};
+        first = domain;
+    }
+    pthread_mutex_unlock(&lock);
+    return domain;
+}
+
+nvtxStringHandle_t nl_nvtx_string(const char *narrow, const wchar_t *wide)
+{
+    nl_nvtx_name name = name_of(narrow, wide);
+    return (nvtxStringHandle_t)strdup(name.text);
+}
+
+void nl_nvtx_name_range(nl_nvtx_name *name, nvtxDomainHandle_t domain, const nvtxEventAttributes_t *range)
+{
+    if (domain) {
+        nl_nvtx_name_append(name, domain->name.text);
+        nl_nvtx_name_append(name, ":");
+    }
+    size_t prefix = name->length;
+    int32_t type = range && range->message.ascii ? range->messageType : NVTX_MESSAGE_UNKNOWN;
+    if (type == NVTX_MESSAGE_TYPE_ASCII)
+        nl_nvtx_name_append(name, range->message.ascii);
+    else if (type == NVTX_MESSAGE_TYPE_UNICODE)
+        append_wide(name, range->message.unicode);
+    else if (type == NVTX_MESSAGE_TYPE_REGISTERED)
+        nl_nvtx_name_append(name, (const char *)range->message.registered);
+    if (name->length == prefix)
+        nl_nvtx_name_append(name, "unnamed");
+}
+
+nestlog_id nl_nvtx_event(const nl_nvtx_name *name)
+{
+    enum { RECENT = 64, SHORT = 60 };
+    static _Thread_local struct {
+        nestlog_id id;
+        char text[SHORT];
+    } recent[RECENT];
+    if (name->length >= SHORT)
+        return nestlog_event(name->text);
+    size_t slot = 0;
+    for (size_t i = 0; i < name->length; i++)
+        slot = 31 * slot + (unsigned char)name->text[i];
+    slot %= RECENT;
+    if (!recent[slot].id || strcmp(recent[slot].text, name->text) != 0) {
+        recent[slot].id = nestlog_event(name->text);
+        memcpy(recent[slot].text, name->text, name->length + 1);
+    }
+    return recent[slot].id;
+}

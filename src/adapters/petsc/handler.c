@@ -1,0 +1,89 @@
+/* PETSc 3.20 and later: a log handler of our own, beside whichever others are running. */
+#include <petscsys.h>
+
+#if PETSC_VERSION_GE(3, 20, 0)
+#include <petsc/private/loghandlerimpl.h>
+
+#include "adapters/petsc/events.h"
+#include "adapters/symbols.h"
+
+static PetscLogHandler handler;
+static __typeof__(PetscLogEventGetName) *get_event_name;
+static __typeof__(PetscLogStageGetName) *get_stage_name;
+static int stages; /* that are pushed. The first is PETSc's main stage, which is our root. */
+
+const char *nl_petsc_name(nestlog_kind kind, int number)
+{
+    const char *name = NULL;
+    return (kind == NESTLOG_STAGE ? get_stage_name : get_event_name)(number, &name) ? NULL : name;
+}
+
+static PetscErrorCode on_begin(PetscLogHandler self, PetscLogEvent event, PetscObject a, PetscObject b, PetscObject c,
+                               PetscObject d)
+{
+    (void)self, (void)a, (void)b, (void)c, (void)d;
+    nl_petsc_begin(NESTLOG_EVENT, event);
+    return PETSC_SUCCESS;
+}
+
+static PetscErrorCode on_end(PetscLogHandler self, PetscLogEvent event, PetscObject a, PetscObject b, PetscObject c,
+                             PetscObject d)
+{
+    (void)self, (void)a, (void)b, (void)c, (void)d;
+    nl_petsc_end(NESTLOG_EVENT, event);
+    return PETSC_SUCCESS;
+}
+
+static PetscErrorCode on_push(PetscLogHandler self, PetscLogStage stage)
+{
+    (void)self;
+    if (stages++ > 0)
+        nl_petsc_begin(NESTLOG_STAGE, stage);
+    return PETSC_SUCCESS;
+}
+
+static PetscErrorCode on_pop(PetscLogHandler self, PetscLogStage stage)
+{
+    (void)self;
+    if (--stages > 0)
+        nl_petsc_end(NESTLOG_STAGE, stage);
+    return PETSC_SUCCESS;
+}
+
+static PetscErrorCode construct(PetscLogHandler self)
+{
+    self->ops->eventbegin = on_begin;
+    self->ops->eventend = on_end;
+    self->ops->stagepush = on_push;
+    self->ops->stagepop = on_pop;
+    return PETSC_SUCCESS;
+}
+
+/* PETSc has few slots for handlers, and its error for none being left would be fatal. */
+static bool has_free_slot(void)
+{
+    const PetscLogHandlerHot *slots = *NL_VARIABLE(PetscLogHandlers);
+    for (int i = 0; i < PETSC_LOG_HANDLER_MAX; i++)
+        if (!slots[i].handler)
+            return true;
+    return false;
+}
+
+bool nl_petsc_listen(void)
+{
+    get_event_name = NL_FUNCTION(PetscLogEventGetName);
+    get_stage_name = NL_FUNCTION(PetscLogStageGetName);
+    stages = 0;
+    return has_free_slot() && !NL_FUNCTION(PetscLogHandlerRegister)("nestlog", construct) &&
+           !NL_FUNCTION(PetscLogHandlerCreate)(*NL_VARIABLE(PETSC_COMM_WORLD), &handler) &&
+           !NL_FUNCTION(PetscLogHandlerSetType)(handler, "nestlog") && !NL_FUNCTION(PetscLogHandlerStart)(handler);
+}
+
+void nl_petsc_stop_listening(void)
+{
+    if (!handler)
+        return;
+    (void)NL_FUNCTION(PetscLogHandlerStop)(handler);
+    (void)NL_FUNCTION(PetscLogHandlerDestroy)(&handler);
+}
+#endif
