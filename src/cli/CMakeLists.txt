@@ -1,4 +1,4 @@
-add_executable(nestlog-command convert.c diff.c files.c main.c merge.c recover.c request.c run.c selection.c
+add_executable(nestlog-command attach.c convert.c diff.c files.c main.c merge.c recover.c request.c run.c selection.c
     show.c status.c)
 set_target_properties(nestlog-command PROPERTIES OUTPUT_NAME nestlog EXPORT_NAME command)
 target_link_libraries(nestlog-command PRIVATE nl_common nl_base nl_profile nl_readers nl_viewers)

@@ -1,39 +1,36 @@
-/* Replaces itself with the program, the MPI adapter preloaded. */
+/* Replaces itself with the program, so that its output, exit status and signals are its own. */
 #include <errno.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/attach.h"
 #include "cli/verbs.h"
+#include "viewers/outputs.h"
 
-static bool preload(nl_error *error)
+/* Only the formats. Whether a file can be written is for the one rank that writes it to find out. */
+static bool check_formats(const char *list, nl_error *error)
 {
-    char command[PATH_MAX];
-    if (!realpath("/proc/self/exe", command))
-        return nl_fail(error, NESTLOG_ERROR_FILE, "cannot find where nestlog is installed: %s", strerror(errno));
-    *strrchr(command, '/') = '\0';
-    nl_string list = {0};
-    nl_string_format(&list, "%s/" NL_LIBRARY_FOLDER "/libnestlog-mpi.so", command);
-    bool done = access(nl_string_text(&list), R_OK) == 0 ||
-                nl_fail(error, NESTLOG_ERROR_FILE, "cannot read %s: %s", nl_string_text(&list), strerror(errno));
-    const char *theirs = getenv("LD_PRELOAD");
-    if (theirs)
-        nl_string_format(&list, ":%s", theirs);
-    setenv("LD_PRELOAD", nl_string_text(&list), true);
-    free(list.items);
-    return done;
+    nl_outputs outputs = nl_outputs_parse(list, "", 0);
+    NL_EACH (const nl_output, output, outputs.items, outputs.count)
+        if (!output->viewer)
+            nl_output_check(output, error);
+    nl_outputs_free(&outputs);
+    return error->status == NESTLOG_OK;
+}
+
+/* Without the option, the user's own setting stays. */
+static bool pass_on(const char *variable, const char *value, nl_error *error)
+{
+    return !value || setenv(variable, value, true) == 0 || nl_fail_memory(error);
 }
 
 nl_outcome nl_verb_run(const nl_request *request, nl_error *error)
 {
-    if (request->outputs.count)
-        setenv("NESTLOG_OUTPUT", request->outputs.items, true);
-    if (request->sync)
-        setenv("NESTLOG_SYNC", "1", true);
-    if (request->spool)
-        setenv("NESTLOG_SPOOL", request->spool, true);
-    if (preload(error)) {
+    if (check_formats(nl_string_text(&request->outputs), error) &&
+        pass_on("NESTLOG_OUTPUT", request->outputs.items, error) &&
+        pass_on("NESTLOG_SYNC", request->sync ? "1" : NULL, error) && pass_on("NESTLOG_SPOOL", request->spool, error) &&
+        nl_attach_adapters(error)) {
         execvp(request->words[0], request->words);
         nl_fail(error, NESTLOG_ERROR_FILE, "cannot run %s: %s", request->words[0], strerror(errno));
     }

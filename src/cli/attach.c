@@ -1,0 +1,95 @@
+#include "cli/attach.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define MPI_ADAPTER "libnestlog-mpi.so.0"
+#define PETSC_ADAPTER "libnestlog-petsc.so"
+#define NVTX_ADAPTER "libnestlog-nvtx.so"
+
+typedef char path_text[PATH_MAX];
+
+static bool find_file(path_text path, const char *folder, const char *name)
+{
+    return snprintf(path, PATH_MAX, "%s/%s", folder, name) < PATH_MAX && access(path, R_OK) == 0;
+}
+
+/* From where the command lies now, so that an installed tree can be moved. */
+static bool find_folder(path_text folder, nl_error *error)
+{
+    path_text command, path;
+    if (!realpath("/proc/self/exe", command))
+        return nl_fail(error, NESTLOG_ERROR_FILE, "cannot read /proc/self/exe: %s", strerror(errno));
+    *strrchr(command, '/') = '\0';
+    static const char *const places[] = {NL_LIBRARY_FOLDER, "../lib" /* in a build tree */};
+    for (size_t i = 0; i < NL_COUNT(places); i++)
+        if (find_file(path, command, places[i]) && realpath(path, folder) && find_file(path, folder, MPI_ADAPTER))
+            return true;
+    return nl_fail(error, NESTLOG_ERROR_FILE, "cannot find %s/%s/%s, which comes with a build of shared libraries",
+                   command, places[0], MPI_ADAPTER);
+}
+
+static const char *value_of(const char *variable)
+{
+    const char *value = getenv(variable);
+    return value ? value : "";
+}
+
+static bool set_joined(const char *variable, const char *first, const char *separator, const char *second)
+{
+    nl_string value = {0};
+    nl_string_format(&value, "%s%s%s", first, *first && *second ? separator : "", second);
+    bool is_set = !value.failed && setenv(variable, nl_string_text(&value), 1) == 0;
+    free(value.items);
+    return is_set;
+}
+
+static bool append(const char *variable, const char *item)
+{
+    return set_joined(variable, value_of(variable), ":", item);
+}
+
+/* After the user's own, since a sanitizer insists on being first. LD_PRELOAD cannot hold a space, but the search path
+ * can. */
+static bool preload(const char *folder, const char *path)
+{
+    if (!strchr(path, ' '))
+        return append("LD_PRELOAD", path);
+    return append("LD_LIBRARY_PATH", folder) && append("LD_PRELOAD", strrchr(path, '/') + 1);
+}
+
+/* PETSc keeps one value of an option, so this takes the one that the user has left free. */
+static bool tell_petsc(const char *path)
+{
+    const char *theirs = value_of("PETSC_OPTIONS");
+    char ours[PATH_MAX + 32];
+    snprintf(ours, sizeof ours, "%s \"%s\"", strcasestr(theirs, "-dll_prepend") ? "-dll_append" : "-dll_prepend", path);
+    return set_joined("PETSC_OPTIONS", ours, " ", theirs);
+}
+
+/* NVTX takes one tool. If the user runs another, that keeps its place. */
+static bool tell_nvtx(const char *path)
+{
+    return *value_of("NVTX_INJECTION64_PATH") || setenv("NVTX_INJECTION64_PATH", path, 1) == 0;
+}
+
+bool nl_attach_adapters(nl_error *error)
+{
+    path_text folder, path;
+    if (!find_folder(folder, error))
+        return false;
+    const char *special = strpbrk(folder, ":;,$\"");
+    if (special)
+        return nl_fail(error, NESTLOG_ERROR_FILE, "cannot load libraries from %s: loaders give its '%c' a meaning",
+                       folder, *special);
+    bool is_set = find_file(path, folder, MPI_ADAPTER) && preload(folder, path);
+    if (is_set && find_file(path, folder, PETSC_ADAPTER))
+        is_set = preload(folder, path) && tell_petsc(path);
+    if (is_set && find_file(path, folder, NVTX_ADAPTER))
+        is_set = tell_nvtx(path);
+    return is_set || nl_fail_memory(error);
+}
