@@ -10,6 +10,13 @@ function(nl_python_test name)
         ENVIRONMENT "NESTLOG_BUILD=${PROJECT_BINARY_DIR};NESTLOG_MPIEXEC=${MPIEXEC_EXECUTABLE}")
 endfunction()
 
+# nl_test_program(SOURCE LIBRARY...). The tests of one that this build lacks are skipped.
+function(nl_test_program source)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} ${ARGN})
+endfunction()
+
 add_executable(play support/play.c)
 target_compile_definitions(play PRIVATE _GNU_SOURCE)
 target_link_libraries(play nestlog Threads::Threads)

@@ -2,13 +2,6 @@ add_executable(play_without_room ../support/play.c without_room.c ${NL_LIBRARY_O
 target_link_libraries(play_without_room nl_common MPI::MPI_C ${NESTLOG_PAPI_LINK})
 target_link_options(play_without_room PRIVATE LINKER:--wrap=nl_merge)
 
-# nl_test_program(SOURCE LIBRARY...). The tests of one that this build lacks are skipped.
-function(nl_test_program source)
-    get_filename_component(name ${source} NAME_WE)
-    add_executable(${name} ${source})
-    target_link_libraries(${name} ${ARGN})
-endfunction()
-
 # The headers alone, so that a call which NESTLOG_DISABLE misses does not link.
 add_library(nl_disabled INTERFACE)
 target_include_directories(nl_disabled INTERFACE ${PROJECT_SOURCE_DIR}/include)

@@ -26,8 +26,9 @@ ENVIRONMENT = {
     "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
     "OMPI_MCA_mpi_yield_when_idle": "1",
     "OMPI_MCA_hwloc_base_binding_policy": "none",
-    "OMPI_MCA_pml": "ob1",  # these two keep it off the network, and start it sooner
+    "OMPI_MCA_pml": "ob1",  # these three keep it off the network, and start it sooner
     "OMPI_MCA_btl": "^tcp,ofi,uct,openib",
+    "OMPI_MCA_osc": "^ucx",
     "OMPI_MCA_odls_base_sigkill_timeout": "0",
     "OMP_NUM_THREADS": "1",
     "ASAN_OPTIONS": "detect_leaks=0",  # MPI leaks; the unit tests look for ours

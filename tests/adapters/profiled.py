@@ -1,0 +1,35 @@
+"""What the tests of the adapters share."""
+from support import harness
+
+NESTLOG = harness.BUILD / "bin/nestlog"
+PROGRAMS = harness.BUILD / "tests/adapters"
+FIGURES = ["calls", "mpi/messages_sent", "mpi/bytes_sent", "mpi/bytes_received", "mpi/reductions"]
+
+
+def figures(row):
+    """(calls, messages, bytes sent, bytes received, reductions)"""
+    return tuple(int(row.get(column) or 0) for column in FIGURES)
+
+
+def by_rank(rows, ranks):
+    """The main thread's rows of a ranks-csv: for each rank, a dictionary by path."""
+    return [harness.by_path(row for row in rows if (row["rank"], row["thread"]) == (str(rank), "0"))
+            for rank in range(ranks)]
+
+
+class Case(harness.Case):
+    def profile(self, *command, flags=(), **options):
+        """Runs a command under `nestlog run`, into run.csv and ranks.csv."""
+        return self.run_here(NESTLOG, "run", "-o", "run.csv,ranks-csv:ranks.csv", *flags, "--", *command, **options)
+
+    def rows(self, name="ranks.csv"):
+        return harness.parse_csv(self.read(name))
+
+    def calls(self):
+        return {path: int(row["calls"]) for path, row in self.paths().items() if path}
+
+    def program(self, name, reason):
+        """A program that is built only where what it needs was found."""
+        if not (PROGRAMS / name).exists():
+            self.skipTest(reason)
+        return PROGRAMS / name

@@ -1,0 +1,48 @@
+"""A real program: the melt example of Debian's LAMMPS."""
+import collections
+import re
+import shutil
+from pathlib import Path
+
+from adapters import profiled
+from adapters.profiled import by_rank
+
+MELT = Path("/usr/share/lammps/examples/melt/in.melt")
+COMMAND = ["lmp", "-in", MELT, "-log", "none"]
+
+# These neither communicate nor wait, or they start and end the run.
+NOT_RECORDED = re.compile(r"MPI_(Init|Initialized|Finalize|Finalized|Wtime|Get_.*|Type_.*|Op_.*|Comm_(rank|size)"
+                          r"|Cart_(get|rank|shift))")
+
+
+def thermodynamics(output):
+    return re.search(r"^ *Step .*?(?=^Loop time)", output, re.MULTILINE | re.DOTALL).group().splitlines()
+
+
+class Melt(profiled.Case):
+    def mpi_of(self, program):
+        return Path(re.search(r"\slibmpi(?:ch)?\.so\S* => (\S+)", self.run_here("ldd", program).stdout)[1]).resolve()
+
+    def test_same_output_and_the_calls_that_the_dynamic_linker_counts(self):
+        if not (shutil.which("lmp") and MELT.exists()):
+            self.skipTest("needs Debian's lammps and lammps-examples")
+        if self.mpi_of(shutil.which("lmp")) != self.mpi_of(profiled.PROGRAMS / "plain"):
+            self.skipTest("LAMMPS uses another MPI than this build")
+        auditor = self.program("libcount_calls.so", "the independent count needs x86-64 or AArch64")
+        alone = self.run_here("env", f"LD_AUDIT={auditor}", "COUNT_CALLS_FROM=liblammps", *COMMAND, ranks=2)
+        counted = [collections.Counter(name for name in path.read_text().split() if not NOT_RECORDED.fullmatch(name))
+                   for path in self.folder.glob("calls.*")]
+
+        result = self.profile(*COMMAND, ranks=2)
+        self.assertEqual(result.stderr, "")
+        self.assertEqual(thermodynamics(result.stdout), thermodynamics(alone.stdout))
+        self.assertEqual(len(thermodynamics(result.stdout)), 7)
+        recorded = [{path: int(row["calls"]) for path, row in paths.items() if path}
+                    for paths in by_rank(self.rows(), 2)]
+        self.assertCountEqual(recorded, map(dict, counted))
+        self.assertGreater(recorded[0]["MPI_Send"], 1000)
+
+        # Whatever one rank sends the other receives, though LAMMPS posts larger receives than it needs.
+        paths = self.paths()
+        self.assertEqual(*(sum(int(paths[f"MPI_{name}"][metric]) for name in ["Send", "Sendrecv", "Wait"])
+                           for metric in ["mpi/bytes_sent", "mpi/bytes_received"]))
