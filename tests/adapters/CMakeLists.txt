@@ -4,8 +4,9 @@ endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
-# GCC takes MPICH's MPI_STATUSES_IGNORE for an array that is too short.
-add_compile_options($<$<COMPILE_LANG_AND_ID:C,GNU>:-Wno-stringop-overflow>)
+if(NOT NL_MPI_IS_OPEN_MPI) # GCC takes MPICH's MPI_STATUSES_IGNORE for an array that is too short
+    add_compile_options($<$<COMPILE_LANG_AND_ID:C,GNU>:-Wno-stringop-overflow>)
+endif()
 
 nl_test_program(traffic.c nestlog)
 nl_test_program(late_rank.c nestlog)

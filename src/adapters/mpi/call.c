@@ -56,7 +56,9 @@ void nl_call_control(int level)
 
 nestlog_id nl_call_register(nl_call_event *event)
 {
-    return event->id = nestlog_register(NESTLOG_EVENT, event->name, SIZE_MAX, "mpi");
+    nestlog_id id = nestlog_register(NESTLOG_EVENT, event->name, SIZE_MAX, "mpi");
+    event->id = id;
+    return id;
 }
 
 /* The far side of an intercommunicator may be another job, which would not join the barrier. */
