@@ -20,8 +20,8 @@ typedef struct {
 const char *nl_xml_input_attribute(const nl_xml_input *xml, const char *name, nl_string *into)
 {
     enum { NAME, PREFIX, URI, VALUE, VALUE_END, FIELDS };
-    for (const xmlChar **field = xml->attributes; field != xml->attributes + FIELDS * xml->attribute_count;
-         field += FIELDS) {
+    for (int i = 0; i < xml->attribute_count; i++) {
+        const xmlChar **field = &xml->attributes[(ptrdiff_t)FIELDS * i];
         if (*field[NAME] != (xmlChar)*name || field[PREFIX] || strcmp((const char *)field[NAME], name) != 0)
             continue;
         nl_string_cut(into, 0);
@@ -142,6 +142,16 @@ static void refuse_doctype(void *context, const xmlChar *name, const xmlChar *pu
     stop_if_failed(context);
 }
 
+/* Only the parser's own errors may look at its buffer: a decoder's come while that is being moved. */
+static bool is_about_the_end(const stream *in, const xmlError *error)
+{
+    const nl_input *input = in->xml.input;
+    const xmlParserInput *rest = in->parser->input;
+    return error->domain == XML_FROM_PARSER && error->code != XML_ERR_TAG_NAME_MISMATCH && !in->is_done &&
+           feof(input->file) && input->next == input->end && rest && rest->cur &&
+           !memchr(rest->cur, '>', (size_t)(rest->end - rest->cur));
+}
+
 static void take_error(void *context, const xmlError *error)
 {
     stream *in = context;
@@ -149,11 +159,9 @@ static void take_error(void *context, const xmlError *error)
         return;
     nl_input *input = at_line(in);
     const char *message = error->message ? error->message : "";
-    const xmlParserInput *rest = in->parser->input;
     if (error->code == XML_ERR_NO_MEMORY)
         nl_input_refuse(input, "out of memory");
-    else if (!in->is_done && feof(input->file) && input->next == input->end && rest && rest->cur &&
-             !memchr(rest->cur, '>', (size_t)(rest->end - rest->cur)) && error->code != XML_ERR_TAG_NAME_MISMATCH)
+    else if (is_about_the_end(in, error))
         nl_input_refuse(input, "the file is cut short");
     else
         nl_input_refuse(input, "malformed XML: %.*s%s", (int)NL_MIN(strcspn(message, "\n"), 200), message,

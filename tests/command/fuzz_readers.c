@@ -82,8 +82,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     if (kept >= 0)
         view_derived(profile, nl_one_rank(profile, kept));
     if (profile->about.rank_count <= MOST_RANKS_TO_RENUMBER) {
-        require(nl_renumber(profile, 0) && nl_renumber(copy, (int32_t)profile->about.rank_count));
-        view_derived(profile, nl_merge(profile, copy));
+        nl_profile *a = read_bytes(bytes, size), *b = read_bytes(bytes, size);
+        require(nl_renumber(a, 0) && nl_renumber(b, (int32_t)a->about.rank_count));
+        view_derived(profile, nl_merge(a, b));
     }
     free(first);
     free(second);

@@ -108,6 +108,11 @@ class BadInput(CommandCase):
             ("<root>\n</root>", ":2: this is not PETSc's nested log: it has no <timertree> with a <totaltime>")])
         self.assertEqual(self.refusal("show", "."), "cannot read .: Is a directory")
 
+    def test_bytes_that_are_not_of_the_declared_encoding(self):
+        for encoding in b"UTF-8", b"SHIFT_JIS":
+            document = NEW_LAYOUT.encode().replace(b"UTF-8", encoding).replace(b"MatMult", b"\xff")
+            self.assertRegex(self.refusal("show", self.write("bad", document)), r"^bad:\d+: malformed XML: ")
+
     def test_bad_stacks(self):
         self.assert_refused([
             ("a 1\r\n\r\na;b\r\n", ":3: this line does not end in a weight"),
