@@ -44,6 +44,13 @@ class FromSource(UserCase):
         self.use(MPI_C_COMPILER="mpicc.mpich", MPI_Fortran_COMPILER="mpif90.mpich", MPIEXEC_EXECUTABLE="mpiexec.mpich")
         self.check_installed()
 
+    def test_the_command_builds_without_mpi(self):
+        self.cmake_build(SOURCE, "build", "-DNESTLOG_LIBRARY=OFF", "-DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON",
+                         "-DCMAKE_BUILD_TYPE=Debug")
+        command = install(self.folder / "build", self.folder / "prefix") / "bin/nestlog"
+        self.assertEqual(self.run_here(command, "convert", "-", "-o", "folded:-", stdin=b"a 1").stdout,
+                         "Main Stage;a 1\n")
+
     def test_two_mpis_are_never_mixed(self):
         if "Fortran" not in EXAMPLES:
             self.skipTest("this build has no Fortran")
