@@ -10,7 +10,8 @@ RANKS, PATHS = 65_536, 1000
 # There is no network to measure, so the chain is charged for a slow one.
 MESSAGE_NS, BYTE_NS = 10_000, 1
 SHAPES = {"equal": "equal trees", "own": "three more paths of each rank's own",
-          "alternate": "only even ranks enter the leaves"}
+          "alternate": "only even ranks enter the leaves",
+          "irregular": "a random half of the ranks enter 100 of them"}
 
 
 def simulate(shape, file):

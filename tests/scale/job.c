@@ -77,6 +77,8 @@ const nl_recording *job_recording(const job *plan, int rank)
     record_texts(&views[0], plan, rank, paths);
     if (plan->shape == ALTERNATE && rank % 2)
         paths = (plan->paths - 1) / BRANCHES;
+    if (plan->shape == IRREGULAR && (uint64_t)rank * rank * 7919 % 1000003 % 2)
+        paths -= plan->paths / 10;
     size_t room = (size_t)plan->paths + OWN_PATHS + 1;
     nl_recorded_node *nodes = start_block(&views[1], NL_NODES, room * sizeof *nodes);
     nl_cell *cells = start_block(&views[2], NL_CELLS, room * sizeof *cells);

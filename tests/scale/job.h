@@ -9,6 +9,7 @@ typedef enum {
     EQUAL,     /* every rank has the same paths */
     OWN,       /* and three more, which no other rank has */
     ALTERNATE, /* only even ranks enter the leaves, and ranks are dealt to the hosts in turn */
+    IRREGULAR, /* half of the ranks, in no pattern, enter the last tenth of the paths */
     SHAPES
 } job_shape;
 

@@ -1,4 +1,4 @@
-/* `simulate RANKS PATHS equal|own|alternate OUTPUTS` takes an imagined job through the library's own snapshot,
+/* `simulate RANKS PATHS SHAPE OUTPUTS` takes an imagined job through the library's own snapshot,
  * reduction and viewers, and prints the longest chain and the first rank's peak memory as JSON. */
 #include <inttypes.h>
 #include <malloc.h>
@@ -46,7 +46,7 @@ static bool forget_peak(void)
 
 static job_shape shape_named(const char *name)
 {
-    static const char *const names[SHAPES] = {"equal", "own", "alternate"};
+    static const char *const names[SHAPES] = {"equal", "own", "alternate", "irregular"};
     job_shape shape = 0;
     while (shape < SHAPES && strcmp(names[shape], name) != 0)
         shape++;
@@ -57,7 +57,7 @@ int main(int argc, char **argv)
 {
     job plan = argc == 5 ? (job){atoi(argv[1]), atoi(argv[2]), shape_named(argv[3])} : (job){0};
     if (plan.ranks < 1 || plan.paths < 1 || plan.shape == SHAPES) {
-        fputs("usage: simulate RANKS PATHS equal|own|alternate OUTPUTS\n", stderr);
+        fputs("usage: simulate RANKS PATHS equal|own|alternate|irregular OUTPUTS\n", stderr);
         return 2;
     }
     network_start(plan.ranks);

@@ -1,6 +1,7 @@
 """65,536 simulated ranks go through the real snapshot, reduction and viewers. The trees are small, to keep it quick."""
 import json
 import math
+import re
 
 from support.harness import BUILD, Case, parse_csv
 
@@ -20,6 +21,11 @@ def over_ranks(times):
             "time_min_ns": min(times), "time_min_rank": times.index(min(times)),
             "time_max_ns": max(times), "time_max_rank": times.index(max(times)),
             "time_stddev_ns": round(math.sqrt(count * sum(time * time for time in times) - total * total) / count)}
+
+
+def ranks_in(spelling):
+    runs = re.findall(r"(\d+)(?:-(\d+))?(?::(\d+))?", spelling)
+    return [rank for first, last, step in runs for rank in range(int(first), int(last or first) + 1, int(step or 1))]
 
 
 class Simulated(Case):
@@ -57,6 +63,14 @@ class Simulated(Case):
                          {f"event {number}": "0-65534:2" for number in range(2, PATHS + 1)})
         self.assertEqual(self.hosts(), [f"{host}-{RANKS - HOSTS + host}:{HOSTS}" for host in range(HOSTS)])
         self.assertLess(chain["bytes"], 1_000_000)
+
+    def test_a_set_without_a_pattern_is_exact_and_takes_a_few_bytes_a_rank(self):
+        self.simulate("irregular")
+        entered = {rank for rank in range(RANKS) if rank * rank * 7919 % 1000003 % 2 == 0}
+        self.assert_path("event 1/event 12", [12], entered)
+        spelling = self.xml().find("nodes/node[@name='event 12']").get("ranks")
+        self.assertEqual(ranks_in(spelling), sorted(entered))
+        self.assertLess(len(spelling), 5 * len(entered))
 
     def test_paths_of_each_ranks_own(self):
         chain = self.simulate("own", outputs="run.csv")
