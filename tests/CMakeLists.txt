@@ -21,7 +21,7 @@ add_executable(play support/play.c)
 target_compile_definitions(play PRIVATE _GNU_SOURCE)
 target_link_libraries(play nestlog Threads::Threads)
 
-foreach(folder bench unit mpi scale command faults adapters browser install)
+foreach(folder bench unit mpi scale command faults adapters browser install docs)
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
         add_subdirectory(${folder})
     endif()

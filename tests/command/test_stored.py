@@ -1,0 +1,39 @@
+"""Profiles as released versions wrote them, less the page's script. They must always open whole: never rewrite one."""
+from pathlib import Path
+from xml.etree import ElementTree
+
+from command.cases import CommandCase, seconds
+from support.harness import parse_csv
+
+STORED = Path(__file__).parent / "stored"
+
+
+class Stored(CommandCase):
+    def assert_holds(self, new, old):
+        """A later version may add attributes and kinds of element."""
+        self.assertEqual({name: new.get(name) for name in old.attrib}, old.attrib)
+        for tag in {child.tag for child in old}:
+            self.assertEqual(len(new.findall(tag)), len(old.findall(tag)))
+            for pair in zip(new.findall(tag), old.findall(tag)):
+                self.assert_holds(*pair)
+
+    def test_nothing_is_lost(self):
+        files = sorted(STORED.glob("*.xml"))
+        self.assertIn(STORED / "1.0-recovered.xml", files)
+        for file in files:
+            self.nestlog("convert", file, "-o", "run.xml")
+            self.assert_valid()
+            for part in "run", "nodes":
+                self.assert_holds(self.xml().find(part), ElementTree.parse(file).find(part))
+
+    def test_version_1_0_keeps_its_meaning(self):
+        rows = self.csv_of(STORED / "1.0-recovered.xml")
+        self.assert_row(rows["steps"], calls=3, time_mean_ns=seconds(7), self_mean_ns=4971428571,
+                        thread_time_mean_ns=seconds(9), iterations=9, iterations_max=3)
+        self.assert_row(rows["R&D"], ranks=2, time_min_ns=0, time_min_rank=2, time_max_ns=2007, time_stddev_ns=819)
+        self.assert_row(rows["caf\\xe9"], call_min_ns=1007, call_max_ns=3007)
+        ranks = parse_csv(self.nestlog("convert", STORED / "1.0-recovered.xml", "-o", "ranks-csv:-"))
+        self.assertEqual([(row["rank"], row["thread"], int(row["time_ns"])) for row in ranks
+                          if row["path"].endswith("kernel")],
+                         [(str(rank), "1", seconds(rank + 1)) for rank in range(3)])
+        self.assert_row(self.csv_of(STORED / "1.0-imported.xml")["KSPSolve"], time_mean_ns=seconds(8), time_max_ns="")

@@ -1,0 +1,2 @@
+nl_python_test(docs/layers)
+nl_python_test(docs/links)
