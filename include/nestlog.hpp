@@ -6,6 +6,13 @@
 
 namespace nestlog
 {
+// Two sets of symbols, or else the linker would pick one for all files of a program that disables only some.
+#ifdef NESTLOG_DISABLE
+inline namespace disabled
+#else
+inline namespace enabled
+#endif
+{
 
 // For a std::string, a std::string_view, or anything else with data() and size().
 template <class Text> auto event(const Text &name) noexcept -> decltype((void)name.data(), nestlog_id())
@@ -56,6 +63,7 @@ class scope
     nestlog_id id_;
 };
 
+} // namespace enabled
 } // namespace nestlog
 
 #endif

@@ -22,8 +22,9 @@ static inline nestlog_status nestlog_inline_end(nestlog_id id)
     return __atomic_load_n(&nestlog_inline_is_off, __ATOMIC_RELAXED) ? NESTLOG_OK : nestlog_end(id);
 }
 
-#define nestlog_begin(id) nestlog_inline_begin(id)
-#define nestlog_end(id) nestlog_inline_end(id)
+/* Variadic for the commas of a template's arguments. */
+#define nestlog_begin(...) nestlog_inline_begin(__VA_ARGS__)
+#define nestlog_end(...) nestlog_inline_end(__VA_ARGS__)
 
 static inline nestlog_id nestlog_scope_enter(nestlog_id *cache, const char *name)
 {

@@ -39,12 +39,12 @@ module nestlog
         module procedure end_id, end_name
     end interface
 
-    ! With a double precision real, or an integer of 32 or 64 bits.
+    ! With a real or an integer, of 32 or 64 bits.
     interface nestlog_add
-        module procedure add_real, add_int32, add_int64
+        module procedure add_real32, add_real64, add_int32, add_int64
     end interface
     interface nestlog_flops
-        module procedure flops_real, flops_int32, flops_int64
+        module procedure flops_real32, flops_real64, flops_int32, flops_int64
     end interface
 
     interface
@@ -326,19 +326,35 @@ contains
 
     subroutine nestlog_describe(metric, label, description, status)
         integer(nestlog_metric), intent(in) :: metric
-        character(*), intent(in) :: label
-        character(*), intent(in) :: description
+        character(*), intent(in), optional :: label
+        character(*), intent(in), optional :: description
         integer, intent(out), optional :: status
-        call pass_on(c_describe(metric, to_c(label), to_c(description)), status)
+        character(:, c_char), allocatable :: c_label, c_description
+        c_label = c_null_char
+        c_description = c_null_char
+        if (present(label)) c_label = to_c(label)
+        if (present(description)) c_description = to_c(description)
+        call pass_on(c_describe(metric, c_label, c_description), status)
     end subroutine
 
-    subroutine add_real(metric, amount)
+    subroutine add_real32(metric, amount)
+        integer(nestlog_metric), intent(in) :: metric
+        real(c_float), intent(in) :: amount
+        call c_add(metric, real(amount, c_double))
+    end subroutine
+
+    subroutine flops_real32(count)
+        real(c_float), intent(in) :: count
+        call c_flops(real(count, c_double))
+    end subroutine
+
+    subroutine add_real64(metric, amount)
         integer(nestlog_metric), intent(in) :: metric
         real(c_double), intent(in) :: amount
         call c_add(metric, amount)
     end subroutine
 
-    subroutine flops_real(count)
+    subroutine flops_real64(count)
         real(c_double), intent(in) :: count
         call c_flops(count)
     end subroutine

@@ -42,7 +42,10 @@ program bindings
     now_ns = 70
     call nestlog_iteration()
     call nestlog_flops(1)
+    call nestlog_flops(2.0)
     call nestlog_flops(20d0)
+    call nestlog_add(nestlog_counter("sent"), 0.5)
+    call nestlog_describe(nestlog_counter("sent"), description="To neighbours")
     call nestlog_flops(5000000000_c_int64_t)
     held = nestlog_gauge("memory/held  ", "B  ")
     call nestlog_describe(held, "Held ", "In buffers ")

@@ -3,6 +3,13 @@
 #include <string>
 #include <vector>
 
+void guard_while_disabled();
+
+template <int A, int B> static nestlog_id with_commas()
+{
+    return nestlog_event("name");
+}
+
 static void fail()
 {
     nestlog::scope outer("outer");
@@ -39,5 +46,10 @@ int main()
     {
         nestlog::scope by_stage(nestlog::stage(std::string("phase")));
     }
+    nestlog_begin(with_commas<1, 2>());
+    nestlog_flops(with_commas<1, 2>());
+    nestlog_add(nestlog_counter("count", nullptr), with_commas<1, 2>());
+    nestlog_end(with_commas<1, 2>());
+    guard_while_disabled();
     return nestlog_finalize();
 }

@@ -5,7 +5,7 @@ class Cpp(Case):
     def test_a_guard_ends_its_event_whatever_the_name_and_however_it_is_left(self):
         result = self.run_built("tests/guards")
         self.assertEqual(self.column("calls"),
-                         {"": 1, "outer": 1, "outer/inner": 1, "caught": 1, "name": 5, "phase": 1})
+                         {"": 1, "outer": 1, "outer/inner": 1, "caught": 1, "name": 6, "phase": 1})
         self.assertEqual(result.stderr, "")
 
 
@@ -25,13 +25,16 @@ class Fortran(Case):
 
     def test_amounts_may_be_of_any_usual_kind(self):
         self.run_built("tests/bindings", ranks=1)
-        self.assert_row(self.paths()["assemble"], **{"flops": 5000000021, "memory/held": 6000000000})
+        self.assert_row(self.paths()["assemble"], **{"flops": 5000000023, "memory/held": 6000000000,
+                                                     "sent": 0.5})
 
     def test_every_string_loses_its_trailing_blanks(self):
         self.run_built("tests/bindings", ranks=1)
         run = self.xml("view.xml").find("run")
         self.assertEqual(run.find("metric[@path='memory/held']").attrib,
                          dict(path="memory/held", combine="max", unit="B", label="Held", description="In buffers"))
+        self.assertEqual(run.find("metric[@path='sent']").attrib,
+                         dict(path="sent", combine="sum", description="To neighbours"))
         self.assertRegex(run.find("fact[@name='version']").get("value"), r"^\d+\.\d+\.\d+$")
 
     def test_a_status_and_its_text_come_back(self):
