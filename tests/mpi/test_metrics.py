@@ -22,6 +22,18 @@ class OverRanks(Case):
         self.assertEqual({"".join(step.get("name") for step in route): route.get("passes") for route in routes},
                          {"a": "1", "ab": "2"})
 
+    def test_past_256_routes_the_merge_still_counts_the_passes(self):
+        script = started()
+        for rank in range(2):
+            for thread in range(5):
+                own = script.on(rank, thread).begin("loop")
+                for route in range(32):
+                    own.iteration().call(f"{rank}.{thread}.{route}", 0, 0)
+                own.end("loop")
+        self.play(script.mpi_finalize(), 2)
+        self.assert_row(self.paths()["loop"], iterations=320)
+        self.assertEqual(len(self.xml().findall("nodes/node[@name='loop']/loop/route")), 256)
+
 
 class BuiltIn(Case):
     def chosen(self, typed):

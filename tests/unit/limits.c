@@ -112,6 +112,29 @@ TEST(past_a_thousand_keys_metadata_is_refused)
     assert_true(count > 1000);
 }
 
+static void make_too_many_loops(void)
+{
+    for (int i = 0; i < 65535 + 3; i++) {
+        nestlog_id outer = numbered_event(i / 256), inner = numbered_event(i % 256);
+        nestlog_begin(outer);
+        nestlog_begin(inner);
+        nestlog_iteration();
+        nestlog_end(inner);
+        nestlog_end(outer);
+    }
+}
+
+TEST(past_65535_loops_passes_are_dropped)
+{
+    on_a_thread(make_too_many_loops);
+    const nl_profile *result = profile();
+    assert_int_equal(result->loops.count, 65535);
+    uint64_t dropped = 0;
+    NL_EACH (const nl_fact, fact, result->facts.items, result->facts.count)
+        dropped += fact->kind == NL_FACT_TOO_MANY ? fact->count : 0;
+    assert_int_equal(dropped, 3);
+}
+
 TEST(past_four_million_paths_time_goes_to_the_deepest_ancestor)
 {
     nestlog_id ids[2000];
@@ -150,6 +173,7 @@ int main(void)
         recording_test(a_workers_depth_counts_from_the_root),
         recording_test(past_the_last_metric_registering_fails),
         recording_test(past_a_thousand_keys_metadata_is_refused),
+        recording_test(past_65535_loops_passes_are_dropped),
         recording_test(past_four_million_paths_time_goes_to_the_deepest_ancestor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
