@@ -35,6 +35,8 @@ static void write_body(nl_xml *xml, const nl_view *view)
         nl_xml_attribute(xml, "name");
         nl_add_run(&xml->value, runs[run]);
         nl_xml_attribute(xml, "summary");
+        nl_string_add_real(&xml->value, nl_profile_run_ns(runs[run]));
+        nl_xml_attribute(xml, "elapsed");
         nl_xml_end(xml);
     }
     nl_xml_start(xml, "nodes");

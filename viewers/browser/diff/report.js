@@ -4,7 +4,7 @@ import { cached, memo } from "../model/memo.js";
 import { readNotes } from "../model/notes.js";
 import { RankSet } from "../model/rank_set.js";
 import { findMatches, matchedValue } from "../model/search.js";
-import { formatDuration } from "../model/units.js";
+import { formatDuration, formatPercent, signed } from "../model/units.js";
 import { detailsView } from "../views/details.js";
 import { listedNodes, pathColumn, pathListView } from "../views/list.js";
 import { TreeTable } from "../views/tree_table.js";
@@ -39,6 +39,16 @@ function colourByChange(comparison, part, label) {
     shade: (palette, _state, node) => palette.diverging(comparison.change(part, node) / most),
     legend: (palette) => ({ title: label, stops: rampStops((along) => palette.diverging(2 * along - 1), labels) }),
   };
+}
+
+/** @param {Comparison} comparison */
+function elapsedFigures(comparison) {
+  const [before, after] = [comparison.old.elapsedNs, comparison.new.elapsedNs];
+  return [
+    { label: "Old", value: formatDuration(before) },
+    { label: "New", value: formatDuration(after) },
+    { label: "Change", value: `${formatChange(after - before)}  ${signed(formatPercent(after / before - 1))}` },
+  ];
 }
 
 /**
@@ -101,18 +111,14 @@ export function diffReport(root) {
   const measureFor = (side) => cached(measures, side, () => comparison.measure(side));
   const matchesFor = memo(findMatches);
   const colourings = [colourByChange(comparison, "time", "Change in time"), colourByChange(comparison, "self", "Change in self time")];
-  const tip = "Mean over ranks, summed over threads";
+  const key = el("p", "muted", "Means over ranks, summed over threads.");
 
   /** @type {Report} */
   const report = {
     tree,
     title: "Comparison",
     summary: [comparison.old, comparison.new].map(({ name, summary }, i) => [i ? "New: " : "Old: ", el("b", "", name), `  ·  ${summary}`]),
-    headlines: [
-      { label: "Old mean", value: formatDuration(comparison.old.time[0]), tip },
-      { label: "New mean", value: formatDuration(comparison.new.time[0]), tip },
-      { label: "Change", value: `${formatChange(comparison.change("time", 0))}  ${growthText(comparison, "time", 0)}`, tip },
-    ],
+    headlines: elapsedFigures(comparison),
     notes: readNotes(root),
     ranks: new RankSet(""),
     widths: DIFF_WIDTHS,
@@ -123,7 +129,7 @@ export function diffReport(root) {
     meaning: (state) => chosen(DIFF_WIDTHS, state.width).meaning,
     caption: (state, node) => `${formatChange(comparison.change(chosen(colourings, state.colour).id, node))} ${comparison.fate(node)}`,
     brief: (_state, node) => changeFigures(comparison, node),
-    details: () => detailsView(tree, (state) => [figureList(changeFigures(comparison, state.path)), el("p", "muted", `${tip}.`)]),
+    details: () => detailsView(tree, (state) => [figureList(changeFigures(comparison, state.path)), key]),
     tabs: (store) => diffTabs(comparison, report, store),
   };
   return report;

@@ -9,6 +9,14 @@ export function attribute(element, name) {
 }
 
 /**
+ * Laying out a text of many thousands of characters is slow, and nobody reads it.
+ * @param {string} text
+ */
+export function clipped(text, longest = 300) {
+  return text.length > longest ? `${text.slice(0, longest)}…` : text;
+}
+
+/**
  * An attribute as it is shown: characters that would break or reorder a line are spelled out.
  * @param {Element | undefined} element
  * @param {string} name

@@ -20,6 +20,7 @@ function readSide(root, tree, side) {
     time, self, calls,
     name: textAttribute(about, "name"),
     summary: textAttribute(about, "summary"),
+    elapsedNs: numbersAttribute(about, "elapsed")[0],
     has: (/** @type {number} */ node) => tree.elements[node].hasAttribute(side),
   };
 }

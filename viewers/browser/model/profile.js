@@ -1,6 +1,6 @@
 // A profile's figures over all ranks. This follows src/profile/query.c, so that the page and the command agree.
 // Figures are read from the XML when they are asked for: of a large profile, most never are.
-import { attribute, childNamed, childrenNamed, numbersAttribute, textAttribute } from "./attributes.js";
+import { attribute, childNamed, childrenNamed, clipped, numbersAttribute, textAttribute } from "./attributes.js";
 import { cached } from "./memo.js";
 import { RankSet } from "./rank_set.js";
 import { Tree } from "./tree.js";
@@ -25,13 +25,13 @@ export const FIELD = { sum: 0, min: 1, minRank: 2, max: 3, maxRank: 4, scatter: 
  * @param {number} index
  */
 function readMetric(element, index) {
-  const path = textAttribute(element, "path");
+  const path = clipped(textAttribute(element, "path"));
   return {
     index,
     path,
     label: textAttribute(element, "label") || path,
     description: textAttribute(element, "description"),
-    unit: textAttribute(element, "unit"),
+    unit: clipped(textAttribute(element, "unit"), 16),
     isGauge: attribute(element, "combine") === "max",
   };
 }
@@ -56,8 +56,8 @@ export class Profile {
     this.threshold = Number(attribute(run, "threshold"));
     this.facts = childrenNamed(run, "fact").map((fact) => ({
       kind: attribute(fact, "kind"),
-      name: textAttribute(fact, "name"),
-      value: textAttribute(fact, "value"),
+      name: clipped(textAttribute(fact, "name")),
+      value: clipped(textAttribute(fact, "value"), 4000),
       ranks: new RankSet(attribute(fact, "ranks")),
     }));
     this.hosts = this.factsOf("host");

@@ -1,4 +1,4 @@
-import { attribute, childNamed, childrenNamed, textAttribute } from "./attributes.js";
+import { attribute, childNamed, childrenNamed, clipped, textAttribute } from "./attributes.js";
 import { cached } from "./memo.js";
 
 /**
@@ -11,8 +11,6 @@ import { cached } from "./memo.js";
  * @property {boolean} isMpi
  */
 
-const LONGEST_LABEL = 300;
-
 /**
  * @param {Element} element a node, or a step of a route
  * @returns {Name}
@@ -21,8 +19,7 @@ export function readName(element) {
   const kind = attribute(element, "kind") || "event";
   const text = kind === "other" ? "(other)" : textAttribute(element, "name");
   const category = textAttribute(element, "category");
-  const label = text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL)}…` : text;
-  return { kind, text, label, category, isMpi: category === "mpi" || category === "wait" };
+  return { kind, text, label: clipped(text), category, isMpi: category === "mpi" || category === "wait" };
 }
 
 /** The shape of a profile or a comparison. A node is its position in depth-first order, and 0 is the root. */

@@ -23,6 +23,7 @@ function breadcrumbs(store, path, zoom) {
   const cut = lineage.splice(1, lineage.length - MOST_CRUMBS);
   const crumbs = lineage.map((node) => el("button", {
     type: "button",
+    "aria-label": store.tree.name[node].label,
     "aria-current": node === zoom && "location",
     "data-tip": "Zoom to this path",
     click: () => store.set({ zoom: node, span: null }),

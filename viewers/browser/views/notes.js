@@ -23,13 +23,14 @@ function sentence(store, { text, node }) {
  * @param {Note[]} notes
  */
 function noteGroup(store, label, notes) {
-  const items = notes.map((note, i) => el("li", { hidden: i >= FIRST_SHOWN }, sentence(store, note)));
-  const more = button(`${notes.length - FIRST_SHOWN} more`, "", () => {
+  const shown = notes.length > FIRST_SHOWN + 1 ? FIRST_SHOWN : notes.length; // the button takes a line too
+  const items = notes.map((note, i) => el("li", { hidden: i >= shown }, sentence(store, note)));
+  const more = button(`${notes.length - shown} more`, "", () => {
     for (const item of items) item.hidden = false;
     more.remove();
   });
-  if (notes.length > FIRST_SHOWN) items[FIRST_SHOWN - 1].append(more);
-  return notes.length > 0 && el("section", label.toLowerCase(), el("h2", "", label), el("ul", { "aria-label": label }, items));
+  return notes.length > 0 && el("section", label.toLowerCase(), el("h2", "", label),
+    el("div", "", el("ul", { "aria-label": label }, items), shown < notes.length && more));
 }
 
 /**

@@ -1,0 +1,16 @@
+find_program(NESTLOG_NODE node)
+find_program(NESTLOG_CHROMIUM NAMES chromium chromium-browser google-chrome)
+if(NOT NESTLOG_NODE OR NOT NESTLOG_CHROMIUM OR NOT EXISTS ${PROJECT_SOURCE_DIR}/node_modules/playwright-core)
+    add_test(NAME browser COMMAND ${CMAKE_COMMAND} -E echo "skipped: the page's tests need Node.js, Chromium and npm ci")
+    set_tests_properties(browser PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
+    return()
+endif()
+
+set(environment NESTLOG_BUILD=${PROJECT_BINARY_DIR} NESTLOG_MPIEXEC=${MPIEXEC_EXECUTABLE} NESTLOG_CHROMIUM=${NESTLOG_CHROMIUM})
+add_test(NAME browser/samples COMMAND Python3::Interpreter -B -m browser.samples WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tests)
+set_tests_properties(browser/samples PROPERTIES FIXTURES_SETUP page_samples ENVIRONMENT "${environment}")
+
+foreach(name diff figures files flame ranks tree)
+    add_test(NAME browser/${name} COMMAND ${NESTLOG_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/${name}.test.js)
+    set_tests_properties(browser/${name} PROPERTIES FIXTURES_REQUIRED page_samples TIMEOUT 600 ENVIRONMENT "${environment}")
+endforeach()

@@ -1,0 +1,14 @@
+import { chromium } from "playwright-core";
+
+/** The system's Chromium, without XSLT. */
+export function launchChromium() {
+  return chromium.launch({
+    executablePath: process.env.NESTLOG_CHROMIUM,
+    args: ["--disable-blink-features=XSLT", "--disable-gpu", "--disable-quic"],
+  });
+}
+
+/** Resolves once the page has drawn all that it was asked to. */
+export function drawn(page) {
+  return page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+}

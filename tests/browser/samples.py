@@ -1,0 +1,112 @@
+"""Writes the files that the page's tests open, into tests/browser/samples of the build tree."""
+import json
+import shutil
+
+from mpi.test_formats import AWKWARD, NOT_TEXT
+from support import harness
+from support.harness import BUILD, SECOND, alone, started
+
+FOLDER = BUILD / "tests/browser/samples"
+MARKUP = ["<img src=x onerror=document.title='run'>", "<!--", "self", "(other)", "\u202egnp.exe", "x" * 60_000]
+
+
+def job(slowest=6, last="write"):
+    """Four ranks and 10 s. Rank 3 works for `slowest` seconds and the others for 2; all then wait for it.
+
+    [solve] 8 s: step (a loop): work 2 2 2 6, reduce (MPI) 5 5 5 1; then 1 s of its own
+    write 1 s, on rank 1 only; tiny1 and tiny2, of 100 us each
+    """
+    script = started().metadata("mesh", "wing").begin("[solve]").begin("step").iteration()
+    for rank in range(4):
+        done = (slowest if rank == 3 else 2) * SECOND
+        script.on(rank).begin("work").add("flops", 3e9, "flop").gauge("memory/peak", (rank + 1) * 1e6, "B")
+        script.on(rank).at(done).end("work").begin("reduce", "mpi").add("mpi/sent", 1000, "B")
+    script.at(7 * SECOND).end("reduce").end("step").at(8 * SECOND).end("[solve]")
+    script.on(1).call(last, 8 * SECOND, 9 * SECOND)
+    for i in 1, 2:
+        script.call(f"tiny{i}", 9 * SECOND + i * 10**6, 9 * SECOND + i * 10**6 + 10**5)
+    return script.at(10 * SECOND).mpi_finalize()
+
+
+def threads():
+    """In `assemble`, of 1 s, four workers each run `kernel` for that second."""
+    script = alone().begin("assemble").here()
+    for thread in range(1, 5):
+        script.on(thread=thread).attach().begin("kernel")
+    script.at(SECOND)
+    for thread in range(1, 5):
+        script.on(thread=thread).end("kernel")
+    return script.end("assemble").finalize()
+
+
+def names():
+    script = alone()
+    for i, name in enumerate(AWKWARD + NOT_TEXT + MARKUP):
+        script.metadata(name, name)
+        script.at(i * SECOND).iteration().begin(name).add(name, 1, name).at((i + 1) * SECOND).end(name)
+    return script.begin(MARKUP[0]).begin("inner").end(MARKUP[0]).finalize()
+
+
+def recursion(depth):
+    """`cycle` calls itself, with 1 s of its own at each level."""
+    script = alone()
+    for level in range(depth):
+        script.at(level * SECOND).begin("cycle")
+    script.at(depth * SECOND)
+    for _ in range(depth):
+        script.end("cycle")
+    return script.finalize()
+
+
+def ages():
+    """Three ranks spend 2^58 + 1 ns in `outer`, and all but 1 ns of that in `inner`."""
+    return started().begin("outer").call("inner", 0, 2**58).at(2**58 + 1).end("outer").mpi_finalize()
+
+
+def run(*command, **options):
+    return harness.run(command, cwd=FOLDER, **options)
+
+
+def play(name, script, ranks=None, **settings):
+    (FOLDER / "script").write_text("".join(script.lines))
+    run(harness.Case.player, "script", ranks=ranks, env={"NESTLOG_OUTPUT": f"{name}.xml", **settings})
+
+
+def nestlog(*arguments):
+    run(BUILD / "bin/nestlog", *arguments)
+
+
+def write_tables(name):
+    """The CSVs as JSON, which the tests can read."""
+    nestlog("convert", f"{name}.xml", "-o", "csv:paths,ranks-csv:ranks")
+    tables = {table: harness.parse_csv((FOLDER / table).read_text()) for table in ("paths", "ranks")}
+    (FOLDER / f"{name}.json").write_text(json.dumps(tables))
+
+
+def main():
+    shutil.rmtree(FOLDER, ignore_errors=True)
+    FOLDER.mkdir(parents=True)
+    play("job", job(), 4)
+    play("faster", job(slowest=4, last="checkpoint"), 4, NESTLOG_DETAIL="none")
+    play("ages", ages(), 3)
+    play("empty", alone().finalize())
+    play("threads", threads())
+    play("names", names())
+    play("cycle", recursion(3))
+    play("deep", recursion(1000))
+    run(BUILD / "bin/poisson", "--size", 128, "--imbalance", 2, ranks=3, env={"NESTLOG_OUTPUT": "solver.xml"})
+    run(BUILD / "tests/scale/simulate", 1000, 120, "alternate", "sampled.xml")
+    for name in "solver", "sampled":
+        write_tables(name)
+    nestlog("convert", "names.xml", "-o", "names.html")
+    nestlog("convert", "job.xml", "-o", "job.html,job.folded,petsc-xml:job.petsc")
+    nestlog("convert", "job.folded", "-o", "folded.xml")
+    nestlog("convert", "job.petsc", "-o", "petsc.xml")
+    nestlog("diff", "job.xml", "faster.xml", "-o", "diff.html,diff.xml")
+    nestlog("diff", "job.xml", "job.folded", "-o", "unlike.html")
+    nestlog("diff", "job.xml", "job.xml", "-o", "same.html")
+    (FOLDER / "damaged.html").write_text((FOLDER / "job.html").read_text().replace("</nodes>", "", 1))
+
+
+if __name__ == "__main__":
+    main()
