@@ -155,7 +155,7 @@ static bool write_rows(FILE *file, const nl_view *view, const char *columns,
     const nl_profile *profile = view->profile;
     nl_string line = {0};
     nl_trail path = {0};
-    add_header(&line, profile, columns, view->baseline ? 0 : profile->metrics.count);
+    add_header(&line, profile, columns, columns == diff_columns ? 0 : profile->metrics.count);
     NL_EACH (const nl_node, node, profile->nodes.items, profile->nodes.count) {
         nl_trail_step(&path, node->depth, '/');
         nl_path_add_name(&path.text, nl_node_name(profile, node));

@@ -20,11 +20,6 @@ bool nl_fail(nl_error *error, nestlog_status status, const char *format, ...)
     return false;
 }
 
-bool nl_fail_memory(nl_error *error)
-{
-    return nl_fail(error, NESTLOG_ERROR_MEMORY, "out of memory");
-}
-
 void nl_say(const char *format, ...)
 {
     char line[2048];

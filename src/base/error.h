@@ -12,7 +12,12 @@ typedef struct {
 
 /* The first failure stays, since later ones follow from it. Both return false, for `return nl_fail(...)`. */
 bool nl_fail(nl_error *error, nestlog_status status, const char *format, ...) NL_PRINTF(3);
-bool nl_fail_memory(nl_error *error);
+
+static inline bool nl_fail_memory(nl_error *error)
+{
+    nl_fail(error, NESTLOG_ERROR_MEMORY, "out of memory");
+    return false;
+}
 
 /* Prints "nestlog: ..." as one line on stderr, with control characters made visible. */
 void nl_say(const char *format, ...) NL_PRINTF(1);

@@ -75,6 +75,12 @@ void nl_profile_add_metric(nl_profile *profile, bool is_gauge, const char *path,
     NL_APPEND(&profile->metrics, metric);
 }
 
+int nl_compare_rows(const void *left, const void *right)
+{
+    const nl_row *a = left, *b = right;
+    return a->rank != b->rank ? NL_COMPARE(a->rank, b->rank) : NL_COMPARE(a->thread, b->thread);
+}
+
 nl_span nl_profile_copy_rows(nl_profile *profile, const nl_profile *from, nl_span rows)
 {
     uint32_t first = profile->rows.count;

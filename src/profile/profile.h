@@ -187,6 +187,9 @@ nl_text nl_profile_add_text(nl_profile *profile, const char *text);
 void nl_profile_add_metric(nl_profile *profile, bool is_gauge, const char *path, const char *unit, const char *label,
                            const char *description);
 
+/* By rank and thread, as for qsort. */
+int nl_compare_rows(const void *left, const void *right);
+
 /* Adds rows of another profile that has the same metrics, with their values. */
 nl_span nl_profile_copy_rows(nl_profile *profile, const nl_profile *from, nl_span rows);
 

@@ -89,12 +89,6 @@ static void add_hidden(pruning *work, nl_node *other, const nl_node *hidden)
     }
 }
 
-static int compare_rows(const void *left, const void *right)
-{
-    const nl_row *a = left, *b = right;
-    return a->rank != b->rank ? NL_COMPARE(a->rank, b->rank) : NL_COMPARE(a->thread, b->thread);
-}
-
 /* Adds a row's values to the span at the end of the output's, which has one for every metric. */
 static void add_values(pruning *work, nl_span into, nl_span from)
 {
@@ -112,13 +106,13 @@ static void join_rows(pruning *work, nl_node *other)
     if (end == other->rows.first)
         return;
     nl_row *rows = out->rows.items;
-    nl_sort(rows + other->rows.first, end - other->rows.first, sizeof *rows, compare_rows);
+    nl_sort(rows + other->rows.first, end - other->rows.first, sizeof *rows, nl_compare_rows);
     out->rows.count = other->rows.first;
     for (uint32_t i = other->rows.first; i < end && NL_RESERVE(&out->values, out->metrics.count);) {
         nl_row sum = {rows[i].rank, rows[i].thread, .values = {out->values.count, out->metrics.count}};
         for (uint32_t metric = 0; metric < out->metrics.count; metric++)
             out->values.items[out->values.count++] = (nl_value){metric, 0};
-        for (; i < end && compare_rows(&sum, &rows[i]) == 0; i++) {
+        for (; i < end && nl_compare_rows(&sum, &rows[i]) == 0; i++) {
             sum.calls += rows[i].calls;
             sum.self_ns = sum.time_ns += rows[i].time_ns;
             add_values(work, sum.values, rows[i].values);

@@ -251,11 +251,12 @@ static void read_row(nl_values *values, nl_span *rows)
         NL_APPEND(&profile->values, value);
     }
     row.values.count = profile->values.count - row.values.first;
-    const nl_row *last = rows->count ? &profile->rows.items[profile->rows.count - 1] : NULL;
-    if (last && (last->rank > row.rank || (last->rank == row.rank && last->thread >= row.thread)))
+    if (!HAS_ROOM(values->xml, rows))
+        return;
+    if (rows->count && nl_compare_rows(&profile->rows.items[profile->rows.count - 1], &row) >= 0)
         nl_input_refuse(values->xml->input, "the rows of a node are out of order");
-    NL_APPEND(&profile->rows, row);
-    rows->count = profile->rows.count - rows->first;
+    profile->rows.items[profile->rows.count++] = row;
+    rows->count++;
 }
 
 static bool start_rows(nl_xml_input *xml)
