@@ -43,7 +43,7 @@ const char *nl_extension_of(const char *path)
 static const nl_viewer *split_petsc(char *rest, const char **path)
 {
     char *name = nl_text_trim(strsep(&rest, ":"));
-    *path = *name && strcmp(name, "stdout") != 0 ? name : "-";
+    *path = !*name || strcmp(name, "stdout") == 0 ? "-" : strcmp(name, "stderr") == 0 ? "/dev/stderr" : name;
     const char *format = rest ? nl_text_trim(rest) : "";
     return nl_viewer_named(strcasecmp(format, "ascii_xml") == 0          ? "xml"
                            : strcasecmp(format, "ascii_flamegraph") == 0 ? "folded"

@@ -46,6 +46,10 @@ class Lists(Case):
     def test_petscs_spellings_work(self):
         self.assertEqual(self.written(":a:ascii_xml,:b:ascii_flamegraph,:c"), {"a": "xml", "b": "folded", "c": "text"})
 
+    def test_petscs_names_of_the_streams_are_no_files(self):
+        result = self.play(alone().at(1000).finalize(), outputs=":stdout:ascii_flamegraph,:stderr:ascii_flamegraph")
+        self.assertEqual((result.stdout, result.stderr, self.files()), ("Main Stage 1\n", "Main Stage 1\n", []))
+
     def test_percent_j_is_the_batch_job(self):
         self.assertEqual(self.written("run-%j-100%%.xml", SLURM_JOB_ID="4711"), {"run-4711-100%.xml": "xml"})
 
