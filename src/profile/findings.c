@@ -126,7 +126,7 @@ static void find_waiting(search *work, uint32_t index)
         return;
     const nl_stat *self = &node->over_ranks[NL_SELF];
     double mean = (double)self->sum / node->rank_count;
-    bool has_latecomer = (double)self->min < mean / 2, is_wait = strcmp(category, "wait") == 0;
+    bool has_latecomer = self->min < self->max / 2, is_wait = strcmp(category, "wait") == 0;
     double stake = (is_wait ? mean : mean - (double)self->min) * node->rank_count / profile->about.rank_count;
     if (stake >= work->notable_ns && (is_wait || has_latecomer))
         add(work, NL_FOUND_WAITING, stake, index, has_latecomer ? self->min_rank : -1, NL_NONE);

@@ -2,7 +2,7 @@
 import re
 import socket
 
-from command.cases import CommandCase, seconds, table
+from command.cases import CommandCase, seconds, solver, table
 from support.harness import alone, started
 
 HOST = socket.gethostname()
@@ -29,6 +29,10 @@ class Findings(CommandCase):
             "Waiting in solve/MPI_Allreduce: ranks lose a mean of 2.25 s (44.1% of the run), and spend up to 3.10 s "
             f"there. They wait for rank 2 on {HOST}, which spends 100 ms."])
         self.assertEqual(table(self.text, "efficiency"), [["Main Stage", "5.10 s", "55.0%", "98.0%", "53.9%"]])
+
+    def test_waiting_in_a_call_that_also_takes_time_of_its_own(self):
+        self.assertIn("Waiting in solve/halo: ranks lose a mean of 1.00 s (10.0% of the run), and spend up to 3.00 s "
+                      f"there. They wait for rank 1 on {HOST}, which spends 1.00 s.", self.findings(solver(), 2))
 
     def test_a_balanced_run_has_no_imbalance(self):
         self.assertEqual(self.findings(work_then_reduce([2, 2.02, 2.04]), 3),
