@@ -58,6 +58,12 @@ def recursion(depth):
     return script.finalize()
 
 
+def lookalikes():
+    """Names that folded stacks could confuse. Each has its own self time, in microseconds."""
+    script = alone().call("level 2", 0, 1000).call("level 3", 1000, 3000).call("a;b", 3000, 6000)
+    return script.begin("a").call("b", 6000, 10000).at(15000).end("a").finalize()
+
+
 def ages():
     """Three ranks spend 2^58 + 1 ns in `outer`, and all but 1 ns of that in `inner`."""
     return started().begin("outer").call("inner", 0, 2**58).at(2**58 + 1).end("outer").mpi_finalize()
@@ -89,6 +95,7 @@ def main():
     play("job", job(), 4)
     play("faster", job(slowest=4, last="checkpoint"), 4, NESTLOG_DETAIL="none")
     play("ages", ages(), 3)
+    play("lookalikes", lookalikes(), NESTLOG_OUTPUT="lookalikes.folded")
     play("empty", alone().finalize())
     play("threads", threads())
     play("names", names())
