@@ -19,7 +19,7 @@ endfunction()
 
 add_executable(play support/play.c)
 target_compile_definitions(play PRIVATE _GNU_SOURCE)
-target_link_libraries(play nestlog Threads::Threads)
+target_link_libraries(play nestlog Threads::Threads m)
 
 foreach(folder bench unit mpi scale command faults adapters browser install docs)
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)

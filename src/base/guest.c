@@ -12,6 +12,8 @@ nl_guest nl_guest_enter(void)
     nl_guest guest = {.their_errno = errno};
     guest.ours = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     guest.theirs = uselocale(guest.ours);
+    feholdexcept(&guest.their_arithmetic);
+    fesetround(FE_TONEAREST);
 
     sigset_t blocked;
     sigemptyset(&blocked);
@@ -36,6 +38,7 @@ void nl_guest_leave(const nl_guest *guest)
     }
     pthread_sigmask(SIG_SETMASK, &guest->their_mask, NULL);
 
+    fesetenv(&guest->their_arithmetic);
     uselocale(guest->theirs);
     if (guest->ours)
         freelocale(guest->ours);

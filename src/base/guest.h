@@ -1,14 +1,17 @@
-/* Brackets work on files and numbers inside someone else's program. In between, this thread has the C locale, and a
- * closed pipe or a limit on file size is an error and not a fatal signal. Afterwards all is as it was. */
+/* Brackets work on files and numbers inside someone else's program. In between, this thread has the C locale and
+ * arithmetic that rounds to nearest and does not trap, and a closed pipe or a limit on file size is an error and not a
+ * fatal signal. Afterwards all is as it was. */
 #ifndef NL_GUEST_H
 #define NL_GUEST_H
 
+#include <fenv.h>
 #include <locale.h>
 #include <signal.h>
 
 typedef struct {
     locale_t ours, theirs;
     sigset_t their_mask, their_pending;
+    fenv_t their_arithmetic;
     int their_errno;
 } nl_guest;
 

@@ -9,14 +9,21 @@ int nestlog_inline_is_off;
 
 static _Alignas(64) pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
+/* Above 1 only when a signal handler that interrupted us exits or finalizes, which must not wait for its own thread.
+ * A recursive mutex would still do so if it were interrupted before it had noted its owner. */
+static _Thread_local volatile int lock_depth __attribute__((tls_model("initial-exec")));
+
 void nl_lock(void)
 {
-    pthread_mutex_lock(&lock);
+    if (lock_depth++ == 0)
+        pthread_mutex_lock(&lock);
 }
 
 void nl_unlock(void)
 {
-    pthread_mutex_unlock(&lock);
+    if (lock_depth == 1)
+        pthread_mutex_unlock(&lock);
+    lock_depth--;
 }
 
 void nl_process_publish(void)

@@ -2,7 +2,7 @@
 import json
 import shutil
 
-from mpi.test_formats import AWKWARD, NOT_TEXT
+from mpi.test_formats import AWKWARD, NOT_TEXT, recursion
 from support import harness
 from support.harness import BUILD, SECOND, alone, started
 
@@ -47,17 +47,6 @@ def names():
     return script.begin(MARKUP[0]).begin("inner").end(MARKUP[0]).finalize()
 
 
-def recursion(depth):
-    """`cycle` calls itself, with 1 s of its own at each level."""
-    script = alone()
-    for level in range(depth):
-        script.at(level * SECOND).begin("cycle")
-    script.at(depth * SECOND)
-    for _ in range(depth):
-        script.end("cycle")
-    return script.finalize()
-
-
 def lookalikes():
     """Names that folded stacks could confuse. Each has its own self time, in microseconds."""
     script = alone().call("level 2", 0, 1000).call("level 3", 1000, 3000).call("a;b", 3000, 6000)
@@ -99,8 +88,8 @@ def main():
     play("empty", alone().finalize())
     play("threads", threads())
     play("names", names())
-    play("cycle", recursion(3))
-    play("deep", recursion(1000))
+    play("cycle", recursion(3, SECOND))
+    play("deep", recursion(1000, SECOND))
     run(BUILD / "bin/poisson", "--size", 128, "--imbalance", 2, ranks=3, env={"NESTLOG_OUTPUT": "solver.xml"})
     run(BUILD / "tests/scale/simulate", 1000, 120, "alternate", "sampled.xml")
     for name in "solver", "sampled":

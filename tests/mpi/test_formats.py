@@ -193,3 +193,17 @@ class Locale(Case):
         self.assertEqual(self.xml("comma.xml").find("run").get("threshold"), "0.5")
         for extension in "xml", "html", "folded", "txt", "csv":
             self.assertEqual(self.read(f"comma.{extension}"), self.read(f"point.{extension}"))
+
+
+class FloatingPoint(Case):
+    """Fortran programs are often built to trap."""
+
+    def report(self, script):
+        script.begin("loop").iteration().add("huge", 2**660).call("instant", 0, 0)
+        script.on(1).add("huge", 2**660).add("third", 1).at(SECOND // 3)
+        script.on(1, thread=1).begin("worker").add("huge", 2**660).end("worker")
+        self.play(script.end("loop").view("world", "view.txt").mpi_finalize(), 3, EVERY_FORMAT)
+        return [self.read(name) for name in ("run.csv", "ranks.csv", "run.folded")]
+
+    def test_traps_do_not_go_off_and_rounding_changes_no_byte(self):
+        self.assertEqual(self.report(started().trap().round_up()), self.report(started()))

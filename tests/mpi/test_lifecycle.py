@@ -66,6 +66,10 @@ class End(Lifecycle):
     def test_exit_writes_the_report_of_a_program_without_mpi(self):
         self.assertEqual(self.reports(alone().call("work", 0, 5)), [("", 1), ("work", 1)])
 
+    def test_an_exit_from_inside_a_call_as_by_a_signal_handler_still_reports(self):
+        script = alone().begin("work").exit_in_clock().reset()  # which reads the clock under the lock
+        self.assertEqual(self.reports(script), [("", 1), ("work", 1)])
+
     def test_an_event_that_is_open_at_the_end_counts_and_is_named(self):
         result = self.play(alone().begin("solve").at(10).finalize())
         self.assert_row(self.paths()["solve"], calls=1, time_mean_ns=10)

@@ -61,6 +61,7 @@ class Script:
     init COMM | view COMM [OUTPUTS] | finalize | mpi_init | mpi_finalize | barrier | abort | fork | signal NUMBER
     setenv NAME VALUE | chdir PATH | rmdir PATH | file_limit BYTES | locale NAME | print_half | sleep SECONDS
     reduce COMM | sync COMM | print_error | eavesdrop | spin SECONDS | touch BYTES | copy_zeros READ WRITTEN
+    exit_in_clock | trap | round_up
     wait | exit STATUS | exit_thread
     """
 

@@ -2,6 +2,7 @@
  * the commands. A line is "RANK THREAD COMMAND ARGUMENT...", with * for all ranks, and %XX for bytes in arguments.
  * Every call that returns an error prints "RANK COMMAND STATUS". */
 #include <fcntl.h>
+#include <fenv.h>
 #include <locale.h>
 #include <nestlog.h>
 #include <pthread.h>
@@ -21,12 +22,15 @@ enum { MOST_THREADS = 8, MOST_WORDS = 8 };
 
 static _Atomic uint64_t clock_ns;
 static int rank;
+static _Atomic int clock_exits;
 static nestlog_place place;
 static char *words[MOST_WORDS];
 
 static uint64_t read_clock(void *unused)
 {
     (void)unused;
+    if (atomic_exchange(&clock_exits, 0))
+        exit(0);
     return clock_ns;
 }
 
@@ -167,6 +171,12 @@ static int run_process_command(void)
         exit((int)number(3));
     if (is("exit_thread"))
         pthread_exit(NULL);
+    if (is("exit_in_clock"))
+        return atomic_store(&clock_exits, 1), 0;
+    if (is("trap"))
+        return feclearexcept(FE_ALL_EXCEPT), feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW), 0;
+    if (is("round_up"))
+        return fesetround(FE_UPWARD);
     if (is("print_half"))
         return printf("%.1f\n", 0.5) < 0;
     if (is("spin"))
