@@ -16,11 +16,18 @@ static const struct {
     {"mpi/reductions", "", "Reductions", 1},
 };
 
+/* Of one metric in one node. */
+typedef struct {
+    double amount, certain; /* the second is the part of it that the file leaves no doubt of */
+    double in_children, certain_in_children;
+} estimate;
+
 /* What the file says of one node of the draft. Siblings of one name are added up. All are means over ranks. */
 typedef struct {
     const nl_petsc_event *event; /* NULL for the root */
     bool is_sum;
-    double ns, calls, amounts[NL_PETSC_RATES];
+    double ns, calls;
+    estimate amounts[NL_PETSC_RATES];
     double self_ns;
     uint32_t other;       /* its child of that kind, or 0 */
     nl_u128 children_sum; /* of their times, but for `other` */
@@ -32,7 +39,7 @@ typedef struct {
     double run_ns;
     uint32_t *node_of; /* for each event */
     account *accounts;
-} import;
+} importer;
 
 static bool is_other(const char *name)
 {
@@ -41,23 +48,56 @@ static bool is_other(const char *name)
     return strcmp(name, "other") == 0 || (suffix && strcmp(suffix, old_suffix) == 0);
 }
 
-static void add_amounts(account *into, const nl_petsc_event *event, double ns)
+static bool has_extremes(const double *parts)
 {
-    for (int i = 0; i < NL_PETSC_RATES; i++)
-        if (!isnan(event->means[i]))
-            into->amounts[i] += event->means[i] * metrics[i].scale * ns / 1e9;
+    return !isnan(parts[NL_PETSC_MIN] + parts[NL_PETSC_MAX]) && parts[NL_PETSC_MIN_RANK] < NL_MAX_RANKS &&
+           parts[NL_PETSC_MAX_RANK] < NL_MAX_RANKS;
 }
 
-static bool add_event(import *work, uint32_t index)
+/* The mean over ranks of time times rate. The product of the means is far from it where both vary, as they do when
+ * ranks wait. So a rank that is an extreme of both is taken by itself, and the means serve only for the rest. */
+static double mean_product(const double *time, const double *rate, double ranks, bool *is_certain)
+{
+    double sum = 0, rest = ranks, rest_time = time[NL_PETSC_MEAN] * ranks, rest_rate = rate[NL_PETSC_MEAN] * ranks;
+    bool both_vary = has_extremes(time) && has_extremes(rate);
+    for (int t = 0; both_vary && t < 2; t++) {
+        for (int r = 0; r < 2; r++) {
+            if (time[NL_PETSC_MIN_RANK + t] != rate[NL_PETSC_MIN_RANK + r])
+                continue;
+            sum += time[NL_PETSC_MIN + t] * rate[NL_PETSC_MIN + r];
+            rest_time -= time[NL_PETSC_MIN + t];
+            rest_rate -= rate[NL_PETSC_MIN + r];
+            rest--;
+        }
+    }
+    *is_certain = !both_vary || rest <= 1;
+    return (sum + (rest > 0 ? fmax(rest_time, 0) * fmax(rest_rate, 0) / rest : 0)) / ranks;
+}
+
+static void add_amounts(const importer *work, account *into, const nl_petsc_event *event)
+{
+    for (int i = 0; i < NL_PETSC_RATES; i++) {
+        if (isnan(event->measures[i][NL_PETSC_MEAN]))
+            continue;
+        bool is_certain;
+        double product = mean_product(event->measures[NL_PETSC_TIME], event->measures[i],
+                                      work->input->draft.profile->about.rank_count, &is_certain);
+        double amount = product * metrics[i].scale * work->run_ns / 1e11; /* the time is in percent */
+        into->amounts[i].amount += amount;
+        into->amounts[i].certain += is_certain ? amount : 0;
+    }
+}
+
+static bool add_event(importer *work, uint32_t index)
 {
     nl_input *input = work->input;
     const nl_petsc_event *event = &work->report->events.items[index];
     const char *name = work->report->texts.items + event->name_at;
     uint32_t parent = event->parent == NL_NONE ? 0 : work->node_of[event->parent];
-    double ns = event->means[NL_PETSC_TIME] / 100 * work->run_ns;
+    double ns = event->measures[NL_PETSC_TIME][NL_PETSC_MEAN] / 100 * work->run_ns;
     input->line = event->line;
     if (!parent)
-        add_amounts(work->accounts, event, ns);
+        add_amounts(work, work->accounts, event);
     if (!event->has_children && strcmp(name, "self") == 0) {
         work->accounts[parent].self_ns += ns;
         return true;
@@ -68,33 +108,32 @@ static bool add_event(import *work, uint32_t index)
     if (node == NL_NONE)
         return false;
     account *own = &work->accounts[node];
-    double ratio = event->means[NL_PETSC_CALLS];
+    double ratio = event->measures[NL_PETSC_CALLS][NL_PETSC_MEAN];
     if (isnan(ratio) && (kind != NL_OTHER || strcmp(name, "other") == 0)) /* left out when it is near 1 */
         ratio = 1;
     own->is_sum = own->event;
     own->event = event;
     own->ns += ns;
     own->calls += ratio * work->accounts[parent].calls;
-    add_amounts(own, event, ns);
+    add_amounts(work, own, event);
     if (kind == NL_OTHER)
         work->accounts[parent].other = node;
     return true;
 }
 
-static nl_u128 sum_over_ranks(const import *work, double mean)
+static nl_u128 sum_over_ranks(const importer *work, double mean)
 {
     return (nl_u128)round(fmin(mean, 0x1p62) * work->input->draft.profile->about.rank_count);
 }
 
-static void finish_node(import *work, uint32_t index, nl_u128 time_sum, nl_u128 self_sum)
+static void finish_node(importer *work, uint32_t index, nl_u128 time_sum, nl_u128 self_sum)
 {
     nl_profile *profile = work->input->draft.profile;
     nl_node *node = &profile->nodes.items[index];
     const account *own = &work->accounts[index];
     nl_stat time = {.sum = time_sum};
-    const double *parts = own->event && !own->is_sum ? own->event->time : NULL;
-    if (parts && !isnan(parts[NL_PETSC_MIN] + parts[NL_PETSC_MAX]) && parts[NL_PETSC_MIN_RANK] < NL_MAX_RANKS &&
-        parts[NL_PETSC_MAX_RANK] < NL_MAX_RANKS) {
+    const double *parts = own->event && !own->is_sum ? own->event->measures[NL_PETSC_TIME] : NULL;
+    if (parts && has_extremes(parts)) {
         time.min = (uint64_t)round(parts[NL_PETSC_MIN] / 100 * work->run_ns);
         time.max = (uint64_t)round(parts[NL_PETSC_MAX] / 100 * work->run_ns);
         time.min_rank = (int32_t)parts[NL_PETSC_MIN_RANK];
@@ -106,18 +145,21 @@ static void finish_node(import *work, uint32_t index, nl_u128 time_sum, nl_u128 
     node->unknown |= nl_node_kind(profile, node) == NL_EVENT ? NL_UNKNOWN_KIND : 0;
     node->over_ranks[NL_CALLS].sum = isnan(own->calls) ? 0 : sum_over_ranks(work, own->calls);
     nl_input_set_times(work->input, node, time, self_sum);
-    node->amounts.first = profile->amounts.count;
-    for (uint32_t i = 0; i < NL_PETSC_RATES; i++) {
-        double sum = round(own->amounts[i] * profile->about.rank_count);
-        if (sum > 0)
-            NL_APPEND(&profile->amounts, ((nl_amount){i, nl_real_stat_of(sum, 0)}));
+}
+
+/* Its rates hold for the time that it really took. */
+static void cut_other(const importer *work, account *other, nl_u128 time_sum)
+{
+    double kept = (double)time_sum / fmax((double)sum_over_ranks(work, other->ns), 1);
+    NL_EACH (estimate, own, other->amounts, NL_PETSC_RATES) {
+        own->amount *= kept;
+        own->certain *= kept;
     }
-    node->amounts.count = profile->amounts.count - node->amounts.first;
 }
 
 /* Inclusive times stay as given, unless rounding has left one below its children's. PETSc's `other` is a maximum over
  * ranks, so it gets only what `self` leaves. */
-static void finish_nodes(import *work)
+static void finish_nodes(importer *work)
 {
     const nl_profile *profile = work->input->draft.profile;
     for (uint32_t i = profile->nodes.count; i--;) {
@@ -128,6 +170,7 @@ static void finish_nodes(import *work)
         if (own->other) {
             nl_u128 room = rest - NL_MIN(rest, sum_over_ranks(work, own->self_ns));
             nl_u128 other = NL_MIN(room, sum_over_ranks(work, work->accounts[own->other].ns));
+            cut_other(work, &work->accounts[own->other], other);
             finish_node(work, own->other, other, other);
             rest -= other;
         }
@@ -137,8 +180,48 @@ static void finish_nodes(import *work)
     }
 }
 
+/* Where children would have more than their parent, the doubtful parts of theirs shrink to fit. */
+static void fit_amounts(importer *work, int metric)
+{
+    const nl_profile *profile = work->input->draft.profile;
+    for (uint32_t i = profile->nodes.count - 1; i > 0; i--) {
+        estimate *own = &work->accounts[i].amounts[metric];
+        estimate *parent = &work->accounts[profile->nodes.items[i].parent].amounts[metric];
+        if (own->certain < own->amount) {
+            own->certain = fmax(own->certain, own->certain_in_children);
+            own->amount = fmax(own->amount, own->certain);
+        }
+        parent->in_children += own->amount;
+        parent->certain_in_children += own->certain;
+    }
+    for (uint32_t i = 1; i < profile->nodes.count; i++) {
+        estimate *own = &work->accounts[i].amounts[metric];
+        const estimate *parent = &work->accounts[profile->nodes.items[i].parent].amounts[metric];
+        double room = fmax(parent->amount - parent->certain_in_children, 0);
+        double doubtful = parent->in_children - parent->certain_in_children;
+        if (parent->amount > 0 && doubtful > room)
+            own->amount = own->certain + (own->amount - own->certain) * room / doubtful;
+    }
+}
+
+static void finish_amounts(importer *work)
+{
+    nl_profile *profile = work->input->draft.profile;
+    for (int metric = 0; metric < NL_PETSC_RATES; metric++)
+        fit_amounts(work, metric);
+    for (uint32_t i = 0; i < profile->nodes.count; i++) {
+        uint32_t first = profile->amounts.count;
+        for (uint32_t metric = 0; metric < NL_PETSC_RATES; metric++) {
+            double sum = round(work->accounts[i].amounts[metric].amount * profile->about.rank_count);
+            if (sum > 0)
+                NL_APPEND(&profile->amounts, ((nl_amount){metric, nl_real_stat_of(sum, 0)}));
+        }
+        profile->nodes.items[i].amounts = (nl_span){first, profile->amounts.count - first};
+    }
+}
+
 /* The tree's total is the slowest rank's. The summary before it has the mean, and exact totals of two metrics. */
-static void finish_root(import *work)
+static void finish_root(importer *work)
 {
     const double *figures = work->report->figures;
     double evenness = figures[NL_PETSC_MEAN_SECONDS] / figures[NL_PETSC_MAX_SECONDS];
@@ -146,7 +229,8 @@ static void finish_root(import *work)
     const double totals[] = {figures[NL_PETSC_TOTAL_MFLOP], 2 * figures[NL_PETSC_TOTAL_MIB]}; /* PETSc halves it */
     for (size_t i = 0; i < NL_COUNT(totals); i++)
         if (!isnan(totals[i]))
-            work->accounts->amounts[i] = totals[i] * metrics[i].scale / work->input->draft.profile->about.rank_count;
+            work->accounts->amounts[i].amount =
+                totals[i] * metrics[i].scale / work->input->draft.profile->about.rank_count;
 }
 
 static void describe_run(nl_profile *profile, const nl_petsc_report *report)
@@ -170,13 +254,13 @@ static void describe_run(nl_profile *profile, const nl_petsc_report *report)
         profile->about.threshold = report->figures[NL_PETSC_THRESHOLD];
     for (int i = 0; i < NL_PETSC_RATES; i++)
         nl_profile_add_metric(profile, false, metrics[i].path, metrics[i].unit, metrics[i].label,
-                              "Estimated from PETSc's mean rate and mean time");
+                              "Estimated from PETSc's rates and times");
 }
 
 bool nl_petsc_import(nl_input *input, const nl_petsc_report *report)
 {
     double ranks = report->figures[NL_PETSC_RANKS];
-import work = {input, report, report->figures[NL_PETSC_SECONDS] * 1e9 };
+    importer work = {input, report, report->figures[NL_PETSC_SECONDS] * 1e9};
     work.node_of = nl_zeroed(report->events.count, sizeof *work.node_of);
     work.accounts = nl_zeroed((size_t)report->events.count + 1, sizeof *work.accounts);
     bool done = work.node_of && work.accounts && nl_input_start_import(input, isnan(ranks) ? 0 : (uint32_t)ranks);
@@ -188,6 +272,7 @@ import work = {input, report, report->figures[NL_PETSC_SECONDS] * 1e9 };
         describe_run(input->draft.profile, report);
         finish_root(&work);
         finish_nodes(&work);
+        finish_amounts(&work);
     }
     free(work.node_of);
     free(work.accounts);

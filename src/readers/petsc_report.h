@@ -30,7 +30,7 @@ typedef struct {
     uint32_t name_at; /* in `texts` */
     uint64_t line;
     bool is_stage, has_children;
-    double means[NL_PETSC_MEASURES], time[NL_PETSC_PARTS];
+    double measures[NL_PETSC_MEASURES][NL_PETSC_PARTS];
 } nl_petsc_event;
 
 typedef enum {

@@ -83,8 +83,8 @@ static bool start_event(nl_xml_input *xml)
     reader *state = xml->state;
     const char *kind = nl_xml_input_attribute(xml, "kind", &xml->text); /* our viewer's addition */
     nl_petsc_event event = {state->event, .line = xml->input->line, .is_stage = kind && strcmp(kind, "stage") == 0};
-    set_unknown(event.means, NL_PETSC_MEASURES);
-    set_unknown(event.time, NL_PETSC_PARTS);
+    for (int i = 0; i < NL_PETSC_MEASURES; i++)
+        set_unknown(event.measures[i], NL_PETSC_PARTS);
     if (state->event != NL_NONE)
         open_event(xml)->has_children = true;
     if (state->report.events.count >= 2 * NL_MAX_READ_PATHS) /* each path may bring a `self` */
@@ -98,7 +98,7 @@ static bool end_event(nl_xml_input *xml)
 {
     const nl_petsc_event *event = open_event(xml);
     ((reader *)xml->state)->event = event->parent;
-    return (event->name_at && !isnan(event->means[NL_PETSC_TIME])) ||
+    return (event->name_at && !isnan(event->measures[NL_PETSC_TIME][NL_PETSC_MEAN])) ||
            nl_input_refuse(xml->input, "an <event> has no %s", event->name_at ? "<time>" : "<name>");
 }
 
@@ -126,11 +126,8 @@ static bool end_part(nl_xml_input *xml)
         return false;
     if (is_time && xml->element->tag <= NL_PETSC_MAX && (value < -1 || value > 1000))
         return nl_input_refuse(xml->input, "a time cannot be %.40s percent of the run", content(xml));
-    value = fmin(fmax(value, 0), 1e30); /* differences that PETSc takes can fall just below zero */
-    if (is_time)
-        open_event(xml)->time[xml->element->tag] = value;
-    if (xml->element->tag == NL_PETSC_MEAN)
-        open_event(xml)->means[state->measure] = value;
+    /* Differences that PETSc takes can fall just below zero. */
+    open_event(xml)->measures[state->measure][xml->element->tag] = fmin(fmax(value, 0), 1e30);
     return true;
 }
 
@@ -144,9 +141,11 @@ static void free_state(void *state)
     {                                          \
         parent, name, NULL, handler, tag, true \
     }
-#define MEASURE(name, tag)                                                                   \
-    {"event", name, start_measure, NULL, tag}, TEXT(name, "value", end_part, NL_PETSC_MEAN), \
-        TEXT(name, "avgvalue", end_part, NL_PETSC_MEAN)
+#define MEASURE(name, tag)                                                                                 \
+    {"event", name, start_measure, NULL, tag}, TEXT(name, "value", end_part, NL_PETSC_MEAN),               \
+        TEXT(name, "avgvalue", end_part, NL_PETSC_MEAN), TEXT(name, "minvalue", end_part, NL_PETSC_MIN),   \
+        TEXT(name, "maxvalue", end_part, NL_PETSC_MAX), TEXT(name, "minloc", end_part, NL_PETSC_MIN_RANK), \
+        TEXT(name, "maxloc", end_part, NL_PETSC_MAX_RANK)
 
 static const nl_element elements[] = {
     {NULL, "root", start_root, end_root},
@@ -158,10 +157,6 @@ static const nl_element elements[] = {
     MEASURE("mflops", NL_PETSC_MFLOP_RATE),
     MEASURE("mbps", NL_PETSC_MIB_RATE),
     MEASURE("nreductsps", NL_PETSC_REDUCTION_RATE),
-    TEXT("time", "minvalue", end_part, NL_PETSC_MIN),
-    TEXT("time", "maxvalue", end_part, NL_PETSC_MAX),
-    TEXT("time", "minloc", end_part, NL_PETSC_MIN_RANK),
-    TEXT("time", "maxloc", end_part, NL_PETSC_MAX_RANK),
     {"root", "petscroot"},
     {"petscroot", "timertree"},
     {"timertree", "event", start_event, end_event},

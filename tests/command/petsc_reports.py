@@ -1,4 +1,4 @@
-"""Small reports in PETSc's two layouts: 10 s on 2 ranks."""
+"""Small reports in PETSc's two layouts: 10 s, on 2 ranks unless they say otherwise."""
 
 
 def measure(name, value):
@@ -15,11 +15,11 @@ def event(name, time, *children, **measures):
     return f"<event>\n<name>{name}</name>\n{figures}{inner}</event>\n"
 
 
-def report(*events, after=""):
+def report(*events, after="", ranks=2):
     return f"""<?xml version="1.0" encoding="UTF-8"?>
 <?xml-stylesheet type="text/xsl" href="performance_xml2html.xsl"?>
 <root><petscroot>
-<runspecification><executable>./bin/cavity</executable><nprocesses>2</nprocesses></runspecification>
+<runspecification><executable>./bin/cavity</executable><nprocesses>{ranks}</nprocesses></runspecification>
 <timertree><totaltime>10.000000</totaltime><timethreshold>0.010000</timethreshold>
 {''.join(events)}</timertree>{after}
 </petscroot></root>

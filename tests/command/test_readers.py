@@ -29,6 +29,25 @@ class Petsc(CommandCase):
                           ["    MatMult", "5.00 s", "50.0%", "5.00 s", "~48", "4.00 s", "6.00 s"],
                           ["    (other)", "500 ms", "5.0%", "500 ms", "?"]])
 
+    def megaflops(self, *events, ranks):
+        rows = self.csv_of(self.write("petsc.xml", report(*events, ranks=ranks)))
+        return {path: float(row["flops"]) / 1e6 for path, row in rows.items() if path and row["flops"]}
+
+    def test_flops_of_ranks_that_differ_in_time_and_so_in_rate(self):
+        same_work = event("dot", (25, 10, 40, 0, 1), mflops=(5, 2, 8, 1, 0))  # 8 Mflop each, in 1 s and in 4 s
+        self.assertEqual(self.megaflops(same_work, ranks=2), {"dot": 16})
+        on_one_rank = event("coarse", (10, 0, 40, 0, 3), mflops=(0.5, 0, 2, 0, 3))
+        self.assertEqual(self.megaflops(on_one_rank, ranks=4), {"coarse": 8})
+
+    def test_estimates_shrink_to_fit_their_parent_and_exact_figures_stay(self):
+        exact, rough = event("axpy", 10, mflops=1), event("dot", (25, 10, 40, 0, 1), mflops=(5, 2, 8, 2, 3))
+        self.assertEqual(self.megaflops(event("solve", 50, exact, rough, mflops=1), ranks=4),
+                         {"solve": 20, "solve/axpy": 4, "solve/dot": 16})
+
+    def test_the_flops_of_other_are_cut_with_its_time(self):
+        self.assertEqual(self.megaflops(event("a", 50, event("self", 40), event("other", 30, mflops=1)), ranks=2),
+                         {"a/other": 2})
+
     def test_a_run_with_no_events(self):
         self.assertEqual(list(self.csv_of(self.write("petsc.xml", report()))), [""])
 
