@@ -1,6 +1,7 @@
 #include "viewers/findings.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "profile/path.h"
@@ -26,12 +27,23 @@ static void add_duration_after(nl_string *line, const char *words, double ns)
     nl_add_duration(line, ns);
 }
 
+/* And not a subtree of it. */
+static bool is_whole_run(const nl_profile *profile)
+{
+    return strcmp(nl_node_name(profile, profile->nodes.items), NL_ROOT_NAME) == 0;
+}
+
 static void add_stake(nl_string *line, const char *words, const nl_profile *profile, const nl_finding *finding)
 {
     add_duration_after(line, words, finding->stake_ns);
     nl_string_add(line, " (");
     nl_add_percent(line, finding->stake_ns / nl_profile_run_ns(profile));
-    nl_string_add(line, " of the run)");
+    nl_string_add(line, " of ");
+    if (is_whole_run(profile))
+        nl_string_add(line, "the run");
+    else
+        nl_path_describe(line, profile, 0);
+    nl_string_add_char(line, ')');
 }
 
 static void add_imbalance(nl_string *line, const nl_profile *profile, const nl_finding *finding)
@@ -56,18 +68,23 @@ static void add_imbalance(nl_string *line, const nl_profile *profile, const nl_f
 
 static void add_waiting(nl_string *line, const nl_profile *profile, const nl_finding *finding)
 {
-    const nl_stat *self = &profile->nodes.items[finding->node].over_ranks[NL_SELF];
+    const nl_node *node = &profile->nodes.items[finding->node];
+    const nl_stat *self = &node->over_ranks[NL_SELF];
     nl_string_add(line, "Waiting in ");
     nl_path_describe(line, profile, finding->node);
     add_stake(line, ": ranks lose a mean of ", profile, finding);
     add_duration_after(line, ", and spend up to ", (double)self->max);
-    if (finding->rank < 0) {
+    if (finding->rank >= 0) {
+        nl_string_add(line, " there. They wait for ");
+        add_rank(line, profile, finding->rank);
+        add_duration_after(line, ", which spends ", (double)self->min);
+    } else if (strcmp(nl_node_category(profile, node), "wait") == 0) {
         nl_string_add(line, " there. No one rank is always the last");
-        return;
+    } else {
+        nl_string_add(line, " there, most of all ");
+        add_rank(line, profile, self->max_rank);
+        nl_string_add(line, ". The totals do not show what holds it up");
     }
-    nl_string_add(line, " there. They wait for ");
-    add_rank(line, profile, finding->rank);
-    add_duration_after(line, ", which spends ", (double)self->min);
 }
 
 static void add_short_calls(nl_string *line, const nl_profile *profile, const nl_finding *finding)
@@ -90,7 +107,8 @@ static void add_self_times(nl_string *line, const nl_profile *profile, const nl_
         double self = (double)nl_node_thread_self(profile, nodes[i]);
         nl_string_add(line, i ? "; " : "");
         nl_path_describe(line, profile, nodes[i]);
-        add_duration_after(line, nodes[i] ? ", " : " (outside all events), ", self / profile->about.rank_count);
+        add_duration_after(line, nodes[i] || !is_whole_run(profile) ? ", " : " (outside all events), ",
+                           self / profile->about.rank_count);
         nl_string_add(line, " (");
         nl_add_percent(line, self / (double)profile->nodes.items->over_ranks[NL_THREAD_TIME].sum);
         nl_string_add_char(line, ')');
@@ -108,7 +126,7 @@ void nl_add_finding(nl_string *line, const nl_profile *profile, const nl_finding
     nl_string_add_char(line, '.');
 }
 
-static bool write_sentences(FILE *file, const nl_view *view, uint32_t most)
+static bool write_sentences(FILE *file, const nl_view *view, uint32_t most, const char *if_none)
 {
     nl_findings findings = nl_findings_make(view->profile);
     nl_string lines = {0};
@@ -117,6 +135,8 @@ static bool write_sentences(FILE *file, const nl_view *view, uint32_t most)
         nl_add_finding(&lines, view->profile, &findings.items[i]);
         nl_string_add_char(&lines, '\n');
     }
+    if (!findings.count)
+        nl_string_add(&lines, if_none);
     free(findings.items);
     return nl_prose_write(&lines, "   ", file, view) && !findings.failed;
 }
@@ -153,10 +173,10 @@ static bool write_efficiencies(FILE *file, const nl_view *view)
 
 bool nl_write_findings(FILE *file, const nl_view *view)
 {
-    return write_sentences(file, view, NL_NONE) && write_efficiencies(file, view);
+    return write_sentences(file, view, NL_NONE, "\nThere are no findings.\n") && write_efficiencies(file, view);
 }
 
 bool nl_write_top_findings(FILE *file, const nl_view *view)
 {
-    return write_sentences(file, view, 3);
+    return write_sentences(file, view, 3, "");
 }

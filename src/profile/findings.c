@@ -9,6 +9,7 @@
 #define NOTABLE 0.02      /* of the run */
 #define UNEVEN 1.1        /* maximum over mean */
 #define EXPLAINS 0.75     /* of a parent's imbalance */
+#define STANDS_OUT 0.4    /* of the longest wait; the later of two ranks is 0.5 above the mean */
 #define LARGE_SELF 0.05   /* of all thread time */
 #define SHORT_CALL_NS 300 /* ten times the cost of timing it */
 enum { MOST_OF_A_KIND = 3 };
@@ -116,7 +117,7 @@ static void find_imbalance(search *work)
 }
 
 /* All time in a barrier of ours is waiting. In another MPI call, the rank that spends least shows what the call itself
- * costs. That rank came last. */
+ * costs. That rank may have come last. */
 static void find_waiting(search *work, uint32_t index)
 {
     const nl_profile *profile = work->profile;
@@ -130,6 +131,23 @@ static void find_waiting(search *work, uint32_t index)
     double stake = (is_wait ? mean : mean - (double)self->min) * node->rank_count / profile->about.rank_count;
     if (stake >= work->notable_ns && (is_wait || has_latecomer))
         add(work, NL_FOUND_WAITING, stake, index, has_latecomer ? self->min_rank : -1, NL_NONE);
+}
+
+/* A barrier holds every rank until the last has come. Other calls need not: most ranks pass straight through a
+ * reduction to one of them, and a write takes as long as its data. So there a rank is blamed only if it has work to
+ * show for it. */
+static void check_latecomer(const nl_profile *profile, nl_finding *waiting)
+{
+    const nl_node *call = &profile->nodes.items[waiting->node];
+    if (strcmp(nl_node_category(profile, call), "wait") == 0)
+        return;
+    double longest_wait_ns = (double)(call->over_ranks[NL_SELF].max - call->over_ranks[NL_SELF].min);
+    NL_EACH (const nl_node, node, profile->nodes.items, profile->nodes.count) {
+        nl_spread work = nl_node_work(profile, node);
+        if (work.max_rank == waiting->rank && work.max - work.mean >= STANDS_OUT * longest_wait_ns)
+            return;
+    }
+    waiting->rank = -1;
 }
 
 static void find_short_calls(search *work, uint32_t index)
@@ -179,11 +197,12 @@ static int compare_findings(const void *left, const void *right)
 nl_findings nl_findings_make(const nl_profile *profile)
 {
     search work = {profile, NOTABLE * nl_profile_run_ns(profile), nl_profile_knows_mpi(profile)};
-    if (!(work.notable_ns > 0) || profile->nodes.count < 2)
+    if (profile->nodes.count < 2)
         return work.found;
-    if (profile->about.rank_count > 1)
+    bool has_elapsed = work.notable_ns > 0; /* not so in a subtree that only workers entered */
+    if (has_elapsed && profile->about.rank_count > 1)
         find_imbalance(&work);
-    for (uint32_t i = 1; i < profile->nodes.count; i++) {
+    for (uint32_t i = 1; has_elapsed && i < profile->nodes.count; i++) {
         if (work.knows_mpi && profile->about.rank_count > 1)
             find_waiting(&work, i);
         find_short_calls(&work, i);
@@ -195,5 +214,8 @@ nl_findings nl_findings_make(const nl_profile *profile)
         if (of_kind[finding->kind]++ < MOST_OF_A_KIND)
             work.found.items[kept++] = *finding;
     work.found.count = kept;
+    NL_EACH (nl_finding, finding, work.found.items, work.found.count)
+        if (finding->kind == NL_FOUND_WAITING)
+            check_latecomer(profile, finding);
     return work.found;
 }

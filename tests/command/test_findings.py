@@ -17,8 +17,8 @@ def work_then_reduce(work, wait="MPI_Allreduce", category="mpi"):
 
 
 class Findings(CommandCase):
-    def findings(self, script, ranks=None):
-        self.text = self.nestlog("show", self.record(script, ranks), "--findings", env={"COLUMNS": "1000"})
+    def findings(self, script, ranks=None, *options):
+        self.text = self.nestlog("show", self.record(script, ranks), "--findings", *options, env={"COLUMNS": "1000"})
         return re.findall(r"^\d+\. (.*)", self.text, re.MULTILINE)
 
     def test_one_slow_rank(self):
@@ -33,6 +33,33 @@ class Findings(CommandCase):
     def test_waiting_in_a_call_that_also_takes_time_of_its_own(self):
         self.assertIn("Waiting in solve/halo: ranks lose a mean of 1.00 s (10.0% of the run), and spend up to 3.00 s "
                       f"there. They wait for rank 1 on {HOST}, which spends 1.00 s.", self.findings(solver(), 2))
+
+    def test_a_rank_that_passes_straight_through_a_call_is_not_blamed(self):
+        script = started()
+        for rank, (arrival, end) in enumerate([(1, 5), (1, 1), (1, 1), (5, 5)]):
+            script.on(rank).call("work", 0, seconds(arrival)).call("MPI_Reduce", seconds(arrival), seconds(end), "mpi")
+        self.assertIn("Waiting in MPI_Reduce: ranks lose a mean of 1.00 s (20.0% of the run), and spend up to 4.00 s "
+                      f"there, most of all rank 0 on {HOST}. The totals do not show what holds it up.",
+                      self.findings(script.at(seconds(5)).mpi_finalize(), 4))
+
+    def test_a_subtree_is_not_called_the_run(self):
+        script = started().begin("solve")
+        for rank, work in enumerate([2, 6]):
+            script.on(rank).call("MPI_Wait", seconds(work), seconds(6), "mpi")
+        self.assertEqual(self.findings(script.end("solve").at(seconds(60)).mpi_finalize(), 2, "--subtree", "solve")[:2],
+                         ["Most self time: solve, 4.00 s (66.7%).",
+                          f"Imbalance in solve: rank 1 on {HOST} works 6.00 s against a mean of 4.00 s. "
+                          "Perfect balance would save 2.00 s (33.3% of solve)."])
+
+    def test_a_subtree_that_only_workers_entered(self):
+        script = alone()
+        script.on(thread=1).begin("task").call("kernel", 0, seconds(3)).at(seconds(4)).end("task")
+        self.assertEqual(self.findings(script.finalize(), None, "--subtree", "task"),
+                         ["Most self time: kernel, 3.00 s (75.0%); task, 1.00 s (25.0%)."])
+
+    def test_says_so_when_there_are_none(self):
+        self.findings(alone().at(seconds(1)).finalize())
+        self.assertEqual(self.text.split("\n")[1:], ["", "There are no findings.", ""])
 
     def test_a_balanced_run_has_no_imbalance(self):
         self.assertEqual(self.findings(work_then_reduce([2, 2.02, 2.04]), 3),
