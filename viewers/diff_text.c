@@ -85,7 +85,10 @@ static bool write_runs(FILE *file, const nl_view *view)
     nl_string_add(&lines, change == 0 ? "\nThe run takes the same time" : "\nThe run takes ");
     if (change != 0) {
         nl_add_duration(&lines, fabs(change));
-        nl_string_add(&lines, change > 0 ? " more (" : " less (");
+        nl_string_add(&lines, change > 0 ? " more" : " less");
+    }
+    if (change != 0 && before > 0) {
+        nl_string_add(&lines, " (");
         add_change(&lines, change / before, nl_add_percent);
         nl_string_add_char(&lines, ')');
     }

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "profile/by_name.h"
+#include "profile/prune.h"
 #include "profile/query.h"
 #include "viewers/units.h"
 #include "viewers/viewer.h"
@@ -56,21 +57,29 @@ static void add_edge(nl_string *line, const nl_profile *profile, const nl_edge *
 }
 
 /* Hidden paths of different parents have nothing in common, so `other` gets no box. */
-static bool write_graph(FILE *file, const nl_view *view)
+static bool is_drawn(const nl_profile *profile, uint32_t name, const nl_total *total, double threshold_ns)
+{
+    return profile->names.items[name].kind != NL_OTHER && nl_total_is_shown(total, threshold_ns);
+}
+
+/* The threshold picks boxes and arrows, whose figures still hold all their paths, as in the flat table. */
+bool nl_write_dot(FILE *file, const nl_view *view)
 {
     const nl_profile *profile = view->profile;
+    double threshold_ns = nl_threshold_ns(profile, profile->about.threshold);
     nl_by_name tables;
     nl_string line = {0};
     bool done = nl_by_name_make(&tables, profile, NL_NONE);
     fputs("digraph nestlog {\n  node [shape=box, style=filled, fontname=sans];\n  edge [fontname=sans, fontsize=10];\n",
           file);
     for (uint32_t i = 0; done && i < profile->names.count; i++) {
-        if (tables.names[i].paths && profile->names.items[i].kind != NL_OTHER)
+        if (is_drawn(profile, i, &tables.names[i], threshold_ns))
             add_name(&line, profile, i, &tables.names[i]);
         nl_flush(file, &line);
     }
     NL_EACH (const nl_edge, edge, tables.edges.items, tables.edges.count) {
-        if (profile->names.items[edge->callee].kind != NL_OTHER)
+        if (done && is_drawn(profile, edge->callee, &edge->total, threshold_ns) &&
+            is_drawn(profile, edge->caller, &tables.names[edge->caller], threshold_ns))
             add_edge(&line, profile, edge);
         nl_flush(file, &line);
     }
@@ -78,9 +87,4 @@ static bool write_graph(FILE *file, const nl_view *view)
     nl_by_name_free(&tables);
     free(line.items);
     return done && !line.failed;
-}
-
-bool nl_write_dot(FILE *file, const nl_view *view)
-{
-    return nl_write_above_threshold(file, view, write_graph);
 }

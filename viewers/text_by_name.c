@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "profile/by_name.h"
+#include "profile/path.h"
 #include "profile/prune.h"
 #include "profile/query.h"
 #include "viewers/order.h"
@@ -94,22 +95,17 @@ bool nl_write_flat(FILE *file, const nl_view *view)
     double threshold_ns = nl_threshold_ns(profile, profile->about.threshold);
     listing list;
     bool done = start(&list, view);
-    bool *is_shown = nl_zeroed(profile->names.count, sizeof *is_shown);
-    done &= is_shown != NULL;
-    for (uint32_t i = 0; done && i < profile->nodes.count; i++)
-        is_shown[profile->nodes.items[i].name] |= nl_node_slowest_ns(profile, &profile->nodes.items[i]) >= threshold_ns;
     uint32_t count = 0, hidden = 0;
     for (uint32_t name = 0; done && name < profile->names.count; name++) {
         const nl_total *total = &list.tables.names[name];
         if (!total->paths ||
             (view->filter && !nl_text_matches(nl_text_of(profile, profile->names.items[name].text), view->filter)))
             continue;
-        if (is_shown[name] || total->time_ns >= threshold_ns)
+        if (nl_total_is_shown(total, threshold_ns))
             list.rows[count++] = (nl_weighted){weight_of(total, view->sort ? view->sort : NL_BY_SELF, name), name};
         else
             hidden++;
     }
-    free(is_shown);
     nl_sort_weighted(list.rows, count);
     for (uint32_t i = 0; i < count; i++)
         add_row(&list, 0, list.rows[i].index, &list.tables.names[list.rows[i].index]);
@@ -143,8 +139,7 @@ bool nl_write_callers(FILE *file, const nl_view *view)
     listing list;
     bool done = start(&list, view);
     for (uint32_t name = 0; done && name < profile->names.count; name++) { /* an event and a stage may share it */
-        if (!list.tables.names[name].paths ||
-            strcmp(nl_text_of(profile, profile->names.items[name].text), view->callee) != 0)
+        if (!list.tables.names[name].paths || !nl_name_is_typed_as(profile, name, view->callee))
             continue;
         add_row(&list, 0, name, &list.tables.names[name]);
         add_edges(&list, name, true);

@@ -22,7 +22,7 @@ static bool select_rank(nl_profile **profile, const nl_request *request, nl_erro
     const nl_about *about = &(*profile)->about;
     nl_ranks covered = nl_ranks_of(*profile, about->ranks), kept = nl_ranks_of(*profile, about->detail_ranks);
     bool is_covered = nl_ranks_has(covered, request->rank);
-    if (request->rank < 0 || (is_covered && about->rank_count == 1))
+    if (request->rank < 0 || (is_covered && about->rank_count == 1 && !about->ranks_unknown))
         return true;
     if (nl_ranks_has(kept, request->rank))
         return replace(profile, nl_one_rank(*profile, request->rank), error);
@@ -50,45 +50,60 @@ static bool check_metric(const nl_profile *profile, const nl_request *request, n
     return false;
 }
 
+static bool replace_with_paths(nl_profile **profile, nl_selection selection, nl_error *error)
+{
+    return (!selection.root && !selection.levels && !selection.matches) ||
+           replace(profile, nl_prune(*profile, selection), error);
+}
+
+/* A name may be in the file and yet not in the part of it that was asked for. */
+static bool check_filter(const nl_profile *profile, uint32_t root, const bool *matches, const nl_request *request,
+                         nl_error *error)
+{
+    for (uint32_t i = root; i <= root + profile->nodes.items[root].descendants; i++)
+        if (matches[profile->nodes.items[i].name])
+            return true;
+    return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "no name in %s%.400s matches \"%.400s\"",
+                   root || request->rank >= 0 ? NL_SELECTED_PART : "", request->words[0], request->filter);
+}
+
 static bool select_paths(nl_profile **profile, const nl_request *request, nl_error *error)
 {
     const nl_profile *whole = *profile;
-    const char *filter = request->flat ? NULL : request->filter; /* the flat table picks its own rows */
-    nl_selection selection = {.root = request->subtree ? nl_path_find(whole, request->subtree) : 0,
+    nl_selection selection = {.root = request->subtree ? nl_path_find(whole, request->subtree, NL_AS_TYPED) : 0,
                               .levels = (uint32_t)(request->depth + 1)};
     if (selection.root == NL_NONE)
         return nl_fail(error, NESTLOG_ERROR_ARGUMENT,
-                       "%.300s has no path \"%.400s\"; give it from the top, or try --filter", request->words[0],
-                       request->subtree);
-    if (!selection.root && !selection.levels && !filter)
-        return true;
+                       "%.300s has no path \"%.400s\"%s; give it from the top, or try --filter", request->words[0],
+                       request->subtree, request->rank >= 0 ? " on that rank" : "");
+    if (!request->filter)
+        return replace_with_paths(profile, selection, error);
     bool *matches = nl_zeroed(whole->names.count, sizeof *matches);
-    for (uint32_t i = 0; filter && matches && i < whole->names.count; i++)
-        matches[i] = nl_text_matches(nl_text_of(whole, whole->names.items[i].text), filter);
-    selection.matches = filter ? matches : NULL;
-    bool done = replace(profile, matches ? nl_prune(whole, selection) : NULL, error);
+    if (!matches)
+        return nl_fail_memory(error);
+    for (uint32_t i = 0; i < whole->names.count; i++)
+        matches[i] = nl_text_matches(nl_text_of(whole, whole->names.items[i].text), request->filter);
+    selection.matches = request->flat ? NULL : matches; /* the flat table picks its own rows */
+    bool done =
+        check_filter(whole, selection.root, matches, request, error) && replace_with_paths(profile, selection, error);
     free(matches);
     return done;
 }
 
-static bool check_filter(const nl_profile *profile, const nl_request *request, nl_error *error)
+static bool check_sort_key(const nl_request *request, nl_error *error)
 {
-    bool any_matches = !request->filter;
-    for (uint32_t i = 0; !any_matches && i < profile->names.count; i++)
-        any_matches = nl_text_matches(nl_text_of(profile, profile->names.items[i].text), request->filter);
-    return any_matches || nl_fail(error, NESTLOG_ERROR_ARGUMENT, "no name in %.400s matches \"%.400s\"",
-                                  request->words[0], request->filter);
+    if (request->sort == NL_BY_METRIC && !request->metric)
+        return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "--sort metric needs --metric, to say which");
+    if (request->sort == NL_BY_MAX && (request->flat || request->callers))
+        return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "--sort max is for the tree; a table of names has only means");
+    return true;
 }
 
 nl_profile *nl_load_selection(const nl_request *request, nl_view *view, nl_error *error)
 {
-    if (request->sort == NL_BY_METRIC && !request->metric) {
-        nl_fail(error, NESTLOG_ERROR_ARGUMENT, "--sort metric needs --metric, to say which");
-        return NULL;
-    }
-    nl_profile *profile = nl_load(request->words[0], request, error);
-    if (!profile || !check_metric(profile, request, error) || !check_filter(profile, request, error) ||
-        !select_rank(&profile, request, error) || !select_paths(&profile, request, error)) {
+    nl_profile *profile = check_sort_key(request, error) ? nl_load(request->words[0], request, error) : NULL;
+    if (!profile || !check_metric(profile, request, error) || !select_rank(&profile, request, error) ||
+        !select_paths(&profile, request, error)) {
         nestlog_profile_free(profile);
         return NULL;
     }

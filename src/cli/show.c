@@ -1,14 +1,20 @@
-#include <string.h>
-
 #include "cli/files.h"
 #include "cli/selection.h"
 #include "cli/verbs.h"
+#include "profile/path.h"
 #include "viewers/text.h"
 
 static bool write_loops(FILE *file, const nl_view *view)
 {
-    if (!view->profile->loops.count)
-        fputs("\nIt has no loops; nestlog_iteration marks one.\n", file);
+    const nl_profile *profile = view->profile;
+    bool may_have_some = false;
+    NL_EACH (const nl_node, node, profile->nodes.items, profile->nodes.count)
+        may_have_some |= (node->unknown & NL_UNKNOWN_LOOPS) != 0;
+    if (!profile->loops.count)
+        fputs(may_have_some
+                  ? "\nIts loops are unknown: they are not kept by rank, for hidden paths, or by other tools.\n"
+                  : "\nIt has no loops; nestlog_iteration marks one.\n",
+              file);
     return nl_write_loops(file, view);
 }
 
@@ -23,10 +29,11 @@ static bool check_callee(const nl_profile *profile, const nl_request *request, n
 {
     bool is_there = !request->callers;
     for (uint32_t i = 0; !is_there && i < profile->nodes.count; i++)
-        is_there = strcmp(nl_node_name(profile, &profile->nodes.items[i]), request->callers) == 0;
+        is_there = nl_name_is_typed_as(profile, profile->nodes.items[i].name, request->callers);
+    bool is_part = request->rank >= 0 || request->subtree || request->depth >= 0 || request->filter;
     return is_there ||
-           nl_fail(error, NESTLOG_ERROR_ARGUMENT, "%.400s has nothing named \"%.400s\"; --flat lists the names",
-                   request->words[0], request->callers);
+           nl_fail(error, NESTLOG_ERROR_ARGUMENT, "%s%.400s has nothing named \"%.400s\"; --flat lists the names",
+                   is_part ? NL_SELECTED_PART : "", request->words[0], request->callers);
 }
 
 static bool print_parts(const nl_request *request, nl_view view, nl_error *error)

@@ -11,6 +11,7 @@ static void add_node(nl_total *total, uint32_t *covered, const nl_profile *profi
 {
     const nl_node *node = &profile->nodes.items[index];
     total->paths++;
+    total->slowest_ns = fmax(total->slowest_ns, nl_node_slowest_ns(profile, node));
     total->self_ns += (double)nl_node_thread_self(profile, index) / profile->about.rank_count;
     total->calls += nl_node_mean(profile, node, NL_CALLS);
     total->calls_are_estimates |= (node->unknown & NL_UNKNOWN_EXACT_CALLS) != 0;
@@ -64,4 +65,9 @@ void nl_by_name_free(nl_by_name *tables)
 {
     free(tables->names);
     free(tables->edges.items);
+}
+
+bool nl_total_is_shown(const nl_total *total, double threshold_ns)
+{
+    return total->paths && fmax(total->slowest_ns, total->time_ns) >= threshold_ns;
 }

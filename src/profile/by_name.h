@@ -8,7 +8,8 @@
  * another of the same sum, so recursion counts once. What any of the nodes does not know is NaN. */
 typedef struct {
     double time_ns, self_ns, calls;
-    double amount; /* inclusive, and combined over ranks */
+    double slowest_ns; /* the most that one of the nodes takes on one rank */
+    double amount;     /* inclusive, and combined over ranks */
     uint32_t paths;
     bool calls_are_estimates;
 } nl_total;
@@ -26,5 +27,8 @@ typedef struct {
 /* `metric` may be NL_NONE. False if out of memory. Free it either way. */
 bool nl_by_name_make(nl_by_name *tables, const nl_profile *profile, uint32_t metric);
 void nl_by_name_free(nl_by_name *tables);
+
+/* Whether the threshold would spare one of its nodes, or all of them together. */
+bool nl_total_is_shown(const nl_total *total, double threshold_ns);
 
 #endif

@@ -16,7 +16,7 @@ int64_t nestlog_profile_nodes(const nl_profile *profile)
 
 int64_t nestlog_profile_find(const nl_profile *profile, const char *path)
 {
-    uint32_t index = profile && path ? nl_path_find(profile, path) : NL_NONE;
+    uint32_t index = profile && path ? nl_path_find(profile, path, NL_AS_IN_CSV) : NL_NONE;
     return index == NL_NONE ? -1 : (int64_t)index;
 }
 

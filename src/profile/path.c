@@ -63,34 +63,66 @@ void nl_path_describe_within(nl_string *string, const nl_profile *profile, uint3
     describe(string, profile, index, MOST_NAMES, max_columns);
 }
 
-/* What follows the node's name at the start of `path`, or NULL if it does not stand there. */
-static const char *after_name(const nl_profile *profile, uint32_t index, const char *path, nl_string *scratch)
+/* What follows `name` at the start of `text`, or NULL unless that is the end or a slash. */
+static const char *after_word(const char *text, const char *name, bool has_brackets)
 {
-    nl_string_cut(scratch, 0);
-    nl_path_add_name(scratch, nl_node_name(profile, &profile->nodes.items[index]));
-    if (scratch->failed || strncmp(path, nl_string_text(scratch), scratch->count) != 0)
+    size_t length = strlen(name);
+    if ((has_brackets && *text++ != '[') || strncmp(text, name, length) != 0)
         return NULL;
-    path += scratch->count;
-    return *path == '/' ? path + 1 : *path ? NULL : path;
+    text += length;
+    return (has_brackets && *text++ != ']') || (*text && *text != '/') ? NULL : text;
 }
 
-uint32_t nl_path_find(const nl_profile *profile, const char *path)
+/* The same for one of the profile's names, in any of its spellings. */
+static const char *after_name(const nl_profile *profile, uint32_t index, const char *text, nl_spelling spelling,
+                              nl_string *scratch)
+{
+    const nl_name *name = &profile->names.items[index];
+    nl_string_cut(scratch, 0);
+    nl_path_add_name(scratch, nl_text_of(profile, name->text));
+    const char *words[] = {nl_string_text(scratch), nl_text_of(profile, name->text)}, *rest = NULL;
+    for (int i = 0; !rest && !scratch->failed && i < (spelling == NL_AS_TYPED ? 2 : 1); i++)
+        if (!(rest = after_word(text, words[i], false)) && spelling == NL_AS_TYPED && name->kind == NL_STAGE)
+            rest = after_word(text, words[i], true);
+    return rest;
+}
+
+/* Several siblings can fit, and the rest of the path may lie under any of them. */
+static uint32_t find_below_root(const nl_profile *profile, const char *path, nl_spelling spelling, nl_string *scratch)
+{
+    nl_indices starts = {0}; /* where in `path` the name at each depth starts, from depth 1 */
+    uint32_t found = *path ? NL_NONE : 0;
+    NL_APPEND(&starts, 0);
+    for (uint32_t i = 1; found == NL_NONE && !starts.failed && i < profile->nodes.count; i++) {
+        const nl_node *node = &profile->nodes.items[i];
+        starts.count = node->depth;
+        const char *rest = after_name(profile, node->name, path + starts.items[node->depth - 1], spelling, scratch);
+        if (!rest)
+            i += node->descendants;
+        else if (!*rest || !*++rest)
+            found = i;
+        else
+            NL_APPEND(&starts, (uint32_t)(rest - path));
+    }
+    free(starts.items);
+    return found;
+}
+
+uint32_t nl_path_find(const nl_profile *profile, const char *path, nl_spelling spelling)
 {
     nl_string scratch = {0};
-    const char *rest = after_name(profile, 0, path, &scratch);
-    uint32_t index = 0;
-    for (path = rest ? rest : path; *path && index != NL_NONE; path = rest ? rest : path) {
-        uint32_t parent = index;
-        index = NL_NONE;
-        NL_EACH_CHILD (child, profile, parent) {
-            if ((rest = after_name(profile, child, path, &scratch))) {
-                index = child;
-                break;
-            }
-        }
-    }
+    const char *rest = after_name(profile, profile->nodes.items->name, path, spelling, &scratch);
+    uint32_t found = find_below_root(profile, rest ? rest + (*rest == '/') : path, spelling, &scratch);
     free(scratch.items);
-    return index;
+    return found;
+}
+
+bool nl_name_is_typed_as(const nl_profile *profile, uint32_t name, const char *text)
+{
+    nl_string scratch = {0};
+    const char *rest = after_name(profile, name, text, NL_AS_TYPED, &scratch);
+    free(scratch.items);
+    return rest && !*rest;
 }
 
 void nl_trail_step(nl_trail *trail, uint32_t depth, char separator)

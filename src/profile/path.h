@@ -16,8 +16,13 @@ void nl_path_describe(nl_string *string, const nl_profile *profile, uint32_t ind
 /* For a table: as much of its end as fits. */
 void nl_path_describe_within(nl_string *string, const nl_profile *profile, uint32_t index, size_t max_columns);
 
+/* A user may also type a name with no escapes, and a stage as tables show it: [name]. */
+typedef enum { NL_AS_IN_CSV, NL_AS_TYPED } nl_spelling;
+
 /* The node at `path`, which may leave out the root; else NL_NONE. An event goes before a stage of its name. */
-uint32_t nl_path_find(const nl_profile *profile, const char *path);
+uint32_t nl_path_find(const nl_profile *profile, const char *path, nl_spelling spelling);
+
+bool nl_name_is_typed_as(const nl_profile *profile, uint32_t name, const char *text);
 
 /* Keeps the full path during a depth-first walk, at the cost of one name a node. */
 typedef struct {

@@ -66,8 +66,8 @@ class Outputs(CommandCase):
 
 
 class Dot(CommandCase):
-    def graph(self):
-        self.nestlog("convert", "run.xml", "-o", "run.dot", "--threshold", 0)
+    def graph(self, threshold=0):
+        self.nestlog("convert", "run.xml", "-o", "run.dot", "--threshold", threshold)
         graph = json.loads(self.run_here("dot", "-Tjson", "run.dot").stdout)
         lines = [[step["text"].strip() for step in item["_ldraw_"] if "text" in step]
                  for item in graph["objects"] + graph["edges"]]
@@ -81,6 +81,15 @@ class Dot(CommandCase):
             ("Main Stage", "setup"): ["2.00 s", "1 call"], ("Main Stage", "solve"): ["7.00 s", "1 call"],
             ("setup", "halo"): ["500 ms", "1 call"], ("solve", "halo"): ["2.00 s", "1 call"],
             ("solve", "sweep"): ["5.00 s", "1 call"]})
+
+    def test_the_threshold_leaves_figures_whole(self):
+        script = alone().begin("a").call("halo", 0, seconds(4)).end("a")
+        for step, parent in enumerate("bc"):
+            script.begin(parent).begin("a").call("halo", seconds(4 + step), seconds(5 + step)).end("a").end(parent)
+        self.record(script.at(seconds(10)).finalize())
+        self.assertEqual(self.graph(threshold=20)[1],
+                         {("Main Stage", "a"): ["4.00 s", "1 call"], ("a", "halo"): ["6.00 s", "3 calls"]})
+        self.assertIn(r'"halo\n6.00 s (60.0%)\nself 6.00 s"', self.read("run.dot"))
 
     def test_names_stay_text(self):
         names = ['a"b', "\\N", "R&amp;D", "<b>", "größe"]

@@ -33,6 +33,10 @@ class Diff(CommandCase):
         self.assertEqual(self.nestlog("diff", "old.folded", "old.folded", "--fail-above", 0).split("\n")[2:],
                          ["The run takes the same time.", "", "No path's time changed.", ""])
 
+    def test_an_old_run_of_no_time_gives_no_percentage(self):
+        self.write("old.folded", "solve 0\n")
+        self.assertEqual(self.diff().split("\n")[2], "The run takes 8.25 ms more.")
+
     def test_two_columns_draw_a_differential_flame_graph(self):
         self.diff("-o", "diff.folded")
         self.assertEqual(self.read("diff.folded").replace("Main Stage;", "").splitlines(),

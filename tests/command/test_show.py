@@ -1,9 +1,10 @@
 import os
 import pty
+import re
 import subprocess
 
 from command.cases import NESTLOG, CommandCase, seconds, solver, table
-from support.harness import ENVIRONMENT, alone
+from support.harness import ENVIRONMENT, alone, started
 
 
 class Tree(CommandCase):
@@ -75,6 +76,10 @@ class Tree(CommandCase):
             ("--subtree", "sweep"): 'run.xml has no path "sweep"; give it from the top, or try --filter',
             ("--filter", "x*"): 'no name in run.xml matches "x*"',
             ("--callers", "hal"): 'run.xml has nothing named "hal"; --flat lists the names',
+            ("--subtree", "setup", "--filter", "sweep"): 'no name in the selected part of run.xml matches "sweep"',
+            ("--depth", 1, "--callers", "halo"):
+                'the selected part of run.xml has nothing named "halo"; --flat lists the names',
+            ("--flat", "--sort", "max"): "--sort max is for the tree; a table of names has only means",
             ("--sort", "metric"): "--sort metric needs --metric, to say which",
         }.items():
             self.assertEqual(self.refusal("show", "run.xml", *options), message)
@@ -83,6 +88,40 @@ class Tree(CommandCase):
         self.record(solver(), 2, NESTLOG_DETAIL="0")
         self.assertEqual(self.refusal("show", "run.xml", "--rank", 1),
                          "run.xml has no values for rank 1; it has those of rank 0")
+        self.assertEqual(self.refusal("show", self.write("a.folded", "a 1\n"), "--rank", 0),
+                         "a.folded has no values for rank 0; it has those of no single rank")
+
+    def test_a_path_that_only_another_rank_entered(self):
+        script = started()
+        script.on(0).call("save", 0, 5)
+        self.record(script.at(5).mpi_finalize(), 2)
+        self.assertEqual(self.refusal("show", "run.xml", "--rank", 1, "--subtree", "save"),
+                         'run.xml has no path "save" on that rank; give it from the top, or try --filter')
+
+    def test_loops_that_are_unknown_are_not_denied(self):
+        for arguments in ["run.xml", "--rank", 1], ["run.xml", "--depth", 0], [self.write("a.folded", "a 1\n")]:
+            self.assertIn("Its loops are unknown", self.nestlog("show", *arguments, "--loops"))
+
+
+class Names(CommandCase):
+    """An event and a stage of one name, and a name with a slash."""
+
+    def setUp(self):
+        super().setUp()
+        script = alone().call("save", 0, seconds(1)).begin("[save]").call("I/O", seconds(1), seconds(3))
+        self.record(script.at(seconds(4)).end("[save]").finalize())
+
+    def test_a_subtree_is_found_as_the_csv_or_the_tree_shows_it(self):
+        for path, top in {"save": ["save", "1.00 s"], "[save]": ["[save]", "3.00 s"], "save/I\\/O": ["I/O", "2.00 s"],
+                          "[Main Stage]/[save]/I/O": ["I/O", "2.00 s"]}.items():
+            self.assertEqual(table(self.nestlog("show", "run.xml", "--subtree", path), "path")[0][:2], top)
+        for path in "[save", "[save]/[I/O]", "save/I", "save//":
+            self.assertIn("has no path", self.refusal("show", "run.xml", "--subtree", path))
+
+    def test_callers_of_a_stage_as_the_flat_table_shows_it(self):
+        for name, tops in {"save": ["save", "[save]"], "[save]": ["[save]"], "I/O": ["I/O"]}.items():
+            text = self.nestlog("show", "run.xml", "--callers", name)
+            self.assertEqual(re.findall(r"^(\S+) .*%", text, re.MULTILINE), tops)
 
 
 class ByName(CommandCase):
