@@ -5,10 +5,16 @@
 /* The files of viewers/browser, joined by the build. */
 extern const unsigned char nl_page_script[];
 
+/* Until the script runs, a browser lays out the XML as it arrives, which for a large profile takes many minutes. */
+static const char hide_data[] = "type=\"text/css\" href=\"data:text/css,:root:not(html)>*{display:none}"
+                                ":root:not(html)::before{content:'Opening the report, which needs JavaScript.'}\"";
+
 static bool write_document(FILE *file, const nl_view *view, const char *root, nl_write_body *body, bool has_script)
 {
     nl_xml xml;
     nl_xml_open(&xml, file);
+    if (has_script)
+        nl_xml_instruction(&xml, "xml-stylesheet", hide_data);
     nl_xml_start(&xml, root);
     nl_xml_text_attribute(&xml, "version", NL_FORMAT_VERSION);
     body(&xml, view);

@@ -15,6 +15,23 @@ pageTest("the XML needs no XSLT", "job.xml", async (reader) => {
   assert.deepEqual(await reader.page.evaluate(() => [typeof XSLTProcessor, document.title]), ["undefined", "play · nestlog"]);
 });
 
+pageTest("the browser lays out none of the data, and says what the page needs", "job.xml", async ({ page }) => {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Emulation.setScriptExecutionDisabled", { value: true });
+  await page.reload();
+  const [display, notice] = await page.evaluate(() =>
+    [getComputedStyle(document.querySelector("nodes")).display, getComputedStyle(document.documentElement, "::before").content]);
+  assert.equal(display, "none");
+  assert.match(notice, /needs JavaScript/);
+});
+
+pageTest("a killed job's page says where its ranks were, the odd one first", "killed.xml", async (reader) => {
+  assert.deepEqual(await reader.texts(".notes section:first-child a"), ["rank 2", "ranks 0-1"]);
+  await reader.click("rank 2", "link");
+  assert.equal(await reader.selected(), "solve/halo/MPI_Waitall");
+  assertHolds(await reader.figures(), { "Still open on": "rank 2" });
+});
+
 for (const file of readdirSync(SAMPLES).filter((name) => /\.(xml|html)$/.test(name) && name !== "damaged.html")) {
   pageTest(`every tab, width and colour of ${file} shows only real figures`, file, async ({ page }) => {
     const seen = await page.evaluate(async () => {

@@ -2,6 +2,7 @@
 import json
 import shutil
 
+from faults.spool_case import killed, stuck_job
 from mpi.test_formats import AWKWARD, NOT_TEXT, recursion
 from support import harness
 from support.harness import BUILD, SECOND, alone, started
@@ -62,9 +63,9 @@ def run(*command, **options):
     return harness.run(command, cwd=FOLDER, **options)
 
 
-def play(name, script, ranks=None, **settings):
+def play(name, script, ranks=None, status=0, **settings):
     (FOLDER / "script").write_text("".join(script.lines))
-    run(harness.Case.player, "script", ranks=ranks, env={"NESTLOG_OUTPUT": f"{name}.xml", **settings})
+    run(harness.Case.player, "script", ranks=ranks, status=status, env={"NESTLOG_OUTPUT": f"{name}.xml", **settings})
 
 
 def nestlog(*arguments):
@@ -90,6 +91,8 @@ def main():
     play("names", names())
     play("cycle", recursion(3, SECOND))
     play("deep", recursion(1000, SECOND))
+    play("killed", killed(stuck_job(3, odd_rank=2)), 3, status=None, NESTLOG_SPOOL="spool")
+    nestlog("recover", "spool", "-o", "killed.xml")
     run(BUILD / "bin/poisson", "--size", 128, "--imbalance", 2, ranks=3, env={"NESTLOG_OUTPUT": "solver.xml"})
     run(BUILD / "tests/scale/simulate", 1000, 120, "alternate", "sampled.xml")
     for name in "solver", "sampled":

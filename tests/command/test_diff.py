@@ -78,4 +78,4 @@ class Diff(CommandCase):
         self.assertEqual(self.refusal("diff", "old.folded", "gone.xml", "--fail-above", 1),
                          "cannot read gone.xml: No such file or directory")
         self.assertEqual(self.refusal("show", "diff.xml"),
-                         "diff.xml:2: this is a comparison of two profiles, not a profile")
+                         "diff.xml:3: this is a comparison of two profiles, not a profile")

@@ -158,7 +158,7 @@ class BadInput(CommandCase):
 
         self.assert_refused([
             (whole.replace('<nestlog version="1.0"', '<nestlog version="2.0"'),
-             ":2: its format is version 2.0, and this nestlog reads 1.x; use a newer nestlog"),
+             ":3: its format is version 2.0, and this nestlog reads 1.x; use a newer nestlog"),
             (whole.replace('depth="2"', 'depth="3"', 1),
              ":%d: a node at depth 3 cannot come here" % line_of('depth="2"')),
             (whole.replace('name="sweep" hash', 'name="halo" hash'),

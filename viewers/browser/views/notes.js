@@ -29,7 +29,7 @@ function noteGroup(store, label, notes) {
     for (const item of items) item.hidden = false;
     more.remove();
   });
-  return notes.length > 0 && el("section", label.toLowerCase(), el("h2", "", label),
+  return notes.length > 0 && el("section", label === "Findings" ? "findings" : "warnings", el("h2", "", label),
     el("div", "", el("ul", { "aria-label": label }, items), shown < notes.length && more));
 }
 
@@ -39,5 +39,5 @@ function noteGroup(store, label, notes) {
  */
 export function notesList({ positions, warnings, findings }, store) {
   return el("div", "notes",
-    noteGroup(store, "Positions", positions), noteGroup(store, "Warnings", warnings), noteGroup(store, "Findings", findings));
+    noteGroup(store, "Last seen", positions), noteGroup(store, "Warnings", warnings), noteGroup(store, "Findings", findings));
 }
