@@ -14,11 +14,27 @@ static int write_bytes(void *file, const char *bytes, int length)
     return length;
 }
 
+/* When memory runs out, libxml2 may print a complaint, drop an element and return success. */
+static void take_complaint(void *xml, const char *format, ...)
+{
+    (void)format;
+    ((nl_xml *)xml)->has_complaint = true;
+}
+
+/* The handlers are this thread's, and the program may have its own. */
+static void use_handlers(nl_xml_handlers handlers)
+{
+    xmlSetGenericErrorFunc(handlers.generic_context, handlers.generic);
+    xmlSetStructuredErrorFunc(handlers.structured_context, handlers.structured);
+}
+
 bool nl_xml_open(nl_xml *xml, FILE *file)
 {
     xmlInitParser();
+    *xml = (nl_xml){.theirs = {xmlGenericError, xmlStructuredError, xmlGenericErrorContext, xmlStructuredErrorContext}};
+    use_handlers((nl_xml_handlers){.generic = take_complaint, .generic_context = xml});
     xmlOutputBufferPtr buffer = xmlOutputBufferCreateIO(write_bytes, NULL, file, NULL);
-    *xml = (nl_xml){.writer = buffer ? xmlNewTextWriter(buffer) : NULL};
+    xml->writer = buffer ? xmlNewTextWriter(buffer) : NULL;
     if (!xml->writer) {
         xmlOutputBufferClose(buffer);
         xml->failed = true;
@@ -32,8 +48,9 @@ bool nl_xml_close(nl_xml *xml)
 {
     CALL(xml, xmlTextWriterEndDocument, xml->writer);
     xmlFreeTextWriter(xml->writer);
+    use_handlers(xml->theirs);
     free(xml->value.items);
-    return !xml->failed && !xml->value.failed;
+    return !xml->failed && !xml->has_complaint && !xml->value.failed;
 }
 
 void nl_xml_instruction(nl_xml *xml, const char *target, const char *content)

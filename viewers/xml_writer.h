@@ -8,9 +8,17 @@
 #include "base/buffer.h"
 
 typedef struct {
+    xmlGenericErrorFunc generic;
+    xmlStructuredErrorFunc structured;
+    void *generic_context, *structured_context;
+} nl_xml_handlers;
+
+typedef struct {
     xmlTextWriterPtr writer;
     nl_string value;
     bool failed;
+    bool has_complaint;
+    nl_xml_handlers theirs;
 } nl_xml;
 
 /* False if out of memory. The other calls do nothing after a failure. */
