@@ -30,8 +30,11 @@ void nl_say(const char *format, ...)
 
     nl_string shown = {0};
     nl_text_show(&shown, line, SIZE_MAX);
+    for (char *byte = line; shown.failed && *byte; byte++) /* the line matters most when memory has run out */
+        if (*byte < ' ' || *byte > '~')
+            *byte = '?';
     nl_guest guest = nl_guest_enter();
-    fprintf(stderr, "nestlog: %s\n", shown.failed ? "out of memory" : nl_string_text(&shown));
+    fprintf(stderr, "nestlog: %s\n", shown.failed ? line : nl_string_text(&shown));
     nl_guest_leave(&guest);
     free(shown.items);
 }

@@ -31,7 +31,7 @@ static bool take_list(const char *text, void *field)
 {
     nl_string *list = field;
     nl_string_format(list, "%s%s", list->count ? "," : "", text);
-    return text[strspn(text, ", \t\r\n")] && !list->failed;
+    return text[strspn(text, ", \t\r\n")];
 }
 
 static bool take_whole(const char *text, void *field)
@@ -180,6 +180,8 @@ bool nl_request_parse(nl_request *request, nl_verb_flag verb, int argc, char **a
     for (int code; (code = getopt_long(argc, argv, letters, known, NULL)) != -1;)
         if (!take_option(request, verb, code, argv, error))
             return false;
+    if (request->outputs.failed)
+        return nl_fail_memory(error);
     request->words = argv + optind;
     request->word_count = argc - optind;
     return true;

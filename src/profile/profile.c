@@ -45,10 +45,15 @@ void nestlog_profile_free(nl_profile *profile)
     free(profile);
 }
 
-nl_profile *nl_profile_checked(nl_profile *profile)
+bool nl_profile_has_failed(const nl_profile *profile)
 {
 #define OR_FAILED(table) || profile->table.failed
-    if (!profile NL_PROFILE_TABLES(OR_FAILED)) {
+    return false NL_PROFILE_TABLES(OR_FAILED);
+}
+
+nl_profile *nl_profile_checked(nl_profile *profile)
+{
+    if (!profile || nl_profile_has_failed(profile)) {
         nestlog_profile_free(profile);
         return NULL;
     }

@@ -179,7 +179,10 @@ typedef struct nestlog_profile {
 
 nl_profile *nl_profile_new(void);
 
-/* Returns the profile, or frees it and returns NULL if any table ran out of memory. */
+/* Whether any table ran out of memory. */
+bool nl_profile_has_failed(const nl_profile *profile);
+
+/* Returns the profile, or frees it and returns NULL if it has failed. */
 nl_profile *nl_profile_checked(nl_profile *profile);
 nl_text nl_profile_add_text(nl_profile *profile, const char *text);
 

@@ -31,6 +31,8 @@ bool nl_input_refuse(nl_input *input, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
+    if (input->draft.profile && nl_profile_has_failed(input->draft.profile)) /* then what was dropped is the cause */
+        snprintf(cause, sizeof cause, "out of memory");
     if (input->line)
         snprintf(line, sizeof line, ":%llu", (unsigned long long)input->line);
     return nl_fail(input->error, NESTLOG_ERROR_FILE, "%.480s%s: %s", input->name, line, cause);

@@ -1,5 +1,6 @@
 #include "runtime/settings.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -102,10 +103,17 @@ bool nl_settings_read(nl_settings *settings, nl_error *error)
         const char *typed = getenv(variables[i].name);
         char copy[NL_SETTING_BYTES];
         nl_error fault = {0};
-        if (snprintf(copy, sizeof copy, "%s", typed ? typed : "") >= NL_SETTING_BYTES)
+        bool fits = snprintf(copy, sizeof copy, "%s", typed ? typed : "") < NL_SETTING_BYTES;
+        char *value = nl_text_trim(copy);
+        errno = 0;
+        if (fits && (!*value || variables[i].take(settings, value)))
+            continue;
+        if (!fits)
             nl_fail(&fault, NESTLOG_ERROR_ARGUMENT, "%s is ignored: it is longer than %d bytes", variables[i].name,
                     NL_SETTING_BYTES - 1);
-        else if (*nl_text_trim(copy) && !variables[i].take(settings, nl_text_trim(copy)))
+        else if (errno == ENOMEM)
+            nl_fail(&fault, NESTLOG_ERROR_MEMORY, "%s is ignored: out of memory", variables[i].name);
+        else
             nl_fail(&fault, NESTLOG_ERROR_ARGUMENT, "%s=%.200s is ignored: it must be %s", variables[i].name, typed,
                     variables[i].expected);
         all_good &= nl_say_error(&fault, error);
