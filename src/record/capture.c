@@ -1,6 +1,5 @@
 #include "record/capture.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,9 +7,6 @@
 #include "record/last_error.h"
 #include "record/store.h"
 
-/* Facts are rewritten in place, so that setting one in every step costs no memory. This lock keeps that apart from a
- * snapshot, without holding up threads that record. It is taken before the process's. */
-static pthread_mutex_t facts_lock = PTHREAD_MUTEX_INITIALIZER;
 static nl_text_record *facts[NL_MAX_FACTS];
 
 nestlog_status nl_capture_start(void)
@@ -55,11 +51,11 @@ nestlog_status nl_capture_fact(nl_fact_kind kind, const char *subject, const cha
 {
     if (nl_process.is_forked)
         return NESTLOG_OK;
-    pthread_mutex_lock(&facts_lock);
+    nl_lock_facts();
     nl_lock();
     nestlog_status status = set_fact(kind, subject, detail);
     nl_unlock();
-    pthread_mutex_unlock(&facts_lock);
+    nl_unlock_facts();
     return status;
 }
 
@@ -77,7 +73,7 @@ nl_profile *nl_capture(nl_snapshot_options options, nl_error *error)
         nl_probes_sample(own);
 
     nl_recording recording = {.ns_per_tick = 1};
-    pthread_mutex_lock(&facts_lock);
+    nl_lock_facts();
     nl_lock();
     if (nl_process.started) {
         const nl_shared *shared = &nl_process.shared;
@@ -90,7 +86,7 @@ nl_profile *nl_capture(nl_snapshot_options options, nl_error *error)
     nl_store_list(&recording);
     nl_unlock();
     nl_profile *profile = nl_snapshot(&recording, options, error);
-    pthread_mutex_unlock(&facts_lock);
+    nl_unlock_facts();
     free(recording.blocks.items);
     return profile;
 }

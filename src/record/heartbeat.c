@@ -27,7 +27,8 @@ static void *keep_beating(void *unused)
         due.tv_sec += (due.tv_nsec + pause_ns) / SECOND_NS;
         due.tv_nsec = (due.tv_nsec + pause_ns) % SECOND_NS;
         pthread_cond_timedwait(&wake, &lock, &due);
-        on_beat();
+        if (is_wanted)
+            on_beat();
     }
     pthread_mutex_unlock(&lock);
     return unused;

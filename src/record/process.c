@@ -1,29 +1,62 @@
 #include "record/process.h"
 
 #include <pthread.h>
+#include <time.h>
 
 _Alignas(64) _Atomic int64_t nl_epoch = 1;
 _Alignas(64) nl_process_state nl_process = {.revision = 1};
 
 int nestlog_inline_is_off;
 
-static _Alignas(64) pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+typedef enum { PROCESS, FACTS, LOCKS } lock_kind;
+
+static _Alignas(64) pthread_mutex_t locks[LOCKS] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER};
 
 /* Above 1 only when a signal handler that interrupted us exits or finalizes, which must not wait for its own thread.
  * A recursive mutex would still do so if it were interrupted before it had noted its owner. */
-static _Thread_local volatile int lock_depth __attribute__((tls_model("initial-exec")));
+static _Thread_local volatile int depths[LOCKS] __attribute__((tls_model("initial-exec")));
+
+static void take(lock_kind which)
+{
+    if (depths[which]++ == 0)
+        pthread_mutex_lock(&locks[which]);
+}
+
+static void release(lock_kind which)
+{
+    if (depths[which] == 1)
+        pthread_mutex_unlock(&locks[which]);
+    depths[which]--;
+}
 
 void nl_lock(void)
 {
-    if (lock_depth++ == 0)
-        pthread_mutex_lock(&lock);
+    take(PROCESS);
+}
+
+bool nl_lock_within_a_second(void)
+{
+    struct timespec due;
+    clock_gettime(CLOCK_REALTIME, &due);
+    due.tv_sec++;
+    bool is_taken = pthread_mutex_timedlock(&locks[PROCESS], &due) == 0;
+    depths[PROCESS] += is_taken;
+    return is_taken;
 }
 
 void nl_unlock(void)
 {
-    if (lock_depth == 1)
-        pthread_mutex_unlock(&lock);
-    lock_depth--;
+    release(PROCESS);
+}
+
+void nl_lock_facts(void)
+{
+    take(FACTS);
+}
+
+void nl_unlock_facts(void)
+{
+    release(FACTS);
 }
 
 void nl_process_publish(void)

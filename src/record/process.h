@@ -34,6 +34,14 @@ extern NL_HIDDEN nl_process_state nl_process;
 void nl_lock(void);
 void nl_unlock(void);
 
+/* For the heartbeat, whose end may be awaited by a signal handler that interrupted the lock's holder. */
+bool nl_lock_within_a_second(void);
+
+/* Facts are rewritten in place, so that setting one in every step costs no memory. This lock keeps that apart from a
+ * snapshot, without holding up threads that record. It is taken before the process's. */
+void nl_lock_facts(void);
+void nl_unlock_facts(void);
+
 /* Tells every handler that `shared` has changed. Needs the lock. */
 void nl_process_publish(void);
 

@@ -35,7 +35,8 @@ void nl_spool_beat_now(void)
 
 static void beat(void)
 {
-    nl_lock();
+    if (!nl_lock_within_a_second())
+        return;
     nl_spool_beat_now();
     nl_unlock();
 }
