@@ -1,6 +1,7 @@
 #include "profile/query.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static int32_t first_absent_rank(const nl_profile *profile, const nl_node *node)
@@ -56,12 +57,16 @@ double nl_node_mean(const nl_profile *profile, const nl_node *node, nl_quantity 
     return is_unknown(node, quantity) ? NAN : (double)node->over_ranks[quantity].sum / profile->about.rank_count;
 }
 
+/* Amounts and values both start with their metric, and are sorted by it. */
+#define FIND_METRIC(metric, table, span)                                                                             \
+    ((span).count                                                                                                    \
+         ? bsearch(&(metric), (table).items + (span).first, (span).count, sizeof *(table).items, nl_compare_indices) \
+         : NULL)
+
 static const nl_real_stat *find_amount(const nl_profile *profile, const nl_node *node, uint32_t metric)
 {
-    NL_EACH_IN (nl_amount, amount, profile->amounts, node->amounts)
-        if (amount->metric == metric)
-            return &amount->over_ranks;
-    return NULL;
+    const nl_amount *amount = FIND_METRIC(metric, profile->amounts, node->amounts);
+    return amount ? &amount->over_ranks : NULL;
 }
 
 nl_spread nl_node_metric_spread(const nl_profile *profile, const nl_node *node, uint32_t metric)
@@ -136,10 +141,8 @@ double nl_node_slowest_ns(const nl_profile *profile, const nl_node *node)
 
 double nl_row_metric(const nl_profile *profile, const nl_row *row, uint32_t metric)
 {
-    NL_EACH_IN (nl_value, value, profile->values, row->values)
-        if (value->metric == metric)
-            return value->amount;
-    return 0;
+    const nl_value *value = FIND_METRIC(metric, profile->values, row->values);
+    return value ? value->amount : 0;
 }
 
 double nl_profile_run_ns(const nl_profile *profile)
