@@ -15,10 +15,19 @@ def killed(script):
     return script.signal(int(signal.SIGKILL))
 
 
-def many_paths(script, count):
+def many_paths(script, count, start=0):
     for number in range(count):
-        script.call(f"e{number}", 2 * number, 2 * number + 1)
+        script.call(f"e{number}", start + 2 * number, start + 2 * number + 1)
     return script
+
+
+def some_of_everything(script):
+    script.metadata("grid", "fine").begin("[solve]").end("not open")
+    for step in range(2):
+        script.iteration().begin("step").add("io/written", 7, "B").call("reduce", 10 * step, 10 * step + 5, "mpi")
+        script.at(10 * step + 9).end("step")
+    script.on(1).call("only here", 20, 90)
+    return script.at(100).end("[solve]")
 
 
 def stuck_job(count, odd_rank):
@@ -77,12 +86,12 @@ class SpoolCase(Case):
         print(file=process.stdin, flush=True)
         return process.stdout.readline()
 
-    def eventually(self, look, is_right):
+    def eventually(self, look, is_right, pause=0.05):
         """Looks until it is right, and returns what it saw."""
         deadline = time.monotonic() + TIMEOUT
         while not is_right(seen := look()):
             self.assertLess(time.monotonic(), deadline, seen)
-            time.sleep(0.05)
+            time.sleep(pause)
         return seen
 
 

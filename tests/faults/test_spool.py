@@ -85,6 +85,11 @@ class Heartbeat(SpoolCase):
         self.spooled(alone().call("work", 0, 5).exit_thread(), status=0)
         self.assertEqual((self.column("time_mean_ns")["work"], self.spool_files()), (5, []))
 
+    def test_an_exit_from_inside_nestlog_waits_neither_for_it_nor_for_a_lock(self):
+        for script in alone().begin("work").exit_in_clock().reset(), alone().begin("work").exit_in_clock().view("null"):
+            self.spooled(script, status=0)
+            self.assertEqual((list(self.paths()), self.spool_files()), (["", "work"], []))
+
     def test_an_open_event_counts_on_the_real_clock_while_nothing_is_called(self):
         self.start_script(Script().real_clock().init("null").begin("stuck").wait())
 

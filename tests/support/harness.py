@@ -62,7 +62,7 @@ class Script:
     setenv NAME VALUE | chdir PATH | rmdir PATH | file_limit BYTES | locale NAME | print_half | sleep SECONDS
     reduce COMM | sync COMM | print_error | eavesdrop | spin SECONDS | touch BYTES | copy_zeros READ WRITTEN
     exit_in_clock | trap | round_up
-    wait | exit STATUS | exit_thread
+    print WORD | wait | exit STATUS | exit_thread
     """
 
     def __init__(self, lines=None, rank="*", thread=0):

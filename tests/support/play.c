@@ -167,6 +167,8 @@ static int run_process_command(void)
         return raise((int)number(3));
     if (is("wait")) /* for a line on standard input, which only the first rank has */
         return printf("%d waits\n", rank), fflush(stdout), getchar() == EOF;
+    if (is("print"))
+        return printf("%d %s\n", rank, words[3]) < 0;
     if (is("exit"))
         exit((int)number(3));
     if (is("exit_thread"))

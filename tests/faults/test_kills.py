@@ -1,0 +1,62 @@
+"""A process that grows without rest is killed, read and forked at any moment. NESTLOG_KILLS makes the series longer."""
+import os
+import random
+import shutil
+import signal
+import struct
+
+from faults.spool_case import SpoolCase
+from support.harness import BUILD, TIMEOUT
+
+CHURN = BUILD / "tests/churn"
+KILLS = int(os.environ.get("NESTLOG_KILLS", 200))
+NEVER_US = TIMEOUT * 10**6
+
+
+class Churn(SpoolCase):
+    def setUp(self):
+        super().setUp()
+        (self.folder / "witness").write_bytes(bytes(24))
+
+    def witness(self):
+        """The calls that have ended, and whether init has."""
+        first, second, is_started = struct.unpack("3Q", (self.folder / "witness").read_bytes())
+        return first + second, is_started
+
+    def recovered_calls(self):
+        result = self.nestlog("recover", "spool", "-o", "csv:-")
+        self.assertEqual(result.stderr, "")
+        return sum(int(line.split(",", 7)[6]) for line in result.stdout.splitlines() if "/leaf " in line)
+
+    def test_a_kill_at_any_moment_loses_no_finished_call(self):
+        moments, sizes = random.Random(1), set()
+        for _ in range(KILLS):
+            microseconds = int(50 * 1000**moments.random())
+            with self.subTest(microseconds=microseconds):
+                shutil.rmtree(self.folder / "spool", ignore_errors=True)
+                (self.folder / "witness").write_bytes(bytes(24))
+                self.run_here(CHURN, "witness", microseconds, env={"NESTLOG_SPOOL": "spool"}, status=-signal.SIGKILL)
+                calls, is_started = self.witness()
+                if is_started:  # each thread may be in one more, and the worker may have been in one during init
+                    self.assertIn(self.recovered_calls() - calls, range(-1, 3))
+                    sizes.add(self.spool_files()[0].stat().st_size)
+                else:
+                    self.assertIn(self.nestlog("recover", "spool", status=None).returncode, (0, 2))
+        self.assertGreater(len(sizes), 1, "no kill came after the file had grown")
+
+    def test_a_job_can_be_read_while_it_grows(self):
+        for _ in range(KILLS // 20):
+            process = self.start(CHURN, "witness", NEVER_US)
+            self.eventually(self.witness, lambda seen: seen[1], pause=0)
+            for _ in range(2):
+                before, calls, after = self.witness()[0], self.recovered_calls(), self.witness()[0]
+                self.assertTrue(before - 3 <= calls <= after + 2, (before, calls, after))
+            process.kill()
+            process.wait()
+            shutil.rmtree(self.folder / "spool")
+            (self.folder / "witness").write_bytes(bytes(24))
+
+    def test_children_forked_beside_a_busy_thread_neither_hang_nor_record(self):
+        self.run_here(CHURN, "witness", NEVER_US, "forks", env={"NESTLOG_SPOOL": "spool", "NESTLOG_OUTPUT": "run.xml"})
+        self.assertNotIn("in a child", self.read("run.xml"))
+        self.assertEqual((self.files(), self.spool_files()), (["run.xml", "spool", "witness"], []))
