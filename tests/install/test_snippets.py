@@ -13,6 +13,7 @@ import shlex
 from install.user import EXAMPLES, LIBDIR, UserCase, install
 from support.harness import BUILD, MPIEXEC, SOURCE
 
+PAGES = [SOURCE / "README.md", *sorted(SOURCE.glob("docs/*.md"))]
 FRAMES = {
     "c": ("C", ".c", "#include <nestlog.h>\nvoid snippet(void)\n{\n%s}\n"),
     "cpp": ("CXX", ".cpp", "#include <nestlog.hpp>\nvoid snippet()\n{\n%s}\n"),
@@ -30,7 +31,7 @@ class Snippets(UserCase):
     def pages(self, mark):
         """The snippets with this mark, by page."""
         found = {page.name: re.findall(rf"(?ms)^ *```{mark}\n(.*?)^ *```$", page.read_text())
-                 for page in sorted([*SOURCE.glob("README.md"), *SOURCE.glob("docs/*.md")])}
+                 for page in PAGES}
         self.assertTrue(any(found.values()))
         return {page: snippets for page, snippets in found.items() if snippets}
 
@@ -74,6 +75,14 @@ class Snippets(UserCase):
             self.configure(project, project / "build", f"-DCMAKE_PREFIX_PATH={self.prefix}",
                            f"-DFETCHCONTENT_SOURCE_DIR_NESTLOG={SOURCE}", "-DFETCHCONTENT_FULLY_DISCONNECTED=ON")
         self.try_each("cmake", attempt)
+
+    def test_the_prose_names_only_what_exists(self):
+        sources = [SOURCE / "CMakeLists.txt", *SOURCE.glob("include/**/*.h*"), *SOURCE.glob("src/**/*.c"),
+                   *SOURCE.glob("src/**/CMakeLists.txt"), *SOURCE.glob("tests/**/CMakeLists.txt")]
+        known = set(re.findall(r"\w+", " ".join(path.read_text() for path in sources)))
+        for page in PAGES:
+            named = set(re.findall(r"\b(?:nestlog|NESTLOG)_\w+", page.read_text()))
+            self.assertEqual(named - known, set(), page.name)
 
     def test_console(self):
         (self.folder / "solver").symlink_to(self.built("bin/poisson"))
