@@ -35,6 +35,7 @@ class FromSource(UserCase):
         self.prefix = install(self.folder / "build", self.folder / "prefix")
         self.check_pkg_config()
         self.check_cmake_package()
+        self.check_command()
 
     def test_a_static_build_by_clang_without_papi_installs_and_links(self):
         self.use(CMAKE_C_COMPILER="clang", CMAKE_CXX_COMPILER="clang++")

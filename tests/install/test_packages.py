@@ -16,6 +16,7 @@ class Packages(UserCase):
         self.prefix = next((self.folder / "unpacked").iterdir())
         self.check_pkg_config()
         self.check_cmake_package()
+        self.check_command()
 
     def test_programs_build_against_the_debian_package(self):
         for tool in "dpkg-deb", "dpkg-shlibdeps", "file":
@@ -26,3 +27,4 @@ class Packages(UserCase):
         self.run_here("dpkg-deb", "--extract", package, "unpacked")
         self.prefix = self.folder / "unpacked/usr"
         self.check_pkg_config()
+        self.check_command()

@@ -78,6 +78,14 @@ class UserCase(Case):
                 self.run_here(self.compiler(language), source, "-o", Path(source).stem, *self.link_flags(language))
                 self.assert_reports(language, ".")
 
+    def check_command(self):
+        """After check_pkg_config. The command must find the adapters in its own prefix; a static build has none."""
+        if "CXX" not in EXAMPLES or not (self.prefix / LIBDIR / "libnestlog.so").exists():
+            return
+        self.run_here(self.tools["MPIEXEC_EXECUTABLE"], "-n", 2, self.prefix / "bin/nestlog", "run", "-o", "run.csv",
+                      "--", "./quadrature")
+        self.assert_row(self.paths()["refine/100 intervals/MPI_Allreduce"], ranks=2, calls=2)
+
     def check_cmake(self, languages, *options):
         folder = "-".join(languages)
         self.cmake_build(self.folder, folder, f"-DLANGUAGES={';'.join(languages)}", *options)
