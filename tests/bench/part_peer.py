@@ -8,7 +8,7 @@ from bench.figures import show
 from support import harness
 
 HERE = Path(__file__).parent
-RANKS, LAUNCHES, PATIENCE = 2, 9, 300
+RANKS, LAUNCHES, PATIENCE = 2, 7, 300
 # Ranks that yield the core in every wait would slow PETSc, which communicates for each path.
 SETTINGS = {"OMPI_MCA_mpi_yield_when_idle": "0", "OMPI_MCA_hwloc_base_binding_policy": "core"}
 
@@ -54,10 +54,10 @@ def compare_pairs(nestlog, petsc):
 
 def compare_reports(nestlog, petsc, version):
     small, large, theirs = [], [], []
-    for launch in range(LAUNCHES):
+    for _ in range(LAUNCHES):
         small.append(nestlog.report_ms(10_000))
         large.append(nestlog.report_ms(100_000))
-        if petsc and launch % 3 == 0:
+        if petsc:
             theirs.append(petsc.report_ms(10_000))
     small, large = min(small), min(large)
     show("report: 100,000 paths / 10,000 paths", large / small, "x", at_most=13,
