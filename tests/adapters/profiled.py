@@ -1,8 +1,12 @@
 """What the tests of the adapters share."""
+from pathlib import Path
+
 from support import harness
 
 NESTLOG = harness.BUILD / "bin/nestlog"
 PROGRAMS = harness.BUILD / "tests/adapters"
+MELT_INPUT = Path("/usr/share/lammps/examples/melt/in.melt")
+MELT = ["lmp", "-in", MELT_INPUT, "-log", "none"]
 FIGURES = ["calls", "mpi/messages_sent", "mpi/bytes_sent", "mpi/bytes_received", "mpi/reductions"]
 
 

@@ -5,10 +5,7 @@ import shutil
 from pathlib import Path
 
 from adapters import profiled
-from adapters.profiled import by_rank
-
-MELT = Path("/usr/share/lammps/examples/melt/in.melt")
-COMMAND = ["lmp", "-in", MELT, "-log", "none"]
+from adapters.profiled import MELT, MELT_INPUT, by_rank
 
 # These neither communicate nor wait, or they start and end the run.
 NOT_RECORDED = re.compile(r"MPI_(Init|Initialized|Finalize|Finalized|Wtime|Get_.*|Type_.*|Op_.*|Comm_(rank|size)"
@@ -24,16 +21,16 @@ class Melt(profiled.Case):
         return Path(re.search(r"\slibmpi(?:ch)?\.so\S* => (\S+)", self.run_here("ldd", program).stdout)[1]).resolve()
 
     def test_same_output_and_the_calls_that_the_dynamic_linker_counts(self):
-        if not (shutil.which("lmp") and MELT.exists()):
+        if not (shutil.which("lmp") and MELT_INPUT.exists()):
             self.skipTest("needs Debian's lammps and lammps-examples")
         if self.mpi_of(shutil.which("lmp")) != self.mpi_of(profiled.PROGRAMS / "plain"):
             self.skipTest("LAMMPS uses another MPI than this build")
         auditor = self.program("libcount_calls.so", "the independent count needs x86-64 or AArch64")
-        alone = self.run_here("env", f"LD_AUDIT={auditor}", "COUNT_CALLS_FROM=liblammps", *COMMAND, ranks=2)
+        alone = self.run_here("env", f"LD_AUDIT={auditor}", "COUNT_CALLS_FROM=liblammps", *MELT, ranks=2)
         counted = [collections.Counter(name for name in path.read_text().split() if not NOT_RECORDED.fullmatch(name))
                    for path in self.folder.glob("calls.*")]
 
-        result = self.profile(*COMMAND, ranks=2)
+        result = self.profile(*MELT, ranks=2)
         self.assertEqual(result.stderr, "")
         self.assertEqual(thermodynamics(result.stdout), thermodynamics(alone.stdout))
         self.assertEqual(len(thermodynamics(result.stdout)), 7)

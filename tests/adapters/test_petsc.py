@@ -79,8 +79,8 @@ class Petsc(profiled.Case):
 
     def test_petsc4py(self):
         python = os.environ["NESTLOG_PETSC_PYTHON"]
-        if not Path(python).exists() or self.run_here(python, "-c", "import petsc4py", status=None).returncode:
-            self.skipTest(f"{python} has no petsc4py")
+        if not Path(python).is_file() or self.run_here(python, "-c", "import petsc4py", status=None).returncode:
+            self.skipTest("needs PETSc's Python with petsc4py, and a build without sanitizers")
         result = self.profile(python, Path(__file__).with_name("petsc_norms.py"), ranks=2)
         self.assertEqual((result.stdout, result.stderr), ("4\n", ""))
         calls = self.calls()

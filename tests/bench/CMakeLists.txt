@@ -9,3 +9,18 @@ target_link_libraries(bench_recording nestlog bench_timing)
 # part_peer.py builds the same source for PETSc, which may have an MPI of its own.
 add_executable(bench_side_by_side side_by_side.c)
 target_link_libraries(bench_side_by_side nestlog bench_timing)
+
+if(TARGET nestlog::mpi)
+    add_executable(bench_wrapped_calls wrapped_calls.c)
+    target_link_libraries(bench_wrapped_calls nestlog::mpi bench_timing)
+endif()
+
+# The solver example as it would be without nestlog.
+if(TARGET poisson)
+    get_target_property(sources poisson SOURCES)
+    list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/examples/)
+    find_package(OpenMP QUIET COMPONENTS C)
+    add_executable(poisson_disabled ${sources})
+    target_link_libraries(poisson_disabled nl_disabled m $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C>)
+    target_compile_options(poisson_disabled PRIVATE $<TARGET_PROPERTY:poisson,COMPILE_OPTIONS>)
+endif()

@@ -32,7 +32,7 @@ foreach(language C FORTRAN)
     file(CONFIGURE OUTPUT wrappers_${language}.inc CONTENT "/* Made from calls.cmake. */\n@wrappers@" @ONLY)
 endforeach()
 
-nl_adapter(mpi c_calls.c call.c fortran_calls.c requests.c traffic.c ../symbols.c)
+nl_adapter(mpi c_calls.c call.c fortran_calls.c request_table.c requests.c sizes.c traffic.c ../symbols.c)
 target_include_directories(nestlog-mpi PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(nestlog-mpi PRIVATE -fexceptions)
 foreach(feature NL_MPI_EXTENSIONS NL_MPI_F08_STATUS_IGNORE)

@@ -4,6 +4,8 @@
 
 #include <mpi.h>
 #include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 typedef enum { NL_C, NL_FORTRAN } nl_binding;
 
@@ -16,6 +18,12 @@ static inline int nl_first_index(nl_binding binding)
 #else
     return binding == NL_FORTRAN;
 #endif
+}
+
+/* A handle is a pointer in some MPIs and an integer in others. */
+static inline size_t nl_handle_hash(uintptr_t handle)
+{
+    return (size_t)((uint64_t)handle * 0x9E3779B97F4A7C15u >> 32);
 }
 
 static inline MPI_Request nl_request_at(nl_binding binding, const void *requests, int i)

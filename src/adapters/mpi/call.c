@@ -7,6 +7,7 @@
 #include "adapters/mpi/traffic.h"
 
 _Atomic bool nl_mpi_is_watched;
+bool nl_mpi_wants_sync;
 _Thread_local bool nl_is_in_call __attribute__((tls_model("initial-exec")));
 
 #ifdef OPEN_MPI
@@ -37,6 +38,8 @@ void nl_call_start(void)
     PMPI_Query_thread(&threading);
     nl_requests_share(threading == MPI_THREAD_MULTIPLE);
     nestlog_init(MPI_COMM_WORLD); /* says what is wrong by itself, and MPI_Finalize ends it */
+    nl_mpi_wants_sync = nestlog_sync_is_wanted();
+    nl_sizes_learn();
     nl_traffic_register();
     nl_mpi_is_watched = true;
 }

@@ -14,6 +14,7 @@ typedef struct {
 } nl_call_event;
 
 extern _Atomic bool nl_mpi_is_watched;
+extern bool nl_mpi_wants_sync;
 
 /* Hides the calls that MPI makes itself, among them the C call behind a Fortran one. */
 extern _Thread_local bool nl_is_in_call __attribute__((tls_model("initial-exec")));
@@ -33,7 +34,7 @@ static inline bool nl_call_is_recorded(void)
 }
 
 /* A macro, so that a Fortran handle is converted only when it is needed. */
-#define nl_call_sync(comm) (nestlog_sync_is_wanted() ? nl_call_barrier(comm) : (void)0)
+#define nl_call_sync(comm) (nl_mpi_wants_sync ? nl_call_barrier(comm) : (void)0)
 
 static inline nestlog_id nl_call_enter(nl_call_event *event)
 {

@@ -161,7 +161,7 @@ wrap("Win_unlock Win_flush Win_flush_local" "target win")
 # --- Files ---
 
 set(write "nl_write({count, type})")
-set(read "nl_receive(MPI_ANY_SOURCE)")
+set(read "nl_read()")
 foreach(form "" _all _shared)
     transfer("File_write${form} File_iwrite${form}" "file sendbuf count type status" "${write}")
     transfer("File_read${form} File_iread${form}" "file buf count type status" "${read}" RECEIVES)

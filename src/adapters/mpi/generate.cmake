@@ -156,7 +156,7 @@ function(transfer forms arguments traffic)
         set(on_start "nl_count(${traffic})")
     endif()
     wrap("${nonblocking}" "${unfinished} request" ON_SUCCESS "${on_start}")
-    wrap("${persistent}" "${unfinished} request" ON_SUCCESS "nl_requests_keep(BINDING, request, ${traffic})")
+    wrap("${persistent}" "${unfinished} request" ON_SUCCESS "nl_requests_remember(BINDING, request, true, ${traffic})")
 endfunction()
 
 function(collective name arguments traffic)
@@ -165,7 +165,7 @@ function(collective name arguments traffic)
     wrap(I${lower} "${arguments} request" ON_SUCCESS "nl_count(${traffic})")
     if(NL_MPI_PERSISTENT_PREFIX)
         wrap(${name}_init "${arguments} info request" PREFIX ${NL_MPI_PERSISTENT_PREFIX}
-             ON_SUCCESS "nl_requests_keep(BINDING, request, ${traffic})")
+             ON_SUCCESS "nl_requests_remember(BINDING, request, true, ${traffic})")
     endif()
 endfunction()
 

@@ -3,21 +3,28 @@
 #ifndef NL_ADAPTERS_MPI_REQUESTS_H
 #define NL_ADAPTERS_MPI_REQUESTS_H
 
-#include "adapters/mpi/traffic.h"
+#include "adapters/mpi/request_table.h"
 
 /* Says, before any other call here, whether several threads may be in MPI at once. */
 void nl_requests_share(bool is_shared);
 
-void nl_requests_watch(MPI_Request receive);
-
-static inline void nl_requests_post(nl_binding binding, const void *request, nl_traffic traffic)
+/* Without the memory for it, the request's traffic goes uncounted. */
+static inline void nl_requests_remember(nl_binding binding, const void *request, bool is_persistent, nl_traffic traffic)
 {
-    nl_count(traffic);
-    if (traffic.awaits_status)
-        nl_requests_watch(nl_request_at(binding, request, 0));
+    MPI_Request handle = nl_request_at(binding, request, 0);
+    nl_request *entry = nl_request_find(handle);
+    if (entry || (entry = nl_request_add(handle))) {
+        entry->is_persistent = is_persistent;
+        entry->traffic = traffic;
+    }
 }
 
-void nl_requests_keep(nl_binding binding, const void *request, nl_traffic traffic);
+static inline void nl_requests_post(nl_binding binding, const void *request, nl_traffic receive)
+{
+    if (receive.arrival)
+        nl_requests_remember(binding, request, false, receive);
+}
+
 void nl_requests_start(nl_binding binding, const void *requests, int count);
 void nl_requests_forget(nl_binding binding, const void *request);
 
@@ -28,7 +35,8 @@ enum { NL_FEW_REQUESTS = 64 };
 
 typedef struct {
     MPI_Request handle;
-    enum { NL_NO_RECEIVE, NL_RECEIVE, NL_PERSISTENT_RECEIVE } sort; /* once it has been looked up */
+    nl_arrival arrival; /* once it has been claimed, */
+    nl_request *entry;  /* from here */
 } nl_pending;
 
 /* A wait or a test in progress. */
@@ -42,7 +50,7 @@ typedef struct {
     MPI_Status few_statuses[NL_FEW_REQUESTS];
 } nl_completion;
 
-/* Returns the statuses to give to MPI: the program's, unless it ignores them and they are needed. */
+/* Returns the statuses to give to MPI: the program's, unless it ignores them. */
 void *nl_completion_begin(nl_completion *completion, nl_binding binding, int count, const void *requests,
                           void *statuses);
 

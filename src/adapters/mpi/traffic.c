@@ -18,16 +18,6 @@ void nl_traffic_register(void)
         counter("mpi/reductions", NULL, "Reductions", "Reductions and scans, once on each rank that takes part")};
 }
 
-MPI_Count nl_status_bytes(const MPI_Status *status)
-{
-    int bytes = 0;
-    PMPI_Get_count(status, MPI_BYTE, &bytes); /* cheaper than the call that never overflows */
-    MPI_Count many = bytes;
-    if (bytes == MPI_UNDEFINED)
-        PMPI_Get_elements_x(status, MPI_BYTE, &many);
-    return many;
-}
-
 /* --- Communicators --- */
 
 bool nl_is_intercommunicator(MPI_Comm comm)
@@ -37,14 +27,14 @@ bool nl_is_intercommunicator(MPI_Comm comm)
     return is_inter;
 }
 
-static int own_rank(MPI_Comm comm)
+static inline int own_rank(MPI_Comm comm)
 {
     int rank = 0;
     PMPI_Comm_rank(comm, &rank);
     return rank;
 }
 
-static int peers(MPI_Comm comm)
+static inline int peers(MPI_Comm comm)
 {
     int size = 0;
     (nl_is_intercommunicator(comm) ? PMPI_Comm_remote_size : PMPI_Comm_size)(comm, &size);
@@ -52,7 +42,7 @@ static int peers(MPI_Comm comm)
 }
 
 /* The root of an intracommunicator plays both parts. On an intercommunicator, the rest of its group plays neither. */
-static bool is_root(int root, MPI_Comm comm)
+static inline bool is_root(int root, MPI_Comm comm)
 {
     return root == MPI_ROOT || (root == own_rank(comm) && !nl_is_intercommunicator(comm));
 }
@@ -64,19 +54,19 @@ static bool is_member(int root)
 
 /* --- Blocks --- */
 
-static MPI_Count count_at(const nl_blocks *blocks, int peer)
+static inline MPI_Count count_at(const nl_blocks *blocks, int peer)
 {
     return blocks->counts ? blocks->counts[peer] : blocks->large_counts ? blocks->large_counts[peer] : blocks->count;
 }
 
-static MPI_Count bytes_at(const nl_blocks *blocks, int peer)
+static inline MPI_Count bytes_at(const nl_blocks *blocks, int peer)
 {
     return nl_bytes(count_at(blocks, peer), blocks->types           ? blocks->types[peer]
                                             : blocks->fortran_types ? PMPI_Type_f2c(blocks->fortran_types[peer])
                                                                     : blocks->type);
 }
 
-static MPI_Count bytes_of_first(const nl_blocks *blocks, int count)
+static inline MPI_Count bytes_of_first(const nl_blocks *blocks, int count)
 {
     if (!blocks->counts && !blocks->large_counts)
         return nl_bytes(blocks->count * count, blocks->type);

@@ -5,7 +5,7 @@
 
 #include <nestlog.h>
 
-#include "adapters/mpi/binding.h"
+#include "adapters/mpi/sizes.h"
 
 /* One block, or one for each peer. Of the counts, and of the types, only one is set. */
 typedef struct {
@@ -17,10 +17,13 @@ typedef struct {
     const MPI_Fint *fortran_types;
 } nl_blocks;
 
+/* What a status will give the size of. */
+typedef enum { NL_NOTHING, NL_MESSAGE, NL_FILE_DATA } nl_arrival;
+
 typedef struct {
     MPI_Count sent, received; /* bytes */
     bool is_message, is_reduction;
-    bool awaits_status; /* which will say how much was received */
+    nl_arrival arrival;
 } nl_traffic;
 
 extern struct nl_traffic_metrics {
@@ -31,9 +34,18 @@ void nl_traffic_register(void);
 
 bool nl_is_intercommunicator(MPI_Comm comm);
 
-MPI_Count nl_status_bytes(const MPI_Status *status);
+static inline MPI_Count nl_status_bytes(const MPI_Status *status)
+{
+#ifdef OPEN_MPI
+    return (MPI_Count)status->_ucount; /* part of its ABI, and spares a division */
+#else
+    MPI_Count bytes = 0;
+    PMPI_Get_elements_x(status, MPI_BYTE, &bytes);
+    return bytes;
+#endif
+}
 
-static inline void nl_count(nl_traffic traffic)
+__attribute__((always_inline)) static inline void nl_count(nl_traffic traffic)
 {
     if (traffic.is_message)
         nestlog_add(nl_traffic_metrics.messages, 1);
@@ -48,17 +60,9 @@ static inline void nl_count(nl_traffic traffic)
 static inline void nl_count_with_status(nl_traffic traffic, nl_binding binding, const void *status)
 {
     MPI_Status converted;
-    if (traffic.awaits_status)
+    if (traffic.arrival)
         traffic.received = nl_status_bytes(nl_status_at(binding, status, 0, &converted));
     nl_count(traffic);
-}
-
-static inline MPI_Count nl_bytes(MPI_Count count, MPI_Datatype type)
-{
-    MPI_Count size = 0;
-    if (count > 0)
-        PMPI_Type_size_x(type, &size);
-    return count * size;
 }
 
 static inline nl_traffic nl_no_traffic(void)
@@ -75,14 +79,19 @@ static inline nl_traffic nl_send(const nl_blocks *block, int dest)
 
 static inline nl_traffic nl_receive(int source)
 {
-    return (nl_traffic){.awaits_status = source != MPI_PROC_NULL};
+    return (nl_traffic){.arrival = source == MPI_PROC_NULL ? NL_NOTHING : NL_MESSAGE};
 }
 
 static inline nl_traffic nl_exchange(const nl_blocks *block, int dest, int source)
 {
     nl_traffic traffic = nl_send(block, dest);
-    traffic.awaits_status = source != MPI_PROC_NULL;
+    traffic.arrival = nl_receive(source).arrival;
     return traffic;
+}
+
+static inline nl_traffic nl_read(void)
+{
+    return (nl_traffic){.arrival = NL_FILE_DATA};
 }
 
 static inline nl_traffic nl_write(const nl_blocks *block)

@@ -1,0 +1,38 @@
+/* What is known about each request handle. MPI lets one thread at a time use a request, so only finding an entry has to
+ * be safe among threads, and that takes no lock. Entries never move and are never removed: MPI reuses its handles. */
+#ifndef NL_ADAPTERS_MPI_REQUEST_TABLE_H
+#define NL_ADAPTERS_MPI_REQUEST_TABLE_H
+
+#include <stdatomic.h>
+
+#include "adapters/mpi/traffic.h"
+
+typedef struct {
+    MPI_Request handle;
+    bool is_persistent;
+    nl_traffic traffic; /* none, while the handle is free or of no interest */
+} nl_request;
+
+/* Open-addressed, and at most half full. */
+typedef struct nl_request_index {
+    size_t mask;
+    nl_request *_Atomic *slots;
+    struct nl_request_index *outgrown; /* kept, since a thread may still be searching it */
+} nl_request_index;
+
+extern nl_request_index *_Atomic nl_request_table;
+
+static inline nl_request *nl_request_find(MPI_Request handle)
+{
+    const nl_request_index *index = nl_request_table;
+    for (size_t slot = nl_handle_hash((uintptr_t)handle);; slot++) {
+        nl_request *entry = index->slots[slot & index->mask];
+        if (!entry || entry->handle == handle)
+            return entry;
+    }
+}
+
+/* For a handle that was not found. NULL without memory. */
+nl_request *nl_request_add(MPI_Request handle);
+
+#endif

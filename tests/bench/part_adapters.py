@@ -1,0 +1,40 @@
+"""What the MPI adapter adds to a call, and what whole programs lose to being profiled."""
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+from adapters.profiled import MELT, NESTLOG
+from figures import show
+from support import harness
+
+BENCH = harness.BUILD / "tests/bench"
+
+# Leaves out what happens inside MPI, where a rank spins for as long as it waits.
+COUNT = ["valgrind", "--tool=callgrind", "--toggle-collect=PMPI_*", "--collect-atstart=yes"]
+
+
+def instructions(command, launcher=()):
+    """Of both ranks, from the loading of the libraries to the written report."""
+    with tempfile.TemporaryDirectory() as folder:
+        harness.run([*launcher, *COUNT, *command], cwd=folder, ranks=2, timeout=3600)
+        assert bool(launcher) == (Path(folder) / "run.xml").exists()
+        return sum(int(re.search(r"^totals: (\d+)", counts.read_text(), re.MULTILINE)[1])
+                   for counts in Path(folder).glob("callgrind.out.*"))
+
+
+def show_loss(name, plain, profiled):
+    missing = [str(program) for program in ("valgrind", plain[0], profiled[0]) if not shutil.which(program)]
+    if missing:
+        print(f"{name}: not measured, for want of {missing[0]}")
+        return
+    before, after = instructions(plain), instructions(profiled, [NESTLOG, "run", "-o", "run.xml", "--"])
+    show(f"{name} loses", 100 * (after / before - 1), "%", at_most=1,
+         aside=f"{after / 1e6:.0f} M / {before / 1e6:.0f} M instructions outside MPI, 2 ranks")
+
+
+def run():
+    for arguments in [], ["threaded"]:
+        print(harness.run([BENCH / "bench_wrapped_calls", *arguments], ranks=1).stdout, end="", flush=True)
+    show_loss("the solver example", [BENCH / "poisson_disabled"], [harness.BUILD / "bin/poisson"])
+    show_loss("LAMMPS melt", MELT, MELT)
