@@ -19,7 +19,7 @@ if(PETSC_FOUND)
 endif()
 
 find_path(NVTX_INCLUDE_DIR nvtx3/nvToolsExt.h HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda
-          PATH_SUFFIXES include)
+          PATH_SUFFIXES include targets/${CMAKE_SYSTEM_PROCESSOR}-linux/include)
 if(NVTX_INCLUDE_DIR)
     message(STATUS "nestlog: with NVTX")
     nl_adapter(nvtx nvtx/injection.c nvtx/names.c nvtx/ranges.c)

@@ -1,4 +1,5 @@
 """What the tests of the adapters share."""
+import re
 from pathlib import Path
 
 from support import harness
@@ -37,3 +38,6 @@ class Case(harness.Case):
         if not (PROGRAMS / name).exists():
             self.skipTest(reason)
         return PROGRAMS / name
+
+    def mpi_of(self, program):
+        return Path(re.search(r"\slibmpi(?:ch)?\.so\S* => (\S+)", self.run_here("ldd", program).stdout)[1]).resolve()

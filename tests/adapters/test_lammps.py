@@ -2,7 +2,6 @@
 import collections
 import re
 import shutil
-from pathlib import Path
 
 from adapters import profiled
 from adapters.profiled import MELT, MELT_INPUT, by_rank
@@ -17,9 +16,6 @@ def thermodynamics(output):
 
 
 class Melt(profiled.Case):
-    def mpi_of(self, program):
-        return Path(re.search(r"\slibmpi(?:ch)?\.so\S* => (\S+)", self.run_here("ldd", program).stdout)[1]).resolve()
-
     def test_same_output_and_the_calls_that_the_dynamic_linker_counts(self):
         if not (shutil.which("lmp") and MELT_INPUT.exists()):
             self.skipTest("needs Debian's lammps and lammps-examples")

@@ -32,7 +32,8 @@ class Run(profiled.Case):
     def test_signals_are_left_alone(self):
         self.profile("sh", "-c", "kill -TERM $$", status=-signal.SIGTERM)
         masks = "grep", "-E", "^Sig(Blk|Ign|Cgt)", "/proc/self/status"
-        self.assertEqual(self.profile(*masks).stdout, self.run_here(*masks).stdout)
+        with_mpi = {"LD_PRELOAD": str(self.mpi_of(PROGRAMS / "plain"))}  # which may catch some as it loads
+        self.assertEqual(self.profile(*masks).stdout, self.run_here(*masks, env=with_mpi).stdout)
 
     def test_options_become_settings(self):
         settings = self.environment("-o", "a.xml", "--sync", "--spool", "a folder", NESTLOG_OUTPUT="b.xml")

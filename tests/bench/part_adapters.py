@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from adapters.profiled import MELT, NESTLOG
-from figures import show
+from bench.figures import show
 from support import harness
 
 BENCH = harness.BUILD / "tests/bench"
