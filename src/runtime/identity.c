@@ -10,16 +10,16 @@
 #include "record/capture.h"
 #include "reduce/team.h"
 
-/* `known` is what MPI said while it ran. If we never got to ask, the launcher's variables tell. */
+/* `known` is what MPI said while it ran. If we have not got to ask, the launcher's variables tell. */
 static int ask(int (*query)(MPI_Comm, int *), int *known, const char *const variables[3], int otherwise)
 {
     if (*known < 0 && nl_mpi_is_running())
         query(MPI_COMM_WORLD, known);
-    for (int i = 0; i < 3 && *known < 0 && nl_mpi_has_started(); i++) {
+    for (int i = 0; i < 3 && *known < 0; i++) {
         const char *text = getenv(variables[i]);
         nl_u128 value;
         if (text && nl_text_scan_integer(&text, &value) && value < NL_MAX_RANKS)
-            *known = (int)value;
+            return (int)value;
     }
     return *known < 0 ? otherwise : *known;
 }
@@ -33,7 +33,7 @@ int nl_world_rank(void)
 int nl_world_size(void)
 {
     static int known = -1;
-    return ask(PMPI_Comm_size, &known, (const char *[]){"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_NTASKS"}, 1);
+    return ask(PMPI_Comm_size, &known, (const char *[]){"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}, 1);
 }
 
 static void record_program(void)

@@ -2,7 +2,7 @@
 #ifndef NL_IDENTITY_H
 #define NL_IDENTITY_H
 
-/* In MPI_COMM_WORLD, or 0 in a program without MPI. Still answers after MPI_Finalize. */
+/* In MPI_COMM_WORLD; without MPI, among the launcher's processes, or else 0 of 1. Still answers after MPI_Finalize. */
 int nl_world_rank(void);
 int nl_world_size(void);
 

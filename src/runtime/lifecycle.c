@@ -265,7 +265,7 @@ __attribute__((destructor)) static void on_exit_of_process(void)
     if (!run.was_started) {
         if (!run.was_viewed && outputs && *outputs && !nl_outputs_say_none(outputs) && nl_world_rank() == 0)
             nl_say("NESTLOG_OUTPUT is set, but the program never called nestlog_init, so nothing was written");
-    } else if (nl_mpi_has_started() && (!run.owner || run.team.comm != MPI_COMM_NULL || nl_world_size() > 1)) {
+    } else if (nl_world_size() > 1 || (nl_mpi_has_started() && (!run.owner || run.team.comm != MPI_COMM_NULL))) {
         nl_report_alone(&run.settings, "the program ended without a collective finalize", &(nl_error){0});
     } else {
         nl_error error = {0};

@@ -23,6 +23,12 @@ class Nvtx(profiled.Case):
         self.assertEqual((result.stdout, result.stderr), ("0 0 0 1 1 0 -1\n", ""))
         self.assertEqual(self.ranges_of(0), RANGES)
 
+    def test_processes_of_a_launcher_that_never_start_mpi_write_a_file_each(self):
+        self.profile(self.ranges, ranks=2)
+        self.assertEqual(self.files(), ["run.rank0.xml", "run.rank1.xml"])
+        self.run_here(profiled.NESTLOG, "merge", *self.files(), "-o", "ranks-csv:ranks.csv")
+        self.assertEqual([self.ranges_of(0), self.ranges_of(1)], [RANGES, RANGES])
+
     def test_a_range_that_opens_before_mpi_holds_its_calls_on_every_rank(self):
         self.assertEqual(self.profile(self.ranges, "mpi", ranks=2).stderr, "")
         for rank in 0, 1:
