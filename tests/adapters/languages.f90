@@ -1,7 +1,6 @@
 ! `languages FIRST OTHER...` starts MPI through the first interface, and makes the same calls through each one named:
 ! mpif, mpi or f08. "c" makes one reduction from C.
 program languages
-    use mpi_f08, only: MPI_Finalize
     implicit none
     interface
         subroutine reduce_from_c() bind(c)
@@ -21,5 +20,5 @@ program languages
         if (name == 'f08') call work_f08()
         if (name == 'c') call reduce_from_c()
     end do
-    call MPI_Finalize()
+    call finish_f08()
 end program

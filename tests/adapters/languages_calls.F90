@@ -1,4 +1,4 @@
-! The calls of languages.f90, for two ranks. Compiled once for each interface, with START and WORK named after it.
+! The calls of languages.f90, for two ranks. Compiled once for each interface, and named after it.
 ! Buffers are passed as their first element, as mpif.h needs of one file.
 #if defined(USES_f08)
 #define INTERFACE use mpi_f08
@@ -23,6 +23,12 @@ subroutine START()
     integer :: error
     call MPI_Init(error)
     if (error /= MPI_SUCCESS) error stop 'init'
+end subroutine
+
+subroutine FINISH()
+    INTERFACE
+    integer :: error
+    call MPI_Finalize(error)
 end subroutine
 
 subroutine WORK()

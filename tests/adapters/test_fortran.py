@@ -32,6 +32,11 @@ class Fortran(profiled.Case):
         self.run_here(self.fortran("languages_linked"), "f08", ranks=2, env={"NESTLOG_OUTPUT": "ranks-csv:ranks.csv"})
         self.assert_work()
 
+    def test_a_library_that_is_loaded_late_and_privately_is_counted(self):
+        self.profile(self.fortran("host"), self.fortran("libplug_in.so"), "start_f08_", "work_f08_", "finish_f08_",
+                     ranks=2)
+        self.assert_work()
+
     def test_languages_share_one_event_and_each_collective_has_one_wait(self):
         self.profile(self.fortran(), "mpi", "f08", "c", flags=["--sync"], ranks=2)
         for paths in by_rank(self.rows(), 2):

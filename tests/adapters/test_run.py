@@ -46,6 +46,12 @@ class Run(profiled.Case):
     def test_a_preload_is_kept_and_comes_first(self):
         self.assertRegex(self.environment(LD_PRELOAD="libm.so.6")["LD_PRELOAD"], r"^libm.so.6:/.*libnestlog-mpi")
 
+    def test_petsc_gets_the_option_that_the_user_has_left_free(self):
+        if not (harness.BUILD / "lib/libnestlog-petsc.so").exists():
+            self.skipTest("this build has no PETSc adapter")
+        self.assertRegex(self.environment(PETSC_OPTIONS="-dll_prepend own.so")["PETSC_OPTIONS"],
+                         r'^-dll_append ".*/libnestlog-petsc.so" -dll_prepend own.so$')
+
     def test_the_report_goes_to_stderr_by_default(self):
         result = self.run_here(NESTLOG, "run", PROGRAMS / "plain", ranks=2)
         self.assertEqual(result.stdout, "2\n")
@@ -71,3 +77,17 @@ class Run(profiled.Case):
 
     def test_a_command_without_its_libraries_says_so(self):
         self.assert_refused("libnestlog-mpi", "echo", command=shutil.copy(NESTLOG, self.folder))
+
+    def test_a_prefix_that_the_loader_would_split_is_refused(self):
+        self.assert_refused("':'", "echo", command=self.install("a:b"))
+
+    def test_a_program_of_the_other_mpi_family_is_told_so(self):
+        has_mpich = "mpich" in self.mpi_of(PROGRAMS / "plain").name
+        suffix, family = (".openmpi", "Open MPI") if has_mpich else (".mpich", "MPICH")
+        if not shutil.which("mpicc" + suffix):
+            self.skipTest(f"needs mpicc{suffix}")
+        self.run_here("mpicc" + suffix, "-w", "-pthread", harness.SOURCE / "tests/adapters/plain.c", "-o", "other")
+        result = self.run_here("mpiexec" + suffix, "-n", 1, NESTLOG, "run", "-o", "run.csv", "./other",
+                               status=2 if has_mpich else 0)
+        self.assertIn(f"the program uses {family}; build nestlog with that MPI", result.stderr)
+        self.assertEqual((result.stdout, self.files()), ("" if has_mpich else "1\n", ["other"]))

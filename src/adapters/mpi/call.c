@@ -1,6 +1,7 @@
 #include "adapters/mpi/call.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "adapters/mpi/requests.h"
@@ -10,30 +11,36 @@ _Atomic bool nl_mpi_is_watched;
 bool nl_mpi_wants_sync;
 _Thread_local bool nl_is_in_call __attribute__((tls_model("initial-exec")));
 
-#ifdef OPEN_MPI
-#define OTHER_FAMILY "MPICH"
-#else
-#define OTHER_FAMILY "Open MPI"
-#endif
-
 /* The two families disagree on what a handle is, so no handle of ours may reach the other one. */
-static bool runs_on_other_family(void)
+static bool runs_on(const char *family)
 {
     char version[8192 + MPI_MAX_LIBRARY_VERSION_STRING] = ""; /* the other's limit may be the greater */
     int length;
     PMPI_Get_library_version(version, &length);
-    return strncmp(version, OTHER_FAMILY, strlen(OTHER_FAMILY)) == 0;
+    return strncmp(version, family, strlen(family)) == 0;
+}
+
+static bool fits_the_program(void)
+{
+#ifdef OPEN_MPI
+    if (!runs_on("MPICH"))
+        return true;
+    fputs("nestlog: nothing is recorded: the program uses MPICH; build nestlog with that MPI\n", stderr);
+    return false;
+#else
+    if (!runs_on("Open MPI"))
+        return true;
+    /* Its pointers do not even survive passing through a wrapper, so the next call would crash. */
+    fputs("nestlog: cannot go on: the program uses Open MPI; build nestlog with that MPI\n", stderr);
+    _Exit(2);
+#endif
 }
 
 void nl_call_start(void)
 {
     static atomic_flag has_started = ATOMIC_FLAG_INIT;
-    if (atomic_flag_test_and_set(&has_started))
+    if (atomic_flag_test_and_set(&has_started) || !fits_the_program())
         return;
-    if (runs_on_other_family()) {
-        fputs("nestlog: nothing is recorded: the program uses " OTHER_FAMILY "; build nestlog with that MPI\n", stderr);
-        return;
-    }
     int threading = MPI_THREAD_MULTIPLE;
     PMPI_Query_thread(&threading);
     nl_requests_share(threading == MPI_THREAD_MULTIPLE);

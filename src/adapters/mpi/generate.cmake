@@ -52,6 +52,9 @@ function(emit_c symbol dialect)
     list(JOIN declarations ", " declarations)
     list(JOIN arguments ", " arguments)
     string(CONFIGURE "${c_wrapper}" code @ONLY)
+    if(symbol MATCHES "^MPIX_") # Open MPI 5 has dropped these, and has the same soname as 4
+        string(APPEND code "#pragma weak P${symbol}\n")
+    endif()
     set_property(GLOBAL APPEND_STRING PROPERTY nl_wrappers_C "${code}")
 endfunction()
 
