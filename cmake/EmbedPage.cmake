@@ -22,6 +22,7 @@ function(squeeze variable)
         string(REGEX REPLACE "(${code}) (${mark})" "\\1\\3" text "${text}")
     endwhile()
     string(REGEX REPLACE "([,;{(])\n" "\\1" text "${text}")
+    string(REGEX REPLACE "\n([]}).?:])" "\\1" text "${text}")
     set(${variable} "${text}" PARENT_SCOPE)
 endfunction()
 
@@ -47,8 +48,8 @@ function(add_module file)
 endfunction()
 
 read_bare(${FOLDER}/style.css style)
-string(REGEX REPLACE "([:;,{]) " "\\1" style "${style}")
-string(REGEX REPLACE " ([{}])" "\\1" style "${style}")
+string(REGEX REPLACE "([:;,{])[ \n]" "\\1" style "${style}")
+string(REGEX REPLACE "[; ]([{}])" "\\1" style "${style}")
 # In a strict block, a name that two modules declare is a syntax error and not a silent replacement.
 set(page "\"use strict\";\n{\nconst STYLE = `${style}`;")
 add_module(${FOLDER}/main.js)

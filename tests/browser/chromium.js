@@ -1,10 +1,10 @@
 import { chromium } from "playwright-core";
 
-/** The system's Chromium, without XSLT. */
+/** The system's Chromium, without XSLT and unable to look up any host. */
 export function launchChromium() {
   return chromium.launch({
     executablePath: process.env.NESTLOG_CHROMIUM,
-    args: ["--disable-blink-features=XSLT", "--disable-gpu", "--disable-quic"],
+    args: ["--disable-blink-features=XSLT", "--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"]
   });
 }
 

@@ -4,8 +4,12 @@ import { assertHolds, assertPrinted, nestlog, pageTest } from "./support.js";
 
 for (const file of ["diff.html", "diff.xml"]) {
   pageTest(`${file} lists the command's changes`, file, async (reader) => {
-    assert.deepEqual((await reader.lines("Changes", "Path", "Self change", "%")).sort(),
-      ["checkpoint | +250 ms | new", "reduce | +500 ms | +12.5%", "work | −500 ms | −16.7%", "write | −250 ms | gone"]);
+    assert.deepEqual((await reader.lines("Changes", "Path", "Self change", "%")).sort(), [
+      "checkpoint | +250 ms | new",
+      "reduce | +500 ms | +12.5%",
+      "work | −500 ms | −16.7%",
+      "write | −250 ms | gone"
+    ]);
     const text = nestlog("diff", "job.xml", "faster.xml").replaceAll("solve/step/", "");
     for (const row of await reader.table("Changes")) assertPrinted(text, Object.values(row).slice(0, -1));
     assert.deepEqual(await reader.figures("header"), { Old: "10.0 s", New: "10.0 s", Change: "0  0.0%" });
@@ -13,7 +17,10 @@ for (const file of ["diff.html", "diff.xml"]) {
 }
 
 pageTest("slower is warm and faster is cold, and what has gone is still drawn", "diff.html", async (reader) => {
-  assert.deepEqual([await reader.hueAt(0.2, 3), await reader.hueAt(0.6, 3), await reader.hueAt(0.2, 2)], ["warm", "cold", "grey"]);
+  assert.deepEqual(
+    [await reader.hueAt(0.2, 3), await reader.hueAt(0.6, 3), await reader.hueAt(0.2, 2)],
+    ["warm", "cold", "grey"]
+  );
   assert.deepEqual([await reader.frameAt(0.8, 1), await reader.frameAt(0.825, 1)], ["checkpoint", "write"]);
   await reader.choose("Width", "Old run");
   assert.equal(await reader.frameAt(0.41, 3), "solve/step/work");
@@ -23,7 +30,12 @@ pageTest("slower is warm and faster is cold, and what has gone is still drawn", 
 });
 
 pageTest("the tree of a comparison can be searched", "diff.html#tab=tree&search=work", async (reader) => {
-  assert.deepEqual(await reader.lines("Tree", "Path", "Change"), ["Main Stage | 0", "solve | 0", "step | 0", "work | −500 ms"]);
+  assert.deepEqual(await reader.lines("Tree", "Path", "Change"), [
+    "Main Stage | 0",
+    "solve | 0",
+    "step | 0",
+    "work | −500 ms"
+  ]);
   assert.deepEqual(await reader.texts("[role=status]"), ["1 path: 3.00 s → 2.50 s"]);
 });
 

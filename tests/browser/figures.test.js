@@ -20,48 +20,74 @@ async function wholeTree(reader) {
   await reader.choose("Threshold", "None");
   await reader.click("Expand");
   const rows = await reader.table("Tree");
-  const levels = await reader.page.locator("[aria-level]").evaluateAll((all) => all.map((row) => Number(row.ariaLevel)));
+  const levels = await reader.page
+    .locator("[aria-level]")
+    .evaluateAll((all) => all.map((row) => Number(row.ariaLevel)));
   const names = [];
-  return new Map(rows.map((row, i) => {
-    names.splice(levels[i] - 1, Infinity, row.Path);
-    return [names.join("/"), row];
-  }));
+  return new Map(
+    rows.map((row, i) => {
+      names.splice(levels[i] - 1, Infinity, row.Path);
+      return [names.join("/"), row];
+    })
+  );
 }
 
-for (const [sample, ranks] of [["solver", 3], ["sampled", 1000]]) {
+for (const [sample, ranks] of [
+  ["solver", 3],
+  ["sampled", 1000]
+]) {
   const csv = JSON.parse(readFileSync(`${SAMPLES}/${sample}.json`, "utf8"));
 
-  pageTest(`the tree of ${sample} has the CSV's figures`, `${sample}.xml`, async (reader) => {
-    const tree = await wholeTree(reader);
-    assert.deepEqual([...tree.keys()].sort(), csv.paths.map((row) => row.path).sort());
-    for (const { path, ...expected } of csv.paths) {
-      const row = tree.get(path);
-      assertShows(row.Inclusive, expected.time_mean_ns, path);
-      assertShows(row.Self, expected.self_mean_ns, path);
-      assertShows(row.Max, expected.time_max_ns, path);
-      assertShows(row.Calls, expected.calls / ranks, path);
-      assertShows(row.flops, expected.flops, path);
-      assert.equal(row.Slowest, expected.time_max_rank, path);
-    }
-  }, TALL);
-
-  pageTest(`the last kept rank of ${sample} has the CSV's figures`, `${sample}.xml`, async (reader) => {
-    const { rank } = csv.ranks.findLast((row) => row.path === "Main Stage");
-    await reader.choose("Rank", rank);
-    for (const [path, row] of await wholeTree(reader)) {
-      const expected = csv.ranks.find((each) => each.rank === rank && each.path === path);
-      for (const [title, column] of [["Inclusive", "time_ns"], ["Self", "self_ns"], ["Calls", "calls"], ["flops", "flops"]]) {
-        assertShows(row[title], expected?.[column] ?? 0, path);
+  pageTest(
+    `the tree of ${sample} has the CSV's figures`,
+    `${sample}.xml`,
+    async (reader) => {
+      const tree = await wholeTree(reader);
+      assert.deepEqual([...tree.keys()].sort(), csv.paths.map((row) => row.path).sort());
+      for (const { path, ...expected } of csv.paths) {
+        const row = tree.get(path);
+        assertShows(row.Inclusive, expected.time_mean_ns, path);
+        assertShows(row.Self, expected.self_mean_ns, path);
+        assertShows(row.Max, expected.time_max_ns, path);
+        assertShows(row.Calls, expected.calls / ranks, path);
+        assertShows(row.flops, expected.flops, path);
+        assert.equal(row.Slowest, expected.time_max_rank, path);
       }
-    }
-  }, TALL);
+    },
+    TALL
+  );
+
+  pageTest(
+    `the last kept rank of ${sample} has the CSV's figures`,
+    `${sample}.xml`,
+    async (reader) => {
+      const { rank } = csv.ranks.findLast((row) => row.path === "Main Stage");
+      await reader.choose("Rank", rank);
+      for (const [path, row] of await wholeTree(reader)) {
+        const expected = csv.ranks.find((each) => each.rank === rank && each.path === path);
+        for (const [title, column] of [
+          ["Inclusive", "time_ns"],
+          ["Self", "self_ns"],
+          ["Calls", "calls"],
+          ["flops", "flops"]
+        ]) {
+          assertShows(row[title], expected?.[column] ?? 0, path);
+        }
+      }
+    },
+    TALL
+  );
 
   pageTest(`the panel of ${sample} has the CSV's figures`, `${sample}.xml`, async (reader) => {
     for (const expected of csv.paths.slice(0, 12)) {
-      await reader.page.evaluate((hash) => new Promise((done) => {
-        addEventListener("hashchange", () => done(), { once: true });
-        location.hash = `path=${hash}`;
-      }), expected.hash);
+      await reader.page.evaluate(
+        (hash) =>
+          new Promise((done) => {
+            addEventListener("hashchange", () => done(), { once: true });
+            location.hash = `path=${hash}`;
+          }),
+        expected.hash
+      );
       const figures = await reader.figures();
       assertShows(figures.Deviation, expected.time_stddev_ns, expected.path);
       assertShows(figures.Minimum.split(" rank")[0], expected.time_min_ns, expected.path);
@@ -88,8 +114,12 @@ pageTest("callers and callees are the command's", "solver.xml#tab=flat", async (
   await reader.row("matvec").dblclick();
   const [callers, callees] = nestlog("show", "solver.xml", "--callers", "matvec").split("\n  calls\n");
   assert.deepEqual(await reader.lines("Called by", "Called by"), ["cg", "refresh"]);
-  for (const [label, text] of [["Called by", callers], ["Calls to", callees]]) {
-    for (const row of await reader.table(label)) assertPrinted(text, [row[label], ...BY_NAME.map((title) => row[title])]);
+  for (const [label, text] of [
+    ["Called by", callers],
+    ["Calls to", callees]
+  ]) {
+    for (const row of await reader.table(label))
+      assertPrinted(text, [row[label], ...BY_NAME.map((title) => row[title])]);
   }
   await reader.row("halo").dblclick();
   assert.match(await reader.selected(), /matvec\/halo$/);
@@ -104,8 +134,12 @@ pageTest("recursion counts once in the flat table", "cycle.xml", async (reader) 
 pageTest("the top has the command's findings, as links, and the efficiencies", "job.xml", async (reader) => {
   const printed = [...nestlog("show", "job.xml", "--findings").matchAll(/^\d+\. (.*)/gm)].map((match) => match[1]);
   assert.deepEqual(await reader.texts(".findings li"), printed);
-  assert.deepEqual(await reader.figures("header"),
-    { Elapsed: "10.0 s", "Parallel efficiency": "60.0%", "Load balance": "66.7%", Communication: "90.0%" });
+  assert.deepEqual(await reader.figures("header"), {
+    Elapsed: "10.0 s",
+    "Parallel efficiency": "60.0%",
+    "Load balance": "66.7%",
+    Communication: "90.0%"
+  });
   assert.match((await reader.texts(".summary"))[0], /^4 ranks on 1 host/);
   await reader.page.getByRole("link", { name: "Imbalance" }).first().click();
   assert.equal(await reader.selected(), "solve/step/work");
@@ -115,12 +149,21 @@ pageTest("the top has the command's findings, as links, and the efficiencies", "
 });
 
 pageTest("a loop has its passes and routes", "job.xml#tab=loops", async (reader) => {
-  assert.deepEqual(await reader.lines("Loops", "Path", "Passes", "In a call", "Each", "Routes"), ["step | 4 | 1 | 7.00 s | 100.0% reduce + work"]);
+  assert.deepEqual(await reader.lines("Loops", "Path", "Passes", "In a call", "Each", "Routes"), [
+    "step | 4 | 1 | 7.00 s | 100.0% reduce + work"
+  ]);
   await reader.row("step").click();
   assertHolds(await reader.figures(), { Passes: "4 in all", "Each pass": "7.00 s 7.00 s to 7.00 s" });
 });
 
-pageTest("sums past 2^53 keep every digit, and so do their differences", "ages.xml#width=time&tab=flat", async (reader) => {
-  await reader.row("outer").click();
-  assertHolds(await reader.figures(), { "All time": `${(3n * (2n ** 58n + 1n)).toLocaleString("en")} ns`, Self: "1 ns 0.0%" });
-});
+pageTest(
+  "sums past 2^53 keep every digit, and so do their differences",
+  "ages.xml#width=time&tab=flat",
+  async (reader) => {
+    await reader.row("outer").click();
+    assertHolds(await reader.figures(), {
+      "All time": `${(3n * (2n ** 58n + 1n)).toLocaleString("en")} ns`,
+      Self: "1 ns 0.0%"
+    });
+  }
+);

@@ -12,15 +12,20 @@ test("the page's own code is under 100 kB", () => {
 });
 
 pageTest("the XML needs no XSLT", "job.xml", async (reader) => {
-  assert.deepEqual(await reader.page.evaluate(() => [typeof XSLTProcessor, document.title]), ["undefined", "play · nestlog"]);
+  assert.deepEqual(await reader.page.evaluate(() => [typeof XSLTProcessor, document.title]), [
+    "undefined",
+    "play · nestlog"
+  ]);
 });
 
 pageTest("the browser lays out none of the data, and says what the page needs", "job.xml", async ({ page }) => {
   const session = await page.context().newCDPSession(page);
   await session.send("Emulation.setScriptExecutionDisabled", { value: true });
   await page.reload();
-  const [display, notice] = await page.evaluate(() =>
-    [getComputedStyle(document.querySelector("nodes")).display, getComputedStyle(document.documentElement, "::before").content]);
+  const [display, notice] = await page.evaluate(() => [
+    getComputedStyle(document.querySelector("nodes")).display,
+    getComputedStyle(document.documentElement, "::before").content
+  ]);
   assert.equal(display, "none");
   assert.match(notice, /needs JavaScript/);
 });
@@ -33,37 +38,59 @@ pageTest("a killed job's page says where its ranks were, the odd one first", "ki
 });
 
 for (const file of readdirSync(SAMPLES).filter((name) => /\.(xml|html)$/.test(name) && name !== "damaged.html")) {
-  pageTest(`every tab, width and colour of ${file} shows only real figures`, file, async ({ page }) => {
-    const seen = await page.evaluate(async () => {
-      let text = "";
-      const look = () => {
-        text += document.body.textContent + [...document.querySelectorAll("[data-tip]")].map((each) => each.dataset.tip);
-      };
-      for (const tab of document.querySelectorAll("[role=tab]")) {
-        tab.click();
-        await new Promise(requestAnimationFrame);
-        look();
-        for (const select of document.querySelectorAll("main > .bar select")) {
-          for (const index of new Set([select.length - 1, 0])) {
-            select.selectedIndex = index;
-            select.dispatchEvent(new Event("change"));
-            look();
+  pageTest(
+    `every tab, width and colour of ${file} shows only real figures`,
+    file,
+    async ({ page }) => {
+      const seen = await page.evaluate(async () => {
+        let text = "";
+        const look = () => {
+          text +=
+            document.body.textContent + [...document.querySelectorAll("[data-tip]")].map((each) => each.dataset.tip);
+        };
+        for (const tab of document.querySelectorAll("[role=tab]")) {
+          tab.click();
+          await new Promise(requestAnimationFrame);
+          look();
+          for (const select of document.querySelectorAll("main > .bar select")) {
+            for (const index of new Set([select.length - 1, 0])) {
+              select.selectedIndex = index;
+              select.dispatchEvent(new Event("change"));
+              look();
+            }
           }
         }
-      }
-      return text;
-    });
-    assert.match(seen, /Main Stage/);
-    assert.equal(/.{0,40}(NaN|Infinity|undefined|null|false|\[object).{0,40}/.exec(seen)?.[0], undefined);
-  }, { viewport: { width: 1200, height: 700 } });
+        return text;
+      });
+      assert.match(seen, /Main Stage/);
+      assert.equal(/.{0,40}(NaN|Infinity|undefined|null|false|\[object).{0,40}/.exec(seen)?.[0], undefined);
+    },
+    { viewport: { width: 1200, height: 700 } }
+  );
 }
 
 for (const file of ["names.xml", "names.html"]) {
   pageTest(`names in ${file} stay text`, file, async (reader) => {
     const names = await reader.lines("Tree", "Path");
-    const expected = [MARKUP, "main.<locals>.f", "R&D", "]]>", "</script>", "<!--", 'a"b', "%s%n", "größe", "two\\nlines", "(other)",
-      "\\xe2\\x80\\xaegnp.exe", `${"x".repeat(300)}…`];
-    assert.deepEqual(expected.filter((name) => !names.includes(name)), []);
+    const expected = [
+      MARKUP,
+      "main.<locals>.f",
+      "R&D",
+      "]]>",
+      "</script>",
+      "<!--",
+      'a"b',
+      "%s%n",
+      "größe",
+      "two\\nlines",
+      "(other)",
+      "\\xe2\\x80\\xaegnp.exe",
+      `${"x".repeat(300)}…`
+    ];
+    assert.deepEqual(
+      expected.filter((name) => !names.includes(name)),
+      []
+    );
     await reader.row(MARKUP).click();
     await reader.click("Run", "tab");
     assert.ok((await reader.texts(".warnings li"))[0].includes(`"${MARKUP}" ended while "inner" was still open`));
@@ -73,7 +100,12 @@ for (const file of ["names.xml", "names.html"]) {
 }
 
 pageTest("folded stacks have times and nothing else", "folded.xml", async (reader) => {
-  assert.deepEqual((await reader.table("Tree"))[1], { Path: "solve", Inclusive: "8.00 s", Share: "80.0%", Self: "1.00 s" });
+  assert.deepEqual((await reader.table("Tree"))[1], {
+    Path: "solve",
+    Inclusive: "8.00 s",
+    Share: "80.0%",
+    Self: "1.00 s"
+  });
   assert.deepEqual(await reader.texts("[role=tab]"), ["Tree", "Flat", "Callers", "Run"]);
   assert.equal(await reader.page.locator("main > .bar select:visible").count(), 0);
   assert.deepEqual(Object.keys(await reader.figures()), ["Time", "Self"]);
@@ -82,7 +114,12 @@ pageTest("folded stacks have times and nothing else", "folded.xml", async (reade
 pageTest("a PETSc report has extremes and estimated calls, but no ranks of its own", "petsc.xml", async (reader) => {
   assert.deepEqual(await reader.texts("[role=tab]"), ["Tree", "Flat", "Callers", "Run"]);
   await reader.row("work").click();
-  assertHolds(await reader.figures(), { Calls: "~1 3.00 s each", Maximum: "6.00 s rank 3", Deviation: undefined, "Longest call": undefined });
+  assertHolds(await reader.figures(), {
+    Calls: "~1 3.00 s each",
+    Maximum: "6.00 s rank 3",
+    Deviation: undefined,
+    "Longest call": undefined
+  });
   assert.deepEqual(Object.keys(await reader.figures("header")), ["Elapsed"]);
 });
 

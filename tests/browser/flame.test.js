@@ -15,8 +15,12 @@ pageTest("frames are as wide as their times, heaviest first", "job.xml", async (
 
 pageTest("a frame has a tooltip", "job.xml", async (reader) => {
   await reader.canvas.hover(await reader.at(0.5, 3));
-  assertHolds(await reader.figures(".tooltip"),
-    { Time: "3.00 s 30.0%", Calls: "1 3.00 s each", Maximum: "6.00 s rank 3", Minimum: "2.00 s rank 0" });
+  assertHolds(await reader.figures(".tooltip"), {
+    Time: "3.00 s 30.0%",
+    Calls: "1 3.00 s each",
+    Maximum: "6.00 s rank 3",
+    Minimum: "2.00 s rank 0"
+  });
 });
 
 pageTest("a double click zooms in; a breadcrumb and Escape zoom out", "job.xml", async (reader) => {
@@ -29,13 +33,18 @@ pageTest("a double click zooms in; a breadcrumb and Escape zoom out", "job.xml",
   assert.equal(await reader.frameAt(0.81, 1), "write");
 });
 
-pageTest("an animated zoom arrives", "job.xml", async (reader) => {
-  await reader.canvas.dblclick(await reader.at(0.5, 3));
-  await reader.page.waitForFunction(() => {
-    const canvas = document.querySelector("canvas");
-    return canvas.getContext("2d").getImageData(canvas.width - 5, 70, 1, 1).data[2] < 200;
-  });
-}, { reducedMotion: "no-preference" });
+pageTest(
+  "an animated zoom arrives",
+  "job.xml",
+  async (reader) => {
+    await reader.canvas.dblclick(await reader.at(0.5, 3));
+    await reader.page.waitForFunction(() => {
+      const canvas = document.querySelector("canvas");
+      return canvas.getContext("2d").getImageData(canvas.width - 5, 70, 1, 1).data[2] < 200;
+    });
+  },
+  { reducedMotion: "no-preference" }
+);
 
 pageTest("selecting a path outside the zoom brings it into sight", "job.xml", async (reader) => {
   await reader.row("work").dblclick();
@@ -74,7 +83,12 @@ pageTest("a search dims the rest, and gives the matched share", "job.xml", async
   await reader.page.keyboard.type(" WORK ");
   assert.notDeepEqual(await reader.colourAt(0.2, 3), before[0]);
   assert.deepEqual(await reader.colourAt(0.5, 3), before[1]);
-  const cases = [["WORK", "1 path: 3.00 s, 30.0%"], ["/(/", "No match"], ["", ""], ["/^(step|w)/", "3 paths: 7.25 s, 72.5%"]];
+  const cases = [
+    ["WORK", "1 path: 3.00 s, 30.0%"],
+    ["/(/", "No match"],
+    ["", ""],
+    ["/^(step|w)/", "3 paths: 7.25 s, 72.5%"]
+  ];
   for (const [query, status] of cases) {
     await reader.search(query);
     assert.deepEqual(await reader.texts("[role=status]"), [status]);
@@ -100,7 +114,10 @@ pageTest("colours can stand for imbalance or for the share of MPI", "job.xml", a
 pageTest("the graph is saved as a picture", "job.xml", async (reader) => {
   const [download] = await Promise.all([reader.page.waitForEvent("download"), reader.click("Save PNG")]);
   const picture = readFileSync(await download.path());
-  assert.deepEqual([download.suggestedFilename(), picture.toString("latin1", 1, 4), picture.readUInt32BE(16)], ["job.png", "PNG", 2848]);
+  assert.deepEqual(
+    [download.suggestedFilename(), picture.toString("latin1", 1, 4), picture.readUInt32BE(16)],
+    ["job.png", "PNG", 2848]
+  );
 });
 
 pageTest("the URL holds the choices, and Back undoes a zoom", "job.xml", async (reader) => {
@@ -118,13 +135,22 @@ pageTest("the URL holds the choices, and Back undoes a zoom", "job.xml", async (
   await page.locator("nav [aria-current]", { hasText: "Main Stage" }).waitFor();
 });
 
-pageTest("a link that fits nothing gives the defaults", "job.xml#path=0&zoom=%&rank=9&tab=x&width=y&colour=z&threshold=-", async (reader) => {
-  assertHolds((await reader.table("Tree"))[0], { Path: "Main Stage", Inclusive: "10.0 s" });
-  assert.equal(await reader.frameAt(0.2, 3), "solve/step/reduce");
-});
+pageTest(
+  "a link that fits nothing gives the defaults",
+  "job.xml#path=0&zoom=%&rank=9&tab=x&width=y&colour=z&threshold=-",
+  async (reader) => {
+    assertHolds((await reader.table("Tree"))[0], { Path: "Main Stage", Inclusive: "10.0 s" });
+    assert.equal(await reader.frameAt(0.2, 3), "solve/step/reduce");
+  }
+);
 
-pageTest("the theme is the system's until it is switched", "job.xml", async (reader) => {
-  assert.deepEqual(await reader.colourAt(0.9, 3), [22, 24, 29]);
-  await reader.click("Theme");
-  assert.deepEqual(await reader.colourAt(0.9, 3), [255, 255, 255]);
-}, { colorScheme: "dark" });
+pageTest(
+  "the theme is the system's until it is switched",
+  "job.xml",
+  async (reader) => {
+    assert.deepEqual(await reader.colourAt(0.9, 3), [22, 24, 29]);
+    await reader.click("Theme");
+    assert.deepEqual(await reader.colourAt(0.9, 3), [255, 255, 255]);
+  },
+  { colorScheme: "dark" }
+);

@@ -15,10 +15,14 @@ function timeOpening() {
     inParser += performance.now() - began;
     return parsed;
   };
-  window.opening = new Promise((done) => addEventListener("DOMContentLoaded", () => {
-    const loaded = performance.now();
-    requestAnimationFrame(() => setTimeout(() => done({ parse: loaded + inParser, draw: performance.now() - loaded - inParser })));
-  }));
+  window.opening = new Promise((done) =>
+    addEventListener("DOMContentLoaded", () => {
+      const loaded = performance.now();
+      requestAnimationFrame(() =>
+        setTimeout(() => done({ parse: loaded + inParser, draw: performance.now() - loaded - inParser }))
+      );
+    })
+  );
 }
 
 /** These two run in the page, and do something on every frame. */
@@ -41,7 +45,8 @@ async function scroll(frames) {
 
 /** The processor time of the page's thread, which other work on the machine does not add to. */
 async function busyMs(page, session, act) {
-  const read = async () => (await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration").value;
+  const read = async () =>
+    (await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration").value;
   const before = await read();
   await act();
   await drawn(page);
@@ -73,7 +78,9 @@ async function measureRound(browser, url) {
 }
 
 function best(a, b) {
-  return typeof a === "number" ? Math.min(a, b) : Object.fromEntries(Object.keys(a).map((key) => [key, best(a[key], b[key])]));
+  return typeof a === "number"
+    ? Math.min(a, b)
+    : Object.fromEntries(Object.keys(a).map((key) => [key, best(a[key], b[key])]));
 }
 
 const browser = await launchChromium();

@@ -17,7 +17,9 @@ pageTest("the selected path has a bar a rank, which chooses that rank", "job.xml
   await reader.row("step").click();
   assert.equal(await bars(reader).last().getAttribute("aria-label"), "rank 3: 7.00 s, 1.00 s in MPI");
   await reader.row("work").click();
-  const heights = await bars(reader).locator("i").evaluateAll((all) => all.map((bar) => bar.style.height));
+  const heights = await bars(reader)
+    .locator("i")
+    .evaluateAll((all) => all.map((bar) => bar.style.height));
   assert.deepEqual(heights, ["33.33%", "33.33%", "33.33%", "100%"]);
   await bars(reader).last().click();
   assertHolds(await reader.figures(), { Time: "6.00 s 60.0%" });
@@ -26,12 +28,25 @@ pageTest("the selected path has a bar a rank, which chooses that rank", "job.xml
 });
 
 pageTest("the heat map has each rank's self time, and the slow rank is warm", "job.xml#tab=ranks", async (reader) => {
-  assert.deepEqual((await reader.lines("Ranks", "Path", "Mean self")).slice(0, 2), ["reduce | 4.00 s", "work | 3.00 s"]);
+  assert.deepEqual((await reader.lines("Ranks", "Path", "Mean self")).slice(0, 2), [
+    "reduce | 4.00 s",
+    "work | 3.00 s"
+  ]);
   const cells = reader.row("work").locator(".heat > span");
   assert.deepEqual(await cells.allTextContents(), ["2.00 s", "2.00 s", "2.00 s", "6.00 s"]);
-  assert.deepEqual(await reader.row("Main Stage").locator(".heat > span").allTextContents(), ["2.00 s", "1.00 s", "2.00 s", "2.00 s"]);
-  const colours = await cells.evaluateAll((all) => all.map((cell) => cell.style.backgroundColor.match(/\d+/g).map(Number)));
-  assert.deepEqual(colours.map(([red, , blue]) => red > blue), [false, false, false, true]);
+  assert.deepEqual(await reader.row("Main Stage").locator(".heat > span").allTextContents(), [
+    "2.00 s",
+    "1.00 s",
+    "2.00 s",
+    "2.00 s"
+  ]);
+  const colours = await cells.evaluateAll((all) =>
+    all.map((cell) => cell.style.backgroundColor.match(/\d+/g).map(Number))
+  );
+  assert.deepEqual(
+    colours.map(([red, , blue]) => red > blue),
+    [false, false, false, true]
+  );
   await cells.last().hover();
   assert.deepEqual(await reader.texts(".tooltip"), ["rank 3: 6.00 s, +100% against the mean"]);
   assert.deepEqual(await reader.texts(".sample"), []);
@@ -50,8 +65,11 @@ pageTest("with no ranks kept there are still the extremes", "faster.xml", async 
 });
 
 pageTest("workers count in thread time, and not in time", "threads.xml", async (reader) => {
-  assert.deepEqual(await reader.lines("Tree", "Path", "Inclusive", "Time", "Calls", "Per call"),
-    ["Main Stage | 5.00 s | 1.00 s | 1 | 1.00 s", "assemble | 5.00 s | 1.00 s | 1 | 1.00 s", "kernel | 4.00 s | 0 | 4 | 1.00 s"]);
+  assert.deepEqual(await reader.lines("Tree", "Path", "Inclusive", "Time", "Calls", "Per call"), [
+    "Main Stage | 5.00 s | 1.00 s | 1 | 1.00 s",
+    "assemble | 5.00 s | 1.00 s | 1 | 1.00 s",
+    "kernel | 4.00 s | 0 | 4 | 1.00 s"
+  ]);
   assert.equal(await reader.frameAt(0.79, 2), "assemble/kernel");
   assert.deepEqual(await reader.texts("aside tbody td:nth-child(2)"), Array(4).fill("1.00 s"));
 });

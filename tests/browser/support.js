@@ -23,7 +23,8 @@ class Reader {
     return this.page.locator(`.grid[aria-label="${label}"]`).evaluate(async (grid) => {
       await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
       const [head, ...rows] = [...grid.querySelectorAll("[role=row]")].map((row) =>
-        [...row.children].map((cell) => (cell.querySelector(".name") ?? cell).textContent));
+        [...row.children].map((cell) => (cell.querySelector(".name") ?? cell).textContent)
+      );
       const titles = head.map((title, i) => (head.indexOf(title) < i ? `${title} 2` : title));
       return rows.map((row) => Object.fromEntries(row.map((cell, i) => [titles[i], cell])));
     });
@@ -36,10 +37,14 @@ class Reader {
 
   /** The figures in a part of the page, as "value note" by label. */
   figures(selector = "aside") {
-    return this.page.locator(`${selector} dt`).evaluateAll((terms) => Object.fromEntries(terms.map((term) => {
-      const value = term.nextElementSibling;
-      return [term.textContent, `${value.textContent} ${value.nextElementSibling?.textContent ?? ""}`.trim()];
-    })));
+    return this.page.locator(`${selector} dt`).evaluateAll((terms) =>
+      Object.fromEntries(
+        terms.map((term) => {
+          const value = term.nextElementSibling;
+          return [term.textContent, `${value.textContent} ${value.nextElementSibling?.textContent ?? ""}`.trim()];
+        })
+      )
+    );
   }
 
   texts(selector) {
@@ -56,7 +61,9 @@ class Reader {
   }
 
   row(name) {
-    return this.page.locator(".rows .row:visible").filter({ has: this.page.locator(".name").getByText(name, { exact: true }) });
+    return this.page
+      .locator(".rows .row:visible")
+      .filter({ has: this.page.locator(".name").getByText(name, { exact: true }) });
   }
 
   click(name, role = "button") {
@@ -90,8 +97,15 @@ class Reader {
   /** The red, green and blue that are drawn there, above the label. */
   async colourAt(x, level) {
     const { position } = await this.at(x, level);
-    return this.canvas.evaluate((canvas, { x, y }) =>
-      [...canvas.getContext("2d").getImageData(x, y - 8, 1, 1).data.slice(0, 3)], position);
+    return this.canvas.evaluate(
+      (canvas, { x, y }) => [
+        ...canvas
+          .getContext("2d")
+          .getImageData(x, y - 8, 1, 1)
+          .data.slice(0, 3)
+      ],
+      position
+    );
   }
 
   /** "warm", "cold" or "grey". */
@@ -132,8 +146,17 @@ export function nestlog(...words) {
 /** Asserts that a line of the command's output starts with these cells. */
 export function assertPrinted(text, cells) {
   const wanted = `${cells.filter(Boolean).join(" ")} `;
-  const lines = text.split("\n").map((line) => `${line.trim().replace(/ +/g, " ").replace(/^\[(.*)\]/, "$1")} `);
-  assert.ok(lines.some((line) => line.startsWith(wanted)), `no line starts with "${wanted}" in\n${text}`);
+  const lines = text.split("\n").map(
+    (line) =>
+      `${line
+        .trim()
+        .replace(/ +/g, " ")
+        .replace(/^\[(.*)\]/, "$1")} `
+  );
+  assert.ok(
+    lines.some((line) => line.startsWith(wanted)),
+    `no line starts with "${wanted}" in\n${text}`
+  );
 }
 
 export function assertHolds(actual, expected) {

@@ -8,14 +8,25 @@ pageTest("a row has all its figures", "job.xml", async (reader) => {
   const rows = await reader.table("Tree");
   assertHolds(rows[2], { Path: "step", Inclusive: "7.00 s", Self: "0", "In MPI": "57.1%" });
   assertHolds(rows[4], {
-    Path: "work", Inclusive: "3.00 s", Share: "30.0%", Self: "3.00 s", Calls: "1", "Per call": "3.00 s",
-    Max: "6.00 s", Slowest: "3", flops: "12.0 Gflop", Rate: "2.00 Gflop/s",
+    Path: "work",
+    Inclusive: "3.00 s",
+    Share: "30.0%",
+    Self: "3.00 s",
+    Calls: "1",
+    "Per call": "3.00 s",
+    Max: "6.00 s",
+    Slowest: "3",
+    flops: "12.0 Gflop",
+    Rate: "2.00 Gflop/s"
   });
   assert.equal(await reader.row("write").locator(".tag").textContent(), "1/4 ranks");
-  assert.equal(await reader.row("write").locator(".spread").getAttribute("data-tip"), "0 on rank 0, mean 250 ms, 1.00 s on rank 1");
+  assert.equal(
+    await reader.row("write").locator(".spread").getAttribute("data-tip"),
+    "0 on rank 0, mean 250 ms, 1.00 s on rank 1"
+  );
 });
 
-pageTest("the threshold goes by the slowest rank, and keeps the time in the table", "job.xml", async (reader) => {
+pageTest("the threshold goes by the slowest rank, and loses no time", "job.xml", async (reader) => {
   await reader.choose("Threshold", "5%");
   assert.deepEqual((await reader.lines("Tree", "Path", "Inclusive")).slice(-2), ["write | 250 ms", `${REST} | 200 µs`]);
   await reader.page.getByText(REST).dblclick();
@@ -60,7 +71,12 @@ pageTest("the tree of metrics chooses the columns", "job.xml", async (reader) =>
   assert.deepEqual(await reader.texts(".metrics b"), ["memory", "mpi"]);
   for (const name of ["flops", "peak", "sent"]) await reader.page.getByRole("checkbox", { name }).click();
   await reader.click("Close");
-  assertHolds((await reader.table("Tree"))[0], { flops: undefined, "memory/peak": "4.00 MB", "mpi/sent": "4.00 kB", Rate: "400 B/s" });
+  assertHolds((await reader.table("Tree"))[0], {
+    flops: undefined,
+    "memory/peak": "4.00 MB",
+    "mpi/sent": "4.00 kB",
+    Rate: "400 B/s"
+  });
   await reader.choose("Rank", "1");
   assertHolds((await reader.table("Tree"))[0], { "memory/peak": "2.00 MB", "mpi/sent": "1.00 kB", Rate: "100 B/s" });
 });
@@ -76,9 +92,14 @@ pageTest("a long table holds only the rows in sight, and scrolls to its end", "d
   assert.equal((await reader.texts("nav button")).length, 10);
 });
 
-pageTest("a narrow window does not scroll sideways", "job.xml", async (reader) => {
-  for (const tab of await reader.page.getByRole("tab").all()) {
-    await tab.click();
-    assert.equal(await reader.page.evaluate(() => document.documentElement.scrollWidth), 380);
-  }
-}, { viewport: { width: 380, height: 700 } });
+pageTest(
+  "a narrow window does not scroll sideways",
+  "job.xml",
+  async (reader) => {
+    for (const tab of await reader.page.getByRole("tab").all()) {
+      await tab.click();
+      assert.equal(await reader.page.evaluate(() => document.documentElement.scrollWidth), 380);
+    }
+  },
+  { viewport: { width: 380, height: 700 } }
+);

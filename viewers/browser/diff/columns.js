@@ -36,7 +36,7 @@ export function changeColumns(comparison, part) {
     title: `${title} ${part}`,
     width: 80,
     key: (node) => comparison[side][part][node],
-    cell: (node) => comparison[side].has(node) && formatDuration(comparison[side][part][node]),
+    cell: (node) => comparison[side].has(node) && formatDuration(comparison[side][part][node])
   });
   return [
     {
@@ -45,17 +45,17 @@ export function changeColumns(comparison, part) {
       tip: "Sorts by the size of the change, up or down",
       key: (node) => Math.abs(change(node)),
       cell: (node) => inked(change(node), formatChange(change(node))),
-      sum: (nodes) => part === "time" && formatChange(nodes.reduce((sum, node) => sum + change(node), 0)),
+      sum: (nodes) => part === "time" && formatChange(nodes.reduce((sum, node) => sum + change(node), 0))
     },
     {
       title: `${part} growth`,
       label: "%",
       width: 76,
       key: (node) => comparison.growth(part, node),
-      cell: (node) => inked(change(node), growthText(comparison, part, node)),
+      cell: (node) => inked(change(node), growthText(comparison, part, node))
     },
     value("Old", "old"),
-    value("New", "new"),
+    value("New", "new")
   ];
 }
 
@@ -79,6 +79,6 @@ export function callsChangeColumn(comparison) {
     title: "Calls",
     width: 116,
     key: (node) => Math.abs(comparison.change("calls", node)),
-    cell: (node) => el("span", comparison.change("calls", node) ? "" : "muted", callsChangeText(comparison, node)),
+    cell: (node) => el("span", comparison.change("calls", node) ? "" : "muted", callsChangeText(comparison, node))
   };
 }

@@ -21,7 +21,7 @@ import { callsChangeColumn, callsChangeText, changeColumns, formatChange, growth
 const DIFF_WIDTHS = [
   { id: "both", label: "Both runs", meaning: "Each path is as wide as in its slower run" },
   { id: "new", label: "New run", meaning: "Time in the new run" },
-  { id: "old", label: "Old run", meaning: "Time in the old run" },
+  { id: "old", label: "Old run", meaning: "Time in the old run" }
 ];
 
 /**
@@ -37,7 +37,7 @@ function colourByChange(comparison, part, label) {
     id: part,
     label,
     shade: (palette, _state, node) => palette.diverging(comparison.change(part, node) / most),
-    legend: (palette) => ({ title: label, stops: rampStops((along) => palette.diverging(2 * along - 1), labels) }),
+    legend: (palette) => ({ title: label, stops: rampStops((along) => palette.diverging(2 * along - 1), labels) })
   };
 }
 
@@ -47,7 +47,7 @@ function elapsedFigures(comparison) {
   return [
     { label: "Old", value: formatDuration(before) },
     { label: "New", value: formatDuration(after) },
-    { label: "Change", value: `${formatChange(after - before)}  ${signed(formatPercent(after / before - 1))}` },
+    { label: "Change", value: `${formatChange(after - before)}  ${signed(formatPercent(after / before - 1))}` }
   ];
 }
 
@@ -60,12 +60,12 @@ function changeFigures(comparison, node) {
   /** @type {(label: string, changeLabel: string, part: "time" | "self") => Figure[]} */
   const figures = (label, changeLabel, part) => [
     { label, value: [comparison.old, comparison.new].map((side) => formatDuration(side[part][node])).join(" → ") },
-    { label: changeLabel, value: formatChange(comparison.change(part, node)), note: growthText(comparison, part, node) },
+    { label: changeLabel, value: formatChange(comparison.change(part, node)), note: growthText(comparison, part, node) }
   ];
   return [
     ...figures("Time", "Change", "time"),
     ...figures("Self", "Self change", "self"),
-    { label: "Calls", value: callsChangeText(comparison, node) },
+    { label: "Calls", value: callsChangeText(comparison, node) }
   ];
 }
 
@@ -81,21 +81,29 @@ function diffTabs(comparison, report, store) {
   const calls = callsChangeColumn(comparison);
   const listing = memo((/** @type {Matches | null} */ matches) => ({
     columns: [pathColumn(tree), ...self, ...time.slice(2), calls],
-    rows: listedNodes(tree, matches, (node) => comparison.change("self", node) || comparison.fate(node)),
+    rows: listedNodes(tree, matches, (node) => comparison.change("self", node) || comparison.fate(node))
   }));
   const columns = [...time, self[0], calls];
   /** @param {number} node */
   const larger = (node) => Math.max(comparison.old.time[node], comparison.new.time[node]);
   const changes = () =>
-    pathListView(store, { label: "Changes", sortedBy: "Self change", listing: (state) => listing(report.matches(state)) });
-  const table = () => new TreeTable(report, store, {
-    columns: () => columns,
-    sortedBy: "Change",
-    threshold: 0.01,
-    weight: (_state, node) => larger(node) / larger(0),
-    tags: () => [],
-  });
-  return [{ id: "changes", label: "Changes", make: changes }, { id: "tree", label: "Tree", make: table }];
+    pathListView(store, {
+      label: "Changes",
+      sortedBy: "Self change",
+      listing: (state) => listing(report.matches(state))
+    });
+  const table = () =>
+    new TreeTable(report, store, {
+      columns: () => columns,
+      sortedBy: "Change",
+      threshold: 0.01,
+      weight: (_state, node) => larger(node) / larger(0),
+      tags: () => []
+    });
+  return [
+    { id: "changes", label: "Changes", make: changes },
+    { id: "tree", label: "Tree", make: table }
+  ];
 }
 
 /**
@@ -110,14 +118,21 @@ export function diffReport(root) {
   /** @param {string} side */
   const measureFor = (side) => cached(measures, side, () => comparison.measure(side));
   const matchesFor = memo(findMatches);
-  const colourings = [colourByChange(comparison, "time", "Change in time"), colourByChange(comparison, "self", "Change in self time")];
+  const colourings = [
+    colourByChange(comparison, "time", "Change in time"),
+    colourByChange(comparison, "self", "Change in self time")
+  ];
   const key = el("p", "muted", "Means over ranks, summed over threads.");
 
   /** @type {Report} */
   const report = {
     tree,
     title: "Comparison",
-    summary: [comparison.old, comparison.new].map(({ name, summary }, i) => [i ? "New: " : "Old: ", el("b", "", name), `  ·  ${summary}`]),
+    summary: [comparison.old, comparison.new].map(({ name, summary }, i) => [
+      i ? "New: " : "Old: ",
+      el("b", "", name),
+      `  ·  ${summary}`
+    ]),
     headlines: elapsedFigures(comparison),
     notes: readNotes(root),
     ranks: new RankSet(""),
@@ -125,12 +140,14 @@ export function diffReport(root) {
     colourings,
     measure: (state) => measureFor(chosen(DIFF_WIDTHS, state.width).id),
     matches: (state) => matchesFor(tree, state.search),
-    matched: (_state, matches) => ["old", "new"].map((side) => formatDuration(matchedValue(tree, matches, measureFor(side)))).join(" → "),
+    matched: (_state, matches) =>
+      ["old", "new"].map((side) => formatDuration(matchedValue(tree, matches, measureFor(side)))).join(" → "),
     meaning: (state) => chosen(DIFF_WIDTHS, state.width).meaning,
-    caption: (state, node) => `${formatChange(comparison.change(chosen(colourings, state.colour).id, node))} ${comparison.fate(node)}`,
+    caption: (state, node) =>
+      `${formatChange(comparison.change(chosen(colourings, state.colour).id, node))} ${comparison.fate(node)}`,
     brief: (_state, node) => changeFigures(comparison, node),
     details: () => detailsView(tree, (state) => [figureList(changeFigures(comparison, state.path)), key]),
-    tabs: (store) => diffTabs(comparison, report, store),
+    tabs: (store) => diffTabs(comparison, report, store)
   };
   return report;
 }

@@ -18,13 +18,17 @@ const LEAST_SHOWN = 1 / 2000;
 export class Flame {
   canvas = el("canvas");
   #graph = el("div", "", this.canvas);
-  element = el("div", {
-    class: "flame",
-    tabindex: 0,
-    role: "application",
-    "aria-label": "Flame graph. The arrow keys select a path, and Enter zooms to it.",
-    scroll: () => this.#redraw(),
-  }, this.#graph);
+  element = el(
+    "div",
+    {
+      class: "flame",
+      tabindex: 0,
+      role: "application",
+      "aria-label": "Flame graph. The arrow keys select a path, and Enter zooms to it.",
+      scroll: () => this.#redraw()
+    },
+    this.#graph
+  );
   /** @type {{start: Span, end: Span, began: number} | null} */
   #glide = null;
   #isDrawPending = false;
@@ -60,7 +64,7 @@ export class Flame {
       matches: report.matches(state),
       selected: state.path,
       hovered: before?.hovered ?? -1,
-      theme: this.#themeOf(state.isDark),
+      theme: this.#themeOf(state.isDark)
     };
     if (!before) this.#fitHeight(layout);
     this.#moveTo(span, !state.span && layout === before?.layout);

@@ -59,14 +59,18 @@ export function listenToPointer(flame, store) {
     if (node >= 0 && !drag?.hasMoved) store.select(node);
   });
   canvas.addEventListener("dblclick", (event) => store.zoomTo(Math.max(0, frameUnder(event))));
-  canvas.addEventListener("wheel", (event) => {
-    const isZoom = event.ctrlKey || event.metaKey; // which is also how a pinch arrives
-    if (!isZoom && Math.abs(event.deltaX) <= Math.abs(event.deltaY)) return;
-    event.preventDefault();
-    const factor = Math.exp(clamp(event.deltaY, -40, 40) / 100);
-    const width = canvas.clientWidth;
-    reframe(flame, store, isZoom ? { factor, anchor: event.offsetX / width } : { shift: event.deltaX / width });
-  }, { passive: false });
+  canvas.addEventListener(
+    "wheel",
+    (event) => {
+      const isZoom = event.ctrlKey || event.metaKey; // which is also how a pinch arrives
+      if (!isZoom && Math.abs(event.deltaX) <= Math.abs(event.deltaY)) return;
+      event.preventDefault();
+      const factor = Math.exp(clamp(event.deltaY, -40, 40) / 100);
+      const width = canvas.clientWidth;
+      reframe(flame, store, isZoom ? { factor, anchor: event.offsetX / width } : { shift: event.deltaX / width });
+    },
+    { passive: false }
+  );
 }
 
 /**
@@ -90,15 +94,18 @@ export function listenToKeys(flame, store) {
     const { from, to } = layout.spanOf(store.state.path);
     reframe(flame, store, { factor, anchor: clamp(((from + to) / 2 - span.from) / (span.to - span.from), 0, 1) });
   };
-  flame.element.addEventListener("keydown", onKeys({
-    ArrowUp: () => go(tree.parent[store.state.path]),
-    ArrowDown: () => go(flame.scene.layout.children(store.state.path)[0]),
-    ArrowLeft: () => goSideways(-1),
-    ArrowRight: () => goSideways(1),
-    Enter: () => store.zoomTo(store.state.path),
-    Backspace: () => store.zoomTo(Math.max(0, tree.parent[store.state.zoom])),
-    "+": () => zoomAtSelection(0.5),
-    "=": () => zoomAtSelection(0.5),
-    "-": () => zoomAtSelection(2),
-  }));
+  flame.element.addEventListener(
+    "keydown",
+    onKeys({
+      ArrowUp: () => go(tree.parent[store.state.path]),
+      ArrowDown: () => go(flame.scene.layout.children(store.state.path)[0]),
+      ArrowLeft: () => goSideways(-1),
+      ArrowRight: () => goSideways(1),
+      Enter: () => store.zoomTo(store.state.path),
+      Backspace: () => store.zoomTo(Math.max(0, tree.parent[store.state.zoom])),
+      "+": () => zoomAtSelection(0.5),
+      "=": () => zoomAtSelection(0.5),
+      "-": () => zoomAtSelection(2)
+    })
+  );
 }

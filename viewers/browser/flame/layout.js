@@ -54,7 +54,7 @@ export class FlameLayout {
    */
   frameAt(x, depth) {
     let node = 0;
-    for (let end = this.tree.count; node < end; ) {
+    for (let end = this.tree.count; node < end;) {
       if (x < this.left[node] || x >= this.left[node] + this.width[node]) node += this.tree.size[node];
       else if (this.tree.depth[node] === depth) return node;
       else end = node + this.tree.size[node++];
@@ -69,7 +69,7 @@ export class FlameLayout {
    */
   levelsIn({ from, to }, least) {
     let deepest = 0;
-    for (let node = 0; node < this.tree.count; ) {
+    for (let node = 0; node < this.tree.count;) {
       const shown = Math.min(to, this.left[node] + this.width[node]) - Math.max(from, this.left[node]);
       if (shown < least * (to - from)) node += this.tree.size[node];
       else deepest = Math.max(deepest, this.tree.depth[node++]);

@@ -64,7 +64,8 @@ function paintLabel(context, { layout, caption, theme }, { node, x, y, width }) 
   const figure = caption(node);
   context.font = `12px ${theme.font}`;
   context.globalAlpha *= 0.75;
-  if (nameWidth + 8 + textWidth(context, figure) <= room) context.fillText(figure, x + PADDING_PX + nameWidth + 8, baseline);
+  if (nameWidth + 8 + textWidth(context, figure) <= room)
+    context.fillText(figure, x + PADDING_PX + nameWidth + 8, baseline);
 }
 
 /**
@@ -103,7 +104,7 @@ export function paintFlame(context, scene, sight) {
 
   /** @type {number[]} */
   const lastMatchX = [];
-  for (let position = 0; position < tree.count; ) {
+  for (let position = 0; position < tree.count;) {
     const frame = frameOf(layout.order[position]);
     const { node } = frame;
     const isNarrow = layout.width[node] * scale < 1;
@@ -122,7 +123,10 @@ export function paintFlame(context, scene, sight) {
 
   context.globalAlpha = 1;
   context.strokeStyle = scene.theme.text;
-  for (const [node, line] of [[scene.hovered, 1], [scene.selected, 2]]) {
+  for (const [node, line] of [
+    [scene.hovered, 1],
+    [scene.selected, 2]
+  ]) {
     if (node < 0 || !layout.width[node]) continue;
     const { x, y, width } = frameOf(node);
     context.lineWidth = line;

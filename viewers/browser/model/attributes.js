@@ -24,7 +24,9 @@ export function clipped(text, longest = 300) {
 export function textAttribute(element, name) {
   return attribute(element, name).replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu, (character) => {
     if (character === "\n" || character === "\t") return character === "\n" ? "\\n" : "\\t";
-    return Array.from(new TextEncoder().encode(character), (byte) => `\\x${byte.toString(16).padStart(2, "0")}`).join("");
+    return Array.from(new TextEncoder().encode(character), (byte) => `\\x${byte.toString(16).padStart(2, "0")}`).join(
+      ""
+    );
   });
 }
 

@@ -17,11 +17,13 @@ function readSide(root, tree, side) {
     if (element.hasAttribute(side)) [time[node], self[node], calls[node] = NaN] = numbersAttribute(element, side);
   });
   return {
-    time, self, calls,
+    time,
+    self,
+    calls,
     name: textAttribute(about, "name"),
     summary: textAttribute(about, "summary"),
     elapsedNs: numbersAttribute(about, "elapsed")[0],
-    has: (/** @type {number} */ node) => tree.elements[node].hasAttribute(side),
+    has: (/** @type {number} */ node) => tree.elements[node].hasAttribute(side)
   };
 }
 
@@ -70,9 +72,18 @@ export class Comparison {
    */
   measure(side) {
     const { tree, old } = this;
-    const self = side === "both" ? old.self.map((ns, node) => Math.max(ns, this.new.self[node])) : (side === "old" ? old : this.new).self;
+    const self =
+      side === "both"
+        ? old.self.map((ns, node) => Math.max(ns, this.new.self[node]))
+        : (side === "old" ? old : this.new).self;
     const time = side === "both" ? self.slice() : (side === "old" ? old : this.new).time;
     for (let node = tree.count - 1; side === "both" && node > 0; node--) time[tree.parent[node]] += time[node];
-    return new Measure(tree, { label: "Time", unit: "ns", divisor: 1, inclusive: (node) => time[node], self: (node) => self[node] });
+    return new Measure(tree, {
+      label: "Time",
+      unit: "ns",
+      divisor: 1,
+      inclusive: (node) => time[node],
+      self: (node) => self[node]
+    });
   }
 }

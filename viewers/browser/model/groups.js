@@ -30,8 +30,16 @@ export function groupNodes(profile, scope, measure, groupOf) {
   for (let node = 0; node < tree.count; node++) {
     const name = groupOf(node);
     if (!name) continue;
-    const group = cached(groups, name, () => (
-      { name, self: 0, inclusive: 0, calls: 0, isEstimate: false, paths: 0, heaviest: node, outermostEnd: 0 }));
+    const group = cached(groups, name, () => ({
+      name,
+      self: 0,
+      inclusive: 0,
+      calls: 0,
+      isEstimate: false,
+      paths: 0,
+      heaviest: node,
+      outermostEnd: 0
+    }));
     group.self += measure.self(node) || 0;
     group.calls += scope.total("calls", node);
     group.isEstimate ||= profile.lacks(node, "exact-calls");

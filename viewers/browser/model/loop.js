@@ -14,7 +14,7 @@ export function readLoop(profile, node) {
   const [totalNs, minNs, maxNs] = numbersAttribute(loop, "per-pass");
   const routes = childrenNamed(loop, "route").map((route) => ({
     passes: BigInt(attribute(route, "passes")),
-    steps: childrenNamed(route, "step").map(readName),
+    steps: childrenNamed(route, "step").map(readName)
   }));
   return {
     passes,
@@ -23,6 +23,6 @@ export function readLoop(profile, node) {
     meanNs: totalNs / Number(passes),
     minNs,
     maxNs,
-    routes: routes.sort((a, b) => Number(b.passes - a.passes)),
+    routes: routes.sort((a, b) => Number(b.passes - a.passes))
   };
 }

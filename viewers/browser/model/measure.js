@@ -71,7 +71,8 @@ export function remainder(whole, parts) {
 export function measureChoices(profile) {
   /** @type {MeasureChoice[]} */
   const choices = [{ id: "time", label: "Time", unit: "ns", quantity: "time" }];
-  if (profile.hasThreads) choices.unshift({ id: "thread-time", label: "Thread time", unit: "ns", quantity: "thread-time" });
+  if (profile.hasThreads)
+    choices.unshift({ id: "thread-time", label: "Thread time", unit: "ns", quantity: "thread-time" });
   for (const { index, path, label, unit, isGauge } of profile.metrics) {
     if (!isGauge) choices.push({ id: `metric/${path}`, label, unit, quantity: index });
   }
@@ -91,7 +92,10 @@ export function measureOf(tree, scope, { label, unit, quantity }) {
   /** @param {number} node */
   const self = (node) => {
     if (!isCounter) return scope.total(quantity === "time" ? "self" : "thread-self", node);
-    return remainder(inclusive(node), tree.children(node).reduce((sum, child) => sum + (inclusive(child) || 0), 0));
+    return remainder(
+      inclusive(node),
+      tree.children(node).reduce((sum, child) => sum + (inclusive(child) || 0), 0)
+    );
   };
   return new Measure(tree, { label, unit, divisor: isCounter ? 1 : scope.rankCount, inclusive, self });
 }

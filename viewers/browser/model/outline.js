@@ -78,12 +78,13 @@ export class Outline {
     const lines = [];
     /** @type {Line[]} */
     const waiting = [{ node: 0 }];
-    for (let line; (line = waiting.pop()); ) {
+    for (let line; (line = waiting.pop());) {
       lines.push(line);
       if (line.rest || !this.isUnfolded(line.node)) continue;
       const [listed, rest] = /** @type {number[][]} */ ([[], []]);
       for (const child of tree.children(line.node)) {
-        if (this.#isPinned[child] || matches?.isAbove[child] || matches?.names.has(tree.name[child])) listed.push(child);
+        if (this.#isPinned[child] || matches?.isAbove[child] || matches?.names.has(tree.name[child]))
+          listed.push(child);
         else if (!matches || matches.isWithin[child]) (isLarge(child) ? listed : rest).push(child);
       }
       if (rest.length) waiting.push({ node: line.node, rest });

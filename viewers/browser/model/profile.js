@@ -32,7 +32,7 @@ function readMetric(element, index) {
     label: textAttribute(element, "label") || path,
     description: textAttribute(element, "description"),
     unit: clipped(textAttribute(element, "unit"), 16),
-    isGauge: attribute(element, "combine") === "max",
+    isGauge: attribute(element, "combine") === "max"
   };
 }
 
@@ -58,7 +58,7 @@ export class Profile {
       kind: attribute(fact, "kind"),
       name: clipped(textAttribute(fact, "name")),
       value: clipped(textAttribute(fact, "value"), 4000),
-      ranks: new RankSet(attribute(fact, "ranks")),
+      ranks: new RankSet(attribute(fact, "ranks"))
     }));
     this.hosts = this.factsOf("host");
     this.allMetrics = childrenNamed(run, "metric").map(readMetric);

@@ -37,7 +37,7 @@ function allRanksScope(profile) {
     slowestThreadNs(node) {
       const worker = profile.lacks(node, "extremes") ? 0 : profile.field("per-thread", node, FIELD.max);
       return Math.max(profile.slowest("time", node), worker);
-    },
+    }
   };
 }
 
@@ -69,7 +69,7 @@ function oneRankScope(profile, rank) {
     rank,
     rankCount: 1,
     total,
-    slowestThreadNs: (node) => Math.max(total("time", node), ...rows[node].map((row) => rowValue(row, "per-thread"))),
+    slowestThreadNs: (node) => Math.max(total("time", node), ...rows[node].map((row) => rowValue(row, "per-thread")))
   };
 }
 

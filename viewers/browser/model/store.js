@@ -29,8 +29,17 @@ export class Store {
     this.tree = tree;
     /** @type {State} */
     this.state = {
-      path: 0, zoom: 0, span: null, rank: ALL_RANKS,
-      width: "", colour: "", search: "", tab: "", threshold: "", columns: "", isDark: false,
+      path: 0,
+      zoom: 0,
+      span: null,
+      rank: ALL_RANKS,
+      width: "",
+      colour: "",
+      search: "",
+      tab: "",
+      threshold: "",
+      columns: "",
+      isDark: false
     };
   }
 

@@ -97,7 +97,10 @@ export class Tree {
    * @param {string} hash
    */
   find(hash) {
-    return Math.max(0, this.elements.findIndex((element) => attribute(element, "hash") === hash));
+    return Math.max(
+      0,
+      this.elements.findIndex((element) => attribute(element, "hash") === hash)
+    );
   }
 
   /**

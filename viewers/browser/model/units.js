@@ -37,7 +37,10 @@ export function formatAmount(amount, unit) {
   if (unit === "ns") return formatDuration(amount);
   const takesPrefix = unit === "B" || unit === "flop";
   const prefixes = ["", "k", "M", "G", "T", "P", "E"];
-  return scaled(amount, prefixes.map((prefix) => (takesPrefix ? ` ${prefix}${unit}` : `${prefix} ${unit}`.trimEnd())));
+  return scaled(
+    amount,
+    prefixes.map((prefix) => (takesPrefix ? ` ${prefix}${unit}` : `${prefix} ${unit}`.trimEnd()))
+  );
 }
 
 /** @param {number} count */

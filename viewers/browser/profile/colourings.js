@@ -22,9 +22,9 @@ function colourByName({ tree }) {
         { shade: palette.stage, label: "stage" },
         { shade: palette.event, label: "event" },
         categories.has("mpi") && { shade: palette.mpi, label: "MPI" },
-        categories.has("wait") && { shade: palette.wait, label: "waiting" },
-      ].filter((stop) => stop !== false),
-    }),
+        categories.has("wait") && { shade: palette.wait, label: "waiting" }
+      ].filter((stop) => stop !== false)
+    })
   };
 }
 
@@ -50,9 +50,9 @@ function colourByImbalance(profile, reading) {
       title: "Largest rank over the mean",
       stops: [
         ...rampStops(palette.warm, ["1×", "1.25", "1.5", "1.75", "≥ 2×"]),
-        ...(profile.hasMpi ? [{ shade: palette.mpi, label: "MPI" }] : []),
-      ],
-    }),
+        ...(profile.hasMpi ? [{ shade: palette.mpi, label: "MPI" }] : [])
+      ]
+    })
   };
 }
 
@@ -65,7 +65,7 @@ function colourByMpiShare(reading) {
     id: "mpi",
     label: "MPI share",
     shade: (palette, state, node) => palette.cold(reading(state).mpiShare(node)),
-    legend: (palette) => ({ title: "Time in MPI", stops: rampStops(palette.cold, ["0", "25", "50", "75", "100%"]) }),
+    legend: (palette) => ({ title: "Time in MPI", stops: rampStops(palette.cold, ["0", "25", "50", "75", "100%"]) })
   };
 }
 
@@ -77,6 +77,6 @@ export function profileColourings(profile, reading) {
   return [
     colourByName(profile),
     profile.hasSpread && colourByImbalance(profile, reading),
-    profile.hasMpi && colourByMpiShare(reading),
+    profile.hasMpi && colourByMpiShare(reading)
   ].filter((colouring) => colouring !== false);
 }

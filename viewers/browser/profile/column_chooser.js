@@ -31,8 +31,15 @@ function metricTree(metrics, itemOf) {
   const groups = new Map();
   for (const metric of metrics) {
     const parts = metric.path.split("/");
-    const list = parts.slice(0, -1).reduce((parent, part, i) => cached(groups, parts.slice(0, i + 1).join("/"), () =>
-      parent.appendChild(el("li", "", el("b", "", part))).appendChild(el("ul"))), /** @type {HTMLElement} */ (top));
+    const list = parts
+      .slice(0, -1)
+      .reduce(
+        (parent, part, i) =>
+          cached(groups, parts.slice(0, i + 1).join("/"), () =>
+            parent.appendChild(el("li", "", el("b", "", part))).appendChild(el("ul"))
+          ),
+        /** @type {HTMLElement} */ (top)
+      );
     list.append(el("li", "", itemOf(metric, parts[parts.length - 1])));
   }
   return top;
@@ -49,12 +56,22 @@ export function columnChooser(profile, store) {
   };
   const boxes = new Map(profile.metrics.map((metric) => [metric, el("input", { type: "checkbox", change })]));
   const whole = scopeOf(profile, ALL_RANKS);
-  const tree = metricTree(profile.metrics, (metric, leaf) => el("label", "",
-    boxes.get(metric),
-    el("span", "", leaf),
-    el("span", "muted", metric.description),
-    el("span", "", formatAmount(whole.total(metric.index, 0), metric.unit))));
-  const controls = dialogButton("Metrics", "Choose the metrics that get columns", el("h3", "", "Metrics to show as columns"), tree);
+  const tree = metricTree(profile.metrics, (metric, leaf) =>
+    el(
+      "label",
+      "",
+      boxes.get(metric),
+      el("span", "", leaf),
+      el("span", "muted", metric.description),
+      el("span", "", formatAmount(whole.total(metric.index, 0), metric.unit))
+    )
+  );
+  const controls = dialogButton(
+    "Metrics",
+    "Choose the metrics that get columns",
+    el("h3", "", "Metrics to show as columns"),
+    tree
+  );
   controls[0].addEventListener("click", () => {
     const shown = chosenMetrics(profile, store.state.columns);
     for (const [metric, box] of boxes) box.checked = shown.includes(metric);

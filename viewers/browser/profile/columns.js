@@ -20,7 +20,7 @@ export function nodeTags(profile, node) {
   const { count } = profile.ranksOf(node, "ranks");
   return [
     count < profile.ranks.count && tag(`${count}/${profile.ranks.count} ranks`),
-    node > 0 && profile.ranksOf(node, "open").count > 0 && tag("open"),
+    node > 0 && profile.ranksOf(node, "open").count > 0 && tag("open")
   ];
 }
 
@@ -40,9 +40,9 @@ function measureColumns({ measure }) {
     { ...numberColumn("Inclusive", inclusive, format, width), sum: (nodes) => format(total(nodes)) },
     {
       ...numberColumn("Share", (node) => measure.share(inclusive(node)), shareBar, 78),
-      sum: (nodes) => shareBar(measure.share(total(nodes))),
+      sum: (nodes) => shareBar(measure.share(total(nodes)))
     },
-    { ...numberColumn("Self", measure.self, format, width), tip: "Without the paths below" },
+    { ...numberColumn("Self", measure.self, format, width), tip: "Without the paths below" }
   ];
 }
 
@@ -61,18 +61,21 @@ function spreadColumns(reading) {
   const bar = (node) => {
     const { min, minRank, mean, max, maxRank } = reading.spread(node);
     const [least, middle, most] = [min, mean, max].map((value) => reading.formatOne(value));
-    return max > 0 && el("span", {
-      class: `spread ${unevenClass(node)}`,
-      style: `--min:${cssPercent(min / max)};--mean:${cssPercent(mean / max)}`,
-      "data-tip": `${least} on rank ${minRank}, mean ${middle}, ${most} on rank ${maxRank}`,
-    });
+    return (
+      max > 0 &&
+      el("span", {
+        class: `spread ${unevenClass(node)}`,
+        style: `--min:${cssPercent(min / max)};--mean:${cssPercent(mean / max)}`,
+        "data-tip": `${least} on rank ${minRank}, mean ${middle}, ${most} on rank ${maxRank}`
+      })
+    );
   };
-  /** @type {(title: string, field: "max" | "maxRank", format: (value: number) => string, width: number) => NodeColumn} */
+  /** @type {(title: string, field: "max" | "maxRank", format: (n: number) => string, width: number) => NodeColumn} */
   const marked = (title, field, format, width) => ({
     title,
     width,
     key: (node) => reading.spread(node)[field],
-    cell: (node) => reading.spread(node).max > 0 && el("span", unevenClass(node), format(reading.spread(node)[field])),
+    cell: (node) => reading.spread(node).max > 0 && el("span", unevenClass(node), format(reading.spread(node)[field]))
   });
   return [
     {
@@ -80,10 +83,10 @@ function spreadColumns(reading) {
       width: 116,
       tip: "Over all ranks, on a scale from zero to the maximum. Sorts by the maximum less the mean.",
       cell: bar,
-      key: (node) => reading.spread(node).max - reading.spread(node).mean,
+      key: (node) => reading.spread(node).max - reading.spread(node).mean
     },
     marked("Max", "max", (value) => reading.formatOne(value), reading.isTime ? 72 : 100),
-    { ...marked(reading.isTime ? "Slowest" : "Rank", "maxRank", String, 64), tip: "The rank that has the maximum" },
+    { ...marked(reading.isTime ? "Slowest" : "Rank", "maxRank", String, 64), tip: "The rank that has the maximum" }
   ];
 }
 
@@ -95,9 +98,19 @@ function spreadColumns(reading) {
 function metricColumns({ scope }, { index, path, description, unit, isGauge }) {
   const width = Math.min(Math.max(92, 7 * path.length + 24), 200);
   /** @type {NodeColumn} */
-  const amount = numberColumn(path, (node) => scope.total(index, node), (value) => value !== 0 && formatAmount(value, unit), width);
+  const amount = numberColumn(
+    path,
+    (node) => scope.total(index, node),
+    (value) => value !== 0 && formatAmount(value, unit),
+    width
+  );
   /** @type {NodeColumn} */
-  const rate = numberColumn(`${path} rate`, (node) => rateOf(scope, index, node), (value) => formatRate(value, unit), 102);
+  const rate = numberColumn(
+    `${path} rate`,
+    (node) => rateOf(scope, index, node),
+    (value) => formatRate(value, unit),
+    102
+  );
   amount.tip = description || path;
   return isGauge ? [amount] : [amount, { ...rate, label: "Rate", tip: `${path} for each second of the slowest rank` }];
 }
@@ -116,10 +129,18 @@ export function treeColumns(reading, metrics) {
   if (profile.holds("calls")) {
     columns.push(
       { title: "Calls", width: 64, key: (node) => scope.total("calls", node), cell: (node) => reading.callsText(node) },
-      numberColumn("Per call", (node) => reading.perCallNs(node), formatDuration));
+      numberColumn("Per call", (node) => reading.perCallNs(node), formatDuration)
+    );
   }
   if (profile.hasMpi) {
-    columns.push(numberColumn("In MPI", (node) => reading.mpiShare(node), (share) => share > 0 && formatPercent(share), 64));
+    columns.push(
+      numberColumn(
+        "In MPI",
+        (node) => reading.mpiShare(node),
+        (share) => share > 0 && formatPercent(share),
+        64
+      )
+    );
   }
   if (profile.hasSpread && (reading.isTime || profile.holds("spread"))) columns.push(...spreadColumns(reading));
   return [...columns, ...metrics.flatMap((metric) => metricColumns(reading, metric))];

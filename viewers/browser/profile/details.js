@@ -20,7 +20,11 @@ export function briefFigures(reading, node) {
   const { profile, measure } = reading;
   const { min, minRank, max, maxRank } = reading.spread(node);
   /** @type {(label: string, value: number) => Figure} */
-  const withShare = (label, value) => ({ label, value: measure.format(value), note: formatPercent(measure.share(value)) });
+  const withShare = (label, value) => ({
+    label,
+    value: measure.format(value),
+    note: formatPercent(measure.share(value))
+  });
   const perCall = formatDuration(reading.perCallNs(node));
   const hasSpread = profile.hasSpread && max > 0;
   return [
@@ -29,7 +33,7 @@ export function briefFigures(reading, node) {
     { label: "Calls", value: reading.callsText(node), note: perCall && `${perCall} each` },
     profile.hasMpi && { label: "In MPI", value: formatPercent(reading.mpiShare(node)) },
     hasSpread && { label: "Maximum", value: reading.formatOne(max), note: profile.describeRank(maxRank) },
-    hasSpread && { label: "Minimum", value: reading.formatOne(min), note: profile.describeRank(minRank) },
+    hasSpread && { label: "Minimum", value: reading.formatOne(min), note: profile.describeRank(minRank) }
   ];
 }
 
@@ -42,15 +46,24 @@ function overAllRanks(reading, node) {
   const [entered, open] = [profile.ranksOf(node, "ranks"), profile.ranksOf(node, "open")];
   const [shortest, longest] = profile.callExtremes(node).map(formatDuration);
   const isExact = !profile.lacks(node, "calls") && !profile.lacks(node, "exact-calls");
-  return titled(profile.ranks.count > 1 ? "Over all ranks" : "In all", figureList([
-    profile.hasSpread && { label: "Deviation", value: reading.formatOne(reading.spread(node).deviation) },
-    { label: "Shortest call", value: shortest },
-    { label: "Longest call", value: longest },
-    isExact && { label: "All calls", value: formatExact(profile.exact("calls", node)) },
-    !profile.lacks(node, "spread") && { label: "All time", value: `${formatExact(profile.exact("thread-time", node))} ns` },
-    entered.count < profile.ranks.count && { label: "Entered on", value: entered.describe() },
-    node > 0 && open.count > 0 && { label: "Still open on", value: open.describe() },
-  ], "plain"));
+  return titled(
+    profile.ranks.count > 1 ? "Over all ranks" : "In all",
+    figureList(
+      [
+        profile.hasSpread && { label: "Deviation", value: reading.formatOne(reading.spread(node).deviation) },
+        { label: "Shortest call", value: shortest },
+        { label: "Longest call", value: longest },
+        isExact && { label: "All calls", value: formatExact(profile.exact("calls", node)) },
+        !profile.lacks(node, "spread") && {
+          label: "All time",
+          value: `${formatExact(profile.exact("thread-time", node))} ns`
+        },
+        entered.count < profile.ranks.count && { label: "Entered on", value: entered.describe() },
+        node > 0 && open.count > 0 && { label: "Still open on", value: open.describe() }
+      ],
+      "plain"
+    )
+  );
 }
 
 /**
@@ -63,8 +76,21 @@ function threadsTable({ profile, scope }, node) {
   if (!rows.some((row) => row.thread)) return false;
   const { rank } = rows.reduce((slowest, row) => (row.time > slowest.time ? row : slowest));
   const title = `Threads of rank ${rank}`;
-  return titled(title, plainTable(title, ["Thread", "Time", "Self", "Calls"], rows.filter((row) => row.rank === rank).map((row) =>
-    [row.thread ? String(row.thread) : "main", formatDuration(row.time), formatDuration(row.self), formatCount(row.calls)])));
+  return titled(
+    title,
+    plainTable(
+      title,
+      ["Thread", "Time", "Self", "Calls"],
+      rows
+        .filter((row) => row.rank === rank)
+        .map((row) => [
+          row.thread ? String(row.thread) : "main",
+          formatDuration(row.time),
+          formatDuration(row.self),
+          formatCount(row.calls)
+        ])
+    )
+  );
 }
 
 /**
@@ -73,12 +99,20 @@ function threadsTable({ profile, scope }, node) {
  */
 function metricFigures({ profile, scope }, node) {
   const held = profile.metrics.filter(({ index }) => scope.total(index, node));
-  return held.length > 0 && titled("Metrics", figureList(held.map(({ index, path, description, unit, isGauge }) => ({
-    label: path,
-    value: formatAmount(scope.total(index, node), unit),
-    note: isGauge ? "at most" : formatRate(rateOf(scope, index, node), unit),
-    tip: description,
-  }))));
+  return (
+    held.length > 0 &&
+    titled(
+      "Metrics",
+      figureList(
+        held.map(({ index, path, description, unit, isGauge }) => ({
+          label: path,
+          value: formatAmount(scope.total(index, node), unit),
+          note: isGauge ? "at most" : formatRate(rateOf(scope, index, node), unit),
+          tip: description
+        }))
+      )
+    )
+  );
 }
 
 /**
@@ -95,6 +129,6 @@ export function pathDetails(reading, store, node) {
     profile.hasThreads && threadsTable(reading, node),
     metricFigures(reading, node),
     loop && loopDetails(loop),
-    overAllRanks(reading, node),
+    overAllRanks(reading, node)
   ];
 }

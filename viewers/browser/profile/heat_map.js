@@ -18,7 +18,7 @@ import { largestOf, rankAxis, rankColumns, sampleNote } from "./rank_bars.js";
 
 const MOST_WITH_FIGURES = 8;
 /** A path below this share of the whole is paler, or the noise in small ones would be all that one sees. */
-const FULL_COLOUR_SHARE = 0.02;
+const FULL_COLOUR_SHARE = 0.01;
 
 /**
  * @param {Reading} whole of all ranks
@@ -35,18 +35,32 @@ function heatColumn(whole, palette, chosenRank) {
   const cell = (node) => {
     const values = whole.selfByRank(node);
     const mean = measure.self(node) / profile.ranks.count;
-    return el("div", "strip heat", columns.map((ranks) => {
-      const { rank, value } = largestOf(ranks, values);
-      const shade = palette.diverging((value - mean) / Math.max(Math.abs(mean), leastScale));
-      const excess = signed(formatPercent((value - mean) / Math.abs(mean), 0));
-      return el("span", {
-        class: ranks.includes(chosenRank) && "chosen",
-        style: `background:${shade.fill};color:${shade.ink}`,
-        "data-tip": `${profile.describeRank(rank)}: ${whole.formatOne(value)}, ${excess} against the mean`,
-      }, hasFigures && whole.formatOne(value));
-    }));
+    return el(
+      "div",
+      "strip heat",
+      columns.map((ranks) => {
+        const { rank, value } = largestOf(ranks, values);
+        const shade = palette.diverging((value - mean) / Math.max(Math.abs(mean), leastScale));
+        const excess = signed(formatPercent((value - mean) / Math.abs(mean), 0));
+        return el(
+          "span",
+          {
+            class: ranks.includes(chosenRank) && "chosen",
+            style: `background:${shade.fill};color:${shade.ink}`,
+            "data-tip": `${profile.describeRank(rank)}: ${whole.formatOne(value)}, ${excess} against the mean`
+          },
+          hasFigures && whole.formatOne(value)
+        );
+      })
+    );
   };
-  return { title: "Ranks", width: hasFigures ? 64 * columns.length : 400, grow: 2, heading: rankAxis(columns, 16), cell };
+  return {
+    title: "Ranks",
+    width: hasFigures ? 64 * columns.length : 400,
+    grow: 2,
+    heading: rankAxis(columns, 16),
+    cell
+  };
 }
 
 /**
@@ -57,7 +71,12 @@ function heatColumn(whole, palette, chosenRank) {
 export function heatMapView(report, store) {
   const { profile, tree } = report;
   const legend = el("div", "controls");
-  const listing = memo((/** @type {Reading} */ reading, /** @type {Matches | null} */ matches, /** @type {Palette} */ palette) => {
+  /**
+   * @param {Reading} reading
+   * @param {Matches | null} matches
+   * @param {Palette} palette
+   */
+  const makeListing = (reading, matches, palette) => {
     const whole = reading.scope.rank === ALL_RANKS ? reading : reading.of(scopeOf(profile, ALL_RANKS));
     const stops = rampStops((strength) => palette.diverging(2 * strength - 1), ["−100%", "−50", "0", "+50", "+100%"]);
     fill(legend, legendList({ title: "Self against the path's mean; small paths are paler", stops }));
@@ -67,14 +86,15 @@ export function heatMapView(report, store) {
     const columns = [
       pathColumn(tree),
       numberColumn("Mean self", (node) => whole.measure.self(node) / profile.ranks.count, format, 96),
-      heatColumn(whole, palette, reading.scope.rank),
+      heatColumn(whole, palette, reading.scope.rank)
     ];
     return { columns, rows: listedNodes(tree, matches, whole.measure.self) };
-  });
+  };
+  const listing = memo(makeListing);
   const list = pathListView(store, {
     label: "Ranks",
     sortedBy: "Mean self",
-    listing: (state) => listing(report.reading(state), report.matches(state), paletteOf(state.isDark)),
+    listing: (state) => listing(report.reading(state), report.matches(state), paletteOf(state.isDark))
   });
   return { element: el("div", "stack", list.element, sampleNote(profile)), update: list.update, controls: legend };
 }

@@ -9,6 +9,7 @@ import { numberColumn } from "../widgets/grid.js";
 import { figureList, shareBar } from "../widgets/parts.js";
 /** @import { Matches } from "../model/search.js" */
 /** @import { Store } from "../model/store.js" */
+/** @import { Column } from "../widgets/grid.js" */
 /** @import { View } from "../widgets/tabs.js" */
 /** @import { ProfileReport } from "./report.js" */
 
@@ -21,21 +22,30 @@ import { figureList, shareBar } from "../widgets/parts.js";
 function routeShares({ passes, routes }) {
   const rest = routes.reduce((left, route) => left - route.passes, passes);
   return [
-    ...routes.map((route) => ({ count: route.passes, text: route.steps.map((step) => step.label).join(" + ") || "(no events)" })),
-    ...(rest > 0 ? [{ count: rest, text: "(other routes)" }] : []),
+    ...routes.map((route) => ({
+      count: route.passes,
+      text: route.steps.map((step) => step.label).join(" + ") || "(no events)"
+    })),
+    ...(rest > 0 ? [{ count: rest, text: "(other routes)" }] : [])
   ].map(({ count, text }) => ({ share: Number(count) / Number(passes), text }));
 }
 
 /** @param {Loop} loop */
 export function loopDetails(loop) {
   const range = `${formatDuration(loop.minNs)} to ${formatDuration(loop.maxNs)}`;
-  return titled("Loop",
+  return titled(
+    "Loop",
     figureList([
       { label: "Passes", value: formatExact(loop.passes), note: "in all" },
       { label: "In a call", value: formatCount(loop.perCall), note: `at most ${formatExact(loop.mostPerCall)}` },
-      { label: "Each pass", value: formatDuration(loop.meanNs), note: range },
+      { label: "Each pass", value: formatDuration(loop.meanNs), note: range }
     ]),
-    el("ul", "routes", routeShares(loop).map(({ share, text }) => el("li", "", shareBar(share), text))));
+    el(
+      "ul",
+      "routes",
+      routeShares(loop).map(({ share, text }) => el("li", "", shareBar(share), text))
+    )
+  );
 }
 
 /**
@@ -48,11 +58,14 @@ export function loopsView(report, store) {
   const loops = tree.elements.map((_, node) => readLoop(profile, node));
   /** @param {number} node */
   const loopOf = (node) => /** @type {Loop} */ (loops[node]);
-  /** @type {(title: string, field: Exclude<keyof Loop, "routes">, format: (value: number) => string) => typeof columns[0]} */
+  /** @type {(title: string, field: Exclude<keyof Loop, "routes">, format: (n: number) => string) => Column<number>} */
   const column = (title, field, format) => numberColumn(title, (node) => Number(loopOf(node)[field]), format);
   /** @param {number} node */
-  const routes = (node) => routeShares(loopOf(node)).map(({ share, text }) => `${formatPercent(share)} ${text}`).join(", ");
-  /** @type {import("../widgets/grid.js").Column<number>[]} */
+  const routes = (node) =>
+    routeShares(loopOf(node))
+      .map(({ share, text }) => `${formatPercent(share)} ${text}`)
+      .join(", ");
+  /** @type {Column<number>[]} */
   const columns = [
     pathColumn(tree),
     column("Passes", "passes", formatCount),
@@ -61,9 +74,22 @@ export function loopsView(report, store) {
     column("Each", "meanNs", formatDuration),
     column("Shortest", "minNs", formatDuration),
     column("Longest", "maxNs", formatDuration),
-    { title: "Routes", width: 240, grow: 2, tip: "The events that ran in a pass", cell: (node) => el("span", "name", routes(node)) },
+    {
+      title: "Routes",
+      width: 240,
+      grow: 2,
+      tip: "The events that ran in a pass",
+      cell: (node) => el("span", "name", routes(node))
+    }
   ];
-  const listing = memo((/** @type {Matches | null} */ matches) => ({ columns, rows: listedNodes(tree, matches, loopOf) }));
-  const list = pathListView(store, { label: "Loops", sortedBy: "", listing: (state) => listing(report.matches(state)) });
+  const listing = memo((/** @type {Matches | null} */ matches) => ({
+    columns,
+    rows: listedNodes(tree, matches, loopOf)
+  }));
+  const list = pathListView(store, {
+    label: "Loops",
+    sortedBy: "",
+    listing: (state) => listing(report.matches(state))
+  });
   return { ...list, controls: el("span", "muted", "Passes of all ranks and threads.") };
 }

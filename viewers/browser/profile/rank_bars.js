@@ -35,7 +35,11 @@ export function largestOf(ranks, values) {
  */
 export function rankAxis(columns, mostLabels) {
   const step = 2 ** Math.max(0, Math.ceil(Math.log2(columns.length / mostLabels)));
-  return el("div", "strip axis", columns.map(([first], i) => el("span", "", i % step === 0 && String(first))));
+  return el(
+    "div",
+    "strip axis",
+    columns.map(([first], i) => el("span", "", i % step === 0 && String(first)))
+  );
 }
 
 /**
@@ -46,8 +50,9 @@ export function sampleNote({ kept, ranks }) {
   const each = Math.ceil(kept.count / MOST_COLUMNS);
   const sentences = [
     kept.count < ranks.count &&
-      `Only ${formatExact(kept.count)} of ${formatExact(ranks.count)} ranks were kept; means and extremes cover them all.`,
-    each > 1 && `A column shows the largest of ${each} ranks.`,
+      `Only ${formatExact(kept.count)} of ${formatExact(ranks.count)} ranks were kept; ` +
+        "means and extremes cover them all.",
+    each > 1 && `A column shows the largest of ${each} ranks.`
   ].filter(Boolean);
   return sentences.length > 0 && el("p", "muted sample", sentences.join(" "));
 }
@@ -66,21 +71,36 @@ export function rankBars(reading, store, node) {
   const bars = columns.map((ranks) => {
     const { rank, value } = largestOf(ranks, values);
     const mpi = inMpi.get(rank) ?? 0;
-    const words = `${profile.describeRank(rank)}: ${reading.formatOne(value)}${mpi ? `, ${reading.formatOne(mpi)} in MPI` : ""}`;
-    return el("span", {
-      class: ranks.includes(scope.rank) && "chosen",
-      role: "img",
-      "aria-label": words,
-      "data-tip": words,
-      click: () => store.set({ rank: rank === scope.rank ? ALL_RANKS : rank }),
-    }, el("i", { style: `height:${cssPercent(value / max)};--mpi:${cssPercent(mpi / value)}` }));
+    const part = mpi ? `, ${reading.formatOne(mpi)} in MPI` : "";
+    const words = `${profile.describeRank(rank)}: ${reading.formatOne(value)}${part}`;
+    return el(
+      "span",
+      {
+        class: ranks.includes(scope.rank) && "chosen",
+        role: "img",
+        "aria-label": words,
+        "data-tip": words,
+        click: () => store.set({ rank: rank === scope.rank ? ALL_RANKS : rank })
+      },
+      el("i", { style: `height:${cssPercent(value / max)};--mpi:${cssPercent(mpi / value)}` })
+    );
   });
-  return el("figure", { "aria-label": "By rank" },
-    el("div", { class: `strip bars${columns.length > 32 ? " dense" : ""}`, style: `--mean:${cssPercent(mean / max)}` }, bars),
+  return el(
+    "figure",
+    { "aria-label": "By rank" },
+    el(
+      "div",
+      { class: `strip bars${columns.length > 32 ? " dense" : ""}`, style: `--mean:${cssPercent(mean / max)}` },
+      bars
+    ),
     rankAxis(columns, MOST_LABELS),
-    el("figcaption", "muted",
+    el(
+      "figcaption",
+      "muted",
       `${reading.measure.label} by rank`,
       [...inMpi.values()].some(Boolean) && el("span", "key mpi", "in MPI"),
-      el("span", "key mean", "mean")),
-    sampleNote(profile));
+      el("span", "key mean", "mean")
+    ),
+    sampleNote(profile)
+  );
 }

@@ -34,14 +34,15 @@ import { runHeadlines, runSummary, runView } from "./run.js";
 function profileTree(report, store) {
   const { profile, reading } = report;
   const columns = memo((/** @type {Reading} */ current, /** @type {string} */ list) =>
-    treeColumns(current, chosenMetrics(profile, list)));
+    treeColumns(current, chosenMetrics(profile, list))
+  );
   return new TreeTable(report, store, {
     columns: (state) => columns(reading(state), state.columns),
     sortedBy: "Inclusive",
     threshold: profile.threshold,
     weight: (state, node) => reading(state).weight(node),
     tags: (node) => nodeTags(profile, node),
-    controls: profile.metrics.length ? columnChooser(profile, store) : [],
+    controls: profile.metrics.length ? columnChooser(profile, store) : []
   });
 }
 
@@ -58,7 +59,7 @@ function profileTabs(report, store) {
     { id: "flat", label: "Flat", make: () => flatView(report, store) },
     { id: "callers", label: "Callers", make: () => callersView(report, store) },
     report.profile.hasLoops && { id: "loops", label: "Loops", make: () => loopsView(report, store) },
-    { id: "run", label: "Run", make: () => runView(report, store) },
+    { id: "run", label: "Run", make: () => runView(report, store) }
   ].filter((tab) => tab !== false);
 }
 
@@ -78,14 +79,20 @@ export function profileReport(root) {
   const notes = readNotes(root);
   const widths = measureChoices(profile);
   const scopeFor = memo((/** @type {number} */ rank) => scopeOf(profile, rank));
-  const readingFor = memo((/** @type {Scope} */ scope, /** @type {MeasureChoice} */ choice) => new Reading(profile, scope, choice));
+  const readingFor = memo(
+    (/** @type {Scope} */ scope, /** @type {MeasureChoice} */ choice) => new Reading(profile, scope, choice)
+  );
   const matchesFor = memo(findMatches);
   /** @param {State} state */
   const reading = (state) => readingFor(scopeFor(state.rank), chosen(widths, state.width));
 
   /** @type {ProfileReport} */
   const report = {
-    profile, tree, notes, widths, reading,
+    profile,
+    tree,
+    notes,
+    widths,
+    reading,
     title: profile.factsOf("program")[0]?.name || "Profile",
     summary: runSummary(profile),
     headlines: runHeadlines(profile, notes),
@@ -105,7 +112,7 @@ export function profileReport(root) {
     },
     brief: (state, node) => briefFigures(reading(state), node),
     details: (store) => detailsView(tree, (state) => pathDetails(reading(state), store, state.path)),
-    tabs: (store) => profileTabs(report, store),
+    tabs: (store) => profileTabs(report, store)
   };
   return report;
 }

@@ -1,4 +1,5 @@
 // What ran, where, and how efficiently.
+import { clipped } from "../model/attributes.js";
 import { counted, formatDuration, formatPercent } from "../model/units.js";
 import { titled } from "../views/details.js";
 import { el } from "../widgets/dom.js";
@@ -13,7 +14,7 @@ import { figureList, pathLink, plainTable } from "../widgets/parts.js";
 const EFFICIENCIES = /** @type {const} */ ([
   ["parallel", "Parallel efficiency", "The mean time outside MPI over the elapsed time: the product of the next two"],
   ["loadBalance", "Load balance", "The mean time outside MPI over the largest of any rank"],
-  ["communication", "Communication", "The largest time outside MPI of any rank over the elapsed time"],
+  ["communication", "Communication", "The largest time outside MPI of any rank over the elapsed time"]
 ]);
 
 /** @param {Profile} profile */
@@ -27,7 +28,10 @@ function startedAt({ started }) {
  */
 function coverage({ ranks, hosts }) {
   const isFromZero = ranks.runs.at(-1)?.last === ranks.count - 1;
-  return (isFromZero ? counted(ranks.count, "rank") : ranks.describe()) + (hosts.length ? ` on ${counted(hosts.length, "host")}` : "");
+  return (
+    (isFromZero ? counted(ranks.count, "rank") : ranks.describe()) +
+    (hosts.length ? ` on ${counted(hosts.length, "host")}` : "")
+  );
 }
 
 /** @param {Profile} profile */
@@ -36,7 +40,7 @@ export function runSummary(profile) {
     profile.knowsRanks && coverage(profile),
     startedAt(profile),
     ...profile.factsOf("source").map((source) => `Source: ${source.name}`),
-    profile.factsOf("program")[0]?.value,
+    clipped(profile.factsOf("program")[0]?.value ?? "")
   ];
   return [[parts.filter(Boolean).join("  ·  ")]];
 }
@@ -50,7 +54,7 @@ export function runHeadlines(profile, { efficiencies }) {
   const whole = efficiencies.get(0);
   return [
     { label: profile.holds("extremes") ? "Elapsed" : "Time", value: formatDuration(profile.runNs) },
-    ...(whole ? EFFICIENCIES.map(([key, label, tip]) => ({ label, tip, value: formatPercent(whole[key]) })) : []),
+    ...(whole ? EFFICIENCIES.map(([key, label, tip]) => ({ label, tip, value: formatPercent(whole[key]) })) : [])
   ];
 }
 
@@ -63,7 +67,7 @@ function efficiencyTable({ profile, tree, notes }, store) {
   const rows = [...notes.efficiencies].map(([node, efficiency]) => [
     pathLink(store, node, [tree.context(node), tree.name[node].label].filter(Boolean).join(" / ")),
     formatDuration(profile.slowest("time", node)),
-    ...EFFICIENCIES.map(([key]) => formatPercent(efficiency[key])),
+    ...EFFICIENCIES.map(([key]) => formatPercent(efficiency[key]))
   ]);
   return rows.length > 0 && titled("Efficiency", plainTable("Efficiency", titles, rows));
 }
@@ -76,18 +80,27 @@ function efficiencyTable({ profile, tree, notes }, store) {
 export function runView(report, store) {
   const { profile } = report;
   /** @type {(kind: string, figureOf: (fact: Profile["facts"][0]) => Figure) => Figure[]} */
-  const facts = (kind, figureOf) => profile.factsOf(kind).map((fact) =>
-    ({ ...figureOf(fact), note: fact.ranks.count < profile.ranks.count ? fact.ranks.describe() : "" }));
-  const about = figureList([
-    ...facts("program", ({ name, value }) => ({ label: "Command", value: value || name || "(others)" })),
-    { label: "Started", value: startedAt(profile) },
-    profile.knowsRanks && { label: "Ranks", value: coverage(profile) },
-    profile.kept.count < profile.ranks.count && { label: "Kept in detail", value: profile.kept.count ? profile.kept.describe() : "no ranks" },
-    { label: "Paths", value: String(profile.tree.count) },
-    ...facts("mpi", ({ name }) => ({ label: "MPI", value: name })),
-    ...facts("source", ({ name }) => ({ label: "Source", value: name })),
-    ...facts("metadata", ({ name, value }) => ({ label: name, value: value || "–" })),
-    ...facts("host", ({ name }) => ({ label: "Host", value: name || "(others)" })),
-  ], "plain");
+  const facts = (kind, figureOf) =>
+    profile.factsOf(kind).map((fact) => ({
+      ...figureOf(fact),
+      note: fact.ranks.count < profile.ranks.count ? fact.ranks.describe() : ""
+    }));
+  const about = figureList(
+    [
+      ...facts("program", ({ name, value }) => ({ label: "Command", value: value || name || "(others)" })),
+      { label: "Started", value: startedAt(profile) },
+      profile.knowsRanks && { label: "Ranks", value: coverage(profile) },
+      profile.kept.count < profile.ranks.count && {
+        label: "Kept in detail",
+        value: profile.kept.count ? profile.kept.describe() : "no ranks"
+      },
+      { label: "Paths", value: String(profile.tree.count) },
+      ...facts("mpi", ({ name }) => ({ label: "MPI", value: name })),
+      ...facts("source", ({ name }) => ({ label: "Source", value: name })),
+      ...facts("metadata", ({ name, value }) => ({ label: name, value: value || "–" })),
+      ...facts("host", ({ name }) => ({ label: "Host", value: name || "(others)" }))
+    ],
+    "plain"
+  );
   return { element: el("div", "sheet", efficiencyTable(report, store), titled("Run", about)), update() {} };
 }

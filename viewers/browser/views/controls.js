@@ -14,7 +14,8 @@ import { chooser, chosen, el, onKeys } from "../widgets/dom.js";
  */
 function searchBox(report, store) {
   const inOrder = memo((/** @type {Matches} */ matches, /** @type {Measure} */ measure) =>
-    measure.heaviestFirst([...matches.nodes]));
+    measure.heaviestFirst([...matches.nodes])
+  );
   const goToNext = () => {
     const matches = report.matches(store.state);
     if (!matches?.nodes.length) return;
@@ -31,7 +32,7 @@ function searchBox(report, store) {
     "aria-label": "Search",
     spellcheck: "false",
     input: () => store.set({ search: input.value }),
-    keydown: onKeys({ Enter: goToNext, Escape: leave }),
+    keydown: onKeys({ Enter: goToNext, Escape: leave })
   });
   const status = el("span", { class: "muted", role: "status" });
   const describe = memo((/** @type {Matches | null} */ matches, /** @type {Measure} */ _measure) => {
@@ -45,7 +46,7 @@ function searchBox(report, store) {
     update(state) {
       if (input.value !== state.search) input.value = state.search;
       status.textContent = describe(report.matches(state), report.measure(state));
-    },
+    }
   };
 }
 
@@ -62,7 +63,8 @@ export function controlsView(report, store) {
   const search = searchBox(report, store);
   const meaning = el("span", "muted meaning");
   /** @param {number} by */
-  const stepRank = (by) => store.set({ rank: ranks[(ranks.indexOf(store.state.rank) + by + ranks.length) % ranks.length] });
+  const stepRank = (by) =>
+    store.set({ rank: ranks[(ranks.indexOf(store.state.rank) + by + ranks.length) % ranks.length] });
   return {
     element: el("div", "bar", rank.element, width.element, colour.element, meaning, search.element),
     keys: { "/": () => search.input.focus(), "[": () => stepRank(-1), "]": () => stepRank(1) },
@@ -73,7 +75,8 @@ export function controlsView(report, store) {
       width.select.value = chosen(report.widths, state.width).id;
       colour.select.value = chosen(report.colourings, state.colour).id;
       meaning.textContent = report.meaning(state);
+      meaning.hidden = meaning.textContent === chosen(report.widths, state.width).label;
       search.update(state);
-    },
+    }
   };
 }

@@ -23,7 +23,7 @@ export function detailsView(tree, content) {
       const context = tree.context(state.path);
       const title = el("h2", "title", nameLabel(tree.name[state.path]));
       fill(element, title, context && el("p", "muted", `in ${context}`), ...content(state));
-    },
+    }
   };
 }
 

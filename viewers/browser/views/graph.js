@@ -21,13 +21,19 @@ const MOST_CRUMBS = 10;
 function breadcrumbs(store, path, zoom) {
   const lineage = store.tree.lineage(path);
   const cut = lineage.splice(1, lineage.length - MOST_CRUMBS);
-  const crumbs = lineage.map((node) => el("button", {
-    type: "button",
-    "aria-label": store.tree.name[node].label,
-    "aria-current": node === zoom && "location",
-    "data-tip": "Zoom to this path",
-    click: () => store.set({ zoom: node, span: null }),
-  }, store.tree.name[node].label));
+  const crumbs = lineage.map((node) =>
+    el(
+      "button",
+      {
+        type: "button",
+        "aria-label": store.tree.name[node].label,
+        "aria-current": node === zoom && "location",
+        "data-tip": "Zoom to this path",
+        click: () => store.set({ zoom: node, span: null })
+      },
+      store.tree.name[node].label
+    )
+  );
   return [crumbs[0], cut.length > 0 && el("span", "", "…"), ...crumbs.slice(1)];
 }
 
@@ -52,14 +58,20 @@ export function graphView(report, store) {
     if (hadFocus) flame.element.focus();
   });
   const showLegend = memo((/** @type {Colouring} */ colouring, /** @type {Palette} */ palette) =>
-    fill(legend, legendList(colouring.legend(palette))));
+    fill(legend, legendList(colouring.legend(palette)))
+  );
   return {
-    element: el("section", "graph", flame.element, el("div", "bar", crumbs, el("div", "controls", legend, reset, save))),
+    element: el(
+      "section",
+      "graph",
+      flame.element,
+      el("div", "bar", crumbs, el("div", "controls", legend, reset, save))
+    ),
     update(state) {
       reset.disabled = !state.zoom && !state.span;
       showCrumbs(state.path, state.zoom);
       showLegend(chosen(report.colourings, state.colour), paletteOf(state.isDark));
       flame.update(state);
-    },
+    }
   };
 }

@@ -13,7 +13,7 @@ const HELP = [
   ["h", "Expand the hot path, in the tree"],
   ["*", "Expand all below the selected path, in the tree"],
   ["/", "Search; Enter then goes to the next match"],
-  ["[ ]", "The previous and the next rank"],
+  ["[ ]", "The previous and the next rank"]
 ];
 
 /**
@@ -22,11 +22,25 @@ const HELP = [
  */
 export function pageHeader({ title, summary, headlines }, store) {
   const help = plainTable("Mouse and keys", ["Mouse and keys", ""], HELP);
-  return el("header", "",
-    el("div", "heading", el("h1", "", title), summary.map((line) => el("p", "summary", line))),
-    el("dl", "headlines", headlines.map(({ label, value, tip }) =>
-      el("div", { "data-tip": tip }, el("dt", "", label), el("dd", "", value)))),
-    el("div", "controls",
+  return el(
+    "header",
+    "",
+    el(
+      "div",
+      "heading",
+      el("h1", "", title),
+      summary.map((line) => el("p", "summary", line))
+    ),
+    el(
+      "dl",
+      "headlines",
+      headlines.map(({ label, value, tip }) => el("div", { "data-tip": tip }, el("dt", "", label), el("dd", "", value)))
+    ),
+    el(
+      "div",
+      "controls",
       button("Theme", "Switch between light and dark", () => store.set({ isDark: !store.state.isDark })),
-      dialogButton("Help", "The mouse and the keys", help)));
+      dialogButton("Help", "The mouse and the keys", help)
+    )
+  );
 }

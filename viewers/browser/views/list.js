@@ -29,13 +29,17 @@ export function listView(store, { label, sortedBy, listing, isSelected, select, 
   const grid = new Grid({ label, empty: "None", resort: () => update(store.state), select, open });
   grid.sort = { title: sortedBy, isReversed: false };
   const show = memo((/** @type {Listing<Row>} */ { columns, rows }, /** @type {object} */ _sort) =>
-    grid.show(columns, grid.sorted(columns, rows)));
+    grid.show(columns, grid.sorted(columns, rows))
+  );
   let markedPath = -1;
 
   /** @param {State} state */
   function update(state) {
     show(listing(state), grid.sort);
-    grid.mark(grid.rows.findIndex((row) => isSelected(row, state.path)), state.path !== markedPath && state.path > 0);
+    grid.mark(
+      grid.rows.findIndex((row) => isSelected(row, state.path)),
+      state.path !== markedPath && state.path > 0
+    );
     markedPath = state.path;
   }
 
@@ -52,7 +56,7 @@ export function pathListView(store, options) {
     ...options,
     isSelected: (node, path) => node === path,
     select: (node) => store.select(node),
-    open: (node) => store.zoomTo(node),
+    open: (node) => store.zoomTo(node)
   });
 }
 
@@ -61,7 +65,13 @@ export function pathListView(store, options) {
  * @returns {Column<number>}
  */
 export function pathColumn(tree) {
-  return { title: "Path", width: 220, grow: 1, cell: (node) => pathLabel(tree, node), key: (node) => tree.name[node].text };
+  return {
+    title: "Path",
+    width: 220,
+    grow: 1,
+    cell: (node) => pathLabel(tree, node),
+    key: (node) => tree.name[node].text
+  };
 }
 
 /**

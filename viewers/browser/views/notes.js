@@ -29,8 +29,15 @@ function noteGroup(store, label, notes) {
     for (const item of items) item.hidden = false;
     more.remove();
   });
-  return notes.length > 0 && el("section", label === "Findings" ? "findings" : "warnings", el("h2", "", label),
-    el("div", "", el("ul", { "aria-label": label }, items), shown < notes.length && more));
+  return (
+    notes.length > 0 &&
+    el(
+      "section",
+      label === "Findings" ? "findings" : "warnings",
+      el("h2", "", label),
+      el("div", "", el("ul", { "aria-label": label }, items), shown < notes.length && more)
+    )
+  );
 }
 
 /**
@@ -38,6 +45,11 @@ function noteGroup(store, label, notes) {
  * @param {Store} store
  */
 export function notesList({ positions, warnings, findings }, store) {
-  return el("div", "notes",
-    noteGroup(store, "Last seen", positions), noteGroup(store, "Warnings", warnings), noteGroup(store, "Findings", findings));
+  return el(
+    "div",
+    "notes",
+    noteGroup(store, "Last seen", positions),
+    noteGroup(store, "Warnings", warnings),
+    noteGroup(store, "Findings", findings)
+  );
 }

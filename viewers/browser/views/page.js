@@ -32,11 +32,13 @@ export function showPage(body, report) {
   const tabs = tabsView(store, report.tabs(store));
   const details = report.details(store);
   document.title = `${report.title} · nestlog`;
-  fill(body,
+  fill(
+    body,
     pageHeader(report, store),
     notesList(report.notes, store),
     el("main", "", controls.element, graph.element, el("div", "lower", tabs.element, details.element)),
-    tooltip);
+    tooltip
+  );
 
   const keys = onKeys({ ...controls.keys, Escape: () => store.set({ search: "", zoom: 0, span: null }) });
   addEventListener("keydown", (event) => {

@@ -1,12 +1,13 @@
 import { memo } from "../model/memo.js";
 import { Outline, hotEnd } from "../model/outline.js";
 import { counted } from "../model/units.js";
-import { button, chooser, el, onKeys } from "../widgets/dom.js";
+import { button, chooser, clamp, el, onKeys } from "../widgets/dom.js";
 import { Grid } from "../widgets/grid.js";
 import { nameLabel } from "../widgets/parts.js";
 /** @import { Line } from "../model/outline.js" */
 /** @import { Matches } from "../model/search.js" */
 /** @import { State, Store } from "../model/store.js" */
+/** @import { Tree } from "../model/tree.js" */
 /** @import { Content } from "../widgets/dom.js" */
 /** @import { Column } from "../widgets/grid.js" */
 /** @import { Report } from "./report.js" */
@@ -28,7 +29,25 @@ import { nameLabel } from "../widgets/parts.js";
 
 const THRESHOLDS = [0, 0.01, 0.1, 1, 5];
 const INDENT_PX = 14;
+const CHARACTER_PX = 7.5;
 const MOST_INDENTS = 24;
+
+/**
+ * Room for the names that are listed, by an estimate of their widths.
+ * @param {Tree} tree
+ * @param {Line[]} lines
+ */
+function nameColumnWidth(tree, lines) {
+  const widest = lines.reduce(
+    (most, { node }) =>
+      Math.max(
+        most,
+        Math.min(tree.depth[node], MOST_INDENTS) * INDENT_PX + tree.name[node].label.length * CHARACTER_PX
+      ),
+    0
+  );
+  return clamp(widest + 48, 220, 560);
+}
 
 export class TreeTable {
   #report;
@@ -58,27 +77,36 @@ export class TreeTable {
       open: ({ node, rest }) => (rest ? this.#reveal(rest) : store.zoomTo(node)),
       treeAttributes: ({ node, rest }) => ({
         "aria-level": report.tree.depth[node] + (rest ? 2 : 1),
-        "aria-expanded": rest ? undefined : this.#outline.isUnfolded(node)?.toString(),
-      }),
+        "aria-expanded": rest ? undefined : this.#outline.isUnfolded(node)?.toString()
+      })
     });
     this.#grid.sort = { title: options.sortedBy, isReversed: false };
     this.element = this.#grid.element;
-    this.element.addEventListener("keydown", onKeys({
-      ArrowLeft: () => this.#goOut(),
-      ArrowRight: () => this.#goIn(),
-      h: () => this.#expandHotPath(),
-      "*": () => this.#setSubtree(store.state.path, true),
-    }));
+    this.element.addEventListener(
+      "keydown",
+      onKeys({
+        ArrowLeft: () => this.#goOut(),
+        ArrowRight: () => this.#goIn(),
+        h: () => this.#expandHotPath(),
+        "*": () => this.#setSubtree(store.state.path, true)
+      })
+    );
 
     this.#thresholds = [...new Set([...THRESHOLDS, options.threshold])].sort((a, b) => a - b);
-    const choices = this.#thresholds.map((percent) => ({ id: String(percent), label: percent ? `${percent}%` : "None" }));
+    const choices = this.#thresholds.map((percent) => ({
+      id: String(percent),
+      label: percent ? `${percent}%` : "None"
+    }));
     this.#chooser = chooser("Threshold", choices, (threshold) => store.set({ threshold }));
-    this.controls = el("div", "controls",
+    this.controls = el(
+      "div",
+      "controls",
       button("Hot path", "Expand the heaviest way down from the selected path (h)", () => this.#expandHotPath()),
       button("Expand", "Expand all below the selected path (*)", () => this.#setSubtree(store.state.path, true)),
       button("Collapse", "Collapse all", () => this.#collapse()),
       this.#chooser.element,
-      options.controls ?? []);
+      options.controls ?? []
+    );
   }
 
   /** @param {State} state */
@@ -89,14 +117,18 @@ export class TreeTable {
   }
 
   #threshold() {
-    return this.#thresholds.find((percent) => String(percent) === this.#store.state.threshold) ?? this.#options.threshold;
+    return (
+      this.#thresholds.find((percent) => String(percent) === this.#store.state.threshold) ?? this.#options.threshold
+    );
   }
 
-  #listOnChange = memo((/** @type {object} */ _columns, /** @type {Matches | null} */ matches, /** @type {number} */ _percent) => {
-    this.#outline.refilter(matches);
-    if (!matches) this.#outline.reveal([this.#store.state.path]);
-    this.#list();
-  });
+  #listOnChange = memo(
+    (/** @type {object} */ _columns, /** @type {Matches | null} */ matches, /** @type {number} */ _percent) => {
+      this.#outline.refilter(matches);
+      if (!matches) this.#outline.reveal([this.#store.state.path]);
+      this.#list();
+    }
+  );
 
   #follow = memo((/** @type {number} */ path) => {
     if (this.#positionOf(path) < 0) this.#reveal([path]);
@@ -117,12 +149,17 @@ export class TreeTable {
     const lines = this.#outline.lines(
       matches,
       (node) => !(this.#options.weight(state, node) < least),
-      (siblings) => this.#grid.sorted(columns, measure.heaviestFirst(siblings)));
-    this.#grid.show(columns.map(({ cell, key, sum, ...look }) => ({
-      ...look,
-      cell: ({ node, rest }) => (rest ? sum?.(rest) : cell(node)),
-      key: key && (({ node }) => key(node)),
-    })), lines);
+      (siblings) => this.#grid.sorted(columns, measure.heaviestFirst(siblings))
+    );
+    columns[0].width = nameColumnWidth(this.#report.tree, lines);
+    this.#grid.show(
+      columns.map(({ cell, key, sum, ...look }) => ({
+        ...look,
+        cell: ({ node, rest }) => (rest ? sum?.(rest) : cell(node)),
+        key: key && (({ node }) => key(node))
+      })),
+      lines
+    );
     this.#grid.mark(this.#positionOf(state.path), false);
   }
 
@@ -133,27 +170,35 @@ export class TreeTable {
   #nameColumn(matches) {
     const { tree } = this.#report;
     /** @type {(node: number, toggle?: () => void) => HTMLElement} */
-    const twisty = (node, toggle) => el("span", {
-      class: "twisty",
-      style: `margin-left:${Math.min(tree.depth[node], MOST_INDENTS) * INDENT_PX}px`,
-      click: toggle && ((event) => {
-        event.stopPropagation();
-        toggle();
-      }),
-    });
+    const twisty = (node, toggle) =>
+      el("span", {
+        class: "twisty",
+        style: `margin-left:${Math.min(tree.depth[node], MOST_INDENTS) * INDENT_PX}px`,
+        click:
+          toggle &&
+          ((event) => {
+            event.stopPropagation();
+            toggle();
+          })
+      });
     return {
       title: "Path",
-      width: 220,
+      width: 0,
       grow: 1,
       key: (node) => tree.name[node].text,
       cell: (node) => [
         twisty(node, tree.size[node] > 1 ? () => this.#toggle(node) : undefined),
         tree.depth[node] > MOST_INDENTS && el("span", "tag depth", String(tree.depth[node])),
         ...nameLabel(tree.name[node], matches?.names.has(tree.name[node])),
-        ...this.#options.tags(node),
+        ...this.#options.tags(node)
       ],
-      sum: (nodes) => el("span", { class: "rest", "data-tip": "Double click to list them" },
-        twisty(nodes[0]), `${counted(nodes.length, "path")} below the threshold`),
+      sum: (nodes) =>
+        el(
+          "span",
+          { class: "rest", "data-tip": "Double click to list them" },
+          twisty(nodes[0]),
+          `${counted(nodes.length, "path")} below the threshold`
+        )
     };
   }
 

@@ -52,8 +52,11 @@ export function button(label, tip, click) {
 export function dialogButton(label, tip, ...content) {
   const close = () => dialog.close();
   /** @type {HTMLDialogElement} */
-  const dialog = el("dialog", { "aria-label": label, click: (event) => event.target === dialog && close() },
-    el("div", "", content, button("Close", "", close)));
+  const dialog = el(
+    "dialog",
+    { "aria-label": label, click: (event) => event.target === dialog && close() },
+    el("div", "", content, button("Close", "", close))
+  );
   return [button(label, tip, () => dialog.showModal()), dialog];
 }
 

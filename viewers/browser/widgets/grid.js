@@ -79,17 +79,22 @@ export class Grid {
       PageDown: () => this.moveTo(this.cursor + page()),
       Home: () => this.moveTo(0),
       End: () => this.moveTo(Infinity),
-      Enter: () => this.cursor >= 0 && options.open(this.rows[this.cursor]),
+      Enter: () => this.cursor >= 0 && options.open(this.rows[this.cursor])
     });
     /** @type {HTMLElement} */
-    this.element = el("div", {
-      class: "grid",
-      role: options.treeAttributes ? "treegrid" : "grid",
-      tabindex: 0,
-      "aria-label": options.label,
-      scroll: () => this.#makeRowsInSight(),
-      keydown: (event) => event.target === this.element && keys(event),
-    }, this.#head, this.#body);
+    this.element = el(
+      "div",
+      {
+        class: "grid",
+        role: options.treeAttributes ? "treegrid" : "grid",
+        tabindex: 0,
+        "aria-label": options.label,
+        scroll: () => this.#makeRowsInSight(),
+        keydown: (event) => event.target === this.element && keys(event)
+      },
+      this.#head,
+      this.#body
+    );
     new ResizeObserver(() => this.#makeRowsInSight()).observe(this.element);
   }
 
@@ -122,7 +127,10 @@ export class Grid {
     this.element.style.setProperty("--least", `${columns.reduce((sum, { width }) => sum + width, 0)}px`);
     this.element.setAttribute("aria-rowcount", String(rows.length + 1));
     const focused = [...this.#head.children].findIndex((heading) => heading.contains(document.activeElement));
-    fill(this.#head, columns.map((column) => this.#heading(column)));
+    fill(
+      this.#head,
+      columns.map((column) => this.#heading(column))
+    );
     this.#head.children[focused]?.querySelector("button")?.focus();
     this.#body.style.height = `${rows.length * ROW_PX}px`;
     this.#body.replaceChildren();
@@ -162,27 +170,35 @@ export class Grid {
       this.#options.resort();
     };
     const isText = isSorted && this.rows.length > 0 && typeof key?.(this.rows[0]) === "string";
-    return el("div", {
-      class: grow ? "wide" : false,
-      role: "columnheader",
-      "data-tip": tip,
-      "aria-sort": isSorted && (isText === this.sort.isReversed ? "descending" : "ascending"),
-    }, heading ?? (key ? el("button", { type: "button", click }, label) : label));
+    return el(
+      "div",
+      {
+        class: grow ? "wide" : false,
+        role: "columnheader",
+        "data-tip": tip,
+        "aria-sort": isSorted && (isText === this.sort.isReversed ? "descending" : "ascending")
+      },
+      heading ?? (key ? el("button", { type: "button", click }, label) : label)
+    );
   }
 
   /** @param {number} position */
   #makeRow(position) {
     const row = this.rows[position];
-    return el("div", {
-      class: "row",
-      role: "row",
-      id: `${this.#id}-${position}`,
-      style: `top:${position * ROW_PX}px`,
-      "aria-rowindex": position + 2,
-      "aria-selected": String(position === this.cursor),
-      ...this.#options.treeAttributes?.(row),
-      click: (event) => (event.detail === 2 ? this.#options.open(row) : this.moveTo(position)),
-    }, this.columns.map(({ cell, grow }) => el("div", { class: grow ? "wide" : false, role: "gridcell" }, cell(row))));
+    return el(
+      "div",
+      {
+        class: "row",
+        role: "row",
+        id: `${this.#id}-${position}`,
+        style: `top:${position * ROW_PX}px`,
+        "aria-rowindex": position + 2,
+        "aria-selected": String(position === this.cursor),
+        ...this.#options.treeAttributes?.(row),
+        click: (event) => (event.detail === 2 ? this.#options.open(row) : this.moveTo(position))
+      },
+      this.columns.map(({ cell, grow }) => el("div", { class: grow ? "wide" : false, role: "gridcell" }, cell(row)))
+    );
   }
 
   #makeRowsInSight() {

@@ -8,15 +8,21 @@ import { clamp } from "./dom.js";
 
 const LIGHT = {
   events: [0xf9b872, 0xf7d070, 0xf5a078, 0xfbc99a, 0xefc15a, 0xf6ad9a, 0xf3dc8f, 0xf3a95f],
-  stage: 0xcdd3dc, other: 0xe6e8ec, mpi: 0x9cc6ee, wait: 0x5a78cf,
+  stage: 0xcdd3dc,
+  other: 0xe6e8ec,
+  mpi: 0x9cc6ee,
+  wait: 0x5a78cf,
   warm: [0xe9ebee, 0xf8b384, 0xc93d23],
-  cold: [0xe9ebee, 0x98c3e9, 0x2565b5],
+  cold: [0xe9ebee, 0x98c3e9, 0x2565b5]
 };
 const DARK = {
   events: [0xdf9c58, 0xd9b455, 0xdb8862, 0xdfac7c, 0xcfa145, 0xd8917f, 0xd3bd73, 0xd68d47],
-  stage: 0x4a5362, other: 0x30353e, mpi: 0x6ea5d8, wait: 0x4660b5,
+  stage: 0x4a5362,
+  other: 0x30353e,
+  mpi: 0x6ea5d8,
+  wait: 0x4660b5,
   warm: [0x343a44, 0x99502f, 0xff8e5e],
-  cold: [0x343a44, 0x2d6099, 0x70b8ff],
+  cold: [0x343a44, 0x2d6099, 0x70b8ff]
 };
 const RAMP_STEPS = 32;
 
@@ -58,22 +64,34 @@ function hashText(text) {
 
 export const paletteOf = memo((/** @type {boolean} */ isDark) => {
   const colours = isDark ? DARK : LIGHT;
-  const [stage, other, mpi, wait, ...events] =
-    [colours.stage, colours.other, colours.mpi, colours.wait, ...colours.events].map(channels).map(shadeOf);
+  const [stage, other, mpi, wait, ...events] = [
+    colours.stage,
+    colours.other,
+    colours.mpi,
+    colours.wait,
+    ...colours.events
+  ]
+    .map(channels)
+    .map(shadeOf);
   const warm = rampOf(colours.warm);
   const cold = rampOf(colours.cold);
   /** @type {Map<Name, Shade>} */
   const byName = new Map();
   return {
-    stage, mpi, wait, warm, cold,
+    stage,
+    mpi,
+    wait,
+    warm,
+    cold,
     event: events[0],
     /** @param {number} strength from -1, which is cold, to 1 */
     diverging: (strength) => (strength < 0 ? cold(-strength) : warm(strength)),
     /** @param {Name} name */
-    ofName: (name) => cached(byName, name, () => {
-      if (name.isMpi) return name.category === "wait" ? wait : mpi;
-      if (name.kind !== "event") return name.kind === "stage" ? stage : other;
-      return events[hashText(name.label) % events.length];
-    }),
+    ofName: (name) =>
+      cached(byName, name, () => {
+        if (name.isMpi) return name.category === "wait" ? wait : mpi;
+        if (name.kind !== "event") return name.kind === "stage" ? stage : other;
+        return events[hashText(name.label) % events.length];
+      })
   };
 });

@@ -22,7 +22,7 @@ export function nameLabel({ kind, label, category, isMpi }, isMatch = false) {
   return [
     el(isMatch ? "mark" : "span", `name ${kind}`, label),
     kind === "stage" && tag("stage"),
-    isMpi && el("span", "tag mpi", category === "mpi" ? "MPI" : category),
+    isMpi && !label.startsWith("MPI_") && el("span", "tag mpi", category === "mpi" ? "MPI" : category)
   ];
 }
 
@@ -63,11 +63,19 @@ export function shareBar(fraction) {
  * @param {"" | "plain"} look plain is for values that are not to be compared down the column
  */
 export function figureList(figures, look = "") {
-  return el("dl", `figures ${look}`, figures.flatMap((figure) => (figure && figure.value ? [
-    el("dt", { "data-tip": figure.tip }, figure.label),
-    el("dd", "", figure.value),
-    el("dd", "muted", figure.note),
-  ] : [])));
+  return el(
+    "dl",
+    `figures ${look}`,
+    figures.flatMap((figure) =>
+      figure && figure.value
+        ? [
+            el("dt", { "data-tip": figure.tip }, figure.label),
+            el("dd", "", figure.value),
+            el("dd", "muted", figure.note)
+          ]
+        : []
+    )
+  );
 }
 
 /**
@@ -82,7 +90,8 @@ export function rampStops(ramp, labels) {
 /** @param {Legend} legend */
 export function legendList({ title, stops }) {
   const swatches = stops.map(({ shade, label }) =>
-    el("span", { class: "swatch", style: `background:${shade.fill};color:${shade.ink}` }, label));
+    el("span", { class: "swatch", style: `background:${shade.fill};color:${shade.ink}` }, label)
+  );
   return el("span", "legend", title && el("span", "muted", title), swatches);
 }
 
@@ -93,7 +102,28 @@ export function legendList({ title, stops }) {
  * @param {(Content | Content[])[][]} rows
  */
 export function plainTable(label, titles, rows) {
-  return el("table", { "aria-label": label },
-    el("thead", "", el("tr", "", titles.map((title) => el("th", { scope: "col" }, title)))),
-    el("tbody", "", rows.map((row) => el("tr", "", row.map((cell) => el("td", "", cell))))));
+  return el(
+    "table",
+    { "aria-label": label },
+    el(
+      "thead",
+      "",
+      el(
+        "tr",
+        "",
+        titles.map((title) => el("th", { scope: "col" }, title))
+      )
+    ),
+    el(
+      "tbody",
+      "",
+      rows.map((row) =>
+        el(
+          "tr",
+          "",
+          row.map((cell) => el("td", "", cell))
+        )
+      )
+    )
+  );
 }

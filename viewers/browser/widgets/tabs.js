@@ -27,7 +27,8 @@ export function tabsView(store, tabs) {
     buttons[next].focus();
   };
   const buttons = tabs.map(({ id, label }) =>
-    el("button", { type: "button", role: "tab", click: () => store.set({ tab: id }) }, label));
+    el("button", { type: "button", role: "tab", click: () => store.set({ tab: id }) }, label)
+  );
   const keydown = onKeys({ ArrowLeft: () => step(-1), ArrowRight: () => step(1) });
   const controls = el("div", "controls");
   const panel = el("div", { class: "panel", role: "tabpanel" });
@@ -48,6 +49,6 @@ export function tabsView(store, tabs) {
 
   return {
     element: el("section", "tabs", el("div", "bar", el("div", { role: "tablist", keydown }, buttons), controls), panel),
-    update: (state) => open(chosen(tabs, state.tab)).update(state),
+    update: (state) => open(chosen(tabs, state.tab)).update(state)
   };
 }

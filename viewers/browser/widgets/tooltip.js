@@ -24,11 +24,15 @@ export function hideTooltip() {
 
 export function followPointerWithTooltip() {
   // These capture, so that a listener on the target can show a tooltip of its own afterwards.
-  addEventListener("pointermove", (event) => {
-    const tip = event.target instanceof Element && event.target.closest("[data-tip]")?.getAttribute("data-tip");
-    if (tip && !event.buttons) showTooltip(event, tip);
-    else hideTooltip();
-  }, true);
+  addEventListener(
+    "pointermove",
+    (event) => {
+      const tip = event.target instanceof Element && event.target.closest("[data-tip]")?.getAttribute("data-tip");
+      if (tip && !event.buttons) showTooltip(event, tip);
+      else hideTooltip();
+    },
+    true
+  );
   for (const type of ["pointerdown", "keydown", "scroll"]) addEventListener(type, hideTooltip, true);
   document.documentElement.addEventListener("pointerleave", hideTooltip);
 }
