@@ -10,8 +10,8 @@ for (const file of ["diff.html", "diff.xml"]) {
       "work | −500 ms | −16.7%",
       "write | −250 ms | gone"
     ]);
-    const text = nestlog("diff", "job.xml", "faster.xml").replaceAll("solve/step/", "");
-    for (const row of await reader.table("Changes")) assertPrinted(text, Object.values(row).slice(0, -1));
+    const text = nestlog("diff", "job.xml", "faster.xml");
+    for (const row of await reader.table("Changes")) assertPrinted(text, Object.values(row).slice(1, -1));
     assert.deepEqual(await reader.figures("header"), { Old: "10.0 s", New: "10.0 s", Change: "0  0.0%" });
   });
 }

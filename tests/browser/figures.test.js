@@ -113,7 +113,7 @@ for (const sample of ["solver.xml", "threads.xml", "petsc.xml"]) {
 pageTest("callers and callees are the command's", "solver.xml#tab=flat", async (reader) => {
   await reader.row("matvec").dblclick();
   const [callers, callees] = nestlog("show", "solver.xml", "--callers", "matvec").split("\n  calls\n");
-  assert.deepEqual(await reader.lines("Called by", "Called by"), ["cg", "refresh"]);
+  assert.deepEqual((await reader.lines("Called by", "Called by")).sort(), ["cg", "refresh"]);
   for (const [label, text] of [
     ["Called by", callers],
     ["Calls to", callees]

@@ -140,7 +140,7 @@ export function pageTest(name, file, check, { viewport = { width: 1500, height: 
 export function nestlog(...words) {
   const options = { cwd: SAMPLES, encoding: "utf8", env: { ...process.env, COLUMNS: "1000" } };
   const text = execFileSync(`${process.env.NESTLOG_BUILD}/bin/nestlog`, words, options);
-  return text.replace(/(?<=\d) us\b/g, " µs").replace(/(?<= )-(?=\d)/g, "−");
+  return text.replace(/(?<=\d) us\b/g, " µs").replace(/(?<=\s)-(?=\d)/g, "−");
 }
 
 /** Asserts that a line of the command's output starts with these cells. */
