@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "profile/path.h"
 
+#define LOST "a path's time went to the deepest recorded ancestor, and an amount or a pass was left out"
+
 /* $1 is the subject and $2 the detail. `unnamed` is for when a name that the sentence needs was not kept. */
 static const struct {
     const char *named, *unnamed, *outcome;
@@ -24,10 +26,8 @@ static const struct {
     [NL_FACT_TOO_DEEP] = {"\"$1\" began more than 1024 levels deep", "events began more than 1024 levels deep",
                           "the time went to the deepest recorded ancestor"},
     [NL_FACT_TOO_MANY] = {"a thread's limit on paths, amounts or loops was reached at \"$1\"",
-                          "a thread's limit on paths, amounts or loops was reached",
-                          "the time went to the deepest recorded ancestor"},
-    [NL_FACT_NO_MEMORY] = {"there was no memory to record \"$1\"", "there was no memory to record some paths",
-                           "the time went to the deepest recorded ancestor"},
+                          "a thread's limit on paths, amounts or loops was reached", LOST},
+    [NL_FACT_NO_MEMORY] = {"there was no memory to record \"$1\"", "there was no memory to record some paths", LOST},
     [NL_FACT_SPOOL_FULL] = {"the spool could not grow: $1", "the spool could not grow",
                             "recording went on in memory, and the spool has nothing later"},
 };
