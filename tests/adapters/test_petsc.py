@@ -67,6 +67,13 @@ class Petsc(profiled.Case):
         self.assertIn(("KSPSolve", "2"), alone)
         self.assertEqual(counts(self.solve("-log_view")), alone)
 
+    def test_a_view_in_mid_run_leaves_stages_and_events_open(self):
+        result = self.profile(profiled.PROGRAMS / "petsc_view", ranks=1)
+        self.assertEqual(result.stderr, "")
+        self.assertIn("Stepping", result.stdout)
+        self.assert_row(self.paths()["Stepping"], calls=1)
+        self.assert_row(self.paths()["Stepping/Step"], calls=1, flops=7)
+
     def test_options_of_the_environment_are_kept(self):
         self.solve(env={"PETSC_OPTIONS": "-ksp_type cg -ksp_max_it 3 -pc_type none"})
         self.assertEqual(self.calls()["Solving/KSPSolve/MatMult"], 2 * 2 * 3)

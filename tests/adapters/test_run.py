@@ -82,10 +82,11 @@ class Run(profiled.Case):
         self.assert_refused("':'", "echo", command=self.install("a:b"))
 
     def test_a_program_of_the_other_mpi_family_is_told_so(self):
-        has_mpich = "mpich" in self.mpi_of(PROGRAMS / "plain").name
+        own = self.mpi_of(PROGRAMS / "plain")
+        has_mpich = "mpich" in own.name
         suffix, family = (".openmpi", "Open MPI") if has_mpich else (".mpich", "MPICH")
-        if not shutil.which("mpicc" + suffix):
-            self.skipTest(f"needs mpicc{suffix}")
+        if not shutil.which("mpicc" + suffix) or not own.is_relative_to("/usr/lib"):
+            self.skipTest("needs Debian's two MPIs, whose own libraries can share a process")
         self.run_here("mpicc" + suffix, "-w", "-pthread", harness.SOURCE / "tests/adapters/plain.c", "-o", "other")
         result = self.run_here("mpiexec" + suffix, "-n", 1, NESTLOG, "run", "-o", "run.csv", "./other",
                                status=2 if has_mpich else 0)

@@ -4,6 +4,7 @@
 #if PETSC_VERSION_GE(3, 20, 0)
 #include <petsc/private/loghandlerimpl.h>
 
+#include "adapters/export.h"
 #include "adapters/petsc/events.h"
 #include "adapters/symbols.h"
 
@@ -11,6 +12,7 @@ static PetscLogHandler handler;
 static __typeof__(PetscLogEventGetName) *get_event_name;
 static __typeof__(PetscLogStageGetName) *get_stage_name;
 static int stages; /* that are pushed. The first is PETSc's main stage, which is our root. */
+static bool is_viewing;
 
 const char *nl_petsc_name(nestlog_kind kind, int number)
 {
@@ -37,7 +39,7 @@ static PetscErrorCode on_end(PetscLogHandler self, PetscLogEvent event, PetscObj
 static PetscErrorCode on_push(PetscLogHandler self, PetscLogStage stage)
 {
     (void)self;
-    if (stages++ > 0)
+    if (stages++ > 0 && !is_viewing)
         nl_petsc_begin(NESTLOG_STAGE, stage);
     return PETSC_SUCCESS;
 }
@@ -45,7 +47,7 @@ static PetscErrorCode on_push(PetscLogHandler self, PetscLogStage stage)
 static PetscErrorCode on_pop(PetscLogHandler self, PetscLogStage stage)
 {
     (void)self;
-    if (--stages > 0)
+    if (--stages > 0 && !is_viewing)
         nl_petsc_end(NESTLOG_STAGE, stage);
     return PETSC_SUCCESS;
 }
@@ -85,5 +87,16 @@ void nl_petsc_stop_listening(void)
         return;
     (void)NL_FUNCTION(PetscLogHandlerStop)(handler);
     (void)NL_FUNCTION(PetscLogHandlerDestroy)(&handler);
+}
+
+/* A view pops every stage and pushes it again, which would end the events that are open in it. A preloaded adapter
+ * stands in for the call, and lets that pass. */
+NL_EXPORT PetscErrorCode PetscLogView(PetscViewer viewer)
+{
+    NL_FIND_REAL(PetscLogView);
+    is_viewing = true;
+    PetscErrorCode code = real(viewer);
+    is_viewing = false;
+    return code;
 }
 #endif
