@@ -109,6 +109,7 @@ pageTest("folded stacks have times and nothing else", "folded.xml", async (reade
   assert.deepEqual(await reader.texts("[role=tab]"), ["Tree", "Flat", "Callers", "Run"]);
   assert.equal(await reader.page.locator("main > .bar select:visible").count(), 0);
   assert.deepEqual(Object.keys(await reader.figures()), ["Time", "Self"]);
+  assert.equal(await reader.page.locator("aside h3:visible").count(), 0);
 });
 
 pageTest("a PETSc report has extremes and estimated calls, but no ranks of its own", "petsc.xml", async (reader) => {

@@ -13,6 +13,11 @@ pageTest("frames are as wide as their times, heaviest first", "job.xml", async (
   assert.deepEqual(await reader.colourAt(0.705, 3), [255, 255, 255]);
 });
 
+pageTest("a level of frames that are each too narrow to see is still drawn", "wide.xml", async (reader) => {
+  assert.equal(await reader.hueAt(0.5, 1), "warm");
+  assert.match(await reader.frameAt(0.5, 1), /^f\d+$/);
+});
+
 pageTest("a frame has a tooltip", "job.xml", async (reader) => {
   await reader.canvas.hover(await reader.at(0.5, 3));
   assertHolds(await reader.figures(".tooltip"), {

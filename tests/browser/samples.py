@@ -100,6 +100,8 @@ def main():
     nestlog("convert", "names.xml", "-o", "names.html")
     nestlog("convert", "job.xml", "-o", "job.html,job.folded,petsc-xml:job.petsc")
     nestlog("convert", "job.folded", "-o", "folded.xml")
+    (FOLDER / "wide.folded").write_text("".join(f"f{i} 1\n" for i in range(5000)))
+    nestlog("convert", "wide.folded", "-o", "wide.xml")
     nestlog("convert", "job.petsc", "-o", "petsc.xml")
     nestlog("diff", "job.xml", "faster.xml", "-o", "diff.html,diff.xml")
     nestlog("diff", "job.xml", "job.folded", "-o", "unlike.html")

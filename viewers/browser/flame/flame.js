@@ -12,7 +12,7 @@ import { LEVEL_PX, blankCanvas, paintFlame } from "./paint.js";
 /** @import { Scene } from "./paint.js" */
 
 const GLIDE_MS = 160;
-/** Levels whose frames are all narrower than this part of the width get no room. */
+/** Levels whose frames add up to less than this part of the width get no room. */
 const LEAST_SHOWN = 1 / 2000;
 
 export class Flame {

@@ -63,17 +63,19 @@ export class FlameLayout {
   }
 
   /**
-   * How many levels hold a frame that takes up at least `least` of the span.
+   * How many levels have frames that together take up at least `least` of the span. Narrower ones end their branch.
    * @param {Span} span
    * @param {number} least
    */
   levelsIn({ from, to }, least) {
-    let deepest = 0;
+    /** @type {number[]} */
+    const filled = [];
     for (let node = 0; node < this.tree.count;) {
-      const shown = Math.min(to, this.left[node] + this.width[node]) - Math.max(from, this.left[node]);
-      if (shown < least * (to - from)) node += this.tree.size[node];
-      else deepest = Math.max(deepest, this.tree.depth[node++]);
+      const shown = (Math.min(to, this.left[node] + this.width[node]) - Math.max(from, this.left[node])) / (to - from);
+      const depth = this.tree.depth[node];
+      filled[depth] = (filled[depth] ?? 0) + Math.max(shown, 0);
+      node += shown < least ? this.tree.size[node] : 1;
     }
-    return deepest + 1;
+    return Math.max(1, filled.filter((part) => part >= least).length);
   }
 }

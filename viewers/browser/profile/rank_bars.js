@@ -34,7 +34,8 @@ export function largestOf(ranks, values) {
  * @param {number} mostLabels
  */
 export function rankAxis(columns, mostLabels) {
-  const step = 2 ** Math.max(0, Math.ceil(Math.log2(columns.length / mostLabels)));
+  const labels = columns[columns.length - 1][0] < 1000 ? mostLabels : mostLabels / 2;
+  const step = 2 ** Math.max(0, Math.ceil(Math.log2(columns.length / labels)));
   return el(
     "div",
     "strip axis",
