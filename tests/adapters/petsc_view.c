@@ -13,9 +13,7 @@ int main(int argc, char **argv)
     PetscCall(PetscLogStagePush(stage));
     PetscCall(PetscLogView(PETSC_VIEWER_STDOUT_WORLD));
     PetscCall(PetscLogEventBegin(event, 0, 0, 0, 0));
-#if PETSC_VERSION_GE(3, 20, 0) /* an error in PETSc 3.18 */
     PetscCall(PetscLogView(PETSC_VIEWER_STDOUT_WORLD));
-#endif
     PetscCall(PetscLogFlops(7));
     PetscCall(PetscLogEventEnd(event, 0, 0, 0, 0));
     PetscCall(PetscLogStagePop());

@@ -68,7 +68,7 @@ class Petsc(profiled.Case):
         self.assertEqual(counts(self.solve("-log_view")), alone)
 
     def test_a_view_in_mid_run_leaves_stages_and_events_open(self):
-        result = self.profile(profiled.PROGRAMS / "petsc_view", ranks=1)
+        result = self.profile(self.program("petsc_view", "before PETSc 3.20 a view ends the stages for good"), ranks=1)
         self.assertEqual(result.stderr, "")
         self.assertIn("Stepping", result.stdout)
         self.assert_row(self.paths()["Stepping"], calls=1)
