@@ -17,6 +17,19 @@ function(nl_test_program source)
     target_link_libraries(${name} ${ARGN})
 endfunction()
 
+# A program for libFuzzer, and the Python test that runs it.
+function(nl_fuzzer name test)
+    if(NESTLOG_SANITIZE MATCHES "fuzzer-no-link")
+        add_executable(${name} ${name}.c)
+        target_link_libraries(${name} nl_common nl_base nl_profile nl_readers nl_viewers)
+        target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+        nl_python_test(${test} sanitize)
+    else() # compiled all the same, for the warnings and the linter
+        add_library(${name} OBJECT ${name}.c)
+        target_link_libraries(${name} nl_common)
+    endif()
+endfunction()
+
 add_executable(play support/play.c)
 target_compile_definitions(play PRIVATE _GNU_SOURCE)
 target_link_libraries(play nestlog Threads::Threads m)

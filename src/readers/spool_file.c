@@ -2,7 +2,6 @@
 #include "readers/spool_file.h"
 
 #include <errno.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -45,13 +44,14 @@ static bool is_sound(const nl_spool_header *header)
 {
     const nl_spool_beat *beat = &header->beats[header->beat & 1];
     const nl_spool_job *job = &header->job;
+    const double slowest_tick_ns = 1e6;
     const int64_t year_10000 = 253402300800;
     return header->first_block >= sizeof *header && header->first_block % sizeof(nl_block) == 0 &&
            header->first_block <= header->blocks_end && header->state < NL_SPOOL_STATES && header->beat <= 1 &&
-           header->rank >= 0 && header->rank < NL_MAX_RANKS && beat->ns_per_tick >= 0 && isfinite(beat->ns_per_tick) &&
-           beat->started >= 0 && beat->started < year_10000 && beat->heard >= 0 && beat->heard < year_10000 &&
-           memchr(job->name, '\0', sizeof job->name) && memchr(job->ranks, '\0', sizeof job->ranks) &&
-           job->threshold >= 0 && job->threshold <= 100;
+           header->rank >= 0 && header->rank < NL_MAX_RANKS && beat->ns_per_tick >= 0 &&
+           beat->ns_per_tick <= slowest_tick_ns && beat->started >= 0 && beat->started < year_10000 &&
+           beat->heard >= 0 && beat->heard < year_10000 && memchr(job->name, '\0', sizeof job->name) &&
+           memchr(job->ranks, '\0', sizeof job->ranks) && job->threshold >= 0 && job->threshold <= 100;
 }
 
 static bool read_header(const reader *work)

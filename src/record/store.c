@@ -105,14 +105,15 @@ static bool map_extent(extent *fresh)
 
 static extent *add_extent(size_t needed)
 {
-    size_t size = extents.count ? NL_MIN(2 * extents.items[extents.count - 1].size, LARGEST_EXTENT) : SMALLEST_EXTENT;
-    while (size < needed)
-        size *= 2;
     extents.failed = false; /* memory may have come free since */
-    extent fresh = {.size = size};
-    if (!NL_RESERVE(&extents, 1) || !map_extent(&fresh))
+    if (!NL_RESERVE(&extents, 1) || !extents.items)
         return NULL;
     const extent *last = extents.count ? &extents.items[extents.count - 1] : NULL;
+    extent fresh = {.size = last ? NL_MIN(2 * last->size, LARGEST_EXTENT) : SMALLEST_EXTENT};
+    while (fresh.size < needed)
+        fresh.size *= 2;
+    if (!map_extent(&fresh))
+        return NULL;
     if (last && last->used < last->size)
         *(nl_block *)(last->start + last->used) =
             (nl_block){.magic = NL_BLOCK_MAGIC, .kind = NL_SPOOL_GAP, .bytes = (uint32_t)(last->size - last->used)};

@@ -7,6 +7,8 @@ import time
 from support.harness import BUILD, ENVIRONMENT, MPIEXEC, SECOND, TIMEOUT, Case, started
 
 COMMAND = BUILD / "bin/nestlog"
+CHURN = BUILD / "tests/churn"
+NEVER_US = TIMEOUT * 10**6
 # So that a sanitizer lets these signals end the process, as they would a user's.
 PLAIN_DEATH = {name: "detect_leaks=0:handle_segv=0" for name in ("ASAN_OPTIONS", "TSAN_OPTIONS")}
 

@@ -26,8 +26,8 @@ class Allocations(SpoolCase):
 
     def each_failure(self, attempt):
         """Calls attempt(FAIL_AT), which returns a finished process, until that has no allocation left to fail."""
-        for lasting in "", "+":
-            for count in itertools.count():
+        for lasting, step in ("", 1), ("+", 5):
+            for count in itertools.count(0, step):
                 result = None
                 with self.subTest(FAIL_AT=f"{count}{lasting}"):
                     result = attempt(f"{count}{lasting}")

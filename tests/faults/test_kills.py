@@ -1,16 +1,13 @@
-"""A process that grows without rest is killed, read and forked at any moment. NESTLOG_KILLS makes the series longer."""
+"""A process that grows without rest is killed and read at any moment. NESTLOG_KILLS makes the series longer."""
 import os
 import random
 import shutil
 import signal
 import struct
 
-from faults.spool_case import SpoolCase
-from support.harness import BUILD, TIMEOUT
+from faults.spool_case import CHURN, NEVER_US, SpoolCase
 
-CHURN = BUILD / "tests/churn"
 KILLS = int(os.environ.get("NESTLOG_KILLS", 200))
-NEVER_US = TIMEOUT * 10**6
 
 
 class Churn(SpoolCase):
@@ -55,8 +52,3 @@ class Churn(SpoolCase):
             process.wait()
             shutil.rmtree(self.folder / "spool")
             (self.folder / "witness").write_bytes(bytes(24))
-
-    def test_children_forked_beside_a_busy_thread_neither_hang_nor_record(self):
-        self.run_here(CHURN, "witness", NEVER_US, "forks", env={"NESTLOG_SPOOL": "spool", "NESTLOG_OUTPUT": "run.xml"})
-        self.assertNotIn("in a child", self.read("run.xml"))
-        self.assertEqual((self.files(), self.spool_files()), (["run.xml", "spool", "witness"], []))

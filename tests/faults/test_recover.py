@@ -134,6 +134,8 @@ class Damage(SpoolCase):
             (whole[:8] + struct.pack("I", 99) + whole[12:],
              "its layout is version 99, not 1; use the nestlog that the job ran with"),
             (whole[:first_block].ljust(len(whole), b"\0"), "the recording is damaged"),
+            (whole[:72] + struct.pack("d", 1e200) + whole[80:120] + struct.pack("d", 1e200) + whole[128:],
+             "the recording is damaged"),  # the length of a tick, in both beats
             (first.read_bytes(), "it is from another rank or job than its name says")]
         for content, cause in damages:
             file.write_bytes(content)

@@ -1,4 +1,6 @@
 """nestlog status."""
+import struct
+
 from faults.spool_case import COMMAND, SpoolCase, killed, many_paths, stuck_job
 from support.harness import SECOND, TIMEOUT, alone, started
 
@@ -27,6 +29,16 @@ class Status(SpoolCase):
         self.spooled(killed(alone()))
         self.assertRegex(self.once_it_says("dead"),
                          r"rank 0: outside all events\n\nrank 0: last heartbeat \d+ s ago; dead or stopped\n$")
+
+    def test_the_rank_that_fell_silent_first_is_named(self):
+        self.spooled(killed(started().barrier()), 3)
+        for file, seconds in zip(self.spool_files(), (100, 500, 100)):
+            content = bytearray(file.read_bytes())
+            for heard_at in 88, 136:  # in both beats of nl_spool_header
+                struct.pack_into("q", content, heard_at, struct.unpack_from("q", content, heard_at)[0] - seconds)
+            file.write_bytes(content)
+        self.assertRegex(self.status(), r"ranks 0-2: last heartbeat 1\d\d s ago; dead or stopped; "
+                                        r"rank 1 was the first, 5\d\d s ago\n")
 
     def test_ranks_that_wait_in_the_finalize_are_told_apart(self):
         script = started()
