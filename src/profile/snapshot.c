@@ -215,7 +215,7 @@ static void add_calls(snapshot *shot, nl_node *node, const tally *read, uint64_t
         node->open_ranks = shot->draft.profile->about.ranks;
 }
 
-static void add_times(snapshot *shot)
+static bool add_times(snapshot *shot)
 {
     nl_profile *profile = shot->draft.profile;
     for (uint32_t i = shot->tallies.count; i--;) {
@@ -228,8 +228,10 @@ static void add_times(snapshot *shot)
         uint64_t outside_ns =
             nl_category_is_mpi(nl_node_category(profile, node)) ? 0 : self_ns + read->children_outside_mpi_ns;
         if (i) {
-            shot->tallies.items[read->parent].children_ns += time_ns;
-            shot->tallies.items[read->parent].children_outside_mpi_ns += outside_ns;
+            tally *parent = &shot->tallies.items[read->parent];
+            if (__builtin_add_overflow(parent->children_ns, time_ns, &parent->children_ns))
+                return nl_fail_damaged(shot->error);
+            parent->children_outside_mpi_ns += outside_ns;
         }
         if (shot->thread == 0) {
             node->over_ranks[NL_TIME].sum += time_ns;
@@ -248,6 +250,7 @@ static void add_times(snapshot *shot)
         if (shot->options.keeps_rows)
             NL_APPEND(&shot->rows, row);
     }
+    return true;
 }
 
 static double combine(const nl_profile *profile, uint32_t metric, double a, double b)
@@ -303,10 +306,10 @@ static bool read_thread(snapshot *shot)
         return nl_fail_memory(shot->error);
     if (!shot->tallies.count)
         return true;
-    if (!place_tallies(shot) || (shot->thread != 0 && !find_twins(shot)))
+    bool may_have_twins = shot->thread != 0 || shot->options.is_recovered; /* damage can give two ids one name */
+    if (!place_tallies(shot) || (may_have_twins && !find_twins(shot)) || !add_times(shot))
         return false;
-    add_times(shot);
-    if (shot->thread == 0 && shot->options.marks_position) {
+    if (shot->thread == 0 && shot->options.is_recovered) {
         nl_profile *profile = shot->draft.profile;
         uint64_t ns = to_ns(shot, shot->innermost_ticks);
         profile->nodes.items[shot->tallies.items[shot->innermost].node].position =

@@ -6,8 +6,8 @@
 typedef struct {
     int32_t rank;
     bool keeps_rows;
-    bool is_final; /* the run is over, so the root is not open */
-    bool marks_position;
+    bool is_final;     /* the run is over, so the root is not open */
+    bool is_recovered; /* from a spool: marks the position */
 } nl_snapshot_options;
 
 /* The profile of one rank. Changes nothing in the recording, and trusts nothing in it but the sizes of its blocks. */

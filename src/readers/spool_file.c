@@ -173,7 +173,7 @@ nl_profile *nl_read_spool_file(int file, bool wants_rows, nl_spool_header *heade
     nl_recording recording = {0};
     nl_profile *profile = NULL;
     if (count_entries(&work) && copy_recording(&work, &recording)) {
-        nl_snapshot_options options = {header->rank, wants_rows && header->keeps_rows, .marks_position = true};
+        nl_snapshot_options options = {header->rank, wants_rows && header->keeps_rows, .is_recovered = true};
         if ((profile = nl_snapshot(&recording, options, error)))
             profile->about.threshold = header->job.threshold;
     }

@@ -143,6 +143,21 @@ class Damage(SpoolCase):
             self.assert_row(self.paths("got.csv")["work"], ranks=2, time_mean_ns=5)
             self.assertEqual(self.xml("got.xml").find("run").get("missing"), "1")
 
+    def test_two_names_that_have_become_one_are_one_path(self):
+        self.spooled(killed(alone().call("name A", 0, 5).call("name B", 5, 7)))
+        file, = self.spool_files()
+        file.write_bytes(file.read_bytes().replace(b"name B", b"name A"))
+        self.recover()
+        self.nestlog("convert", "got.xml", "-o", "again.csv")
+        self.assert_row(self.paths("again.csv")["name A"], calls=2, time_mean_ns=7, threads=1)
+
+    def test_times_whose_sum_overflows_are_damage(self):
+        script = alone()
+        for number in range(9):
+            script.call(f"e{number}", 0, 2**62)
+        self.spooled(killed(script))
+        self.assertRegex(said(self.recover(status=2))[0], "^skipped .*: the recording is damaged$")
+
     def test_it_is_an_error_if_no_file_is_good(self):
         self.spooled(killed(alone()))
         file, = self.spool_files()
