@@ -4,6 +4,8 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "base/guest.h"
 #include "record/process.h"
@@ -44,10 +46,11 @@ static char *map_in_spool(extent *place)
     return start;
 }
 
-/* In one step for other threads. MAP_FIXED would do that too, but may leave a hole when it fails. */
+/* In one step for other threads. MAP_FIXED would do that too, but may leave a hole when it fails.
+ * Not through the C library: UCX, which many MPIs load, replaces its mremap with one that drops the new address. */
 static bool replace_pages(const extent *place, void *pages)
 {
-    if (mremap(pages, place->size, place->size, MREMAP_MAYMOVE | MREMAP_FIXED, place->start) != MAP_FAILED)
+    if (syscall(SYS_mremap, pages, place->size, place->size, (long)(MREMAP_MAYMOVE | MREMAP_FIXED), place->start) != -1)
         return true;
     munmap(pages, place->size);
     return false;

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 
 static bool fails(void)
 {
@@ -45,10 +46,15 @@ WRAP(char *, strndup, NULL, (const char *text, size_t length), (text, length))
 WRAP(FILE *, fdopen, NULL, (int file, const char *mode), (file, mode))
 WRAP(void *, mmap, MAP_FAILED, (void *at, size_t size, int access, int flags, int file, off_t offset),
      (at, size, access, flags, file, offset))
-WRAP(void *, mremap, MAP_FAILED, (void *from, size_t old_size, size_t size, int flags, void *to),
-     (from, old_size, size, flags, to))
 WRAP(int, pthread_create, EAGAIN, (pthread_t * thread, const pthread_attr_t *how, void *(*work)(void *), void *context),
      (thread, how, work, context))
+
+/* Of the direct system calls, only mremap needs memory. */
+long __real_syscall(long number, ...);
+long __wrap_syscall(long number, long from, long old_size, long size, long flags, long to)
+{
+    return number == SYS_mremap && fails() ? -1 : __real_syscall(number, from, old_size, size, flags, to);
+}
 
 __attribute__((constructor)) static void reach_libxml2(void)
 {
