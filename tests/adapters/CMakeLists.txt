@@ -39,10 +39,8 @@ if(TARGET nestlog-petsc)
     if(PETSC_VERSION VERSION_GREATER_EQUAL 3.20)
         nl_test_program(petsc_view.c PkgConfig::PETSC MPI::MPI_C)
     endif()
-    if(NOT NESTLOG_SANITIZE) # a sanitized library cannot be preloaded into Python
-        # The Python that was installed with PETSc is the one that may have its petsc4py.
-        find_program(PETSC_PYTHON python3 PATHS ${PETSC_PREFIX}/bin /usr/bin NO_DEFAULT_PATH)
-    endif()
+    # The Python that was installed with PETSc is the one that may have its petsc4py.
+    find_program(PETSC_PYTHON python3 PATHS ${PETSC_PREFIX}/bin /usr/bin NO_DEFAULT_PATH)
 endif()
 
 if(TARGET nestlog-nvtx)
@@ -60,5 +58,7 @@ endforeach()
 foreach(name fortran lammps run)
     nl_python_test(adapters/${name})
 endforeach()
-set_property(TEST adapters/petsc APPEND PROPERTY ENVIRONMENT NESTLOG_PETSC_PYTHON=${PETSC_PYTHON})
+if(NOT NESTLOG_SANITIZE) # a sanitized library cannot be preloaded into Python
+    set_property(TEST adapters/petsc APPEND PROPERTY ENVIRONMENT NESTLOG_PETSC_PYTHON=${PETSC_PYTHON})
+endif()
 set_property(TEST adapters/run PROPERTY RESOURCE_LOCK install_manifest)

@@ -85,7 +85,7 @@ class Petsc(profiled.Case):
         self.assertEqual([path for path in self.calls() if "MPI_" in path], [])
 
     def test_petsc4py(self):
-        python = os.environ["NESTLOG_PETSC_PYTHON"]
+        python = os.environ.get("NESTLOG_PETSC_PYTHON", "")
         if not Path(python).is_file() or self.run_here(python, "-c", "import petsc4py", status=None).returncode:
             self.skipTest("needs PETSc's Python with petsc4py, and a build without sanitizers")
         result = self.profile(python, Path(__file__).with_name("petsc_norms.py"), ranks=2)
