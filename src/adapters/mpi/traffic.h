@@ -39,8 +39,11 @@ static inline MPI_Count nl_status_bytes(const MPI_Status *status)
 #ifdef OPEN_MPI
     return (MPI_Count)status->_ucount; /* part of its ABI, and spares a division */
 #else
-    MPI_Count bytes = 0;
-    PMPI_Get_elements_x(status, MPI_BYTE, &bytes);
+    int few = 0;
+    PMPI_Get_count(status, MPI_BYTE, &few); /* cheaper than the call that never overflows */
+    MPI_Count bytes = few;
+    if (few == MPI_UNDEFINED)
+        PMPI_Get_elements_x(status, MPI_BYTE, &bytes);
     return bytes;
 #endif
 }
