@@ -35,7 +35,5 @@ target_compile_definitions(play PRIVATE _GNU_SOURCE)
 target_link_libraries(play nestlog Threads::Threads m)
 
 foreach(folder bench unit mpi scale command faults adapters browser install docs)
-    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-        add_subdirectory(${folder})
-    endif()
+    add_subdirectory(${folder})
 endforeach()

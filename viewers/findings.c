@@ -70,8 +70,9 @@ static void add_waiting(nl_string *line, const nl_profile *profile, const nl_fin
 {
     const nl_node *node = &profile->nodes.items[finding->node];
     const nl_stat *self = &node->over_ranks[NL_SELF];
-    nl_string_add(line, "Waiting in ");
-    nl_path_describe(line, profile, finding->node);
+    bool is_our_barrier = strcmp(nl_node_name(profile, node), "waiting") == 0;
+    nl_string_add(line, is_our_barrier ? "Waiting for each other in " : "Waiting in ");
+    nl_path_describe(line, profile, is_our_barrier ? node->parent : finding->node);
     add_stake(line, ": ranks lose a mean of ", profile, finding);
     add_duration_after(line, ", and spend up to ", (double)self->max);
     if (finding->rank >= 0) {

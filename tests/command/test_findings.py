@@ -83,9 +83,9 @@ class Findings(CommandCase):
         for rank in range(2):
             for step in range(2):
                 start, arrival = seconds(3 * step), seconds(3 * step + (3 if step == rank else 1))
-                script.on(rank).call("work", start, arrival).call("wait", arrival, start + seconds(3), "wait")
-        self.assertIn("Waiting in wait: ranks lose a mean of 2.00 s (33.3% of the run), and spend up to 2.00 s there. "
-                      "No one rank is always the last.", self.findings(script.mpi_finalize(), 2))
+                script.on(rank).call("work", start, arrival).call("waiting", arrival, start + seconds(3), "wait")
+        self.assertIn("Waiting for each other in Main Stage: ranks lose a mean of 2.00 s (33.3% of the run), and spend "
+                      "up to 2.00 s there. No one rank is always the last.", self.findings(script.mpi_finalize(), 2))
 
     def test_efficiencies_of_each_stage(self):
         script = started()
