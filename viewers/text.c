@@ -113,6 +113,6 @@ static bool write_positions(FILE *file, const nl_view *view)
 bool nl_write_text(FILE *file, const nl_view *view)
 {
     return nl_write_heading(file, view) && write_positions(file, view) &&
-           nl_write_above_threshold(file, view, nl_write_tree) &&
-           (view->is_partial || write_summaries(file, view)) && nl_write_warnings(file, view);
+           nl_write_above_threshold(file, view, nl_write_tree) && (view->is_partial || write_summaries(file, view)) &&
+           nl_write_warnings(file, view);
 }
