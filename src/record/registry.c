@@ -81,9 +81,10 @@ static bool fits(const char *text, size_t length, const char *what)
 
 static bool is_name(const char *name, size_t length)
 {
-    if (!name || !length || !*name)
-        return !nl_refuse(NESTLOG_ERROR_ARGUMENT, "a name must not be empty");
-    return fits(name, length, "name");
+    if (name && length && *name)
+        return fits(name, length, "name");
+    nl_refuse(NESTLOG_ERROR_ARGUMENT, "a name must not be empty");
+    return false;
 }
 
 static nestlog_id register_name(nestlog_kind kind, const char *name, const char *category)
