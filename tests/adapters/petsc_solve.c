@@ -57,7 +57,7 @@ int main(int argc, char **argv)
     PetscLogEvent assembly;
     PetscLogDouble flops;
     PetscCall(PetscInitialize(&argc, &argv, NULL, NULL));
-    PetscCall(PetscLogEventRegister("Assemble", MAT_CLASSID, &assembly));
+    PetscCall(PetscLogEventRegister("  Assemble ", MAT_CLASSID, &assembly));
     PetscCall(PetscLogStageRegister("Solving", &solving));
 
     PetscCall(PetscLogEventBegin(assembly, 0, 0, 0, 0));

@@ -25,10 +25,11 @@ void nl_petsc_take_flops(void)
         nestlog_flops(now - before);
 }
 
-/* Some of PETSc's names are padded for its table. */
+/* Some of PETSc's names are indented or padded for its table. */
 static nestlog_id register_name(nestlog_kind kind, const char *name)
 {
-    size_t length = name ? strlen(name) : 0;
+    name = name ? name + strspn(name, " ") : "";
+    size_t length = strlen(name);
     while (length && name[length - 1] == ' ')
         length--;
     return length ? nestlog_register(kind, name, length, NULL) : nestlog_register(kind, "unnamed", SIZE_MAX, NULL);
