@@ -103,3 +103,22 @@ pageTest(
   },
   { viewport: { width: 380, height: 700 } }
 );
+
+pageTest(
+  "tags give way to the name, and none is shown in part",
+  "killed.xml",
+  async (reader) => {
+    const shown = (row) =>
+      row
+        .locator(".name, .tag")
+        .evaluateAll((parts) =>
+          parts
+            .filter((part) => part.getBoundingClientRect().top < part.closest(".row").getBoundingClientRect().bottom)
+            .map((part) => (part.scrollWidth > part.clientWidth ? "cut" : part.textContent))
+        );
+    assert.deepEqual(await shown(reader.row("MPI_Waitall")), ["MPI_Waitall", "1/3 ranks"]);
+    await reader.page.setViewportSize({ width: 1800, height: 900 });
+    assert.deepEqual(await shown(reader.row("MPI_Waitall")), ["MPI_Waitall", "1/3 ranks", "open"]);
+  },
+  { viewport: { width: 380, height: 900 } }
+);

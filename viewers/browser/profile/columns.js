@@ -35,7 +35,7 @@ function measureColumns({ measure }) {
   const total = (nodes) => nodes.reduce((sum, node) => sum + (inclusive(node) || 0), 0);
   /** @param {number} value */
   const format = (value) => measure.format(value);
-  const width = measure.unit === "ns" ? 78 : 100;
+  const width = measure.unit === "ns" ? 82 : 100;
   return [
     { ...numberColumn("Inclusive", inclusive, format, width), sum: (nodes) => format(total(nodes)) },
     {
@@ -80,7 +80,7 @@ function spreadColumns(reading) {
   return [
     {
       title: "Min · mean · max",
-      width: 116,
+      width: 122,
       tip: "Over all ranks, on a scale from zero to the maximum. Sorts by the maximum less the mean.",
       cell: bar,
       key: (node) => reading.spread(node).max - reading.spread(node).mean

@@ -186,18 +186,21 @@ export class TreeTable {
       width: 0,
       grow: 1,
       key: (node) => tree.name[node].text,
-      cell: (node) => [
-        twisty(node, tree.size[node] > 1 ? () => this.#toggle(node) : undefined),
-        tree.depth[node] > MOST_INDENTS && el("span", "tag depth", String(tree.depth[node])),
-        ...nameLabel(tree.name[node], matches?.names.has(tree.name[node])),
-        ...this.#options.tags(node)
-      ],
+      cell: (node) => {
+        const [name, ...tags] = nameLabel(tree.name[node], matches?.names.has(tree.name[node]));
+        return [
+          twisty(node, tree.size[node] > 1 ? () => this.#toggle(node) : undefined),
+          tree.depth[node] > MOST_INDENTS && el("span", "tag depth", String(tree.depth[node])),
+          name,
+          el("span", "tags", tags, this.#options.tags(node))
+        ];
+      },
       sum: (nodes) =>
         el(
           "span",
           { class: "rest", "data-tip": "Double click to list them" },
           twisty(nodes[0]),
-          `${counted(nodes.length, "path")} below the threshold`
+          el("span", "cut", `${counted(nodes.length, "path")} below the threshold`)
         )
     };
   }
