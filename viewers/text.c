@@ -99,7 +99,7 @@ static bool write_summaries(FILE *file, const nl_view *view)
            nl_write_top_findings(file, view);
 }
 
-static bool write_positions(FILE *file, const nl_view *view)
+bool nl_write_positions(FILE *file, const nl_view *view)
 {
     enum { MOST_LINES = 12 };
     nl_string lines = {0};
@@ -112,7 +112,7 @@ static bool write_positions(FILE *file, const nl_view *view)
 
 bool nl_write_text(FILE *file, const nl_view *view)
 {
-    return nl_write_heading(file, view) && write_positions(file, view) &&
+    return nl_write_heading(file, view) && nl_write_positions(file, view) &&
            nl_write_above_threshold(file, view, nl_write_tree) && (view->is_partial || write_summaries(file, view)) &&
            nl_write_warnings(file, view);
 }

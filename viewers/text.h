@@ -5,7 +5,7 @@
 #include "viewers/viewer.h"
 
 /* Each but the first starts with a blank line, and writes nothing if it has nothing to say. */
-nl_write nl_write_heading, nl_write_tree, nl_write_loops, nl_write_metrics, nl_write_warnings;
+nl_write nl_write_heading, nl_write_positions, nl_write_tree, nl_write_loops, nl_write_metrics, nl_write_warnings;
 nl_write nl_write_flat, nl_write_callers, nl_write_findings, nl_write_top_findings;
 
 /* "poisson: 4 ranks on 2 hosts, 1.52 s" */

@@ -41,6 +41,7 @@ static bool print_parts(const nl_request *request, nl_view view, nl_error *error
     if (!request->flat && !request->callers && !request->loops && !request->metrics && !request->findings)
         return nl_print(nl_write_text, view, error);
     nl_write *const parts[] = {nl_write_heading,
+                               request->findings ? nl_write_positions : NULL,
                                request->flat ? nl_write_flat : NULL,
                                request->callers ? nl_write_callers : NULL,
                                request->loops ? write_loops : NULL,

@@ -66,8 +66,8 @@ class Positions(SpoolCase):
     def test_they_are_in_the_page_and_in_the_text(self):
         self.recover()
         self.assertEqual(self.positions(), self.WHERE)
-        for verb, source in ("recover", "spool"), ("show", "got.xml"):
-            self.assertIn("\n".join(["Where the ranks were", *self.WHERE, "\n"]), self.nestlog(verb, source).stdout)
+        for words in ("recover", "spool"), ("show", "got.xml"), ("show", "got.xml", "--findings"):
+            self.assertIn("\n".join(["Where the ranks were", *self.WHERE, "\n"]), self.nestlog(*words).stdout)
 
     def test_they_pass_through_the_other_verbs(self):
         self.recover()
