@@ -39,6 +39,12 @@ static void show_progress(const char *name, uint64_t done, uint64_t size)
 
 nl_profile *nl_load(const char *path, const nl_request *request, nl_error *error)
 {
+    struct stat file;
+    if (strcmp(path, "-") != 0 && stat(path, &file) == 0 && S_ISDIR(file.st_mode)) {
+        nl_fail(error, NESTLOG_ERROR_FILE, "%.400s is a folder; if it is a spool, nestlog recover makes its profile",
+                path);
+        return NULL;
+    }
     nl_read_options options = {NL_MAX(request->unit_ns, 0), isatty(STDERR_FILENO) ? show_progress : NULL};
     nl_profile *profile = nl_read(path, options, error);
     if (progress.is_shown)

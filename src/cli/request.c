@@ -162,7 +162,9 @@ static bool take_option(nl_request *request, nl_verb_flag verb, int code, char *
     if (is_faulty)
         return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "--%s %s%s", entry->name,
                        entry->value_name ? "needs " : "takes no value", entry->value_name ? entry->kind->expected : "");
-    return entry->kind->take(optarg, (char *)request + entry->offset) ||
+    /* In "--spool -- ./app" the value was forgotten. One that does start with two dashes can follow an "=". */
+    bool is_next_option = entry->value_name && optarg == argv[optind - 1] && strncmp(optarg, "--", 2) == 0;
+    return (!is_next_option && entry->kind->take(optarg, (char *)request + entry->offset)) ||
            nl_fail(error, NESTLOG_ERROR_ARGUMENT, "--%s needs %s, not \"%.200s\"", entry->name, entry->kind->expected,
                    optarg);
 }

@@ -25,6 +25,15 @@ static bool pass_on(const char *variable, const char *value, nl_error *error)
     return !value || setenv(variable, value, true) == 0 || nl_fail_memory(error);
 }
 
+/* mpirun looks for a program in the working directory too, so its users often leave out the "./". */
+static void explain_failure(const char *program, int cause, nl_error *error)
+{
+    if (cause == ENOENT && !strchr(program, '/') && access(program, X_OK) == 0)
+        nl_fail(error, NESTLOG_ERROR_FILE, "cannot run %s: it is not on PATH; write ./%s", program, program);
+    else
+        nl_fail(error, NESTLOG_ERROR_FILE, "cannot run %s: %s", program, strerror(cause));
+}
+
 nl_outcome nl_verb_run(const nl_request *request, nl_error *error)
 {
     if (check_formats(nl_string_text(&request->outputs), error) &&
@@ -32,7 +41,7 @@ nl_outcome nl_verb_run(const nl_request *request, nl_error *error)
         pass_on("NESTLOG_SYNC", request->sync ? "1" : NULL, error) && pass_on("NESTLOG_SPOOL", request->spool, error) &&
         nl_attach_adapters(error)) {
         execvp(request->words[0], request->words);
-        nl_fail(error, NESTLOG_ERROR_FILE, "cannot run %s: %s", request->words[0], strerror(errno));
+        explain_failure(request->words[0], errno, error);
     }
     return NL_FAILED;
 }

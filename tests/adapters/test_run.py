@@ -61,8 +61,12 @@ class Run(profiled.Case):
         self.assert_refused("PROGRAM")
         self.assert_refused("--fast", "--fast", "echo")
         self.assert_refused("--spool", "--spool")
+        self.assert_refused("--spool needs", "--spool", "--", "echo")
         self.assert_refused("run.docx", "-o", "run.xml,run.docx", "echo")
         self.assert_refused("cannot run ./absent: No such file or directory", "./absent")
+        self.assert_refused("cannot run absent: No such file or directory", "absent")
+        (self.folder / "nearby").symlink_to(PROGRAMS / "plain")
+        self.assert_refused("cannot run nearby: it is not on PATH; write ./nearby", "nearby")
 
     def test_help_has_an_example(self):
         self.assertIn("mpirun -n 4 nestlog run", self.run_here(NESTLOG, "run", "--help").stdout)

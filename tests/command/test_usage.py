@@ -48,6 +48,8 @@ class Usage(CommandCase):
             "show a --flat=yes": "--flat takes no value",
             "show a --depth": "--depth needs a whole number, 0 or more",
             "show a --depth -1": '--depth needs a whole number, 0 or more, not "-1"',
+            "show a --filter --flat": '--filter needs some text, not "--flat"',
+            "show a --filter=--flat": "cannot read a: No such file or directory",
             "show a --threshold 0,5": '--threshold needs a percentage from 0 to 100, not "0,5"',
             "show a --sort size": '--sort needs one of time, self, calls, max, name, metric, not "size"',
             "show a --unit 10": '--unit needs a time in ns, us, ms or s, such as 10ms, not "10"',
