@@ -1,12 +1,13 @@
 #include "record/heartbeat.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <signal.h>
-#include <sys/syscall.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "record/process.h"
+#include "base/array.h"
 
 /* The early beats calibrate the clock of a process that dies young. */
 enum { SECOND_NS = 1000000000, FIRST_PAUSE_NS = SECOND_NS / 64 };
@@ -16,7 +17,17 @@ static pthread_cond_t wake;
 static pthread_t thread;
 static bool is_wanted;
 static void (*on_beat)(void);
-static pthread_key_t starter_end;
+static sigset_t starters_mask;
+
+/* A program whose main calls pthread_exit ends with its last thread, so ours must not outlive the others.
+ * Once the main thread has left, the process's links cannot be read, but that thread still counts as a task. */
+static bool is_last_thread(void)
+{
+    enum { DOT_ENTRIES = 2, MAIN_AND_OURS = 2 };
+    struct stat tasks;
+    return readlink("/proc/self/cwd", &(char){0}, 1) < 0 && errno == ENOENT && stat("/proc/self/task", &tasks) == 0 &&
+           tasks.st_nlink == DOT_ENTRIES + MAIN_AND_OURS;
+}
 
 static void *keep_beating(void *unused)
 {
@@ -29,48 +40,37 @@ static void *keep_beating(void *unused)
         pthread_cond_timedwait(&wake, &lock, &due);
         if (is_wanted)
             on_beat();
+        if (is_wanted && is_last_thread()) {
+            is_wanted = false;
+            pthread_sigmask(SIG_SETMASK, &starters_mask, NULL); /* the program's exit handlers will run here */
+        }
     }
     pthread_mutex_unlock(&lock);
     return unused;
 }
 
-/* A program whose main calls pthread_exit ends with its last thread, which must not be ours. */
-static void on_starter_end(void *unused)
+static void prepare(void)
 {
-    (void)unused;
-    if (!nl_process.is_forked && syscall(SYS_gettid) == getpid())
-        nl_heartbeat_stop();
-}
-
-static int prepare(void)
-{
-    static bool is_prepared;
-    if (is_prepared)
-        return 0;
     pthread_condattr_t steady;
     pthread_condattr_init(&steady);
     pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);
     pthread_cond_init(&wake, &steady);
     pthread_condattr_destroy(&steady);
-    int cause = pthread_key_create(&starter_end, on_starter_end);
-    is_prepared = !cause;
-    return cause;
 }
 
 int nl_heartbeat_start(void (*beat)(void))
 {
-    int cause = prepare();
-    if (cause || (cause = pthread_setspecific(starter_end, &thread)))
-        return cause;
-    sigset_t all, theirs;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, prepare);
+    sigset_t all;
     sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &theirs);
+    pthread_sigmask(SIG_SETMASK, &all, &starters_mask);
     pthread_mutex_lock(&lock);
     on_beat = beat;
-    cause = pthread_create(&thread, NULL, keep_beating, NULL);
+    int cause = pthread_create(&thread, NULL, keep_beating, NULL);
     is_wanted = !cause;
     pthread_mutex_unlock(&lock);
-    pthread_sigmask(SIG_SETMASK, &theirs, NULL);
+    pthread_sigmask(SIG_SETMASK, &starters_mask, NULL);
     return cause;
 }
 

@@ -1,4 +1,5 @@
-/* The library's one thread, which exists only while there is a spool. It takes none of the program's signals. */
+/* The library's one thread, which exists only while there is a spool. It takes none of the program's signals, and ends
+ * by itself when all of the program's threads have. */
 #ifndef NL_HEARTBEAT_H
 #define NL_HEARTBEAT_H
 

@@ -73,6 +73,10 @@ class Files(SpoolCase):
 
 
 class Heartbeat(SpoolCase):
+    def recovered_ns(self, path):
+        self.recover()
+        return self.column("time_mean_ns", "got.csv")[path]
+
     def test_there_is_a_thread_only_while_there_is_a_spool(self):
         process = self.start_script(Script().wait().init("null").wait().finalize().wait())
         before = thread_count(process)
@@ -82,8 +86,11 @@ class Heartbeat(SpoolCase):
         self.eventually(lambda: thread_count(process), lambda count: count == before)
 
     def test_it_does_not_keep_alive_a_program_whose_main_thread_left(self):
-        self.spooled(alone().call("work", 0, 5).exit_thread(), status=0)
-        self.assertEqual((self.column("time_mean_ns")["work"], self.spool_files()), (5, []))
+        started_by_a_worker = Script().on(thread=1).init("null").call("work", 0, 5).exit_thread().on()
+        for script in alone().call("work", 0, 5), started_by_a_worker:
+            self.spooled(script.exit_thread(), status=0)
+            self.assertEqual((self.column("time_mean_ns")["work"], self.spool_files()), (5, []))
+            (self.folder / "run.csv").unlink()
 
     def test_an_exit_from_inside_nestlog_waits_neither_for_it_nor_for_a_lock(self):
         for script in alone().begin("work").exit_in_clock().reset(), alone().begin("work").exit_in_clock().view("null"):
@@ -92,11 +99,14 @@ class Heartbeat(SpoolCase):
 
     def test_an_open_event_counts_on_the_real_clock_while_nothing_is_called(self):
         self.start_script(Script().real_clock().init("null").begin("stuck").wait())
+        self.eventually(lambda: self.recovered_ns("stuck"), lambda ns: ns > 2e9)
 
-        def stuck_ns():
-            self.recover()
-            return self.column("time_mean_ns", "got.csv")["stuck"]
-        self.eventually(stuck_ns, lambda ns: ns > 2e9)
+    def test_it_goes_on_for_workers_after_the_main_thread_left(self):
+        script = Script().real_clock().init("null")
+        script.on(thread=1).begin("stuck")
+        self.go_on(self.start_script(script.wait().print("leaves").exit_thread()))
+        before = self.recovered_ns("")
+        self.eventually(lambda: self.recovered_ns(""), lambda ns: ns > before + 1e9)
 
 
 class NoRoom(SpoolCase):

@@ -59,7 +59,7 @@ class Script:
     at NS | begin NAME [CATEGORY] | end NAME | register NAME | add PATH AMOUNT [UNIT] | gauge PATH AMOUNT [UNIT]
     iteration | here | attach | pause | resume | reset | metadata KEY VALUE | threshold PERCENT | real_clock
     init COMM | view COMM [OUTPUTS] | finalize | mpi_init | mpi_finalize | barrier | abort | fork | signal NUMBER
-    setenv NAME VALUE | chdir PATH | rmdir PATH | file_limit BYTES | locale NAME | print_half | sleep SECONDS
+    setenv NAME VALUE | chdir PATH | rmdir PATH | file_limit BYTES | locale NAME | print_half
     reduce COMM | sync COMM | print_error | eavesdrop | spin SECONDS | touch BYTES | copy_zeros READ WRITTEN
     exit_in_clock | trap | round_up
     print WORD | wait | exit STATUS | exit_thread

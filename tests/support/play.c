@@ -26,6 +26,9 @@ static _Atomic int clock_exits;
 static nestlog_place place;
 static char *words[MOST_WORDS];
 
+/* Workers take one command at a time, so a script with threads has one outcome. */
+static sem_t turns[MOST_THREADS], done;
+
 static uint64_t read_clock(void *unused)
 {
     (void)unused;
@@ -161,8 +164,6 @@ static int run_process_command(void)
         return setrlimit(RLIMIT_FSIZE, &(struct rlimit){(rlim_t)number(3), (rlim_t)number(3)});
     if (is("locale"))
         return !setlocale(LC_ALL, words[3]);
-    if (is("sleep"))
-        return usleep((useconds_t)(1e6 * number(3)));
     if (is("signal"))
         return raise((int)number(3));
     if (is("wait")) /* for a line on standard input, which only the first rank has */
@@ -171,8 +172,10 @@ static int run_process_command(void)
         return printf("%d %s\n", rank, words[3]) < 0;
     if (is("exit"))
         exit((int)number(3));
-    if (is("exit_thread"))
+    if (is("exit_thread")) {
+        sem_post(&done);
         pthread_exit(NULL);
+    }
     if (is("exit_in_clock"))
         return atomic_store(&clock_exits, 1), 0;
     if (is("trap"))
@@ -249,9 +252,6 @@ static void run_and_report(void)
         printf("%d %s %d\n", rank, words[2], status);
     fflush(stdout);
 }
-
-/* Workers take one command at a time, so a script with threads has one outcome. */
-static sem_t turns[MOST_THREADS], done;
 
 static void *work(void *turn)
 {
