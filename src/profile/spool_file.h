@@ -21,7 +21,7 @@
 typedef struct {
     char name[NL_SPOOL_NAME_BYTES];
     char ranks[3072]; /* empty if the list is too long */
-    double threshold;
+    double threshold; /* until the rank sets its own */
 } nl_spool_job;
 
 /* What a snapshot needs beside the blocks, as of one heartbeat. */

@@ -50,6 +50,14 @@ void nl_spool_set_state(nl_spool_state state)
     nl_unlock();
 }
 
+void nl_spool_set_threshold(double percent)
+{
+    nl_lock();
+    if (spool.header && !nl_process.is_forked) /* a child's is its parent's file */
+        spool.header->job.threshold = percent;
+    nl_unlock();
+}
+
 void nl_spool_remove(void)
 {
     nl_spool_header *header = spool.header;

@@ -11,6 +11,7 @@ int nl_spool_start(const char *path, const nl_spool_job *job, int32_t rank, bool
 /* The rest do nothing without a spool. */
 void nl_spool_remove(void);
 void nl_spool_set_state(nl_spool_state state);
+void nl_spool_set_threshold(double percent);
 
 /* Stores the time and what the process shares, without waiting for the next heartbeat. Needs the lock. */
 void nl_spool_beat_now(void);

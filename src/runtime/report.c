@@ -5,6 +5,7 @@
 
 #include "record/capture.h"
 #include "record/last_error.h"
+#include "record/spool.h"
 #include "reduce/reduce.h"
 #include "runtime/identity.h"
 #include "viewers/outputs.h"
@@ -17,7 +18,13 @@ nestlog_status nestlog_set_threshold(double percent)
     if (!(percent >= 0 && percent <= 100))
         return nl_refuse(NESTLOG_ERROR_ARGUMENT, "the threshold must be a percentage from 0 to 100");
     threshold_set = percent;
+    nl_spool_set_threshold(percent);
     return NESTLOG_OK;
+}
+
+double nl_report_threshold(const nl_settings *settings)
+{
+    return threshold_set < 0 ? settings->threshold : threshold_set;
 }
 
 static nl_outputs outputs_of(const nl_settings *settings)
@@ -41,7 +48,7 @@ static nl_profile *capture(const nl_settings *settings, bool keeps_rows, bool is
     nl_error fault = {0};
     nl_profile *profile = nl_capture((nl_snapshot_options){nl_world_rank(), keeps_rows, is_final}, &fault);
     if (profile)
-        profile->about.threshold = threshold_set < 0 ? settings->threshold : threshold_set;
+        profile->about.threshold = nl_report_threshold(settings);
     else
         nl_fail(error, fault.status, "%s on rank %d", fault.text, nl_world_rank());
     return profile;
@@ -50,7 +57,10 @@ static nl_profile *capture(const nl_settings *settings, bool keeps_rows, bool is
 nl_profile *nl_report_reduce(const nl_team *team, const nl_settings *settings, bool is_final, nl_error *error)
 {
     bool keeps_rows = nl_settings_keep_rows(settings, team->rank, team->size, nl_world_rank());
-    return nl_reduce(team, capture(settings, keeps_rows, is_final, error), error);
+    nl_profile *merged = nl_reduce(team, capture(settings, keeps_rows, is_final, error), error);
+    if (merged) /* a merge keeps that of the lowest rank in the world, which may be another */
+        merged->about.threshold = nl_report_threshold(settings);
+    return merged;
 }
 
 static bool write_one(const nl_output *output, const nl_profile *profile, bool is_final, nl_error *error)

@@ -6,6 +6,9 @@
 #include "reduce/team.h"
 #include "runtime/settings.h"
 
+/* This process's, in percent: the one that the program set, or else the settings'. */
+double nl_report_threshold(const nl_settings *settings);
+
 /* Prints what is wrong with the outputs, on the rank that will write them. */
 void nl_report_check(const nl_settings *settings, nl_error *error);
 

@@ -11,6 +11,7 @@
 #include "base/lookup.h"
 #include "record/spool.h"
 #include "runtime/identity.h"
+#include "runtime/report.h"
 
 static bool has_spool;
 
@@ -83,7 +84,7 @@ void nl_spooling_start(const nl_team *team, const nl_settings *settings, nl_erro
     has_spool = false;
     if (settings->is_off || !*settings->spool)
         return;
-    nl_spool_job job = {.threshold = settings->threshold};
+    nl_spool_job job = {.threshold = nl_report_threshold(settings)};
     if (team->rank == 0) {
         name_job(&job);
         list_ranks(team, &job);

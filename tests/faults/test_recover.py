@@ -38,6 +38,12 @@ class Deaths(SpoolCase):
         for part in "run", "nodes":
             self.assertEqual(*([(item.tag, item.attrib) for item in root.find(part).iter()] for root in (got, viewed)))
 
+    def test_the_programs_threshold_is_kept_whenever_it_was_set(self):
+        for script, percent in (Script().threshold(4).init("null"), "4"), (alone().threshold(5).fork(), "5"):
+            self.spooled(killed(script), NESTLOG_THRESHOLD="3")
+            self.recover()
+            self.assertEqual(self.xml("got.xml").find("run").get("threshold"), percent)
+
     def test_a_reset_counts_for_a_thread_that_has_not_seen_it(self):
         script = alone()
         script.on(thread=1).call("before", 0, 5)

@@ -83,6 +83,13 @@ class Threshold(Case):
     def test_the_program_overrides_the_variable(self):
         self.assertEqual(self.shown(Script().threshold(0.5).init("null"), NESTLOG_THRESHOLD="0"), {"large"})
 
+    def test_the_rank_that_writes_decides(self):
+        script = started()
+        script.on(1).threshold(5)
+        self.play(script.view("world", "world.xml").view("reversed", "reversed.xml").mpi_finalize(), 2, "none")
+        self.assertEqual([self.xml(name).find("run").get("threshold") for name in ("world.xml", "reversed.xml")],
+                         ["0.01", "5"])
+
     def test_hidden_time_stays_in_the_parent_and_the_csv_hides_nothing(self):
         self.shown(NESTLOG_THRESHOLD="100")
         self.assertEqual(parse_folded(self.read("run.folded")), {"Main Stage": 100 * 10**6})

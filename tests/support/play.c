@@ -83,6 +83,7 @@ static void fork_and_record(void)
     if (child == 0) {
         nestlog_begin(nestlog_event("in the child"));
         nestlog_set_metadata("child", "yes");
+        nestlog_set_threshold(100);
         nestlog_view(MPI_COMM_NULL, "child.xml");
         nestlog_finalize();
         exit(0);
