@@ -141,6 +141,8 @@ void nl_report_alone(const nl_settings *settings, const char *reason, nl_error *
     nl_output output = {.viewer = nl_viewer_named("xml"), .name = path.items, .path = path.items};
 
     bool keeps_rows = nl_settings_keep_rows(settings, 0, 1, nl_world_rank());
+    if (path.failed)
+        nl_fail_memory(error);
     nl_profile *profile = path.failed ? NULL : capture(settings, keeps_rows, true, error);
     if (!profile)
         nl_say("%s, and rank %d has no memory to write its own profile", reason, nl_world_rank());

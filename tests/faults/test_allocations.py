@@ -4,7 +4,7 @@ import re
 import shutil
 
 from faults.spool_case import SpoolCase, killed, some_of_everything, stuck_job
-from support.harness import BUILD, FILE, MEMORY, Script, said, started
+from support.harness import BUILD, FILE, MEMORY, Script, alone, said, started
 
 FORMATS = ["xml", "folded", "text", "csv", "ranks-csv", "petsc-xml", "dot"]
 
@@ -113,6 +113,18 @@ class WhileRecording(Allocations):
             shutil.rmtree(self.folder / "spool", ignore_errors=True)
             return self.spooled(some_of_everything(Script().call("early", 0, 0).init("null")), outputs="run.csv",
                                 status=0, FAIL_AT=failure, NESTLOG_METRICS="cpu,nonsense", NESTLOG_DETAIL="0-3")
+        self.each_failure(attempt)
+
+    def test_a_rank_that_reports_alone_leaves_its_file_or_else_its_spool(self):
+        def attempt(failure):
+            shutil.rmtree(self.folder / "spool", ignore_errors=True)
+            result = self.spooled(alone().setenv("FAIL_AT", failure).finalize(), status=0, PMI_SIZE="2")
+            written = list(self.folder.glob("*.rank0.xml"))
+            self.assertEqual((len(written), len(self.spool_files()), result.stdout),
+                             (1, 0, "") if written else (0, 1, f"0 finalize {MEMORY}\n"))
+            for file in written:
+                file.unlink()
+            return result
         self.each_failure(attempt)
 
 
