@@ -44,7 +44,7 @@ class Status(SpoolCase):
         script = started()
         script.on(0).begin("late").wait()
         self.start_script(script.mpi_finalize(), 3)
-        self.assertRegex(self.once_it_says("ranks 1-2: last heartbeat"), r"ranks 1-2: last heartbeat \d+ s ago; final")
+        self.once_it_says("ranks 1-2: last heartbeat 0 s ago; finalizing\n")
 
     def test_a_rank_that_left_by_exit_is_named_and_so_is_a_missing_one(self):
         script = started().barrier()
