@@ -72,7 +72,7 @@ NESTLOG_API double nestlog_node_on_rank(const nestlog_profile *profile, int64_t 
 #endif
 
 #ifdef NESTLOG_DISABLE
-/* There is never a profile to read. */
+/* There is never a profile to read. Texts are "" here, since compilers warn of a constant NULL for %s. */
 #define nestlog_profile_free(profile) ((void)(profile))
 #define nestlog_profile_nodes(profile) ((void)(profile), (int64_t)0)
 #define nestlog_profile_find(profile, path) ((void)(profile), (void)(path), (int64_t)-1)

@@ -25,7 +25,7 @@ typedef enum {
     NESTLOG_ERROR_ARGUMENT = 1, /* an unknown id, a bad name, a bad setting */
     NESTLOG_ERROR_NESTING = 2,  /* an end that does not match the open event */
     NESTLOG_ERROR_STATE = 3,    /* not allowed at this moment */
-    NESTLOG_ERROR_LIMIT = 4,    /* too deep, or too many paths; the matching end is still due */
+    NESTLOG_ERROR_LIMIT = 4,    /* too deep, or too many of something; after a begin, the end is still due */
     NESTLOG_ERROR_MEMORY = 5,
     NESTLOG_ERROR_FILE = 6,
     NESTLOG_ERROR_MPI = 7
@@ -35,7 +35,8 @@ typedef enum { NESTLOG_EVENT = 0, NESTLOG_STAGE = 1 } nestlog_kind;
 
 /* --- Events and stages --- */
 
-/* The same name gives the same id. The name is copied. Returns 0 for a name that is empty or over 64 KiB. */
+/* The same name gives the same id. The name is copied. Returns 0 on failure, as for a name that is empty or over
+ * 64 KiB. */
 NESTLOG_API nestlog_id nestlog_event(const char *name);
 NESTLOG_API nestlog_id nestlog_stage(const char *name);
 
@@ -57,7 +58,8 @@ NESTLOG_API void nestlog_iteration(void);
 /* --- Metrics --- */
 
 /* A counter is summed; a gauge keeps its maximum, from zero. `path` groups with slashes: "io/written". `unit` may be
- * NULL. The same path gives the same metric. Returns 0 if the path is taken with another unit or as the other sort. */
+ * NULL, which also matches any that the path has. The same path gives the same metric. Returns 0 on failure, as when
+ * the path is taken with another unit or as the other sort. */
 NESTLOG_API nestlog_metric nestlog_counter(const char *path, const char *unit);
 NESTLOG_API nestlog_metric nestlog_gauge(const char *path, const char *unit);
 

@@ -1,5 +1,5 @@
 /* The merged tree, as flat tables of plain data that refer to each other by index, so that packing is copying.
- * A finished profile is never changed: merging and pruning make a new one. */
+ * Merging and pruning make a new one. */
 #ifndef NL_PROFILE_H
 #define NL_PROFILE_H
 

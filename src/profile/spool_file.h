@@ -39,7 +39,7 @@ typedef struct {
     uint32_t version, first_block;
     _Atomic uint64_t blocks_end, file_bytes;
     _Atomic uint32_t state;
-    _Atomic int32_t fault; /* the errno with which growing failed; the file has not changed since */
+    _Atomic int32_t fault; /* the errno with which growing failed; no block or beat has changed since */
     _Atomic uint32_t beat; /* which is whole: a process may die while it writes the other */
     int32_t rank;
     uint32_t keeps_rows;
