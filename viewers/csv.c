@@ -1,7 +1,5 @@
 /* `csv`, a row a path of a run or a comparison, and `ranks-csv`, a row a path, rank and thread. What is unknown is an
  * empty field. */
-#include "viewers/csv.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +16,8 @@ static const char diff_columns[] =
     "path,hash,old_calls_mean,old_time_mean_ns,old_self_mean_ns,new_calls_mean,new_time_mean_ns,new_self_mean_ns";
 static const char rank_columns[] = "path,hash,rank,thread,calls,time_ns,self_ns";
 
-void nl_csv_add_text(nl_string *line, const char *text)
+/* Adds clean text as one field: quoted if need be, and with ' before what a spreadsheet would run as a formula. */
+static void add_text(nl_string *line, const char *text)
 {
     bool is_formula = *text && strchr("=+-@\t\r", *text), needs_quotes = strpbrk(text, ",\"\r\n;\t");
     nl_string_add(line, needs_quotes ? "\"" : "");
@@ -29,14 +28,6 @@ void nl_csv_add_text(nl_string *line, const char *text)
     }
     nl_string_add(line, text);
     nl_string_add(line, needs_quotes ? "\"" : "");
-}
-
-void nl_add_hash(nl_string *string, uint64_t hash)
-{
-    char digits[16];
-    for (int i = 16; i--; hash >>= 4)
-        digits[i] = "0123456789abcdef"[hash & 15];
-    nl_string_add_bytes(string, digits, sizeof digits);
 }
 
 static void add_integer(nl_string *line, bool is_known, nl_u128 value)
@@ -72,7 +63,7 @@ static void add_header(nl_string *line, const nl_profile *profile, const char *c
         nl_string_add(&title, is_column(path_columns, path) || is_column(rank_columns, path) ? "metric/" : "");
         nl_text_clean(&title, path);
         nl_string_add_char(line, ',');
-        nl_csv_add_text(line, nl_string_text(&title));
+        add_text(line, nl_string_text(&title));
     }
     nl_string_add_char(line, '\n');
     line->failed |= title.failed;
@@ -81,9 +72,9 @@ static void add_header(nl_string *line, const nl_profile *profile, const char *c
 
 static void add_path(nl_string *line, const nl_node *node, const char *path)
 {
-    nl_csv_add_text(line, path);
+    add_text(line, path);
     nl_string_add_char(line, ',');
-    nl_add_hash(line, node->hash);
+    nl_path_add_hash(line, node->hash);
 }
 
 static void add_path_row(nl_string *line, const nl_view *view, const nl_node *node, const char *path)
@@ -95,7 +86,7 @@ static void add_path_row(nl_string *line, const nl_view *view, const nl_node *no
     add_path(line, node, path);
     nl_string_add_char(line, ',');
     if (node->depth)
-        nl_add_hash(line, profile->nodes.items[node->parent].hash);
+        nl_path_add_hash(line, profile->nodes.items[node->parent].hash);
     nl_string_add_char(line, ',');
     nl_string_add(line, known & NL_UNKNOWN_KIND ? nl_kind_words[nl_node_kind(profile, node)] : "");
     add_integer(line, known & NL_UNKNOWN_RANKS, node->rank_count);

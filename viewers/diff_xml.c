@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "profile/path.h"
 #include "profile/query.h"
-#include "viewers/csv.h"
 #include "viewers/page.h"
 #include "viewers/text.h"
 
@@ -48,7 +48,7 @@ static void write_body(nl_xml *xml, const nl_view *view)
         nl_xml_integer_attribute(xml, "depth", node->depth);
         nl_xml_text_attribute(xml, "name", nl_node_name(shape, node));
         nl_xml_text_attribute(xml, "kind", kind == NL_EVENT ? "" : nl_kind_words[kind]);
-        nl_add_hash(&xml->value, node->hash);
+        nl_path_add_hash(&xml->value, node->hash);
         nl_xml_attribute(xml, "hash");
         for (int run = 0; run < 2; run++)
             write_side(xml, sides[run], runs[run], i);

@@ -1,6 +1,6 @@
 /* The profile of record. docs/formats.md describes it, and src/readers/nestlog_xml.c reads it. */
 #include "profile/format.h"
-#include "viewers/csv.h"
+#include "profile/path.h"
 #include "viewers/page.h"
 #include "viewers/text.h"
 
@@ -170,7 +170,7 @@ static void write_node(nl_xml *xml, const nl_profile *profile, const nl_node *no
     nl_xml_start(xml, "node");
     nl_xml_integer_attribute(xml, "depth", node->depth);
     write_name(xml, profile, node->name);
-    nl_add_hash(&xml->value, node->hash);
+    nl_path_add_hash(&xml->value, node->hash);
     nl_xml_figures(xml, "hash");
     if (node->rank_count != profile->about.rank_count)
         write_ranks(xml, "ranks", profile, node->ranks);

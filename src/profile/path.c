@@ -11,6 +11,14 @@ uint64_t nl_path_hash(uint64_t parent_hash, nl_kind kind, const char *name)
     return nl_hash_bytes(nl_hash_bytes(parent_hash, nl_kind_words[kind], 1), name, strlen(name) + 1);
 }
 
+void nl_path_add_hash(nl_string *string, uint64_t hash)
+{
+    char digits[16];
+    for (int i = 16; i--; hash >>= 4)
+        digits[i] = "0123456789abcdef"[hash & 15];
+    nl_string_add_bytes(string, digits, sizeof digits);
+}
+
 void nl_path_add_name(nl_string *string, const char *name)
 {
     while (*name) {

@@ -7,6 +7,9 @@
 /* The root continues from NL_HASH_START. docs/formats.md gives the rule, which never changes. */
 uint64_t nl_path_hash(uint64_t parent_hash, nl_kind kind, const char *name);
 
+/* 16 hexadecimal digits. */
+void nl_path_add_hash(nl_string *string, uint64_t hash);
+
 /* Adds one name as it stands in a path: / and \ get a \ before them, and a byte that is not text becomes \xNN. */
 void nl_path_add_name(nl_string *string, const char *name);
 

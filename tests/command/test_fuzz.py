@@ -13,8 +13,9 @@ class Fuzz(CommandCase):
         fuzzer = self.built("tests/fuzz_readers")
         self.record(every_feature(), 3)
         self.nestlog("convert", "run.xml", "--subtree", "steps", "--depth", 1, "-o", "steps.xml,steps.folded")
-        for name in "run.xml", "steps.xml":  # without the page, which readers skip
-            self.write(name, re.sub(r"(?s)<page.*(</nestlog>)", r"\1", self.read(name)))
+        for name in "run.xml", "steps.xml":  # less the page, which readers skip, and what differs from run to run
+            text = re.sub(r'(?s)<page.*(?=</nestlog>)|<fact kind="(program|host)"[^>]*>', "", self.read(name))
+            self.write(name, re.sub('started="[^"]*"', 'started="2026-01-31T12:00:00Z"', text))
         self.write("new.xml", NEW_LAYOUT)
         self.write("old.xml", OLD_LAYOUT)
         result = self.run_here(fuzzer, "-seed=1", f"-runs={RUNS}", "-timeout=20", ".", timeout=600 + RUNS / 10,
