@@ -12,9 +12,9 @@ endfunction()
 add_subdirectory(mpi)
 
 if(PKG_CONFIG_FOUND)
-    pkg_check_modules(PETSC QUIET PETSc>=3.18)
+    pkg_check_modules(NL_PETSC QUIET IMPORTED_TARGET GLOBAL PETSc>=3.18) # a parent project may use the prefix PETSC
 endif()
-if(PETSC_FOUND)
+if(NL_PETSC_FOUND)
     add_subdirectory(petsc)
 endif()
 

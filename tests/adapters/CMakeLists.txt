@@ -34,13 +34,12 @@ if(TARGET nestlog::fortran)
 endif()
 
 if(TARGET nestlog-petsc)
-    pkg_check_modules(PETSC QUIET IMPORTED_TARGET PETSc)
-    nl_test_program(petsc_solve.c PkgConfig::PETSC MPI::MPI_C)
-    if(PETSC_VERSION VERSION_GREATER_EQUAL 3.20)
-        nl_test_program(petsc_view.c PkgConfig::PETSC MPI::MPI_C)
+    nl_test_program(petsc_solve.c PkgConfig::NL_PETSC MPI::MPI_C)
+    if(NL_PETSC_VERSION VERSION_GREATER_EQUAL 3.20)
+        nl_test_program(petsc_view.c PkgConfig::NL_PETSC MPI::MPI_C)
     endif()
     # The Python that was installed with PETSc is the one that may have its petsc4py.
-    find_program(PETSC_PYTHON python3 PATHS ${PETSC_PREFIX}/bin /usr/bin NO_DEFAULT_PATH)
+    find_program(PETSC_PYTHON python3 PATHS ${NL_PETSC_PREFIX}/bin /usr/bin NO_DEFAULT_PATH)
 endif()
 
 if(TARGET nestlog-nvtx)

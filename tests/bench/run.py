@@ -20,7 +20,7 @@ def run(part):
     start, others = time.monotonic(), seconds_of_other_programs()
     importlib.import_module(f"part_{part}").run()
     cores = (seconds_of_other_programs() - others) / (time.monotonic() - start)
-    if cores > BUSY:
+    if cores > BUSY and part != "page":  # Chromium's processes are not ours to wait for, so they would count
         print(f"Other programs kept {cores:.1f} of {os.cpu_count()} cores busy, so these figures may mislead.")
 
 

@@ -52,6 +52,17 @@ class FromSource(UserCase):
         self.assertEqual(self.run_here(command, "convert", "-", "-o", "folded:-", stdin=b"a 1").stdout,
                          "Main Stage;a 1\n")
 
+    def test_a_petsc_whose_prefix_holds_another_mpi_is_left_out(self):
+        prefix = self.folder / "petsc"
+        (prefix / "lib/pkgconfig").mkdir(parents=True)
+        (prefix / "lib/pkgconfig/PETSc.pc").write_text(
+            f"Name: PETSc\nDescription: -\nVersion: 3.99\nCflags: -I{prefix}\n")
+        (prefix / "mpi.h").write_text("#define THEIRS\n")
+        (prefix / "petscsys.h").write_text("#include <mpi.h>\n#ifndef THEIRS\n#error\n#endif\n"
+                                           "#define PETSC_USE_LOG\n")
+        result = self.configure(SOURCE, "build", *LEAN, *self.definitions("MPI"), f"-DCMAKE_PREFIX_PATH={prefix}")
+        self.assertIn("no PETSc adapter, because PETSc 3.99 was built with another MPI", result.stdout)
+
     def test_two_mpis_are_never_mixed(self):
         if "Fortran" not in EXAMPLES:
             self.skipTest("this build has no Fortran")
