@@ -140,13 +140,13 @@ static void add_diff_row(nl_string *line, const nl_view *view, const nl_node *no
     nl_string_add_char(line, '\n');
 }
 
-static bool write_rows(FILE *file, const nl_view *view, const char *columns,
+static bool write_rows(FILE *file, const nl_view *view, const char *columns, uint32_t metric_count,
                        void (*add_rows)(nl_string *, const nl_view *, const nl_node *, const char *))
 {
     const nl_profile *profile = view->profile;
     nl_string line = {0};
     nl_trail path = {0};
-    add_header(&line, profile, columns, columns == diff_columns ? 0 : profile->metrics.count);
+    add_header(&line, profile, columns, metric_count);
     NL_EACH (const nl_node, node, profile->nodes.items, profile->nodes.count) {
         nl_trail_step(&path, node->depth, '/');
         nl_path_add_name(&path.text, nl_node_name(profile, node));
@@ -159,15 +159,15 @@ static bool write_rows(FILE *file, const nl_view *view, const char *columns,
 
 bool nl_write_csv(FILE *file, const nl_view *view)
 {
-    return write_rows(file, view, path_columns, add_path_row);
+    return write_rows(file, view, path_columns, view->profile->metrics.count, add_path_row);
 }
 
 bool nl_write_ranks_csv(FILE *file, const nl_view *view)
 {
-    return write_rows(file, view, rank_columns, add_rank_rows);
+    return write_rows(file, view, rank_columns, view->profile->metrics.count, add_rank_rows);
 }
 
 bool nl_write_diff_csv(FILE *file, const nl_view *view)
 {
-    return write_rows(file, view, diff_columns, add_diff_row);
+    return write_rows(file, view, diff_columns, 0, add_diff_row);
 }

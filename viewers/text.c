@@ -93,12 +93,6 @@ bool nl_write_warnings(FILE *file, const nl_view *view)
     return nl_prose_write(&lines, "  ", file, view);
 }
 
-static bool write_summaries(FILE *file, const nl_view *view)
-{
-    return nl_write_above_threshold(file, view, nl_write_loops) && nl_write_metrics(file, view) &&
-           nl_write_top_findings(file, view);
-}
-
 bool nl_write_positions(FILE *file, const nl_view *view)
 {
     enum { MOST_LINES = 12 };
@@ -110,9 +104,15 @@ bool nl_write_positions(FILE *file, const nl_view *view)
     return nl_prose_write(&lines, "  ", file, view);
 }
 
+static bool write_tree_and_loops(FILE *file, const nl_view *view)
+{
+    return nl_write_tree(file, view) && (view->is_partial || nl_write_loops(file, view));
+}
+
 bool nl_write_text(FILE *file, const nl_view *view)
 {
     return nl_write_heading(file, view) && nl_write_positions(file, view) &&
-           nl_write_above_threshold(file, view, nl_write_tree) && (view->is_partial || write_summaries(file, view)) &&
+           nl_write_above_threshold(file, view, write_tree_and_loops) &&
+           (view->is_partial || (nl_write_metrics(file, view) && nl_write_top_findings(file, view))) &&
            nl_write_warnings(file, view);
 }
