@@ -237,21 +237,6 @@ static void merge_nodes(nl_profile *out, nl_profile *left, side *a, side *b)
         nl_profile_link(out);
 }
 
-/* What one side misses, the other may hold: the spools of two hosts, recovered apart. */
-static nl_span merge_missing(nl_profile *out, const side *a, const side *b)
-{
-    nl_runs either = {0}, neither = {0};
-    nl_span set = nl_ranks_union(&either, nl_ranks_of(a->profile, a->profile->about.missing_ranks),
-                                 nl_ranks_of(b->profile, b->profile->about.missing_ranks));
-    if (set.count)
-        set = nl_ranks_without(&neither, nl_ranks_in(&either, set), nl_ranks_of(out, out->about.ranks));
-    set = nl_ranks_copy(&out->runs, nl_ranks_in(&neither, set));
-    out->runs.failed |= either.failed || neither.failed;
-    free(either.items);
-    free(neither.items);
-    return set;
-}
-
 static void merge_about(nl_profile *out, const side *a, const side *b)
 {
     const nl_about *left = &a->profile->about, *right = &b->profile->about;
@@ -260,7 +245,9 @@ static void merge_about(nl_profile *out, const side *a, const side *b)
     out->about = left_is_first ? *left : *right;
     out->about.ranks = unite(out, a, left->ranks, b, right->ranks);
     out->about.detail_ranks = unite(out, a, left->detail_ranks, b, right->detail_ranks);
-    out->about.missing_ranks = merge_missing(out, a, b);
+    /* What one side misses, the other may hold: the spools of two hosts, recovered apart. */
+    nl_profile_set_missing(out, nl_ranks_of(a->profile, left->missing_ranks),
+                           nl_ranks_of(b->profile, right->missing_ranks));
     out->about.rank_count = left->rank_count + right->rank_count;
     out->about.ranks_unknown = false;
     out->about.started =

@@ -190,6 +190,9 @@ nl_text nl_profile_add_text(nl_profile *profile, const char *text);
 void nl_profile_add_metric(nl_profile *profile, bool is_gauge, const char *path, const char *unit, const char *label,
                            const char *description);
 
+/* Its missing ranks become those of either set that it does not cover. Neither set may lie in its own runs. */
+void nl_profile_set_missing(nl_profile *profile, nl_ranks a, nl_ranks b);
+
 /* By rank and thread, as for qsort. */
 int nl_compare_rows(const void *left, const void *right);
 

@@ -145,20 +145,16 @@ static bool take_member(collector *work, const member *each, bool wants_rows)
 /* The ranks that the job lists, and those whose files were skipped, less those that were read. */
 static bool mark_missing(const collector *work, nl_span chosen, nl_profile *profile)
 {
-    nl_runs listed = {0}, named = {0}, both = {0}, missing = {0};
+    nl_runs listed = {0}, named = {0};
     nl_span in_job, in_folder = {0};
     if (!nl_ranks_parse(&listed, work->job.ranks, &in_job))
         in_job = (nl_span){0};
     NL_EACH_IN (member, each, work->members, chosen)
         nl_ranks_extend(&named, &in_folder, (nl_run){each->rank, 1, 1});
-    nl_span all = nl_ranks_union(&both, nl_ranks_in(&listed, in_job), nl_ranks_in(&named, in_folder));
-    nl_span absent = nl_ranks_without(&missing, nl_ranks_in(&both, all), nl_ranks_of(profile, profile->about.ranks));
-    profile->about.missing_ranks = nl_ranks_copy(&profile->runs, nl_ranks_in(&missing, absent));
-    bool failed = listed.failed || named.failed || both.failed || missing.failed;
+    nl_profile_set_missing(profile, nl_ranks_in(&listed, in_job), nl_ranks_in(&named, in_folder));
+    bool failed = listed.failed || named.failed;
     free(listed.items);
     free(named.items);
-    free(both.items);
-    free(missing.items);
     return !failed;
 }
 
