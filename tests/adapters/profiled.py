@@ -4,7 +4,6 @@ from pathlib import Path
 
 from support import harness
 
-NESTLOG = harness.BUILD / "bin/nestlog"
 PROGRAMS = harness.BUILD / "tests/adapters"
 MELT_INPUT = Path("/usr/share/lammps/examples/melt/in.melt")
 MELT = ["lmp", "-in", MELT_INPUT, "-log", "none"]
@@ -25,7 +24,8 @@ def by_rank(rows, ranks):
 class Case(harness.Case):
     def profile(self, *command, flags=(), **options):
         """Runs a command under `nestlog run`, into run.csv and ranks.csv."""
-        return self.run_here(NESTLOG, "run", "-o", "run.csv,ranks-csv:ranks.csv", *flags, "--", *command, **options)
+        return self.run_here(harness.NESTLOG, "run", "-o", "run.csv,ranks-csv:ranks.csv", *flags, "--", *command,
+                             **options)
 
     def rows(self, name="ranks.csv"):
         return harness.parse_csv(self.read(name))

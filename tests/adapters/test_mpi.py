@@ -1,7 +1,7 @@
 """The MPI adapter, from C."""
 from adapters import profiled
 from adapters.profiled import PROGRAMS, by_rank, figures
-from support.harness import SECOND
+from support.harness import NESTLOG, SECOND
 
 ANY = None  # as often as polling took
 
@@ -140,5 +140,5 @@ class PlainProgram(profiled.Case):
         self.assertEqual(self.calls()["MPI_Allreduce"], 1)
 
     def test_calls_have_the_category_mpi(self):
-        self.run_here(profiled.NESTLOG, "run", "-o", "run.xml", PROGRAMS / "plain", ranks=1)
+        self.run_here(NESTLOG, "run", "-o", "run.xml", PROGRAMS / "plain", ranks=1)
         self.assertEqual(self.read("run.xml").count('category="mpi"'), 5)

@@ -1,5 +1,6 @@
 """The NVTX adapter."""
 from adapters import profiled
+from support.harness import NESTLOG
 
 # (path, thread): calls, for each process of nvtx_ranges.c
 RANGES = {
@@ -26,7 +27,7 @@ class Nvtx(profiled.Case):
     def test_processes_of_a_launcher_that_never_start_mpi_write_a_file_each(self):
         self.profile(self.ranges, ranks=2)
         self.assertEqual(self.files(), ["run.rank0.xml", "run.rank1.xml"])
-        self.run_here(profiled.NESTLOG, "merge", *self.files(), "-o", "ranks-csv:ranks.csv")
+        self.run_here(NESTLOG, "merge", *self.files(), "-o", "ranks-csv:ranks.csv")
         self.assertEqual([self.ranges_of(0), self.ranges_of(1)], [RANGES, RANGES])
 
     def test_a_range_that_opens_before_mpi_holds_its_calls_on_every_rank(self):

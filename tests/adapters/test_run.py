@@ -3,8 +3,9 @@ import shutil
 import signal
 
 from adapters import profiled
-from adapters.profiled import NESTLOG, PROGRAMS
+from adapters.profiled import PROGRAMS
 from support import harness
+from support.harness import NESTLOG
 
 
 class Run(profiled.Case):

@@ -4,7 +4,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from adapters.profiled import MELT, NESTLOG
+from adapters.profiled import MELT
 from bench.figures import show
 from support import harness
 
@@ -28,7 +28,7 @@ def show_loss(name, plain, profiled):
     if missing:
         print(f"{name}: not measured, for want of {missing[0]}")
         return
-    before, after = instructions(plain), instructions(profiled, [NESTLOG, "run", "-o", "run.xml", "--"])
+    before, after = instructions(plain), instructions(profiled, [harness.NESTLOG, "run", "-o", "run.xml", "--"])
     show(f"{name} loses", 100 * (after / before - 1), "%", at_most=1,
          aside=f"{after / 1e6:.0f} M / {before / 1e6:.0f} M instructions outside MPI, 2 ranks")
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from bench.figures import show
 from support import harness
 
-NESTLOG = harness.BUILD / "bin/nestlog"
 ROUNDS = 7
 
 
@@ -14,7 +13,7 @@ def make_files(folder, paths):
     """A profile of two ranks, and the same tree as PETSc writes it."""
     files = {kind: folder / f"{paths}.{kind}" for kind in ("xml", "petsc-xml")}
     harness.run([harness.BUILD / "tests/bench/bench_side_by_side", "report", paths // 1000, files["xml"]], ranks=2)
-    harness.run([NESTLOG, "convert", files["xml"], "-o", f"petsc-xml:{files['petsc-xml']}"])
+    harness.run([harness.NESTLOG, "convert", files["xml"], "-o", f"petsc-xml:{files['petsc-xml']}"])
     return files
 
 
@@ -32,7 +31,7 @@ def run():
     with tempfile.TemporaryDirectory(prefix="nestlog-bench-") as folder:
         small, large = (make_files(Path(folder), paths) for paths in (10_000, 100_000))
         for kind in "xml", "petsc-xml":
-            few, many, parse = best_seconds(*([NESTLOG, "show", "--threshold", 0, files[kind]]
+            few, many, parse = best_seconds(*([harness.NESTLOG, "show", "--threshold", 0, files[kind]]
                                               for files in (small, large)),
                                             ["xmllint", "--stream", "--noout", large[kind]])
             show(f"show all of 100,000 paths, {kind} / xmllint", many / parse, "x", at_most=3,

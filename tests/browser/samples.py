@@ -5,7 +5,7 @@ import shutil
 from faults.spool_case import killed, stuck_job
 from mpi.test_formats import AWKWARD, NOT_TEXT, recursion
 from support import harness
-from support.harness import BUILD, SECOND, alone, started
+from support.harness import BUILD, NESTLOG, SECOND, alone, started
 
 FOLDER = BUILD / "tests/browser/samples"
 MARKUP = ["<img src=x onerror=document.title='run'>", "<!--", "self", "(other)", "\u202egnp.exe", "x" * 60_000]
@@ -69,7 +69,7 @@ def play(name, script, ranks=None, status=0, **settings):
 
 
 def nestlog(*arguments):
-    run(BUILD / "bin/nestlog", *arguments)
+    run(NESTLOG, *arguments)
 
 
 def write_tables(name):

@@ -1,9 +1,8 @@
 """What the tests of the command share: a way to call it, and a small run whose figures can be checked by eye."""
 import re
 
-from support.harness import BUILD, SECOND, Case, started
+from support.harness import NESTLOG, SECOND, Case, started
 
-NESTLOG = BUILD / "bin/nestlog"
 AWKWARD = ["main.<locals>.f", "R&D", "]]>", "</script>", 'a"b', "%s%n", "größe", "two\nlines", " pad ", "tab\tstop",
            "back\\slash", "\\x41", b"caf\xe9", b"bell\x07"]
 

@@ -1,10 +1,7 @@
 import re
-import shutil
 
-from command.cases import NESTLOG, CommandCase, seconds, solver
-from support.harness import alone, by_path, parse_csv
-
-FLAMEGRAPH = shutil.which("flamegraph.pl") or "/usr/share/perl5/Devel/NYTProf/flamegraph.pl"
+from command.cases import CommandCase, seconds, solver
+from support.harness import FLAMEGRAPH, NESTLOG, alone, by_path, parse_csv
 
 
 class Diff(CommandCase):

@@ -3,8 +3,8 @@ import pty
 import re
 import subprocess
 
-from command.cases import NESTLOG, CommandCase, seconds, solver, table
-from support.harness import ENVIRONMENT, alone, started
+from command.cases import CommandCase, seconds, solver, table
+from support.harness import ENVIRONMENT, NESTLOG, alone, started
 
 
 class Tree(CommandCase):

@@ -1,8 +1,8 @@
 import re
 import shlex
 
-from command.cases import NESTLOG, CommandCase, solver
-from support.harness import SOURCE
+from command.cases import CommandCase, solver
+from support.harness import NESTLOG, SOURCE
 
 
 class Usage(CommandCase):

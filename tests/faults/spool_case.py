@@ -4,9 +4,8 @@ import signal
 import subprocess
 import time
 
-from support.harness import BUILD, ENVIRONMENT, MPIEXEC, SECOND, TIMEOUT, Case, started
+from support.harness import BUILD, ENVIRONMENT, MPIEXEC, NESTLOG, SECOND, TIMEOUT, Case, started
 
-COMMAND = BUILD / "bin/nestlog"
 CHURN = BUILD / "tests/churn"
 NEVER_US = TIMEOUT * 10**6
 # So that a sanitizer lets these signals end the process, as they would a user's.
@@ -51,7 +50,7 @@ class SpoolCase(Case):
         return self.play(script, ranks, outputs, status, **{"NESTLOG_SPOOL": "spool", **PLAIN_DEATH, **settings})
 
     def nestlog(self, *arguments, status=0):
-        return self.run_here(COMMAND, *arguments, status=status)
+        return self.run_here(NESTLOG, *arguments, status=status)
 
     def recover(self, *arguments, status=0):
         return self.nestlog("recover", "spool", "-o", "got.csv,got.xml", *arguments, status=status)

@@ -1,8 +1,8 @@
 """nestlog status."""
 import struct
 
-from faults.spool_case import COMMAND, SpoolCase, killed, many_paths, stuck_job
-from support.harness import SECOND, TIMEOUT, alone, started
+from faults.spool_case import SpoolCase, killed, many_paths, stuck_job
+from support.harness import NESTLOG, SECOND, TIMEOUT, alone, started
 
 
 class Status(SpoolCase):
@@ -78,7 +78,7 @@ class Watch(SpoolCase):
     def test_it_follows_a_job_to_its_end_and_not_on_to_an_older_one(self):
         self.spooled(killed(alone().begin("older")))
         job = self.start_script(alone().begin("first").wait().end("first").begin("second").wait().end("second"))
-        watch = self.start(COMMAND, "status", "spool", "--watch")
+        watch = self.start(NESTLOG, "status", "spool", "--watch")
         for words in "rank 0: first", "rank 0: second":
             self.read_until(watch, words)
             self.go_on(job)
@@ -87,6 +87,6 @@ class Watch(SpoolCase):
 
     def test_it_ends_with_its_reader(self):
         self.spooled(killed(alone()))
-        watch = self.start(COMMAND, "status", "spool", "--watch")
+        watch = self.start(NESTLOG, "status", "spool", "--watch")
         watch.stdout.close()
         self.assertEqual(watch.wait(TIMEOUT), 0)

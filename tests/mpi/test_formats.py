@@ -4,13 +4,12 @@ import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
-from support.harness import SECOND, Case, Script, alone, parse_csv, parse_folded, started
+from support.harness import FLAMEGRAPH, SECOND, Case, Script, alone, parse_csv, parse_folded, started
 
 AWKWARD = ["main.<locals>.f", "R&D", "]]>", "</script>", 'a"b', "%s%n", "größe", "two\nlines", "a,b", "a/b\\c", " pad ",
            "tab\tstop"]
 NOT_TEXT = [b"caf\xe9", b"bell\x07", b"\xed\xa0\x80"]
 EVERY_FORMAT = "run.xml,run.html,run.folded,run.txt,run.csv,ranks-csv:ranks.csv"
-FLAMEGRAPH = shutil.which("flamegraph.pl") or "/usr/share/perl5/Devel/NYTProf/flamegraph.pl"
 
 
 def one_after_another(names):

@@ -13,6 +13,8 @@ from xml.etree import ElementTree
 
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["NESTLOG_BUILD"])
+NESTLOG = BUILD / "bin/nestlog"
+FLAMEGRAPH = shutil.which("flamegraph.pl") or "/usr/share/perl5/Devel/NYTProf/flamegraph.pl"
 MPIEXEC = os.environ.get("NESTLOG_MPIEXEC", "mpirun")
 SECOND = 10**9
 TIMEOUT = 120
