@@ -17,7 +17,7 @@ endif()
 
 nl_layer(nl_record
     record/amounts.c record/capture.c record/clock.c record/control.c record/handler.c record/heartbeat.c
-    record/last_error.c record/loop.c record/pair_map.c record/place.c record/probes.c record/process.c record/registry.c
+    record/last_error.c record/loop.c record/pair_map.c record/place.c record/meters.c record/process.c record/registry.c
     record/spool.c record/stack.c record/store.c)
 # Optimised even in a parent project that names no build type.
 set_source_files_properties(record/stack.c record/amounts.c PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:>:-O2>")

@@ -7,6 +7,6 @@ add_custom_command(
     VERBATIM)
 
 nl_layer(nl_viewers
-    csv.c diff_text.c diff_xml.c dot.c findings.c folded.c frames.c order.c output_file.c output_list.c page.c
-    page_notes.c petsc_xml.c positions.c table.c text.c text_by_name.c text_loops.c text_metrics.c text_tree.c
+    csv.c diff_text.c diff_xml.c dot.c findings.c folded.c folded_names.c order.c output_file.c output_list.c page.c
+    page_notes.c petsc_xml.c positions.c grid.c text.c text_by_name.c text_loops.c text_metrics.c text_tree.c
     units.c viewer.c warnings.c xml.c xml_writer.c ${CMAKE_CURRENT_BINARY_DIR}/page_script.c)

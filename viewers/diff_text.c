@@ -6,8 +6,8 @@
 #include "profile/path.h"
 #include "profile/prune.h"
 #include "profile/query.h"
+#include "viewers/grid.h"
 #include "viewers/order.h"
-#include "viewers/table.h"
 #include "viewers/text.h"
 #include "viewers/units.h"
 
@@ -35,39 +35,39 @@ static void add_change(nl_string *text, double change, void (*add_figure)(nl_str
     add_figure(text, change);
 }
 
-static void add_calls(nl_table *table, const nl_view *view, uint32_t index)
+static void add_calls(nl_grid *grid, const nl_view *view, uint32_t index)
 {
     const nl_node *old = &view->baseline->nodes.items[index], *new = &view->profile->nodes.items[index];
     double before = nl_node_mean(view->baseline, old, NL_CALLS), after = nl_node_mean(view->profile, new, NL_CALLS);
     if (before == after || isnan(before + after))
         return;
-    nl_string *text = nl_table_cell_at(table, CALLS, NL_PLAIN);
+    nl_string *text = nl_grid_cell_at(grid, CALLS, NL_PLAIN);
     nl_add_calls(text, before, old->unknown & NL_UNKNOWN_EXACT_CALLS);
     nl_string_add(text, " to ");
     nl_add_calls(text, after, new->unknown &NL_UNKNOWN_EXACT_CALLS);
 }
 
-static void add_row(nl_table *table, const nl_view *view, uint32_t index)
+static void add_row(nl_grid *grid, const nl_view *view, uint32_t index)
 {
     const nl_profile *runs[] = {view->baseline, view->profile};
     bool has[] = {runs[0]->nodes.items[index].rank_count, runs[1]->nodes.items[index].rank_count};
     double before = self_ns(runs[0], index), change = self_ns(runs[1], index) - before;
     nl_ink ink = change > 0 ? NL_RED : change < 0 ? NL_BLUE : NL_PLAIN;
-    nl_table_cell_at(table, START, NL_PLAIN);
-    add_change(nl_table_cell_at(table, CHANGE, ink), change, nl_add_duration);
+    nl_grid_cell_at(grid, START, NL_PLAIN);
+    add_change(nl_grid_cell_at(grid, CHANGE, ink), change, nl_add_duration);
     if (!has[0] || !has[1])
-        nl_string_add(nl_table_cell_at(table, PERCENT, ink), has[0] ? "gone" : "new");
+        nl_string_add(nl_grid_cell_at(grid, PERCENT, ink), has[0] ? "gone" : "new");
     else if (before > 0)
-        add_change(nl_table_cell_at(table, PERCENT, ink), change / before, nl_add_percent);
+        add_change(nl_grid_cell_at(grid, PERCENT, ink), change / before, nl_add_percent);
     for (int run = 0; run < 2; run++)
         if (has[run])
-            nl_add_duration(nl_table_cell_at(table, OLD_SELF + run, NL_PLAIN), self_ns(runs[run], index));
+            nl_add_duration(nl_grid_cell_at(grid, OLD_SELF + run, NL_PLAIN), self_ns(runs[run], index));
     for (int run = 0; run < 2; run++)
         if (has[run])
-            nl_add_duration(nl_table_cell_at(table, OLD_TIME + run, NL_PLAIN),
+            nl_add_duration(nl_grid_cell_at(grid, OLD_TIME + run, NL_PLAIN),
                             nl_node_mean(runs[run], &runs[run]->nodes.items[index], NL_THREAD_TIME));
-    add_calls(table, view, index);
-    nl_path_describe_within(nl_table_cell_at(table, PATH, NL_PLAIN), view->profile, index, SIZE_MAX);
+    add_calls(grid, view, index);
+    nl_path_describe_within(nl_grid_cell_at(grid, PATH, NL_PLAIN), view->profile, index, SIZE_MAX);
 }
 
 static bool write_runs(FILE *file, const nl_view *view)
@@ -118,9 +118,9 @@ bool nl_write_diff_text(FILE *file, const nl_view *view)
             hidden++;
     }
     nl_sort_weighted(rows, count);
-    nl_table table = {columns, COLUMNS};
+    nl_grid grid = {columns, COLUMNS};
     for (uint32_t i = 0; i < count; i++)
-        add_row(&table, view, rows[i].index);
+        add_row(&grid, view, rows[i].index);
     free(rows);
     nl_string key = {0};
     nl_string_add(&key,
@@ -128,6 +128,6 @@ bool nl_write_diff_text(FILE *file, const nl_view *view)
     if (hidden)
         nl_string_format(&key, " Changes below the threshold of %g%%: %u.", new->about.threshold, hidden);
     bool done = write_runs(file, view);
-    done &= nl_table_write(&table, file, view);
+    done &= nl_grid_write(&grid, file, view);
     return nl_prose_write(&key, "", file, view) && done;
 }

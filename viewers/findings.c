@@ -6,8 +6,8 @@
 #include "base/text.h"
 #include "profile/path.h"
 #include "profile/query.h"
+#include "viewers/grid.h"
 #include "viewers/order.h"
-#include "viewers/table.h"
 #include "viewers/text.h"
 #include "viewers/units.h"
 
@@ -148,7 +148,7 @@ static bool write_efficiencies(FILE *file, const nl_view *view)
     static const nl_column columns[COLUMNS] = {
         {"efficiency"}, {"elapsed"}, {"load balance"}, {"communication"}, {"parallel"}};
     const nl_profile *profile = view->profile;
-    nl_table table = {columns, COLUMNS};
+    nl_grid grid = {columns, COLUMNS};
     uint32_t *order = nl_tree_order(view);
     if (!order)
         return false;
@@ -157,18 +157,18 @@ static bool write_efficiencies(FILE *file, const nl_view *view)
         nl_efficiency efficiency;
         if (!nl_node_efficiency(profile, node, &efficiency))
             continue;
-        nl_path_describe(nl_table_cell_at(&table, STAGE, i ? NL_PLAIN : NL_BOLD), profile, order[i]);
-        nl_add_duration(nl_table_cell_at(&table, ELAPSED, NL_PLAIN), nl_node_spread(profile, node, NL_TIME).max);
-        nl_add_percent(nl_table_cell_at(&table, BALANCE, NL_PLAIN), efficiency.load_balance);
-        nl_add_percent(nl_table_cell_at(&table, COMMUNICATION, NL_PLAIN), efficiency.communication);
-        nl_add_percent(nl_table_cell_at(&table, PARALLEL, NL_PLAIN), efficiency.parallel);
+        nl_path_describe(nl_grid_cell_at(&grid, STAGE, i ? NL_PLAIN : NL_BOLD), profile, order[i]);
+        nl_add_duration(nl_grid_cell_at(&grid, ELAPSED, NL_PLAIN), nl_node_spread(profile, node, NL_TIME).max);
+        nl_add_percent(nl_grid_cell_at(&grid, BALANCE, NL_PLAIN), efficiency.load_balance);
+        nl_add_percent(nl_grid_cell_at(&grid, COMMUNICATION, NL_PLAIN), efficiency.communication);
+        nl_add_percent(nl_grid_cell_at(&grid, PARALLEL, NL_PLAIN), efficiency.parallel);
     }
     free(order);
     nl_string note = {0};
-    if (table.cells.count && !nl_profile_knows_mpi(profile))
+    if (grid.cells.count && !nl_profile_knows_mpi(profile))
         nl_string_add(&note, "No MPI calls were recorded, so waiting counts as work here; nestlog run records them.");
-    fputs(table.cells.count ? "\n" : "", file);
-    bool done = nl_table_write(&table, file, view);
+    fputs(grid.cells.count ? "\n" : "", file);
+    bool done = nl_grid_write(&grid, file, view);
     return nl_prose_write(&note, "", file, view) && done;
 }
 

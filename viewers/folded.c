@@ -5,7 +5,7 @@
 
 #include "profile/path.h"
 #include "profile/query.h"
-#include "viewers/frames.h"
+#include "viewers/folded_names.h"
 #include "viewers/order.h"
 
 typedef struct {
@@ -67,22 +67,22 @@ static bool write_stacks(FILE *file, const nl_view *view)
 {
     const nl_profile *profile = view->profile;
     weigher scales[] = {weigher_for(view, view->baseline), weigher_for(view, profile)};
-    nl_frames frames;
+    nl_folded_names names;
     nl_trail stack = {0};
     nl_string line = {0};
-    bool done = nl_frames_make(&frames, profile);
+    bool done = nl_folded_names_make(&names, profile);
     for (uint32_t i = 0; done && i < profile->nodes.count; i++) {
         const nl_node *node = &profile->nodes.items[i];
         if (nl_node_kind(profile, node) == NL_OTHER)
             continue;
         nl_trail_step(&stack, node->depth, ';');
-        nl_string_add(&stack.text, nl_frame_of(&frames, node->name));
+        nl_string_add(&stack.text, nl_folded_name(&names, node->name));
         if (i)
             write_line(file, &line, nl_string_text(&stack.text), scales, i);
     }
     if (done) /* last, because Perfetto knows the format by the semicolons in its first lines */
-        write_line(file, &line, nl_frame_of(&frames, profile->nodes.items[0].name), scales, 0);
-    nl_frames_free(&frames);
+        write_line(file, &line, nl_folded_name(&names, profile->nodes.items[0].name), scales, 0);
+    nl_folded_names_free(&names);
     free(line.items);
     return nl_trail_end(&stack) && done && !line.failed;
 }

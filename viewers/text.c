@@ -6,8 +6,8 @@
 
 #include "base/text.h"
 #include "profile/query.h"
+#include "viewers/grid.h"
 #include "viewers/positions.h"
-#include "viewers/table.h"
 #include "viewers/units.h"
 #include "viewers/warnings.h"
 

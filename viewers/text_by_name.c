@@ -8,8 +8,8 @@
 #include "profile/path.h"
 #include "profile/prune.h"
 #include "profile/query.h"
+#include "viewers/grid.h"
 #include "viewers/order.h"
-#include "viewers/table.h"
 #include "viewers/text.h"
 #include "viewers/units.h"
 
@@ -21,7 +21,7 @@ typedef struct {
     nl_weighted *rows; /* room for any list of names or edges */
     nl_column columns[COLUMNS];
     nl_string metric_title;
-    nl_table table;
+    nl_grid grid;
 } listing;
 
 static bool start(listing *list, const nl_view *view)
@@ -38,7 +38,7 @@ static bool start(listing *list, const nl_view *view)
                                         {"paths", 4}}};
     nl_text_show(&list->metric_title, view->metric ? view->metric : "", 24);
     list->columns[AMOUNT].title = nl_string_text(&list->metric_title);
-    list->table = (nl_table){list->columns, COLUMNS};
+    list->grid = (nl_grid){list->columns, COLUMNS};
     return nl_by_name_make(&list->tables, view->profile, nl_view_metric(view)) &&
            (list->rows = nl_zeroed((size_t)view->profile->names.count + list->tables.edges.count, sizeof *list->rows));
 }
@@ -50,7 +50,7 @@ static bool finish(listing *list, FILE *file, const char *key)
     nl_string_format(&prose, "%s%s%s", profile->about.rank_count > 1 ? "Means over ranks. " : "",
                      nl_profile_has_threads(profile) ? "Times are summed over threads. " : "", key);
     fputc('\n', file);
-    bool done = nl_table_write(&list->table, file, list->view);
+    bool done = nl_grid_write(&list->grid, file, list->view);
     done &= nl_prose_write(&prose, "", file, list->view);
     nl_by_name_free(&list->tables);
     free(list->rows);
@@ -61,23 +61,23 @@ static bool finish(listing *list, FILE *file, const char *key)
 static void add_row(listing *list, uint32_t depth, uint32_t name, const nl_total *total)
 {
     const nl_profile *profile = list->view->profile;
-    nl_table *table = &list->table;
+    nl_grid *grid = &list->grid;
     double all_ns = nl_node_mean(profile, profile->nodes.items, NL_THREAD_TIME);
-    nl_table_name(table, depth, profile->names.items[name].kind, nl_text_of(profile, profile->names.items[name].text));
-    nl_add_duration(nl_table_cell_at(table, SELF, NL_PLAIN), total->self_ns);
-    nl_add_percent(nl_table_cell_at(table, SELF_SHARE, NL_PLAIN), total->self_ns / all_ns);
+    nl_grid_name(grid, depth, profile->names.items[name].kind, nl_text_of(profile, profile->names.items[name].text));
+    nl_add_duration(nl_grid_cell_at(grid, SELF, NL_PLAIN), total->self_ns);
+    nl_add_percent(nl_grid_cell_at(grid, SELF_SHARE, NL_PLAIN), total->self_ns / all_ns);
     if (list->view->is_decorated)
-        nl_add_bar(nl_table_cell_at(table, BAR, NL_BLUE), total->self_ns / all_ns);
-    nl_add_duration(nl_table_cell_at(table, TIME, NL_PLAIN), total->time_ns);
-    nl_add_percent(nl_table_cell_at(table, SHARE, NL_PLAIN), total->time_ns / all_ns);
-    nl_add_calls(nl_table_cell_at(table, CALLS, NL_PLAIN), total->calls, total->calls_are_estimates);
+        nl_add_bar(nl_grid_cell_at(grid, BAR, NL_BLUE), total->self_ns / all_ns);
+    nl_add_duration(nl_grid_cell_at(grid, TIME, NL_PLAIN), total->time_ns);
+    nl_add_percent(nl_grid_cell_at(grid, SHARE, NL_PLAIN), total->time_ns / all_ns);
+    nl_add_calls(nl_grid_cell_at(grid, CALLS, NL_PLAIN), total->calls, total->calls_are_estimates);
     if (total->calls > 0)
-        nl_add_duration(nl_table_cell_at(table, PER_CALL, NL_PLAIN), total->time_ns / total->calls);
+        nl_add_duration(nl_grid_cell_at(grid, PER_CALL, NL_PLAIN), total->time_ns / total->calls);
     uint32_t metric = nl_view_metric(list->view);
     if (metric != NL_NONE)
-        nl_add_amount(nl_table_cell_at(table, AMOUNT, NL_PLAIN), total->amount,
+        nl_add_amount(nl_grid_cell_at(grid, AMOUNT, NL_PLAIN), total->amount,
                       nl_text_of(profile, profile->metrics.items[metric].unit));
-    nl_string_add_integer(nl_table_cell_at(table, PATHS, NL_DIM), total->paths);
+    nl_string_add_integer(nl_grid_cell_at(grid, PATHS, NL_DIM), total->paths);
 }
 
 static double weight_of(const nl_total *total, nl_sort_key key, uint32_t name)
@@ -126,7 +126,7 @@ static void add_edges(listing *list, uint32_t name, bool are_callers)
     }
     nl_sort_weighted(list->rows, count);
     if (count)
-        nl_string_add(nl_table_cell_at(&list->table, NAME, NL_DIM), are_callers ? "  is called by" : "  calls");
+        nl_string_add(nl_grid_cell_at(&list->grid, NAME, NL_DIM), are_callers ? "  is called by" : "  calls");
     NL_EACH (const nl_weighted, row, list->rows, count) {
         const nl_edge *edge = &list->tables.edges.items[row->index];
         add_row(list, 2, are_callers ? edge->caller : edge->callee, &edge->total);

@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "profile/path.h"
 #include "profile/query.h"
+#include "viewers/grid.h"
 #include "viewers/order.h"
-#include "viewers/table.h"
 #include "viewers/text.h"
 #include "viewers/units.h"
 
@@ -22,12 +22,12 @@ static void add_share(nl_string *line, nl_u128 passes, const nl_loop *loop)
 static void add_steps(nl_string *line, const nl_profile *profile, const nl_route *route)
 {
     const char *joiner = "";
-    NL_EACH_IN (uint32_t, step, profile->steps, route->steps) {
+    NL_EACH_IN (uint32_t, step, profile->route_names, route->children) {
         nl_string_add(line, joiner);
         nl_text_show(line, nl_text_of(profile, profile->names.items[*step].text), 40);
         joiner = " + ";
     }
-    nl_string_add(line, route->steps.count ? "" : "(no events)");
+    nl_string_add(line, route->children.count ? "" : "(no events)");
 }
 
 static bool add_routes(nl_string *line, const nl_profile *profile, const nl_loop *loop)

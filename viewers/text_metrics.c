@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "profile/path.h"
 #include "profile/query.h"
-#include "viewers/table.h"
+#include "viewers/grid.h"
 #include "viewers/text.h"
 #include "viewers/units.h"
 
@@ -41,7 +41,7 @@ static void add_where(nl_string *text, const nl_profile *profile, uint32_t metri
 }
 
 /* Adds rows for the groups that `path` does not share with `previous`, and starts the metric's own. */
-static void add_name(nl_table *table, const char *path, const char *previous)
+static void add_name(nl_grid *grid, const char *path, const char *previous)
 {
     uint32_t depth = 0;
     for (const char *part = path;; depth++) {
@@ -49,8 +49,8 @@ static void add_name(nl_table *table, const char *path, const char *previous)
         bool is_last = !part[length];
         if (is_last || strncmp(path, previous, prefix) != 0 || (previous[prefix] && previous[prefix] != '/')) {
             char *name = strndup(part, length);
-            table->text.failed |= !name;
-            nl_table_name(table, depth, NL_EVENT, name ? name : "");
+            grid->text.failed |= !name;
+            nl_grid_name(grid, depth, NL_EVENT, name ? name : "");
             free(name);
         }
         if (is_last)
@@ -59,39 +59,39 @@ static void add_name(nl_table *table, const char *path, const char *previous)
     }
 }
 
-static void add_figures(nl_table *table, const nl_profile *profile, uint32_t index)
+static void add_figures(nl_grid *grid, const nl_profile *profile, uint32_t index)
 {
     const nl_metric *metric = &profile->metrics.items[index];
     const nl_node *root = profile->nodes.items;
     const char *unit = nl_text_of(profile, metric->unit);
-    nl_text_show(nl_table_cell_at(table, LABEL, NL_DIM), nl_text_of(profile, metric->label), 24);
-    nl_add_amount(nl_table_cell_at(table, TOTAL, NL_PLAIN), nl_node_metric(profile, root, index), unit);
+    nl_text_show(nl_grid_cell_at(grid, LABEL, NL_DIM), nl_text_of(profile, metric->label), 24);
+    nl_add_amount(nl_grid_cell_at(grid, TOTAL, NL_PLAIN), nl_node_metric(profile, root, index), unit);
     if (metric->is_gauge)
-        nl_string_add(nl_table_cell_at(table, RATE, NL_DIM), "(peak)");
+        nl_string_add(nl_grid_cell_at(grid, RATE, NL_DIM), "(peak)");
     else
-        nl_add_rate(nl_table_cell_at(table, RATE, NL_PLAIN), nl_node_rate(profile, root, index), unit);
+        nl_add_rate(nl_grid_cell_at(grid, RATE, NL_PLAIN), nl_node_rate(profile, root, index), unit);
     nl_spread spread = nl_node_metric_spread(profile, root, index);
     if (profile->about.rank_count > 1 && spread.max_rank >= 0) {
-        nl_add_amount(nl_table_cell_at(table, MAX, NL_PLAIN), spread.max, unit);
-        nl_string_add_integer(nl_table_cell_at(table, MAX_RANK, NL_PLAIN), (uint32_t)spread.max_rank);
+        nl_add_amount(nl_grid_cell_at(grid, MAX, NL_PLAIN), spread.max, unit);
+        nl_string_add_integer(nl_grid_cell_at(grid, MAX_RANK, NL_PLAIN), (uint32_t)spread.max_rank);
     }
-    add_where(nl_table_cell_at(table, WHERE, NL_PLAIN), profile, index);
+    add_where(nl_grid_cell_at(grid, WHERE, NL_PLAIN), profile, index);
 }
 
 bool nl_write_metrics(FILE *file, const nl_view *view)
 {
     const nl_profile *profile = view->profile;
-    nl_table table = {columns, COLUMNS};
+    nl_grid grid = {columns, COLUMNS};
     const char *previous = "";
     for (uint32_t i = 0; i < profile->metrics.count; i++) {
         if (!nl_profile_holds_metric(profile, i))
             continue;
         const char *path = nl_text_of(profile, profile->metrics.items[i].path);
-        add_name(&table, path, previous);
-        add_figures(&table, profile, i);
+        add_name(&grid, path, previous);
+        add_figures(&grid, profile, i);
         previous = path;
     }
-    if (table.cells.count)
+    if (grid.cells.count)
         fputc('\n', file);
-    return nl_table_write(&table, file, view);
+    return nl_grid_write(&grid, file, view);
 }

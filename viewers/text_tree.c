@@ -3,8 +3,8 @@
 
 #include "base/text.h"
 #include "profile/query.h"
+#include "viewers/grid.h"
 #include "viewers/order.h"
-#include "viewers/table.h"
 #include "viewers/text.h"
 #include "viewers/units.h"
 
@@ -34,7 +34,7 @@ enum {
 typedef struct {
     const nl_view *view;
     const nl_profile *profile;
-    nl_table table;
+    nl_grid grid;
     double run_ns;
     uint32_t flops, metric;
     bool has_threads, has_other;
@@ -42,7 +42,7 @@ typedef struct {
 
 static nl_string *cell(tree *shown, uint32_t column)
 {
-    return nl_table_cell_at(&shown->table, column, NL_PLAIN);
+    return nl_grid_cell_at(&shown->grid, column, NL_PLAIN);
 }
 
 static void add_spread(tree *shown, nl_spread time)
@@ -50,9 +50,9 @@ static void add_spread(tree *shown, nl_spread time)
     bool is_uneven = time.max > UNEVEN * time.mean && time.max - time.mean > NOTABLE * shown->run_ns;
     nl_ink ink = is_uneven ? NL_RED : NL_PLAIN;
     nl_add_duration(cell(shown, MIN), time.min);
-    nl_add_duration(nl_table_cell_at(&shown->table, MAX, ink), time.max);
+    nl_add_duration(nl_grid_cell_at(&shown->grid, MAX, ink), time.max);
     if (time.max > 0)
-        nl_string_add_integer(nl_table_cell_at(&shown->table, SLOWEST, ink), (uint32_t)time.max_rank);
+        nl_string_add_integer(nl_grid_cell_at(&shown->grid, SLOWEST, ink), (uint32_t)time.max_rank);
 }
 
 static void add_threads(tree *shown, const nl_node *node)
@@ -88,7 +88,7 @@ static void add_note(tree *shown, const nl_node *node)
     bool is_partial = node->rank_count < shown->profile->about.rank_count && !(node->unknown & NL_UNKNOWN_RANKS);
     if (!is_open && !is_partial)
         return;
-    nl_string *text = nl_table_cell_at(&shown->table, NOTE, NL_DIM);
+    nl_string *text = nl_grid_cell_at(&shown->grid, NOTE, NL_DIM);
     if (is_partial)
         nl_string_format(text, "%u/%u ranks%s", node->rank_count, shown->profile->about.rank_count,
                          is_open ? ", " : "");
@@ -100,12 +100,12 @@ static void add_row(tree *shown, const nl_node *node)
     const nl_profile *profile = shown->profile;
     nl_spread time = nl_node_spread(profile, node, NL_TIME);
     shown->has_other |= nl_node_kind(profile, node) == NL_OTHER;
-    nl_table_name(&shown->table, node->depth, nl_node_kind(profile, node), nl_node_name(profile, node));
+    nl_grid_name(&shown->grid, node->depth, nl_node_kind(profile, node), nl_node_name(profile, node));
     nl_add_duration(cell(shown, TIME), time.mean);
     if (shown->run_ns > 0)
         nl_add_percent(cell(shown, SHARE), time.mean / shown->run_ns);
     if (shown->view->is_decorated)
-        nl_add_bar(nl_table_cell_at(&shown->table, BAR, NL_BLUE), time.mean / shown->run_ns);
+        nl_add_bar(nl_grid_cell_at(&shown->grid, BAR, NL_BLUE), time.mean / shown->run_ns);
     nl_add_duration(cell(shown, SELF), nl_node_mean(profile, node, NL_SELF));
     nl_add_calls(cell(shown, CALLS), nl_node_mean(profile, node, NL_CALLS), node->unknown & NL_UNKNOWN_EXACT_CALLS);
     if (profile->about.rank_count > 1 && nl_node_kind(profile, node) != NL_OTHER)
@@ -154,7 +154,7 @@ bool nl_write_tree(FILE *file, const nl_view *view)
     };
     tree shown = {.view = view,
                   .profile = profile,
-                  .table = {columns, COLUMNS},
+                  .grid = {columns, COLUMNS},
                   .run_ns = nl_node_mean(profile, profile->nodes.items, NL_TIME),
                   .flops = view->metric ? NL_NONE : nl_profile_find_metric(profile, "flops"),
                   .metric = nl_view_metric(view),
@@ -164,7 +164,7 @@ bool nl_write_tree(FILE *file, const nl_view *view)
         if (!view->levels || profile->nodes.items[order[i]].depth < view->levels)
             add_row(&shown, &profile->nodes.items[order[i]]);
     fputc('\n', file);
-    bool done = nl_table_write(&shown.table, file, view) && order && write_key(file, &shown);
+    bool done = nl_grid_write(&shown.grid, file, view) && order && write_key(file, &shown);
     free(order);
     free(metric_title.items);
     return done;

@@ -137,7 +137,7 @@ static void write_loop(nl_xml *xml, const nl_profile *profile, const nl_loop *lo
     NL_EACH_IN (nl_route, route, profile->routes, loop->routes) {
         nl_xml_start(xml, "route");
         nl_xml_integer_attribute(xml, "passes", route->passes);
-        NL_EACH_IN (uint32_t, step, profile->steps, route->steps) {
+        NL_EACH_IN (uint32_t, step, profile->route_names, route->children) {
             nl_xml_start(xml, "step");
             write_name(xml, profile, *step);
             nl_xml_end(xml);

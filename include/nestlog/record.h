@@ -82,7 +82,7 @@ NESTLOG_API nestlog_status nestlog_attach(nestlog_place place);
 /* --- Control --- */
 
 /* For this thread, and they nest. While paused, begins and ends still match but make nothing, amounts and
- * iterations are dropped, and time stays in the open event. */
+ * passes are dropped, and time stays in the open event. */
 NESTLOG_API nestlog_status nestlog_pause(void);
 NESTLOG_API nestlog_status nestlog_resume(void);
 

@@ -16,19 +16,19 @@ static uint32_t tag_of(uint64_t hash)
     return (uint32_t)(((hash ^ hash >> 32) * UINT64_C(0x9e3779b97f4a7c15)) >> 32);
 }
 
-nl_probe nl_lookup_start(const nl_lookup *lookup, uint64_t hash)
+nl_search nl_lookup_start(const nl_lookup *lookup, uint64_t hash)
 {
     uint32_t tag = tag_of(hash);
-    return (nl_probe){.tag = tag, .slot = tag & (lookup->size - 1)};
+    return (nl_search){.tag = tag, .slot = tag & (lookup->size - 1)};
 }
 
-bool nl_lookup_next(const nl_lookup *lookup, nl_probe *probe)
+bool nl_lookup_next(const nl_lookup *lookup, nl_search *search)
 {
-    while (lookup->size && lookup->slots[probe->slot].item_plus_one) {
-        struct nl_lookup_slot slot = lookup->slots[probe->slot];
-        probe->slot = (probe->slot + 1) & (lookup->size - 1);
-        if (slot.tag == probe->tag) {
-            probe->item = slot.item_plus_one - 1;
+    while (lookup->size && lookup->slots[search->slot].item_plus_one) {
+        struct nl_lookup_slot slot = lookup->slots[search->slot];
+        search->slot = (search->slot + 1) & (lookup->size - 1);
+        if (slot.tag == search->tag) {
+            search->item = slot.item_plus_one - 1;
             return true;
         }
     }

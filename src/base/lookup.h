@@ -1,8 +1,8 @@
 /* A hash index over items that live elsewhere: it maps a hash to candidates, and the caller compares them.
  *
- *     nl_probe probe = nl_lookup_start(&lookup, hash);
- *     while (nl_lookup_next(&lookup, &probe))
- *         if (items[probe.item] is the one) return probe.item;
+ *     nl_search search = nl_lookup_start(&lookup, hash);
+ *     while (nl_lookup_next(&lookup, &search))
+ *         if (items[search.item] is the one) return search.item;
  *     nl_lookup_add(&lookup, hash, new_item);
  */
 #ifndef NL_LOOKUP_H
@@ -21,13 +21,13 @@ typedef struct {
 
 typedef struct {
     uint32_t tag, slot, item;
-} nl_probe;
+} nl_search;
 
 /* FNV-1a, continued from `hash`. */
 uint64_t nl_hash_bytes(uint64_t hash, const void *bytes, size_t length);
 
-nl_probe nl_lookup_start(const nl_lookup *lookup, uint64_t hash);
-bool nl_lookup_next(const nl_lookup *lookup, nl_probe *probe);
+nl_search nl_lookup_start(const nl_lookup *lookup, uint64_t hash);
+bool nl_lookup_next(const nl_lookup *lookup, nl_search *search);
 
 /* False if out of memory. */
 bool nl_lookup_add(nl_lookup *lookup, uint64_t hash, uint32_t item);

@@ -21,7 +21,7 @@ nl_outcome nl_verb_convert(const nl_request *request, nl_error *error)
     nl_outputs outputs;
     nl_view view;
     nl_profile *profile =
-        nl_plan_outputs(&outputs, request, NULL, error) ? nl_load_selection(request, &view, error) : NULL;
+        nl_plan_outputs(&outputs, request, NULL, error) ? nl_read_selection(request, &view, error) : NULL;
     bool done = profile && check_weights(&outputs, &view, error) && nl_deliver(&outputs, view, error);
     nestlog_profile_free(profile);
     nl_outputs_free(&outputs);

@@ -27,8 +27,8 @@ static bool check_formats(const nl_outputs *outputs, nl_error *error)
 
 static bool compare(nl_diff *diff, const nl_request *request, nl_error *error)
 {
-    nl_profile *old = nl_load(request->words[0], request, error);
-    nl_profile *new = old ? nl_load(request->words[1], request, error) : NULL;
+    nl_profile *old = nl_read_argument(request->words[0], request, error);
+    nl_profile *new = old ? nl_read_argument(request->words[1], request, error) : NULL;
     bool done = new && (nl_diff_make(diff, old, new) || nl_fail_memory(error));
     if (done && request->threshold >= 0)
         diff->new->about.threshold = request->threshold;

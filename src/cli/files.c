@@ -37,7 +37,7 @@ static void show_progress(const char *name, uint64_t done, uint64_t size)
     free(line.items);
 }
 
-nl_profile *nl_load(const char *path, const nl_request *request, nl_error *error)
+nl_profile *nl_read_argument(const char *path, const nl_request *request, nl_error *error)
 {
     struct stat file;
     if (strcmp(path, "-") != 0 && stat(path, &file) == 0 && S_ISDIR(file.st_mode)) {

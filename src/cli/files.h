@@ -6,7 +6,7 @@
 #include "viewers/outputs.h"
 
 /* With a progress line on a terminal, if it takes long. */
-nl_profile *nl_load(const char *path, const nl_request *request, nl_error *error);
+nl_profile *nl_read_argument(const char *path, const nl_request *request, nl_error *error);
 
 /* The request's outputs, or else `fallback`, which may be NULL. Fails unless all can be written and none is an input,
  * so that a mistake shows before any work is done. Free them either way. */

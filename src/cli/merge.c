@@ -25,7 +25,7 @@ typedef struct {
     nl_error *error;
     part *parts;
     int count;
-    nl_runs runs;
+    nl_ranges ranges;
     uint64_t rank_count, paths_seen;
 } merger;
 
@@ -37,7 +37,7 @@ static bool can_be_read_again(const char *path)
 
 static bool load(const merger *work, part *file)
 {
-    file->profile = nl_load(file->path, work->request, work->error);
+    file->profile = nl_read_argument(file->path, work->request, work->error);
     if (!file->profile || !work->request->renumber)
         return file->profile;
     if (file->profile->about.rank_count > (uint32_t)(NL_MAX_RANKS - file->first_rank))
@@ -59,7 +59,7 @@ static bool survey(merger *work, int place)
         return nl_fail(work->error, NESTLOG_ERROR_ARGUMENT, "%.400s and %.400s have different roots",
                        work->parts[0].path, file->path);
     nl_ranks ranks = nl_ranks_of(profile, profile->about.ranks);
-    file->ranks = nl_ranks_copy(&work->runs, ranks);
+    file->ranks = nl_ranks_copy(&work->ranges, ranks);
     file->first_rank = nl_ranks_at(ranks, 0);
     work->rank_count += profile->about.rank_count;
     work->paths_seen += profile->nodes.count;
@@ -67,7 +67,7 @@ static bool survey(merger *work, int place)
         nestlog_profile_free(file->profile);
         file->profile = NULL;
     }
-    return !work->runs.failed || nl_fail_memory(work->error);
+    return !work->ranges.failed || nl_fail_memory(work->error);
 }
 
 static int compare_parts(const void *left, const void *right)
@@ -81,10 +81,10 @@ static bool check_ranks(const merger *work)
 {
     const part *end = work->parts + work->count;
     for (const part *file = work->parts; file < end; file++) {
-        nl_ranks ranks = nl_ranks_in(&work->runs, file->ranks);
+        nl_ranks ranks = nl_ranks_in(&work->ranges, file->ranks);
         int32_t last = nl_ranks_at(ranks, nl_ranks_count(ranks) - 1);
         for (const part *later = file + 1; later < end && later->first_rank <= last; later++) {
-            int32_t shared = nl_ranks_first_shared(ranks, nl_ranks_in(&work->runs, later->ranks));
+            int32_t shared = nl_ranks_first_shared(ranks, nl_ranks_in(&work->ranges, later->ranks));
             if (shared >= 0)
                 return nl_fail(work->error, NESTLOG_ERROR_ARGUMENT,
                                "%.400s and %.400s both hold rank %d; --renumber makes them different ranks", file->path,
@@ -98,7 +98,7 @@ static bool load_again(const merger *work, part *file)
 {
     return load(work, file) &&
            (nl_ranks_equal(nl_ranks_of(file->profile, file->profile->about.ranks),
-                           nl_ranks_in(&work->runs, file->ranks)) ||
+                           nl_ranks_in(&work->ranges, file->ranks)) ||
             nl_fail(work->error, NESTLOG_ERROR_FILE, "%s changed while it was being merged", file->path));
 }
 
@@ -109,13 +109,13 @@ static nl_profile *join(merger *work)
             return NULL;
     nl_sort(work->parts, (size_t)work->count, sizeof *work->parts, compare_parts);
     bool done = check_ranks(work);
-    bool samples = work->rank_count == (uint64_t)work->count && !work->request->all_detail;
+    bool thins_detail = work->rank_count == (uint64_t)work->count && !work->request->all_detail;
     nl_pile pile = {0};
     for (int i = 0; done && i < work->count; i++) {
         part *file = &work->parts[i];
         if (!(done = file->profile || load_again(work, file)))
             break;
-        if (samples && !nl_schedule_samples(i, work->count))
+        if (thins_detail && !nl_schedule_keeps_detail(i, work->count))
             nl_drop_rows(file->profile);
         nl_pile_add(&pile, file->profile);
         file->profile = NULL;
@@ -138,7 +138,7 @@ nl_outcome nl_verb_merge(const nl_request *request, nl_error *error)
     for (int i = 0; work.parts && i < work.count; i++)
         nestlog_profile_free(work.parts[i].profile);
     free(work.parts);
-    free(work.runs.items);
+    free(work.ranges.items);
     nl_outputs_free(&outputs);
     return done ? NL_DONE : NL_FAILED;
 }

@@ -27,7 +27,7 @@ static bool select_rank(nl_profile **profile, const nl_request *request, nl_erro
     if (nl_ranks_has(kept, request->rank))
         return replace(profile, nl_one_rank(*profile, request->rank), error);
     nl_string others = {0};
-    if (about->ranks_unknown || (is_covered && !kept.run_count))
+    if (about->ranks_unknown || (is_covered && !kept.range_count))
         nl_string_add(&others, "no single rank");
     else
         nl_ranks_describe(&others, is_covered ? kept : covered);
@@ -99,9 +99,9 @@ static bool check_sort_key(const nl_request *request, nl_error *error)
     return true;
 }
 
-nl_profile *nl_load_selection(const nl_request *request, nl_view *view, nl_error *error)
+nl_profile *nl_read_selection(const nl_request *request, nl_view *view, nl_error *error)
 {
-    nl_profile *profile = check_sort_key(request, error) ? nl_load(request->words[0], request, error) : NULL;
+    nl_profile *profile = check_sort_key(request, error) ? nl_read_argument(request->words[0], request, error) : NULL;
     if (!profile || !check_metric(profile, request, error) || !select_rank(&profile, request, error) ||
         !select_paths(&profile, request, error)) {
         nestlog_profile_free(profile);

@@ -57,7 +57,7 @@ static bool print_parts(const nl_request *request, nl_view view, nl_error *error
 nl_outcome nl_verb_show(const nl_request *request, nl_error *error)
 {
     nl_view view;
-    nl_profile *profile = nl_load_selection(request, &view, error);
+    nl_profile *profile = nl_read_selection(request, &view, error);
     bool done = profile && check_callee(profile, request, error) && print_parts(request, view, error);
     nestlog_profile_free(profile);
     return done ? NL_DONE : NL_FAILED;

@@ -37,18 +37,18 @@ static condition condition_of(const nl_pulse *pulse, int64_t now)
 /* The rank that fell silent first is likely the one that took the others with it, so it is named. */
 static void add_condition(nl_string *lines, const nl_recovery *recovery, condition which, int64_t now)
 {
-    nl_runs runs = {0};
+    nl_ranges ranges = {0};
     nl_span set = {0};
     const nl_pulse *first = NULL, *last = NULL;
     NL_EACH (const nl_pulse, pulse, recovery->pulses.items, recovery->pulses.count) {
         if (condition_of(pulse, now) != which)
             continue;
-        nl_ranks_extend(&runs, &set, (nl_run){pulse->rank, 1, 1});
+        nl_ranks_extend(&ranges, &set, (nl_range){pulse->rank, 1, 1});
         first = first && first->heard <= pulse->heard ? first : pulse;
         last = last && last->heard >= pulse->heard ? last : pulse;
     }
     if (first && last) {
-        nl_ranks_describe(lines, nl_ranks_in(&runs, set));
+        nl_ranks_describe(lines, nl_ranks_in(&ranges, set));
         nl_string_format(lines, ": %s %lld s ago%s", words[which].what, (long long)NL_MAX(now - last->heard, 0),
                          words[which].aside);
         if (last->heard - first->heard > SILENT_AFTER_S)
@@ -56,8 +56,8 @@ static void add_condition(nl_string *lines, const nl_recovery *recovery, conditi
                              (long long)(now - first->heard));
         nl_string_add_char(lines, '\n');
     }
-    lines->failed |= runs.failed;
-    free(runs.items);
+    lines->failed |= ranges.failed;
+    free(ranges.items);
 }
 
 static bool print_status(const nl_recovery *recovery, const char *lead, uint32_t most_positions, nl_error *error)

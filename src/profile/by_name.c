@@ -30,9 +30,9 @@ static void add_node(nl_total *total, uint32_t *covered, const nl_profile *profi
 static uint32_t edge_between(nl_by_name *tables, nl_lookup *lookup, uint32_t caller, uint32_t callee)
 {
     uint64_t pair = (uint64_t)caller << 32 | callee;
-    for (nl_probe probe = nl_lookup_start(lookup, pair); nl_lookup_next(lookup, &probe);)
-        if (tables->edges.items[probe.item].caller == caller && tables->edges.items[probe.item].callee == callee)
-            return probe.item;
+    for (nl_search search = nl_lookup_start(lookup, pair); nl_lookup_next(lookup, &search);)
+        if (tables->edges.items[search.item].caller == caller && tables->edges.items[search.item].callee == callee)
+            return search.item;
     if (!NL_RESERVE(&tables->edges, 1) || !nl_lookup_add(lookup, pair, tables->edges.count))
         return NL_NONE;
     tables->edges.items[tables->edges.count] = (nl_edge){caller, callee};

@@ -19,9 +19,9 @@ bool nl_draft_start_like(nl_draft *draft, const nl_profile *from)
         return false;
     nl_profile *profile = draft->profile;
     profile->about = from->about;
-    profile->about.ranks = nl_ranks_copy(&profile->runs, nl_ranks_of(from, from->about.ranks));
-    profile->about.detail_ranks = nl_ranks_copy(&profile->runs, nl_ranks_of(from, from->about.detail_ranks));
-    profile->about.missing_ranks = nl_ranks_copy(&profile->runs, nl_ranks_of(from, from->about.missing_ranks));
+    profile->about.ranks = nl_ranks_copy(&profile->ranges, nl_ranks_of(from, from->about.ranks));
+    profile->about.detail_ranks = nl_ranks_copy(&profile->ranges, nl_ranks_of(from, from->about.detail_ranks));
+    profile->about.missing_ranks = nl_ranks_copy(&profile->ranges, nl_ranks_of(from, from->about.missing_ranks));
     nl_facts_copy(profile, from);
     NL_EACH (const nl_name, name, from->names.items, from->names.count)
         nl_draft_name(draft, name->kind, nl_text_of(from, name->text), nl_text_of(from, name->category));
@@ -35,12 +35,12 @@ uint32_t nl_draft_name(nl_draft *draft, nl_kind kind, const char *text, const ch
 {
     nl_profile *profile = draft->profile;
     uint64_t hash = nl_path_hash(NL_HASH_START, kind, text);
-    for (nl_probe probe = nl_lookup_start(&draft->names, hash); nl_lookup_next(&draft->names, &probe);) {
-        nl_name *name = &profile->names.items[probe.item];
+    for (nl_search search = nl_lookup_start(&draft->names, hash); nl_lookup_next(&draft->names, &search);) {
+        nl_name *name = &profile->names.items[search.item];
         if (name->kind == kind && strcmp(nl_text_of(profile, name->text), text) == 0) {
             if (!name->category)
                 name->category = nl_profile_add_text(profile, category);
-            return probe.item;
+            return search.item;
         }
     }
     if (!NL_RESERVE(&profile->names, 1) || !nl_lookup_add(&draft->names, hash, profile->names.count)) {
@@ -60,9 +60,9 @@ uint32_t nl_draft_node(nl_draft *draft, uint32_t parent, uint32_t name)
     if (name == NL_NONE)
         return NL_NONE;
     uint64_t pair = (uint64_t)parent << 32 | name;
-    for (nl_probe probe = nl_lookup_start(&draft->paths, pair); nl_lookup_next(&draft->paths, &probe);)
-        if (profile->nodes.items[probe.item].parent == parent && profile->nodes.items[probe.item].name == name)
-            return probe.item;
+    for (nl_search search = nl_lookup_start(&draft->paths, pair); nl_lookup_next(&draft->paths, &search);)
+        if (profile->nodes.items[search.item].parent == parent && profile->nodes.items[search.item].name == name)
+            return search.item;
     if (!NL_RESERVE(&profile->nodes, 1) || !nl_lookup_add(&draft->paths, pair, profile->nodes.count)) {
         profile->nodes.failed = true;
         return NL_NONE;
@@ -103,7 +103,7 @@ static bool sort_names(nl_profile *profile)
         }
         NL_EACH (nl_node, node, profile->nodes.items, profile->nodes.count)
             node->name = moved_to[node->name];
-        NL_EACH (uint32_t, step, profile->steps.items, profile->steps.count)
+        NL_EACH (uint32_t, step, profile->route_names.items, profile->route_names.count)
             *step = moved_to[*step];
     }
     free(sorted);

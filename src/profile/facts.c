@@ -18,7 +18,7 @@ void nl_facts_copy(nl_profile *profile, const nl_profile *from)
         nl_fact copy = *fact;
         copy.subject = nl_profile_add_text(profile, nl_text_of(from, fact->subject));
         copy.detail = nl_profile_add_text(profile, nl_text_of(from, fact->detail));
-        copy.ranks = nl_ranks_copy(&profile->runs, nl_ranks_of(from, fact->ranks));
+        copy.ranks = nl_ranks_copy(&profile->ranges, nl_ranks_of(from, fact->ranks));
         NL_APPEND(&profile->facts, copy);
     }
 }
@@ -44,11 +44,11 @@ static int compare_facts(const void *left, const void *right, void *profile)
 
 static void join(nl_profile *profile, nl_fact *into, const nl_fact *from)
 {
-    nl_runs scratch = {0};
+    nl_ranges scratch = {0};
     nl_span both = nl_ranks_union(&scratch, nl_ranks_of(profile, into->ranks), nl_ranks_of(profile, from->ranks));
-    into->ranks = nl_ranks_copy(&profile->runs, nl_ranks_in(&scratch, both));
+    into->ranks = nl_ranks_copy(&profile->ranges, nl_ranks_in(&scratch, both));
     into->count += from->count;
-    profile->runs.failed |= scratch.failed;
+    profile->ranges.failed |= scratch.failed;
     free(scratch.items);
 }
 

@@ -7,7 +7,7 @@
 /* Distinct texts kept for one kind of warning, or one metadata key. Hosts are all kept. */
 #define NL_MAX_DISTINCT_FACTS 64
 
-/* `ranks` is a set in the profile's own runs. */
+/* `ranks` is a set in the profile's own ranges. */
 void nl_facts_add(nl_profile *profile, nl_fact_kind kind, const char *subject, const char *detail, uint64_t count,
                   nl_span ranks);
 

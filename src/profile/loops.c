@@ -13,11 +13,11 @@ void nl_loop_add_totals(nl_loop *into, const nl_loop *from)
 
 void nl_loop_add_route(nl_profile *profile, nl_loop *loop, nl_u128 passes, uint32_t step_count)
 {
-    if (profile->steps.failed)
+    if (profile->route_names.failed)
         return;
     if (!loop->routes.count)
         loop->routes.first = profile->routes.count;
-    nl_route route = {passes, {profile->steps.count - step_count, step_count}};
+    nl_route route = {passes, {profile->route_names.count - step_count, step_count}};
     NL_APPEND(&profile->routes, route);
     loop->routes.count = profile->routes.count - loop->routes.first;
 }
@@ -27,16 +27,16 @@ void nl_loop_add(nl_profile *profile, nl_loop *loop, const nl_profile *from, con
 {
     nl_loop_add_totals(loop, from_loop);
     NL_EACH_IN (nl_route, route, from->routes, from_loop->routes) {
-        NL_EACH_IN (uint32_t, step, from->steps, route->steps)
-            NL_APPEND(&profile->steps, new_name ? new_name[*step] : *step);
-        nl_loop_add_route(profile, loop, route->passes, route->steps.count);
+        NL_EACH_IN (uint32_t, step, from->route_names, route->children)
+            NL_APPEND(&profile->route_names, new_name ? new_name[*step] : *step);
+        nl_loop_add_route(profile, loop, route->passes, route->children.count);
     }
 }
 
 static int compare_routes(const void *left, const void *right, void *context)
 {
-    const uint32_t *steps = ((const nl_profile *)context)->steps.items;
-    nl_span a = ((const nl_route *)left)->steps, b = ((const nl_route *)right)->steps;
+    const uint32_t *steps = ((const nl_profile *)context)->route_names.items;
+    nl_span a = ((const nl_route *)left)->children, b = ((const nl_route *)right)->children;
     int order = NL_COMPARE(a.count, b.count);
     for (uint32_t i = 0; !order && i < a.count; i++)
         order = NL_COMPARE(steps[a.first + i], steps[b.first + i]);
@@ -49,8 +49,8 @@ void nl_loop_tidy(nl_profile *profile, nl_loop *loop)
         return;
     nl_route *routes = profile->routes.items + loop->routes.first;
     NL_EACH (const nl_route, route, routes, loop->routes.count)
-        if (route->steps.count)
-            nl_sort(profile->steps.items + route->steps.first, route->steps.count, sizeof(uint32_t),
+        if (route->children.count)
+            nl_sort(profile->route_names.items + route->children.first, route->children.count, sizeof(uint32_t),
                     nl_compare_indices);
     qsort_r(routes, loop->routes.count, sizeof *routes, compare_routes, profile);
     uint32_t kept = 1;

@@ -157,7 +157,7 @@ void nl_merge_calls(nl_node *into, const nl_node *from)
 
 static nl_span unite(nl_profile *out, const side *a, nl_span in_a, const side *b, nl_span in_b)
 {
-    return nl_ranks_union(&out->runs, nl_ranks_of(a->profile, in_a), nl_ranks_of(b->profile, in_b));
+    return nl_ranks_union(&out->ranges, nl_ranks_of(a->profile, in_a), nl_ranks_of(b->profile, in_b));
 }
 
 static nl_position merge_positions(nl_profile *out, const side *a, const side *b)

@@ -77,7 +77,7 @@ static void finish_figures(nl_profile *out, int32_t rank)
 /* A warning keeps all its ranks, since its count is theirs together. */
 static void narrow_run(nl_profile *out, int32_t rank)
 {
-    out->about.ranks = out->about.detail_ranks = nl_ranks_one(&out->runs, rank);
+    out->about.ranks = out->about.detail_ranks = nl_ranks_one(&out->ranges, rank);
     out->about.rank_count = 1;
     out->about.missing_ranks = (nl_span){0};
     uint32_t kept = 0;

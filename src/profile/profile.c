@@ -82,12 +82,12 @@ void nl_profile_add_metric(nl_profile *profile, bool is_gauge, const char *path,
 
 void nl_profile_set_missing(nl_profile *profile, nl_ranks a, nl_ranks b)
 {
-    nl_runs either = {0}, uncovered = {0};
+    nl_ranges either = {0}, uncovered = {0};
     nl_span set = nl_ranks_union(&either, a, b);
     if (set.count)
         set = nl_ranks_without(&uncovered, nl_ranks_in(&either, set), nl_ranks_of(profile, profile->about.ranks));
-    profile->about.missing_ranks = nl_ranks_copy(&profile->runs, nl_ranks_in(&uncovered, set));
-    profile->runs.failed |= either.failed || uncovered.failed;
+    profile->about.missing_ranks = nl_ranks_copy(&profile->ranges, nl_ranks_in(&uncovered, set));
+    profile->ranges.failed |= either.failed || uncovered.failed;
     free(either.items);
     free(uncovered.items);
 }

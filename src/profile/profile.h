@@ -73,7 +73,7 @@ typedef struct {
     uint32_t rank_count, most_threads;
     uint32_t loop;             /* in `loops`, or NL_NONE */
     uint32_t unknown;          /* nl_unknown flags */
-    nl_span ranks, open_ranks; /* in `runs` */
+    nl_span ranks, open_ranks; /* in `ranges` */
     nl_span amounts, rows;
     nl_position position;
 } nl_node;
@@ -106,7 +106,7 @@ typedef struct {
 
 typedef struct {
     nl_u128 passes;
-    nl_span steps; /* the names of the children that ran, ascending */
+    nl_span children; /* the names of those that ran, ascending, in `route_names` */
 } nl_route;
 
 typedef enum {
@@ -150,12 +150,13 @@ typedef struct {
 } nl_about;
 
 #define NL_PROFILE_TABLES(X) \
-    X(text) X(runs) X(names) X(metrics) X(facts) X(nodes) X(amounts) X(rows) X(values) X(loops) X(routes) X(steps)
+    X(text)                  \
+    X(ranges) X(names) X(metrics) X(facts) X(nodes) X(amounts) X(rows) X(values) X(loops) X(routes) X(route_names)
 
 typedef struct nestlog_profile {
     nl_about about;
     nl_string text;
-    nl_runs runs;
+    nl_ranges ranges;
     NL_ARRAY(nl_name) names;
     NL_ARRAY(nl_metric) metrics;
     NL_ARRAY(nl_fact) facts;
@@ -165,7 +166,7 @@ typedef struct nestlog_profile {
     NL_ARRAY(nl_value) values;
     NL_ARRAY(nl_loop) loops;
     NL_ARRAY(nl_route) routes;
-    nl_indices steps;
+    nl_indices route_names;
 } nl_profile;
 
 /* Declares `item`, a pointer to each item of a span of one of the profile's tables. */
@@ -190,7 +191,7 @@ nl_text nl_profile_add_text(nl_profile *profile, const char *text);
 void nl_profile_add_metric(nl_profile *profile, bool is_gauge, const char *path, const char *unit, const char *label,
                            const char *description);
 
-/* Its missing ranks become those of either set that it does not cover. Neither set may lie in its own runs. */
+/* Its missing ranks become those of either set that it does not cover. Neither set may lie in its own ranges. */
 void nl_profile_set_missing(nl_profile *profile, nl_ranks a, nl_ranks b);
 
 /* By rank and thread, as for qsort. */
@@ -209,7 +210,7 @@ static inline const char *nl_text_of(const nl_profile *profile, nl_text text)
 
 static inline nl_ranks nl_ranks_of(const nl_profile *profile, nl_span set)
 {
-    return nl_ranks_in(&profile->runs, set);
+    return nl_ranks_in(&profile->ranges, set);
 }
 
 static inline const char *nl_node_name(const nl_profile *profile, const nl_node *node)

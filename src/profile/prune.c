@@ -42,7 +42,7 @@ static void choose(pruning *work)
 
 static nl_span copy_ranks(pruning *work, nl_span set)
 {
-    return nl_ranks_copy(&work->draft.profile->runs, nl_ranks_of(work->from, set));
+    return nl_ranks_copy(&work->draft.profile->ranges, nl_ranks_of(work->from, set));
 }
 
 /* Gives `node` its own copy of all that the source node refers to. */

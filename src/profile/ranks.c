@@ -5,45 +5,46 @@
 
 #include "base/text.h"
 
-static int32_t last_of(nl_run run)
+static int32_t last_of(nl_range range)
 {
-    return run.first + (run.count - 1) * run.stride;
+    return range.first + (range.count - 1) * range.stride;
 }
 
-nl_ranks nl_ranks_in(const nl_runs *runs, nl_span set)
+nl_ranks nl_ranks_in(const nl_ranges *ranges, nl_span set)
 {
-    return (nl_ranks){set.count ? runs->items + set.first : NULL, set.count};
+    return (nl_ranks){set.count ? ranges->items + set.first : NULL, set.count};
 }
 
 uint32_t nl_ranks_count(nl_ranks ranks)
 {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < ranks.run_count; i++)
-        count += (uint32_t)ranks.runs[i].count;
+    for (uint32_t i = 0; i < ranks.range_count; i++)
+        count += (uint32_t)ranks.ranges[i].count;
     return count;
 }
 
 int32_t nl_ranks_at(nl_ranks ranks, uint32_t position)
 {
-    NL_EACH (const nl_run, run, ranks.runs, ranks.run_count) {
-        if (position < (uint32_t)run->count)
-            return run->first + (int32_t)position * run->stride;
-        position -= (uint32_t)run->count;
+    NL_EACH (const nl_range, range, ranks.ranges, ranks.range_count) {
+        if (position < (uint32_t)range->count)
+            return range->first + (int32_t)position * range->stride;
+        position -= (uint32_t)range->count;
     }
     return -1;
 }
 
 bool nl_ranks_has(nl_ranks ranks, int32_t rank)
 {
-    NL_EACH (const nl_run, run, ranks.runs, ranks.run_count)
-        if (rank <= last_of(*run))
-            return rank >= run->first && (rank - run->first) % run->stride == 0;
+    NL_EACH (const nl_range, range, ranks.ranges, ranks.range_count)
+        if (rank <= last_of(*range))
+            return rank >= range->first && (rank - range->first) % range->stride == 0;
     return false;
 }
 
 bool nl_ranks_equal(nl_ranks a, nl_ranks b)
 {
-    return a.run_count == b.run_count && (!a.run_count || memcmp(a.runs, b.runs, a.run_count * sizeof *a.runs) == 0);
+    return a.range_count == b.range_count &&
+           (!a.range_count || memcmp(a.ranges, b.ranges, a.range_count * sizeof *a.ranges) == 0);
 }
 
 int32_t nl_ranks_first_missing(nl_ranks all, nl_ranks some)
@@ -60,67 +61,67 @@ int32_t nl_ranks_first_missing(nl_ranks all, nl_ranks some)
     return nl_ranks_at(all, low);
 }
 
-static void extend_by_one(nl_runs *runs, nl_span *set, int32_t rank)
+static void extend_by_one(nl_ranges *ranges, nl_span *set, int32_t rank)
 {
-    nl_run next = {rank, 1, 1};
+    nl_range next = {rank, 1, 1};
     if (set->count) {
-        nl_run *last = &runs->items[runs->count - 1];
+        nl_range *last = &ranges->items[ranges->count - 1];
         int32_t gap = rank - last_of(*last);
         if (last->count == 1 || gap == last->stride) {
-            *last = (nl_run){last->first, last->count + 1, gap};
+            *last = (nl_range){last->first, last->count + 1, gap};
             return;
         }
         if (last->count == 2 && last->stride > 1) { /* two ranks make no pattern: 0,5-7 and not 0-5:5,6-7 */
-            next = (nl_run){last_of(*last), 2, gap};
-            *last = (nl_run){last->first, 1, 1};
+            next = (nl_range){last_of(*last), 2, gap};
+            *last = (nl_range){last->first, 1, 1};
         }
     } else {
-        set->first = runs->count;
+        set->first = ranges->count;
     }
-    NL_APPEND(runs, next);
-    set->count = runs->count - set->first;
+    NL_APPEND(ranges, next);
+    set->count = ranges->count - set->first;
 }
 
-void nl_ranks_extend(nl_runs *runs, nl_span *set, nl_run run)
+void nl_ranks_extend(nl_ranges *ranges, nl_span *set, nl_range range)
 {
-    for (int32_t i = 0; i < run.count && !runs->failed; i++) {
-        extend_by_one(runs, set, run.first + i * run.stride);
-        nl_run *last = runs->failed ? NULL : &runs->items[runs->count - 1];
-        if (last && last->count > 1 && last->stride == run.stride) { /* the rest would only lengthen it */
-            last->count += run.count - 1 - i;
+    for (int32_t i = 0; i < range.count && !ranges->failed; i++) {
+        extend_by_one(ranges, set, range.first + i * range.stride);
+        nl_range *last = ranges->failed ? NULL : &ranges->items[ranges->count - 1];
+        if (last && last->count > 1 && last->stride == range.stride) { /* the rest would only lengthen it */
+            last->count += range.count - 1 - i;
             return;
         }
     }
 }
 
-nl_span nl_ranks_one(nl_runs *runs, int32_t rank)
+nl_span nl_ranks_one(nl_ranges *ranges, int32_t rank)
 {
     nl_span set = {0};
-    extend_by_one(runs, &set, rank);
+    extend_by_one(ranges, &set, rank);
     return set;
 }
 
-nl_span nl_ranks_copy(nl_runs *runs, nl_ranks ranks)
+nl_span nl_ranks_copy(nl_ranges *ranges, nl_ranks ranks)
 {
-    return nl_ranks_union(runs, ranks, (nl_ranks){0});
+    return nl_ranks_union(ranges, ranks, (nl_ranks){0});
 }
 
-/* Walks up a set. `run` is what is left of the current run; at the end its first rank is above all ranks. */
+/* Walks up a set. `range` is what is left of the current range; at the end its first rank is above all ranks. */
 typedef struct {
     nl_ranks later;
-    nl_run run;
+    nl_range range;
 } cursor;
 
 static void skip(cursor *at, int32_t count)
 {
-    at->run.count -= count;
-    if (at->run.count > 0) {
-        at->run.first += count * at->run.stride;
-    } else if (at->later.run_count) {
-        at->run = *at->later.runs++;
-        at->later.run_count--;
+    at->range.count -= count;
+    if (at->range.count > 0) {
+        at->range.first += count * at->range.stride;
+    } else if (at->later.range_count) {
+        at->range = *at->later.ranges++;
+        at->later.range_count--;
     } else {
-        at->run = (nl_run){INT32_MAX, 0, 1};
+        at->range = (nl_range){INT32_MAX, 0, 1};
     }
 }
 
@@ -133,48 +134,48 @@ static cursor start_of(nl_ranks ranks)
 
 typedef enum { ONLY_A = 1, ONLY_B = 2, BOTH = 4 } side;
 
-/* Takes the longest run of lowest ranks that lie on the same side, so that work goes by runs where it can. */
-static side take(cursor *a, cursor *b, nl_run *taken)
+/* Takes the longest range of lowest ranks that lie on the same side, so that work goes by ranges where it can. */
+static side take(cursor *a, cursor *b, nl_range *taken)
 {
-    if (a->run.first == b->run.first) {
-        *taken = a->run;
-        taken->count = a->run.stride == b->run.stride ? NL_MIN(a->run.count, b->run.count) : 1;
+    if (a->range.first == b->range.first) {
+        *taken = a->range;
+        taken->count = a->range.stride == b->range.stride ? NL_MIN(a->range.count, b->range.count) : 1;
         skip(a, taken->count);
         skip(b, taken->count);
         return BOTH;
     }
-    cursor *low = a->run.first < b->run.first ? a : b, *high = low == a ? b : a;
-    *taken = low->run;
-    taken->count = NL_MIN(taken->count, (high->run.first - 1 - taken->first) / taken->stride + 1);
+    cursor *low = a->range.first < b->range.first ? a : b, *high = low == a ? b : a;
+    *taken = low->range;
+    taken->count = NL_MIN(taken->count, (high->range.first - 1 - taken->first) / taken->stride + 1);
     skip(low, taken->count);
     return low == a ? ONLY_A : ONLY_B;
 }
 
-static nl_span combine(nl_runs *runs, nl_ranks a, nl_ranks b, unsigned kept_sides)
+static nl_span combine(nl_ranges *ranges, nl_ranks a, nl_ranks b, unsigned kept_sides)
 {
     nl_span set = {0};
-    for (cursor in_a = start_of(a), in_b = start_of(b); in_a.run.count || in_b.run.count;) {
-        nl_run taken;
+    for (cursor in_a = start_of(a), in_b = start_of(b); in_a.range.count || in_b.range.count;) {
+        nl_range taken;
         if (take(&in_a, &in_b, &taken) & kept_sides)
-            nl_ranks_extend(runs, &set, taken);
+            nl_ranks_extend(ranges, &set, taken);
     }
     return set;
 }
 
-nl_span nl_ranks_union(nl_runs *runs, nl_ranks a, nl_ranks b)
+nl_span nl_ranks_union(nl_ranges *ranges, nl_ranks a, nl_ranks b)
 {
-    return combine(runs, a, b, ONLY_A | ONLY_B | BOTH);
+    return combine(ranges, a, b, ONLY_A | ONLY_B | BOTH);
 }
 
-nl_span nl_ranks_without(nl_runs *runs, nl_ranks all, nl_ranks some)
+nl_span nl_ranks_without(nl_ranges *ranges, nl_ranks all, nl_ranks some)
 {
-    return combine(runs, all, some, ONLY_A);
+    return combine(ranges, all, some, ONLY_A);
 }
 
 int32_t nl_ranks_first_shared(nl_ranks a, nl_ranks b)
 {
-    for (cursor in_a = start_of(a), in_b = start_of(b); in_a.run.count && in_b.run.count;) {
-        nl_run taken;
+    for (cursor in_a = start_of(a), in_b = start_of(b); in_a.range.count && in_b.range.count;) {
+        nl_range taken;
         if (take(&in_a, &in_b, &taken) == BOTH)
             return taken.first;
     }
@@ -199,69 +200,70 @@ static bool scan_after(const char **text, char mark, int32_t *rank)
     return scan_rank(text, rank);
 }
 
-static bool scan_run(const char **text, nl_run *run)
+static bool scan_range(const char **text, nl_range *range)
 {
-    *run = (nl_run){.stride = 1};
-    if (!scan_rank(text, &run->first))
+    *range = (nl_range){.stride = 1};
+    if (!scan_rank(text, &range->first))
         return false;
-    int32_t last = run->first;
-    if (!scan_after(text, '-', &last) || !scan_after(text, ':', &run->stride) || last < run->first || !run->stride)
+    int32_t last = range->first;
+    if (!scan_after(text, '-', &last) || !scan_after(text, ':', &range->stride) || last < range->first ||
+        !range->stride)
         return false;
-    run->count = (last - run->first) / run->stride + 1;
+    range->count = (last - range->first) / range->stride + 1;
     return true;
 }
 
-/* Adds a run that does not lie above *set, by building the set again. */
-static void insert(nl_runs *runs, nl_span *set, nl_run run)
+/* Adds a range that does not lie above *set, by building the set again. */
+static void insert(nl_ranges *ranges, nl_span *set, nl_range range)
 {
-    nl_runs joined = {0};
-    nl_span all = nl_ranks_union(&joined, nl_ranks_in(runs, *set), (nl_ranks){&run, 1});
-    runs->count = set->first;
-    runs->failed |= joined.failed;
-    *set = nl_ranks_copy(runs, nl_ranks_in(&joined, all));
+    nl_ranges joined = {0};
+    nl_span all = nl_ranks_union(&joined, nl_ranks_in(ranges, *set), (nl_ranks){&range, 1});
+    ranges->count = set->first;
+    ranges->failed |= joined.failed;
+    *set = nl_ranks_copy(ranges, nl_ranks_in(&joined, all));
     free(joined.items);
 }
 
-bool nl_ranks_parse(nl_runs *runs, const char *text, nl_span *set)
+bool nl_ranks_parse(nl_ranges *ranges, const char *text, nl_span *set)
 {
     *set = (nl_span){0};
     for (text += strspn(text, ", \t\r\n"); *text; text += strspn(text, ", \t\r\n")) {
-        nl_run run;
-        if (!scan_run(&text, &run))
+        nl_range range;
+        if (!scan_range(&text, &range))
             return false;
-        if (!set->count || run.first > last_of(runs->items[runs->count - 1]))
-            nl_ranks_extend(runs, set, run);
+        if (!set->count || range.first > last_of(ranges->items[ranges->count - 1]))
+            nl_ranks_extend(ranges, set, range);
         else
-            insert(runs, set, run);
+            insert(ranges, set, range);
     }
     return true;
 }
 
-static void add_runs(nl_string *string, nl_ranks ranks, const char *comma)
+static void add_ranges(nl_string *string, nl_ranks ranks, const char *comma)
 {
-    NL_EACH (const nl_run, run, ranks.runs, ranks.run_count) {
-        if (run != ranks.runs)
+    NL_EACH (const nl_range, range, ranks.ranges, ranks.range_count) {
+        if (range != ranks.ranges)
             nl_string_add(string, comma);
-        nl_string_add_integer(string, (uint32_t)run->first);
-        if (run->count == 1)
+        nl_string_add_integer(string, (uint32_t)range->first);
+        if (range->count == 1)
             continue;
-        nl_string_add(string, run->count == 2 && run->stride > 1 ? comma : "-");
-        nl_string_add_integer(string, (uint32_t)last_of(*run));
-        if (run->count > 2 && run->stride > 1)
-            nl_string_format(string, ":%d", run->stride);
+        nl_string_add(string, range->count == 2 && range->stride > 1 ? comma : "-");
+        nl_string_add_integer(string, (uint32_t)last_of(*range));
+        if (range->count > 2 && range->stride > 1)
+            nl_string_format(string, ":%d", range->stride);
     }
 }
 
 void nl_ranks_format(nl_string *string, nl_ranks ranks)
 {
-    add_runs(string, ranks, ",");
+    add_ranges(string, ranks, ",");
 }
 
 void nl_ranks_describe(nl_string *string, nl_ranks ranks)
 {
-    uint32_t count = nl_ranks_count(ranks), shown = NL_MIN(ranks.run_count, 4);
+    uint32_t count = nl_ranks_count(ranks), shown = NL_MIN(ranks.range_count, 4);
     nl_string_add(string, count == 1 ? "rank " : "ranks ");
-    add_runs(string, (nl_ranks){ranks.runs, shown}, ", ");
-    if (shown < ranks.run_count)
+    add_ranges(string, (nl_ranks){ranks.ranges, shown}, ", ");
+    if (shown < ranks.range_count)
         nl_string_format(string, ", ... (%u in all)", count);
 }

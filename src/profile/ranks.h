@@ -1,4 +1,5 @@
-/* Sets of ranks, as ascending runs with a stride: "0-63", "0-65534:2". A set has one spelling however it was built. */
+/* Sets of ranks, as ascending ranges with a stride: "0-63", "0-65534:2". A set has one spelling however it was built.
+ */
 #ifndef NL_RANKS_H
 #define NL_RANKS_H
 
@@ -8,17 +9,17 @@
 
 typedef struct {
     int32_t first, count, stride;
-} nl_run;
+} nl_range;
 
-typedef NL_ARRAY(nl_run) nl_runs;
+typedef NL_ARRAY(nl_range) nl_ranges;
 
-/* A set, seen in an array of runs. It does not survive the growth of that array. */
+/* A set, seen in an array of ranges. It does not survive the growth of that array. */
 typedef struct {
-    const nl_run *runs;
-    uint32_t run_count;
+    const nl_range *ranges;
+    uint32_t range_count;
 } nl_ranks;
 
-nl_ranks nl_ranks_in(const nl_runs *runs, nl_span set);
+nl_ranks nl_ranks_in(const nl_ranges *ranges, nl_span set);
 uint32_t nl_ranks_count(nl_ranks ranks);
 
 /* The member at `position` in ascending order, or -1. */
@@ -32,17 +33,17 @@ int32_t nl_ranks_first_missing(nl_ranks all, nl_ranks some);
 /* The lowest rank in both, or -1. */
 int32_t nl_ranks_first_shared(nl_ranks a, nl_ranks b);
 
-/* Adds ranks above all of *set, which is empty or the last set in `runs`. */
-void nl_ranks_extend(nl_runs *runs, nl_span *set, nl_run run);
+/* Adds ranks above all of *set, which is empty or the last set in `ranges`. */
+void nl_ranks_extend(nl_ranges *ranges, nl_span *set, nl_range range);
 
-/* These add a set to `runs`, which must not hold their arguments. */
-nl_span nl_ranks_one(nl_runs *runs, int32_t rank);
-nl_span nl_ranks_copy(nl_runs *runs, nl_ranks ranks);
-nl_span nl_ranks_union(nl_runs *runs, nl_ranks a, nl_ranks b);
-nl_span nl_ranks_without(nl_runs *runs, nl_ranks all, nl_ranks some);
+/* These add a set to `ranges`, which must not hold their arguments. */
+nl_span nl_ranks_one(nl_ranges *ranges, int32_t rank);
+nl_span nl_ranks_copy(nl_ranges *ranges, nl_ranks ranks);
+nl_span nl_ranks_union(nl_ranges *ranges, nl_ranks a, nl_ranks b);
+nl_span nl_ranks_without(nl_ranges *ranges, nl_ranks all, nl_ranks some);
 
 /* Takes the parts in any order, with blanks and overlaps. False if `text` is no set, or has a rank past the limit. */
-bool nl_ranks_parse(nl_runs *runs, const char *text, nl_span *set);
+bool nl_ranks_parse(nl_ranges *ranges, const char *text, nl_span *set);
 void nl_ranks_format(nl_string *string, nl_ranks ranks);
 
 /* For a sentence: "rank 3", "ranks 0-2, 7", "ranks 0, 5, 9, 14, ... (212 in all)". */

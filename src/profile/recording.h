@@ -19,12 +19,12 @@
 #define NL_ROOT_ID (-2)
 #define NL_CLOSED (UINT64_C(1) << 63) /* in place of the tick at which something began */
 
-#define nl_load(field) atomic_load_explicit(field, memory_order_relaxed)
-#define nl_store(field, value) atomic_store_explicit(field, value, memory_order_relaxed)
+#define nl_atomic_load(field) atomic_load_explicit(field, memory_order_relaxed)
+#define nl_atomic_store(field, value) atomic_store_explicit(field, value, memory_order_relaxed)
 /* For the field's one writer: no locked instruction. */
-#define nl_increase(field, amount) nl_store(field, nl_load(field) + (amount))
+#define nl_increase(field, amount) nl_atomic_store(field, nl_atomic_load(field) + (amount))
 
-typedef enum { NL_NODES, NL_CELLS, NL_LOOPS, NL_NOTES, NL_THREAD_TABLES, NL_TEXTS = NL_THREAD_TABLES } nl_table_kind;
+typedef enum { NL_NODES, NL_CELLS, NL_LOOPS, NL_NOTES, NL_THREAD_TABLES, NL_TEXTS = NL_THREAD_TABLES } nl_block_kind;
 
 /* The entries follow it. The blocks of one table are in the order in which they were made. */
 typedef struct {
@@ -79,7 +79,7 @@ static inline uint64_t nl_note_key(nl_fact_kind kind, int32_t subject, nestlog_i
 
 static const struct {
     uint32_t entry_bytes, log2_per_block;
-} nl_table_shapes[NL_THREAD_TABLES] = {
+} nl_block_shapes[NL_THREAD_TABLES] = {
     [NL_NODES] = {sizeof(nl_recorded_node), 10},
     [NL_CELLS] = {sizeof(nl_cell), 10},
     [NL_LOOPS] = {sizeof(nl_recorded_loop), 4},

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 typedef struct {
-    nl_runs old_runs, *new_runs;
+    nl_ranges old_ranges, *new_ranges;
     nl_ranks covered;
     int32_t first;
 } numbering;
@@ -12,29 +12,29 @@ typedef struct {
 static void move_rank(const numbering *plan, int32_t *rank)
 {
     int32_t below = 0;
-    NL_EACH (const nl_run, run, plan->covered.runs, plan->covered.run_count) {
-        if (*rank <= run->first)
+    NL_EACH (const nl_range, range, plan->covered.ranges, plan->covered.range_count) {
+        if (*rank <= range->first)
             break;
-        below += NL_MIN(run->count, (*rank - run->first - 1) / run->stride + 1);
+        below += NL_MIN(range->count, (*rank - range->first - 1) / range->stride + 1);
     }
     *rank = plan->first + below;
 }
 
 static void move_set(const numbering *plan, nl_span *set)
 {
-    nl_ranks ranks = nl_ranks_in(&plan->old_runs, *set);
+    nl_ranks ranks = nl_ranks_in(&plan->old_ranges, *set);
     *set = (nl_span){0};
     if (nl_ranks_equal(ranks, plan->covered)) {
-        nl_ranks_extend(plan->new_runs, set, (nl_run){plan->first, (int32_t)nl_ranks_count(ranks), 1});
+        nl_ranks_extend(plan->new_ranges, set, (nl_range){plan->first, (int32_t)nl_ranks_count(ranks), 1});
         return;
     }
-    NL_EACH (const nl_run, run, ranks.runs, ranks.run_count) {
-        for (int32_t i = 0; i < run->count; i++) {
-            int32_t rank = run->first + i * run->stride;
+    NL_EACH (const nl_range, range, ranks.ranges, ranks.range_count) {
+        for (int32_t i = 0; i < range->count; i++) {
+            int32_t rank = range->first + i * range->stride;
             if (!nl_ranks_has(plan->covered, rank))
                 continue;
             move_rank(plan, &rank);
-            nl_ranks_extend(plan->new_runs, set, (nl_run){rank, 1, 1});
+            nl_ranks_extend(plan->new_ranges, set, (nl_range){rank, 1, 1});
         }
     }
 }
@@ -43,8 +43,8 @@ static void move_set(const numbering *plan, nl_span *set)
 
 bool nl_renumber(nl_profile *profile, int32_t first)
 {
-    numbering plan = {profile->runs, &profile->runs, nl_ranks_of(profile, profile->about.ranks), first};
-    profile->runs = (nl_runs){0};
+    numbering plan = {profile->ranges, &profile->ranges, nl_ranks_of(profile, profile->about.ranks), first};
+    profile->ranges = (nl_ranges){0};
     profile->about.ranks_unknown = false;
     move_set(&plan, &profile->about.ranks);
     move_set(&plan, &profile->about.detail_ranks);
@@ -63,8 +63,8 @@ bool nl_renumber(nl_profile *profile, int32_t first)
         MOVE_EXTREMES(&plan, amount->over_ranks);
     NL_EACH (nl_row, row, profile->rows.items, profile->rows.count)
         move_rank(&plan, &row->rank);
-    free(plan.old_runs.items);
-    return !profile->runs.failed;
+    free(plan.old_ranges.items);
+    return !profile->ranges.failed;
 }
 
 void nl_drop_rows(nl_profile *profile)

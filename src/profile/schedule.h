@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define NL_DETAIL_SAMPLE 64
+#define NL_DETAIL_RANKS 64
 
 typedef enum {
     NL_RESTS,
@@ -20,13 +20,13 @@ static inline nl_turn nl_schedule_turn(int64_t position, int64_t count, int64_t 
     return offset == distance ? NL_SENDS : offset == 0 && position + distance < count ? NL_RECEIVES : NL_RESTS;
 }
 
-/* Whether the position is one of NL_DETAIL_SAMPLE that are spread evenly from the first to the last. */
-static inline bool nl_schedule_samples(int64_t position, int64_t count)
+/* Whether the position is one of NL_DETAIL_RANKS that are spread evenly from the first to the last. */
+static inline bool nl_schedule_keeps_detail(int64_t position, int64_t count)
 {
-    if (count <= NL_DETAIL_SAMPLE)
+    if (count <= NL_DETAIL_RANKS)
         return true;
-    int64_t nearest = (position * (NL_DETAIL_SAMPLE - 1) + count - 2) / (count - 1);
-    return nearest * (count - 1) / (NL_DETAIL_SAMPLE - 1) == position;
+    int64_t nearest = (position * (NL_DETAIL_RANKS - 1) + count - 2) / (count - 1);
+    return nearest * (count - 1) / (NL_DETAIL_RANKS - 1) == position;
 }
 
 #endif

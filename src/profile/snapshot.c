@@ -71,11 +71,11 @@ static bool read_node(snapshot *shot, const nl_recorded_node *node, bool current
         return false;
     if (current && (read.calls = atomic_load_explicit(&node->calls, memory_order_acquire))) {
         read.ticks = atomic_load_explicit(&node->ticks, memory_order_acquire);
-        read.max_ticks = nl_load(&node->max_ticks);
-        read.min_ticks = nl_load(&node->min_ticks);
-        read.squares = (nl_u128)nl_load(&node->squares_high) << 64 | nl_load(&node->squares_low);
+        read.max_ticks = nl_atomic_load(&node->max_ticks);
+        read.min_ticks = nl_atomic_load(&node->min_ticks);
+        read.squares = (nl_u128)nl_atomic_load(&node->squares_high) << 64 | nl_atomic_load(&node->squares_low);
     }
-    uint64_t began = nl_load(&node->began); /* after the totals: an end closes first, so no call counts twice */
+    uint64_t began = nl_atomic_load(&node->began); /* after the totals: an end closes first, so no call counts twice */
     if (began != NL_CLOSED) {
         uint64_t ticks = nl_ticks_between(current ? began : shot->recording->reset_ticks, shot->recording->now_ticks);
         read.is_open = true;
@@ -106,7 +106,7 @@ static bool read_entry(snapshot *shot, const nl_block *block, const void *entry)
     if (!is_current(shot, block))
         return true;
     if (block->kind == NL_NOTES) {
-        nl_glossary_warn(&shot->glossary, key, nl_load(&((const nl_note *)entry)->count));
+        nl_glossary_warn(&shot->glossary, key, nl_atomic_load(&((const nl_note *)entry)->count));
         return true;
     }
     if (read.node >= shot->tallies.count)
@@ -114,7 +114,7 @@ static bool read_entry(snapshot *shot, const nl_block *block, const void *entry)
     if (block->kind == NL_LOOPS) {
         read.loop = entry;
         NL_APPEND(&shot->loops, read);
-    } else if ((read.amount = kept_finite(nl_load(&((const nl_cell *)entry)->amount))) != 0) {
+    } else if ((read.amount = kept_finite(nl_atomic_load(&((const nl_cell *)entry)->amount))) != 0) {
         if ((read.metric = nl_glossary_metric(&shot->glossary, (int32_t)key)) == NL_NONE)
             return false;
         shot->tallies.items[read.node].is_used = true;
@@ -123,7 +123,7 @@ static bool read_entry(snapshot *shot, const nl_block *block, const void *entry)
     return true;
 }
 
-static bool read_table(snapshot *shot, nl_table_kind kind)
+static bool read_table(snapshot *shot, nl_block_kind kind)
 {
     uint32_t skipped = kind != NL_NODES;
     NL_EACH (const nl_block_view, view, shot->recording->blocks.items, shot->recording->blocks.count) {
@@ -131,7 +131,7 @@ static bool read_table(snapshot *shot, nl_table_kind kind)
             continue;
         const char *entries = (const char *)(view->block + 1);
         for (uint32_t i = skipped; i < view->count; i++)
-            if (!read_entry(shot, view->block, entries + (size_t)i * nl_table_shapes[kind].entry_bytes))
+            if (!read_entry(shot, view->block, entries + (size_t)i * nl_block_shapes[kind].entry_bytes))
                 return nl_fail_damaged(shot->error);
         skipped = 0;
     }
@@ -300,7 +300,7 @@ static bool read_thread(snapshot *shot)
     uint32_t first_loop = shot->loops.count;
     shot->tallies.count = shot->cells.count = shot->innermost = 0;
     for (int kind = 0; kind < NL_THREAD_TABLES; kind++)
-        if (!read_table(shot, (nl_table_kind)kind))
+        if (!read_table(shot, (nl_block_kind)kind))
             return false;
     if (shot->tallies.failed || shot->cells.failed)
         return nl_fail_memory(shot->error);
@@ -323,42 +323,42 @@ static bool read_thread(snapshot *shot)
 static void add_route(snapshot *shot, nl_loop *loop, const nl_recorded_loop *recorded, uint64_t route, uint64_t passes)
 {
     nl_profile *profile = shot->draft.profile;
-    uint32_t first = profile->steps.count;
+    uint32_t first = profile->route_names.count;
     for (int bit = 0; bit <= NL_MAX_LOOP_CHILDREN; bit++) {
         if (!(route >> bit & 1))
             continue;
-        uint32_t name = nl_glossary_name(&shot->glossary, nl_load(&recorded->children[bit]));
+        uint32_t name = nl_glossary_name(&shot->glossary, nl_atomic_load(&recorded->children[bit]));
         if (name == NL_NONE) { /* a child past the cap */
-            profile->steps.count = first;
+            profile->route_names.count = first;
             return;
         }
-        NL_APPEND(&profile->steps, name);
+        NL_APPEND(&profile->route_names, name);
     }
     if (passes)
-        nl_loop_add_route(profile, loop, passes, profile->steps.count - first);
+        nl_loop_add_route(profile, loop, passes, profile->route_names.count - first);
 }
 
 static void add_loop(snapshot *shot, nl_loop *loop, const nl_recorded_loop *recorded)
 {
-    uint64_t passes = nl_load(&recorded->passes), in_call = nl_load(&recorded->passes_in_call);
+    uint64_t passes = nl_atomic_load(&recorded->passes), in_call = nl_atomic_load(&recorded->passes_in_call);
     nl_loop done = {.passes = passes,
-                    .time_ns = to_ns(shot, nl_load(&recorded->ticks)),
-                    .most_passes = NL_MAX(in_call, nl_load(&recorded->most_passes)),
-                    .pass_min_ns = to_ns(shot, nl_load(&recorded->min_ticks)),
-                    .pass_max_ns = to_ns(shot, nl_load(&recorded->max_ticks))};
+                    .time_ns = to_ns(shot, nl_atomic_load(&recorded->ticks)),
+                    .most_passes = NL_MAX(in_call, nl_atomic_load(&recorded->most_passes)),
+                    .pass_min_ns = to_ns(shot, nl_atomic_load(&recorded->min_ticks)),
+                    .pass_max_ns = to_ns(shot, nl_atomic_load(&recorded->max_ticks))};
     if (passes)
         nl_loop_add_totals(loop, &done);
     for (int i = 0; i < NL_MAX_LOOP_ROUTES && passes; i++) {
-        uint64_t taken = nl_load(&recorded->routes[i].passes);
+        uint64_t taken = nl_atomic_load(&recorded->routes[i].passes);
         taken = NL_MIN(taken, passes); /* the thread may be ahead of what we read */
-        add_route(shot, loop, recorded, nl_load(&recorded->routes[i].route), taken);
+        add_route(shot, loop, recorded, nl_atomic_load(&recorded->routes[i].route), taken);
         passes -= taken;
     }
-    uint64_t began = nl_load(&recorded->pass_began);
+    uint64_t began = nl_atomic_load(&recorded->pass_began);
     if (began != NL_CLOSED) {
         uint64_t ns = to_ns(shot, nl_ticks_between(began, shot->recording->now_ticks));
         nl_loop_add_totals(loop, &(nl_loop){1, ns, in_call, ns, ns, {0}});
-        add_route(shot, loop, recorded, nl_load(&recorded->pass_route), 1);
+        add_route(shot, loop, recorded, nl_atomic_load(&recorded->pass_route), 1);
     }
 }
 
@@ -451,7 +451,7 @@ static bool gather(snapshot *shot)
 static bool fill_draft(snapshot *shot)
 {
     nl_profile *profile = shot->draft.profile;
-    profile->about.ranks = nl_ranks_one(&profile->runs, shot->options.rank);
+    profile->about.ranks = nl_ranks_one(&profile->ranges, shot->options.rank);
     profile->about.detail_ranks = shot->options.keeps_rows ? profile->about.ranks : (nl_span){0};
     profile->about.rank_count = 1;
     profile->about.started = shot->recording->started;

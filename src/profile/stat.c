@@ -3,14 +3,14 @@
 #include <float.h>
 #include <math.h>
 
-nl_stat nl_stat_of(uint64_t sample, int32_t rank)
+nl_stat nl_stat_of(uint64_t value, int32_t rank)
 {
-    return (nl_stat){.sum = sample, .min = sample, .max = sample, .min_rank = rank, .max_rank = rank};
+    return (nl_stat){.sum = value, .min = value, .max = value, .min_rank = rank, .max_rank = rank};
 }
 
-nl_real_stat nl_real_stat_of(double sample, int32_t rank)
+nl_real_stat nl_real_stat_of(double value, int32_t rank)
 {
-    return (nl_real_stat){.sum = sample, .min = sample, .max = sample, .min_rank = rank, .max_rank = rank};
+    return (nl_real_stat){.sum = value, .min = value, .max = value, .min_rank = rank, .max_rank = rank};
 }
 
 long double nl_scatter_merge(nl_moments a, nl_moments b)

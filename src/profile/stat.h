@@ -1,7 +1,7 @@
-/* Statistics that merge. They do not hold their number of samples, which the node has once for all of them.
+/* Statistics that merge. They do not hold their number of values, which the node has once for all of them.
  *
- * `scatter` is the sum of (x - y)^2 over all pairs of samples, so the deviation is sqrt(scatter) / n. Merging it only
- * adds positive terms, and for whole samples it is a whole number, which a file holds exactly. */
+ * `scatter` is the sum of (x - y)^2 over all pairs of values, so the deviation is sqrt(scatter) / n. Merging it only
+ * adds positive terms, and for whole values it is a whole number, which a file holds exactly. */
 #ifndef NL_STAT_H
 #define NL_STAT_H
 
@@ -27,10 +27,10 @@ typedef struct {
     int32_t min_rank, max_rank;
 } nl_spread;
 
-nl_stat nl_stat_of(uint64_t sample, int32_t rank);
-nl_real_stat nl_real_stat_of(double sample, int32_t rank);
+nl_stat nl_stat_of(uint64_t value, int32_t rank);
+nl_real_stat nl_real_stat_of(double value, int32_t rank);
 
-/* Either side may have no samples. */
+/* Either side may have no values. */
 nl_stat nl_stat_merge(const nl_stat *a, uint64_t a_count, const nl_stat *b, uint64_t b_count);
 nl_real_stat nl_real_stat_merge(const nl_real_stat *a, uint64_t a_count, const nl_real_stat *b, uint64_t b_count);
 

@@ -290,14 +290,14 @@ static bool start_route(nl_xml_input *xml)
 {
     reader *state = xml->state;
     state->route_passes = nl_values_one(xml, "passes", xml->profile->loops.items[last_node(xml)->loop].passes);
-    state->first_step = xml->profile->steps.count;
+    state->first_step = xml->profile->route_names.count;
     return !nl_values_failed(xml);
 }
 
 static bool start_step(nl_xml_input *xml)
 {
     uint32_t name = read_name(xml);
-    NL_APPEND(&xml->profile->steps, name);
+    NL_APPEND(&xml->profile->route_names, name);
     return name != NL_NONE;
 }
 
@@ -306,7 +306,7 @@ static bool end_route(nl_xml_input *xml)
     const reader *state = xml->state;
     nl_profile *profile = xml->profile;
     nl_loop_add_route(profile, &profile->loops.items[last_node(xml)->loop], state->route_passes,
-                      profile->steps.count - state->first_step);
+                      profile->route_names.count - state->first_step);
     return true;
 }
 

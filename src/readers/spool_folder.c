@@ -145,12 +145,12 @@ static bool take_member(collector *work, const member *each, bool wants_rows)
 /* The ranks that the job lists, and those whose files were skipped, less those that were read. */
 static bool mark_missing(const collector *work, nl_span chosen, nl_profile *profile)
 {
-    nl_runs listed = {0}, named = {0};
+    nl_ranges listed = {0}, named = {0};
     nl_span in_job, in_folder = {0};
     if (!nl_ranks_parse(&listed, work->job.ranks, &in_job))
         in_job = (nl_span){0};
     NL_EACH_IN (member, each, work->members, chosen)
-        nl_ranks_extend(&named, &in_folder, (nl_run){each->rank, 1, 1});
+        nl_ranks_extend(&named, &in_folder, (nl_range){each->rank, 1, 1});
     nl_profile_set_missing(profile, nl_ranks_in(&listed, in_job), nl_ranks_in(&named, in_folder));
     bool failed = listed.failed || named.failed;
     free(listed.items);

@@ -121,8 +121,8 @@ nl_span nl_values_ranks(nl_xml_input *xml, const char *name)
 {
     nl_values values = nl_values_if_any(xml, name);
     nl_span set = {0};
-    if (values.at && (!nl_ranks_parse(&xml->profile->runs, values.at, &set) || !set.count)) {
-        if (xml->profile->runs.failed)
+    if (values.at && (!nl_ranks_parse(&xml->profile->ranges, values.at, &set) || !set.count)) {
+        if (xml->profile->ranges.failed)
             nl_input_refuse(xml->input, "out of memory");
         nl_values_refuse(&values);
     }

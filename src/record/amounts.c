@@ -9,8 +9,8 @@
 /* GCC moves an atomic double through an integer register, which doubles the cost of an add. A volatile access is the
  * same single move that Clang makes of the atomic one. */
 #if defined(__clang__) || defined(__SANITIZE_THREAD__)
-#define LOAD_AMOUNT(cell) nl_load(&(cell)->amount)
-#define STORE_AMOUNT(cell, value) nl_store(&(cell)->amount, value)
+#define LOAD_AMOUNT(cell) nl_atomic_load(&(cell)->amount)
+#define STORE_AMOUNT(cell, value) nl_atomic_store(&(cell)->amount, value)
 #else
 #define LOAD_AMOUNT(cell) (*(volatile double *)&(cell)->amount)
 #define STORE_AMOUNT(cell, value) (LOAD_AMOUNT(cell) = (value))
@@ -56,7 +56,7 @@ __attribute__((noinline)) static void add_slowly(nestlog_metric metric, double a
 
 __attribute__((always_inline)) static inline void add(nestlog_metric metric, double amount)
 {
-    int64_t epoch = nl_load(&nl_epoch);
+    int64_t epoch = nl_atomic_load(&nl_epoch);
     if (epoch < 0)
         return;
     nl_handler *handler = nl_this_handler;

@@ -70,7 +70,7 @@ nl_profile *nl_capture(nl_snapshot_options options, nl_error *error)
 {
     nl_handler *own = nl_handler_if_any();
     if (own)
-        nl_probes_sample(own);
+        nl_meters_read(own);
 
     nl_recording recording = {.ns_per_tick = 1};
     nl_lock_facts();

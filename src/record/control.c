@@ -58,11 +58,11 @@ nestlog_status nestlog_reset(void)
 static bool only_root_is_open(void)
 {
     const nl_handler *own = nl_handler_if_any();
-    if (own && own->top != own->frames)
+    if (own && own->top != own->levels)
         return false;
     for (const nl_handler *handler = nl_handler_first(); handler; handler = handler->next)
         for (uint32_t i = 1; i < handler->tables[NL_NODES].count; i++)
-            if (nl_load(&nl_handler_node(handler, i)->began) != NL_CLOSED)
+            if (nl_atomic_load(&nl_handler_node(handler, i)->began) != NL_CLOSED)
                 return false;
     return true;
 }
@@ -87,7 +87,7 @@ static bool is_inside(const nl_handler *handler, const nl_recorded_node *node, n
 {
     for (uint32_t parent; !((parent = (uint32_t)(node->key >> 32)) & NL_STAND_IN);) {
         node = nl_handler_node(handler, parent);
-        if ((int32_t)node->key == id && (nl_load(&node->calls) || nl_load(&node->began) != NL_CLOSED))
+        if ((int32_t)node->key == id && (nl_atomic_load(&node->calls) || nl_atomic_load(&node->began) != NL_CLOSED))
             return true;
     }
     return false;
@@ -99,12 +99,12 @@ uint64_t nestlog_elapsed_ns(nestlog_id id)
     if (!handler)
         return 0;
     uint64_t now = nl_clock_read(&handler->shared.clock), ticks = 0;
-    for (uint32_t i = 0; i < nl_load(&handler->tables[NL_NODES].count); i++) {
+    for (uint32_t i = 0; i < nl_atomic_load(&handler->tables[NL_NODES].count); i++) {
         const nl_recorded_node *node = nl_handler_node(handler, i);
         if ((int32_t)node->key != id || is_inside(handler, node, id))
             continue;
-        uint64_t began = nl_load(&node->began);
-        ticks += nl_load(&node->ticks) + (began == NL_CLOSED ? 0 : nl_ticks_between(began, now));
+        uint64_t began = nl_atomic_load(&node->began);
+        ticks += nl_atomic_load(&node->ticks) + (began == NL_CLOSED ? 0 : nl_ticks_between(began, now));
     }
     return (uint64_t)(ticks * (long double)nl_clock_ns_per_tick(&handler->shared.clock));
 }

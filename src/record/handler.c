@@ -28,12 +28,12 @@ nl_handler *nl_handler_first(void)
 }
 
 /* Needs the lock. */
-static nestlog_status add_entry(nl_handler *handler, nl_table_kind kind, const void *blank, nl_found *added)
+static nestlog_status add_entry(nl_handler *handler, nl_block_kind kind, const void *blank, nl_found *added)
 {
     return nl_pair_map_add(&handler->tables[kind], kind, handler->number, handler->shared.generation, blank, added);
 }
 
-static nestlog_status find_or_add(nl_handler *handler, nl_table_kind kind, const void *blank, nl_found *found)
+static nestlog_status find_or_add(nl_handler *handler, nl_block_kind kind, const void *blank, nl_found *found)
 {
     *found = nl_pair_map_find(&handler->tables[kind], kind, *(const uint64_t *)blank);
     if (found->entry)
@@ -44,7 +44,7 @@ static nestlog_status find_or_add(nl_handler *handler, nl_table_kind kind, const
     return status;
 }
 
-nestlog_status nl_handler_entry(nl_handler *handler, nl_table_kind kind, const void *blank, nestlog_id id,
+nestlog_status nl_handler_entry(nl_handler *handler, nl_block_kind kind, const void *blank, nestlog_id id,
                                 nl_found *found)
 {
     nestlog_status status = find_or_add(handler, kind, blank, found);
@@ -75,32 +75,32 @@ static void reset_node(nl_recorded_node *node, uint64_t now)
     _Atomic uint64_t *totals[] = {&node->calls, &node->ticks, &node->max_ticks, &node->squares_low,
                                   &node->squares_high};
     for (size_t i = 0; i < NL_COUNT(totals); i++)
-        nl_store(totals[i], 0);
-    nl_store(&node->min_ticks, UINT64_MAX);
-    if (nl_load(&node->began) != NL_CLOSED)
-        nl_store(&node->began, now);
+        nl_atomic_store(totals[i], 0);
+    nl_atomic_store(&node->min_ticks, UINT64_MAX);
+    if (nl_atomic_load(&node->began) != NL_CLOSED)
+        nl_atomic_store(&node->began, now);
 }
 
 static void reset_tables(nl_handler *handler)
 {
-    for (nl_table_kind kind = 0; kind < NL_THREAD_TABLES; kind++) {
+    for (nl_block_kind kind = 0; kind < NL_THREAD_TABLES; kind++) {
         nl_pair_map *table = &handler->tables[kind];
-        for (uint32_t i = kind != NL_NODES; i < nl_load(&table->count); i++) {
+        for (uint32_t i = kind != NL_NODES; i < nl_atomic_load(&table->count); i++) {
             void *entry = nl_pair_map_at(table, kind, i);
             if (kind == NL_NODES)
                 reset_node(entry, handler->shared.reset_ticks);
             else if (kind == NL_CELLS)
-                nl_store(&((nl_cell *)entry)->amount, 0);
+                nl_atomic_store(&((nl_cell *)entry)->amount, 0);
             else if (kind == NL_LOOPS)
                 nl_loop_reset(entry, handler->shared.reset_ticks);
             else
-                nl_store(&((nl_note *)entry)->count, 0);
+                nl_atomic_store(&((nl_note *)entry)->count, 0);
         }
         nl_pair_map_set_generation(table, handler->shared.generation);
     }
-    for (const nl_frame *frame = handler->top; frame > handler->frames; frame--)
-        if (!(frame->flags & NL_IS_UNRECORDED))
-            nl_loop_saw_child(handler, frame - 1, frame->id);
+    for (const nl_level *level = handler->top; level > handler->levels; level--)
+        if (!(level->flags & NL_IS_UNRECORDED))
+            nl_loop_saw_child(handler, level - 1, level->id);
 }
 
 static void copy_shared(nl_handler *handler)
@@ -112,15 +112,15 @@ static void copy_shared(nl_handler *handler)
     nl_unlock();
     if (handler->shared.generation != before.generation)
         reset_tables(handler);
-    if (handler->shared.generation != before.generation || handler->shared.probe_revision != before.probe_revision)
-        nl_probes_restart(&handler->probes);
+    if (handler->shared.generation != before.generation || handler->shared.meter_revision != before.meter_revision)
+        nl_meters_restart(&handler->meters);
 }
 
 void nl_handler_settle(nl_handler *handler)
 {
     nl_place_follow(handler);
-    bool is_plain = !handler->shared.clock.now_ns && !handler->pauses && !handler->unrecorded_frames &&
-                    !handler->calls_too_deep && !handler->probes.count;
+    bool is_plain = !handler->shared.clock.now_ns && !handler->pauses && !handler->unrecorded_levels &&
+                    !handler->calls_too_deep && !handler->meters.count;
     handler->quick_epoch = is_plain ? handler->seen_epoch : 0;
 }
 
@@ -152,7 +152,7 @@ static void on_thread_end(void *value)
     if (nl_process.is_forked)
         return;
     nl_stack_unwind(nl_handler_if_any());
-    nl_probes_end_thread(&handler->probes);
+    nl_meters_end_thread(&handler->meters);
     nl_this_handler = &no_handler;
     if (handler->number == 0)
         return; /* the root stays open, and no other thread becomes the main one */
@@ -169,7 +169,7 @@ static nl_handler *new_handler(void)
         return NULL;
     for (int kind = 0; kind < NL_THREAD_TABLES; kind++)
         nl_pair_map_init(&handler->tables[kind]);
-    handler->top = handler->frames;
+    handler->top = handler->levels;
     handler->number = last ? last->number + 1 : 0;
     handler->shared.generation = nl_process.shared.generation;
     if (last)
@@ -184,14 +184,14 @@ static bool furnish(nl_handler *handler)
 {
     nl_found added;
     nl_note note = {.key = nl_note_key(NL_FACT_NO_MEMORY, 0, 0)};
-    if (!nl_load(&handler->tables[NL_NOTES].count) && add_entry(handler, NL_NOTES, &note, &added) != NESTLOG_OK)
+    if (!nl_atomic_load(&handler->tables[NL_NOTES].count) && add_entry(handler, NL_NOTES, &note, &added) != NESTLOG_OK)
         return false;
     nl_recorded_node root = nl_blank_node(nl_pair(NL_NONE, NL_ROOT_ID));
-    if (nl_load(&handler->tables[NL_NODES].count))
+    if (nl_atomic_load(&handler->tables[NL_NODES].count))
         return true;
     if (add_entry(handler, NL_NODES, &root, &added) != NESTLOG_OK)
         return false;
-    handler->frames[0] = (nl_frame){added.entry, 0, NL_ROOT_ID, NL_SLOW_END};
+    handler->levels[0] = (nl_level){added.entry, 0, NL_ROOT_ID, NL_SLOW_END};
     handler->base = nl_place_of(0, 0);
     if (handler->number == 0) {
         if (!nl_process.has_clock)
@@ -200,7 +200,7 @@ static bool furnish(nl_handler *handler)
         nl_process.started = time(NULL);
         nl_process.stage = handler->base;
         has_thread_end = pthread_key_create(&thread_end, on_thread_end) == 0;
-        nl_store(&handler->frames[0].node->began, nl_clock_read(&nl_process.shared.clock));
+        nl_atomic_store(&handler->levels[0].node->began, nl_clock_read(&nl_process.shared.clock));
     }
     return true;
 }
@@ -233,7 +233,7 @@ nl_handler *nl_handler_get(void)
         if (has_thread_end)
             pthread_setspecific(thread_end, handler);
         handler->attached = 0;
-        handler->pauses = handler->seen_revision = handler->shared.probe_revision = 0;
+        handler->pauses = handler->seen_revision = handler->shared.meter_revision = 0;
         handler->seen_epoch = 0;
         memset(handler->closed_early, 0, sizeof handler->closed_early);
         nl_this_handler = handler;

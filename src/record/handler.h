@@ -2,8 +2,8 @@
 #ifndef NL_HANDLER_H
 #define NL_HANDLER_H
 
+#include "record/meters.h"
 #include "record/pair_map.h"
-#include "record/probes.h"
 #include "record/process.h"
 
 #define NL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
@@ -15,39 +15,39 @@ typedef enum {
     NL_SLOW_CHILDREN = 1, /* a begin inside it has more to do than the fast path does */
     NL_SLOW_END = 2,
     NL_IS_LOOP = 4,
-    NL_IS_UNRECORDED = 8, /* begun while paused or past a limit: its node is the enclosing frame's */
+    NL_IS_UNRECORDED = 8, /* begun while paused or past a limit: its node is the enclosing level's */
     NL_IS_LOST = 16       /* past a limit, and so is all inside it */
-} nl_frame_flag;
+} nl_level_flag;
 
 typedef struct {
     nl_recorded_node *node;
     uint32_t index;
     nestlog_id id;
     uint32_t flags;
-} nl_frame;
+} nl_level;
 
 typedef struct nl_handler {
     /* The fast paths run while this equals nl_epoch. It is 0 when every call needs the slow ones. */
     int64_t quick_epoch;
-    nl_frame *top;
+    nl_level *top;
     struct {
         uint64_t key;
         nl_cell *cell;
     } recent_cells[8]; /* by the low bits of the metric: adds in a row skip the probe */
     nl_pair_map tables[NL_THREAD_TABLES];
-    nl_frame frames[NL_MAX_DEPTH + 1]; /* the first is the root, or a worker's place */
+    nl_level levels[NL_MAX_DEPTH + 1]; /* the first is the root, or a worker's place */
 
     uint32_t number; /* 0 is the main thread's */
     int64_t seen_epoch;
     uint32_t seen_revision;
     nl_shared shared;
-    nestlog_place attached, base; /* where the user wants outermost events, and where the first frame is now */
+    nestlog_place attached, base; /* where the user wants outermost events, and where the first level is now */
     uint32_t base_depth;
-    uint32_t pauses, unrecorded_frames;
-    uint64_t calls_too_deep;    /* open, and above the top frame */
+    uint32_t pauses, unrecorded_levels;
+    uint64_t calls_too_deep;    /* open, and above the top level */
     nestlog_id closed_early[8]; /* by the latest crossed end; their own ends are no new mistake */
     uint8_t distinct_notes[NL_FACT_KINDS];
-    nl_probe_state probes;
+    nl_meter_state meters;
     _Atomic(struct nl_handler *) next;
     struct nl_handler *next_idle;
 } nl_handler;
@@ -68,7 +68,7 @@ void nl_handler_settle(nl_handler *handler);
 nl_handler *nl_handler_first(void);
 
 /* Finds the entry with the key of `blank`, or adds `blank`. A failure is noted against `id`. */
-nestlog_status nl_handler_entry(nl_handler *handler, nl_table_kind kind, const void *blank, nestlog_id id,
+nestlog_status nl_handler_entry(nl_handler *handler, nl_block_kind kind, const void *blank, nestlog_id id,
                                 nl_found *found);
 
 /* Counts one misuse. */

@@ -38,7 +38,7 @@ nestlog_status nl_refuse(nestlog_status status, const char *format, ...)
     return status;
 }
 
-nestlog_status nl_report(const nl_error *error)
+nestlog_status nl_set_last_error(const nl_error *error)
 {
     return error->status == NESTLOG_OK ? NESTLOG_OK : nl_refuse(error->status, "%s", error->text);
 }

@@ -7,6 +7,6 @@
 nestlog_status nl_refuse(nestlog_status status, const char *format, ...) NL_PRINTF(2);
 
 /* The same for an nl_error, if it holds one. */
-nestlog_status nl_report(const nl_error *error);
+nestlog_status nl_set_last_error(const nl_error *error);
 
 #endif

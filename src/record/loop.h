@@ -5,9 +5,9 @@
 #include "record/handler.h"
 
 /* `id` runs inside `parent`. If that is a loop, adds it to the pass's route. */
-void nl_loop_saw_child(nl_handler *handler, const nl_frame *parent, nestlog_id id);
+void nl_loop_saw_child(nl_handler *handler, const nl_level *parent, nestlog_id id);
 
-/* The loop in the top frame is ending. */
+/* The loop in the top level is ending. */
 void nl_loop_end_call(nl_handler *handler, uint64_t now);
 
 /* Forgets the passes; one that is under way starts again at `now`. */

@@ -17,7 +17,7 @@ void nl_pair_map_init(nl_pair_map *map)
     map->mask = 1;
 }
 
-static void index_entry(nl_pair_map *map, nl_table_kind kind, uint32_t index)
+static void index_entry(nl_pair_map *map, nl_block_kind kind, uint32_t index)
 {
     uint32_t slot = nl_pair_map_slot(map, kind, *(const uint64_t *)nl_pair_map_at(map, kind, index));
     while (map->slots[slot])
@@ -25,7 +25,7 @@ static void index_entry(nl_pair_map *map, nl_table_kind kind, uint32_t index)
     ((uint32_t *)map->slots)[slot] = index;
 }
 
-static bool grow_index(nl_pair_map *map, nl_table_kind kind)
+static bool grow_index(nl_pair_map *map, nl_block_kind kind)
 {
     uint32_t bits = NL_MAX(FIRST_BITS, 64 - map->shift + 1);
     uint32_t *slots = calloc((size_t)1 << bits, sizeof *slots);
@@ -36,7 +36,7 @@ static bool grow_index(nl_pair_map *map, nl_table_kind kind)
     map->slots = slots;
     map->shift = 64 - bits;
     map->mask = (1u << bits) - 1;
-    for (uint32_t i = 1, count = nl_load(&map->count); i < count; i++)
+    for (uint32_t i = 1, count = nl_atomic_load(&map->count); i < count; i++)
         index_entry(map, kind, i);
     return true;
 }
@@ -46,11 +46,11 @@ static nl_block *block_at(const nl_pair_map *map, uint32_t position)
     return (nl_block *)map->entries[position] - 1;
 }
 
-nestlog_status nl_pair_map_add(nl_pair_map *map, nl_table_kind kind, uint32_t thread, uint32_t generation,
+nestlog_status nl_pair_map_add(nl_pair_map *map, nl_block_kind kind, uint32_t thread, uint32_t generation,
                                const void *entry, nl_found *added)
 {
-    uint32_t bits = nl_table_shapes[kind].log2_per_block, entry_bytes = nl_table_shapes[kind].entry_bytes;
-    uint32_t index = NL_MAX(nl_load(&map->count), kind != NL_NODES), position = index >> bits;
+    uint32_t bits = nl_block_shapes[kind].log2_per_block, entry_bytes = nl_block_shapes[kind].entry_bytes;
+    uint32_t index = NL_MAX(nl_atomic_load(&map->count), kind != NL_NODES), position = index >> bits;
     if (index > NL_MAX_PATHS || position == NL_MAX_BLOCKS)
         return NESTLOG_ERROR_LIMIT;
     if (index * SLOTS_PER_ENTRY > map->mask && !grow_index(map, kind))

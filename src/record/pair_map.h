@@ -19,15 +19,15 @@ typedef struct {
     void *entry; /* NULL if there is none */
 } nl_found;
 
-static inline void *nl_pair_map_at(const nl_pair_map *map, nl_table_kind kind, uint32_t index)
+static inline void *nl_pair_map_at(const nl_pair_map *map, nl_block_kind kind, uint32_t index)
 {
-    uint32_t bits = nl_table_shapes[kind].log2_per_block;
-    return map->entries[index >> bits] + (size_t)(index & ((1u << bits) - 1)) * nl_table_shapes[kind].entry_bytes;
+    uint32_t bits = nl_block_shapes[kind].log2_per_block;
+    return map->entries[index >> bits] + (size_t)(index & ((1u << bits) - 1)) * nl_block_shapes[kind].entry_bytes;
 }
 
 /* Entries that tend to be used together share a cache line of slots: siblings with neighbouring ids, and the cells of
  * neighbouring nodes. Scattered singly, each would cost a cache miss in a large tree. */
-static inline uint32_t nl_pair_map_slot(const nl_pair_map *map, nl_table_kind kind, uint64_t key)
+static inline uint32_t nl_pair_map_slot(const nl_pair_map *map, nl_block_kind kind, uint64_t key)
 {
     int half = kind == NL_NODES ? 0 : 32;
     uint64_t in_line = (key >> half) % NL_SLOTS_IN_LINE;
@@ -40,7 +40,7 @@ static inline uint32_t nl_pair_map_next_slot(const nl_pair_map *map, uint32_t sl
     return (slot + NL_SLOTS_IN_LINE + 1) & map->mask;
 }
 
-static inline nl_found nl_pair_map_find(const nl_pair_map *map, nl_table_kind kind, uint64_t key)
+static inline nl_found nl_pair_map_find(const nl_pair_map *map, nl_block_kind kind, uint64_t key)
 {
     for (uint32_t slot = nl_pair_map_slot(map, kind, key);; slot = nl_pair_map_next_slot(map, slot)) {
         uint32_t index = map->slots[slot];
@@ -56,7 +56,7 @@ static inline nl_found nl_pair_map_find(const nl_pair_map *map, nl_table_kind ki
 void nl_pair_map_init(nl_pair_map *map);
 
 /* Appends a copy of `entry`, whose key is new. Needs the process's lock. Fails with LIMIT or MEMORY. */
-nestlog_status nl_pair_map_add(nl_pair_map *map, nl_table_kind kind, uint32_t thread, uint32_t generation,
+nestlog_status nl_pair_map_add(nl_pair_map *map, nl_block_kind kind, uint32_t thread, uint32_t generation,
                                const void *entry, nl_found *added);
 
 /* Stamps the blocks, once their entries have been reset. */

@@ -2,7 +2,7 @@
 #ifndef NL_PAPI_H
 #define NL_PAPI_H
 
-#include "record/probes.h"
+#include "record/meters.h"
 
 typedef struct {
     int code;

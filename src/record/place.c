@@ -6,7 +6,7 @@ void nl_place_publish_stage(nl_handler *handler)
 {
     if (handler->number != 0)
         return;
-    const nl_frame *stage = handler->top;
+    const nl_level *stage = handler->top;
     while (stage->id > 0 || stage->flags & NL_IS_UNRECORDED)
         stage--;
     atomic_store_explicit(&nl_process.stage, nl_place_of(0, stage->index), memory_order_release);
@@ -33,7 +33,7 @@ static void move_base(nl_handler *handler, nestlog_place place)
         path[depth++] = (int32_t)key;
         index = (uint32_t)(key >> 32) & ~NL_STAND_IN;
     }
-    nl_frame base = {nl_handler_node(handler, 0), 0, NL_ROOT_ID, NL_SLOW_END};
+    nl_level base = {nl_handler_node(handler, 0), 0, NL_ROOT_ID, NL_SLOW_END};
     for (handler->base_depth = 0; depth--; handler->base_depth++) {
         nl_found next;
         nl_recorded_node blank = nl_blank_node(nl_pair(base.index | NL_STAND_IN, path[depth]));
@@ -41,9 +41,9 @@ static void move_base(nl_handler *handler, nestlog_place place)
             base.flags |= NL_IS_LOST | NL_SLOW_CHILDREN;
             break;
         }
-        base = (nl_frame){next.entry, next.index, path[depth], NL_SLOW_END};
+        base = (nl_level){next.entry, next.index, path[depth], NL_SLOW_END};
     }
-    handler->frames[0] = base;
+    handler->levels[0] = base;
     handler->base = place;
 }
 
@@ -54,8 +54,8 @@ void nl_place_follow(nl_handler *handler)
     nestlog_place wanted = handler->attached ? handler->attached : nl_process.stage;
     if (wanted == handler->base)
         return;
-    if (handler->top != handler->frames)
-        handler->frames[1].flags |= NL_SLOW_END;
+    if (handler->top != handler->levels)
+        handler->levels[1].flags |= NL_SLOW_END;
     else if (!handler->calls_too_deep)
         move_base(handler, wanted);
 }

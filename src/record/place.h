@@ -13,7 +13,7 @@ static inline nestlog_place nl_place_of(uint32_t thread, uint32_t index)
 /* On the main thread, after a stage has begun or ended. */
 void nl_place_publish_stage(nl_handler *handler);
 
-/* Moves a worker's first frame to where it should be: now, or when its open events have ended. */
+/* Moves a worker's first level to where it should be: now, or when its open events have ended. */
 void nl_place_follow(nl_handler *handler);
 
 #endif

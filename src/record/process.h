@@ -16,7 +16,7 @@ typedef struct {
     nl_clock clock;
     uint64_t reset_ticks;
     uint32_t generation; /* resets so far */
-    uint32_t probe_revision;
+    uint32_t meter_revision;
 } nl_shared;
 
 typedef struct {
@@ -47,7 +47,7 @@ void nl_process_publish(void);
 
 static inline bool nl_is_off(void)
 {
-    return nl_load(&nl_epoch) < 0;
+    return nl_atomic_load(&nl_epoch) < 0;
 }
 
 void nl_switch(bool on);

@@ -25,9 +25,9 @@ static uint64_t hash_of(const char *name)
 
 static const nl_text_record **find(registry *names, const char *name)
 {
-    for (nl_probe probe = nl_lookup_start(&names->lookup, hash_of(name)); nl_lookup_next(&names->lookup, &probe);)
-        if (probe.item < names->records.count && strcmp(names->records.items[probe.item]->texts, name) == 0)
-            return &names->records.items[probe.item];
+    for (nl_search search = nl_lookup_start(&names->lookup, hash_of(name)); nl_lookup_next(&names->lookup, &search);)
+        if (search.item < names->records.count && strcmp(names->records.items[search.item]->texts, name) == 0)
+            return &names->records.items[search.item];
     return NULL;
 }
 

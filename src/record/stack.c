@@ -10,18 +10,18 @@
 
 static inline void count_call(nl_recorded_node *node, uint64_t now)
 {
-    uint64_t ticks = nl_ticks_between(nl_load(&node->began), now);
-    nl_store(&node->began, NL_CLOSED);
-    if (NL_UNLIKELY(ticks < nl_load(&node->min_ticks)))
-        nl_store(&node->min_ticks, ticks);
-    if (NL_UNLIKELY(ticks > nl_load(&node->max_ticks)))
-        nl_store(&node->max_ticks, ticks);
-    nl_u128 squares = (nl_u128)ticks * ticks + nl_load(&node->squares_low);
-    nl_store(&node->squares_low, (uint64_t)squares);
+    uint64_t ticks = nl_ticks_between(nl_atomic_load(&node->began), now);
+    nl_atomic_store(&node->began, NL_CLOSED);
+    if (NL_UNLIKELY(ticks < nl_atomic_load(&node->min_ticks)))
+        nl_atomic_store(&node->min_ticks, ticks);
+    if (NL_UNLIKELY(ticks > nl_atomic_load(&node->max_ticks)))
+        nl_atomic_store(&node->max_ticks, ticks);
+    nl_u128 squares = (nl_u128)ticks * ticks + nl_atomic_load(&node->squares_low);
+    nl_atomic_store(&node->squares_low, (uint64_t)squares);
     if (NL_UNLIKELY(squares >> 64))
         nl_increase(&node->squares_high, (uint64_t)(squares >> 64));
-    atomic_store_explicit(&node->ticks, nl_load(&node->ticks) + ticks, memory_order_release);
-    atomic_store_explicit(&node->calls, nl_load(&node->calls) + 1, memory_order_release);
+    atomic_store_explicit(&node->ticks, nl_atomic_load(&node->ticks) + ticks, memory_order_release);
+    atomic_store_explicit(&node->calls, nl_atomic_load(&node->calls) + 1, memory_order_release);
 }
 
 static nestlog_status refuse_unknown(nl_handler *handler, nestlog_id id)
@@ -32,15 +32,15 @@ static nestlog_status refuse_unknown(nl_handler *handler, nestlog_id id)
 
 static void push_unrecorded(nl_handler *handler, nestlog_id id, bool is_lost)
 {
-    nl_frame *frame = ++handler->top;
-    *frame = (nl_frame){frame[-1].node, frame[-1].index, id, NL_IS_UNRECORDED | (is_lost ? NL_IS_LOST : 0)};
-    handler->unrecorded_frames++;
+    nl_level *level = ++handler->top;
+    *level = (nl_level){level[-1].node, level[-1].index, id, NL_IS_UNRECORDED | (is_lost ? NL_IS_LOST : 0)};
+    handler->unrecorded_levels++;
 }
 
 static nestlog_status push(nl_handler *handler, nestlog_id id)
 {
-    nl_frame *parent = handler->top;
-    if (handler->calls_too_deep || handler->base_depth + (parent - handler->frames) >= NL_MAX_DEPTH) {
+    nl_level *parent = handler->top;
+    if (handler->calls_too_deep || handler->base_depth + (parent - handler->levels) >= NL_MAX_DEPTH) {
         handler->calls_too_deep++;
         nl_handler_note(handler, NL_FACT_TOO_DEEP, id, 0);
         return nl_refuse(NESTLOG_ERROR_LIMIT, "\"%.200s\" is more than %d levels deep", nl_id_name(id), NL_MAX_DEPTH);
@@ -57,8 +57,8 @@ static nestlog_status push(nl_handler *handler, nestlog_id id)
         return status;
     }
     nl_loop_saw_child(handler, parent, id);
-    nl_probes_sample(handler);
-    *++handler->top = (nl_frame){child.entry, child.index, id, id < 0 ? NL_SLOW_END : 0};
+    nl_meters_read(handler);
+    *++handler->top = (nl_level){child.entry, child.index, id, id < 0 ? NL_SLOW_END : 0};
     if (id < 0)
         nl_place_publish_stage(handler);
     return NESTLOG_OK;
@@ -74,24 +74,24 @@ __attribute__((noinline)) static nestlog_status begin_slowly(nestlog_id id)
     nestlog_status status = push(handler, id);
     nl_handler_settle(handler);
     if (status == NESTLOG_OK && !(handler->top->flags & NL_IS_UNRECORDED))
-        nl_store(&handler->top->node->began, nl_clock_read(&handler->shared.clock));
+        nl_atomic_store(&handler->top->node->began, nl_clock_read(&handler->shared.clock));
     return status;
 }
 
 static void pop(nl_handler *handler, uint64_t now)
 {
-    const nl_frame *frame = handler->top;
-    if (frame->flags & NL_IS_UNRECORDED) {
-        handler->unrecorded_frames--;
+    const nl_level *level = handler->top;
+    if (level->flags & NL_IS_UNRECORDED) {
+        handler->unrecorded_levels--;
         handler->top--;
         return;
     }
-    if (frame->flags & NL_IS_LOOP)
+    if (level->flags & NL_IS_LOOP)
         nl_loop_end_call(handler, now);
-    count_call(frame->node, now);
-    nl_probes_sample(handler);
+    count_call(level->node, now);
+    nl_meters_read(handler);
     handler->top--;
-    if (frame->id < 0)
+    if (level->id < 0)
         nl_place_publish_stage(handler);
 }
 
@@ -109,10 +109,10 @@ static nestlog_status refuse_not_open(nl_handler *handler, nestlog_id id)
 
 static nestlog_status close_match(nl_handler *handler, nestlog_id id, uint64_t now)
 {
-    const nl_frame *match = handler->top;
-    while (match > handler->frames && match->id != id)
+    const nl_level *match = handler->top;
+    while (match > handler->levels && match->id != id)
         match--;
-    if (match == handler->frames)
+    if (match == handler->levels)
         return refuse_not_open(handler, id);
     nestlog_status status = NESTLOG_OK;
     if (match != handler->top) {
@@ -147,39 +147,39 @@ __attribute__((noinline)) static nestlog_status end_slowly(nestlog_id id)
 void nl_stack_unwind(nl_handler *handler)
 {
     handler->calls_too_deep = 0;
-    if (handler->top == handler->frames)
+    if (handler->top == handler->levels)
         return;
     nl_handler_note(handler, NL_FACT_THREAD_EXIT, handler->top->id, 0);
-    for (uint64_t now = nl_clock_read(&handler->shared.clock); handler->top > handler->frames;)
+    for (uint64_t now = nl_clock_read(&handler->shared.clock); handler->top > handler->levels;)
         pop(handler, now);
 }
 
 /* Needs no check of the id or the depth: a path that is in the map has passed both. */
 NL_FAST_PATH nestlog_status(nestlog_begin)(nestlog_id id)
 {
-    int64_t epoch = nl_load(&nl_epoch);
+    int64_t epoch = nl_atomic_load(&nl_epoch);
     if (epoch < 0)
         return NESTLOG_OK;
     nl_handler *handler = nl_this_handler;
-    nl_frame *top = handler->top;
+    nl_level *top = handler->top;
     if (NL_UNLIKELY(handler->quick_epoch != epoch || top->flags & NL_SLOW_CHILDREN || id < 0))
         return begin_slowly(id);
     nl_found child = nl_pair_map_find(&handler->tables[NL_NODES], NL_NODES, nl_pair(top->index, id));
     if (NL_UNLIKELY(!child.entry))
         return begin_slowly(id);
-    top[1] = (nl_frame){child.entry, child.index, id, 0};
+    top[1] = (nl_level){child.entry, child.index, id, 0};
     handler->top = top + 1;
-    nl_store(&top[1].node->began, nl_cycles()); /* last, so the lookup is not billed to the event */
+    nl_atomic_store(&top[1].node->began, nl_cycles()); /* last, so the lookup is not billed to the event */
     return NESTLOG_OK;
 }
 
 NL_FAST_PATH nestlog_status(nestlog_end)(nestlog_id id)
 {
-    int64_t epoch = nl_load(&nl_epoch);
+    int64_t epoch = nl_atomic_load(&nl_epoch);
     if (epoch < 0)
         return NESTLOG_OK;
     nl_handler *handler = nl_this_handler;
-    nl_frame *top = handler->top;
+    nl_level *top = handler->top;
     if (NL_UNLIKELY(handler->quick_epoch != epoch || top->id != id || top->flags & NL_SLOW_END))
         return end_slowly(id);
     handler->top = top - 1;

@@ -67,7 +67,7 @@ int nl_store_enter_file(int file, nl_spool_header *header)
         uint64_t *copy = (uint64_t *)map_in_spool(each);
         size_t bytes = NL_MIN(each->used + sizeof(nl_block), each->size); /* with the mark of a gap */
         for (size_t i = 0; copy && i < bytes / sizeof *copy; i++)
-            copy[i] = nl_load((_Atomic uint64_t *)each->start + i);
+            copy[i] = nl_atomic_load((_Atomic uint64_t *)each->start + i);
         if (!copy || !replace_pages(each, copy)) {
             each->offset = 0;
             return errno;
@@ -124,7 +124,7 @@ static extent *add_extent(size_t needed)
     return &extents.items[extents.count++];
 }
 
-nl_block *nl_store_block(nl_table_kind kind, uint32_t thread, size_t entry_bytes, uint32_t generation)
+nl_block *nl_store_block(nl_block_kind kind, uint32_t thread, size_t entry_bytes, uint32_t generation)
 {
     size_t bytes = (entry_bytes + 2 * sizeof(nl_block) - 1) / sizeof(nl_block) * sizeof(nl_block);
     extent *last = extents.count ? &extents.items[extents.count - 1] : NULL;
@@ -135,7 +135,7 @@ nl_block *nl_store_block(nl_table_kind kind, uint32_t thread, size_t entry_bytes
     block->kind = kind;
     block->thread = thread;
     block->bytes = (uint32_t)bytes;
-    nl_store(&block->generation, generation);
+    nl_atomic_store(&block->generation, generation);
     block->magic = NL_BLOCK_MAGIC;
     if (spool.header) /* last, so a process killed here leaves no half-made block */
         spool.header->blocks_end = last->offset + last->used;
@@ -149,13 +149,13 @@ nl_text_record *nl_store_texts(nl_text_type type, int32_t id, const char *const 
     for (int i = 0; i < NL_TEXTS_IN_RECORD; i++)
         bytes += (texts[i] ? strlen(texts[i]) : 0) + 1;
     bytes = (bytes + 3) / 4 * 4;
-    if (!text_block || text_block->bytes - sizeof(nl_block) - nl_load(&text_block->count) < bytes) {
+    if (!text_block || text_block->bytes - sizeof(nl_block) - nl_atomic_load(&text_block->count) < bytes) {
         nl_block *fresh = nl_store_block(NL_TEXTS, 0, NL_MAX(bytes, TEXT_BLOCK_BYTES), 0);
         if (!fresh)
             return NULL;
         text_block = fresh;
     }
-    uint32_t used = nl_load(&text_block->count);
+    uint32_t used = nl_atomic_load(&text_block->count);
     nl_text_record *record = (nl_text_record *)((char *)(text_block + 1) + used);
     *record = (nl_text_record){.bytes = (uint32_t)bytes, .type = type, .id = id};
     char *end = record->texts;
@@ -171,7 +171,7 @@ void nl_store_list(nl_recording *recording)
     NL_EACH (const extent, each, extents.items, extents.count) {
         for (size_t at = 0; at < each->used;) {
             const nl_block *block = (const nl_block *)(each->start + at);
-            NL_APPEND(&recording->blocks, ((nl_block_view){block, nl_load(&block->count)}));
+            NL_APPEND(&recording->blocks, ((nl_block_view){block, nl_atomic_load(&block->count)}));
             at += block->bytes;
         }
     }

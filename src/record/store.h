@@ -5,7 +5,7 @@
 #include "profile/spool_file.h"
 
 /* A zeroed block with room for `entry_bytes`, or NULL. */
-nl_block *nl_store_block(nl_table_kind kind, uint32_t thread, size_t entry_bytes, uint32_t generation);
+nl_block *nl_store_block(nl_block_kind kind, uint32_t thread, size_t entry_bytes, uint32_t generation);
 
 /* Appends a record, with `spare_bytes` to grow into. A NULL text is empty. NULL if out of memory. */
 nl_text_record *nl_store_texts(nl_text_type type, int32_t id, const char *const texts[NL_TEXTS_IN_RECORD],

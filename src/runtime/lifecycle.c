@@ -6,7 +6,7 @@
 #include "nestlog.h"
 #include "record/capture.h"
 #include "record/last_error.h"
-#include "record/probes.h"
+#include "record/meters.h"
 #include "record/process.h"
 #include "record/spool.h"
 #include "runtime/identity.h"
@@ -90,7 +90,7 @@ static void choose_metrics(nl_error *error)
     nl_string complaints = {0};
     char names[NL_SETTING_BYTES];
     snprintf(names, sizeof names, "%s", run.settings.metrics);
-    nl_probes_choose(names, &complaints);
+    nl_meters_choose(names, &complaints);
     if (nl_team_first(&run.team, complaints.count > 0, error) == run.team.rank) {
         nl_say_lines(&complaints);
         nl_fail(error, NESTLOG_ERROR_ARGUMENT, "%s", complaints.items);
@@ -146,7 +146,7 @@ nestlog_status nestlog_init(MPI_Comm comm)
     if (!takes_over)
         nl_team_disband(&team);
     nl_guest_leave(&guest);
-    return nl_report(&error);
+    return nl_set_last_error(&error);
 }
 
 nestlog_status nestlog_finalize(void)
@@ -160,7 +160,7 @@ nestlog_status nestlog_finalize(void)
     if (run.inits-- == run.owner)
         finish(&error);
     nl_guest_leave(&guest);
-    return nl_report(&error);
+    return nl_set_last_error(&error);
 }
 
 /* The start of a view or a reduction: a team, and its first rank's settings. `outputs` replaces theirs, if given. */
@@ -196,7 +196,7 @@ nestlog_status nestlog_view(MPI_Comm comm, const char *outputs)
         nl_report_write(&team, &settings, false, &error);
     nl_team_disband(&team);
     nl_guest_leave(&guest);
-    return nl_report(&error);
+    return nl_set_last_error(&error);
 }
 
 nestlog_status nestlog_reduce(MPI_Comm comm, nestlog_profile **profile)
@@ -217,7 +217,7 @@ nestlog_status nestlog_reduce(MPI_Comm comm, nestlog_profile **profile)
         nestlog_profile_free(merged);
     nl_team_disband(&team);
     nl_guest_leave(&guest);
-    return nl_report(&error);
+    return nl_set_last_error(&error);
 }
 
 int nestlog_sync_is_wanted(void)
@@ -243,7 +243,7 @@ nestlog_status nestlog_sync(MPI_Comm comm)
         return NESTLOG_OK;
     nl_error error = {0};
     nl_mpi_check(code, &error);
-    return nl_report(&error);
+    return nl_set_last_error(&error);
 }
 
 const char *nestlog_version(void)

@@ -39,10 +39,10 @@ static bool take_detail(nl_settings *settings, char *value)
         settings->detail = strcasecmp(value, "all") == 0 ? NL_DETAIL_ALL : NL_DETAIL_NONE;
         return true;
     }
-    nl_runs runs = {0};
+    nl_ranges ranges = {0};
     nl_span set;
-    bool is_list = nl_ranks_parse(&runs, value, &set);
-    free(runs.items);
+    bool is_list = nl_ranks_parse(&ranges, value, &set);
+    free(ranges.items);
     if (is_list) {
         settings->detail = NL_DETAIL_LISTED;
         snprintf(settings->detail_ranks, NL_SETTING_BYTES, "%s", value);
@@ -124,13 +124,13 @@ bool nl_settings_read(nl_settings *settings, nl_error *error)
 bool nl_settings_keep_rows(const nl_settings *settings, int position, int count, int world_rank)
 {
     if (settings->detail != NL_DETAIL_LISTED)
-        return settings->detail == NL_DETAIL_SAMPLED ? nl_schedule_samples(position, count)
-                                                     : settings->detail == NL_DETAIL_ALL;
-    nl_runs runs = {0};
+        return settings->detail == NL_DETAIL_SPREAD ? nl_schedule_keeps_detail(position, count)
+                                                    : settings->detail == NL_DETAIL_ALL;
+    nl_ranges ranges = {0};
     nl_span set;
     bool is_listed =
-        nl_ranks_parse(&runs, settings->detail_ranks, &set) && nl_ranks_has(nl_ranks_in(&runs, set), world_rank);
-    free(runs.items);
+        nl_ranks_parse(&ranges, settings->detail_ranks, &set) && nl_ranks_has(nl_ranks_in(&ranges, set), world_rank);
+    free(ranges.items);
     return is_listed;
 }
 

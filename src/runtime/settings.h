@@ -6,7 +6,7 @@
 
 enum { NL_SETTING_BYTES = 4096 };
 
-typedef enum { NL_DETAIL_SAMPLED, NL_DETAIL_ALL, NL_DETAIL_NONE, NL_DETAIL_LISTED } nl_detail;
+typedef enum { NL_DETAIL_SPREAD, NL_DETAIL_ALL, NL_DETAIL_NONE, NL_DETAIL_LISTED } nl_detail;
 
 typedef struct {
     bool is_off, wants_sync;

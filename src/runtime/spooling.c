@@ -32,13 +32,13 @@ static void name_job(nl_spool_job *job)
              (unsigned)(hash >> 40));
 }
 
-static nl_span team_ranks(const nl_team *team, nl_runs *runs)
+static nl_span team_ranks(const nl_team *team, nl_ranges *ranges)
 {
     nl_span set = {0};
     if (team->size == 1)
-        return nl_ranks_one(runs, nl_world_rank());
+        return nl_ranks_one(ranges, nl_world_rank());
     if (team->size == nl_world_size()) {
-        nl_ranks_extend(runs, &set, (nl_run){0, team->size, 1});
+        nl_ranks_extend(ranges, &set, (nl_range){0, team->size, 1});
         return set;
     }
     MPI_Group world, part;
@@ -46,7 +46,7 @@ static nl_span team_ranks(const nl_team *team, nl_runs *runs)
     PMPI_Comm_group(team->comm, &part);
     for (int rank = 0, position; rank < nl_world_size(); rank++)
         if (PMPI_Group_translate_ranks(world, 1, &rank, part, &position) == MPI_SUCCESS && position != MPI_UNDEFINED)
-            nl_ranks_extend(runs, &set, (nl_run){rank, 1, 1});
+            nl_ranks_extend(ranges, &set, (nl_range){rank, 1, 1});
     PMPI_Group_free(&part);
     PMPI_Group_free(&world);
     return set;
@@ -54,14 +54,14 @@ static nl_span team_ranks(const nl_team *team, nl_runs *runs)
 
 static void list_ranks(const nl_team *team, nl_spool_job *job)
 {
-    nl_runs runs = {0};
+    nl_ranges ranges = {0};
     nl_string text = {0};
-    nl_span set = team_ranks(team, &runs);
-    if (!runs.failed)
-        nl_ranks_format(&text, nl_ranks_in(&runs, set));
+    nl_span set = team_ranks(team, &ranges);
+    if (!ranges.failed)
+        nl_ranks_format(&text, nl_ranks_in(&ranges, set));
     if (!text.failed && text.count < sizeof job->ranks)
         memcpy(job->ranks, nl_string_text(&text), text.count);
-    free(runs.items);
+    free(ranges.items);
     free(text.items);
 }
 

@@ -10,7 +10,7 @@ static nl_block_view views[3];
 static nl_recording recording = {.blocks = {views, NL_COUNT(views)}, .ns_per_tick = 1, .started = 1800000000};
 
 /* Empties a block, which is made on its first use. */
-static void *start_block(nl_block_view *view, nl_table_kind kind, size_t entry_bytes)
+static void *start_block(nl_block_view *view, nl_block_kind kind, size_t entry_bytes)
 {
     nl_block *block = (nl_block *)view->block;
     if (!block && !(block = aligned_alloc(sizeof *block, (entry_bytes / sizeof *block + 2) * sizeof *block)))
@@ -62,13 +62,13 @@ static uint64_t self_ns(int rank, int path)
 
 static void record_calls(nl_recorded_node *node, uint64_t calls)
 {
-    uint64_t each = nl_load(&node->ticks) / calls, last = nl_load(&node->ticks) - (calls - 1) * each;
+    uint64_t each = nl_atomic_load(&node->ticks) / calls, last = nl_atomic_load(&node->ticks) - (calls - 1) * each;
     nl_u128 squares = (nl_u128)each * each * (calls - 1) + (nl_u128)last * last;
-    nl_store(&node->calls, calls);
-    nl_store(&node->min_ticks, each);
-    nl_store(&node->max_ticks, last);
-    nl_store(&node->squares_low, (uint64_t)squares);
-    nl_store(&node->squares_high, (uint64_t)(squares >> 64));
+    nl_atomic_store(&node->calls, calls);
+    nl_atomic_store(&node->min_ticks, each);
+    nl_atomic_store(&node->max_ticks, last);
+    nl_atomic_store(&node->squares_low, (uint64_t)squares);
+    nl_atomic_store(&node->squares_high, (uint64_t)(squares >> 64));
 }
 
 const nl_recording *job_recording(const job *plan, int rank)
@@ -90,7 +90,7 @@ const nl_recording *job_recording(const job *plan, int rank)
         cells[path] = (nl_cell){nl_pair((uint32_t)path, FLOPS), 1e6 * (1000 + rank % 100)};
     }
     for (int path = paths; path > 0; path--) {
-        nl_increase(&nodes[parent_of(plan, path)].ticks, nl_load(&nodes[path].ticks));
+        nl_increase(&nodes[parent_of(plan, path)].ticks, nl_atomic_load(&nodes[path].ticks));
         record_calls(&nodes[path], 1000 + (uint64_t)rank % 3);
     }
     record_calls(nodes, 1);

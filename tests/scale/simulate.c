@@ -18,7 +18,7 @@ static nl_profile *run_rank(const job *plan, int rank)
 {
     const nl_recording *recording = job_recording(plan, rank);
     nl_snapshot_options options = {
-        .rank = rank, .keeps_rows = nl_schedule_samples(rank, plan->ranks), .is_final = true};
+        .rank = rank, .keeps_rows = nl_schedule_keeps_detail(rank, plan->ranks), .is_final = true};
     network_become(rank);
     return nl_reduce(&(nl_team){MPI_COMM_WORLD, rank, plan->ranks}, nl_snapshot(recording, options, &error), &error);
 }

@@ -51,9 +51,9 @@ class Simulated(Case):
         self.assert_path("event 1", [1, 11, 12], range(RANKS))
         self.assert_path("event 7", [7], range(RANKS))
         self.assertEqual(self.hosts(), [f"{64 * host}-{64 * host + 63}" for host in range(HOSTS)])
-        sampled = [position * (RANKS - 1) // 63 for position in range(64)]
+        kept = [position * (RANKS - 1) // 63 for position in range(64)]
         self.assertEqual([(int(row["rank"]), int(row["time_ns"])) for row in parse_csv(self.read("run.ranks"))
-                          if row["path"].endswith("/event 7")], [(rank, self_ns(rank, 7)) for rank in sampled])
+                          if row["path"].endswith("/event 7")], [(rank, self_ns(rank, 7)) for rank in kept])
         self.assert_valid()
 
     def test_rank_sets_and_hosts_stay_short_when_every_other_rank_enters(self):

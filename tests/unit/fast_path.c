@@ -66,7 +66,7 @@ static void add_outcome(void)
     NL_EACH (const nl_amount, each, result->amounts.items, result->amounts.count)
         nl_string_format(&trace, " m%u=%g", each->metric, each->over_ranks.sum);
     NL_EACH (const nl_route, route, result->routes.items, result->routes.count)
-        nl_string_format(&trace, " r%u=%d", route->steps.count, (int)route->passes);
+        nl_string_format(&trace, " r%u=%d", route->children.count, (int)route->passes);
 }
 
 static char *outcome(uint64_t first_seed, bool is_on_a_worker, uint64_t (*now_ns)(void *))

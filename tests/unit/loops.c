@@ -20,9 +20,10 @@ static void assert_routes(const char *path, const char *expected)
     const nl_loop *loop = loop_at(path);
     NL_EACH_IN (nl_route, route, taken->routes, loop->routes) {
         nl_string_format(&text, "%s%d:", text.count ? " " : "", (int)route->passes);
-        for (uint32_t i = 0; i < route->steps.count; i++)
-            nl_string_format(&text, "%s%s", i ? "+" : "",
-                             nl_text_of(taken, taken->names.items[taken->steps.items[route->steps.first + i]].text));
+        for (uint32_t i = 0; i < route->children.count; i++)
+            nl_string_format(
+                &text, "%s%s", i ? "+" : "",
+                nl_text_of(taken, taken->names.items[taken->route_names.items[route->children.first + i]].text));
     }
     assert_string_equal(nl_string_text(&text), expected);
     free(text.items);
@@ -147,7 +148,7 @@ TEST(a_pass_with_more_than_63_children_has_no_route)
     const nl_loop *loop = loop_at("wide");
     assert_int_equal(loop->passes, 2);
     assert_int_equal(loop->routes.count, 1);
-    assert_int_equal(taken->routes.items[loop->routes.first].steps.count, 63);
+    assert_int_equal(taken->routes.items[loop->routes.first].children.count, 63);
 }
 
 /* Last, because the root's pass never ends. */

@@ -9,7 +9,7 @@ enum { ROUNDS = 2000 };
 static uint64_t random_bits(uint64_t *seed)
 {
     uint64_t bits = 0;
-    for (uint32_t runs = random_below(seed, 5); runs--;) {
+    for (uint32_t ranges = random_below(seed, 5); ranges--;) {
         uint32_t stride = 1 + random_below(seed, 4), count = 1 + random_below(seed, 12);
         for (uint32_t rank = random_below(seed, 64); rank < 64 && count--; rank += stride)
             bits |= UINT64_C(1) << rank;
@@ -17,17 +17,17 @@ static uint64_t random_bits(uint64_t *seed)
     return bits;
 }
 
-static nl_ranks set_of(uint64_t bits, nl_run room[64])
+static nl_ranks set_of(uint64_t bits, nl_range room[64])
 {
-    nl_runs runs = {room, 0, 64};
+    nl_ranges ranges = {room, 0, 64};
     nl_span set = {0};
     for (int rank = 0; rank < 64; rank++)
         if (bits >> rank & 1)
-            nl_ranks_extend(&runs, &set, (nl_run){rank, 1, 1});
-    return nl_ranks_in(&runs, set);
+            nl_ranks_extend(&ranges, &set, (nl_range){rank, 1, 1});
+    return nl_ranks_in(&ranges, set);
 }
 
-#define SET(bits) set_of(bits, (nl_run[64]){{0}})
+#define SET(bits) set_of(bits, (nl_range[64]){{0}})
 
 static int lowest(uint64_t bits)
 {
@@ -36,13 +36,13 @@ static int lowest(uint64_t bits)
 
 static void assert_spelling(const char *typed, const char *expected)
 {
-    nl_runs runs = {0};
+    nl_ranges ranges = {0};
     nl_span set;
     nl_string text = {0};
-    assert_true(nl_ranks_parse(&runs, typed, &set));
-    nl_ranks_format(&text, nl_ranks_in(&runs, set));
+    assert_true(nl_ranks_parse(&ranges, typed, &set));
+    nl_ranks_format(&text, nl_ranks_in(&ranges, set));
     assert_string_equal(nl_string_text(&text), expected);
-    free(runs.items);
+    free(ranges.items);
     free(text.items);
 }
 
@@ -58,10 +58,10 @@ TEST(a_set_has_one_spelling)
 TEST(what_is_no_set_is_refused)
 {
     const char *const texts[] = {"a", "-1", "3-1", "0-", "0-4:0", "1.5", "16777216", "99999999999999999999999"};
-    nl_runs runs = {0};
+    nl_ranges ranges = {0};
     for (size_t i = 0; i < NL_COUNT(texts); i++)
-        assert_false(nl_ranks_parse(&runs, texts[i], &(nl_span){0}));
-    free(runs.items);
+        assert_false(nl_ranks_parse(&ranges, texts[i], &(nl_span){0}));
+    free(ranges.items);
 }
 
 TEST(members_are_found_and_counted)
@@ -76,13 +76,13 @@ TEST(members_are_found_and_counted)
 
 TEST(a_union_or_a_difference_is_spelled_as_if_built_rank_by_rank)
 {
-    nl_runs runs = {0};
+    nl_ranges ranges = {0};
     for (uint64_t seed = 1, round = 0; round < ROUNDS; round++) {
         uint64_t a = random_bits(&seed), b = random_bits(&seed);
-        assert_true(nl_ranks_equal(nl_ranks_in(&runs, nl_ranks_union(&runs, SET(a), SET(b))), SET(a | b)));
-        assert_true(nl_ranks_equal(nl_ranks_in(&runs, nl_ranks_without(&runs, SET(a), SET(b))), SET(a & ~b)));
+        assert_true(nl_ranks_equal(nl_ranks_in(&ranges, nl_ranks_union(&ranges, SET(a), SET(b))), SET(a | b)));
+        assert_true(nl_ranks_equal(nl_ranks_in(&ranges, nl_ranks_without(&ranges, SET(a), SET(b))), SET(a & ~b)));
     }
-    free(runs.items);
+    free(ranges.items);
 }
 
 TEST(the_first_shared_and_the_first_missing_rank_are_found)

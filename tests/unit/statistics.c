@@ -76,9 +76,9 @@ TEST(detail_is_kept_for_64_ranks_from_the_first_to_the_last)
     for (int count = 1; count < 1000; count++) {
         int kept = 0;
         for (int position = 0; position < count; position++)
-            kept += nl_schedule_samples(position, count);
+            kept += nl_schedule_keeps_detail(position, count);
         assert_int_equal(kept, NL_MIN(count, 64));
-        assert_true(nl_schedule_samples(0, count) && nl_schedule_samples(count - 1, count));
+        assert_true(nl_schedule_keeps_detail(0, count) && nl_schedule_keeps_detail(count - 1, count));
     }
 }
 

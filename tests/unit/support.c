@@ -32,7 +32,7 @@ int stop_recording(void **state)
 {
     (void)state;
     nl_handler *handler = nl_handler_get();
-    while (handler->top != handler->frames)
+    while (handler->top != handler->levels)
         nestlog_end(handler->top->id);
     while (handler->pauses)
         nestlog_resume();

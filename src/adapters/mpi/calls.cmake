@@ -42,21 +42,21 @@ parameters("MPI_File *" "file_pointer")
 
 # --- Point to point. A transfer names its blocking, non-blocking and persistent forms, as far as it has them. ---
 
-set(send "nl_send({count, type}, dest)")
+set(send "nl_traffic_of_send({count, type}, dest)")
 transfer("Send Isend Send_init" "sendbuf count type dest tag comm" "${send}")
 transfer("Bsend Ibsend Bsend_init" "sendbuf count type dest tag comm" "${send}")
 transfer("Ssend Issend Ssend_init" "sendbuf count type dest tag comm" "${send}")
 transfer("Rsend Irsend Rsend_init" "sendbuf count type dest tag comm" "${send}")
-transfer("Recv Irecv Recv_init" "buf count type source tag comm status" "nl_receive(source)" RECEIVES)
-transfer("Mrecv Imrecv" "buf count type message status" "nl_receive(MPI_ANY_SOURCE)" RECEIVES)
+transfer("Recv Irecv Recv_init" "buf count type source tag comm status" "nl_traffic_of_receive(source)" RECEIVES)
+transfer("Mrecv Imrecv" "buf count type message status" "nl_traffic_of_receive(MPI_ANY_SOURCE)" RECEIVES)
 
 # MPICH leaves the status of a non-blocking exchange unset, so there the size of the buffer has to do.
 set(two_buffers "sendbuf count type dest tag recvbuf recvcount recvtype source recvtag comm")
 set(one_buffer "buf count type dest tag source recvtag comm")
-transfer("Sendrecv" "${two_buffers} status" "nl_exchange({count, type}, dest, source)" RECEIVES)
-transfer("Sendrecv_replace" "${one_buffer} status" "nl_exchange({count, type}, dest, source)" RECEIVES)
-transfer("Isendrecv" "${two_buffers} request" "nl_swap({count, type}, dest, {recvcount, recvtype}, source)")
-transfer("Isendrecv_replace" "${one_buffer} request" "nl_swap({count, type}, dest, {count, type}, source)")
+transfer("Sendrecv" "${two_buffers} status" "nl_traffic_of_exchange({count, type}, dest, source)" RECEIVES)
+transfer("Sendrecv_replace" "${one_buffer} status" "nl_traffic_of_exchange({count, type}, dest, source)" RECEIVES)
+transfer("Isendrecv" "${two_buffers} request" "nl_traffic_of_swap({count, type}, dest, {recvcount, recvtype}, source)")
+transfer("Isendrecv_replace" "${one_buffer} request" "nl_traffic_of_swap({count, type}, dest, {count, type}, source)")
 
 wrap("Probe" "source tag comm status")
 wrap("Iprobe" "source tag comm flag status")
@@ -89,32 +89,32 @@ set(varied_blocks "{sendcounts, sendtype}, {recvcounts, recvtype}")
 set(typed_blocks "{sendcounts, sendtypes}, {recvcounts, recvtypes}")
 
 collective(Barrier "comm" "nl_no_traffic()")
-collective(Bcast "buf count type root comm" "nl_broadcast({count, type}, root, comm)")
-collective(Gather "${equal} root comm" "nl_gather(sendbuf, ${equal_blocks}, root, comm)")
-collective(Gatherv "${gathered} root comm" "nl_gather(sendbuf, ${gathered_blocks}, root, comm)")
-collective(Scatter "${equal} root comm" "nl_scatter(recvbuf, ${equal_blocks}, root, comm)")
+collective(Bcast "buf count type root comm" "nl_traffic_of_broadcast({count, type}, root, comm)")
+collective(Gather "${equal} root comm" "nl_traffic_of_gather(sendbuf, ${equal_blocks}, root, comm)")
+collective(Gatherv "${gathered} root comm" "nl_traffic_of_gather(sendbuf, ${gathered_blocks}, root, comm)")
+collective(Scatter "${equal} root comm" "nl_traffic_of_scatter(recvbuf, ${equal_blocks}, root, comm)")
 collective(Scatterv "sendbuf sendcounts sdispls sendtype recvbuf recvcount recvtype root comm"
-           "nl_scatter(recvbuf, {sendcounts, sendtype}, {recvcount, recvtype}, root, comm)")
-collective(Allgather "${equal} comm" "nl_allgather(sendbuf, ${equal_blocks}, comm)")
-collective(Allgatherv "${gathered} comm" "nl_allgather(sendbuf, ${gathered_blocks}, comm)")
-collective(Alltoall "${equal} comm" "nl_alltoall(sendbuf, ${equal_blocks}, comm)")
-collective(Alltoallv "${varied} comm" "nl_alltoall(sendbuf, ${varied_blocks}, comm)")
+           "nl_traffic_of_scatter(recvbuf, {sendcounts, sendtype}, {recvcount, recvtype}, root, comm)")
+collective(Allgather "${equal} comm" "nl_traffic_of_allgather(sendbuf, ${equal_blocks}, comm)")
+collective(Allgatherv "${gathered} comm" "nl_traffic_of_allgather(sendbuf, ${gathered_blocks}, comm)")
+collective(Alltoall "${equal} comm" "nl_traffic_of_alltoall(sendbuf, ${equal_blocks}, comm)")
+collective(Alltoallv "${varied} comm" "nl_traffic_of_alltoall(sendbuf, ${varied_blocks}, comm)")
 collective(Alltoallw "sendbuf sendcounts sdispls sendtypes recvbuf recvcounts rdispls recvtypes comm"
-           "nl_alltoall(sendbuf, ${typed_blocks}, comm)")
+           "nl_traffic_of_alltoall(sendbuf, ${typed_blocks}, comm)")
 
-collective(Reduce "sendbuf recvbuf count type op root comm" "nl_reduce({count, type}, root, comm)")
-collective(Allreduce "sendbuf recvbuf count type op comm" "nl_allreduce({count, type})")
-collective(Scan "sendbuf recvbuf count type op comm" "nl_allreduce({count, type})")
-collective(Exscan "sendbuf recvbuf count type op comm" "nl_exscan({count, type}, comm)")
-collective(Reduce_scatter "sendbuf recvbuf recvcounts type op comm" "nl_reduce_scatter({recvcounts, type}, comm)")
-collective(Reduce_scatter_block "sendbuf recvbuf count type op comm" "nl_reduce_scatter({count, type}, comm)")
+collective(Reduce "sendbuf recvbuf count type op root comm" "nl_traffic_of_reduce({count, type}, root, comm)")
+collective(Allreduce "sendbuf recvbuf count type op comm" "nl_traffic_of_allreduce({count, type})")
+collective(Scan "sendbuf recvbuf count type op comm" "nl_traffic_of_allreduce({count, type})")
+collective(Exscan "sendbuf recvbuf count type op comm" "nl_traffic_of_exscan({count, type}, comm)")
+collective(Reduce_scatter "sendbuf recvbuf recvcounts type op comm" "nl_traffic_of_reduce_scatter({recvcounts, type}, comm)")
+collective(Reduce_scatter_block "sendbuf recvbuf count type op comm" "nl_traffic_of_reduce_scatter({count, type}, comm)")
 
-collective(Neighbor_allgather "${equal} comm" "nl_neighbor_allgather(${equal_blocks}, comm)")
-collective(Neighbor_allgatherv "${gathered} comm" "nl_neighbor_allgather(${gathered_blocks}, comm)")
-collective(Neighbor_alltoall "${equal} comm" "nl_neighbor_alltoall(${equal_blocks}, comm)")
-collective(Neighbor_alltoallv "${varied} comm" "nl_neighbor_alltoall(${varied_blocks}, comm)")
+collective(Neighbor_allgather "${equal} comm" "nl_traffic_of_neighbor_allgather(${equal_blocks}, comm)")
+collective(Neighbor_allgatherv "${gathered} comm" "nl_traffic_of_neighbor_allgather(${gathered_blocks}, comm)")
+collective(Neighbor_alltoall "${equal} comm" "nl_traffic_of_neighbor_alltoall(${equal_blocks}, comm)")
+collective(Neighbor_alltoallv "${varied} comm" "nl_traffic_of_neighbor_alltoall(${varied_blocks}, comm)")
 collective(Neighbor_alltoallw "sendbuf sendcounts send_offsets sendtypes recvbuf recvcounts recv_offsets recvtypes comm"
-           "nl_neighbor_alltoall(${typed_blocks}, comm)")
+           "nl_traffic_of_neighbor_alltoall(${typed_blocks}, comm)")
 
 # --- Communicators. SYNC marks a blocking collective over `comm`. ---
 
@@ -138,14 +138,14 @@ wrap("Comm_free" "comm_pointer")
 # --- One-sided ---
 
 set(at_target "target disp target_count target_type")
-transfer("Put Rput" "origin count type ${at_target} win" "nl_send({count, type}, target)")
-transfer("Accumulate Raccumulate" "origin count type ${at_target} op win" "nl_send({count, type}, target)")
-transfer("Get Rget" "result count type ${at_target} win" "nl_get({count, type}, target)")
+transfer("Put Rput" "origin count type ${at_target} win" "nl_traffic_of_send({count, type}, target)")
+transfer("Accumulate Raccumulate" "origin count type ${at_target} op win" "nl_traffic_of_send({count, type}, target)")
+transfer("Get Rget" "result count type ${at_target} win" "nl_traffic_of_get({count, type}, target)")
 transfer("Get_accumulate Rget_accumulate" "origin count type result result_count result_type ${at_target} op win"
-         "nl_fetch({count, type}, {result_count, result_type}, op, target)")
-transfer("Fetch_and_op" "origin result type target disp op win" "nl_fetch({1, type}, {1, type}, op, target)")
+         "nl_traffic_of_fetch({count, type}, {result_count, result_type}, op, target)")
+transfer("Fetch_and_op" "origin result type target disp op win" "nl_traffic_of_fetch({1, type}, {1, type}, op, target)")
 transfer("Compare_and_swap" "origin compare result type target disp win"
-         "nl_fetch({2, type}, {1, type}, MPI_REPLACE, target)")
+         "nl_traffic_of_fetch({2, type}, {1, type}, MPI_REPLACE, target)")
 
 wrap("Win_create" "base size disp_unit info comm win_pointer" SYNC)
 wrap("Win_allocate Win_allocate_shared" "size disp_unit info comm baseptr win_pointer" SYNC)
@@ -160,8 +160,8 @@ wrap("Win_unlock Win_flush Win_flush_local" "target win")
 
 # --- Files ---
 
-set(write "nl_write({count, type})")
-set(read "nl_read()")
+set(write "nl_traffic_of_write({count, type})")
+set(read "nl_traffic_of_read()")
 foreach(form "" _all _shared)
     transfer("File_write${form} File_iwrite${form}" "file sendbuf count type status" "${write}")
     transfer("File_read${form} File_iread${form}" "file buf count type status" "${read}" RECEIVES)

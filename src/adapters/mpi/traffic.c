@@ -79,26 +79,26 @@ static inline MPI_Count bytes_of_first(const nl_blocks *blocks, int count)
 
 /* --- Transfers that have no status --- */
 
-nl_traffic nl_get(const nl_blocks *block, int target)
+nl_traffic nl_traffic_of_get(const nl_blocks *block, int target)
 {
     return (nl_traffic){.received = target == MPI_PROC_NULL ? 0 : bytes_at(block, 0)};
 }
 
-nl_traffic nl_swap(const nl_blocks *out, int dest, const nl_blocks *in, int source)
+nl_traffic nl_traffic_of_swap(const nl_blocks *out, int dest, const nl_blocks *in, int source)
 {
-    nl_traffic traffic = nl_send(out, dest);
-    traffic.received = nl_get(in, source).received;
+    nl_traffic traffic = nl_traffic_of_send(out, dest);
+    traffic.received = nl_traffic_of_get(in, source).received;
     return traffic;
 }
 
-nl_traffic nl_fetch(const nl_blocks *operand, const nl_blocks *result, MPI_Op op, int target)
+nl_traffic nl_traffic_of_fetch(const nl_blocks *operand, const nl_blocks *result, MPI_Op op, int target)
 {
-    return nl_swap(operand, op == MPI_NO_OP ? MPI_PROC_NULL : target, result, target);
+    return nl_traffic_of_swap(operand, op == MPI_NO_OP ? MPI_PROC_NULL : target, result, target);
 }
 
 /* --- Collectives --- */
 
-nl_traffic nl_broadcast(const nl_blocks *block, int root, MPI_Comm comm)
+nl_traffic nl_traffic_of_broadcast(const nl_blocks *block, int root, MPI_Comm comm)
 {
     if (root == MPI_PROC_NULL)
         return nl_no_traffic();
@@ -106,7 +106,7 @@ nl_traffic nl_broadcast(const nl_blocks *block, int root, MPI_Comm comm)
     return is_root(root, comm) ? (nl_traffic){.sent = bytes} : (nl_traffic){.received = bytes};
 }
 
-nl_traffic nl_reduce(const nl_blocks *block, int root, MPI_Comm comm)
+nl_traffic nl_traffic_of_reduce(const nl_blocks *block, int root, MPI_Comm comm)
 {
     if (root == MPI_PROC_NULL)
         return nl_no_traffic();
@@ -114,15 +114,15 @@ nl_traffic nl_reduce(const nl_blocks *block, int root, MPI_Comm comm)
     return (nl_traffic){is_member(root) ? bytes : 0, is_root(root, comm) ? bytes : 0, .is_reduction = true};
 }
 
-nl_traffic nl_exscan(const nl_blocks *block, MPI_Comm comm)
+nl_traffic nl_traffic_of_exscan(const nl_blocks *block, MPI_Comm comm)
 {
-    nl_traffic traffic = nl_allreduce(block);
+    nl_traffic traffic = nl_traffic_of_allreduce(block);
     if (own_rank(comm) == 0)
         traffic.received = 0;
     return traffic;
 }
 
-nl_traffic nl_reduce_scatter(const nl_blocks *blocks, MPI_Comm comm)
+nl_traffic nl_traffic_of_reduce_scatter(const nl_blocks *blocks, MPI_Comm comm)
 {
     int size = 0; /* of its own group, on an intercommunicator too */
     PMPI_Comm_size(comm, &size);
@@ -135,24 +135,24 @@ static MPI_Count own_bytes(bool in_place, const nl_blocks *own, const nl_blocks 
     return in_place ? bytes_at(all, own_rank(comm)) : bytes_at(own, 0);
 }
 
-nl_traffic nl_gather(bool in_place, const nl_blocks *out, const nl_blocks *in, int root, MPI_Comm comm)
+nl_traffic nl_traffic_of_gather(bool in_place, const nl_blocks *out, const nl_blocks *in, int root, MPI_Comm comm)
 {
     return (nl_traffic){is_member(root) ? own_bytes(in_place, out, in, comm) : 0,
                         is_root(root, comm) ? bytes_of_first(in, peers(comm)) : 0};
 }
 
-nl_traffic nl_scatter(bool in_place, const nl_blocks *out, const nl_blocks *in, int root, MPI_Comm comm)
+nl_traffic nl_traffic_of_scatter(bool in_place, const nl_blocks *out, const nl_blocks *in, int root, MPI_Comm comm)
 {
-    nl_traffic reverse = nl_gather(in_place, in, out, root, comm);
+    nl_traffic reverse = nl_traffic_of_gather(in_place, in, out, root, comm);
     return (nl_traffic){reverse.received, reverse.sent};
 }
 
-nl_traffic nl_allgather(bool in_place, const nl_blocks *out, const nl_blocks *in, MPI_Comm comm)
+nl_traffic nl_traffic_of_allgather(bool in_place, const nl_blocks *out, const nl_blocks *in, MPI_Comm comm)
 {
     return (nl_traffic){own_bytes(in_place, out, in, comm), bytes_of_first(in, peers(comm))};
 }
 
-nl_traffic nl_alltoall(bool in_place, const nl_blocks *out, const nl_blocks *in, MPI_Comm comm)
+nl_traffic nl_traffic_of_alltoall(bool in_place, const nl_blocks *out, const nl_blocks *in, MPI_Comm comm)
 {
     int count = peers(comm);
     MPI_Count received = bytes_of_first(in, count);
@@ -180,7 +180,7 @@ static nl_traffic grid_traffic(const nl_blocks *out, const nl_blocks *in, MPI_Co
     return traffic;
 }
 
-nl_traffic nl_neighbor_alltoall(const nl_blocks *out, const nl_blocks *in, MPI_Comm comm)
+nl_traffic nl_traffic_of_neighbor_alltoall(const nl_blocks *out, const nl_blocks *in, MPI_Comm comm)
 {
     int topology = MPI_UNDEFINED, sources = 0, dests = 0, is_weighted;
     PMPI_Topo_test(comm, &topology);
@@ -195,9 +195,9 @@ nl_traffic nl_neighbor_alltoall(const nl_blocks *out, const nl_blocks *in, MPI_C
     return (nl_traffic){bytes_of_first(out, dests), bytes_of_first(in, sources)};
 }
 
-nl_traffic nl_neighbor_allgather(const nl_blocks *out, const nl_blocks *in, MPI_Comm comm)
+nl_traffic nl_traffic_of_neighbor_allgather(const nl_blocks *out, const nl_blocks *in, MPI_Comm comm)
 {
-    nl_traffic traffic = nl_neighbor_alltoall(out, in, comm);
+    nl_traffic traffic = nl_traffic_of_neighbor_alltoall(out, in, comm);
     if (traffic.sent)
         traffic.sent = bytes_at(out, 0);
     return traffic;

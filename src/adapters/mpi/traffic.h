@@ -73,54 +73,54 @@ static inline nl_traffic nl_no_traffic(void)
     return (nl_traffic){0};
 }
 
-static inline nl_traffic nl_send(const nl_blocks *block, int dest)
+static inline nl_traffic nl_traffic_of_send(const nl_blocks *block, int dest)
 {
     if (dest == MPI_PROC_NULL)
         return nl_no_traffic();
     return (nl_traffic){.sent = nl_bytes(block->count, block->type), .is_message = true};
 }
 
-static inline nl_traffic nl_receive(int source)
+static inline nl_traffic nl_traffic_of_receive(int source)
 {
     return (nl_traffic){.arrival = source == MPI_PROC_NULL ? NL_NOTHING : NL_MESSAGE};
 }
 
-static inline nl_traffic nl_exchange(const nl_blocks *block, int dest, int source)
+static inline nl_traffic nl_traffic_of_exchange(const nl_blocks *block, int dest, int source)
 {
-    nl_traffic traffic = nl_send(block, dest);
-    traffic.arrival = nl_receive(source).arrival;
+    nl_traffic traffic = nl_traffic_of_send(block, dest);
+    traffic.arrival = nl_traffic_of_receive(source).arrival;
     return traffic;
 }
 
-static inline nl_traffic nl_read(void)
+static inline nl_traffic nl_traffic_of_read(void)
 {
     return (nl_traffic){.arrival = NL_FILE_DATA};
 }
 
-static inline nl_traffic nl_write(const nl_blocks *block)
+static inline nl_traffic nl_traffic_of_write(const nl_blocks *block)
 {
     return (nl_traffic){.sent = nl_bytes(block->count, block->type)};
 }
 
-static inline nl_traffic nl_allreduce(const nl_blocks *block)
+static inline nl_traffic nl_traffic_of_allreduce(const nl_blocks *block)
 {
     MPI_Count bytes = nl_bytes(block->count, block->type);
     return (nl_traffic){bytes, bytes, .is_reduction = true};
 }
 
-nl_traffic nl_get(const nl_blocks *block, int target);
-nl_traffic nl_swap(const nl_blocks *out, int dest, const nl_blocks *in, int source);
-nl_traffic nl_fetch(const nl_blocks *operand, const nl_blocks *result, MPI_Op op, int target);
+nl_traffic nl_traffic_of_get(const nl_blocks *block, int target);
+nl_traffic nl_traffic_of_swap(const nl_blocks *out, int dest, const nl_blocks *in, int source);
+nl_traffic nl_traffic_of_fetch(const nl_blocks *operand, const nl_blocks *result, MPI_Op op, int target);
 
-nl_traffic nl_broadcast(const nl_blocks *block, int root, MPI_Comm comm);
-nl_traffic nl_reduce(const nl_blocks *block, int root, MPI_Comm comm);
-nl_traffic nl_exscan(const nl_blocks *block, MPI_Comm comm);
-nl_traffic nl_reduce_scatter(const nl_blocks *blocks, MPI_Comm comm);
-nl_traffic nl_gather(bool in_place, const nl_blocks *out, const nl_blocks *in, int root, MPI_Comm comm);
-nl_traffic nl_scatter(bool in_place, const nl_blocks *out, const nl_blocks *in, int root, MPI_Comm comm);
-nl_traffic nl_allgather(bool in_place, const nl_blocks *out, const nl_blocks *in, MPI_Comm comm);
-nl_traffic nl_alltoall(bool in_place, const nl_blocks *out, const nl_blocks *in, MPI_Comm comm);
-nl_traffic nl_neighbor_allgather(const nl_blocks *out, const nl_blocks *in, MPI_Comm comm);
-nl_traffic nl_neighbor_alltoall(const nl_blocks *out, const nl_blocks *in, MPI_Comm comm);
+nl_traffic nl_traffic_of_broadcast(const nl_blocks *block, int root, MPI_Comm comm);
+nl_traffic nl_traffic_of_reduce(const nl_blocks *block, int root, MPI_Comm comm);
+nl_traffic nl_traffic_of_exscan(const nl_blocks *block, MPI_Comm comm);
+nl_traffic nl_traffic_of_reduce_scatter(const nl_blocks *blocks, MPI_Comm comm);
+nl_traffic nl_traffic_of_gather(bool in_place, const nl_blocks *out, const nl_blocks *in, int root, MPI_Comm comm);
+nl_traffic nl_traffic_of_scatter(bool in_place, const nl_blocks *out, const nl_blocks *in, int root, MPI_Comm comm);
+nl_traffic nl_traffic_of_allgather(bool in_place, const nl_blocks *out, const nl_blocks *in, MPI_Comm comm);
+nl_traffic nl_traffic_of_alltoall(bool in_place, const nl_blocks *out, const nl_blocks *in, MPI_Comm comm);
+nl_traffic nl_traffic_of_neighbor_allgather(const nl_blocks *out, const nl_blocks *in, MPI_Comm comm);
+nl_traffic nl_traffic_of_neighbor_alltoall(const nl_blocks *out, const nl_blocks *in, MPI_Comm comm);
 
 #endif

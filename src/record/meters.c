@@ -1,4 +1,4 @@
-#include "record/probes.h"
+#include "record/meters.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -94,7 +94,7 @@ static void choose_papi(choice *next, const char *name, nl_string *complaints)
     next->papi_events[next->papi_count++] = event.code;
 }
 
-static void stop(nl_probe_state *state)
+static void stop(nl_meter_state *state)
 {
     if (state->sources & IO)
         close(state->io_file);
@@ -103,12 +103,12 @@ static void stop(nl_probe_state *state)
     state->count = state->sources = 0;
 }
 
-void nl_probes_choose(char *names, nl_string *complaints)
+void nl_meters_choose(char *names, nl_string *complaints)
 {
     nl_handler *own = nl_handler_if_any();
     if (own) { /* PAPI tries out no event on a thread that is counting */
-        nl_probes_sample(own);
-        stop(&own->probes);
+        nl_meters_read(own);
+        stop(&own->meters);
     }
     choice next = {0};
     for (const char *name; (name = nl_text_next_item(&names));) {
@@ -119,7 +119,7 @@ void nl_probes_choose(char *names, nl_string *complaints)
     }
     nl_lock();
     chosen = next;
-    nl_process.shared.probe_revision++;
+    nl_process.shared.meter_revision++;
     nl_process_publish();
     nl_unlock();
     nl_handler_if_any(); /* starts this thread's now, for the events that are already open */
@@ -145,7 +145,7 @@ static bool read_rusage(int64_t *readings)
     return true;
 }
 
-static bool read_io(nl_probe_state *state, int64_t *readings)
+static bool read_io(nl_meter_state *state, int64_t *readings)
 {
     char text[256] = "";
     ssize_t length = pread(state->io_file, text, sizeof text - 1, 0);
@@ -158,7 +158,7 @@ static bool read_io(nl_probe_state *state, int64_t *readings)
     return true;
 }
 
-static bool read_all(nl_probe_state *state, int64_t *readings)
+static bool read_all(nl_meter_state *state, int64_t *readings)
 {
     int their_errno = errno;
     bool done = (!(state->sources & RUSAGE) || read_rusage(readings)) &&
@@ -168,7 +168,7 @@ static bool read_all(nl_probe_state *state, int64_t *readings)
     return done;
 }
 
-void nl_probes_end_thread(nl_probe_state *state)
+void nl_meters_end_thread(nl_meter_state *state)
 {
     bool used_papi = state->sources & PAPI;
     stop(state);
@@ -176,7 +176,7 @@ void nl_probes_end_thread(nl_probe_state *state)
         nl_papi_end_thread();
 }
 
-void nl_probes_restart(nl_probe_state *state)
+void nl_meters_restart(nl_meter_state *state)
 {
     stop(state);
     nl_lock();
@@ -193,27 +193,27 @@ void nl_probes_restart(nl_probe_state *state)
         return;
     for (uint32_t i = 0; i < NL_COUNT(now.metrics); i++) {
         if (now.metrics[i] && state->sources & (i < BUILT_IN ? built_in[i].from : PAPI)) {
-            state->probes[state->count].metric = now.metrics[i];
-            state->probes[state->count].reading = i;
-            state->probes[state->count++].last = readings[i];
+            state->meters[state->count].metric = now.metrics[i];
+            state->meters[state->count].reading = i;
+            state->meters[state->count++].last = readings[i];
         }
     }
 }
 
-void nl_probes_sample(nl_handler *handler)
+void nl_meters_read(nl_handler *handler)
 {
-    nl_probe_state *state = &handler->probes;
+    nl_meter_state *state = &handler->meters;
     if (!state->count)
         return;
     int64_t readings[NL_COUNT(chosen.metrics)] = {0};
     if (!read_all(state, readings))
         return;
-    bool is_in_event = handler->number == 0 || handler->top != handler->frames;
+    bool is_in_event = handler->number == 0 || handler->top != handler->levels;
     for (uint32_t i = 0; i < state->count; i++) {
-        int64_t reading = readings[state->probes[i].reading];
-        int64_t amount = state->probes[i].metric < 0 ? reading : reading - state->probes[i].last;
-        state->probes[i].last = reading;
+        int64_t reading = readings[state->meters[i].reading];
+        int64_t amount = state->meters[i].metric < 0 ? reading : reading - state->meters[i].last;
+        state->meters[i].last = reading;
         if (amount > 0 && is_in_event)
-            nl_amounts_add(handler, state->probes[i].metric, (double)amount);
+            nl_amounts_add(handler, state->meters[i].metric, (double)amount);
     }
 }

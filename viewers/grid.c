@@ -1,4 +1,4 @@
-#include "viewers/table.h"
+#include "viewers/grid.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -7,18 +7,18 @@
 
 enum { GAP = 2, NARROWEST_NAME = 20, COMFORTABLE_NAME = 34, LONGEST_NAME = 200, DEEPEST_INDENT = 24, BAR_WIDTH = 10 };
 
-nl_string *nl_table_cell_at(nl_table *table, uint32_t column, nl_ink ink)
+nl_string *nl_grid_cell_at(nl_grid *grid, uint32_t column, nl_ink ink)
 {
-    nl_string_add_char(&table->text, '\0');
-    NL_APPEND(&table->cells, ((nl_table_cell){table->text.count, column, ink}));
-    return &table->text;
+    nl_string_add_char(&grid->text, '\0');
+    NL_APPEND(&grid->cells, ((nl_grid_cell){grid->text.count, column, ink}));
+    return &grid->text;
 }
 
 /* Brackets mark a stage, and parentheses our own rows, so a name that could pass for either is quoted. */
-void nl_table_name(nl_table *table, uint32_t depth, nl_kind kind, const char *name)
+void nl_grid_name(nl_grid *grid, uint32_t depth, nl_kind kind, const char *name)
 {
     static const char *const marks[NL_KINDS + 1] = {[NL_STAGE] = "[]", [NL_OTHER] = "()", [NL_KINDS] = "\"\""};
-    nl_string *text = nl_table_cell_at(table, 0, kind == NL_STAGE ? NL_BOLD : kind == NL_OTHER ? NL_DIM : NL_PLAIN);
+    nl_string *text = nl_grid_cell_at(grid, 0, kind == NL_STAGE ? NL_BOLD : kind == NL_OTHER ? NL_DIM : NL_PLAIN);
     nl_string_repeat(text, ' ', 2 * (size_t)(depth % DEEPEST_INDENT));
     if (depth >= DEEPEST_INDENT)
         nl_string_format(text, "<%u> ", depth);
@@ -45,22 +45,22 @@ static size_t width_of(const nl_view *view)
 }
 
 /* A width of 0 leaves the column out. */
-static void choose_widths(const nl_table *table, size_t available, size_t *widths)
+static void choose_widths(const nl_grid *grid, size_t available, size_t *widths)
 {
-    NL_EACH (const nl_table_cell, cell, table->cells.items, table->cells.count) {
-        size_t width = nl_text_columns(table->text.items + cell->start);
+    NL_EACH (const nl_grid_cell, cell, grid->cells.items, grid->cells.count) {
+        size_t width = nl_text_columns(grid->text.items + cell->start);
         widths[cell->column] = NL_MAX(widths[cell->column], width);
     }
-    for (uint32_t i = 0; i < table->column_count; i++)
+    for (uint32_t i = 0; i < grid->column_count; i++)
         if (widths[i])
-            widths[i] = NL_MAX(widths[i], nl_text_columns(table->columns[i].title));
+            widths[i] = NL_MAX(widths[i], nl_text_columns(grid->columns[i].title));
     for (;;) {
         size_t figures = 0;
         uint32_t sparest = 0;
-        for (uint32_t i = 1; i < table->column_count; i++) {
-            size_t needed = table->columns[i].overhangs ? NL_MIN(widths[i], COMFORTABLE_NAME) : widths[i];
+        for (uint32_t i = 1; i < grid->column_count; i++) {
+            size_t needed = grid->columns[i].overhangs ? NL_MIN(widths[i], COMFORTABLE_NAME) : widths[i];
             figures += needed ? needed + GAP : 0;
-            if (widths[i] && table->columns[i].spare > table->columns[sparest].spare)
+            if (widths[i] && grid->columns[i].spare > grid->columns[sparest].spare)
                 sparest = i;
         }
         if (!sparest || figures + NL_MIN(widths[0], COMFORTABLE_NAME) <= available) {
@@ -73,7 +73,7 @@ static void choose_widths(const nl_table *table, size_t available, size_t *width
 }
 
 typedef struct {
-    const nl_table *table;
+    const nl_grid *grid;
     const nl_view *view;
     size_t widths[NL_MAX_COLUMNS], starts[NL_MAX_COLUMNS];
     nl_string line;
@@ -87,7 +87,7 @@ static void set_cell(layout *page, uint32_t column, nl_ink ink, const char *text
     if (!page->widths[column] || !*text)
         return;
     size_t width = nl_text_columns(text), start = page->starts[column];
-    if (column && !page->table->columns[column].is_words)
+    if (column && !page->grid->columns[column].is_words)
         start += page->widths[column] - width;
     nl_string_repeat(&page->line, ' ', start - page->at);
     bool is_inked = ink && page->view->is_decorated;
@@ -109,26 +109,26 @@ static void end_line(layout *page, FILE *file)
     page->at = 0;
 }
 
-bool nl_table_write(nl_table *table, FILE *file, const nl_view *view)
+bool nl_grid_write(nl_grid *grid, FILE *file, const nl_view *view)
 {
-    layout page = {.table = table, .view = view};
-    bool is_whole = !table->text.failed && !table->cells.failed;
-    if (is_whole && table->cells.count) {
-        choose_widths(table, width_of(view), page.widths);
-        for (uint32_t i = 1; i < table->column_count; i++)
+    layout page = {.grid = grid, .view = view};
+    bool is_whole = !grid->text.failed && !grid->cells.failed;
+    if (is_whole && grid->cells.count) {
+        choose_widths(grid, width_of(view), page.widths);
+        for (uint32_t i = 1; i < grid->column_count; i++)
             page.starts[i] = page.starts[i - 1] + (page.widths[i - 1] ? page.widths[i - 1] + GAP : 0);
-        for (uint32_t i = 0; i < table->column_count; i++)
-            set_cell(&page, i, NL_DIM, table->columns[i].title);
-        NL_EACH (const nl_table_cell, cell, table->cells.items, table->cells.count) {
+        for (uint32_t i = 0; i < grid->column_count; i++)
+            set_cell(&page, i, NL_DIM, grid->columns[i].title);
+        NL_EACH (const nl_grid_cell, cell, grid->cells.items, grid->cells.count) {
             if (cell->column == 0)
                 end_line(&page, file);
-            set_cell(&page, cell->column, cell->ink, table->text.items + cell->start);
+            set_cell(&page, cell->column, cell->ink, grid->text.items + cell->start);
         }
         end_line(&page, file);
     }
     free(page.line.items);
-    free(table->text.items);
-    free(table->cells.items);
+    free(grid->text.items);
+    free(grid->cells.items);
     return is_whole && !page.line.failed;
 }
 

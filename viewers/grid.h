@@ -1,7 +1,7 @@
 /* A table for a terminal: a name on the left, and columns of figures. When it is too wide it gives up its least
  * needed columns, and then cuts names. A column with nothing in it is left out. */
-#ifndef NL_TABLE_H
-#define NL_TABLE_H
+#ifndef NL_GRID_H
+#define NL_GRID_H
 
 #include "viewers/viewer.h"
 
@@ -19,26 +19,26 @@ typedef struct {
 typedef struct {
     uint32_t start, column;
     nl_ink ink;
-} nl_table_cell;
+} nl_grid_cell;
 
 typedef struct {
     const nl_column *columns; /* the first holds the names */
     uint32_t column_count;
     nl_string text;
-    NL_ARRAY(nl_table_cell) cells;
-} nl_table;
+    NL_ARRAY(nl_grid_cell) cells;
+} nl_grid;
 
 /* Starts a cell, and returns the string to add its text to. Column 0 starts a row; the others follow in order. */
-nl_string *nl_table_cell_at(nl_table *table, uint32_t column, nl_ink ink);
+nl_string *nl_grid_cell_at(nl_grid *grid, uint32_t column, nl_ink ink);
 
 /* Starts a row for a path or a name. */
-void nl_table_name(nl_table *table, uint32_t depth, nl_kind kind, const char *name);
+void nl_grid_name(nl_grid *grid, uint32_t depth, nl_kind kind, const char *name);
 
 /* A bar that is `fraction` full. */
 void nl_add_bar(nl_string *string, double fraction);
 
 /* Writes and frees it. False if out of memory. */
-bool nl_table_write(nl_table *table, FILE *file, const nl_view *view);
+bool nl_grid_write(nl_grid *grid, FILE *file, const nl_view *view);
 
 /* Writes prose, each of its lines folded to the view's width with `indent` before the later parts. Frees it. */
 bool nl_prose_write(nl_string *prose, const char *indent, FILE *file, const nl_view *view);
