@@ -4,9 +4,12 @@ target_include_directories(nl_common INTERFACE ${PROJECT_SOURCE_DIR}/include ${P
 target_compile_definitions(nl_common INTERFACE _GNU_SOURCE NL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(nl_common INTERFACE LibXml2::LibXml2 Threads::Threads m)
 
-# A layer of the design: objects that the library, the command and the tests put together.
+# Layers of the design, as objects that the library, the command and the tests put together. The arguments are folders,
+# all of whose C files are taken.
 function(nl_layer name)
-    add_library(${name} OBJECT ${ARGN})
+    list(TRANSFORM ARGN APPEND /*.c)
+    file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+    add_library(${name} OBJECT ${sources})
     target_link_libraries(${name} PRIVATE nl_common)
 endfunction()
 

@@ -1,24 +1,13 @@
-nl_layer(nl_base base/array.c base/buffer.c base/error.c base/guest.c base/lookup.c base/text.c)
-
-nl_layer(nl_profile
-    profile/by_name.c profile/diff.c profile/draft.c profile/facts.c profile/findings.c profile/getters.c
-    profile/glossary.c profile/loops.c profile/merge.c profile/one_rank.c profile/pack.c profile/path.c profile/pile.c
-    profile/profile.c profile/prune.c profile/query.c profile/ranks.c profile/renumber.c profile/snapshot.c
-    profile/stat.c)
-
-nl_layer(nl_readers
-    readers/folded.c readers/input.c readers/nestlog_xml.c readers/petsc_import.c readers/petsc_xml.c readers/read.c
-    readers/spool_file.c readers/spool_folder.c readers/values.c readers/xml_input.c)
+nl_layer(nl_base base)
+nl_layer(nl_profile profile recording syntax tables transform analysis)
+nl_layer(nl_readers readers)
 
 add_subdirectory(cli)
 if(NOT NESTLOG_LIBRARY)
     return()
 endif()
 
-nl_layer(nl_record
-    record/amounts.c record/capture.c record/clock.c record/control.c record/handler.c record/heartbeat.c
-    record/last_error.c record/loop.c record/pair_map.c record/place.c record/meters.c record/process.c record/registry.c
-    record/spool.c record/stack.c record/store.c)
+nl_layer(nl_record record)
 # Optimised even in a parent project that names no build type.
 set_source_files_properties(record/stack.c record/amounts.c PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:>:-O2>")
 
@@ -28,17 +17,15 @@ if(NESTLOG_PAPI)
 endif()
 if(NESTLOG_PAPI AND PAPI_INCLUDE_DIR AND PAPI_LIBRARY)
     message(STATUS "nestlog: with PAPI")
-    target_sources(nl_record PRIVATE record/papi.c)
+    target_sources(nl_record PRIVATE record/papi/present.c)
     target_include_directories(nl_record SYSTEM PRIVATE ${PAPI_INCLUDE_DIR})
     set(NESTLOG_PAPI_LINK ${PAPI_LIBRARY} CACHE INTERNAL "")
 else()
-    target_sources(nl_record PRIVATE record/papi_absent.c)
+    target_sources(nl_record PRIVATE record/papi/absent.c)
     set(NESTLOG_PAPI_LINK "" CACHE INTERNAL "")
 endif()
 
-nl_layer(nl_runtime
-    reduce/reduce.c reduce/team.c runtime/identity.c runtime/lifecycle.c runtime/report.c runtime/settings.c
-    runtime/spooling.c)
+nl_layer(nl_runtime reduce runtime)
 target_link_libraries(nl_runtime PRIVATE MPI::MPI_C)
 
 set(NL_LIBRARY_OBJECTS

@@ -6,7 +6,5 @@ add_custom_command(
     DEPENDS ${page_sources} ${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake
     VERBATIM)
 
-nl_layer(nl_viewers
-    csv.c diff_text.c diff_xml.c dot.c findings.c folded.c folded_names.c order.c output_file.c output_list.c page.c
-    page_notes.c petsc_xml.c positions.c grid.c text.c text_by_name.c text_loops.c text_metrics.c text_tree.c
-    units.c viewer.c warnings.c xml.c xml_writer.c ${CMAKE_CURRENT_BINARY_DIR}/page_script.c)
+nl_layer(nl_viewers view words terminal formats outputs)
+target_sources(nl_viewers PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_script.c)

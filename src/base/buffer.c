@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 const char *nl_string_text(const nl_string *string)
 {
@@ -126,4 +127,13 @@ void nl_string_add_real(nl_string *string, double value)
     if (strtod(brief, NULL) != value)
         snprintf(brief, sizeof brief, "%.17g", value);
     nl_string_add(string, brief);
+}
+
+void nl_string_add_date(nl_string *string, int64_t seconds)
+{
+    time_t moment = seconds;
+    struct tm parts;
+    char text[32];
+    if (gmtime_r(&moment, &parts) && strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts))
+        nl_string_add(string, text);
 }

@@ -22,4 +22,7 @@ void nl_string_add_integer(nl_string *string, nl_u128 value);
 /* Digits enough to read back as the same double; a whole number gets no point or exponent. Needs the C locale. */
 void nl_string_add_real(nl_string *string, double value);
 
+/* "2026-01-31T12:00:00Z", from seconds since 1970. */
+void nl_string_add_date(nl_string *string, int64_t seconds);
+
 #endif

@@ -15,7 +15,7 @@ endif()
 
 set(modules ${PROJECT_BINARY_DIR}/include)
 # A target of its own, because CMake would give it the flags of MPI's Fortran wrapper.
-nl_layer(nl_communicators communicators.c)
+nl_layer(nl_communicators .)
 target_link_libraries(nl_communicators PRIVATE MPI::MPI_C)
 add_library(nestlog-fortran nestlog.f90 $<TARGET_OBJECTS:nl_communicators>)
 set_target_properties(nestlog-fortran PROPERTIES Fortran_MODULE_DIRECTORY ${modules})

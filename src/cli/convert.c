@@ -1,7 +1,8 @@
 #include "cli/files.h"
 #include "cli/selection.h"
 #include "cli/verbs.h"
-#include "viewers/order.h"
+#include "viewers/formats/formats.h"
+#include "viewers/view/order.h"
 
 static bool check_weights(const nl_outputs *outputs, const nl_view *view, nl_error *error)
 {

@@ -1,4 +1,4 @@
-#include "profile/diff.h"
+#include "analysis/diff.h"
 
 #include <stdlib.h>
 
@@ -6,7 +6,7 @@
 #include "cli/verbs.h"
 #include "profile/path.h"
 #include "profile/query.h"
-#include "viewers/units.h"
+#include "viewers/words/units.h"
 
 #define DEFAULT_LEAST_PERCENT 1
 

@@ -3,7 +3,7 @@
 #define NL_CLI_FILES_H
 
 #include "cli/request.h"
-#include "viewers/outputs.h"
+#include "viewers/outputs/outputs.h"
 
 /* With a progress line on a terminal, if it takes long. */
 nl_profile *nl_read_argument(const char *path, const nl_request *request, nl_error *error);

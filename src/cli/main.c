@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "cli/verbs.h"
+#include "viewers/outputs/viewers.h"
 
 typedef struct {
     const char *name;

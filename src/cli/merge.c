@@ -5,9 +5,10 @@
 
 #include "cli/files.h"
 #include "cli/verbs.h"
-#include "profile/pile.h"
-#include "profile/renumber.h"
-#include "profile/schedule.h"
+#include "tables/rows.h"
+#include "transform/pile.h"
+#include "transform/renumber.h"
+#include "transform/schedule.h"
 
 /* Past this many paths in all, a file is read once for its ranks and again when its turn comes. */
 enum { MOST_PATHS_HELD = 200000 };
@@ -116,7 +117,7 @@ static nl_profile *join(merger *work)
         if (!(done = file->profile || load_again(work, file)))
             break;
         if (thins_detail && !nl_schedule_keeps_detail(i, work->count))
-            nl_drop_rows(file->profile);
+            nl_rows_drop(file->profile);
         nl_pile_add(&pile, file->profile);
         file->profile = NULL;
     }

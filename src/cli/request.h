@@ -2,7 +2,7 @@
 #ifndef NL_REQUEST_H
 #define NL_REQUEST_H
 
-#include "viewers/viewer.h"
+#include "viewers/view/view.h"
 
 typedef enum {
     NL_RUN = 1 << 0,

@@ -6,7 +6,7 @@
 
 #include "cli/attach.h"
 #include "cli/verbs.h"
-#include "viewers/outputs.h"
+#include "viewers/outputs/outputs.h"
 
 /* Only the formats. Whether a file can be written is for the one rank that writes it to find out. */
 static bool check_formats(const char *list, nl_error *error)

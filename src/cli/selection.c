@@ -4,10 +4,10 @@
 
 #include "base/text.h"
 #include "cli/files.h"
-#include "profile/one_rank.h"
 #include "profile/path.h"
-#include "profile/prune.h"
 #include "profile/query.h"
+#include "transform/one_rank.h"
+#include "transform/prune.h"
 
 /* Puts the narrower profile in the place of the wider. */
 static bool replace(nl_profile **profile, nl_profile *narrower, nl_error *error)

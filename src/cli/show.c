@@ -2,7 +2,7 @@
 #include "cli/selection.h"
 #include "cli/verbs.h"
 #include "profile/path.h"
-#include "viewers/text.h"
+#include "viewers/terminal/text.h"
 
 static bool write_loops(FILE *file, const nl_view *view)
 {

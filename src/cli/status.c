@@ -8,9 +8,9 @@
 
 #include "cli/verbs.h"
 #include "readers/spool_folder.h"
-#include "viewers/positions.h"
-#include "viewers/text.h"
-#include "viewers/warnings.h"
+#include "viewers/words/positions.h"
+#include "viewers/words/run.h"
+#include "viewers/words/warnings.h"
 
 #define CLEAR_SCREEN "\033[H\033[2J"
 

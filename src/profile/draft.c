@@ -3,32 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "profile/facts.h"
-#include "profile/loops.h"
 #include "profile/path.h"
 
 bool nl_draft_start(nl_draft *draft)
 {
     *draft = (nl_draft){.profile = nl_profile_new()};
     return draft->profile;
-}
-
-bool nl_draft_start_like(nl_draft *draft, const nl_profile *from)
-{
-    if (!nl_draft_start(draft))
-        return false;
-    nl_profile *profile = draft->profile;
-    profile->about = from->about;
-    profile->about.ranks = nl_ranks_copy(&profile->ranges, nl_ranks_of(from, from->about.ranks));
-    profile->about.detail_ranks = nl_ranks_copy(&profile->ranges, nl_ranks_of(from, from->about.detail_ranks));
-    profile->about.missing_ranks = nl_ranks_copy(&profile->ranges, nl_ranks_of(from, from->about.missing_ranks));
-    nl_facts_copy(profile, from);
-    NL_EACH (const nl_name, name, from->names.items, from->names.count)
-        nl_draft_name(draft, name->kind, nl_text_of(from, name->text), nl_text_of(from, name->category));
-    NL_EACH (const nl_metric, metric, from->metrics.items, from->metrics.count)
-        nl_profile_add_metric(profile, metric->is_gauge, nl_text_of(from, metric->path), nl_text_of(from, metric->unit),
-                              nl_text_of(from, metric->label), nl_text_of(from, metric->description));
-    return (draft->profile = nl_profile_checked(profile)) != NULL;
 }
 
 uint32_t nl_draft_name(nl_draft *draft, nl_kind kind, const char *text, const char *category)
@@ -68,7 +48,7 @@ uint32_t nl_draft_node(nl_draft *draft, uint32_t parent, uint32_t name)
         return NL_NONE;
     }
     nl_node *nodes = profile->nodes.items, *node = &nodes[profile->nodes.count];
-    *node = (nl_node){.name = name, .parent = parent, .loop = NL_NONE};
+    *node = (nl_node){.name = name, .parent = parent};
     node->depth = parent == NL_NONE ? 0 : nodes[parent].depth + 1;
     node->hash = nl_path_hash(parent == NL_NONE ? NL_HASH_START : nodes[parent].hash, nl_node_kind(profile, node),
                               nl_node_name(profile, node));
@@ -87,12 +67,11 @@ static int compare_names(const void *left, const void *right)
     return a->name.kind != b->name.kind ? NL_COMPARE(a->name.kind, b->name.kind) : strcmp(a->text, b->text);
 }
 
-static bool sort_names(nl_profile *profile)
+static bool sort_names(nl_profile *profile, uint32_t *moved_to)
 {
     uint32_t count = profile->names.count;
     sortable_name *sorted = nl_zeroed(count, sizeof *sorted);
-    uint32_t *moved_to = nl_zeroed(count, sizeof *moved_to);
-    bool done = sorted && moved_to;
+    bool done = sorted;
     if (done) {
         for (uint32_t i = 0; i < count; i++)
             sorted[i] = (sortable_name){profile->names.items[i], i, nl_text_of(profile, profile->names.items[i].text)};
@@ -103,11 +82,8 @@ static bool sort_names(nl_profile *profile)
         }
         NL_EACH (nl_node, node, profile->nodes.items, profile->nodes.count)
             node->name = moved_to[node->name];
-        NL_EACH (uint32_t, step, profile->route_names.items, profile->route_names.count)
-            *step = moved_to[*step];
     }
     free(sorted);
-    free(moved_to);
     return done;
 }
 
@@ -163,20 +139,14 @@ static bool sort_nodes(nl_profile *profile)
     return done;
 }
 
-nl_profile *nl_draft_finish(nl_draft *draft)
+uint32_t *nl_draft_sort(nl_draft *draft)
 {
-    nl_profile *profile = draft->profile = nl_profile_checked(draft->profile);
-    if (profile && sort_names(profile) && sort_nodes(profile)) {
-        NL_EACH (nl_loop, loop, profile->loops.items, profile->loops.count)
-            nl_loop_tidy(profile, loop);
-        nl_facts_tidy(profile);
-        profile = nl_profile_checked(profile);
-        draft->profile = NULL;
-    } else {
-        profile = NULL;
-    }
-    nl_draft_abandon(draft);
-    return profile;
+    nl_profile *profile = draft->profile;
+    uint32_t *new_name = nl_zeroed(profile->names.count, sizeof *new_name);
+    if (new_name && sort_names(profile, new_name) && sort_nodes(profile))
+        return new_name;
+    free(new_name);
+    return NULL;
 }
 
 void nl_draft_abandon(nl_draft *draft)

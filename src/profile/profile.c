@@ -40,15 +40,15 @@ void nestlog_profile_free(nl_profile *profile)
 {
     if (!profile)
         return;
-#define FREE(table) free(profile->table.items);
-    NL_PROFILE_TABLES(FREE)
+#define FREE(type, array) free(profile->array.items);
+    NL_PROFILE_ARRAYS(FREE)
     free(profile);
 }
 
 bool nl_profile_has_failed(const nl_profile *profile)
 {
-#define OR_FAILED(table) || profile->table.failed
-    return false NL_PROFILE_TABLES(OR_FAILED);
+#define OR_FAILED(type, array) || profile->array.failed
+    return false NL_PROFILE_ARRAYS(OR_FAILED);
 }
 
 nl_profile *nl_profile_checked(nl_profile *profile)
@@ -90,26 +90,6 @@ void nl_profile_set_missing(nl_profile *profile, nl_ranks a, nl_ranks b)
     profile->ranges.failed |= either.failed || uncovered.failed;
     free(either.items);
     free(uncovered.items);
-}
-
-int nl_compare_rows(const void *left, const void *right)
-{
-    const nl_row *a = left, *b = right;
-    return a->rank != b->rank ? NL_COMPARE(a->rank, b->rank) : NL_COMPARE(a->thread, b->thread);
-}
-
-nl_span nl_profile_copy_rows(nl_profile *profile, const nl_profile *from, nl_span rows)
-{
-    uint32_t first = profile->rows.count;
-    NL_EACH_IN (nl_row, row, from->rows, rows) {
-        nl_row copy = *row;
-        copy.values.first = profile->values.count;
-        NL_EACH_IN (nl_value, value, from->values, row->values)
-            NL_APPEND(&profile->values, *value);
-        copy.values.count = profile->values.count - copy.values.first;
-        NL_APPEND(&profile->rows, copy);
-    }
-    return (nl_span){first, profile->rows.count - first};
 }
 
 void nl_profile_link(nl_profile *profile)

@@ -1,10 +1,11 @@
-/* The merged tree, as flat tables of plain data that refer to each other by index, so that packing is copying.
+/* The merged tree, as flat arrays of plain data that refer to each other by index, so that packing is copying.
  * Merging and pruning make a new one. */
 #ifndef NL_PROFILE_H
 #define NL_PROFILE_H
 
 #include "base/error.h"
 #include "nestlog/profile.h"
+#include "profile/combine.h"
 #include "profile/stat.h"
 
 #define NL_ROOT_NAME "Main Stage"
@@ -63,19 +64,25 @@ typedef struct {
 } nl_position;
 
 typedef struct {
+    /* Its place in the tree. */
+    uint64_t hash;
+    uint32_t name, parent, depth, descendants;
+
+    /* tables/presence.c */
+    nl_span ranks, open_ranks; /* in `ranges` */
+    uint32_t rank_count;
+
+    /* tables/times.c */
+    uint32_t most_threads;
     nl_stat over_ranks[NL_QUANTITIES]; /* over the ranks that entered */
     nl_stat over_threads;              /* the time in the path's own calls, over the threads that made any */
     uint64_t thread_count;             /* those threads, on all ranks */
     uint64_t call_min_ns, call_max_ns;
     double call_scatter;
-    uint64_t hash;
-    uint32_t name, parent, depth, descendants;
-    uint32_t rank_count, most_threads;
-    uint32_t loop;             /* in `loops`, or NL_NONE */
-    uint32_t unknown;          /* nl_unknown flags */
-    nl_span ranks, open_ranks; /* in `ranges` */
-    nl_span amounts, rows;
-    nl_position position;
+    uint32_t unknown; /* nl_unknown flags */
+
+    /* Its items in the arrays of these names. It has at most one position and one loop. */
+    nl_span positions, amounts, loops, rows;
 } nl_node;
 
 /* A metric's inclusive amount in a node. A node's amounts are sorted by metric. */
@@ -131,11 +138,14 @@ typedef enum {
 } nl_fact_kind;
 extern const char *const nl_fact_words[NL_FACT_KINDS];
 
+/* Distinct texts kept for one kind of warning, or one metadata key. Hosts are all kept. */
+#define NL_MAX_DISTINCT_FACTS 64
+
 /* Something that holds on some ranks: where they ran, what they were told, or what went wrong `count` times. */
 typedef struct {
     nl_fact_kind kind;
     nl_text subject, detail;
-    bool is_rest; /* stands for all that were past the cap on distinct texts (facts.h) */
+    bool is_rest; /* stands for all that were past the cap on distinct texts */
     uint64_t count;
     nl_span ranks;
 } nl_fact;
@@ -149,27 +159,42 @@ typedef struct {
     double threshold;   /* the run's, in percent */
 } nl_about;
 
-#define NL_PROFILE_TABLES(X) \
-    X(text)                  \
-    X(ranges) X(names) X(metrics) X(facts) X(nodes) X(amounts) X(rows) X(values) X(loops) X(routes) X(route_names)
+/* Every array of a profile. Freeing, packing and the check for lack of memory go by this list. */
+#define NL_PROFILE_ARRAYS(X)                      \
+    X(nl_string, text)                            \
+    X(nl_ranges, ranges)                          \
+    X(NL_ARRAY(nl_name), names)                   \
+    X(NL_ARRAY(nl_metric), metrics)               \
+    X(NL_ARRAY(nl_node), nodes) /* depth first */ \
+    X(NL_ARRAY(nl_fact), facts)                   \
+    X(NL_ARRAY(nl_position), positions)           \
+    X(NL_ARRAY(nl_amount), amounts)               \
+    X(NL_ARRAY(nl_loop), loops)                   \
+    X(NL_ARRAY(nl_route), routes)                 \
+    X(nl_indices, route_names)                    \
+    X(NL_ARRAY(nl_row), rows)                     \
+    X(NL_ARRAY(nl_value), values)
+
+/* The files of src/tables, which say what becomes of the data of a node and of the run. They are written in this order,
+ * so those that are attributes in XML come before those that are elements. */
+#define NL_NODE_TABLES(X) X(presence) X(positions) X(times) X(amounts) X(loops) X(rows)
+#define NL_RUN_TABLES(X) X(facts)
 
 typedef struct nestlog_profile {
     nl_about about;
-    nl_string text;
-    nl_ranges ranges;
-    NL_ARRAY(nl_name) names;
-    NL_ARRAY(nl_metric) metrics;
-    NL_ARRAY(nl_fact) facts;
-    NL_ARRAY(nl_node) nodes; /* depth first */
-    NL_ARRAY(nl_amount) amounts;
-    NL_ARRAY(nl_row) rows;
-    NL_ARRAY(nl_value) values;
-    NL_ARRAY(nl_loop) loops;
-    NL_ARRAY(nl_route) routes;
-    nl_indices route_names;
+#define NL_MEMBER(type, array) type array;
+    NL_PROFILE_ARRAYS(NL_MEMBER)
 } nl_profile;
 
-/* Declares `item`, a pointer to each item of a span of one of the profile's tables. */
+/* Appends `item` to the array and to `span`, which is empty or ends the array. */
+#define NL_APPEND_TO(span, array, item)                                                 \
+    do {                                                                                \
+        uint32_t span_first = (array)->count - (span)->count;                           \
+        NL_APPEND(array, item);                                                         \
+        *(span) = (nl_span){.first = span_first, .count = (array)->count - span_first}; \
+    } while (0)
+
+/* Declares `item`, a pointer to each item of a span of one of the profile's arrays. */
 #define NL_EACH_IN(type, item, table, span) \
     NL_EACH (const type, item, (span).count ? (table).items + (span).first : NULL, (span).count)
 
@@ -180,7 +205,7 @@ typedef struct nestlog_profile {
 
 nl_profile *nl_profile_new(void);
 
-/* Whether any table ran out of memory. */
+/* Whether any array ran out of memory. */
 bool nl_profile_has_failed(const nl_profile *profile);
 
 /* Returns the profile, or frees it and returns NULL if it has failed. */
@@ -193,12 +218,6 @@ void nl_profile_add_metric(nl_profile *profile, bool is_gauge, const char *path,
 
 /* Its missing ranks become those of either set that it does not cover. Neither set may lie in its own ranges. */
 void nl_profile_set_missing(nl_profile *profile, nl_ranks a, nl_ranks b);
-
-/* By rank and thread, as for qsort. */
-int nl_compare_rows(const void *left, const void *right);
-
-/* Adds rows of another profile that has the same metrics, with their values. */
-nl_span nl_profile_copy_rows(nl_profile *profile, const nl_profile *from, nl_span rows);
 
 /* Sets parents and descendants from the depths of nodes that are in depth-first order. */
 void nl_profile_link(nl_profile *profile);
@@ -226,6 +245,23 @@ static inline nl_kind nl_node_kind(const nl_profile *profile, const nl_node *nod
 static inline const char *nl_node_category(const nl_profile *profile, const nl_node *node)
 {
     return nl_text_of(profile, profile->names.items[node->name].category);
+}
+
+/* Two known amounts of one of its metrics, as one. */
+static inline double nl_metric_combine(const nl_profile *profile, uint32_t metric, double a, double b)
+{
+    return nl_kept_finite(nl_combine(profile->metrics.items[metric].is_gauge, a, b));
+}
+
+/* These two are NULL if the node has none. */
+static inline const nl_loop *nl_node_loop(const nl_profile *profile, const nl_node *node)
+{
+    return node->loops.count ? &profile->loops.items[node->loops.first] : NULL;
+}
+
+static inline const nl_position *nl_node_position(const nl_profile *profile, const nl_node *node)
+{
+    return node->positions.count ? &profile->positions.items[node->positions.first] : NULL;
 }
 
 /* Whether time in this category is communication or waiting. */

@@ -103,7 +103,7 @@ double nl_node_metric(const nl_profile *profile, const nl_node *node, uint32_t m
     const nl_real_stat *found = find_amount(profile, node, metric);
     if (!found)
         return node->unknown & NL_UNKNOWN_METRICS ? NAN : 0;
-    return profile->metrics.items[metric].is_gauge ? found->max : found->sum;
+    return nl_combined(profile->metrics.items[metric].is_gauge, found);
 }
 
 double nl_node_metric_self(const nl_profile *profile, uint32_t index, uint32_t metric)

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "profile/facts.h"
-#include "readers/input.h"
+#include "readers/formats.h"
+#include "tables/facts.h"
 
 enum { LONGEST_LINE = 64 << 20 };
 

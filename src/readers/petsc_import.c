@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "profile/facts.h"
 #include "readers/petsc_report.h"
+#include "tables/facts.h"
 
 /* In the order of their paths, which is that of the rates. */
 static const struct {

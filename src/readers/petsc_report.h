@@ -2,7 +2,7 @@
 #ifndef NL_PETSC_REPORT_H
 #define NL_PETSC_REPORT_H
 
-#include "readers/input.h"
+#include "syntax/input.h"
 
 typedef enum {
     NL_PETSC_MEAN,

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "readers/formats.h"
 #include "readers/petsc_report.h"
-#include "readers/xml_input.h"
 
 typedef struct {
     nl_petsc_report report;
@@ -137,47 +137,56 @@ static void free_state(void *state)
     free(((reader *)state)->report.events.items);
 }
 
-#define TEXT(parent, name, handler, tag)       \
-    {                                          \
-        parent, name, NULL, handler, tag, true \
+#define TEXT(parent_name, own_name, handler, own_tag)                                             \
+    {                                                                                             \
+        .parent = parent_name, .name = own_name, .end = handler, .tag = own_tag, .has_text = true \
     }
-#define MEASURE(name, tag)                                                                                 \
-    {"event", name, start_measure, NULL, tag}, TEXT(name, "value", end_part, NL_PETSC_MEAN),               \
-        TEXT(name, "avgvalue", end_part, NL_PETSC_MEAN), TEXT(name, "minvalue", end_part, NL_PETSC_MIN),   \
-        TEXT(name, "maxvalue", end_part, NL_PETSC_MAX), TEXT(name, "minloc", end_part, NL_PETSC_MIN_RANK), \
-        TEXT(name, "maxloc", end_part, NL_PETSC_MAX_RANK)
+#define MEASURE(element, measure)                                                                             \
+    {.parent = "event", .name = element, .start = start_measure, .tag = measure},                             \
+        TEXT(element, "value", end_part, NL_PETSC_MEAN), TEXT(element, "avgvalue", end_part, NL_PETSC_MEAN),  \
+        TEXT(element, "minvalue", end_part, NL_PETSC_MIN), TEXT(element, "maxvalue", end_part, NL_PETSC_MAX), \
+        TEXT(element, "minloc", end_part, NL_PETSC_MIN_RANK), TEXT(element, "maxloc", end_part, NL_PETSC_MAX_RANK)
 
 static const nl_element elements[] = {
-    {NULL, "root", start_root, end_root},
-    {"events", "event", start_event, end_event},
-    {"event", "events"},
+    {.parent = "events", .name = "event", .start = start_event, .end = end_event},
+    {.parent = "event", .name = "events"},
     TEXT("event", "name", end_name, 0),
     MEASURE("time", NL_PETSC_TIME),
     MEASURE("ncalls", NL_PETSC_CALLS),
     MEASURE("mflops", NL_PETSC_MFLOP_RATE),
     MEASURE("mbps", NL_PETSC_MIB_RATE),
     MEASURE("nreductsps", NL_PETSC_REDUCTION_RATE),
-    {"root", "petscroot"},
-    {"petscroot", "timertree"},
-    {"timertree", "event", start_event, end_event},
+    {.parent = "root", .name = "petscroot"},
+    {.parent = "petscroot", .name = "timertree"},
+    {.parent = "timertree", .name = "event", .start = start_event, .end = end_event},
     TEXT("timertree", "totaltime", end_figure, NL_PETSC_SECONDS),
     TEXT("timertree", "timethreshold", end_figure, NL_PETSC_THRESHOLD),
-    {"petscroot", "runspecification"},
+    {.parent = "petscroot", .name = "runspecification"},
     TEXT("runspecification", "executable", end_label, NL_PETSC_PROGRAM),
     TEXT("runspecification", "hostname", end_label, NL_PETSC_HOST),
     TEXT("runspecification", "date", end_label, NL_PETSC_DATE),
     TEXT("runspecification", "petscrelease", end_label, NL_PETSC_RELEASE),
     TEXT("runspecification", "nprocesses", end_figure, NL_PETSC_RANKS),
-    {"petscroot", "globalperformance"},
-    {"globalperformance", "time"},
-    {"globalperformance", "mflop"},
-    {"globalperformance", "messagevolume"},
+    {.parent = "petscroot", .name = "globalperformance"},
+    {.parent = "globalperformance", .name = "time"},
+    {.parent = "globalperformance", .name = "mflop"},
+    {.parent = "globalperformance", .name = "messagevolume"},
     TEXT("time", "average", end_figure, NL_PETSC_MEAN_SECONDS),
     TEXT("time", "max", end_figure, NL_PETSC_MAX_SECONDS),
     TEXT("mflop", "total", end_figure, NL_PETSC_TOTAL_MFLOP),
     TEXT("messagevolume", "total", end_figure, NL_PETSC_TOTAL_MIB),
+    {0},
 };
 
+static const nl_element *find(const char *parent, const char *name)
+{
+    return nl_element_find(elements, parent, name);
+}
+
 const nl_dialect nl_petsc_dialect = {
-    elements, NL_COUNT(elements), sizeof(reader), free_state,
-    "; PETSc does not escape < or & in a name, so read its folded file instead (-log_view :FILE:ascii_flamegraph)"};
+    .root = {.name = "root", .start = start_root, .end = end_root},
+    .find = find,
+    .state_bytes = sizeof(reader),
+    .free_state = free_state,
+    .malformed_hint =
+        "; PETSc does not escape < or & in a name, so read its folded file instead (-log_view :FILE:ascii_flamegraph)"};

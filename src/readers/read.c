@@ -6,8 +6,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "profile/format.h"
-#include "readers/input.h"
+#include "readers/formats.h"
+#include "syntax/format.h"
+#include "tables/all.h"
 
 static bool starts_with(const nl_input *input, const char *text)
 {

@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "profile/glossary.h"
-#include "profile/snapshot.h"
+#include "recording/glossary.h"
+#include "transform/snapshot.h"
 
 /* What a block's head said. Its count is 0 until the turn of its kind. */
 typedef struct {
@@ -101,24 +101,29 @@ static bool walk_on(reader *work)
     return !work->blocks.failed || nl_fail_memory(work->error);
 }
 
-/* A running process adds entries while we read. Counting each kind before the kind that it refers to, and the blocks
+static bool count_kind(reader *work, nl_block_kind kind)
+{
+    if (!walk_on(work))
+        return false;
+    NL_EACH (sighting, block, work->blocks.items, work->blocks.count) {
+        if (block->kind != kind)
+            continue;
+        if (!read_at(work, block->offset + offsetof(nl_block, count), &block->count, sizeof block->count))
+            return false;
+        if (block->count > room_in(block))
+            return nl_fail_damaged(work->error);
+    }
+    return true;
+}
+
+/* A running process adds entries while we read. Counting each kind before the kinds that it refers to, and the blocks
  * of a kind only once all are listed, leaves no entry that refers to one left out. */
 static bool count_entries(reader *work)
 {
-    static const nl_block_kind turns[] = {NL_NOTES, NL_LOOPS, NL_CELLS, NL_NODES, NL_TEXTS};
-    NL_EACH (const nl_block_kind, kind, turns, NL_COUNT(turns)) {
-        if (!walk_on(work))
+    for (int kind = NL_THREAD_TABLES - 1; kind >= 0; kind--)
+        if (!count_kind(work, (nl_block_kind)kind))
             return false;
-        NL_EACH (sighting, block, work->blocks.items, work->blocks.count) {
-            if (block->kind != *kind)
-                continue;
-            if (!read_at(work, block->offset + offsetof(nl_block, count), &block->count, sizeof block->count))
-                return false;
-            if (block->count > room_in(block))
-                return nl_fail_damaged(work->error);
-        }
-    }
-    return true;
+    return count_kind(work, NL_TEXTS);
 }
 
 /* An event that began after the last heartbeat shows that the process lived on until then. */

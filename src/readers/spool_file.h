@@ -1,7 +1,7 @@
 #ifndef NL_READERS_SPOOL_FILE_H
 #define NL_READERS_SPOOL_FILE_H
 
-#include "profile/spool_file.h"
+#include "recording/spool_file.h"
 
 /* The profile in one rank's file, whose process may be dead or still writing. Fills in the header, checked.
  * The error's text gives the cause without the file's name. */

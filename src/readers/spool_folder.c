@@ -9,9 +9,9 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "profile/facts.h"
-#include "profile/pile.h"
 #include "readers/spool_file.h"
+#include "tables/facts.h"
+#include "transform/pile.h"
 
 typedef struct {
     char job[NL_SPOOL_NAME_BYTES];

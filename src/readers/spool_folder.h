@@ -2,7 +2,7 @@
 #ifndef NL_SPOOL_FOLDER_H
 #define NL_SPOOL_FOLDER_H
 
-#include "profile/spool_file.h"
+#include "recording/spool_file.h"
 
 /* The last sign of life in a rank's file. */
 typedef struct {

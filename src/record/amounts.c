@@ -18,11 +18,7 @@
 
 static inline void combine(nl_cell *cell, nestlog_metric metric, double amount)
 {
-    double before = LOAD_AMOUNT(cell);
-    if (!NL_UNLIKELY(metric < 0))
-        STORE_AMOUNT(cell, before + amount);
-    else if (amount > before)
-        STORE_AMOUNT(cell, amount);
+    STORE_AMOUNT(cell, nl_combine(metric < 0, LOAD_AMOUNT(cell), amount));
 }
 
 static inline nl_cell *find_cell(const nl_handler *handler, nestlog_metric metric)

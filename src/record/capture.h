@@ -2,7 +2,7 @@
 #ifndef NL_CAPTURE_H
 #define NL_CAPTURE_H
 
-#include "profile/snapshot.h"
+#include "transform/snapshot.h"
 
 #define NL_MAX_FACTS 1024 /* metadata keys, nearly all */
 

@@ -7,7 +7,6 @@
 #include <string.h>
 #include <time.h>
 
-#include "profile/facts.h"
 #include "record/last_error.h"
 #include "record/loop.h"
 #include "record/place.h"

@@ -3,7 +3,7 @@
 #ifndef NL_PAIR_MAP_H
 #define NL_PAIR_MAP_H
 
-#include "profile/recording.h"
+#include "recording/recording.h"
 
 enum { NL_MAX_BLOCKS = 4096, NL_SLOTS_IN_LINE = 16 };
 

@@ -2,8 +2,8 @@
 #ifndef NL_PROCESS_H
 #define NL_PROCESS_H
 
-#include "profile/recording.h"
 #include "record/clock.h"
+#include "recording/recording.h"
 
 #define NL_HIDDEN __attribute__((visibility("hidden")))
 

@@ -3,7 +3,7 @@
 #ifndef NL_SPOOL_H
 #define NL_SPOOL_H
 
-#include "profile/spool_file.h"
+#include "recording/spool_file.h"
 
 /* Moves the recording from memory to a new file at `path`. Returns 0, or an errno and leaves it in memory. */
 int nl_spool_start(const char *path, const nl_spool_job *job, int32_t rank, bool keeps_rows);

@@ -2,7 +2,7 @@
 #ifndef NL_STORE_H
 #define NL_STORE_H
 
-#include "profile/spool_file.h"
+#include "recording/spool_file.h"
 
 /* A zeroed block with room for `entry_bytes`, or NULL. */
 nl_block *nl_store_block(nl_block_kind kind, uint32_t thread, size_t entry_bytes, uint32_t generation);

@@ -1,8 +1,8 @@
 #include "reduce/reduce.h"
 
-#include "profile/merge.h"
-#include "profile/pack.h"
-#include "profile/schedule.h"
+#include "transform/merge.h"
+#include "transform/pack.h"
+#include "transform/schedule.h"
 
 enum { TAG = 1, LARGEST_MESSAGE = 1 << 30 };
 

@@ -12,7 +12,7 @@
 #include "runtime/identity.h"
 #include "runtime/report.h"
 #include "runtime/spooling.h"
-#include "viewers/outputs.h"
+#include "viewers/outputs/outputs.h"
 
 /* Collective calls come from one thread at a time, as MPI asks of them too. */
 static struct {

@@ -8,8 +8,8 @@
 #include "record/spool.h"
 #include "reduce/reduce.h"
 #include "runtime/identity.h"
-#include "viewers/outputs.h"
-#include "viewers/warnings.h"
+#include "viewers/outputs/outputs.h"
+#include "viewers/words/warnings.h"
 
 static _Atomic double threshold_set = -1;
 

@@ -7,10 +7,10 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "profile/schedule.h"
 #include "record/process.h"
 #include "runtime/identity.h"
-#include "viewers/outputs.h"
+#include "transform/schedule.h"
+#include "viewers/outputs/outputs.h"
 
 /* Each takes a trimmed value that is not empty, and returns whether it is good. */
 

@@ -3,12 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "profile/diff.h"
-#include "profile/merge.h"
-#include "profile/one_rank.h"
-#include "profile/renumber.h"
+#include "analysis/diff.h"
 #include "readers/read.h"
-#include "viewers/text.h"
+#include "transform/merge.h"
+#include "transform/one_rank.h"
+#include "transform/renumber.h"
+#include "viewers/formats/formats.h"
+#include "viewers/outputs/viewers.h"
+#include "viewers/terminal/text.h"
 
 enum { MOST_RANKS_TO_RENUMBER = 1000 }; /* it takes time for each */
 

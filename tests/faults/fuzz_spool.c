@@ -5,7 +5,8 @@
 
 #include "readers/read.h"
 #include "readers/spool_file.h"
-#include "viewers/viewer.h"
+#include "viewers/formats/formats.h"
+#include "viewers/terminal/text.h"
 
 static void require(bool condition, const char *why)
 {

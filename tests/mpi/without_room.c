@@ -1,7 +1,7 @@
 /* The linker sends the reduction's merges here. They run out of memory while NO_ROOM_TO_MERGE holds something. */
 #include <stdlib.h>
 
-#include "profile/merge.h"
+#include "transform/merge.h"
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names */
 nl_profile *__real_nl_merge(nl_profile *a, nl_profile *b);

@@ -7,10 +7,10 @@
 
 #include "job.h"
 #include "network.h"
-#include "profile/schedule.h"
-#include "profile/snapshot.h"
 #include "reduce/reduce.h"
-#include "viewers/outputs.h"
+#include "transform/schedule.h"
+#include "transform/snapshot.h"
+#include "viewers/outputs/outputs.h"
 
 static nl_error error;
 

@@ -8,9 +8,9 @@ static const nl_profile *taken;
 static const nl_loop *loop_at(const char *path)
 {
     taken = profile();
-    uint32_t loop = taken->nodes.items[nestlog_profile_find(taken, path)].loop;
-    assert_int_not_equal(loop, NL_NONE);
-    return &taken->loops.items[loop];
+    const nl_loop *loop = nl_node_loop(taken, &taken->nodes.items[nestlog_profile_find(taken, path)]);
+    assert_non_null(loop);
+    return loop;
 }
 
 /* As "2:a 1:a+b". */

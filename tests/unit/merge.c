@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "profile/merge.h"
 #include "record/capture.h"
+#include "transform/merge.h"
 
 enum { RANKS = 6 };
 

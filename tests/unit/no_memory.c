@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
-#include "profile/merge.h"
 #include "profile/query.h"
 #include "record/capture.h"
+#include "transform/merge.h"
 
 static int allocations_left = -1;
 

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "profile/schedule.h"
+#include "transform/schedule.h"
 
 #define MONTH_NS (UINT64_C(31) * 24 * 3600 * 1000000000)
 

@@ -7,7 +7,7 @@
 
 #include "profile/path.h"
 #include "record/handler.h"
-#include "viewers/warnings.h"
+#include "viewers/words/warnings.h"
 
 static _Atomic uint64_t clock_ns;
 static nl_profile *latest;

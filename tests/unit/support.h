@@ -11,7 +11,7 @@
 #include <cmocka.h>
 #include <nestlog.h>
 
-#include "viewers/viewer.h"
+#include "viewers/outputs/viewers.h"
 
 #define ROOT "Main Stage"
 

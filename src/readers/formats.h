@@ -1,0 +1,22 @@
+/* The formats that can be read. */
+#ifndef NL_READERS_FORMATS_H
+#define NL_READERS_FORMATS_H
+
+#include "syntax/xml_input.h"
+
+/* Each fills the draft. */
+bool nl_read_folded(nl_input *input);
+bool nl_read_xml(nl_input *input, bool is_in_html);
+
+/* A kind of XML. An element that `find` does not know is skipped, with what it holds. */
+typedef struct {
+    nl_element root;
+    const nl_element *(*find)(const char *parent, const char *name);
+    size_t state_bytes;
+    void (*free_state)(void *state); /* may be NULL */
+    const char *malformed_hint;      /* added to libxml2's complaint */
+} nl_dialect;
+
+extern const nl_dialect nl_nestlog_dialect, nl_petsc_dialect;
+
+#endif

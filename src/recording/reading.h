@@ -1,0 +1,66 @@
+/* A recording, read: the paths of all threads as nodes of one draft, and what each thread did in them. The tables make
+ * their items from this. It changes nothing in the recording, and trusts nothing in it but the sizes of its blocks. */
+#ifndef NL_RECORDING_READING_H
+#define NL_RECORDING_READING_H
+
+#include "recording/glossary.h"
+
+typedef struct {
+    int32_t rank;
+    bool keeps_rows;
+    bool is_final;     /* the run is over, so the root is not open */
+    bool is_recovered; /* from a spool: marks the position */
+} nl_snapshot_options;
+
+/* One thread in one node of the draft. A call that is open counts up to now. */
+typedef struct {
+    uint32_t node, thread;
+    uint64_t calls, time_ns, self_ns, outside_mpi_ns;
+    uint64_t call_min_ns, call_max_ns;
+    double call_scatter;
+    bool is_open;
+} nl_tally;
+
+/* One thread's inclusive amount of one metric in one node of the draft. */
+typedef struct {
+    uint32_t node, metric, thread;
+    double amount;
+} nl_holding;
+
+typedef struct {
+    const nl_recording *recording;
+    nl_snapshot_options options;
+    nl_error *error;
+    nl_draft draft;
+    nl_glossary glossary;
+    NL_ARRAY(nl_tally) tallies;    /* thread after thread */
+    NL_ARRAY(nl_holding) holdings; /* sorted by node, metric and thread */
+    uint32_t innermost;            /* the main thread's open node */
+    uint64_t innermost_ns;         /* and the age of that call */
+    nl_indices draft_nodes;        /* for each recorded node; NL_NONE if it was not used since the last reset */
+    NL_ARRAY(nl_span) threads;     /* in `draft_nodes` */
+} nl_reading;
+
+/* Starts the draft. Free the reading whether it fails or not. */
+bool nl_reading_make(nl_reading *reading, const nl_recording *recording, nl_snapshot_options options, nl_error *error);
+void nl_reading_free(nl_reading *reading);
+
+uint64_t nl_reading_ns(const nl_reading *reading, uint64_t ticks);
+
+/* Walks over the entries of one kind that were made or reset since the last reset, thread after thread:
+ *
+ *     for (nl_entries each = {.kind = NL_LOOPS}; nl_reading_next(reading, &each);)
+ */
+typedef struct {
+    nl_block_kind kind;
+    uint32_t thread;
+    const void *entry;
+    uint32_t block, in_block, index;
+} nl_entries;
+
+bool nl_reading_next(const nl_reading *reading, nl_entries *each);
+
+/* The draft's node for an entry whose key starts with a node's index, or NL_NONE. A damaged key sets the error. */
+uint32_t nl_reading_node(const nl_reading *reading, const nl_entries *each);
+
+#endif

@@ -1,0 +1,128 @@
+/* The layout of what a process records: written by src/record, read by a snapshot.
+ *
+ * Everything lies in blocks that never move and hold no pointers, so the same bytes serve in memory and in a mapped
+ * file. Entries are only appended. An atomic field has one writer, its thread, and any thread may read it; a reader
+ * that catches a thread in mid-call may miss that call. A change to the layout needs a new NL_SPOOL_VERSION. */
+#ifndef NL_RECORDING_H
+#define NL_RECORDING_H
+
+#include <stdatomic.h>
+
+#include "profile/profile.h"
+
+#define NL_MAX_DEPTH 1024
+#define NL_MAX_PATHS 4000000 /* on one thread */
+#define NL_MAX_LOOP_CHILDREN 63
+#define NL_MAX_LOOP_ROUTES 32
+
+#define NL_BLOCK_MAGIC 0x4e4c424bu
+#define NL_ROOT_ID (-2)
+#define NL_CLOSED (UINT64_C(1) << 63) /* in place of the tick at which something began */
+
+#define nl_atomic_load(field) atomic_load_explicit(field, memory_order_relaxed)
+#define nl_atomic_store(field, value) atomic_store_explicit(field, value, memory_order_relaxed)
+/* For the field's one writer: no locked instruction. */
+#define nl_increase(field, amount) nl_atomic_store(field, nl_atomic_load(field) + (amount))
+
+/* A thread's tables, and the process's texts. An entry refers only to those of kinds before its own, and to texts. */
+typedef enum { NL_NODES, NL_CELLS, NL_LOOPS, NL_NOTES, NL_THREAD_TABLES, NL_TEXTS = NL_THREAD_TABLES } nl_block_kind;
+
+/* The entries follow it. The blocks of one table are in the order in which they were made. */
+typedef struct {
+    _Alignas(64) uint32_t magic;
+    uint32_t kind, thread;
+    uint32_t bytes;              /* of the whole block */
+    _Atomic uint32_t count;      /* entries in use; for NL_TEXTS, bytes */
+    _Atomic uint32_t generation; /* behind the process's: its thread has not yet seen the latest reset */
+} nl_block;
+
+/* Each entry of a thread's tables starts with a key of two halves. Entry 0 is the root, or is not used. */
+static inline uint64_t nl_pair(uint32_t high, int32_t low)
+{
+    return (uint64_t)high << 32 | (uint32_t)low;
+}
+
+/* Set in the parent's index of a node that only stands for a path of another thread, to hold what goes under it. */
+#define NL_STAND_IN (UINT32_C(1) << 31)
+
+/* One cache line. The squares are summed exactly, so the deviation worked out from them loses nothing. */
+typedef struct {
+    uint64_t key; /* parent's index, id */
+    _Atomic uint64_t began, calls, ticks, min_ticks, max_ticks, squares_low, squares_high;
+} nl_recorded_node;
+
+typedef struct {
+    uint64_t key; /* node's index, metric; a gauge is negative */
+    _Atomic double amount;
+} nl_cell;
+
+typedef struct {
+    uint64_t key; /* node's index, 0 */
+    _Atomic uint64_t pass_began, pass_route, passes_in_call;
+    _Atomic uint64_t passes, ticks, most_passes, min_ticks, max_ticks;
+    _Atomic int32_t children[NL_MAX_LOOP_CHILDREN + 1]; /* the id for each bit of a route; the last bit has none */
+    struct {
+        _Atomic uint64_t route, passes;
+    } routes[NL_MAX_LOOP_ROUTES];
+} nl_recorded_loop;
+
+/* A count of misuse. */
+typedef struct {
+    uint64_t key; /* nl_note_key */
+    _Atomic uint64_t count;
+} nl_note;
+
+/* `detail` is a registered id, which fits in 24 bits, or 0. */
+static inline uint64_t nl_note_key(nl_fact_kind kind, int32_t subject, nestlog_id detail)
+{
+    return nl_pair((uint32_t)detail << 8 | kind, subject);
+}
+
+static const struct {
+    uint32_t entry_bytes, log2_per_block;
+} nl_block_shapes[NL_THREAD_TABLES] = {
+    [NL_NODES] = {sizeof(nl_recorded_node), 10},
+    [NL_CELLS] = {sizeof(nl_cell), 10},
+    [NL_LOOPS] = {sizeof(nl_recorded_loop), 4},
+    [NL_NOTES] = {sizeof(nl_note), 7},
+};
+
+typedef enum {
+    NL_TEXT_REPLACED,
+    NL_TEXT_NAME,   /* of the id: name, category */
+    NL_TEXT_METRIC, /* of the metric: path, unit, label, description */
+    NL_TEXT_FACT    /* of the nl_fact_kind: subject, detail */
+} nl_text_type;
+
+enum { NL_TEXTS_IN_RECORD = 4 };
+
+/* A later record for an id replaces an earlier one. */
+typedef struct {
+    uint32_t bytes; /* of the whole record, a multiple of 4 */
+    uint32_t type;
+    int32_t id;
+    char texts[]; /* NL_TEXTS_IN_RECORD C strings */
+} nl_text_record;
+
+/* A step backwards counts as zero. */
+static inline uint64_t nl_ticks_between(uint64_t earlier, uint64_t later)
+{
+    return (int64_t)(later - earlier) < 0 ? 0 : later - earlier;
+}
+
+typedef struct {
+    const nl_block *block;
+    uint32_t count; /* what it held at the moment of the snapshot */
+} nl_block_view;
+
+/* A process's recording at one moment. */
+typedef struct {
+    NL_ARRAY(nl_block_view) blocks;
+    uint64_t now_ticks, reset_ticks;
+    double ns_per_tick;
+    uint32_t generation;
+    int64_t started;
+    int spool_fault; /* the errno with which the spool stopped growing, or 0 */
+} nl_recording;
+
+#endif

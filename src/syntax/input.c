@@ -1,0 +1,92 @@
+#include "syntax/input.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <string.h>
+
+bool nl_input_fill(nl_input *input)
+{
+    if (input->error->status != NESTLOG_OK)
+        return false;
+    if (input->next < input->end)
+        return true;
+    size_t count = fread(input->chunk, 1, sizeof input->chunk - 1, input->file);
+    input->next = input->chunk;
+    input->end = input->chunk + count;
+    *input->end = '\0';
+    input->bytes_read += count;
+    if (ferror(input->file))
+        return nl_fail(input->error, NESTLOG_ERROR_FILE, "cannot read %s: %s", input->name, strerror(errno));
+    if (NL_MAX(input->size, input->bytes_read) > NL_MAX_FILE_BYTES)
+        return nl_input_refuse(input, "it is larger than the limit of %d GiB", (int)(NL_MAX_FILE_BYTES >> 30));
+    if (input->options.progress)
+        input->options.progress(input->name, input->bytes_read, input->size);
+    return count > 0;
+}
+
+bool nl_input_refuse(nl_input *input, const char *format, ...)
+{
+    char cause[512], line[24] = "";
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    if (input->draft.profile && nl_profile_has_failed(input->draft.profile)) /* then what was dropped is the cause */
+        snprintf(cause, sizeof cause, "out of memory");
+    if (input->line)
+        snprintf(line, sizeof line, ":%llu", (unsigned long long)input->line);
+    return nl_fail(input->error, NESTLOG_ERROR_FILE, "%.480s%s: %s", input->name, line, cause);
+}
+
+uint32_t nl_input_name(nl_input *input, nl_kind kind, const char *text, const char *category)
+{
+    uint32_t name = NL_NONE;
+    if (strlen(text) > NL_MAX_NAME_BYTES || strlen(category) > NL_MAX_NAME_BYTES)
+        nl_input_refuse(input, "a name is longer than the limit of %d KiB", NL_MAX_NAME_BYTES >> 10);
+    else if (!*text)
+        nl_input_refuse(input, "a name is missing");
+    else if ((name = nl_draft_name(&input->draft, kind, text, category)) == NL_NONE)
+        nl_input_refuse(input, "out of memory");
+    return name;
+}
+
+uint32_t nl_input_node(nl_input *input, uint32_t parent, uint32_t name)
+{
+    uint32_t index = nl_draft_node(&input->draft, parent, name);
+    if (index == NL_NONE)
+        nl_input_refuse(input, "out of memory");
+    else if (index >= NL_MAX_READ_PATHS)
+        nl_input_refuse(input, "it has more paths than the limit of %d", NL_MAX_READ_PATHS);
+    else if (input->draft.profile->nodes.items[index].depth > NL_MAX_READ_DEPTH)
+        nl_input_refuse(input, "a path is deeper than the limit of %d levels", NL_MAX_READ_DEPTH);
+    return input->error->status == NESTLOG_OK ? index : NL_NONE;
+}
+
+bool nl_input_start_import(nl_input *input, uint32_t rank_count)
+{
+    nl_profile *profile = input->draft.profile;
+    profile->about.ranks_unknown = !rank_count;
+    profile->about.rank_count = NL_MAX(rank_count, 1);
+    nl_ranks_extend(&profile->ranges, &profile->about.ranks, (nl_range){0, (int32_t)profile->about.rank_count, 1});
+    return nl_input_node(input, NL_NONE, nl_input_name(input, NL_STAGE, NL_ROOT_NAME, "")) != NL_NONE;
+}
+
+void nl_input_set_times(const nl_input *input, nl_node *node, nl_stat time, nl_u128 self_sum)
+{
+    const nl_about *about = &input->draft.profile->about;
+    node->over_ranks[NL_SELF].sum = self_sum;
+    if (about->rank_count == 1 && !about->ranks_unknown) { /* then the sums say it all */
+        time = nl_stat_of((uint64_t)time.sum, 0);
+        node->over_ranks[NL_SELF] = nl_stat_of((uint64_t)self_sum, 0);
+        node->over_ranks[NL_CALLS] = nl_stat_of((uint64_t)node->over_ranks[NL_CALLS].sum, 0);
+        node->unknown &= ~(uint32_t)NL_UNKNOWN_EXTREMES;
+    } else {
+        node->unknown |= NL_UNKNOWN_SPREAD | NL_UNKNOWN_RANKS;
+    }
+    node->over_ranks[NL_TIME] = node->over_ranks[NL_THREAD_TIME] = node->over_ranks[NL_OUTSIDE_MPI] = time;
+    node->over_threads = time;
+    node->ranks = about->ranks;
+    node->thread_count = node->rank_count = about->rank_count;
+    node->most_threads = 1;
+    node->unknown |= NL_UNKNOWN_IN_IMPORTS;
+}

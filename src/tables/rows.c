@@ -1,0 +1,208 @@
+#include "tables/rows.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+#include "tables/table.h"
+
+enum { ROWS_PER_ELEMENT = 256 }; /* keeps an attribute far below the size that parsers refuse */
+
+nl_span nl_rows_of_rank(const nl_profile *profile, const nl_node *node, int32_t rank)
+{
+    nl_span rows = {.first = node->rows.first};
+    NL_EACH_IN (nl_row, row, profile->rows, node->rows) {
+        rows.first += row->rank < rank;
+        rows.count += row->rank == rank;
+    }
+    return rows;
+}
+
+void nl_rows_drop(nl_profile *profile)
+{
+    profile->about.detail_ranks = (nl_span){0};
+    profile->rows.count = profile->values.count = 0;
+    NL_EACH (nl_node, node, profile->nodes.items, profile->nodes.count)
+        node->rows = (nl_span){0};
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+    const nl_row *a = left, *b = right;
+    return a->rank != b->rank ? NL_COMPARE(a->rank, b->rank) : NL_COMPARE(a->thread, b->thread);
+}
+
+static void add_value(nl_profile *profile, nl_row *row, uint32_t metric, double amount)
+{
+    nl_value value = {.metric = metric, .amount = amount};
+    NL_APPEND_TO(&row->values, &profile->values, value);
+}
+
+/* Counts each node's first, so that they fall into place without sorting. */
+static bool place_tallies(nl_profile *profile, const nl_reading *reading)
+{
+    if (!NL_RESERVE(&profile->rows, reading->tallies.count))
+        return false;
+    NL_EACH (const nl_tally, tally, reading->tallies.items, reading->tallies.count)
+        profile->nodes.items[tally->node].rows.count++;
+    NL_EACH (nl_node, node, profile->nodes.items, profile->nodes.count) {
+        uint32_t first = profile->rows.count;
+        profile->rows.count += node->rows.count;
+        node->rows = (nl_span){.first = first};
+    }
+    NL_EACH (const nl_tally, tally, reading->tallies.items, reading->tallies.count) {
+        nl_span *rows = &profile->nodes.items[tally->node].rows;
+        profile->rows.items[rows->first + rows->count++] = (nl_row){.rank = reading->options.rank,
+                                                                    .thread = tally->thread,
+                                                                    .calls = tally->calls,
+                                                                    .time_ns = tally->time_ns,
+                                                                    .self_ns = tally->self_ns};
+    }
+    return true;
+}
+
+static void snapshot(nl_reading *reading)
+{
+    nl_profile *profile = reading->draft.profile;
+    if (!reading->options.keeps_rows || !place_tallies(profile, reading))
+        return;
+    for (nl_span held = {0}; (held.first += held.count) < reading->holdings.count;) {
+        const nl_holding *first = &reading->holdings.items[held.first];
+        held.count = 1;
+        while (held.first + held.count < reading->holdings.count && first[held.count].node == first->node)
+            held.count++;
+        nl_span rows = profile->nodes.items[first->node].rows;
+        NL_EACH (nl_row, row, profile->rows.items + rows.first, rows.count)
+            NL_EACH (const nl_holding, holding, first, held.count)
+                if (holding->thread == row->thread)
+                    add_value(profile, row, holding->metric, holding->amount);
+    }
+}
+
+static void copy_row(nl_profile *out, nl_node *node, const nl_source *from, const nl_row *row)
+{
+    nl_row copy = *row;
+    copy.values = (nl_span){0};
+    NL_EACH_IN (nl_value, value, from->profile->values, row->values)
+        add_value(out, &copy, nl_new_metric(from, value->metric), value->amount);
+    NL_APPEND_TO(&node->rows, &out->rows, copy);
+}
+
+static const nl_row *row_at(const nl_source *from, uint32_t position)
+{
+    return position < from->node->rows.count ? &from->profile->rows.items[from->node->rows.first + position] : NULL;
+}
+
+static void merge(nl_profile *out, nl_node *node, const nl_source *a, const nl_source *b)
+{
+    for (uint32_t i = 0, j = 0; row_at(a, i) || row_at(b, j);) {
+        if (!row_at(b, j) || (row_at(a, i) && row_at(a, i)->rank < row_at(b, j)->rank))
+            copy_row(out, node, a, row_at(a, i++));
+        else
+            copy_row(out, node, b, row_at(b, j++));
+    }
+}
+
+/* `sum` has a value for every metric. It has no children, so all its time is its own. */
+static void add_hidden_row(nl_profile *out, nl_row *sum, const nl_profile *from, const nl_row *row)
+{
+    sum->calls += row->calls;
+    sum->time_ns += row->time_ns;
+    sum->self_ns += row->time_ns;
+    NL_EACH_IN (nl_value, value, from->values, row->values) {
+        double *amount = &out->values.items[sum->values.first + value->metric].amount;
+        *amount = nl_metric_combine(from, value->metric, *amount, value->amount);
+    }
+}
+
+static void fold(nl_profile *out, nl_node *node, const nl_profile *from, const nl_indices *hidden)
+{
+    NL_ARRAY(nl_row) parts = {0};
+    NL_EACH (const uint32_t, index, hidden->items, hidden->count)
+        NL_EACH_IN (nl_row, row, from->rows, from->nodes.items[*index].rows)
+            NL_APPEND(&parts, *row);
+    nl_sort(parts.items, parts.count, sizeof(nl_row), compare_rows);
+    for (uint32_t next = 0; next < parts.count && NL_RESERVE(&out->values, from->metrics.count);) {
+        nl_row sum = {.rank = parts.items[next].rank, .thread = parts.items[next].thread};
+        for (uint32_t metric = 0; metric < from->metrics.count; metric++)
+            add_value(out, &sum, metric, 0);
+        for (; next < parts.count && compare_rows(&sum, &parts.items[next]) == 0; next++)
+            add_hidden_row(out, &sum, from, &parts.items[next]);
+        NL_APPEND_TO(&node->rows, &out->rows, sum);
+    }
+    out->rows.failed |= parts.failed;
+    free(parts.items);
+}
+
+static void cut(nl_profile *out, nl_node *node, const nl_source *source, int32_t rank)
+{
+    nl_span rows = nl_rows_of_rank(source->profile, source->node, rank);
+    NL_EACH_IN (nl_row, row, source->profile->rows, rows)
+        copy_row(out, node, source, row);
+}
+
+static void renumber(nl_profile *profile, const nl_numbering *plan)
+{
+    NL_EACH (nl_row, row, profile->rows.items, profile->rows.count)
+        nl_move_rank(plan, &row->rank);
+}
+
+static void finish(nl_profile *profile, const uint32_t *new_name)
+{
+    (void)profile, (void)new_name;
+}
+
+static void add_row_figures(nl_xml *xml, const nl_profile *profile, const nl_row *row)
+{
+    if (xml->value.count)
+        nl_string_add_char(&xml->value, ';');
+    const uint64_t figures[] = {(uint32_t)row->rank, row->thread, row->calls, row->time_ns, row->self_ns};
+    for (size_t i = 0; i < NL_COUNT(figures); i++)
+        nl_xml_add_integer(xml, figures[i]);
+    NL_EACH_IN (nl_value, value, profile->values, row->values) {
+        nl_xml_add_integer(xml, value->metric);
+        nl_xml_add_real(xml, value->amount);
+    }
+}
+
+static void write_xml(nl_xml *xml, const nl_profile *profile, const nl_node *node)
+{
+    for (uint32_t done = 0; done < node->rows.count; done += ROWS_PER_ELEMENT) {
+        nl_span rows = {.first = node->rows.first + done, .count = NL_MIN(node->rows.count - done, ROWS_PER_ELEMENT)};
+        nl_xml_start(xml, "rows");
+        NL_EACH_IN (nl_row, row, profile->rows, rows)
+            add_row_figures(xml, profile, row);
+        nl_xml_figures(xml, "values");
+        nl_xml_end(xml);
+    }
+}
+
+static void read_row(nl_values *values, nl_node *node)
+{
+    nl_profile *profile = values->xml->profile;
+    nl_row row = {0};
+    row.rank = (int32_t)nl_values_integer(values, NL_MAX_RANKS - 1);
+    row.thread = (uint32_t)nl_values_integer(values, UINT32_MAX);
+    row.calls = (uint64_t)nl_values_integer(values, UINT64_MAX);
+    row.time_ns = (uint64_t)nl_values_integer(values, UINT64_MAX);
+    row.self_ns = (uint64_t)nl_values_integer(values, row.time_ns);
+    for (uint32_t metric = NL_NONE; nl_values_go_on(values);) {
+        metric = nl_values_metric(values, metric);
+        add_value(profile, &row, metric, nl_values_real(values, -DBL_MAX));
+    }
+    if (node->rows.count && compare_rows(&profile->rows.items[profile->rows.count - 1], &row) >= 0)
+        nl_input_refuse(values->xml->input, "the rows of a node are out of order");
+    NL_APPEND_TO(&node->rows, &profile->rows, row);
+}
+
+static bool read_rows(nl_xml_input *xml)
+{
+    nl_values values = nl_values_of(xml, "values");
+    do
+        read_row(&values, nl_values_node(xml));
+    while (!nl_values_failed(xml) && *values.at++ == ';');
+    return !nl_values_failed(xml);
+}
+
+static const nl_element elements[] = {{.parent = "node", .name = "rows", .start = read_rows}, {0}};
+
+NL_NODE_TABLE(rows);

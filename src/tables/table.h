@@ -1,0 +1,82 @@
+/* A table is one kind of data in a profile, and its file says all that can happen to it. The transforms, the writer and
+ * the reader know only this interface. docs/architecture.md says how to add one.
+ *
+ * Running out of memory marks the array that could not grow, and the caller checks the profile once. */
+#ifndef NL_TABLES_TABLE_H
+#define NL_TABLES_TABLE_H
+
+#include "recording/reading.h"
+#include "syntax/values.h"
+#include "syntax/write_values.h"
+#include "tables/numbering.h"
+
+/* A node of a profile from which another is being made. */
+typedef struct {
+    const nl_profile *profile;
+    const nl_node *node;                   /* all zero if the profile lacks the path */
+    const uint32_t *new_name, *new_metric; /* their indices in the new profile; NULL if they are the same */
+} nl_source;
+
+static inline uint32_t nl_new_name(const nl_source *source, uint32_t name)
+{
+    return source->new_name ? source->new_name[name] : name;
+}
+
+static inline uint32_t nl_new_metric(const nl_source *source, uint32_t metric)
+{
+    return source->new_metric ? source->new_metric[metric] : metric;
+}
+
+/* Data of each node. `node` is in `out`, and the table's fields in it start as zero. */
+typedef struct {
+    /* Fills all nodes of the reading's draft. */
+    void (*snapshot)(nl_reading *reading);
+
+    /* From the same path on different ranks. A copy is a merge in which `b` lacks the path. */
+    void (*merge)(nl_profile *out, nl_node *node, const nl_source *a, const nl_source *b);
+
+    /* `node` is of the kind NL_OTHER, and stands for the `hidden` nodes of `from`, which are siblings. */
+    void (*fold)(nl_profile *out, nl_node *node, const nl_profile *from, const nl_indices *hidden);
+
+    /* The part of one rank, whose rows were kept. A node's turn comes after its children's. */
+    void (*cut)(nl_profile *out, nl_node *node, const nl_source *source, int32_t rank);
+
+    /* Moves every rank and every set of ranks. */
+    void (*renumber)(nl_profile *profile, const nl_numbering *plan);
+
+    /* After a draft's names have been sorted: moves those that the table holds, and puts it in order. */
+    void (*finish)(nl_profile *profile, const uint32_t *new_name);
+
+    /* Into the open <node>. */
+    void (*write)(nl_xml *xml, const nl_profile *profile, const nl_node *node);
+
+    /* For the reader, ending with {0}. A table that is held in attributes lists <node> itself. */
+    const nl_element *elements;
+} nl_node_table;
+
+/* Data of the whole run. The same, without a node; it stays whole when paths are hidden. */
+typedef struct {
+    void (*snapshot)(nl_reading *reading);
+    void (*merge)(nl_profile *out, const nl_source *a, const nl_source *b);
+    void (*cut)(nl_profile *out, const nl_source *source, int32_t rank);
+    void (*renumber)(nl_profile *profile, const nl_numbering *plan);
+    void (*finish)(nl_profile *profile, const uint32_t *new_name);
+    void (*write)(nl_xml *xml, const nl_profile *profile);
+    const nl_element *elements;
+} nl_run_table;
+
+/* These end a table's file, which must have defined each part under its name. So one that is left out does not compile.
+ */
+#define NL_PARTS_OF_ANY_TABLE                                                                                     \
+    .snapshot = snapshot, .merge = merge, .cut = cut, .renumber = renumber, .finish = finish, .write = write_xml, \
+    .elements = elements
+#define NL_NODE_TABLE(name) const nl_node_table nl_##name##_table = {NL_PARTS_OF_ANY_TABLE, .fold = fold}
+#define NL_RUN_TABLE(name) const nl_run_table nl_##name##_table = {NL_PARTS_OF_ANY_TABLE}
+
+/* A set of each source, as one in `out`. */
+static inline nl_span nl_unite(nl_profile *out, const nl_source *a, nl_span in_a, const nl_source *b, nl_span in_b)
+{
+    return nl_ranks_union(&out->ranges, nl_ranks_of(a->profile, in_a), nl_ranks_of(b->profile, in_b));
+}
+
+#endif

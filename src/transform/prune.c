@@ -1,0 +1,108 @@
+#include "transform/prune.h"
+
+#include <stdlib.h>
+
+#include "profile/query.h"
+#include "tables/all.h"
+
+/* What becomes of one node. */
+typedef struct {
+    bool is_under_match, is_above_match; /* a node that matches is both */
+    bool is_kept;
+    uint32_t in_draft;
+} fate;
+
+typedef struct {
+    const nl_profile *from;
+    nl_selection selection;
+    uint32_t end; /* of the selected root's subtree */
+    fate *fates;
+    nl_draft draft;
+    nl_indices hidden; /* the children of one node */
+} pruning;
+
+double nl_threshold_ns(const nl_profile *profile, double percent)
+{
+    return percent * nl_profile_run_ns(profile) / 100;
+}
+
+static void find_matches(pruning *work)
+{
+    const nl_node *nodes = work->from->nodes.items;
+    nl_selection by = work->selection;
+    fate *fates = work->fates;
+    for (uint32_t i = by.root; i < work->end; i++) {
+        fates[i].is_above_match = !by.matches || by.matches[nodes[i].name];
+        fates[i].is_under_match = fates[i].is_above_match || (i > by.root && fates[nodes[i].parent].is_under_match);
+    }
+    for (uint32_t i = work->end - 1; i > by.root; i--)
+        fates[nodes[i].parent].is_above_match |= fates[i].is_above_match;
+}
+
+static void choose(pruning *work)
+{
+    const nl_node *nodes = work->from->nodes.items;
+    nl_selection by = work->selection;
+    fate *fates = work->fates;
+    fates[by.root].is_kept = true;
+    for (uint32_t i = by.root + 1; i < work->end; i++) {
+        bool passes_filter = fates[i].is_under_match || fates[i].is_above_match;
+        bool is_within_levels = !by.levels || nodes[i].depth - nodes[by.root].depth < by.levels;
+        bool is_large = nl_node_slowest_ns(work->from, &nodes[i]) >= by.threshold_ns;
+        bool is_path = nl_node_kind(work->from, &nodes[i]) != NL_OTHER;
+        fates[i].is_kept = fates[nodes[i].parent].is_kept && passes_filter && is_within_levels && is_large && is_path;
+    }
+}
+
+static void add_other(pruning *work, uint32_t parent)
+{
+    work->hidden.count = 0;
+    NL_EACH_CHILD (child, work->from, parent)
+        if (!work->fates[child].is_kept)
+            NL_APPEND(&work->hidden, child);
+    if (!work->hidden.count)
+        return;
+    nl_profile *out = work->draft.profile;
+    uint32_t name = nl_draft_name(&work->draft, NL_OTHER, "other", "");
+    uint32_t other = nl_draft_node(&work->draft, work->fates[parent].in_draft, name);
+    if (other == NL_NONE)
+        return;
+    NL_EACH_NODE_TABLE (table)
+        (*table)->fold(out, &out->nodes.items[other], work->from, &work->hidden);
+}
+
+static bool copy_tree(pruning *work)
+{
+    for (uint32_t i = work->selection.root; i < work->end; i++) {
+        const nl_node *source = &work->from->nodes.items[i];
+        fate *own = &work->fates[i];
+        if (!own->is_kept)
+            continue;
+        uint32_t parent = i == work->selection.root ? NL_NONE : work->fates[source->parent].in_draft;
+        if ((own->in_draft = nl_draft_node(&work->draft, parent, source->name)) == NL_NONE)
+            return false;
+        nl_draft_copy_node(&work->draft, own->in_draft, work->from, i);
+        add_other(work, i);
+    }
+    return !work->hidden.failed;
+}
+
+nl_profile *nl_prune(const nl_profile *profile, nl_selection selection)
+{
+    pruning work = {.from = profile,
+                    .selection = selection,
+                    .end = selection.root + profile->nodes.items[selection.root].descendants + 1,
+                    .fates = nl_zeroed(profile->nodes.count, sizeof(fate))};
+    nl_profile *pruned = NULL;
+    if (work.fates && nl_draft_start_like(&work.draft, profile)) {
+        find_matches(&work);
+        choose(&work);
+        nl_draft_copy_run(&work.draft, profile);
+        if (copy_tree(&work))
+            pruned = nl_draft_finish(&work.draft);
+    }
+    nl_draft_abandon(&work.draft);
+    free(work.fates);
+    free(work.hidden.items);
+    return pruned;
+}

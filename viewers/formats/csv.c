@@ -1,0 +1,173 @@
+/* `csv`, a row a path of a run or a comparison, and `ranks-csv`, a row a path, rank and thread. What is unknown is an
+ * empty field. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "profile/path.h"
+#include "profile/query.h"
+#include "viewers/formats/formats.h"
+
+static const char path_columns[] =
+    "path,hash,parent_hash,kind,ranks,threads,calls,time_mean_ns,time_min_ns,time_min_rank,time_max_ns,time_max_rank,"
+    "time_stddev_ns,self_mean_ns,thread_time_mean_ns,call_min_ns,call_max_ns,iterations,iterations_max";
+static const char diff_columns[] =
+    "path,hash,old_calls_mean,old_time_mean_ns,old_self_mean_ns,new_calls_mean,new_time_mean_ns,new_self_mean_ns";
+static const char rank_columns[] = "path,hash,rank,thread,calls,time_ns,self_ns";
+
+/* Adds clean text as one field: quoted if need be, and with ' before what a spreadsheet would run as a formula. */
+static void add_text(nl_string *line, const char *text)
+{
+    bool is_formula = *text && strchr("=+-@\t\r", *text), needs_quotes = strpbrk(text, ",\"\r\n;\t");
+    nl_string_add(line, needs_quotes ? "\"" : "");
+    nl_string_add(line, is_formula ? "'" : "");
+    for (const char *quote; (quote = strchr(text, '"')); text = quote + 1) {
+        nl_string_add_bytes(line, text, (size_t)(quote - text));
+        nl_string_add(line, "\"\"");
+    }
+    nl_string_add(line, text);
+    nl_string_add(line, needs_quotes ? "\"" : "");
+}
+
+static void add_integer(nl_string *line, bool is_known, nl_u128 value)
+{
+    nl_string_add_char(line, ',');
+    if (is_known)
+        nl_string_add_integer(line, value);
+}
+
+static void add_real(nl_string *line, double value)
+{
+    nl_string_add_char(line, ',');
+    if (!isnan(value))
+        nl_string_add_real(line, value);
+}
+
+static bool is_column(const char *columns, const char *name)
+{
+    size_t length = strlen(name);
+    for (const char *at = columns; (at = strstr(at, name)); at++)
+        if ((at == columns || at[-1] == ',') && (!at[length] || at[length] == ','))
+            return true;
+    return false;
+}
+
+static void add_header(nl_string *line, const nl_profile *profile, const char *columns, uint32_t metric_count)
+{
+    nl_string title = {0};
+    nl_string_add(line, columns);
+    NL_EACH (const nl_metric, metric, profile->metrics.items, metric_count) {
+        const char *path = nl_text_of(profile, metric->path);
+        nl_string_cut(&title, 0);
+        nl_string_add(&title, is_column(path_columns, path) || is_column(rank_columns, path) ? "metric/" : "");
+        nl_text_clean(&title, path);
+        nl_string_add_char(line, ',');
+        add_text(line, nl_string_text(&title));
+    }
+    nl_string_add_char(line, '\n');
+    line->failed |= title.failed;
+    free(title.items);
+}
+
+static void add_path(nl_string *line, const nl_node *node, const char *path)
+{
+    add_text(line, path);
+    nl_string_add_char(line, ',');
+    nl_path_add_hash(line, node->hash);
+}
+
+static void add_path_row(nl_string *line, const nl_view *view, const nl_node *node, const char *path)
+{
+    const nl_profile *profile = view->profile;
+    uint32_t known = ~node->unknown, ranks = profile->about.rank_count;
+    nl_stat time = nl_node_stat(profile, node, NL_TIME);
+    const nl_loop *loop = node->loops.count ? nl_node_loop(profile, node) : &(nl_loop){0};
+    add_path(line, node, path);
+    nl_string_add_char(line, ',');
+    if (node->depth)
+        nl_path_add_hash(line, profile->nodes.items[node->parent].hash);
+    nl_string_add_char(line, ',');
+    nl_string_add(line, known & NL_UNKNOWN_KIND ? nl_kind_words[nl_node_kind(profile, node)] : "");
+    add_integer(line, known & NL_UNKNOWN_RANKS, node->rank_count);
+    add_integer(line, known & NL_UNKNOWN_THREADS, node->most_threads);
+    add_integer(line, known & NL_UNKNOWN_CALLS, node->over_ranks[NL_CALLS].sum);
+    add_integer(line, true, nl_rounded_mean(time.sum, ranks));
+    add_integer(line, known & NL_UNKNOWN_EXTREMES, time.min);
+    add_integer(line, known & NL_UNKNOWN_EXTREMES, (uint32_t)time.min_rank);
+    add_integer(line, known & NL_UNKNOWN_EXTREMES, time.max);
+    add_integer(line, known & NL_UNKNOWN_EXTREMES, (uint32_t)time.max_rank);
+    add_real(line, known & NL_UNKNOWN_SPREAD ? round(sqrt(time.scatter) / ranks) : NAN);
+    add_integer(line, true, nl_rounded_mean(node->over_ranks[NL_SELF].sum, ranks));
+    add_integer(line, true, nl_rounded_mean(node->over_ranks[NL_THREAD_TIME].sum, ranks));
+    add_integer(line, known & NL_UNKNOWN_CALL_TIMES, node->call_min_ns);
+    add_integer(line, known & NL_UNKNOWN_CALL_TIMES, node->call_max_ns);
+    add_integer(line, known & NL_UNKNOWN_LOOPS, loop->passes);
+    add_integer(line, known & NL_UNKNOWN_LOOPS, loop->most_passes);
+    for (uint32_t metric = 0; metric < profile->metrics.count; metric++)
+        add_real(line, nl_node_metric(profile, node, metric));
+    nl_string_add_char(line, '\n');
+}
+
+static void add_rank_rows(nl_string *line, const nl_view *view, const nl_node *node, const char *path)
+{
+    const nl_profile *profile = view->profile;
+    NL_EACH_IN (nl_row, row, profile->rows, node->rows) {
+        add_path(line, node, path);
+        add_integer(line, true, (uint32_t)row->rank);
+        add_integer(line, true, row->thread);
+        add_integer(line, true, row->calls);
+        add_integer(line, true, row->time_ns);
+        add_integer(line, true, row->self_ns);
+        for (uint32_t metric = 0; metric < profile->metrics.count; metric++)
+            add_real(line, nl_row_metric(profile, row, metric));
+        nl_string_add_char(line, '\n');
+    }
+}
+
+static void add_diff_row(nl_string *line, const nl_view *view, const nl_node *node, const char *path)
+{
+    uint32_t index = (uint32_t)(node - view->profile->nodes.items);
+    const nl_profile *runs[] = {view->baseline, view->profile};
+    add_path(line, node, path);
+    for (int run = 0; run < 2; run++) {
+        const nl_node *side = &runs[run]->nodes.items[index];
+        uint32_t ranks = runs[run]->about.rank_count;
+        add_real(line, side->rank_count ? nl_node_mean(runs[run], side, NL_CALLS) : NAN);
+        add_integer(line, side->rank_count, nl_rounded_mean(side->over_ranks[NL_THREAD_TIME].sum, ranks));
+        add_integer(line, side->rank_count, nl_rounded_mean(nl_node_thread_self(runs[run], index), ranks));
+    }
+    nl_string_add_char(line, '\n');
+}
+
+static bool write_rows(FILE *file, const nl_view *view, const char *columns, uint32_t metric_count,
+                       void (*add_rows)(nl_string *, const nl_view *, const nl_node *, const char *))
+{
+    const nl_profile *profile = view->profile;
+    nl_string line = {0};
+    nl_trail path = {0};
+    add_header(&line, profile, columns, metric_count);
+    NL_EACH (const nl_node, node, profile->nodes.items, profile->nodes.count) {
+        nl_trail_step(&path, node->depth, '/');
+        nl_path_add_name(&path.text, nl_node_name(profile, node));
+        add_rows(&line, view, node, nl_string_text(&path.text));
+        nl_flush(file, &line);
+    }
+    free(line.items);
+    return nl_trail_end(&path) && !line.failed;
+}
+
+bool nl_write_csv(FILE *file, const nl_view *view)
+{
+    return write_rows(file, view, path_columns, view->profile->metrics.count, add_path_row);
+}
+
+bool nl_write_ranks_csv(FILE *file, const nl_view *view)
+{
+    return write_rows(file, view, rank_columns, view->profile->metrics.count, add_rank_rows);
+}
+
+bool nl_write_diff_csv(FILE *file, const nl_view *view)
+{
+    return write_rows(file, view, diff_columns, 0, add_diff_row);
+}

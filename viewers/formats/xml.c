@@ -1,0 +1,66 @@
+/* The profile of record. docs/formats.md describes it, and src/readers/nestlog_xml.c reads it. */
+#include "profile/path.h"
+#include "tables/all.h"
+#include "viewers/formats/formats.h"
+#include "viewers/formats/page.h"
+
+static void write_run(nl_xml *xml, const nl_profile *profile)
+{
+    nl_xml_start(xml, "run");
+    nl_xml_ranks(xml, "ranks", profile, profile->about.ranks);
+    nl_xml_ranks(xml, "detail", profile, profile->about.detail_ranks);
+    nl_xml_ranks(xml, "missing", profile, profile->about.missing_ranks);
+    nl_xml_unknown(xml, profile->about.ranks_unknown ? NL_UNKNOWN_RANKS : 0);
+    if (profile->about.started) {
+        nl_string_add_date(&xml->value, profile->about.started);
+        nl_xml_attribute(xml, "started");
+    }
+    nl_xml_add_real(xml, profile->about.threshold);
+    nl_xml_attribute(xml, "threshold");
+    NL_EACH_RUN_TABLE (table)
+        (*table)->write(xml, profile);
+    NL_EACH (const nl_metric, metric, profile->metrics.items, profile->metrics.count) {
+        nl_xml_start(xml, "metric");
+        nl_xml_text_attribute(xml, "path", nl_text_of(profile, metric->path));
+        nl_xml_text_attribute(xml, "combine", metric->is_gauge ? "max" : "sum");
+        nl_xml_text_attribute(xml, "unit", nl_text_of(profile, metric->unit));
+        nl_xml_text_attribute(xml, "label", nl_text_of(profile, metric->label));
+        nl_xml_text_attribute(xml, "description", nl_text_of(profile, metric->description));
+        nl_xml_end(xml);
+    }
+    nl_xml_end(xml);
+}
+
+static void write_node(nl_xml *xml, const nl_profile *profile, const nl_node *node)
+{
+    nl_xml_start(xml, "node");
+    nl_xml_integer_attribute(xml, "depth", node->depth);
+    nl_xml_name(xml, profile, node->name);
+    nl_path_add_hash(&xml->value, node->hash);
+    nl_xml_figures(xml, "hash");
+    NL_EACH_NODE_TABLE (table)
+        (*table)->write(xml, profile, node);
+    nl_xml_end(xml);
+}
+
+static void write_body(nl_xml *xml, const nl_view *view)
+{
+    const nl_profile *profile = view->profile;
+    write_run(xml, profile);
+    nl_xml_start(xml, "nodes");
+    nl_xml_integer_attribute(xml, "count", profile->nodes.count);
+    NL_EACH (const nl_node, node, profile->nodes.items, profile->nodes.count)
+        write_node(xml, profile, node);
+    nl_xml_end(xml);
+    nl_write_page_notes(xml, profile);
+}
+
+bool nl_write_xml(FILE *file, const nl_view *view)
+{
+    return nl_page_as_xml(file, view, "nestlog", write_body);
+}
+
+bool nl_write_html(FILE *file, const nl_view *view)
+{
+    return nl_page_as_html(file, view, "nestlog", write_body);
+}

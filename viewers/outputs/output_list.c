@@ -1,0 +1,125 @@
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "viewers/outputs/outputs.h"
+
+static void add_job_id(nl_string *path)
+{
+    static const char *const variables[] = {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID", "JOB_ID"};
+    for (size_t i = 0; i < NL_COUNT(variables); i++) {
+        const char *id = getenv(variables[i]);
+        if (id && *id && !strchr(id, '/')) {
+            nl_string_add(path, id);
+            return;
+        }
+    }
+    nl_string_format(path, "%ld", (long)getpid());
+}
+
+void nl_outputs_expand(nl_string *path, const char *pattern, int rank)
+{
+    for (; *pattern; pattern++) {
+        if (*pattern != '%' || !pattern[1] || !strchr("jr%", pattern[1]))
+            nl_string_add_char(path, *pattern);
+        else if (*++pattern == 'j')
+            add_job_id(path);
+        else if (*pattern == 'r')
+            nl_string_format(path, "%d", rank);
+        else
+            nl_string_add_char(path, '%');
+    }
+}
+
+const char *nl_extension_of(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && !strchr(dot, '/') ? dot : path + strlen(path);
+}
+
+/* PETSc's [ascii]:PATH[:FORMAT], from after the first colon. */
+static const nl_viewer *split_petsc(char *rest, const char **path)
+{
+    char *name = nl_text_trim(strsep(&rest, ":"));
+    *path = !*name || strcmp(name, "stdout") == 0 ? "-" : strcmp(name, "stderr") == 0 ? "/dev/stderr" : name;
+    const char *format = rest ? nl_text_trim(rest) : "";
+    return nl_viewer_named(strcasecmp(format, "ascii_xml") == 0          ? "xml"
+                           : strcasecmp(format, "ascii_flamegraph") == 0 ? "folded"
+                           : *format                                     ? ""
+                                                                         : "text");
+}
+
+/* Takes `item` apart. */
+static const nl_viewer *split(char *item, const char **path)
+{
+    *path = item;
+    if (strcmp(item, "-") == 0)
+        return nl_viewer_named("text");
+    char *colon = item;
+    while (isalpha((unsigned char)*colon) || *colon == '-' || *colon == ' ')
+        colon++;
+    if (*colon != ':')
+        return nl_viewer_for_extension(nl_extension_of(item));
+    *colon = '\0';
+    const char *format = nl_text_trim(item);
+    if (!*format || strcasecmp(format, "ascii") == 0)
+        return split_petsc(colon + 1, path);
+    *path = nl_text_trim(colon + 1);
+    return **path ? nl_viewer_named(format) : NULL;
+}
+
+static void add_output(nl_outputs *outputs, const char *item, const char *folder, int rank)
+{
+    char *scratch = strdup(item);
+    const char *pattern = NULL;
+    nl_output output = {.viewer = scratch ? split(scratch, &pattern) : NULL};
+    nl_string path = {0};
+    uint32_t name_at = 0;
+    if (!output.viewer) {
+        nl_string_add(&path, item);
+    } else if (strcmp(pattern, "-") == 0) {
+        output.stream = stdout;
+        nl_string_add(&path, "standard output");
+    } else {
+        if (*pattern != '/' && *folder)
+            nl_string_format(&path, "%s/", folder);
+        name_at = path.count;
+        nl_outputs_expand(&path, pattern, rank);
+    }
+    if (scratch && !path.failed && NL_RESERVE(outputs, 1)) {
+        output.path = path.items;
+        output.name = path.items + name_at;
+        outputs->items[outputs->count++] = output;
+    } else {
+        outputs->failed = true;
+        free(path.items);
+    }
+    free(scratch);
+}
+
+nl_outputs nl_outputs_parse(const char *list, const char *folder, int rank)
+{
+    char *copy = strdup(list), *rest = copy;
+    nl_outputs outputs = {.failed = !copy};
+    for (const char *item; (item = nl_text_next_item(&rest));)
+        if (strcasecmp(item, "none") != 0)
+            add_output(&outputs, item, folder, rank);
+    free(copy);
+    return outputs;
+}
+
+void nl_outputs_free(nl_outputs *outputs)
+{
+    NL_EACH (nl_output, output, outputs->items, outputs->count)
+        free(output->path);
+    free(outputs->items);
+}
+
+bool nl_outputs_say_none(const char *list)
+{
+    static const char separators[] = ", \t\r\n";
+    list += strspn(list, separators);
+    return strncasecmp(list, "none", 4) == 0 && !list[4 + strspn(list + 4, separators)];
+}

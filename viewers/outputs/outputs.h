@@ -1,0 +1,39 @@
+/* A list of outputs as the user types it, and the writing of one. Shared by the library and the command. */
+#ifndef NL_OUTPUTS_H
+#define NL_OUTPUTS_H
+
+#include "viewers/outputs/viewers.h"
+
+typedef struct {
+    const nl_viewer *viewer; /* NULL if the item names no format; checking or writing it then says so */
+    const char *name;        /* for messages */
+    char *path;
+    FILE *stream;    /* in place of a path */
+    bool may_be_cut; /* a reader that closes the pipe is no error */
+} nl_output;
+
+typedef NL_ARRAY(nl_output) nl_outputs;
+
+/* Relative paths go in `folder`, unless that is empty. `rank` is for %r. */
+nl_outputs nl_outputs_parse(const char *list, const char *folder, int rank);
+void nl_outputs_free(nl_outputs *outputs);
+
+/* Adds `pattern` with %j, %r and %% replaced. */
+void nl_outputs_expand(nl_string *path, const char *pattern, int rank);
+
+/* Whether the list asks for nothing, which an empty one does not. */
+bool nl_outputs_say_none(const char *list);
+
+/* The last dot of the file's name, or the end of the path. */
+const char *nl_extension_of(const char *path);
+
+/* A pipe, a terminal, /dev/null: written to as it is, and never replaced. */
+bool nl_output_is_device(const nl_output *output);
+
+/* Whether it could be written now. Leaves nothing behind. */
+bool nl_output_check(const nl_output *output, nl_error *error);
+
+/* A file appears whole or not at all. */
+bool nl_output_write(const nl_output *output, nl_write *write, nl_view view, nl_error *error);
+
+#endif

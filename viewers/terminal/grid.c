@@ -1,0 +1,151 @@
+#include "viewers/terminal/grid.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+enum { GAP = 2, NARROWEST_NAME = 20, COMFORTABLE_NAME = 34, LONGEST_NAME = 200, DEEPEST_INDENT = 24, BAR_WIDTH = 10 };
+
+nl_string *nl_grid_cell_at(nl_grid *grid, uint32_t column, nl_ink ink)
+{
+    nl_string_add_char(&grid->text, '\0');
+    NL_APPEND(&grid->cells, ((nl_grid_cell){grid->text.count, column, ink}));
+    return &grid->text;
+}
+
+/* Brackets mark a stage, and parentheses our own rows, so a name that could pass for either is quoted. */
+void nl_grid_name(nl_grid *grid, uint32_t depth, nl_kind kind, const char *name)
+{
+    static const char *const marks[NL_KINDS + 1] = {[NL_STAGE] = "[]", [NL_OTHER] = "()", [NL_KINDS] = "\"\""};
+    nl_string *text = nl_grid_cell_at(grid, 0, kind == NL_STAGE ? NL_BOLD : kind == NL_OTHER ? NL_DIM : NL_PLAIN);
+    nl_string_repeat(text, ' ', 2 * (size_t)(depth % DEEPEST_INDENT));
+    if (depth >= DEEPEST_INDENT)
+        nl_string_format(text, "<%u> ", depth);
+    const char *mark = marks[kind == NL_EVENT && strchr("[(\"< ", *name) ? NL_KINDS : kind];
+    if (mark)
+        nl_string_add_char(text, mark[0]);
+    nl_text_show(text, name, LONGEST_NAME);
+    if (mark)
+        nl_string_add_char(text, mark[1]);
+}
+
+void nl_add_bar(nl_string *string, double fraction)
+{
+    static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
+    int filled = fraction > 0 ? (int)(NL_MIN(fraction, 1) * BAR_WIDTH * 8 + 0.5) : 0;
+    for (int i = 0; i < filled / 8; i++)
+        nl_string_add(string, "█");
+    nl_string_add(string, eighths[filled % 8]);
+}
+
+static size_t width_of(const nl_view *view)
+{
+    return view->columns ? view->columns : NL_DEFAULT_WIDTH;
+}
+
+/* A width of 0 leaves the column out. */
+static void choose_widths(const nl_grid *grid, size_t available, size_t *widths)
+{
+    NL_EACH (const nl_grid_cell, cell, grid->cells.items, grid->cells.count) {
+        size_t width = nl_text_columns(grid->text.items + cell->start);
+        widths[cell->column] = NL_MAX(widths[cell->column], width);
+    }
+    for (uint32_t i = 0; i < grid->column_count; i++)
+        if (widths[i])
+            widths[i] = NL_MAX(widths[i], nl_text_columns(grid->columns[i].title));
+    for (;;) {
+        size_t figures = 0;
+        uint32_t sparest = 0;
+        for (uint32_t i = 1; i < grid->column_count; i++) {
+            size_t needed = grid->columns[i].overhangs ? NL_MIN(widths[i], COMFORTABLE_NAME) : widths[i];
+            figures += needed ? needed + GAP : 0;
+            if (widths[i] && grid->columns[i].spare > grid->columns[sparest].spare)
+                sparest = i;
+        }
+        if (!sparest || figures + NL_MIN(widths[0], COMFORTABLE_NAME) <= available) {
+            size_t room = available > figures + NARROWEST_NAME ? available - figures : NARROWEST_NAME;
+            widths[0] = NL_MIN(widths[0], room);
+            return;
+        }
+        widths[sparest] = 0;
+    }
+}
+
+typedef struct {
+    const nl_grid *grid;
+    const nl_view *view;
+    size_t widths[NL_MAX_COLUMNS], starts[NL_MAX_COLUMNS];
+    nl_string line;
+    size_t at; /* the column that the line has reached */
+} layout;
+
+static void set_cell(layout *page, uint32_t column, nl_ink ink, const char *text)
+{
+    static const char *const inks[] = {
+        [NL_BOLD] = "\033[1m", [NL_DIM] = "\033[2m", [NL_RED] = "\033[31m", [NL_BLUE] = "\033[34m"};
+    if (!page->widths[column] || !*text)
+        return;
+    size_t width = nl_text_columns(text), start = page->starts[column];
+    if (column && !page->grid->columns[column].is_words)
+        start += page->widths[column] - width;
+    nl_string_repeat(&page->line, ' ', start - page->at);
+    bool is_inked = ink && page->view->is_decorated;
+    if (is_inked)
+        nl_string_add(&page->line, inks[ink]);
+    if (width > page->widths[column])
+        width = nl_text_show(&page->line, text, page->widths[column]);
+    else
+        nl_string_add(&page->line, text);
+    if (is_inked)
+        nl_string_add(&page->line, "\033[0m");
+    page->at = start + width;
+}
+
+static void end_line(layout *page, FILE *file)
+{
+    nl_string_add_char(&page->line, '\n');
+    nl_flush(file, &page->line);
+    page->at = 0;
+}
+
+bool nl_grid_write(nl_grid *grid, FILE *file, const nl_view *view)
+{
+    layout page = {.grid = grid, .view = view};
+    bool is_whole = !grid->text.failed && !grid->cells.failed;
+    if (is_whole && grid->cells.count) {
+        choose_widths(grid, width_of(view), page.widths);
+        for (uint32_t i = 1; i < grid->column_count; i++)
+            page.starts[i] = page.starts[i - 1] + (page.widths[i - 1] ? page.widths[i - 1] + GAP : 0);
+        for (uint32_t i = 0; i < grid->column_count; i++)
+            set_cell(&page, i, NL_DIM, grid->columns[i].title);
+        NL_EACH (const nl_grid_cell, cell, grid->cells.items, grid->cells.count) {
+            if (cell->column == 0)
+                end_line(&page, file);
+            set_cell(&page, cell->column, cell->ink, grid->text.items + cell->start);
+        }
+        end_line(&page, file);
+    }
+    free(page.line.items);
+    free(grid->text.items);
+    free(grid->cells.items);
+    return is_whole && !page.line.failed;
+}
+
+bool nl_prose_write(nl_string *prose, const char *indent, FILE *file, const nl_view *view)
+{
+    for (char *lines = prose->count ? prose->items : NULL; lines && *lines;) {
+        size_t at = 0;
+        bool is_first = true;
+        for (char *words = strsep(&lines, "\n"); words; is_first = false) {
+            const char *word = strsep(&words, " ");
+            size_t width = nl_text_columns(word);
+            bool folds = at > strlen(indent) && at + 1 + width > width_of(view);
+            fprintf(file, "%s%s%s", folds ? "\n" : is_first ? "" : " ", folds ? indent : "", word);
+            at = (folds ? strlen(indent) : at + !is_first) + width;
+        }
+        fputc('\n', file);
+    }
+    free(prose->items);
+    return !prose->failed;
+}

@@ -1,0 +1,46 @@
+/* A table for a terminal: a name on the left, and columns of figures. When it is too wide it gives up its least
+ * needed columns, and then cuts names. A column with nothing in it is left out. */
+#ifndef NL_GRID_H
+#define NL_GRID_H
+
+#include "viewers/view/view.h"
+
+enum { NL_MAX_COLUMNS = 20, NL_DEFAULT_WIDTH = 100 };
+
+typedef enum { NL_PLAIN, NL_BOLD, NL_DIM, NL_RED, NL_BLUE } nl_ink;
+
+typedef struct {
+    const char *title;
+    int spare;      /* 0 stays; of the others the highest goes first */
+    bool is_words;  /* set to the left */
+    bool overhangs; /* a last column that is never cut, and may run past the edge */
+} nl_column;
+
+typedef struct {
+    uint32_t start, column;
+    nl_ink ink;
+} nl_grid_cell;
+
+typedef struct {
+    const nl_column *columns; /* the first holds the names */
+    uint32_t column_count;
+    nl_string text;
+    NL_ARRAY(nl_grid_cell) cells;
+} nl_grid;
+
+/* Starts a cell, and returns the string to add its text to. Column 0 starts a row; the others follow in order. */
+nl_string *nl_grid_cell_at(nl_grid *grid, uint32_t column, nl_ink ink);
+
+/* Starts a row for a path or a name. */
+void nl_grid_name(nl_grid *grid, uint32_t depth, nl_kind kind, const char *name);
+
+/* A bar that is `fraction` full. */
+void nl_add_bar(nl_string *string, double fraction);
+
+/* Writes and frees it. False if out of memory. */
+bool nl_grid_write(nl_grid *grid, FILE *file, const nl_view *view);
+
+/* Writes prose, each of its lines folded to the view's width with `indent` before the later parts. Frees it. */
+bool nl_prose_write(nl_string *prose, const char *indent, FILE *file, const nl_view *view);
+
+#endif

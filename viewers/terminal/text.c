@@ -1,0 +1,86 @@
+/* The report for a terminal: what ran, then the tables, then what to beware of. */
+#include "viewers/terminal/text.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "profile/query.h"
+#include "viewers/terminal/grid.h"
+#include "viewers/words/positions.h"
+#include "viewers/words/run.h"
+#include "viewers/words/units.h"
+#include "viewers/words/warnings.h"
+
+/* Each key once; a key whose value differs between ranks shows its first. */
+static void add_metadata(nl_string *lines, const nl_profile *profile)
+{
+    uint32_t start = lines->count;
+    NL_EACH (const nl_fact, fact, profile->facts.items, profile->facts.count) {
+        if (fact->kind != NL_FACT_METADATA)
+            continue;
+        if (lines->count > start &&
+            strcmp(nl_text_of(profile, fact[-1].subject), nl_text_of(profile, fact->subject)) == 0) {
+            nl_string_add(lines, lines->items[lines->count - 1] == ')' ? "" : " (and others)");
+            continue;
+        }
+        nl_string_add(lines, lines->count > start ? ", " : "");
+        nl_text_show(lines, nl_text_of(profile, fact->subject), 30);
+        nl_string_add(lines, ": ");
+        nl_text_show(lines, nl_text_of(profile, fact->detail), 50);
+    }
+    nl_string_add(lines, lines->count > start ? "\n" : "");
+}
+
+bool nl_write_heading(FILE *file, const nl_view *view)
+{
+    const nl_profile *profile = view->profile;
+    nl_string lines = {0};
+    nl_add_run(&lines, profile);
+    if (profile->about.started) {
+        nl_string_add(&lines, ", started ");
+        nl_string_add_date(&lines, profile->about.started);
+    }
+    nl_string_add_char(&lines, '\n');
+    add_metadata(&lines, profile);
+    const nl_fact *source = nl_profile_fact(profile, NL_FACT_SOURCE, -1);
+    if (source) {
+        nl_string_add(&lines, "Read from ");
+        nl_text_show(&lines, nl_text_of(profile, source->subject), 200);
+        nl_string_add(&lines, ".\n");
+    }
+    return nl_prose_write(&lines, "  ", file, view);
+}
+
+bool nl_write_warnings(FILE *file, const nl_view *view)
+{
+    nl_string lines = {0};
+    if (!view->omits_warnings)
+        nl_warnings(&lines, view->profile);
+    if (lines.count)
+        fputs("\nWarnings\n", file);
+    return nl_prose_write(&lines, "  ", file, view);
+}
+
+bool nl_write_positions(FILE *file, const nl_view *view)
+{
+    enum { MOST_LINES = 12 };
+    nl_string lines = {0};
+    if (!view->is_partial)
+        nl_add_positions(&lines, view->profile, MOST_LINES);
+    if (lines.count)
+        fputs("\nWhere the ranks were\n", file);
+    return nl_prose_write(&lines, "  ", file, view);
+}
+
+static bool write_tree_and_loops(FILE *file, const nl_view *view)
+{
+    return nl_write_tree(file, view) && (view->is_partial || nl_write_loops(file, view));
+}
+
+bool nl_write_text(FILE *file, const nl_view *view)
+{
+    return nl_write_heading(file, view) && nl_write_positions(file, view) &&
+           nl_write_above_threshold(file, view, write_tree_and_loops) &&
+           (view->is_partial || (nl_write_metrics(file, view) && nl_write_top_findings(file, view))) &&
+           nl_write_warnings(file, view);
+}

@@ -1,0 +1,14 @@
+/* The parts of the text report. The command also shows them one at a time. */
+#ifndef NL_VIEWERS_TEXT_H
+#define NL_VIEWERS_TEXT_H
+
+#include "viewers/view/view.h"
+
+/* The whole of it, and a comparison. */
+nl_write nl_write_text, nl_write_diff_text;
+
+/* Each but the first starts with a blank line, and writes nothing if it has nothing to say. */
+nl_write nl_write_heading, nl_write_positions, nl_write_tree, nl_write_loops, nl_write_metrics, nl_write_warnings;
+nl_write nl_write_flat, nl_write_callers, nl_write_findings, nl_write_top_findings;
+
+#endif

@@ -1,0 +1,65 @@
+/* The findings, and the table of efficiencies. */
+#include <stdlib.h>
+
+#include "profile/path.h"
+#include "profile/query.h"
+#include "viewers/terminal/grid.h"
+#include "viewers/terminal/text.h"
+#include "viewers/view/order.h"
+#include "viewers/words/findings.h"
+#include "viewers/words/units.h"
+
+static bool write_sentences(FILE *file, const nl_view *view, uint32_t most, const char *if_none)
+{
+    nl_findings findings = nl_findings_make(view->profile);
+    nl_string lines = {0};
+    for (uint32_t i = 0; i < NL_MIN(findings.count, most); i++) {
+        nl_string_format(&lines, "%s%u. ", i ? "" : "\nFindings\n", i + 1);
+        nl_add_finding(&lines, view->profile, &findings.items[i]);
+        nl_string_add_char(&lines, '\n');
+    }
+    if (!findings.count)
+        nl_string_add(&lines, if_none);
+    free(findings.items);
+    return nl_prose_write(&lines, "   ", file, view) && !findings.failed;
+}
+
+static bool write_efficiencies(FILE *file, const nl_view *view)
+{
+    enum { STAGE, ELAPSED, BALANCE, COMMUNICATION, PARALLEL, COLUMNS };
+    static const nl_column columns[COLUMNS] = {
+        {"efficiency"}, {"elapsed"}, {"load balance"}, {"communication"}, {"parallel"}};
+    const nl_profile *profile = view->profile;
+    nl_grid grid = {columns, COLUMNS};
+    uint32_t *order = nl_tree_order(view);
+    if (!order)
+        return false;
+    for (uint32_t i = 0; i < profile->nodes.count; i++) {
+        const nl_node *node = &profile->nodes.items[order[i]];
+        nl_efficiency efficiency;
+        if (!nl_node_efficiency(profile, node, &efficiency))
+            continue;
+        nl_path_describe(nl_grid_cell_at(&grid, STAGE, i ? NL_PLAIN : NL_BOLD), profile, order[i]);
+        nl_add_duration(nl_grid_cell_at(&grid, ELAPSED, NL_PLAIN), nl_node_spread(profile, node, NL_TIME).max);
+        nl_add_percent(nl_grid_cell_at(&grid, BALANCE, NL_PLAIN), efficiency.load_balance);
+        nl_add_percent(nl_grid_cell_at(&grid, COMMUNICATION, NL_PLAIN), efficiency.communication);
+        nl_add_percent(nl_grid_cell_at(&grid, PARALLEL, NL_PLAIN), efficiency.parallel);
+    }
+    free(order);
+    nl_string note = {0};
+    if (grid.cells.count && !nl_profile_knows_mpi(profile))
+        nl_string_add(&note, "No MPI calls were recorded, so waiting counts as work here; nestlog run records them.");
+    fputs(grid.cells.count ? "\n" : "", file);
+    bool done = nl_grid_write(&grid, file, view);
+    return nl_prose_write(&note, "", file, view) && done;
+}
+
+bool nl_write_findings(FILE *file, const nl_view *view)
+{
+    return write_sentences(file, view, NL_NONE, "\nThere are no findings.\n") && write_efficiencies(file, view);
+}
+
+bool nl_write_top_findings(FILE *file, const nl_view *view)
+{
+    return write_sentences(file, view, 3, "");
+}

@@ -1,0 +1,171 @@
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "profile/query.h"
+#include "viewers/terminal/grid.h"
+#include "viewers/terminal/text.h"
+#include "viewers/view/order.h"
+#include "viewers/words/units.h"
+
+enum {
+    PATH,
+    TIME,
+    SHARE,
+    BAR,
+    SELF,
+    CALLS,
+    MIN,
+    MAX,
+    SLOWEST,
+    THREAD_TIME,
+    THREADS,
+    FLOP_RATE,
+    AMOUNT,
+    RATE,
+    NOTE,
+    COLUMNS
+};
+
+/* The slowest rank is inked when it is this far above the mean, by this much of the run. */
+#define UNEVEN 1.2
+#define NOTABLE 0.01
+
+typedef struct {
+    const nl_view *view;
+    const nl_profile *profile;
+    nl_grid grid;
+    double run_ns;
+    uint32_t flops, metric;
+    bool has_threads, has_other;
+} tree;
+
+static nl_string *cell(tree *shown, uint32_t column)
+{
+    return nl_grid_cell_at(&shown->grid, column, NL_PLAIN);
+}
+
+static void add_spread(tree *shown, nl_spread time)
+{
+    bool is_uneven = time.max > UNEVEN * time.mean && time.max - time.mean > NOTABLE * shown->run_ns;
+    nl_ink ink = is_uneven ? NL_RED : NL_PLAIN;
+    nl_add_duration(cell(shown, MIN), time.min);
+    nl_add_duration(nl_grid_cell_at(&shown->grid, MAX, ink), time.max);
+    if (time.max > 0)
+        nl_string_add_integer(nl_grid_cell_at(&shown->grid, SLOWEST, ink), (uint32_t)time.max_rank);
+}
+
+static void add_threads(tree *shown, const nl_node *node)
+{
+    nl_add_duration(cell(shown, THREAD_TIME), nl_node_mean(shown->profile, node, NL_THREAD_TIME));
+    if (node->most_threads < 2)
+        return;
+    nl_string *text = cell(shown, THREADS);
+    nl_string_format(text, "%u x ", node->most_threads);
+    nl_add_duration(text, (double)node->over_threads.min);
+    nl_string_add(text, " to ");
+    nl_add_duration(text, (double)node->over_threads.max);
+}
+
+static void add_metrics(tree *shown, const nl_node *node)
+{
+    const nl_profile *profile = shown->profile;
+    double flop_rate = shown->flops == NL_NONE ? 0 : nl_node_rate(profile, node, shown->flops);
+    if (flop_rate > 0)
+        nl_add_amount(cell(shown, FLOP_RATE), flop_rate, "");
+    if (shown->metric == NL_NONE)
+        return;
+    const char *unit = nl_text_of(profile, profile->metrics.items[shown->metric].unit);
+    nl_add_amount(cell(shown, AMOUNT), nl_node_metric(profile, node, shown->metric), unit);
+    double rate = nl_node_rate(profile, node, shown->metric);
+    if (!isnan(rate) && rate != 0)
+        nl_add_rate(cell(shown, RATE), rate, unit);
+}
+
+static void add_note(tree *shown, const nl_node *node)
+{
+    bool is_open = node->open_ranks.count && node->depth;
+    bool is_partial = node->rank_count < shown->profile->about.rank_count && !(node->unknown & NL_UNKNOWN_RANKS);
+    if (!is_open && !is_partial)
+        return;
+    nl_string *text = nl_grid_cell_at(&shown->grid, NOTE, NL_DIM);
+    if (is_partial)
+        nl_string_format(text, "%u/%u ranks%s", node->rank_count, shown->profile->about.rank_count,
+                         is_open ? ", " : "");
+    nl_string_add(text, is_open ? "open" : "");
+}
+
+static void add_row(tree *shown, const nl_node *node)
+{
+    const nl_profile *profile = shown->profile;
+    nl_spread time = nl_node_spread(profile, node, NL_TIME);
+    shown->has_other |= nl_node_kind(profile, node) == NL_OTHER;
+    nl_grid_name(&shown->grid, node->depth, nl_node_kind(profile, node), nl_node_name(profile, node));
+    nl_add_duration(cell(shown, TIME), time.mean);
+    if (shown->run_ns > 0)
+        nl_add_percent(cell(shown, SHARE), time.mean / shown->run_ns);
+    if (shown->view->is_decorated)
+        nl_add_bar(nl_grid_cell_at(&shown->grid, BAR, NL_BLUE), time.mean / shown->run_ns);
+    nl_add_duration(cell(shown, SELF), nl_node_mean(profile, node, NL_SELF));
+    nl_add_calls(cell(shown, CALLS), nl_node_mean(profile, node, NL_CALLS), node->unknown & NL_UNKNOWN_EXACT_CALLS);
+    if (profile->about.rank_count > 1 && nl_node_kind(profile, node) != NL_OTHER)
+        add_spread(shown, time);
+    if (shown->has_threads)
+        add_threads(shown, node);
+    add_metrics(shown, node);
+    add_note(shown, node);
+}
+
+static bool write_key(FILE *file, const tree *shown)
+{
+    const nl_profile *profile = shown->profile;
+    nl_string key = {0};
+    if (profile->about.rank_count > 1)
+        nl_string_add(&key, "Time, self and calls are means over ranks. ");
+    if (shown->has_threads)
+        nl_string_add(&key, "Time and self are the main thread's. ");
+    if (shown->has_other)
+        nl_string_format(&key, "(other) sums hidden paths; the threshold is %g%%. ", profile->about.threshold);
+    nl_string_cut(&key, key.count - 1);
+    return nl_prose_write(&key, "", file, shown->view);
+}
+
+bool nl_write_tree(FILE *file, const nl_view *view)
+{
+    const nl_profile *profile = view->profile;
+    nl_string metric_title = {0};
+    nl_text_show(&metric_title, view->metric ? view->metric : "", 24);
+    const nl_column columns[COLUMNS] = {
+        [PATH] = {"path"},
+        [TIME] = {"time"},
+        [SHARE] = {"share", 2},
+        [BAR] = {"", 9, true},
+        [SELF] = {"self"},
+        [CALLS] = {"calls", 1},
+        [MIN] = {"min", 5},
+        [MAX] = {"max"},
+        [SLOWEST] = {"slowest"},
+        [THREAD_TIME] = {"all threads"},
+        [THREADS] = {"each thread", 4, true},
+        [FLOP_RATE] = {"flop/s", 6},
+        [AMOUNT] = {nl_string_text(&metric_title)},
+        [RATE] = {"rate", 3},
+        [NOTE] = {"", 0, true},
+    };
+    tree shown = {.view = view,
+                  .profile = profile,
+                  .grid = {columns, COLUMNS},
+                  .run_ns = nl_node_mean(profile, profile->nodes.items, NL_TIME),
+                  .flops = view->metric ? NL_NONE : nl_profile_find_metric(profile, "flops"),
+                  .metric = nl_view_metric(view),
+                  .has_threads = nl_profile_has_threads(profile)};
+    uint32_t *order = nl_tree_order(view);
+    for (uint32_t i = 0; order && i < profile->nodes.count; i++)
+        if (!view->levels || profile->nodes.items[order[i]].depth < view->levels)
+            add_row(&shown, &profile->nodes.items[order[i]]);
+    fputc('\n', file);
+    bool done = nl_grid_write(&shown.grid, file, view) && order && write_key(file, &shown);
+    free(order);
+    free(metric_title.items);
+    return done;
+}

@@ -1,0 +1,9 @@
+#ifndef NL_VIEWERS_WORDS_RUN_H
+#define NL_VIEWERS_WORDS_RUN_H
+
+#include "profile/profile.h"
+
+/* "poisson: 4 ranks on 2 hosts, 1.52 s" */
+void nl_add_run(nl_string *string, const nl_profile *profile);
+
+#endif

@@ -1,0 +1,114 @@
+#include "viewers/words/warnings.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "profile/path.h"
+
+#define LOST "a path's time went to the deepest recorded ancestor, and an amount or a pass was left out"
+
+/* $1 is the subject and $2 the detail. `unnamed` is for when a name that the sentence needs was not kept. */
+static const struct {
+    const char *named, *unnamed, *outcome;
+} sentences[NL_FACT_KINDS] = {
+    [NL_FACT_CROSSED_END] = {"\"$1\" ended while \"$2\" was still open", "events ended while others were still open",
+                             "the inner one was closed with it"},
+    [NL_FACT_NOT_OPEN] = {"\"$1\" ended but was not open", "events ended that were not open", "the end was ignored"},
+    [NL_FACT_UNKNOWN_ID] = {"a begin or end in \"$2\" had the id $1, which was never registered",
+                            "begins or ends had ids that were never registered", "it was ignored"},
+    [NL_FACT_BAD_AMOUNT] = {"an amount of \"$1\" in \"$2\" was not a finite number",
+                            "an amount was for no registered metric, or not a finite number", "it was left out"},
+    [NL_FACT_NOT_PAUSED] = {NULL, "nestlog_resume was called without nestlog_pause", "it was ignored"},
+    [NL_FACT_BAD_PLACE] = {NULL, "nestlog_attach was given a place that did not come from nestlog_here",
+                           "it was ignored"},
+    [NL_FACT_THREAD_EXIT] = {"a thread ended while \"$1\" was still open", "threads ended with events still open",
+                             "it was closed then"},
+    [NL_FACT_TOO_DEEP] = {"\"$1\" began more than 1024 levels deep", "events began more than 1024 levels deep",
+                          "the time went to the deepest recorded ancestor"},
+    [NL_FACT_TOO_MANY] = {"a thread's limit on paths, amounts or loops was reached at \"$1\"",
+                          "a thread's limit on paths, amounts or loops was reached", LOST},
+    [NL_FACT_NO_MEMORY] = {"there was no memory to record \"$1\"", "there was no memory to record some paths", LOST},
+    [NL_FACT_SPOOL_FULL] = {"the spool could not grow: $1", "the spool could not grow",
+                            "recording went on in memory, and the spool has nothing later"},
+};
+
+static void add_sentence(nl_string *lines, const nl_profile *profile, const nl_fact *fact)
+{
+    const char *pattern = sentences[fact->kind].named;
+    for (pattern = pattern && fact->subject ? pattern : sentences[fact->kind].unnamed; *pattern; pattern++) {
+        if (*pattern == '$')
+            nl_text_show(lines, nl_text_of(profile, *++pattern == '1' ? fact->subject : fact->detail), 80);
+        else
+            nl_string_add_char(lines, *pattern);
+    }
+    if (fact->count == 1)
+        nl_string_add(lines, " (once, ");
+    else
+        nl_string_format(lines, " (%llu times, ", (unsigned long long)fact->count);
+    nl_ranks_describe(lines, nl_ranks_of(profile, fact->ranks));
+    nl_string_format(lines, "); %s", sentences[fact->kind].outcome);
+}
+
+static void add_kind(nl_string *lines, const nl_profile *profile, nl_fact_kind kind)
+{
+    const nl_fact *commonest = NULL;
+    uint64_t total = 0;
+    NL_EACH (const nl_fact, fact, profile->facts.items, profile->facts.count) {
+        if (fact->kind != kind)
+            continue;
+        total += fact->count;
+        if (!commonest || (fact->subject && (!commonest->subject || fact->count > commonest->count)))
+            commonest = fact;
+    }
+    if (!commonest)
+        return;
+    add_sentence(lines, profile, commonest);
+    if (total > commonest->count)
+        nl_string_format(lines, "; %llu more of this kind with other names",
+                         (unsigned long long)(total - commonest->count));
+    nl_string_add_char(lines, '\n');
+}
+
+static void add_open_events(nl_string *lines, const nl_profile *profile)
+{
+    uint32_t deepest = 0, count = 0;
+    bool is_recovered = false;
+    for (uint32_t i = 1; i < profile->nodes.count; i++) {
+        const nl_node *node = &profile->nodes.items[i];
+        is_recovered |= node->positions.count > 0;
+        count += node->open_ranks.count > 0;
+        if (node->open_ranks.count && node->depth > profile->nodes.items[deepest].depth)
+            deepest = i;
+    }
+    if (!count)
+        return;
+    nl_string_add_char(lines, '"');
+    nl_path_describe(lines, profile, deepest);
+    nl_string_add(lines, "\" was still open (");
+    nl_ranks_describe(lines, nl_ranks_of(profile, profile->nodes.items[deepest].open_ranks));
+    nl_string_add_char(lines, ')');
+    if (count > 1)
+        nl_string_format(lines, ", and so %s %u other path%s", count == 2 ? "was" : "were", count - 1,
+                         count == 2 ? "" : "s");
+    nl_string_format(lines, "; an open call counts up to %s\n",
+                     is_recovered ? "its rank's last heartbeat" : "the moment of the report");
+}
+
+void nl_spool_warnings(nl_string *lines, const nl_profile *profile)
+{
+    if (profile->about.missing_ranks.count) {
+        nl_string_add(lines, "there is no readable spool file of ");
+        nl_ranks_describe(lines, nl_ranks_of(profile, profile->about.missing_ranks));
+        nl_string_add(lines, "; all figures are of the other ranks\n");
+    }
+    add_kind(lines, profile, NL_FACT_SPOOL_FULL);
+}
+
+void nl_warnings(nl_string *lines, const nl_profile *profile)
+{
+    nl_spool_warnings(lines, profile);
+    for (int kind = NL_FIRST_WARNING; kind < NL_FACT_KINDS; kind++)
+        if (kind != NL_FACT_SPOOL_FULL)
+            add_kind(lines, profile, (nl_fact_kind)kind);
+    add_open_events(lines, profile);
+}
