@@ -9,7 +9,7 @@ endif()
 
 nl_layer(nl_record record)
 # Optimised even in a parent project that names no build type.
-set_source_files_properties(record/stack.c record/amounts.c PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:>:-O2>")
+set_source_files_properties(record/begin_end.c record/add.c PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:>:-O2>")
 
 if(NESTLOG_PAPI)
     find_path(PAPI_INCLUDE_DIR papi.h)

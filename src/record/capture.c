@@ -3,9 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "record/handler.h"
 #include "record/last_error.h"
+#include "record/meters.h"
 #include "record/store.h"
+#include "record/thread.h"
 
 static nl_text_record *facts[NL_MAX_FACTS];
 
@@ -64,6 +65,12 @@ nestlog_status nestlog_set_metadata(const char *key, const char *value)
     if (!key || !*key || !value || strlen(key) > NL_MAX_NAME_BYTES || strlen(value) > NL_MAX_NAME_BYTES)
         return nl_refuse(NESTLOG_ERROR_ARGUMENT, "metadata needs a key and a value, each of at most 64 KiB");
     return nl_capture_fact(NL_FACT_METADATA, key, value);
+}
+
+void nl_capture_metrics(char *names, nl_string *complaints)
+{
+    nl_meters_choose(nl_handler_if_any(), names, complaints);
+    nl_handler_if_any(); /* starts this thread's now, for the events that are already open */
 }
 
 nl_profile *nl_capture(nl_snapshot_options options, nl_error *error)

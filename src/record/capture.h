@@ -13,6 +13,9 @@ bool nl_capture_has_started(void);
 /* Replaces what was set before for this kind and subject. */
 nestlog_status nl_capture_fact(nl_fact_kind kind, const char *subject, const char *detail);
 
+/* Turns on the built-in metrics in the comma list `names`, as nl_meters_choose does. */
+void nl_capture_metrics(char *names, nl_string *complaints);
+
 /* The profile of this process, as of now. Other threads may go on recording. */
 nl_profile *nl_capture(nl_snapshot_options options, nl_error *error);
 

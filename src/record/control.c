@@ -1,9 +1,40 @@
-/* Pause, reset, the user's clock, and the time so far. */
+/* The calls that need no fast path: passes, places, pause, reset, the user's clock, and the time so far. */
 #include <stdlib.h>
 
-#include "record/handler.h"
 #include "record/last_error.h"
+#include "record/loop.h"
+#include "record/place.h"
 #include "record/spool.h"
+#include "record/thread.h"
+
+void nestlog_iteration(void)
+{
+    nl_handler *handler = nl_is_off() ? NULL : nl_handler_get();
+    if (handler)
+        nl_loop_start_pass(handler);
+}
+
+nestlog_place nestlog_here(void)
+{
+    const nl_handler *handler = nl_is_off() ? NULL : nl_handler_get();
+    return handler ? nl_place_of(handler->number, handler->top->index) : 0;
+}
+
+nestlog_status nestlog_attach(nestlog_place place)
+{
+    if (nl_is_off())
+        return NESTLOG_OK;
+    nl_handler *handler = nl_handler_get();
+    if (!handler)
+        return NESTLOG_ERROR_MEMORY;
+    if (place && !nl_is_place(place)) {
+        nl_handler_note(handler, NL_FACT_BAD_PLACE, 0, 0);
+        return nl_refuse(NESTLOG_ERROR_ARGUMENT, "that place did not come from nestlog_here in this process");
+    }
+    handler->attached = place;
+    nl_handler_settle(handler);
+    return NESTLOG_OK;
+}
 
 nestlog_status nestlog_pause(void)
 {

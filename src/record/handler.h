@@ -2,11 +2,13 @@
 #ifndef NL_HANDLER_H
 #define NL_HANDLER_H
 
-#include "record/meters.h"
+#include "record/meter_state.h"
 #include "record/pair_map.h"
 #include "record/process.h"
 
 #define NL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+#define NL_INLINE __attribute__((always_inline)) static inline
 
 /* On a cache line of its own, so that its speed does not depend on what the linker puts before it. */
 #define NL_FAST_PATH __attribute__((aligned(64)))
@@ -27,8 +29,9 @@ typedef struct {
 } nl_level;
 
 typedef struct nl_handler {
-    /* The fast paths run while this equals nl_epoch. It is 0 when every call needs the slow ones. */
-    int64_t quick_epoch;
+    /* The fast paths run while one of these equals nl_epoch: the first on the cycle counter, the second on any clock.
+     * Both are 0 when every call needs the slow paths. */
+    int64_t quick_epoch, plain_epoch;
     nl_level *top;
     struct {
         uint64_t key;
@@ -52,17 +55,10 @@ typedef struct nl_handler {
     struct nl_handler *next_idle;
 } nl_handler;
 
-/* Never NULL: a thread without a handler has one whose fast paths never run. */
-extern NL_HIDDEN _Thread_local nl_handler *nl_this_handler __attribute__((tls_model("initial-exec")));
-
-/* This thread's, made if need be and brought up to date. The first one made opens the root. NULL if out of memory. */
-nl_handler *nl_handler_get(void);
-
-/* The same, but NULL if the thread has none. */
-nl_handler *nl_handler_if_any(void);
-
-/* Decides whether the fast paths may run, after a slow one has changed the handler. */
-void nl_handler_settle(nl_handler *handler);
+/* These two need the lock, and fail if out of memory. The second gives a handler what it holds from the start, if it
+ * has not got that yet: a root, and room to note that memory ran out. */
+nl_handler *nl_handler_new(void);
+bool nl_handler_furnish(nl_handler *handler);
 
 /* The main thread's, from which `next` leads to all the others; NULL before the root opens. */
 nl_handler *nl_handler_first(void);
@@ -73,6 +69,11 @@ nestlog_status nl_handler_entry(nl_handler *handler, nl_block_kind kind, const v
 
 /* Counts one misuse. */
 void nl_handler_note(nl_handler *handler, nl_fact_kind kind, int32_t subject, nestlog_id detail);
+
+static inline nestlog_place nl_place_of(uint32_t thread, uint32_t index)
+{
+    return (uint64_t)(thread + 1) << 32 | index;
+}
 
 static inline nl_recorded_node nl_blank_node(uint64_t key)
 {

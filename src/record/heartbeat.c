@@ -3,11 +3,11 @@
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/proc.h"
 
 /* The early beats calibrate the clock of a process that dies young. */
 enum { SECOND_NS = 1000000000, FIRST_PAUSE_NS = SECOND_NS / 64 };
@@ -19,14 +19,20 @@ static bool is_wanted;
 static void (*on_beat)(void);
 static sigset_t starters_mask;
 
-/* A program whose main calls pthread_exit ends with its last thread, so ours must not outlive the others.
- * Once the main thread has left, the process's links cannot be read, but that thread still counts as a task. */
+/* The kernel then no longer knows the process's working directory. Asking opens no descriptor behind the program's
+ * back. */
+static bool main_thread_has_left(void)
+{
+    char first_letter;
+    return readlink("/proc/self/cwd", &first_letter, 1) < 0 && errno == ENOENT;
+}
+
+/* A program whose main calls pthread_exit ends with its last thread, so ours must not outlive the others. */
 static bool is_last_thread(void)
 {
-    enum { DOT_ENTRIES = 2, MAIN_AND_OURS = 2 };
-    struct stat tasks;
-    return readlink("/proc/self/cwd", &(char){0}, 1) < 0 && errno == ENOENT && stat("/proc/self/task", &tasks) == 0 &&
-           tasks.st_nlink == DOT_ENTRIES + MAIN_AND_OURS;
+    enum { MAIN_AND_OURS = 2 }; /* the main thread is counted until the process ends */
+    int64_t threads;
+    return main_thread_has_left() && nl_proc_status("Threads", &threads) && threads == MAIN_AND_OURS;
 }
 
 static void *keep_beating(void *unused)

@@ -76,10 +76,9 @@ static bool make_loop(nl_handler *handler, nl_level *level)
     return nl_handler_entry(handler, NL_LOOPS, &blank, level->id, &found) == NESTLOG_OK;
 }
 
-void nestlog_iteration(void)
+void nl_loop_start_pass(nl_handler *handler)
 {
-    nl_handler *handler = nl_is_off() ? NULL : nl_handler_get();
-    if (!handler || handler->pauses || handler->calls_too_deep || handler->top->flags & NL_IS_UNRECORDED)
+    if (handler->pauses || handler->calls_too_deep || handler->top->flags & NL_IS_UNRECORDED)
         return;
     nl_level *level = handler->top;
     if (handler->number != 0 && level == handler->levels)

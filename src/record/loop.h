@@ -4,6 +4,9 @@
 
 #include "record/handler.h"
 
+/* The top level is a loop, and a pass of it starts. */
+void nl_loop_start_pass(nl_handler *handler);
+
 /* `id` runs inside `parent`. If that is a loop, adds it to the pass's route. */
 void nl_loop_saw_child(nl_handler *handler, const nl_level *parent, nestlog_id id);
 

@@ -103,9 +103,8 @@ static void stop(nl_meter_state *state)
     state->count = state->sources = 0;
 }
 
-void nl_meters_choose(char *names, nl_string *complaints)
+void nl_meters_choose(nl_handler *own, char *names, nl_string *complaints)
 {
-    nl_handler *own = nl_handler_if_any();
     if (own) { /* PAPI tries out no event on a thread that is counting */
         nl_meters_read(own);
         stop(&own->meters);
@@ -122,7 +121,6 @@ void nl_meters_choose(char *names, nl_string *complaints)
     nl_process.shared.meter_revision++;
     nl_process_publish();
     nl_unlock();
-    nl_handler_if_any(); /* starts this thread's now, for the events that are already open */
 }
 
 static int64_t to_ns(struct timeval time)

@@ -2,7 +2,9 @@
 #ifndef NL_PAPI_H
 #define NL_PAPI_H
 
-#include "record/meters.h"
+#include <stdbool.h>
+
+#include "record/meter_state.h"
 
 typedef struct {
     int code;

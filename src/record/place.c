@@ -1,7 +1,5 @@
 #include "record/place.h"
 
-#include "record/last_error.h"
-
 void nl_place_publish_stage(nl_handler *handler)
 {
     if (handler->number != 0)
@@ -60,24 +58,7 @@ void nl_place_follow(nl_handler *handler)
         move_base(handler, wanted);
 }
 
-nestlog_place nestlog_here(void)
+bool nl_is_place(nestlog_place place)
 {
-    const nl_handler *handler = nl_is_off() ? NULL : nl_handler_get();
-    return handler ? nl_place_of(handler->number, handler->top->index) : 0;
-}
-
-nestlog_status nestlog_attach(nestlog_place place)
-{
-    if (nl_is_off())
-        return NESTLOG_OK;
-    nl_handler *handler = nl_handler_get();
-    if (!handler)
-        return NESTLOG_ERROR_MEMORY;
-    if (place && !owner_of(place)) {
-        nl_handler_note(handler, NL_FACT_BAD_PLACE, 0, 0);
-        return nl_refuse(NESTLOG_ERROR_ARGUMENT, "that place did not come from nestlog_here in this process");
-    }
-    handler->attached = place;
-    nl_handler_settle(handler);
-    return NESTLOG_OK;
+    return owner_of(place);
 }

@@ -5,10 +5,8 @@
 
 #include "record/handler.h"
 
-static inline nestlog_place nl_place_of(uint32_t thread, uint32_t index)
-{
-    return (uint64_t)(thread + 1) << 32 | index;
-}
+/* Whether it came from nestlog_here in this process. */
+bool nl_is_place(nestlog_place place);
 
 /* On the main thread, after a stage has begun or ended. */
 void nl_place_publish_stage(nl_handler *handler);

@@ -6,7 +6,6 @@
 #include "nestlog.h"
 #include "record/capture.h"
 #include "record/last_error.h"
-#include "record/meters.h"
 #include "record/process.h"
 #include "record/spool.h"
 #include "runtime/identity.h"
@@ -90,7 +89,7 @@ static void choose_metrics(nl_error *error)
     nl_string complaints = {0};
     char names[NL_SETTING_BYTES];
     snprintf(names, sizeof names, "%s", run.settings.metrics);
-    nl_meters_choose(names, &complaints);
+    nl_capture_metrics(names, &complaints);
     if (nl_team_first(&run.team, complaints.count > 0, error) == run.team.rank) {
         nl_say_lines(&complaints);
         nl_fail(error, NESTLOG_ERROR_ARGUMENT, "%s", complaints.items);

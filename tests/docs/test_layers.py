@@ -1,4 +1,5 @@
 """The table of layers in the docs is the truth about who includes whom."""
+import graphlib
 import re
 import unittest
 
@@ -24,3 +25,11 @@ class Layers(unittest.TestCase):
             used[str(folder.relative_to(SOURCE))] = {
                 other.name for other in FOLDERS for header in headers if other != folder and other in header.parents}
         self.assertEqual(used, {folder: set(re.findall(r"`(\w+)`", uses)) for folder, uses in rows.items()})
+
+    def test_no_modules_include_each_other_in_a_circle(self):
+        """A module is a header with the C file of its name."""
+        modules = graphlib.TopologicalSorter()
+        for file in (file for folder in FOLDERS for file in folder.rglob("*.[ch]")):
+            own = file.with_suffix("")
+            modules.add(own, *{header.with_suffix("") for header in included(file)} - {own})
+        self.assertIn(SOURCE / "src/record/handler", list(modules.static_order()))  # which raises on a circle

@@ -1,16 +1,18 @@
-/* A clock of the user's takes every call down the slow paths, so the other tests never reach the fast ones. Here the
- * same random calls are made on both clocks, and all that is not a time must come out the same. */
+/* The same random calls are made on the fast paths and on the slow ones. On a driven clock the two profiles must be the
+ * same to the byte, and on the cycle counter in all that is not a time. */
 #include "support.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#include "record/handler.h"
+#include "record/thread.h"
 
 enum { SEEDS = 200, STEPS = 400, METRICS = 10 };
 
 static uint64_t seed;
 static nl_string trace;
+static bool is_kept_slow;
+static int plain_steps; /* those at which a fast path was free to run */
 
 static void one_step(nestlog_id *open, uint32_t *depth, const nestlog_metric *metrics, nestlog_place *place)
 {
@@ -18,6 +20,10 @@ static void one_step(nestlog_id *open, uint32_t *depth, const nestlog_metric *me
     nestlog_id id = id_of(names[random_below(&seed, NL_COUNT(names))]);
     uint32_t choice = random_below(&seed, 200);
     nestlog_status status = NESTLOG_OK;
+    at(driven_clock(NULL) + random_below(&seed, 1000));
+    if (is_kept_slow)
+        nl_this_handler->quick_epoch = nl_this_handler->plain_epoch = 0;
+    plain_steps += nl_this_handler->plain_epoch == nl_epoch;
     if (choice < 70 && *depth < 3)
         status = nestlog_begin(open[(*depth)++] = id);
     else if (choice < 140 && *depth)
@@ -69,8 +75,10 @@ static void add_outcome(void)
         nl_string_format(&trace, " r%u=%d", route->children.count, (int)route->passes);
 }
 
-static char *outcome(uint64_t first_seed, bool is_on_a_worker, uint64_t (*now_ns)(void *))
+static char *outcome(uint64_t first_seed, bool is_on_a_worker, uint64_t (*now_ns)(void *), bool is_slow)
 {
+    at(0);
+    is_kept_slow = is_slow;
     assert_int_equal(nestlog_set_clock(now_ns, NULL), NESTLOG_OK);
     seed = first_seed;
     trace = (nl_string){0};
@@ -85,15 +93,39 @@ static char *outcome(uint64_t first_seed, bool is_on_a_worker, uint64_t (*now_ns
 static void compare_the_clocks(bool is_on_a_worker)
 {
     if (nl_clock_default().now_ns) {
-        print_message("the kernel does not trust the cycle counter here, so the fast paths never run\n");
+        print_message("the kernel does not trust the cycle counter here, so it is never read\n");
         skip();
     }
     for (uint64_t each = 0; each < SEEDS; each++) {
-        char *slow = outcome(each, is_on_a_worker, driven_clock), *fast = outcome(each, is_on_a_worker, NULL);
+        char *slow = outcome(each, is_on_a_worker, driven_clock, true),
+             *fast = outcome(each, is_on_a_worker, NULL, false);
         assert_string_equal(fast, slow);
         free(slow);
         free(fast);
     }
+}
+
+static char *whole_profile(uint64_t first_seed, bool is_on_a_worker, bool is_slow)
+{
+    plain_steps = 0;
+    free(outcome(first_seed, is_on_a_worker, driven_clock, is_slow));
+    return written(profile(), "xml");
+}
+
+TEST(on_a_driven_clock_they_agree_in_every_figure)
+{
+    int fast_steps = 0;
+    for (uint64_t each = 0; each < SEEDS; each++) {
+        free(whole_profile(each, each % 2, true)); /* so that both know the same names and paths */
+        char *slow = whole_profile(each, each % 2, true);
+        assert_int_equal(plain_steps, 0);
+        char *fast = whole_profile(each, each % 2, false);
+        fast_steps += plain_steps;
+        assert_string_equal(fast, slow);
+        free(slow);
+        free(fast);
+    }
+    assert_true(fast_steps > SEEDS * STEPS / 2);
 }
 
 TEST(the_fast_paths_agree_with_the_slow_on_the_main_thread)
@@ -109,6 +141,7 @@ TEST(the_fast_paths_agree_with_the_slow_on_a_worker)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        recording_test(on_a_driven_clock_they_agree_in_every_figure),
         recording_test(the_fast_paths_agree_with_the_slow_on_the_main_thread),
         recording_test(the_fast_paths_agree_with_the_slow_on_a_worker),
     };

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "profile/query.h"
-#include "record/handler.h"
 #include "record/store.h"
+#include "record/thread.h"
 
 /* Entries of every table, and bytes of text. */
 static uint64_t recorded_size(void)

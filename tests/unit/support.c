@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "profile/path.h"
-#include "record/handler.h"
+#include "record/thread.h"
 #include "viewers/words/warnings.h"
 
 static _Atomic uint64_t clock_ns;

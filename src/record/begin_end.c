@@ -1,0 +1,90 @@
+/* The fast paths are at the bottom; whatever is unusual about a call leads to the slow ones. */
+#include "record/stack.h"
+#include "record/thread.h"
+
+__attribute__((noinline)) static nestlog_status begin_slowly(nestlog_id id)
+{
+    nl_handler *handler = nl_handler_get();
+    if (!handler)
+        return NESTLOG_ERROR_MEMORY;
+    nestlog_status status = nl_stack_begin(handler, id);
+    nl_handler_settle(handler);
+    if (status == NESTLOG_OK && !(handler->top->flags & NL_IS_UNRECORDED))
+        nl_atomic_store(&handler->top->node->began, nl_clock_read(&handler->shared.clock));
+    return status;
+}
+
+__attribute__((noinline)) static nestlog_status end_slowly(nestlog_id id)
+{
+    nl_handler *handler = nl_handler_get();
+    if (!handler)
+        return NESTLOG_ERROR_MEMORY;
+    nestlog_status status = nl_stack_end(handler, id, nl_clock_read(&handler->shared.clock));
+    nl_handler_settle(handler);
+    return status;
+}
+
+/* The fast paths are compiled twice: for the cycle counter, and for a clock that is a function, such as a test's. */
+typedef enum { CYCLES, FUNCTION } clock_sort;
+
+NL_INLINE uint64_t read_clock(const nl_handler *handler, clock_sort clock)
+{
+    return clock == CYCLES ? nl_cycles() : nl_clock_read(&handler->shared.clock);
+}
+
+/* Needs no check of the id or the depth: a path that is in the map has passed both. */
+NL_INLINE nestlog_status begin_quickly(nl_handler *handler, nestlog_id id, clock_sort clock)
+{
+    nl_level *top = handler->top;
+    if (NL_UNLIKELY(top->flags & NL_SLOW_CHILDREN || id < 0))
+        return begin_slowly(id);
+    nl_found child = nl_pair_map_find(&handler->tables[NL_NODES], NL_NODES, nl_pair(top->index, id));
+    if (NL_UNLIKELY(!child.entry))
+        return begin_slowly(id);
+    top[1] = (nl_level){.node = child.entry, .index = child.index, .id = id};
+    handler->top = top + 1;
+    nl_atomic_store(&top[1].node->began, read_clock(handler, clock)); /* last, so the lookup is not billed to it */
+    return NESTLOG_OK;
+}
+
+NL_INLINE nestlog_status end_quickly(nl_handler *handler, nestlog_id id, clock_sort clock)
+{
+    nl_level *top = handler->top;
+    if (NL_UNLIKELY(top->id != id || top->flags & NL_SLOW_END))
+        return end_slowly(id);
+    handler->top = top - 1;
+    nl_count_call(top->node, read_clock(handler, clock));
+    return NESTLOG_OK;
+}
+
+__attribute__((noinline)) static nestlog_status begin_otherwise(nestlog_id id)
+{
+    nl_handler *handler = nl_this_handler;
+    bool is_plain = handler->plain_epoch == nl_atomic_load(&nl_epoch);
+    return is_plain ? begin_quickly(handler, id, FUNCTION) : begin_slowly(id);
+}
+
+__attribute__((noinline)) static nestlog_status end_otherwise(nestlog_id id)
+{
+    nl_handler *handler = nl_this_handler;
+    bool is_plain = handler->plain_epoch == nl_atomic_load(&nl_epoch);
+    return is_plain ? end_quickly(handler, id, FUNCTION) : end_slowly(id);
+}
+
+NL_FAST_PATH nestlog_status(nestlog_begin)(nestlog_id id)
+{
+    int64_t epoch = nl_atomic_load(&nl_epoch);
+    if (epoch < 0)
+        return NESTLOG_OK;
+    nl_handler *handler = nl_this_handler;
+    return NL_UNLIKELY(handler->quick_epoch != epoch) ? begin_otherwise(id) : begin_quickly(handler, id, CYCLES);
+}
+
+NL_FAST_PATH nestlog_status(nestlog_end)(nestlog_id id)
+{
+    int64_t epoch = nl_atomic_load(&nl_epoch);
+    if (epoch < 0)
+        return NESTLOG_OK;
+    nl_handler *handler = nl_this_handler;
+    return NL_UNLIKELY(handler->quick_epoch != epoch) ? end_otherwise(id) : end_quickly(handler, id, CYCLES);
+}

@@ -1,0 +1,20 @@
+/* What a thread keeps for its meters. */
+#ifndef NL_RECORD_METER_STATE_H
+#define NL_RECORD_METER_STATE_H
+
+#include "nestlog/record.h"
+
+enum { NL_MAX_PAPI_EVENTS = 16, NL_PAPI_NAME_BYTES = 128, NL_MAX_METERS = 32 };
+
+typedef struct {
+    uint32_t count, sources;
+    struct {
+        nestlog_metric metric;
+        uint32_t reading;
+        int64_t last;
+    } meters[NL_MAX_METERS];
+    int io_file, papi_set;
+    int64_t io_own_bytes; /* read by the meter itself */
+} nl_meter_state;
+
+#endif

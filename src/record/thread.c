@@ -1,0 +1,174 @@
+#include "record/thread.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <string.h>
+#include <time.h>
+
+#include "record/last_error.h"
+#include "record/loop.h"
+#include "record/meters.h"
+#include "record/place.h"
+#include "record/registry.h"
+#include "record/stack.h"
+
+static nl_handler no_handler;
+_Thread_local nl_handler *nl_this_handler = &no_handler;
+
+static nl_handler *idle;
+static pthread_key_t thread_end;
+static bool has_thread_end;
+
+static void reset_node(nl_recorded_node *node, uint64_t now)
+{
+    _Atomic uint64_t *totals[] = {&node->calls, &node->ticks, &node->max_ticks, &node->squares_low,
+                                  &node->squares_high};
+    for (size_t i = 0; i < NL_COUNT(totals); i++)
+        nl_atomic_store(totals[i], 0);
+    nl_atomic_store(&node->min_ticks, UINT64_MAX);
+    if (nl_atomic_load(&node->began) != NL_CLOSED)
+        nl_atomic_store(&node->began, now);
+}
+
+/* It has no default, so that a new kind does not compile without its case. */
+static void reset_entry(nl_block_kind kind, void *entry, uint64_t now)
+{
+    switch (kind) {
+    case NL_NODES:
+        reset_node(entry, now);
+        break;
+    case NL_CELLS:
+        nl_atomic_store(&((nl_cell *)entry)->amount, 0);
+        break;
+    case NL_LOOPS:
+        nl_loop_reset(entry, now);
+        break;
+    case NL_NOTES:
+        nl_atomic_store(&((nl_note *)entry)->count, 0);
+        break;
+    case NL_TEXTS:
+        break;
+    }
+}
+
+static void reset_tables(nl_handler *handler)
+{
+    for (nl_block_kind kind = 0; kind < NL_THREAD_TABLES; kind++) {
+        nl_pair_map *table = &handler->tables[kind];
+        for (uint32_t i = kind != NL_NODES; i < nl_atomic_load(&table->count); i++)
+            reset_entry(kind, nl_pair_map_at(table, kind, i), handler->shared.reset_ticks);
+        nl_pair_map_set_generation(table, handler->shared.generation);
+    }
+    for (const nl_level *level = handler->top; level > handler->levels; level--)
+        if (!(level->flags & NL_IS_UNRECORDED))
+            nl_loop_saw_child(handler, level - 1, level->id);
+}
+
+static void copy_shared(nl_handler *handler)
+{
+    nl_shared before = handler->shared;
+    nl_lock();
+    handler->seen_revision = nl_process.revision;
+    handler->shared = nl_process.shared;
+    nl_unlock();
+    if (handler->shared.generation != before.generation)
+        reset_tables(handler);
+    if (handler->shared.generation != before.generation || handler->shared.meter_revision != before.meter_revision)
+        nl_meters_restart(&handler->meters);
+}
+
+void nl_handler_settle(nl_handler *handler)
+{
+    nl_place_follow(handler);
+    bool is_plain =
+        !handler->pauses && !handler->unrecorded_levels && !handler->calls_too_deep && !handler->meters.count;
+    handler->plain_epoch = is_plain ? handler->seen_epoch : 0;
+    handler->quick_epoch = handler->shared.clock.now_ns ? 0 : handler->plain_epoch;
+}
+
+nl_handler *nl_handler_if_any(void)
+{
+    nl_handler *handler = nl_this_handler;
+    if (handler == &no_handler)
+        return NULL;
+    int64_t epoch = atomic_load_explicit(&nl_epoch, memory_order_acquire);
+    if (epoch != handler->seen_epoch) {
+        handler->seen_epoch = epoch;
+        if (handler->seen_revision != nl_process.revision)
+            copy_shared(handler);
+        nl_handler_settle(handler);
+    }
+    return handler;
+}
+
+/* Needs the lock. */
+static void make_idle(nl_handler *handler)
+{
+    handler->next_idle = idle;
+    idle = handler;
+}
+
+static void on_thread_end(void *value)
+{
+    nl_handler *handler = value;
+    if (nl_process.is_forked)
+        return;
+    nl_stack_unwind(nl_handler_if_any());
+    nl_meters_end_thread(&handler->meters);
+    nl_this_handler = &no_handler;
+    if (handler->number == 0)
+        return; /* the root stays open, and no other thread becomes the main one */
+    nl_lock();
+    make_idle(handler);
+    nl_unlock();
+}
+
+/* Needs the lock. */
+static void open_root(nl_handler *handler)
+{
+    if (!nl_process.has_clock)
+        nl_process.shared.clock = nl_clock_default();
+    nl_process.has_clock = true;
+    nl_process.started = time(NULL);
+    nl_process.stage = handler->base;
+    has_thread_end = pthread_key_create(&thread_end, on_thread_end) == 0;
+    nl_atomic_store(&handler->levels[0].node->began, nl_clock_read(&nl_process.shared.clock));
+}
+
+static nl_handler *take_handler(void)
+{
+    nl_lock();
+    nl_handler *handler = NULL;
+    if (nl_registry_start() && (handler = idle ? idle : nl_handler_new())) {
+        idle = handler == idle ? idle->next_idle : idle;
+        if (!nl_handler_furnish(handler)) {
+            make_idle(handler);
+            handler = NULL;
+        } else if (!nl_process.started) {
+            open_root(handler);
+        }
+    }
+    nl_unlock();
+    return handler;
+}
+
+nl_handler *nl_handler_get(void)
+{
+    if (nl_this_handler == &no_handler) {
+        int their_errno = errno; /* choosing the clock reads a file that may be missing */
+        nl_handler *handler = take_handler();
+        errno = their_errno;
+        if (!handler) {
+            nl_refuse(NESTLOG_ERROR_MEMORY, "out of memory");
+            return NULL;
+        }
+        if (has_thread_end)
+            pthread_setspecific(thread_end, handler);
+        handler->attached = 0;
+        handler->pauses = handler->seen_revision = handler->shared.meter_revision = 0;
+        handler->seen_epoch = 0;
+        memset(handler->closed_early, 0, sizeof handler->closed_early);
+        nl_this_handler = handler;
+    }
+    return nl_handler_if_any();
+}

@@ -1,0 +1,19 @@
+/* A handler's life: made for a thread, kept up with what the process shares, and handed on when the thread ends. */
+#ifndef NL_RECORD_THREAD_H
+#define NL_RECORD_THREAD_H
+
+#include "record/handler.h"
+
+/* Never NULL: a thread without a handler has one whose fast paths never run. */
+extern NL_HIDDEN _Thread_local nl_handler *nl_this_handler __attribute__((tls_model("initial-exec")));
+
+/* This thread's, made if need be and brought up to date. The first one made opens the root. NULL if out of memory. */
+nl_handler *nl_handler_get(void);
+
+/* The same, but NULL if the thread has none. */
+nl_handler *nl_handler_if_any(void);
+
+/* Decides whether the fast paths may run, after a slow one has changed the handler. */
+void nl_handler_settle(nl_handler *handler);
+
+#endif
