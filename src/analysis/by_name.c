@@ -34,7 +34,7 @@ static uint32_t edge_between(nl_by_name *tables, nl_lookup *lookup, uint32_t cal
             return search.item;
     if (!NL_RESERVE(&tables->edges, 1) || !nl_lookup_add(lookup, pair, tables->edges.count))
         return NL_NONE;
-    tables->edges.items[tables->edges.count] = (nl_edge){caller, callee};
+    tables->edges.items[tables->edges.count] = (nl_edge){.caller = caller, .callee = callee};
     return tables->edges.count++;
 }
 

@@ -65,7 +65,7 @@ static nl_profile *widen(const nl_profile *own, const nl_profile *other, const n
 
 bool nl_diff_make(nl_diff *diff, const nl_profile *old, const nl_profile *new)
 {
-    *diff = (nl_diff){widen(old, new, new), widen(new, old, new)};
+    *diff = (nl_diff){.old = widen(old, new, new), .new = widen(new, old, new)};
     return diff->old && diff->new;
 }
 

@@ -40,13 +40,16 @@ bool nl_node_efficiency(const nl_profile *profile, const nl_node *node, nl_effic
         return false;
     nl_spread work = nl_node_spread(profile, node, NL_OUTSIDE_MPI);
     double elapsed = nl_node_spread(profile, node, NL_TIME).max;
-    *efficiency = (nl_efficiency){work.mean / work.max, work.max / elapsed, work.mean / elapsed};
+    *efficiency = (nl_efficiency){
+        .load_balance = work.mean / work.max, .communication = work.max / elapsed, .parallel = work.mean / elapsed};
     return work.max > 0 && elapsed > 0;
 }
 
 static void add(search *work, nl_finding_kind kind, double stake_ns, uint32_t node, int32_t rank, uint32_t other)
 {
-    NL_APPEND(&work->found, ((nl_finding){kind, stake_ns, node, {other, NL_NONE}, rank}));
+    NL_APPEND(
+        &work->found,
+        ((nl_finding){.kind = kind, .stake_ns = stake_ns, .node = node, .others = {other, NL_NONE}, .rank = rank}));
 }
 
 typedef struct {
@@ -180,8 +183,11 @@ static void find_self_times(search *work)
             nodes[place] = i;
         }
     }
-    nl_finding finding = {
-        NL_FOUND_SELF_TIME, largest[0] / profile->about.rank_count, nodes[0], {nodes[1], nodes[2]}, -1};
+    nl_finding finding = {.kind = NL_FOUND_SELF_TIME,
+                          .stake_ns = largest[0] / profile->about.rank_count,
+                          .node = nodes[0],
+                          .others = {nodes[1], nodes[2]},
+                          .rank = -1};
     if (nodes[0] != NL_NONE)
         NL_APPEND(&work->found, finding);
 }
@@ -196,7 +202,9 @@ static int compare_findings(const void *left, const void *right)
 
 nl_findings nl_findings_make(const nl_profile *profile)
 {
-    search work = {profile, NOTABLE * nl_profile_run_ns(profile), nl_profile_knows_mpi(profile)};
+    search work = {.profile = profile,
+                   .notable_ns = NOTABLE * nl_profile_run_ns(profile),
+                   .knows_mpi = nl_profile_knows_mpi(profile)};
     if (profile->nodes.count < 2)
         return work.found;
     bool has_elapsed = work.notable_ns > 0; /* not so in a subtree that only workers entered */

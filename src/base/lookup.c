@@ -56,6 +56,6 @@ bool nl_lookup_add(nl_lookup *lookup, uint64_t hash, uint32_t item)
         free(lookup->slots);
         *lookup = grown;
     }
-    place(lookup, (struct nl_lookup_slot){tag_of(hash), item + 1});
+    place(lookup, (struct nl_lookup_slot){.tag = tag_of(hash), .item_plus_one = item + 1});
     return true;
 }

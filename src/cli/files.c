@@ -45,7 +45,8 @@ nl_profile *nl_read_argument(const char *path, const nl_request *request, nl_err
                 path);
         return NULL;
     }
-    nl_read_options options = {NL_MAX(request->unit_ns, 0), isatty(STDERR_FILENO) ? show_progress : NULL};
+    nl_read_options options = {.weight_ns = NL_MAX(request->unit_ns, 0),
+                               .progress = isatty(STDERR_FILENO) ? show_progress : NULL};
     nl_profile *profile = nl_read(path, options, error);
     if (progress.is_shown)
         fputs(ERASE_LINE, stderr);
@@ -91,7 +92,8 @@ bool nl_deliver(const nl_outputs *outputs, nl_view view, nl_error *error)
 
 bool nl_print(nl_write *write, nl_view view, nl_error *error)
 {
-    nl_output output = {nl_viewer_named("text"), "standard output", .stream = stdout, .may_be_cut = true};
+    nl_output output = {
+        .viewer = nl_viewer_named("text"), .name = "standard output", .stream = stdout, .may_be_cut = true};
     view.is_decorated = true;
     return nl_output_write(&output, write, view, error);
 }

@@ -50,7 +50,7 @@ static bool load(const merger *work, part *file)
 static bool survey(merger *work, int place)
 {
     part *file = &work->parts[place];
-    *file = (part){work->request->words[place], .first_rank = (int32_t)work->rank_count, .place = place};
+    *file = (part){.path = work->request->words[place], .first_rank = (int32_t)work->rank_count, .place = place};
     if (!load(work, file))
         return false;
     const nl_profile *profile = file->profile, *first = work->parts[0].profile;
@@ -130,7 +130,10 @@ static nl_profile *join(merger *work)
 
 nl_outcome nl_verb_merge(const nl_request *request, nl_error *error)
 {
-    merger work = {request, error, nl_zeroed((size_t)request->word_count, sizeof(part)), request->word_count};
+    merger work = {.request = request,
+                   .error = error,
+                   .parts = nl_zeroed((size_t)request->word_count, sizeof(part)),
+                   .count = request->word_count};
     nl_outputs outputs;
     bool is_ready = nl_plan_outputs(&outputs, request, NULL, error) && (work.parts || nl_fail_memory(error));
     nl_profile *merged = is_ready ? join(&work) : NULL;

@@ -21,11 +21,11 @@ typedef enum { SILENT, EXITED, FULL, FINALIZING, BEATING, CONDITIONS } condition
 
 static const struct {
     const char *what, *aside;
-} words[CONDITIONS] = {[SILENT] = {"last heartbeat", "; dead or stopped"},
-                       [EXITED] = {"exited", ""},
-                       [FULL] = {"stopped spooling", ""},
-                       [FINALIZING] = {"last heartbeat", "; finalizing"},
-                       [BEATING] = {"last heartbeat", ""}};
+} words[CONDITIONS] = {[SILENT] = {.what = "last heartbeat", .aside = "; dead or stopped"},
+                       [EXITED] = {.what = "exited", .aside = ""},
+                       [FULL] = {.what = "stopped spooling", .aside = ""},
+                       [FINALIZING] = {.what = "last heartbeat", .aside = "; finalizing"},
+                       [BEATING] = {.what = "last heartbeat", .aside = ""}};
 
 static condition condition_of(const nl_pulse *pulse, int64_t now)
 {
@@ -43,7 +43,7 @@ static void add_condition(nl_string *lines, const nl_recovery *recovery, conditi
     NL_EACH (const nl_pulse, pulse, recovery->pulses.items, recovery->pulses.count) {
         if (condition_of(pulse, now) != which)
             continue;
-        nl_ranks_extend(&ranges, &set, (nl_range){pulse->rank, 1, 1});
+        nl_ranks_extend(&ranges, &set, (nl_range){.first = pulse->rank, .count = 1, .stride = 1});
         first = first && first->heard <= pulse->heard ? first : pulse;
         last = last && last->heard >= pulse->heard ? last : pulse;
     }

@@ -74,7 +74,8 @@ static bool sort_names(nl_profile *profile, uint32_t *moved_to)
     bool done = sorted;
     if (done) {
         for (uint32_t i = 0; i < count; i++)
-            sorted[i] = (sortable_name){profile->names.items[i], i, nl_text_of(profile, profile->names.items[i].text)};
+            sorted[i] = (sortable_name){
+                .name = profile->names.items[i], .was = i, .text = nl_text_of(profile, profile->names.items[i].text)};
         nl_sort(sorted, count, sizeof *sorted, compare_names);
         for (uint32_t i = 0; i < count; i++) {
             profile->names.items[i] = sorted[i].name;

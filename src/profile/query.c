@@ -44,8 +44,12 @@ nl_spread nl_node_spread(const nl_profile *profile, const nl_node *node, nl_quan
     if (is_unknown(node, quantity))
         return unknown_spread();
     nl_stat stat = nl_node_stat(profile, node, quantity);
-    nl_real_stat real = {(double)stat.sum, stat.scatter,  (double)stat.min,
-                         (double)stat.max, stat.min_rank, stat.max_rank};
+    nl_real_stat real = {.sum = (double)stat.sum,
+                         .scatter = stat.scatter,
+                         .min = (double)stat.min,
+                         .max = (double)stat.max,
+                         .min_rank = stat.min_rank,
+                         .max_rank = stat.max_rank};
     bool inclusive = quantity == NL_TIME || quantity == NL_THREAD_TIME;
     return spread_of(real, profile->about.rank_count,
                      !(node->unknown & (inclusive ? NL_UNKNOWN_EXTREMES : NL_UNKNOWN_SPREAD)),
@@ -88,12 +92,12 @@ nl_spread nl_node_call_spread(const nl_node *node)
 {
     if (node->unknown & NL_UNKNOWN_CALLS || !node->over_ranks[NL_CALLS].sum)
         return unknown_spread();
-    nl_real_stat stat = {(double)node->over_threads.sum,
-                         node->call_scatter,
-                         (double)node->call_min_ns,
-                         (double)node->call_max_ns,
-                         -1,
-                         -1};
+    nl_real_stat stat = {.sum = (double)node->over_threads.sum,
+                         .scatter = node->call_scatter,
+                         .min = (double)node->call_min_ns,
+                         .max = (double)node->call_max_ns,
+                         .min_rank = -1,
+                         .max_rank = -1};
     bool known = !(node->unknown & NL_UNKNOWN_CALL_TIMES);
     return spread_of(stat, (double)node->over_ranks[NL_CALLS].sum, known, known);
 }

@@ -12,7 +12,7 @@ static int32_t last_of(nl_range range)
 
 nl_ranks nl_ranks_in(const nl_ranges *ranges, nl_span set)
 {
-    return (nl_ranks){set.count ? ranges->items + set.first : NULL, set.count};
+    return (nl_ranks){.ranges = set.count ? ranges->items + set.first : NULL, .range_count = set.count};
 }
 
 uint32_t nl_ranks_count(nl_ranks ranks)
@@ -63,17 +63,17 @@ int32_t nl_ranks_first_missing(nl_ranks all, nl_ranks some)
 
 static void extend_by_one(nl_ranges *ranges, nl_span *set, int32_t rank)
 {
-    nl_range next = {rank, 1, 1};
+    nl_range next = {.first = rank, .count = 1, .stride = 1};
     if (set->count) {
         nl_range *last = &ranges->items[ranges->count - 1];
         int32_t gap = rank - last_of(*last);
         if (last->count == 1 || gap == last->stride) {
-            *last = (nl_range){last->first, last->count + 1, gap};
+            *last = (nl_range){.first = last->first, .count = last->count + 1, .stride = gap};
             return;
         }
         if (last->count == 2 && last->stride > 1) { /* two ranks make no pattern: 0,5-7 and not 0-5:5,6-7 */
-            next = (nl_range){last_of(*last), 2, gap};
-            *last = (nl_range){last->first, 1, 1};
+            next = (nl_range){.first = last_of(*last), .count = 2, .stride = gap};
+            *last = (nl_range){.first = last->first, .count = 1, .stride = 1};
         }
     } else {
         set->first = ranges->count;
@@ -121,7 +121,7 @@ static void skip(cursor *at, int32_t count)
         at->range = *at->later.ranges++;
         at->later.range_count--;
     } else {
-        at->range = (nl_range){INT32_MAX, 0, 1};
+        at->range = (nl_range){.first = INT32_MAX, .count = 0, .stride = 1};
     }
 }
 
@@ -217,7 +217,7 @@ static bool scan_range(const char **text, nl_range *range)
 static void insert(nl_ranges *ranges, nl_span *set, nl_range range)
 {
     nl_ranges joined = {0};
-    nl_span all = nl_ranks_union(&joined, nl_ranks_in(ranges, *set), (nl_ranks){&range, 1});
+    nl_span all = nl_ranks_union(&joined, nl_ranks_in(ranges, *set), (nl_ranks){.ranges = &range, .range_count = 1});
     ranges->count = set->first;
     ranges->failed |= joined.failed;
     *set = nl_ranks_copy(ranges, nl_ranks_in(&joined, all));
@@ -263,7 +263,7 @@ void nl_ranks_describe(nl_string *string, nl_ranks ranks)
 {
     uint32_t count = nl_ranks_count(ranks), shown = NL_MIN(ranks.range_count, 4);
     nl_string_add(string, count == 1 ? "rank " : "ranks ");
-    add_ranges(string, (nl_ranks){ranks.ranges, shown}, ", ");
+    add_ranges(string, (nl_ranks){.ranges = ranks.ranges, .range_count = shown}, ", ");
     if (shown < ranks.range_count)
         nl_string_format(string, ", ... (%u in all)", count);
 }

@@ -122,7 +122,7 @@ static void add_up(const reader *stacks)
 
 bool nl_read_folded(nl_input *input)
 {
-    reader stacks = {input, input->options.weight_ns > 0 ? input->options.weight_ns : 1000};
+    reader stacks = {.input = input, .weight_ns = input->options.weight_ns > 0 ? input->options.weight_ns : 1000};
     nl_string line = {0};
     bool done = nl_input_start_import(input, 0) && read_lines(&stacks, &line);
     free(line.items);

@@ -11,9 +11,9 @@ static const struct {
     const char *path, *unit, *label;
     double scale;
 } metrics[NL_PETSC_RATES] = {
-    {"flops", "flop", "Flops", 1e6},
-    {"mpi/bytes", "B", "Sent and received", 1 << 20},
-    {"mpi/reductions", "", "Reductions", 1},
+    {.path = "flops", .unit = "flop", .label = "Flops", .scale = 1e6},
+    {.path = "mpi/bytes", .unit = "B", .label = "Sent and received", .scale = 1 << 20},
+    {.path = "mpi/reductions", .unit = "", .label = "Reductions", .scale = 1},
 };
 
 /* Of one metric in one node. */
@@ -214,9 +214,9 @@ static void finish_amounts(importer *work)
         for (uint32_t metric = 0; metric < NL_PETSC_RATES; metric++) {
             double sum = round(work->accounts[i].amounts[metric].amount * profile->about.rank_count);
             if (sum > 0)
-                NL_APPEND(&profile->amounts, ((nl_amount){metric, nl_real_stat_of(sum, 0)}));
+                NL_APPEND(&profile->amounts, ((nl_amount){.metric = metric, .over_ranks = nl_real_stat_of(sum, 0)}));
         }
-        profile->nodes.items[i].amounts = (nl_span){first, profile->amounts.count - first};
+        profile->nodes.items[i].amounts = (nl_span){.first = first, .count = profile->amounts.count - first};
     }
 }
 
@@ -260,7 +260,7 @@ static void describe_run(nl_profile *profile, const nl_petsc_report *report)
 bool nl_petsc_import(nl_input *input, const nl_petsc_report *report)
 {
     double ranks = report->figures[NL_PETSC_RANKS];
-    importer work = {input, report, report->figures[NL_PETSC_SECONDS] * 1e9};
+    importer work = {.input = input, .report = report, .run_ns = report->figures[NL_PETSC_SECONDS] * 1e9};
     work.node_of = nl_zeroed(report->events.count, sizeof *work.node_of);
     work.accounts = nl_zeroed((size_t)report->events.count + 1, sizeof *work.accounts);
     bool done = work.node_of && work.accounts && nl_input_start_import(input, isnan(ranks) ? 0 : (uint32_t)ranks);

@@ -82,7 +82,8 @@ static bool start_event(nl_xml_input *xml)
 {
     reader *state = xml->state;
     const char *kind = nl_xml_input_attribute(xml, "kind", &xml->text); /* our viewer's addition */
-    nl_petsc_event event = {state->event, .line = xml->input->line, .is_stage = kind && strcmp(kind, "stage") == 0};
+    nl_petsc_event event = {
+        .parent = state->event, .line = xml->input->line, .is_stage = kind && strcmp(kind, "stage") == 0};
     for (int i = 0; i < NL_PETSC_MEASURES; i++)
         set_unknown(event.measures[i], NL_PETSC_PARTS);
     if (state->event != NL_NONE)

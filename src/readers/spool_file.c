@@ -88,7 +88,7 @@ static bool walk_on(reader *work)
         nl_block head;
         if (!read_at(work, work->walked, &head, sizeof head))
             return false;
-        sighting block = {work->walked, head.kind, head.thread, head.bytes};
+        sighting block = {.offset = work->walked, .kind = head.kind, .thread = head.thread, .bytes = head.bytes};
         if (head.magic != NL_BLOCK_MAGIC || !head.bytes || head.bytes % sizeof head ||
             head.bytes > work->header->blocks_end - work->walked || (head.kind > NL_TEXTS && head.kind != NL_SPOOL_GAP))
             return nl_fail_damaged(work->error);
@@ -163,7 +163,7 @@ static bool copy_recording(reader *work, nl_recording *recording)
     if (!NL_RESERVE(&recording->blocks, work->blocks.count))
         return nl_fail_memory(work->error);
     NL_EACH (const sighting, seen, work->blocks.items, work->blocks.count) {
-        nl_block_view view = {copy_block(work, seen), seen->count};
+        nl_block_view view = {.block = copy_block(work, seen), .count = seen->count};
         if (!view.block)
             return false;
         recording->blocks.items[recording->blocks.count++] = view;
@@ -174,11 +174,12 @@ static bool copy_recording(reader *work, nl_recording *recording)
 
 nl_profile *nl_read_spool_file(int file, bool wants_rows, nl_spool_header *header, nl_error *error)
 {
-    reader work = {file, header, error};
+    reader work = {.file = file, .header = header, .error = error};
     nl_recording recording = {0};
     nl_profile *profile = NULL;
     if (count_entries(&work) && copy_recording(&work, &recording)) {
-        nl_snapshot_options options = {header->rank, wants_rows && header->keeps_rows, .is_recovered = true};
+        nl_snapshot_options options = {
+            .rank = header->rank, .keeps_rows = wants_rows && header->keeps_rows, .is_recovered = true};
         if ((profile = nl_snapshot(&recording, options, error)))
             profile->about.threshold = header->job.threshold;
     }

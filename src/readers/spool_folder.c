@@ -89,7 +89,7 @@ static nl_span choose_job(collector *work, const char *wanted)
     nl_span chosen = {0};
     for (uint32_t i = work->members.count; i--;)
         if (strcmp(members[i].job, wanted ? wanted : members[0].job) == 0)
-            chosen = (nl_span){i, chosen.count + 1};
+            chosen = (nl_span){.first = i, .count = chosen.count + 1};
     nl_string *notes = &work->recovery->notes, jobs = {0};
     add_jobs(&jobs, work, chosen.count);
     if (!work->members.count) {
@@ -128,7 +128,10 @@ static bool take_member(collector *work, const member *each, bool wants_rows)
     nl_profile *profile = read_member(work, name, wants_rows, &header, &fault);
     if (profile && header.rank == each->rank && strcmp(header.job.name, each->job) == 0) {
         nl_pile_add(&work->pile, profile);
-        nl_pulse pulse = {header.rank, header.state, header.fault != 0, header.beats[header.beat].heard};
+        nl_pulse pulse = {.rank = header.rank,
+                          .state = header.state,
+                          .is_full = header.fault != 0,
+                          .heard = header.beats[header.beat].heard};
         NL_APPEND(&work->recovery->pulses, pulse);
         work->job = header.job;
         return true;
@@ -150,7 +153,7 @@ static bool mark_missing(const collector *work, nl_span chosen, nl_profile *prof
     if (!nl_ranks_parse(&listed, work->job.ranks, &in_job))
         in_job = (nl_span){0};
     NL_EACH_IN (member, each, work->members, chosen)
-        nl_ranks_extend(&named, &in_folder, (nl_range){each->rank, 1, 1});
+        nl_ranks_extend(&named, &in_folder, (nl_range){.first = each->rank, .count = 1, .stride = 1});
     nl_profile_set_missing(profile, nl_ranks_in(&listed, in_job), nl_ranks_in(&named, in_folder));
     bool failed = listed.failed || named.failed;
     free(listed.items);
@@ -181,7 +184,7 @@ static bool merge_job(collector *work, nl_span chosen, bool wants_rows)
 bool nl_read_spool(nl_recovery *recovery, const char *folder, const char *job, bool wants_rows, nl_error *error)
 {
     *recovery = (nl_recovery){0};
-    collector work = {recovery, folder, .error = error};
+    collector work = {.recovery = recovery, .path = folder, .error = error};
     nl_span chosen = list_members(&work) ? choose_job(&work, job) : (nl_span){0};
     bool done = chosen.count && merge_job(&work, chosen, wants_rows);
     nestlog_profile_free(nl_pile_finish(&work.pile));

@@ -85,7 +85,7 @@ bool nl_handler_furnish(nl_handler *handler)
         return true;
     if (add_entry(handler, NL_NODES, &root, &added) != NESTLOG_OK)
         return false;
-    handler->levels[0] = (nl_level){added.entry, 0, NL_ROOT_ID, NL_SLOW_END};
+    handler->levels[0] = (nl_level){.node = added.entry, .index = 0, .id = NL_ROOT_ID, .flags = NL_SLOW_END};
     handler->base = nl_place_of(0, 0);
     return true;
 }

@@ -61,7 +61,7 @@ nestlog_status nl_pair_map_add(nl_pair_map *map, nl_block_kind kind, uint32_t th
             return NESTLOG_ERROR_MEMORY;
         map->entries[position] = (char *)(block + 1);
     }
-    *added = (nl_found){index, memcpy(nl_pair_map_at(map, kind, index), entry, entry_bytes)};
+    *added = (nl_found){.index = index, .entry = memcpy(nl_pair_map_at(map, kind, index), entry, entry_bytes)};
     if (index)
         index_entry(map, kind, index);
     atomic_store_explicit(&block_at(map, position)->count, index + 1 - (position << bits), memory_order_release);

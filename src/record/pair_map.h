@@ -45,10 +45,10 @@ static inline nl_found nl_pair_map_find(const nl_pair_map *map, nl_block_kind ki
     for (uint32_t slot = nl_pair_map_slot(map, kind, key);; slot = nl_pair_map_next_slot(map, slot)) {
         uint32_t index = map->slots[slot];
         if (__builtin_expect(index == 0, 0))
-            return (nl_found){0, NULL};
+            return (nl_found){.index = 0, .entry = NULL};
         uint64_t *entry = nl_pair_map_at(map, kind, index);
         if (__builtin_expect(*entry == key, 1))
-            return (nl_found){index, entry};
+            return (nl_found){.index = index, .entry = entry};
     }
 }
 

@@ -31,7 +31,7 @@ static void move_base(nl_handler *handler, nestlog_place place)
         path[depth++] = (int32_t)key;
         index = (uint32_t)(key >> 32) & ~NL_STAND_IN;
     }
-    nl_level base = {nl_handler_node(handler, 0), 0, NL_ROOT_ID, NL_SLOW_END};
+    nl_level base = {.node = nl_handler_node(handler, 0), .index = 0, .id = NL_ROOT_ID, .flags = NL_SLOW_END};
     for (handler->base_depth = 0; depth--; handler->base_depth++) {
         nl_found next;
         nl_recorded_node blank = nl_blank_node(nl_pair(base.index | NL_STAND_IN, path[depth]));
@@ -39,7 +39,7 @@ static void move_base(nl_handler *handler, nestlog_place place)
             base.flags |= NL_IS_LOST | NL_SLOW_CHILDREN;
             break;
         }
-        base = (nl_level){next.entry, next.index, path[depth], NL_SLOW_END};
+        base = (nl_level){.node = next.entry, .index = next.index, .id = path[depth], .flags = NL_SLOW_END};
     }
     handler->levels[0] = base;
     handler->base = place;

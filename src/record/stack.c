@@ -17,7 +17,10 @@ static nestlog_status refuse_unknown(nl_handler *handler, nestlog_id id)
 static void push_unrecorded(nl_handler *handler, nestlog_id id, bool is_lost)
 {
     nl_level *level = ++handler->top;
-    *level = (nl_level){level[-1].node, level[-1].index, id, NL_IS_UNRECORDED | (is_lost ? NL_IS_LOST : 0)};
+    *level = (nl_level){.node = level[-1].node,
+                        .index = level[-1].index,
+                        .id = id,
+                        .flags = NL_IS_UNRECORDED | (is_lost ? NL_IS_LOST : 0)};
     handler->unrecorded_levels++;
 }
 
@@ -42,7 +45,8 @@ static nestlog_status push(nl_handler *handler, nestlog_id id)
     }
     nl_loop_saw_child(handler, parent, id);
     nl_meters_read(handler);
-    *++handler->top = (nl_level){child.entry, child.index, id, id < 0 ? NL_SLOW_END : 0};
+    *++handler->top =
+        (nl_level){.node = child.entry, .index = child.index, .id = id, .flags = id < 0 ? NL_SLOW_END : 0};
     if (id < 0)
         nl_place_publish_stage(handler);
     return NESTLOG_OK;

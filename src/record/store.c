@@ -171,7 +171,7 @@ void nl_store_list(nl_recording *recording)
     NL_EACH (const extent, each, extents.items, extents.count) {
         for (size_t at = 0; at < each->used;) {
             const nl_block *block = (const nl_block *)(each->start + at);
-            NL_APPEND(&recording->blocks, ((nl_block_view){block, nl_atomic_load(&block->count)}));
+            NL_APPEND(&recording->blocks, ((nl_block_view){.block = block, .count = nl_atomic_load(&block->count)}));
             at += block->bytes;
         }
     }

@@ -57,7 +57,7 @@ static bool enter_record(nl_glossary *glossary, const nl_text_record *record)
             term_for(glossary, record->type == NL_TEXT_NAME ? glossary->names : glossary->metrics, record->id);
         if (!term || !record->texts[0])
             return false;
-        *term = (nl_term){record, NL_NONE};
+        *term = (nl_term){.record = record, .index = NL_NONE};
     }
     return true;
 }

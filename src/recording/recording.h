@@ -81,10 +81,10 @@ static inline uint64_t nl_note_key(nl_fact_kind kind, int32_t subject, nestlog_i
 static const struct {
     uint32_t entry_bytes, log2_per_block;
 } nl_block_shapes[NL_THREAD_TABLES] = {
-    [NL_NODES] = {sizeof(nl_recorded_node), 10},
-    [NL_CELLS] = {sizeof(nl_cell), 10},
-    [NL_LOOPS] = {sizeof(nl_recorded_loop), 4},
-    [NL_NOTES] = {sizeof(nl_note), 7},
+    [NL_NODES] = {.entry_bytes = sizeof(nl_recorded_node), .log2_per_block = 10},
+    [NL_CELLS] = {.entry_bytes = sizeof(nl_cell), .log2_per_block = 10},
+    [NL_LOOPS] = {.entry_bytes = sizeof(nl_recorded_loop), .log2_per_block = 4},
+    [NL_NOTES] = {.entry_bytes = sizeof(nl_note), .log2_per_block = 7},
 };
 
 typedef enum {

@@ -72,9 +72,9 @@ nl_profile *nl_reduce(const nl_team *team, nl_profile *own, nl_error *error)
     for (int64_t distance = 1; distance < team->size; distance *= 2) {
         nl_turn turn = nl_schedule_turn(team->rank, team->size, distance);
         if (turn == NL_RECEIVES) {
-            own = receive_and_merge((channel){team, (int)(team->rank + distance), error}, own);
+            own = receive_and_merge((channel){.team = team, .peer = (int)(team->rank + distance), .error = error}, own);
         } else if (turn == NL_SENDS) {
-            send_profile((channel){team, (int)(team->rank - distance), error}, own);
+            send_profile((channel){.team = team, .peer = (int)(team->rank - distance), .error = error}, own);
             nestlog_profile_free(own);
             own = NULL;
         }

@@ -26,7 +26,7 @@ bool nl_mpi_check(int code, nl_error *error)
 
 bool nl_team_form(MPI_Comm comm, nl_team *team, nl_error *error)
 {
-    *team = (nl_team){MPI_COMM_NULL, 0, 1};
+    *team = (nl_team){.comm = MPI_COMM_NULL, .rank = 0, .size = 1};
     if (comm == MPI_COMM_NULL)
         return true;
     if (!nl_mpi_is_running())
@@ -52,7 +52,7 @@ void nl_team_disband(nl_team *team)
 {
     if (team->comm != MPI_COMM_NULL)
         PMPI_Comm_free(&team->comm);
-    *team = (nl_team){MPI_COMM_NULL, 0, 1};
+    *team = (nl_team){.comm = MPI_COMM_NULL, .rank = 0, .size = 1};
 }
 
 void nl_team_share(const nl_team *team, void *bytes, size_t size, nl_error *error)

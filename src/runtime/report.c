@@ -46,7 +46,8 @@ void nl_report_check(const nl_settings *settings, nl_error *error)
 static nl_profile *capture(const nl_settings *settings, bool keeps_rows, bool is_final, nl_error *error)
 {
     nl_error fault = {0};
-    nl_profile *profile = nl_capture((nl_snapshot_options){nl_world_rank(), keeps_rows, is_final}, &fault);
+    nl_profile *profile = nl_capture(
+        (nl_snapshot_options){.rank = nl_world_rank(), .keeps_rows = keeps_rows, .is_final = is_final}, &fault);
     if (profile)
         profile->about.threshold = nl_report_threshold(settings);
     else

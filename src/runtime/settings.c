@@ -83,13 +83,13 @@ static const struct {
     bool (*take)(nl_settings *settings, char *value);
     const char *expected;
 } variables[] = {
-    {"NESTLOG", take_switch, "on or off"},
-    {"NESTLOG_OUTPUT", take_outputs, "a list of outputs"},
-    {"NESTLOG_THRESHOLD", take_threshold, "a percentage from 0 to 100, such as 0.5"},
-    {"NESTLOG_DETAIL", take_detail, "all, none, or ranks such as 0-7,64"},
-    {"NESTLOG_METRICS", take_metrics, "a list of metrics"},
-    {"NESTLOG_SYNC", take_sync, "on or off"},
-    {"NESTLOG_SPOOL", take_spool, "the path of a folder"},
+    {.name = "NESTLOG", .take = take_switch, .expected = "on or off"},
+    {.name = "NESTLOG_OUTPUT", .take = take_outputs, .expected = "a list of outputs"},
+    {.name = "NESTLOG_THRESHOLD", .take = take_threshold, .expected = "a percentage from 0 to 100, such as 0.5"},
+    {.name = "NESTLOG_DETAIL", .take = take_detail, .expected = "all, none, or ranks such as 0-7,64"},
+    {.name = "NESTLOG_METRICS", .take = take_metrics, .expected = "a list of metrics"},
+    {.name = "NESTLOG_SYNC", .take = take_sync, .expected = "on or off"},
+    {.name = "NESTLOG_SPOOL", .take = take_spool, .expected = "the path of a folder"},
 };
 
 bool nl_settings_read(nl_settings *settings, nl_error *error)

@@ -38,7 +38,7 @@ static nl_span team_ranks(const nl_team *team, nl_ranges *ranges)
     if (team->size == 1)
         return nl_ranks_one(ranges, nl_world_rank());
     if (team->size == nl_world_size()) {
-        nl_ranks_extend(ranges, &set, (nl_range){0, team->size, 1});
+        nl_ranks_extend(ranges, &set, (nl_range){.first = 0, .count = team->size, .stride = 1});
         return set;
     }
     MPI_Group world, part;
@@ -46,7 +46,7 @@ static nl_span team_ranks(const nl_team *team, nl_ranges *ranges)
     PMPI_Comm_group(team->comm, &part);
     for (int rank = 0, position; rank < nl_world_size(); rank++)
         if (PMPI_Group_translate_ranks(world, 1, &rank, part, &position) == MPI_SUCCESS && position != MPI_UNDEFINED)
-            nl_ranks_extend(ranges, &set, (nl_range){rank, 1, 1});
+            nl_ranks_extend(ranges, &set, (nl_range){.first = rank, .count = 1, .stride = 1});
     PMPI_Group_free(&part);
     PMPI_Group_free(&world);
     return set;

@@ -67,7 +67,8 @@ bool nl_input_start_import(nl_input *input, uint32_t rank_count)
     nl_profile *profile = input->draft.profile;
     profile->about.ranks_unknown = !rank_count;
     profile->about.rank_count = NL_MAX(rank_count, 1);
-    nl_ranks_extend(&profile->ranges, &profile->about.ranks, (nl_range){0, (int32_t)profile->about.rank_count, 1});
+    nl_ranks_extend(&profile->ranges, &profile->about.ranks,
+                    (nl_range){.first = 0, .count = (int32_t)profile->about.rank_count, .stride = 1});
     return nl_input_node(input, NL_NONE, nl_input_name(input, NL_STAGE, NL_ROOT_NAME, "")) != NL_NONE;
 }
 

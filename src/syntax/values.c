@@ -16,7 +16,7 @@ bool nl_values_failed(const nl_xml_input *xml)
 
 nl_values nl_values_if_any(nl_xml_input *xml, const char *name)
 {
-    return (nl_values){xml, name, nl_xml_input_attribute(xml, name, &xml->text)};
+    return (nl_values){.xml = xml, .name = name, .at = nl_xml_input_attribute(xml, name, &xml->text)};
 }
 
 nl_values nl_values_of(nl_xml_input *xml, const char *name)

@@ -31,7 +31,10 @@ static void use_handlers(nl_xml_handlers handlers)
 bool nl_xml_open(nl_xml *xml, FILE *file)
 {
     xmlInitParser();
-    *xml = (nl_xml){.theirs = {xmlGenericError, xmlStructuredError, xmlGenericErrorContext, xmlStructuredErrorContext}};
+    *xml = (nl_xml){.theirs = {.generic = xmlGenericError,
+                               .structured = xmlStructuredError,
+                               .generic_context = xmlGenericErrorContext,
+                               .structured_context = xmlStructuredErrorContext}};
     use_handlers((nl_xml_handlers){.generic = take_complaint, .generic_context = xml});
     xmlOutputBufferPtr buffer = xmlOutputBufferCreateIO(write_bytes, NULL, file, NULL);
     xml->writer = buffer ? xmlNewTextWriter(buffer) : NULL;

@@ -16,7 +16,8 @@ void nl_move_set(const nl_numbering *plan, nl_span *set)
     nl_ranks ranks = nl_ranks_in(&plan->old_ranges, *set);
     *set = (nl_span){0};
     if (nl_ranks_equal(ranks, plan->covered)) {
-        nl_ranks_extend(plan->new_ranges, set, (nl_range){plan->first, (int32_t)nl_ranks_count(ranks), 1});
+        nl_ranks_extend(plan->new_ranges, set,
+                        (nl_range){.first = plan->first, .count = (int32_t)nl_ranks_count(ranks), .stride = 1});
         return;
     }
     NL_EACH (const nl_range, range, ranks.ranges, ranks.range_count) {
@@ -25,7 +26,7 @@ void nl_move_set(const nl_numbering *plan, nl_span *set)
             if (!nl_ranks_has(plan->covered, rank))
                 continue;
             nl_move_rank(plan, &rank);
-            nl_ranks_extend(plan->new_ranges, set, (nl_range){rank, 1, 1});
+            nl_ranks_extend(plan->new_ranges, set, (nl_range){.first = rank, .count = 1, .stride = 1});
         }
     }
 }

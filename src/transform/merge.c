@@ -154,8 +154,11 @@ static side side_of(const nl_profile *profile)
         return (side){0};
     const nl_node *nodes = profile->nodes.items;
     uint32_t *indices = nl_zeroed((size_t)profile->names.count + profile->metrics.count, sizeof *indices);
-    return (side){profile, indices, indices ? indices + profile->names.count : NULL, nodes,
-                  nodes + profile->nodes.count};
+    return (side){.profile = profile,
+                  .new_name = indices,
+                  .new_metric = indices ? indices + profile->names.count : NULL,
+                  .next = nodes,
+                  .end = nodes + profile->nodes.count};
 }
 
 nl_profile *nl_merge(nl_profile *a, nl_profile *b)

@@ -17,9 +17,9 @@ static const struct {
     const char *element, *metrics[3];
     double unit;
 } rates[] = {
-    {"mflops", {"flops"}, 1e6},
-    {"mbps", {"mpi/bytes_sent", "mpi/bytes_received", "mpi/bytes"}, MIB},
-    {"nreductsps", {"mpi/reductions"}, 1},
+    {.element = "mflops", .metrics = {"flops"}, .unit = 1e6},
+    {.element = "mbps", .metrics = {"mpi/bytes_sent", "mpi/bytes_received", "mpi/bytes"}, .unit = MIB},
+    {.element = "nreductsps", .metrics = {"mpi/reductions"}, .unit = 1},
 };
 
 typedef struct {
@@ -97,10 +97,11 @@ static void write_globals(writer *out)
     static const struct {
         const char *element, *label, *metric;
         double unit;
-    } rows[] = {{"mflop", "MFlop", "flops", 1e6},
-                {"messagetransfers", "MPI Message Transfers", "mpi/messages_sent", 1},
-                {"messagevolume", "MPI Message Volume (MiB)", "mpi/bytes_sent", MIB},
-                {"reductions", "MPI Reductions", "mpi/reductions", 1}};
+    } rows[] = {
+        {.element = "mflop", .label = "MFlop", .metric = "flops", .unit = 1e6},
+        {.element = "messagetransfers", .label = "MPI Message Transfers", .metric = "mpi/messages_sent", .unit = 1},
+        {.element = "messagevolume", .label = "MPI Message Volume (MiB)", .metric = "mpi/bytes_sent", .unit = MIB},
+        {.element = "reductions", .label = "MPI Reductions", .metric = "mpi/reductions", .unit = 1}};
     const nl_profile *profile = out->profile;
     start_labelled(&out->xml, "globalperformance", "Global performance");
     write_global(&out->xml, "time", "Time (sec)", nl_node_spread(profile, profile->nodes.items, NL_TIME), 1e9);

@@ -15,15 +15,15 @@
 /* The path comes last and whole, since the ends of deep paths often look alike. */
 enum { START, CHANGE, PERCENT, OLD_SELF, NEW_SELF, OLD_TIME, NEW_TIME, CALLS, PATH, COLUMNS };
 
-static const nl_column columns[COLUMNS] = {{""},
-                                           {"change"},
-                                           {""},
-                                           {"old self"},
-                                           {"new self"},
-                                           {"old time", 2},
-                                           {"new time", 1},
-                                           {"calls", 3},
-                                           {"path", 0, true, true}};
+static const nl_column columns[COLUMNS] = {{.title = ""},
+                                           {.title = "change"},
+                                           {.title = ""},
+                                           {.title = "old self"},
+                                           {.title = "new self"},
+                                           {.title = "old time", .spare = 2},
+                                           {.title = "new time", .spare = 1},
+                                           {.title = "calls", .spare = 3},
+                                           {.title = "path", .spare = 0, .is_words = true, .overhangs = true}};
 
 static double self_ns(const nl_profile *profile, uint32_t index)
 {
@@ -114,12 +114,12 @@ bool nl_write_diff_text(FILE *file, const nl_view *view)
         if (is_in_both && change == 0)
             continue;
         if (at_stake >= threshold_ns)
-            rows[count++] = (nl_weighted){change, i};
+            rows[count++] = (nl_weighted){.weight = change, .index = i};
         else
             hidden++;
     }
     nl_sort_weighted(rows, count);
-    nl_grid grid = {columns, COLUMNS};
+    nl_grid grid = {.columns = columns, .column_count = COLUMNS};
     for (uint32_t i = 0; i < count; i++)
         add_row(&grid, view, rows[i].index);
     free(rows);

@@ -10,7 +10,7 @@ enum { GAP = 2, NARROWEST_NAME = 20, COMFORTABLE_NAME = 34, LONGEST_NAME = 200, 
 nl_string *nl_grid_cell_at(nl_grid *grid, uint32_t column, nl_ink ink)
 {
     nl_string_add_char(&grid->text, '\0');
-    NL_APPEND(&grid->cells, ((nl_grid_cell){grid->text.count, column, ink}));
+    NL_APPEND(&grid->cells, ((nl_grid_cell){.start = grid->text.count, .column = column, .ink = ink}));
     return &grid->text;
 }
 

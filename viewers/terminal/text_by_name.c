@@ -26,19 +26,20 @@ typedef struct {
 
 static bool start(listing *list, const nl_view *view)
 {
-    *list = (listing){view, .columns = {{"name"},
-                                        {"self"},
-                                        {"share"},
-                                        {"", 9, true},
-                                        {"time"},
-                                        {"share", 2},
-                                        {"calls"},
-                                        {"per call", 3},
-                                        {""},
-                                        {"paths", 4}}};
+    *list = (listing){.view = view,
+                      .columns = {{.title = "name"},
+                                  {.title = "self"},
+                                  {.title = "share"},
+                                  {.title = "", .spare = 9, .is_words = true},
+                                  {.title = "time"},
+                                  {.title = "share", .spare = 2},
+                                  {.title = "calls"},
+                                  {.title = "per call", .spare = 3},
+                                  {.title = ""},
+                                  {.title = "paths", .spare = 4}}};
     nl_text_show(&list->metric_title, view->metric ? view->metric : "", 24);
     list->columns[AMOUNT].title = nl_string_text(&list->metric_title);
-    list->grid = (nl_grid){list->columns, COLUMNS};
+    list->grid = (nl_grid){.columns = list->columns, .column_count = COLUMNS};
     return nl_by_name_make(&list->tables, view->profile, nl_view_metric(view)) &&
            (list->rows = nl_zeroed((size_t)view->profile->names.count + list->tables.edges.count, sizeof *list->rows));
 }
@@ -102,7 +103,8 @@ bool nl_write_flat(FILE *file, const nl_view *view)
             (view->filter && !nl_text_matches(nl_text_of(profile, profile->names.items[name].text), view->filter)))
             continue;
         if (nl_total_is_shown(total, threshold_ns))
-            list.rows[count++] = (nl_weighted){weight_of(total, view->sort ? view->sort : NL_BY_SELF, name), name};
+            list.rows[count++] =
+                (nl_weighted){.weight = weight_of(total, view->sort ? view->sort : NL_BY_SELF, name), .index = name};
         else
             hidden++;
     }
@@ -121,8 +123,9 @@ static void add_edges(listing *list, uint32_t name, bool are_callers)
     for (uint32_t i = 0; i < list->tables.edges.count; i++) {
         const nl_edge *edge = &list->tables.edges.items[i];
         if ((are_callers ? edge->callee : edge->caller) == name)
-            list->rows[count++] =
-                (nl_weighted){weight_of(&edge->total, list->view->sort, are_callers ? edge->caller : edge->callee), i};
+            list->rows[count++] = (nl_weighted){
+                .weight = weight_of(&edge->total, list->view->sort, are_callers ? edge->caller : edge->callee),
+                .index = i};
     }
     nl_sort_weighted(list->rows, count);
     if (count)

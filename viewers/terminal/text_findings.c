@@ -27,10 +27,13 @@ static bool write_sentences(FILE *file, const nl_view *view, uint32_t most, cons
 static bool write_efficiencies(FILE *file, const nl_view *view)
 {
     enum { STAGE, ELAPSED, BALANCE, COMMUNICATION, PARALLEL, COLUMNS };
-    static const nl_column columns[COLUMNS] = {
-        {"efficiency"}, {"elapsed"}, {"load balance"}, {"communication"}, {"parallel"}};
+    static const nl_column columns[COLUMNS] = {{.title = "efficiency"},
+                                               {.title = "elapsed"},
+                                               {.title = "load balance"},
+                                               {.title = "communication"},
+                                               {.title = "parallel"}};
     const nl_profile *profile = view->profile;
-    nl_grid grid = {columns, COLUMNS};
+    nl_grid grid = {.columns = columns, .column_count = COLUMNS};
     uint32_t *order = nl_tree_order(view);
     if (!order)
         return false;

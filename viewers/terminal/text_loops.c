@@ -36,7 +36,7 @@ static bool add_routes(nl_string *line, const nl_profile *profile, const nl_loop
     if (!routes)
         return false;
     for (uint32_t i = 0, at = loop->routes.first; i < loop->routes.count; i++, at++)
-        routes[i] = (nl_weighted){(double)profile->routes.items[at].passes, at};
+        routes[i] = (nl_weighted){.weight = (double)profile->routes.items[at].passes, .index = at};
     nl_sort_weighted(routes, loop->routes.count);
     nl_u128 rest = loop->passes;
     for (uint32_t i = 0; i < NL_MIN(loop->routes.count, MOST_ROUTES_SHOWN); i++) {

@@ -13,13 +13,13 @@
 enum { METRIC, LABEL, TOTAL, RATE, MAX, MAX_RANK, WHERE, COLUMNS };
 
 static const nl_column columns[COLUMNS] = {
-    [METRIC] = {"metric"},
-    [LABEL] = {"", 4, true},
-    [TOTAL] = {"total"},
-    [RATE] = {"rate"},
-    [MAX] = {"most", 3},
-    [MAX_RANK] = {"on rank", 3},
-    [WHERE] = {"most of it in", 1, true},
+    [METRIC] = {.title = "metric"},
+    [LABEL] = {.title = "", .spare = 4, .is_words = true},
+    [TOTAL] = {.title = "total"},
+    [RATE] = {.title = "rate"},
+    [MAX] = {.title = "most", .spare = 3},
+    [MAX_RANK] = {.title = "on rank", .spare = 3},
+    [WHERE] = {.title = "most of it in", .spare = 1, .is_words = true},
 };
 
 /* A counter's largest self amount. For a gauge, the deepest path that reaches the maximum. */
@@ -81,7 +81,7 @@ static void add_figures(nl_grid *grid, const nl_profile *profile, uint32_t index
 bool nl_write_metrics(FILE *file, const nl_view *view)
 {
     const nl_profile *profile = view->profile;
-    nl_grid grid = {columns, COLUMNS};
+    nl_grid grid = {.columns = columns, .column_count = COLUMNS};
     const char *previous = "";
     for (uint32_t i = 0; i < profile->metrics.count; i++) {
         if (!nl_profile_holds_metric(profile, i))

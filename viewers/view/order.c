@@ -53,7 +53,7 @@ uint32_t *nl_tree_order(const nl_view *view)
     for (uint32_t at = 0; order && children && at < profile->nodes.count; at++) {
         uint32_t count = 0, next = at + 1, parent = order[at];
         NL_EACH_CHILD (child, profile, parent)
-            children[count++] = (nl_weighted){weight_of(view, child, metric), child};
+            children[count++] = (nl_weighted){.weight = weight_of(view, child, metric), .index = child};
         nl_sort_weighted(children, count);
         NL_EACH (const nl_weighted, child, children, count) {
             order[next] = child->index;

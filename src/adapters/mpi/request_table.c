@@ -6,7 +6,7 @@
 enum { FIRST_SLOTS = 256 };
 
 static nl_request *_Atomic first_slots[FIRST_SLOTS];
-static nl_request_index first_index = {FIRST_SLOTS - 1, first_slots};
+static nl_request_index first_index = {.mask = FIRST_SLOTS - 1, .slots = first_slots};
 nl_request_index *_Atomic nl_request_table = &first_index;
 
 static void place(nl_request_index *index, nl_request *entry)
@@ -26,7 +26,7 @@ static bool make_room(size_t entries)
     nl_request_index *larger = calloc(1, sizeof *larger + size * sizeof *larger->slots);
     if (!larger)
         return false;
-    *larger = (nl_request_index){size - 1, (void *)(larger + 1), old};
+    *larger = (nl_request_index){.mask = size - 1, .slots = (void *)(larger + 1), .outgrown = old};
     for (size_t slot = 0; slot <= old->mask; slot++)
         if (old->slots[slot])
             place(larger, old->slots[slot]);
@@ -41,7 +41,7 @@ nl_request *nl_request_add(MPI_Request handle)
     pthread_mutex_lock(&lock);
     nl_request *entry = make_room(count + 1) ? malloc(sizeof *entry) : NULL;
     if (entry) {
-        *entry = (nl_request){handle};
+        *entry = (nl_request){.handle = handle};
         place(nl_request_table, entry);
         count++;
     }

@@ -10,6 +10,6 @@ void nl_sizes_learn(void)
     for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
         MPI_Count size;
         if (PMPI_Type_size_x(types[i], &size) == MPI_SUCCESS)
-            *nl_slot_of_type(types[i]) = (struct nl_known_type){types[i], size};
+            *nl_slot_of_type(types[i]) = (struct nl_known_type){.type = types[i], .size = size};
     }
 }

@@ -12,10 +12,12 @@ static nestlog_metric counter(const char *path, const char *unit, const char *la
 void nl_traffic_register(void)
 {
     nl_traffic_metrics = (struct nl_traffic_metrics){
-        counter("mpi/messages_sent", NULL, "Messages sent", "Point-to-point sends and one-sided updates"),
-        counter("mpi/bytes_sent", "B", "Bytes sent", "What the program handed to MPI, file writes included"),
-        counter("mpi/bytes_received", "B", "Bytes received", "What MPI handed to the program, file reads included"),
-        counter("mpi/reductions", NULL, "Reductions", "Reductions and scans, once on each rank that takes part")};
+        .messages = counter("mpi/messages_sent", NULL, "Messages sent", "Point-to-point sends and one-sided updates"),
+        .sent = counter("mpi/bytes_sent", "B", "Bytes sent", "What the program handed to MPI, file writes included"),
+        .received =
+            counter("mpi/bytes_received", "B", "Bytes received", "What MPI handed to the program, file reads included"),
+        .reductions =
+            counter("mpi/reductions", NULL, "Reductions", "Reductions and scans, once on each rank that takes part")};
 }
 
 /* --- Communicators --- */
@@ -111,7 +113,8 @@ nl_traffic nl_traffic_of_reduce(const nl_blocks *block, int root, MPI_Comm comm)
     if (root == MPI_PROC_NULL)
         return nl_no_traffic();
     MPI_Count bytes = bytes_at(block, 0);
-    return (nl_traffic){is_member(root) ? bytes : 0, is_root(root, comm) ? bytes : 0, .is_reduction = true};
+    return (nl_traffic){
+        .sent = is_member(root) ? bytes : 0, .received = is_root(root, comm) ? bytes : 0, .is_reduction = true};
 }
 
 nl_traffic nl_traffic_of_exscan(const nl_blocks *block, MPI_Comm comm)
@@ -126,7 +129,8 @@ nl_traffic nl_traffic_of_reduce_scatter(const nl_blocks *blocks, MPI_Comm comm)
 {
     int size = 0; /* of its own group, on an intercommunicator too */
     PMPI_Comm_size(comm, &size);
-    return (nl_traffic){bytes_of_first(blocks, size), bytes_at(blocks, own_rank(comm)), .is_reduction = true};
+    return (nl_traffic){
+        .sent = bytes_of_first(blocks, size), .received = bytes_at(blocks, own_rank(comm)), .is_reduction = true};
 }
 
 /* In place, a rank's own block is described only among everyone's. */
@@ -137,26 +141,26 @@ static MPI_Count own_bytes(bool in_place, const nl_blocks *own, const nl_blocks 
 
 nl_traffic nl_traffic_of_gather(bool in_place, const nl_blocks *out, const nl_blocks *in, int root, MPI_Comm comm)
 {
-    return (nl_traffic){is_member(root) ? own_bytes(in_place, out, in, comm) : 0,
-                        is_root(root, comm) ? bytes_of_first(in, peers(comm)) : 0};
+    return (nl_traffic){.sent = is_member(root) ? own_bytes(in_place, out, in, comm) : 0,
+                        .received = is_root(root, comm) ? bytes_of_first(in, peers(comm)) : 0};
 }
 
 nl_traffic nl_traffic_of_scatter(bool in_place, const nl_blocks *out, const nl_blocks *in, int root, MPI_Comm comm)
 {
     nl_traffic reverse = nl_traffic_of_gather(in_place, in, out, root, comm);
-    return (nl_traffic){reverse.received, reverse.sent};
+    return (nl_traffic){.sent = reverse.received, .received = reverse.sent};
 }
 
 nl_traffic nl_traffic_of_allgather(bool in_place, const nl_blocks *out, const nl_blocks *in, MPI_Comm comm)
 {
-    return (nl_traffic){own_bytes(in_place, out, in, comm), bytes_of_first(in, peers(comm))};
+    return (nl_traffic){.sent = own_bytes(in_place, out, in, comm), .received = bytes_of_first(in, peers(comm))};
 }
 
 nl_traffic nl_traffic_of_alltoall(bool in_place, const nl_blocks *out, const nl_blocks *in, MPI_Comm comm)
 {
     int count = peers(comm);
     MPI_Count received = bytes_of_first(in, count);
-    return (nl_traffic){in_place ? received : bytes_of_first(out, count), received};
+    return (nl_traffic){.sent = in_place ? received : bytes_of_first(out, count), .received = received};
 }
 
 /* --- Neighbourhood collectives --- */
@@ -192,7 +196,7 @@ nl_traffic nl_traffic_of_neighbor_alltoall(const nl_blocks *out, const nl_blocks
         PMPI_Graph_neighbors_count(comm, own_rank(comm), &sources);
         dests = sources;
     }
-    return (nl_traffic){bytes_of_first(out, dests), bytes_of_first(in, sources)};
+    return (nl_traffic){.sent = bytes_of_first(out, dests), .received = bytes_of_first(in, sources)};
 }
 
 nl_traffic nl_traffic_of_neighbor_allgather(const nl_blocks *out, const nl_blocks *in, MPI_Comm comm)

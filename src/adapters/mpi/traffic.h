@@ -105,7 +105,7 @@ static inline nl_traffic nl_traffic_of_write(const nl_blocks *block)
 static inline nl_traffic nl_traffic_of_allreduce(const nl_blocks *block)
 {
     MPI_Count bytes = nl_bytes(block->count, block->type);
-    return (nl_traffic){bytes, bytes, .is_reduction = true};
+    return (nl_traffic){.sent = bytes, .received = bytes, .is_reduction = true};
 }
 
 nl_traffic nl_traffic_of_get(const nl_blocks *block, int target);
