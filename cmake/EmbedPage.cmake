@@ -2,54 +2,33 @@
 # cmake -DFOLDER=viewers/browser -DOUTPUT=FILE -P EmbedPage.cmake
 cmake_minimum_required(VERSION 3.21)
 
-# Every report carries the page, so comments and indentation are left out. No string may look like a comment.
-function(read_bare file result)
-    file(READ ${file} text)
-    string(REGEX REPLACE "/\\*[^*]*\\*+([^/*][^*]*\\*+)*/" "" text "\n${text}")
-    string(REGEX REPLACE "[ \n]// [^\n]*" "" text "${text}")
-    string(REGEX REPLACE "[ \r]*\n[ \r\n]*" "\n" text "${text}")
-    set(${result} "${text}" PARENT_SCOPE)
-endfunction()
+# An import, less the semicolon, which CMake would take for the end of an item.
+set(import_pattern "\nimport {[^}]*} from \"[^\"]*\"")
 
-# Drops the white space around punctuation. On each line it stops at the first template or regular expression.
-function(squeeze variable)
-    set(code "\n([^\n\"'`/]|\"[^\n\"\\]*\")*")
-    set(mark "[,:;=?&|{}()<>*[]")
-    set(text "${${variable}}")
-    while(NOT text STREQUAL before)
-        set(before "${text}")
-        string(REGEX REPLACE "(${code}${mark}) " "\\1" text "${text}")
-        string(REGEX REPLACE "(${code}) (${mark})" "\\1\\3" text "${text}")
-    endwhile()
-    string(REGEX REPLACE "([,;{(])\n" "\\1" text "${text}")
-    string(REGEX REPLACE "\n([]}).?:])" "\\1" text "${text}")
-    set(${variable} "${text}" PARENT_SCOPE)
-endfunction()
-
-# Appends a module to `page`, after those that it imports. Joined, the modules share one scope.
+# Appends a module to `page`, after those that it imports. Joined, the modules share one scope, so the words
+# that carry names between them go. Nothing else changes.
 function(add_module file)
     file(REAL_PATH ${file} file)
     if(file IN_LIST added)
         return()
     endif()
     list(APPEND added ${file})
-    read_bare(${file} text)
+    file(READ ${file} text)
+    string(PREPEND text "\n")
     cmake_path(GET file PARENT_PATH folder)
-    string(REGEX MATCHALL "\nimport [^;]*" imports "${text}")
+    string(REGEX MATCHALL "${import_pattern}" imports "${text}")
     foreach(import IN LISTS imports)
         string(REGEX MATCH "\"(.*)\"" quoted "${import}")
         add_module(${folder}/${CMAKE_MATCH_1})
     endforeach()
-    string(REGEX REPLACE "\nimport [^;]*;" "" text "${text}")
+    string(REGEX REPLACE "${import_pattern};" "" text "${text}")
     string(REPLACE "\nexport " "\n" text "${text}")
-    squeeze(text)
     set(page "${page}${text}" PARENT_SCOPE)
     set(added ${added} PARENT_SCOPE)
 endfunction()
 
-read_bare(${FOLDER}/style.css style)
-string(REGEX REPLACE "([:;,{])[ \n]" "\\1" style "${style}")
-string(REGEX REPLACE "[; ]([{}])" "\\1" style "${style}")
+file(READ ${FOLDER}/style.css style)
+string(REGEX REPLACE "[\\`$]" "\\\\\\0" style "${style}") # for a template literal
 # In a strict block, a name that two modules declare is a syntax error and not a silent replacement.
 set(page "\"use strict\";\n{\nconst STYLE = `${style}`;")
 add_module(${FOLDER}/main.js)

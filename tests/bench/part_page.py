@@ -23,7 +23,7 @@ def run():
     with tempfile.TemporaryDirectory(prefix="nestlog-bench-") as folder:
         files = [Path(folder) / name for name in ("run.xml", "run.html")]
         harness.run([harness.BUILD / "tests/scale/simulate", RANKS, PATHS, "equal", ",".join(map(str, files))])
-        show("the page's own code", len(files[1].read_bytes().partition(b"<script>")[2]) / 1e3, "kB", at_most=100)
+        show("the page's own code", len(files[1].read_bytes().partition(b"<script>")[2]) / 1e3, "kB", at_most=400)
         for file in files:
             ms = measure(file)
             print(f"{file.name}: {PATHS:,} paths on {RANKS} ranks, {file.stat().st_size / 1e6:.0f} MB")

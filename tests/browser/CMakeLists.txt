@@ -1,3 +1,5 @@
+nl_python_test(browser/embed)
+
 find_program(NESTLOG_NODE node)
 find_program(NESTLOG_CHROMIUM NAMES chromium chromium-browser google-chrome)
 if(NOT NESTLOG_NODE OR NOT NESTLOG_CHROMIUM OR NOT EXISTS ${PROJECT_SOURCE_DIR}/node_modules/playwright-core)

@@ -6,9 +6,9 @@ import { SAMPLES, assertHolds, pageTest } from "./support.js";
 
 const MARKUP = "<img src=x onerror=document.title='run'>";
 
-test("the page's own code is under 100 kB", () => {
+test("the page's own code is under 400 kB", () => {
   const [, script] = readFileSync(`${SAMPLES}/job.html`, "latin1").split("<script>");
-  assert.ok(script.length > 10_000 && script.length < 100_000, `it has ${script.length} bytes`);
+  assert.ok(script.length > 10_000 && script.length < 400_000, `it has ${script.length} bytes`);
 });
 
 pageTest("the XML needs no XSLT", "job.xml", async (reader) => {
