@@ -5,8 +5,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 # for the builds with those sanitizers.
 function(nl_python_test name)
     string(REPLACE "/" "/test_" file ${name}.py)
-    add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest ${file} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tests)
-    set_tests_properties(${name} PROPERTIES TIMEOUT 900 LABELS "${ARGN}"
+    add_test(NAME ${name} COMMAND Python3::Interpreter -B -m support.runner ${file} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tests)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77 LABELS "${ARGN}"
         ENVIRONMENT "NESTLOG_BUILD=${PROJECT_BINARY_DIR};NESTLOG_MPIEXEC=${MPIEXEC_EXECUTABLE}")
 endfunction()
 
@@ -33,6 +33,8 @@ endfunction()
 add_executable(play support/play.c)
 target_compile_definitions(play PRIVATE _GNU_SOURCE)
 target_link_libraries(play nestlog Threads::Threads m)
+
+nl_python_test(support/runner)
 
 foreach(folder bench unit mpi scale command faults adapters browser install docs)
     add_subdirectory(${folder})

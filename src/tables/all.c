@@ -11,6 +11,9 @@ NL_RUN_TABLES(DECLARE_RUN_TABLE)
 const nl_node_table *const nl_node_tables[] = {NL_NODE_TABLES(ADDRESS) NULL};
 const nl_run_table *const nl_run_tables[] = {NL_RUN_TABLES(ADDRESS) NULL};
 
+/* No transform copies a node whole, so a field that no table knows of would stay zero. */
+_Static_assert(offsetof(nl_node, positions) == 372, "give a new field to each part of a table, then change this");
+
 static const nl_profile no_profile;
 static const nl_node no_node;
 const nl_source nl_no_source = {.profile = &no_profile, .node = &no_node};

@@ -21,7 +21,8 @@ class Melt(profiled.Case):
             self.skipTest("needs Debian's lammps and lammps-examples")
         if self.mpi_of(shutil.which("lmp")) != self.mpi_of(profiled.PROGRAMS / "plain"):
             self.skipTest("LAMMPS uses another MPI than this build")
-        auditor = self.program("libcount_calls.so", "the independent count needs x86-64 or AArch64")
+        auditor = self.program("libcount_calls.so",
+                               "this machine is not x86-64 or AArch64, as the independent count needs")
         alone = self.run_here("env", f"LD_AUDIT={auditor}", "COUNT_CALLS_FROM=liblammps", *MELT, ranks=2)
         counted = [collections.Counter(name for name in path.read_text().split() if not NOT_RECORDED.fullmatch(name))
                    for path in self.folder.glob("calls.*")]

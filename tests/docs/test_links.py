@@ -3,7 +3,8 @@ import unittest
 
 from support.harness import SOURCE
 
-PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").glob("*.md"))]
+MANUAL = sorted((SOURCE / "docs").glob("*.md"))
+PAGES = [SOURCE / "README.md", SOURCE / "CONTRIBUTING.md", *MANUAL]
 
 
 def prose(page):
@@ -26,5 +27,5 @@ class Links(unittest.TestCase):
         self.assertEqual(broken, [])
 
     def test_the_readme_lists_every_page(self):
-        listed = re.findall(r"^\| \[.*\]\(docs/(.*\.md)\)", PAGES[0].read_text(), re.MULTILINE)
-        self.assertEqual(sorted(listed), [page.name for page in PAGES[1:]])
+        listed = re.findall(r"^\| \[.*\]\(docs/(\S*\.md)\)", PAGES[0].read_text(), re.MULTILINE)
+        self.assertEqual(sorted(listed), [page.name for page in MANUAL])

@@ -1,4 +1,4 @@
-foreach(name churn excess)
+foreach(name churn excess spool_layout)
     add_executable(${name} ${name}.c)
     target_link_libraries(${name} nestlog nl_common)
 endforeach()

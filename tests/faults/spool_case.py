@@ -1,15 +1,34 @@
 """What the tests of the spool share. Every job spools to the folder "spool"."""
+import json
 import os
 import signal
+import struct
 import subprocess
 import time
 
-from support.harness import BUILD, ENVIRONMENT, MPIEXEC, NESTLOG, SECOND, TIMEOUT, Case, started
+from support.harness import BUILD, ENVIRONMENT, MPIEXEC, NESTLOG, SECOND, TIMEOUT, Case, run, started
 
 CHURN = BUILD / "tests/churn"
 NEVER_US = TIMEOUT * 10**6
 # So that a sanitizer lets these signals end the process, as they would a user's.
 PLAIN_DEATH = {name: "detect_leaks=0:handle_segv=0" for name in ("ASAN_OPTIONS", "TSAN_OPTIONS")}
+
+
+def header_field(content, name, code):
+    """Of a spool file. `code` is that of the module struct."""
+    return struct.unpack_from(code, content, offsets_of(name)[0])[0]
+
+
+def with_header_field(content, name, code, value):
+    changed = bytearray(content)
+    for offset in offsets_of(name):
+        struct.pack_into(code, changed, offset, value)
+    return bytes(changed)
+
+
+def offsets_of(name):
+    """A field of the heartbeat has two."""
+    return json.loads(run([BUILD / "tests/spool_layout"]).stdout)[name]
 
 
 def killed(script):

@@ -13,7 +13,15 @@ KILLS = int(os.environ.get("NESTLOG_KILLS", 200))
 class Churn(SpoolCase):
     def setUp(self):
         super().setUp()
+        self.start_afresh()
+
+    def start_afresh(self):
+        shutil.rmtree(self.folder / "spool", ignore_errors=True)
         (self.folder / "witness").write_bytes(bytes(24))
+
+    def stop(self, process):
+        process.kill()
+        process.wait()
 
     def witness(self):
         """The calls that have ended, and whether init has."""
@@ -26,20 +34,26 @@ class Churn(SpoolCase):
         return sum(int(line.split(",", 7)[6]) for line in result.stdout.splitlines() if "/leaf " in line)
 
     def test_a_kill_at_any_moment_loses_no_finished_call(self):
-        moments, sizes = random.Random(1), set()
+        moments = random.Random(1)
         for _ in range(KILLS):
             microseconds = int(50 * 1000**moments.random())
             with self.subTest(microseconds=microseconds):
-                shutil.rmtree(self.folder / "spool", ignore_errors=True)
-                (self.folder / "witness").write_bytes(bytes(24))
+                self.start_afresh()
                 self.run_here(CHURN, "witness", microseconds, env={"NESTLOG_SPOOL": "spool"}, status=-signal.SIGKILL)
                 calls, is_started = self.witness()
                 if is_started:  # each thread may be in one more, and the worker may have been in one during init
                     self.assertIn(self.recovered_calls() - calls, range(-1, 3))
-                    sizes.add(self.spool_files()[0].stat().st_size)
                 else:
                     self.assertIn(self.nestlog("recover", "spool", status=None).returncode, (0, 2))
-        self.assertGreater(len(sizes), 1, "no kill came after the file had grown")
+
+    def test_nor_does_a_kill_just_as_the_file_has_grown(self):
+        for size in 1 << 19, 1 << 20, 1 << 21, 1 << 22:
+            process = self.start(CHURN, "witness", NEVER_US)
+            self.eventually(self.witness, lambda seen: seen[1], pause=0)
+            self.eventually(self.spool_files()[0].stat, lambda status: status.st_size > size, pause=0)
+            self.stop(process)
+            self.assertIn(self.recovered_calls() - self.witness()[0], range(-1, 3))
+            self.start_afresh()
 
     def test_a_job_can_be_read_while_it_grows(self):
         for _ in range(KILLS // 20):
@@ -48,7 +62,5 @@ class Churn(SpoolCase):
             for _ in range(2):
                 before, calls, after = self.witness()[0], self.recovered_calls(), self.witness()[0]
                 self.assertTrue(before - 3 <= calls <= after + 2, (before, calls, after))
-            process.kill()
-            process.wait()
-            shutil.rmtree(self.folder / "spool")
-            (self.folder / "witness").write_bytes(bytes(24))
+            self.stop(process)
+            self.start_afresh()

@@ -1,9 +1,8 @@
 """nestlog recover."""
 import os
 import signal
-import struct
 
-from faults.spool_case import SpoolCase, killed, many_paths, stuck_job
+from faults.spool_case import SpoolCase, header_field, killed, many_paths, stuck_job, with_header_field
 from support.harness import SECOND, Script, alone, said, started
 
 
@@ -132,16 +131,15 @@ class Damage(SpoolCase):
         self.spooled(killed(started().call("work", 0, 5).barrier()), 3)
         first, file, _ = self.spool_files()
         whole = file.read_bytes()
-        first_block, = struct.unpack_from("I", whole, 12)
+        first_block, version = (header_field(whole, name, "I") for name in ("first_block", "version"))
         damages = [
             (b"", "it is cut short"),
             (whole[:len(whole) // 2], "it is cut short"),
             (b"x" * len(whole), "it does not start as a spool file does"),
-            (whole[:8] + struct.pack("I", 99) + whole[12:],
-             "its layout is version 99, not 1; use the nestlog that the job ran with"),
+            (with_header_field(whole, "version", "I", 99),
+             f"its layout is version 99, not {version}; use the nestlog that the job ran with"),
             (whole[:first_block].ljust(len(whole), b"\0"), "the recording is damaged"),
-            (whole[:72] + struct.pack("d", 1e200) + whole[80:120] + struct.pack("d", 1e200) + whole[128:],
-             "the recording is damaged"),  # the length of a tick, in both beats
+            (with_header_field(whole, "ns_per_tick", "d", 1e200), "the recording is damaged"),
             (first.read_bytes(), "it is from another rank or job than its name says")]
         for content, cause in damages:
             file.write_bytes(content)

@@ -141,7 +141,7 @@ class NoRoom(SpoolCase):
                 'mount -t tmpfs -o size=1m none spool && "$@" && ls spool', "-"]
         (self.folder / "spool").mkdir()
         if not shutil.which("unshare") or self.run_here(*disk, "true", status=None).returncode:
-            self.skipTest("this user may not mount a small disk")
+            self.skipTest("this machine does not let the user mount a small disk")
         (self.folder / "script").write_text("".join(many_paths(alone(), 30000).finalize().lines))
         result = self.run_here(*disk, self.player, "script",
                                env={"NESTLOG_SPOOL": "spool", "NESTLOG_OUTPUT": "run.csv"})

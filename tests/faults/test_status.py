@@ -1,7 +1,7 @@
 """nestlog status."""
-import struct
+import time
 
-from faults.spool_case import SpoolCase, killed, many_paths, stuck_job
+from faults.spool_case import SpoolCase, killed, many_paths, stuck_job, with_header_field
 from support.harness import NESTLOG, SECOND, TIMEOUT, alone, started
 
 
@@ -32,11 +32,9 @@ class Status(SpoolCase):
 
     def test_the_rank_that_fell_silent_first_is_named(self):
         self.spooled(killed(started().barrier()), 3)
+        now = int(time.time())
         for file, seconds in zip(self.spool_files(), (100, 500, 100)):
-            content = bytearray(file.read_bytes())
-            for heard_at in 88, 136:  # in both beats of nl_spool_header
-                struct.pack_into("q", content, heard_at, struct.unpack_from("q", content, heard_at)[0] - seconds)
-            file.write_bytes(content)
+            file.write_bytes(with_header_field(file.read_bytes(), "heard", "q", now - seconds))
         self.assertRegex(self.status(), r"ranks 0-2: last heartbeat 1\d\d s ago; dead or stopped; "
                                         r"rank 1 was the first, 5\d\d s ago\n")
 

@@ -97,9 +97,11 @@ class BuiltIn(Case):
 class Papi(Case):
     def setUp(self):
         super().setUp()
-        complaints = said(self.play(alone(), outputs="none", NESTLOG_METRICS=TASK_CLOCK))
-        if complaints:
-            self.skipTest(complaints[0])
+        if not (BUILD / "tests/papi_by_itself").exists():
+            self.skipTest("this build has no PAPI")
+        result = self.run_here(BUILD / "tests/papi_by_itself", TASK_CLOCK.partition("/")[2], status=None)
+        if result.returncode:
+            self.skipTest(f"this machine does not let PAPI count: {result.stdout.strip()}")
 
     def assert_counts_work(self, script, thread=0):
         script.on(thread=thread).begin("work").spin(0.05).end("work")

@@ -9,11 +9,11 @@ function(nl_unit_test name)
     add_executable(unit_${name} ${name}.c ${NL_LIBRARY_OBJECTS})
     target_link_libraries(unit_${name} unit_support)
     add_test(NAME unit/${name} COMMAND unit_${name})
-    set_tests_properties(unit/${name} PROPERTIES TIMEOUT 300 LABELS "${ARGN}"
+    set_tests_properties(unit/${name} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77 LABELS "${ARGN}"
         ENVIRONMENT "NESTLOG=;NESTLOG_OUTPUT=;NESTLOG_DETAIL=;NESTLOG_THRESHOLD=")
 endfunction()
 
-foreach(name amounts costs fallback_clock digits limits loops merge misuse nesting no_memory pair_map ranks registry)
+foreach(name amounts costs fallback_clock digits limits loops merge misuse nesting no_memory pair_map ranks registry tables)
     nl_unit_test(${name} sanitize)
 endforeach()
 foreach(name control fast_path statistics threads)
@@ -22,3 +22,4 @@ endforeach()
 target_link_options(unit_costs PRIVATE LINKER:--wrap=calloc,--wrap=realloc,--wrap=pthread_mutex_lock)
 target_link_options(unit_fallback_clock PRIVATE LINKER:--wrap=fopen,--wrap=clock_gettime)
 target_link_options(unit_no_memory PRIVATE LINKER:--wrap=calloc,--wrap=realloc)
+target_link_libraries(unit_tables nl_readers)

@@ -145,5 +145,7 @@ int main(void)
         recording_test(the_fast_paths_agree_with_the_slow_on_the_main_thread),
         recording_test(the_fast_paths_agree_with_the_slow_on_a_worker),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    enum { SKIPPED = 77 };
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    return !failures && nl_clock_default().now_ns ? SKIPPED : failures;
 }

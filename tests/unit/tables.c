@@ -1,0 +1,137 @@
+/* What holds for every table, whichever there are. A new one must be given something to hold
+ * in record_everything, or the first test fails. */
+#include "support.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "readers/read.h"
+#include "record/capture.h"
+#include "transform/merge.h"
+#include "transform/one_rank.h"
+#include "transform/prune.h"
+#include "transform/renumber.h"
+
+static void on_the_worker(void)
+{
+    call("kernel", 30, 31);
+}
+
+static void record_everything(int size)
+{
+    nestlog_set_metadata("grid", "fine");
+    begin_at(0, "[solve]");
+    for (int pass = 0; pass < 2; pass++) {
+        nestlog_iteration();
+        begin_at(10 * pass, "step");
+        nestlog_flops(size);
+        nestlog_add(nestlog_gauge("held", NULL), size + pass);
+        end_at(10 * pass + size + pass, "step");
+    }
+    on_a_thread(on_the_worker);
+    begin_at(40, "open");
+    at(50);
+}
+
+static nl_profile *rank_of_size(int rank, int size)
+{
+    record_everything(size);
+    nl_snapshot_options options = {.rank = rank, .keeps_rows = true, .is_recovered = true};
+    nl_profile *own = nl_capture(options, &(nl_error){0});
+    stop_recording(NULL);
+    start_recording(NULL);
+    return own;
+}
+
+static nl_profile *two_ranks(int first, int second)
+{
+    return nl_merge(rank_of_size(first, 2), rank_of_size(second, 5));
+}
+
+/* The XML shows what a table holds, and the counts what it might fail to write. Frees both. */
+static void assert_same(nl_profile *actual, nl_profile *expected)
+{
+    char *left = written(actual, "xml"), *right = written(expected, "xml");
+    assert_string_equal(left, right);
+#define BOTH_OR_NEITHER(type, array) assert_int_equal(!actual->array.count, !expected->array.count);
+    NL_PROFILE_ARRAYS(BOTH_OR_NEITHER)
+    free(left);
+    free(right);
+    nestlog_profile_free(actual);
+    nestlog_profile_free(expected);
+}
+
+TEST(a_snapshot_fills_every_array_and_a_merge_keeps_it)
+{
+    nl_profile *both = two_ranks(0, 1);
+#define IS_FILLED(type, array) assert_int_not_equal(both->array.count, 0);
+    NL_PROFILE_ARRAYS(IS_FILLED)
+    nestlog_profile_free(both);
+}
+
+TEST(a_copy_loses_nothing)
+{
+    nl_profile *both = two_ranks(3, 8);
+    assert_same(nl_prune(both, (nl_selection){0}), both);
+}
+
+TEST(writing_and_reading_loses_nothing)
+{
+    nl_profile *both = two_ranks(3, 8);
+    char *text = written(both, "xml");
+    FILE *file = fmemopen(text, strlen(text), "r");
+    assert_same(nl_read_stream(file, "written", (nl_read_options){0}, &(nl_error){0}), both);
+    fclose(file);
+    free(text);
+}
+
+TEST(renumbering_gives_what_other_ranks_would_have_recorded)
+{
+    nl_profile *both = two_ranks(3, 8);
+    assert_true(nl_renumber(both, 20));
+    assert_same(both, two_ranks(20, 21));
+}
+
+TEST(one_rank_of_a_merge_owes_nothing_to_the_other)
+{
+    nl_profile *both = two_ranks(3, 8), *alone = rank_of_size(8, 5);
+    assert_same(nl_one_rank(both, 8), nl_one_rank(alone, 8));
+    nestlog_profile_free(both);
+    nestlog_profile_free(alone);
+}
+
+static nl_profile *folded(nl_profile *whole)
+{
+    nl_profile *top = nl_prune(whole, (nl_selection){.levels = 2});
+    nestlog_profile_free(whole);
+    return top;
+}
+
+TEST(folding_before_a_merge_gives_the_same_figures_as_after_it)
+{
+    nl_profile *before = nl_merge(folded(rank_of_size(0, 2)), folded(rank_of_size(1, 5)));
+    nl_profile *after = folded(two_ranks(0, 1));
+    static const char *const formats[] = {"csv", "ranks-csv", "folded"};
+    for (size_t i = 0; i < NL_COUNT(formats); i++) {
+        char *left = written(before, formats[i]), *right = written(after, formats[i]);
+        assert_string_equal(left, right);
+        free(left);
+        free(right);
+    }
+    assert_real_equal(nestlog_node_metric(after, nestlog_profile_find(after, "solve/other"), "flops", NESTLOG_SUM), 14);
+    nestlog_profile_free(before);
+    nestlog_profile_free(after);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        recording_test(a_snapshot_fills_every_array_and_a_merge_keeps_it),
+        recording_test(a_copy_loses_nothing),
+        recording_test(writing_and_reading_loses_nothing),
+        recording_test(renumbering_gives_what_other_ranks_would_have_recorded),
+        recording_test(one_rank_of_a_merge_owes_nothing_to_the_other),
+        recording_test(folding_before_a_merge_gives_the_same_figures_as_after_it),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
