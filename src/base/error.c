@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/descriptors.h"
 #include "base/guest.h"
 #include "base/text.h"
 
@@ -34,7 +35,7 @@ void nl_say(const char *format, ...)
         if (*byte < ' ' || *byte > '~')
             *byte = '?';
     nl_guest guest = nl_guest_enter();
-    fprintf(stderr, "nestlog: %s\n", shown.failed ? line : nl_string_text(&shown));
+    nl_write_line(shown.failed ? line : nl_string_text(&shown));
     nl_guest_leave(&guest);
     free(shown.items);
 }

@@ -1,5 +1,6 @@
 /* Replaces itself with the program, so that its output, exit status and signals are its own. */
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -17,6 +18,17 @@ static bool check_formats(const char *list, nl_error *error)
             nl_output_check(output, error);
     nl_outputs_free(&outputs);
     return error->status == NESTLOG_OK;
+}
+
+static bool announce(nl_error *error)
+{
+    const char *list = getenv("NESTLOG_OUTPUT");
+    char folder[PATH_MAX];
+    nl_outputs outputs = nl_outputs_parse(list ? list : "", getcwd(folder, sizeof folder) ? folder : "", 0);
+    const nl_output *first = nl_outputs_first_file(&outputs);
+    bool done = nl_launch_announce(getpid(), first ? first->path : "");
+    nl_outputs_free(&outputs);
+    return done || nl_fail_memory(error);
 }
 
 /* Without the option, the user's own setting stays. */
@@ -39,7 +51,7 @@ nl_outcome nl_verb_run(const nl_request *request, nl_error *error)
     if (check_formats(nl_string_text(&request->outputs), error) &&
         pass_on("NESTLOG_OUTPUT", request->outputs.items, error) &&
         pass_on("NESTLOG_SYNC", request->sync ? "1" : NULL, error) && pass_on("NESTLOG_SPOOL", request->spool, error) &&
-        nl_attach_adapters(error)) {
+        announce(error) && nl_attach_adapters(error)) {
         execvp(request->words[0], request->words);
         explain_failure(request->words[0], errno, error);
     }

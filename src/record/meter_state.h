@@ -2,6 +2,7 @@
 #ifndef NL_RECORD_METER_STATE_H
 #define NL_RECORD_METER_STATE_H
 
+#include "base/descriptors.h"
 #include "nestlog/record.h"
 
 enum { NL_MAX_PAPI_EVENTS = 16, NL_PAPI_NAME_BYTES = 128, NL_MAX_METERS = 32 };
@@ -13,8 +14,10 @@ typedef struct {
         uint32_t reading;
         int64_t last;
     } meters[NL_MAX_METERS];
-    int io_file, papi_set;
-    int64_t io_own_bytes; /* read by the meter itself */
+    nl_held_file io_file;
+    int papi_set;
+    nl_held_file papi_witness; /* opened beside PAPI's descriptors: if the program closes them, it is gone too */
+    int64_t io_own_bytes;      /* read by the meter itself */
 } nl_meter_state;
 
 #endif

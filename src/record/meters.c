@@ -12,7 +12,8 @@
 #include "record/amounts.h"
 #include "record/papi.h"
 
-#define IO_FILE "/proc/thread-self/io"
+#define THREAD_FOLDER "/proc/thread-self"
+#define IO_FILE THREAD_FOLDER "/io"
 
 typedef enum { RUSAGE = 1, IO = 2, PAPI = 4 } source;
 
@@ -130,10 +131,10 @@ static void choose_papi(choice *next, const char *name, nl_string *complaints)
 
 static void stop(nl_meter_state *state)
 {
-    if (state->sources & IO)
-        close(state->io_file);
-    if (state->sources & PAPI)
+    if (state->sources & PAPI && nl_held_is_ours(&state->papi_witness))
         nl_papi_stop(state->papi_set);
+    nl_held_close(&state->io_file);
+    nl_held_close(&state->papi_witness);
     state->count = state->sources = 0;
 }
 
@@ -180,7 +181,9 @@ static bool read_rusage(int64_t *readings)
 static bool read_io(nl_meter_state *state, int64_t *readings)
 {
     char text[256] = "";
-    ssize_t length = pread(state->io_file, text, sizeof text - 1, 0);
+    if (!nl_held_is_ours(&state->io_file) && !nl_held_open(&state->io_file, IO_FILE, O_RDONLY))
+        return false;
+    ssize_t length = pread(state->io_file.descriptor, text, sizeof text - 1, 0);
     const char *read_at = strstr(text, "rchar:"), *written_at = strstr(text, "wchar:");
     if (!read_at || !written_at)
         return false;
@@ -190,19 +193,25 @@ static bool read_io(nl_meter_state *state, int64_t *readings)
     return true;
 }
 
+/* Once the program has closed PAPI's descriptors, their numbers may be its files, so the counts stand still. */
+static bool read_papi(const nl_meter_state *state, int64_t *readings)
+{
+    return !nl_held_is_ours(&state->papi_witness) || nl_papi_read(state->papi_set, readings + BUILT_IN);
+}
+
 static bool read_all(nl_meter_state *state, int64_t *readings)
 {
     int their_errno = errno;
     bool done = (!(state->sources & RUSAGE) || read_rusage(readings)) &&
                 (!(state->sources & IO) || read_io(state, readings)) &&
-                (!(state->sources & PAPI) || nl_papi_read(state->papi_set, readings + BUILT_IN));
+                (!(state->sources & PAPI) || read_papi(state, readings));
     errno = their_errno;
     return done;
 }
 
 void nl_meters_end_thread(nl_meter_state *state)
 {
-    bool used_papi = state->sources & PAPI;
+    bool used_papi = state->sources & PAPI && nl_held_is_ours(&state->papi_witness);
     stop(state);
     if (used_papi)
         nl_papi_end_thread();
@@ -214,9 +223,10 @@ void nl_meters_restart(nl_meter_state *state)
     nl_lock();
     choice now = chosen;
     nl_unlock();
-    if ((now.metrics[READ] || now.metrics[WRITTEN]) && (state->io_file = open(IO_FILE, O_RDONLY | O_CLOEXEC)) >= 0)
+    if ((now.metrics[READ] || now.metrics[WRITTEN]) && nl_held_open(&state->io_file, IO_FILE, O_RDONLY))
         state->sources |= IO;
-    if (now.papi_count && nl_papi_start(now.papi_events, now.papi_count, &state->papi_set))
+    if (now.papi_count && nl_held_open(&state->papi_witness, THREAD_FOLDER, O_PATH) &&
+        nl_papi_start(now.papi_events, now.papi_count, &state->papi_set))
         state->sources |= PAPI;
     for (int i = 0; i < BUILT_IN; i++)
         state->sources |= now.metrics[i] ? built_in[i].from & RUSAGE : 0;

@@ -8,15 +8,21 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/descriptors.h"
 #include "record/heartbeat.h"
 #include "record/process.h"
 #include "record/store.h"
 
 static struct {
     nl_spool_header *header; /* under the lock; NULL without a spool */
-    int file;
+    nl_held_file file;
     char path[PATH_MAX];
 } spool;
+
+static int descriptor(void)
+{
+    return nl_held_descriptor(&spool.file, spool.path, O_RDWR);
+}
 
 void nl_spool_beat_now(void)
 {
@@ -64,14 +70,14 @@ void nl_spool_remove(void)
     if (!header)
         return;
     nl_heartbeat_stop();
-    unlink(spool.path);
     nl_lock();
     nl_store_leave_file();
     nl_clock_watch(false);
     spool.header = NULL;
     nl_unlock();
     munmap(header, header->first_block);
-    close(spool.file);
+    nl_held_close(&spool.file);
+    unlink(spool.path);
 }
 
 static int move_in(nl_spool_header *header)
@@ -80,7 +86,7 @@ static int move_in(nl_spool_header *header)
     spool.header = header;
     nl_clock_watch(true);
     nl_clock_read(&nl_process.shared.clock); /* so that there is a reading to peek at */
-    int cause = nl_store_enter_file(spool.file, header);
+    int cause = nl_store_enter_file(descriptor, header);
     if (!cause) {
         nl_spool_beat_now();
         header->magic = NL_SPOOL_MAGIC;
@@ -93,13 +99,13 @@ int nl_spool_start(const char *path, const nl_spool_job *job, int32_t rank, bool
 {
     if (snprintf(spool.path, sizeof spool.path, "%s", path) >= (int)sizeof spool.path)
         return ENAMETOOLONG;
-    if ((spool.file = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) < 0)
+    if (!nl_held_open(&spool.file, path, O_RDWR | O_CREAT | O_EXCL))
         return errno;
     uint32_t page = (uint32_t)sysconf(_SC_PAGESIZE);
-    nl_spool_header *header = nl_store_map_file(spool.file, 0, page);
+    nl_spool_header *header = nl_store_map_file(descriptor(), 0, page);
     if (!header) {
         int cause = errno;
-        close(spool.file);
+        nl_held_close(&spool.file);
         unlink(path);
         return cause;
     }

@@ -24,11 +24,14 @@ static nl_block *text_block;
 
 static struct {
     nl_spool_header *header; /* NULL while the store is in memory */
-    int file, fault;
+    int (*descriptor)(void);
+    int fault;
 } spool;
 
 void *nl_store_map_file(int file, uint64_t offset, size_t bytes)
 {
+    if (file < 0)
+        return NULL;
     while ((errno = posix_fallocate(file, (off_t)offset, (off_t)bytes)) == EINTR)
         continue;
     void *start = errno ? MAP_FAILED : mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, (off_t)offset);
@@ -38,7 +41,7 @@ void *nl_store_map_file(int file, uint64_t offset, size_t bytes)
 /* The next stretch of the file, for this extent. */
 static char *map_in_spool(extent *place)
 {
-    char *start = nl_store_map_file(spool.file, spool.header->file_bytes, place->size);
+    char *start = nl_store_map_file(spool.descriptor(), spool.header->file_bytes, place->size);
     if (start) {
         place->offset = spool.header->file_bytes;
         spool.header->file_bytes += place->size;
@@ -56,11 +59,11 @@ static bool replace_pages(const extent *place, void *pages)
     return false;
 }
 
-int nl_store_enter_file(int file, nl_spool_header *header)
+int nl_store_enter_file(int (*descriptor)(void), nl_spool_header *header)
 {
     nl_process_publish(); /* other threads wait for the lock at their next call, so the copy misses none that start */
     spool.header = header;
-    spool.file = file;
+    spool.descriptor = descriptor;
     spool.fault = 0;
     header->file_bytes = header->blocks_end = header->first_block;
     NL_EACH (extent, each, extents.items, extents.count) {
@@ -80,10 +83,11 @@ int nl_store_enter_file(int file, nl_spool_header *header)
 /* A private mapping starts as the file is, so nothing has to be copied, and no thread's write is lost. */
 void nl_store_leave_file(void)
 {
+    int file = spool.header ? spool.descriptor() : -1;
     NL_EACH (extent, each, extents.items, extents.count) {
         if (!each->offset)
             continue;
-        void *pages = mmap(NULL, each->size, PROT_READ | PROT_WRITE, MAP_PRIVATE, spool.file, (off_t)each->offset);
+        void *pages = mmap(NULL, each->size, PROT_READ | PROT_WRITE, MAP_PRIVATE, file, (off_t)each->offset);
         if (pages != MAP_FAILED)
             replace_pages(each, pages);
         each->offset = 0;

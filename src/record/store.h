@@ -19,8 +19,9 @@ void nl_store_list(nl_recording *recording);
 void *nl_store_map_file(int file, uint64_t offset, size_t bytes);
 
 /* Puts every block, now and later, in the file, and keeps its sizes in the header. If the file cannot grow, the store
- * sets the header's fault and leaves. Returns 0, or an errno, after which the caller must leave. */
-int nl_store_enter_file(int file, nl_spool_header *header);
+ * sets the header's fault and leaves. `descriptor` is asked before each use of the file, and may fail with -1. Returns
+ * 0, or an errno, after which the caller must leave. */
+int nl_store_enter_file(int (*descriptor)(void), nl_spool_header *header);
 
 /* Goes on in memory. The file keeps what it has. */
 void nl_store_leave_file(void);

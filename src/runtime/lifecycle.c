@@ -176,6 +176,7 @@ static bool convene(MPI_Comm comm, const char *outputs, nl_team *team, nl_settin
         nl_identity_record();
     if (outputs && team->rank == 0) {
         settings->folder[0] = '\0';
+        settings->has_own_outputs = true;
         if (snprintf(settings->outputs, NL_SETTING_BYTES, "%s", outputs) >= NL_SETTING_BYTES)
             nl_fail(error, NESTLOG_ERROR_ARGUMENT, "the outputs are longer than %d bytes", NL_SETTING_BYTES - 1);
     }

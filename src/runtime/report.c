@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "base/descriptors.h"
 #include "record/capture.h"
 #include "record/last_error.h"
 #include "record/spool.h"
@@ -27,9 +29,30 @@ double nl_report_threshold(const nl_settings *settings)
     return threshold_set < 0 ? settings->threshold : threshold_set;
 }
 
+static nl_launch run;
+static bool knows_run;
+
+/* Early, while the program has no threads to read the environment that this may change. */
+__attribute__((constructor)) static void join_run(void)
+{
+    const char *outputs = getenv("NESTLOG_OUTPUT");
+    if (!nl_launch_read(&run) && outputs && *outputs)
+        nl_launch_announce(0, "");
+    knows_run = nl_launch_read(&run);
+}
+
+/* Every process of a run inherits the same setting, but a path that the program passes is its own choice. */
+static const nl_launch *run_to_spare(const nl_settings *settings)
+{
+    return knows_run && !settings->has_own_outputs ? &run : NULL;
+}
+
 static nl_outputs outputs_of(const nl_settings *settings)
 {
-    return nl_outputs_parse(settings->outputs, settings->folder, nl_world_rank());
+    nl_outputs outputs = nl_outputs_parse(settings->outputs, settings->folder, nl_world_rank());
+    NL_EACH (nl_output, output, outputs.items, outputs.count)
+        output->run = run_to_spare(settings);
+    return outputs;
 }
 
 void nl_report_check(const nl_settings *settings, nl_error *error)
@@ -72,10 +95,28 @@ static bool write_one(const nl_output *output, const nl_profile *profile, bool i
     return nl_say_error(&fault, error);
 }
 
-static bool write_to_stderr(const nl_profile *profile, bool is_final, nl_error *error)
+/* The first output that is a file, less its extension. */
+static void add_stem(nl_string *path, const nl_settings *settings)
 {
-    nl_output output = {.viewer = nl_viewer_named("text"), .name = "standard error", .stream = stderr};
-    return write_one(&output, profile, is_final, error);
+    nl_outputs outputs = outputs_of(settings);
+    const nl_output *first = nl_outputs_first_file(&outputs);
+    if (first)
+        nl_string_add_bytes(path, first->path, (size_t)(nl_extension_of(first->path) - first->path));
+    if (!path->count)
+        nl_string_format(path, "%s%snestlog", settings->folder, *settings->folder ? "/" : "");
+    nl_outputs_free(&outputs);
+}
+
+/* Or, if the program has closed or replaced that, to a file in the folder of init. */
+static void write_to_stderr(const nl_settings *settings, const nl_profile *profile, bool is_final, nl_error *error)
+{
+    char path[NL_SETTING_BYTES + 64];
+    snprintf(path, sizeof path, "%s/nestlog.%ld.txt", *settings->folder ? settings->folder : ".", (long)getpid());
+    nl_output output = {.viewer = nl_viewer_named("text"),
+                        .name = "standard error",
+                        .path = path,
+                        .stream = nl_stream_is_safe(STDERR_FILENO) ? stderr : NULL};
+    write_one(&output, profile, is_final, error);
 }
 
 static void say_warnings(const nl_profile *profile)
@@ -90,12 +131,14 @@ static void write_all(const nl_settings *settings, const nl_profile *profile, bo
 {
     nl_outputs outputs = outputs_of(settings);
     bool any_written = false;
-    NL_EACH (const nl_output, output, outputs.items, outputs.count)
-        any_written |= write_one(output, profile, is_final, error);
+    for (int is_turn_of_devices = 0; is_turn_of_devices <= 1; is_turn_of_devices++) /* a pipe may keep us waiting */
+        NL_EACH (const nl_output, output, outputs.items, outputs.count)
+            if ((output->stream || nl_output_is_device(output)) == is_turn_of_devices)
+                any_written |= write_one(output, profile, is_final, error);
     if (outputs.failed)
         nl_fail_memory(error);
     if (!any_written && (outputs.count || outputs.failed || !nl_outputs_say_none(settings->outputs)))
-        write_to_stderr(profile, is_final, error);
+        write_to_stderr(settings, profile, is_final, error);
     if (is_final)
         say_warnings(profile);
     nl_outputs_free(&outputs);
@@ -117,21 +160,6 @@ void nl_report_write(const nl_team *team, const nl_settings *settings, bool is_f
     nl_team_agree(team, error);
 }
 
-/* The first output that is a file, less its extension. */
-static void add_stem(nl_string *path, const nl_settings *settings)
-{
-    nl_outputs outputs = outputs_of(settings);
-    NL_EACH (const nl_output, output, outputs.items, outputs.count) {
-        if (path->count || !output->viewer || output->stream || nl_output_is_device(output))
-            continue;
-        const char *extension = nl_extension_of(output->path);
-        nl_string_add_bytes(path, output->path, (size_t)(extension - output->path));
-    }
-    if (!path->count)
-        nl_string_format(path, "%s%snestlog", settings->folder, *settings->folder ? "/" : "");
-    nl_outputs_free(&outputs);
-}
-
 void nl_report_alone(const nl_settings *settings, const char *reason, nl_error *error)
 {
     if (nl_outputs_say_none(settings->outputs))
@@ -139,7 +167,8 @@ void nl_report_alone(const nl_settings *settings, const char *reason, nl_error *
     nl_string path = {0};
     add_stem(&path, settings);
     nl_string_format(&path, ".rank%d.xml", nl_world_rank());
-    nl_output output = {.viewer = nl_viewer_named("xml"), .name = path.items, .path = path.items};
+    nl_output output = {
+        .viewer = nl_viewer_named("xml"), .name = path.items, .path = path.items, .run = run_to_spare(settings)};
 
     bool keeps_rows = nl_settings_keep_rows(settings, 0, 1, nl_world_rank());
     if (path.failed)
@@ -150,7 +179,7 @@ void nl_report_alone(const nl_settings *settings, const char *reason, nl_error *
     else if (write_one(&output, profile, true, error))
         nl_say("%s, so rank %d wrote %s; nestlog merge joins such files", reason, nl_world_rank(), output.name);
     else
-        write_to_stderr(profile, false, error);
+        write_to_stderr(settings, profile, false, error);
     nestlog_profile_free(profile);
     free(path.items);
 }

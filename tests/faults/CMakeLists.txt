@@ -5,7 +5,7 @@ endforeach()
 
 add_library(failing OBJECT failing.c)
 target_link_libraries(failing PUBLIC nl_common)
-foreach(name malloc calloc realloc aligned_alloc strdup strndup fdopen mmap syscall pthread_create)
+foreach(name malloc calloc realloc aligned_alloc strdup strndup fopencookie mmap syscall pthread_create)
     target_link_options(failing INTERFACE LINKER:--wrap=${name})
 endforeach()
 add_executable(play_failing ../support/play.c ${NL_LIBRARY_OBJECTS})

@@ -43,7 +43,7 @@ WRAP(void *, realloc, NULL, (void *items, size_t size), (items, size))
 WRAP(void *, aligned_alloc, NULL, (size_t alignment, size_t size), (alignment, size))
 WRAP(char *, strdup, NULL, (const char *text), (text))
 WRAP(char *, strndup, NULL, (const char *text, size_t length), (text, length))
-WRAP(FILE *, fdopen, NULL, (int file, const char *mode), (file, mode))
+WRAP(FILE *, fopencookie, NULL, (void *cookie, const char *mode, cookie_io_functions_t how), (cookie, mode, how))
 WRAP(void *, mmap, MAP_FAILED, (void *at, size_t size, int access, int flags, int file, off_t offset),
      (at, size, access, flags, file, offset))
 WRAP(int, pthread_create, EAGAIN, (pthread_t * thread, const pthread_attr_t *how, void *(*work)(void *), void *context),

@@ -1,6 +1,5 @@
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -8,18 +7,26 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/descriptors.h"
 #include "base/text.h"
 #include "viewers/outputs/outputs.h"
+#include "viewers/outputs/staging.h"
 
-/* A file that is being written under a passing name, beside where it will stand. */
-typedef struct {
-    char final[PATH_MAX], passing[PATH_MAX + 64];
-} staging;
+/* How long a job waits for a named pipe to get a reader, and for that reader to take more. */
+enum { OPEN_PATIENCE_S = 3, WRITE_PATIENCE_MS = 30000 };
+
+static const char *explain(int cause)
+{
+    return cause == ENXIO || cause == ETIMEDOUT ? "nobody reads it"
+           : cause == EBADF                     ? "the program has closed or replaced it"
+           : cause == ELIBACC                   ? "libxml2 cannot be loaded"
+                                                : strerror(cause);
+}
 
 static bool fail_on(const nl_output *output, int cause, nl_error *error)
 {
     return nl_fail(error, cause == ENOMEM ? NESTLOG_ERROR_MEMORY : NESTLOG_ERROR_FILE, "cannot write %s: %s",
-                   output->name, strerror(cause));
+                   output->name, explain(cause));
 }
 
 static bool has_format(const nl_output *output, nl_error *error)
@@ -42,25 +49,12 @@ bool nl_output_is_device(const nl_output *output)
     return stat(output->path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
 }
 
-static FILE *stage(const nl_output *output, staging *names)
+const nl_output *nl_outputs_first_file(const nl_outputs *outputs)
 {
-    struct stat old;
-    bool exists = stat(output->path, &old) == 0;
-    if (exists && S_ISDIR(old.st_mode))
-        return errno = EISDIR, NULL;
-    if (!exists && errno == ENAMETOOLONG)
-        return NULL;
-    if (!exists || !realpath(output->path, names->final)) /* a link stays a link */
-        snprintf(names->final, sizeof names->final, "%s", output->path);
-    const char *slash = strrchr(names->final, '/');
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    snprintf(names->passing, sizeof names->passing, "%.*s.nestlog-%ld-%ld.part",
-             slash ? (int)(slash + 1 - names->final) : 0, names->final, (long)getpid(), now.tv_nsec);
-    FILE *file = fopen(names->passing, "wxe");
-    if (file && exists)
-        fchmod(fileno(file), old.st_mode & 0777);
-    return file;
+    NL_EACH (const nl_output, output, outputs->items, outputs->count)
+        if (output->viewer && !output->stream && !nl_output_is_device(output))
+            return output;
+    return NULL;
 }
 
 bool nl_output_check(const nl_output *output, nl_error *error)
@@ -69,23 +63,47 @@ bool nl_output_check(const nl_output *output, nl_error *error)
         return false;
     if (output->stream || nl_output_is_device(output))
         return output->stream || access(output->path, W_OK) == 0 || fail_on(output, errno, error);
-    staging names;
-    FILE *file = stage(output, &names);
-    if (!file)
+    nl_staging names;
+    int file = nl_staging_open(&names, output->path);
+    if (file < 0)
         return fail_on(output, errno, error);
-    fclose(file);
+    close(file);
     unlink(names.passing);
     return true;
 }
 
-/* Returns 0, or the cause of failure. Closes the file. */
-static int fill(FILE *file, nl_write *write, const nl_view *view)
+typedef struct {
+    int descriptor, patience_ms;
+    int cause; /* of the first failure */
+} sink;
+
+static ssize_t drain(void *cookie, const char *bytes, size_t size)
 {
+    sink *to = cookie;
+    if (!to->cause)
+        to->cause = nl_write_all(to->descriptor, bytes, size, to->patience_ms);
+    return to->cause ? 0 : (ssize_t)size;
+}
+
+/* Through a stream of our own, which needs no descriptor and loses nothing to a signal. Returns 0 or an errno. */
+static int fill(sink to, nl_write *write, const nl_view *view)
+{
+    FILE *file = fopencookie(&to, "w", (cookie_io_functions_t){.write = drain});
+    if (!file)
+        return ENOMEM;
     char buffer[1 << 15];
     setvbuf(file, buffer, _IOFBF, sizeof buffer);
     errno = 0;
-    int cause = !write(file, view) ? ENOMEM : fflush(file) == 0 && !ferror(file) ? 0 : errno ? errno : EIO;
-    return fclose(file) != 0 && !cause ? errno : cause;
+    int cause = write(file, view) ? 0 : errno == ELIBACC ? ELIBACC : ENOMEM;
+    fclose(file);
+    return cause ? cause : to.cause;
+}
+
+static int fill_and_close(sink to, nl_write *write, nl_view view)
+{
+    view.is_decorated = false;
+    int cause = fill(to, write, &view);
+    return close(to.descriptor) != 0 && errno != EINTR && !cause ? errno : cause;
 }
 
 static void fit_terminal(int descriptor, nl_view *view)
@@ -101,36 +119,40 @@ static void fit_terminal(int descriptor, nl_view *view)
         isatty(descriptor) && !(no_colour && *no_colour) && !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
-/* Through a stream of our own, so that the program's keeps its buffering and its error flag. */
 static int write_stream(FILE *stream, nl_write *write, nl_view view)
 {
+    int descriptor = stream == stdout ? STDOUT_FILENO : STDERR_FILENO;
+    if (!nl_stream_is_safe(descriptor))
+        return EBADF;
     fflush(stream);
-    int descriptor = fcntl(fileno(stream), F_DUPFD_CLOEXEC, 0);
-    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
-    if (!file) {
-        int cause = errno;
-        if (descriptor >= 0)
-            close(descriptor);
-        return cause;
-    }
     fit_terminal(descriptor, &view);
-    return fill(file, write, &view);
+    return fill((sink){.descriptor = descriptor, .patience_ms = NL_FOR_EVER}, write, &view);
+}
+
+static int write_device(const nl_output *output, nl_write *write, nl_view view)
+{
+    enum { PAUSE_US = 20000 };
+    int stream = !strcmp(output->path, "/dev/stdout")   ? STDOUT_FILENO
+                 : !strcmp(output->path, "/dev/stderr") ? STDERR_FILENO
+                                                        : 0;
+    if (stream && !nl_stream_is_safe(stream))
+        return EBADF;
+    int flags = O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY | (output->may_be_cut ? 0 : O_NONBLOCK);
+    sink to = {.patience_ms = stream ? NL_FOR_EVER : WRITE_PATIENCE_MS};
+    for (time_t start = time(NULL); (to.descriptor = open(output->path, flags)) < 0; usleep(PAUSE_US))
+        if ((errno != ENXIO && errno != EINTR) || time(NULL) - start >= OPEN_PATIENCE_S)
+            return errno;
+    return fill_and_close(to, write, view);
 }
 
 static int write_file(const nl_output *output, nl_write *write, nl_view view)
 {
-    staging names;
-    bool is_device = nl_output_is_device(output);
-    FILE *file = is_device ? fopen(output->path, "ae") : stage(output, &names);
-    if (!file)
+    nl_staging names;
+    sink to = {.descriptor = nl_staging_open(&names, output->path), .patience_ms = NL_FOR_EVER};
+    if (to.descriptor < 0)
         return errno;
-    view.is_decorated = false;
-    int cause = fill(file, write, &view);
-    if (is_device)
-        return cause;
-    if (!cause && rename(names.passing, names.final) != 0)
-        cause = errno;
-    if (cause)
+    int cause = fill_and_close(to, write, view);
+    if (cause || (cause = nl_staging_finish(&names, output->run)))
         unlink(names.passing);
     return cause;
 }
@@ -139,6 +161,8 @@ bool nl_output_write(const nl_output *output, nl_write *write, nl_view view, nl_
 {
     if (!has_format(output, error))
         return false;
-    int cause = output->stream ? write_stream(output->stream, write, view) : write_file(output, write, view);
+    int cause = output->stream                ? write_stream(output->stream, write, view)
+                : nl_output_is_device(output) ? write_device(output, write, view)
+                                              : write_file(output, write, view);
     return !cause || (cause == EPIPE && output->may_be_cut) || fail_on(output, cause, error);
 }

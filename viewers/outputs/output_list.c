@@ -22,10 +22,12 @@ static void add_job_id(nl_string *path)
 void nl_outputs_expand(nl_string *path, const char *pattern, int rank)
 {
     for (; *pattern; pattern++) {
-        if (*pattern != '%' || !pattern[1] || !strchr("jr%", pattern[1]))
+        if (*pattern != '%' || !pattern[1] || !strchr("jpr%", pattern[1]))
             nl_string_add_char(path, *pattern);
         else if (*++pattern == 'j')
             add_job_id(path);
+        else if (*pattern == 'p')
+            nl_string_format(path, "%ld", (long)getpid());
         else if (*pattern == 'r')
             nl_string_format(path, "%d", rank);
         else

@@ -2,6 +2,7 @@
 #ifndef NL_OUTPUTS_H
 #define NL_OUTPUTS_H
 
+#include "base/launch.h"
 #include "viewers/outputs/viewers.h"
 
 typedef struct {
@@ -9,7 +10,9 @@ typedef struct {
     const char *name;        /* for messages */
     char *path;
     FILE *stream;    /* in place of a path */
-    bool may_be_cut; /* a reader that closes the pipe is no error */
+    bool may_be_cut; /* a reader that closes the pipe is no error, and one that is slow is waited for */
+    /* If set, a file that another process of this run has written is kept, and ours gets another name. */
+    const nl_launch *run;
 } nl_output;
 
 typedef NL_ARRAY(nl_output) nl_outputs;
@@ -18,7 +21,7 @@ typedef NL_ARRAY(nl_output) nl_outputs;
 nl_outputs nl_outputs_parse(const char *list, const char *folder, int rank);
 void nl_outputs_free(nl_outputs *outputs);
 
-/* Adds `pattern` with %j, %r and %% replaced. */
+/* Adds `pattern` with %j, %p, %r and %% replaced. */
 void nl_outputs_expand(nl_string *path, const char *pattern, int rank);
 
 /* Whether the list asks for nothing, which an empty one does not. */
@@ -29,6 +32,9 @@ const char *nl_extension_of(const char *path);
 
 /* A pipe, a terminal, /dev/null: written to as it is, and never replaced. */
 bool nl_output_is_device(const nl_output *output);
+
+/* The first that is a file; or NULL. */
+const nl_output *nl_outputs_first_file(const nl_outputs *outputs);
 
 /* Whether it could be written now. Leaves nothing behind. */
 bool nl_output_check(const nl_output *output, nl_error *error);

@@ -1,0 +1,38 @@
+/* Descriptors belong to the program, which may close any of them and get its number again for a file of its own. So we
+ * use one only after checking that it still leads where it did. This file needs only the C library. */
+#ifndef NL_BASE_DESCRIPTORS_H
+#define NL_BASE_DESCRIPTORS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <sys/types.h>
+
+typedef struct {
+    bool is_open;
+    int descriptor;
+    dev_t device;
+    ino_t inode;
+} nl_held_file;
+
+/* Opens a file to keep, far from the numbers that the program is about to get. False with errno. */
+bool nl_held_open(nl_held_file *held, const char *path, int flags);
+bool nl_held_is_ours(const nl_held_file *held);
+
+/* The descriptor. If the program has closed it, the same file is opened again; -1, with errno, if that fails. */
+int nl_held_descriptor(nl_held_file *held, const char *path, int flags);
+void nl_held_close(nl_held_file *held);
+
+/* Whether standard output or error still is that, and not a file that the program opened after closing it. It is if it
+ * leads where it did at the start, to a terminal, or where the other one does. */
+bool nl_stream_is_safe(int descriptor);
+
+enum { NL_FOR_EVER = -1 };
+
+/* Writes all of it, in spite of signals and of a descriptor that does not block. Gives up if such a one takes nothing
+ * for `patience_ms`. Returns 0 or an errno. */
+int nl_write_all(int descriptor, const char *bytes, size_t size, int patience_ms);
+
+/* Writes "nestlog: ", the text and a line end to standard error, if that is safe. */
+void nl_write_line(const char *text);
+
+#endif

@@ -1,0 +1,28 @@
+/* What the environment says of how this process was started. This file needs only the C library. */
+#ifndef NL_BASE_LAUNCH_H
+#define NL_BASE_LAUNCH_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Among the processes of a launcher such as mpirun, srun or torchrun; else 0 of 1. */
+int nl_launched_rank(void);
+int nl_launched_size(void);
+
+/* A run is the process that `nestlog run` became, or else the first that loaded the library, and all that it starts. */
+typedef struct {
+    long first_process;     /* 0 unless it came from `nestlog run` */
+    int64_t started_ns;     /* since 1970 */
+    const char *first_file; /* the first output that is a file; "" if there is none or it is not known */
+} nl_launch;
+
+/* False if no run has been announced. */
+bool nl_launch_read(nl_launch *launch);
+
+/* Announces a run that starts now, to this process and those that it starts. False if out of memory. */
+bool nl_launch_announce(long first_process, const char *first_file);
+
+/* Whether the file has been written since the run started. */
+bool nl_launch_has_written(const nl_launch *launch, const char *path);
+
+#endif

@@ -1,0 +1,20 @@
+/* A file that is being written under a passing name, beside where it will stand. */
+#ifndef NL_VIEWERS_OUTPUTS_STAGING_H
+#define NL_VIEWERS_OUTPUTS_STAGING_H
+
+#include <limits.h>
+
+#include "base/launch.h"
+
+typedef struct {
+    char final[PATH_MAX], passing[PATH_MAX + 64];
+} nl_staging;
+
+/* The descriptor of the new file; or -1, with errno. If `path` is a link, the file will stand where that leads. */
+int nl_staging_open(nl_staging *names, const char *path);
+
+/* Gives the closed file its final name. If `run` is set and another process of it has written a file there, a line says
+ * which name ours gets instead. Returns 0 or an errno. */
+int nl_staging_finish(nl_staging *names, const nl_launch *run);
+
+#endif
