@@ -2,7 +2,25 @@
 add_library(nl_common INTERFACE)
 target_include_directories(nl_common INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
 target_compile_definitions(nl_common INTERFACE _GNU_SOURCE NL_VERSION="${PROJECT_VERSION}")
-target_link_libraries(nl_common INTERFACE LibXml2::LibXml2 Threads::Threads m)
+target_link_libraries(nl_common INTERFACE LibXml2::LibXml2 Threads::Threads m ${CMAKE_DL_LIBS})
+
+# For a library that is loaded only when it is needed: the name to ask the loader for, and where ours must look for it.
+function(nl_borrowed_library file soname_variable)
+    file(REAL_PATH ${file} real)
+    execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${real} OUTPUT_VARIABLE headers ERROR_QUIET)
+    cmake_path(GET real FILENAME soname)
+    if(headers MATCHES "SONAME +([^\n]+)")
+        set(soname ${CMAKE_MATCH_1})
+    endif()
+    set(${soname_variable} ${soname} PARENT_SCOPE)
+    cmake_path(GET file PARENT_PATH folder)
+    if(NOT folder IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
+        set_property(GLOBAL APPEND PROPERTY nl_borrowed_folders ${folder})
+    endif()
+endfunction()
+
+nl_borrowed_library(${LIBXML2_LIBRARY} soname)
+target_compile_definitions(nl_common INTERFACE NL_LIBXML2_SONAME="${soname}")
 
 # Layers of the design, as objects that the library, the command and the tests put together. The arguments are folders,
 # all of whose C files are taken.

@@ -1,4 +1,7 @@
-nl_layer(nl_base base)
+nl_layer(nl_base base loader)
+if(NOT BUILD_SHARED_LIBS)
+    target_compile_definitions(nl_common INTERFACE NL_IS_STATIC)
+endif()
 nl_layer(nl_profile profile recording syntax tables transform analysis)
 nl_layer(nl_readers readers)
 
@@ -19,27 +22,47 @@ if(NESTLOG_PAPI AND PAPI_INCLUDE_DIR AND PAPI_LIBRARY)
     message(STATUS "nestlog: with PAPI")
     target_sources(nl_record PRIVATE record/papi/present.c)
     target_include_directories(nl_record SYSTEM PRIVATE ${PAPI_INCLUDE_DIR})
+    nl_borrowed_library(${PAPI_LIBRARY} soname)
+    target_compile_definitions(nl_record PRIVATE NL_PAPI_SONAME="${soname}")
+    target_compile_definitions(nestlog-command PRIVATE NL_HAS_PAPI)
+    set(NL_HAS_PAPI ON CACHE INTERNAL "")
     set(NESTLOG_PAPI_LINK ${PAPI_LIBRARY} CACHE INTERNAL "")
 else()
     target_sources(nl_record PRIVATE record/papi/absent.c)
+    set(NL_HAS_PAPI OFF CACHE INTERNAL "")
     set(NESTLOG_PAPI_LINK "" CACHE INTERNAL "")
 endif()
 
 nl_layer(nl_runtime reduce runtime)
-target_link_libraries(nl_runtime PRIVATE MPI::MPI_C)
+set(objects nl_base nl_profile nl_record nl_runtime nl_viewers)
+set(built_families "")
+foreach(word IN LISTS NL_MPI_FAMILIES)
+    nl_layer(nl_network_${word} loader/mpi reduce/mpi)
+    target_link_libraries(nl_network_${word} PRIVATE nl_mpi_${word})
+    list(APPEND objects nl_network_${word})
+    string(APPEND built_families "X(${nl_family_${word}},${word})")
+endforeach()
+target_compile_options(nl_runtime PRIVATE "-DNL_BUILT_FAMILIES(X)=${built_families}")
+target_compile_definitions(nl_runtime PRIVATE NL_BUILD_FAMILY=${nl_family_${NL_BUILD_FAMILY}})
 
-set(NL_LIBRARY_OBJECTS
-    $<TARGET_OBJECTS:nl_base> $<TARGET_OBJECTS:nl_profile> $<TARGET_OBJECTS:nl_record> $<TARGET_OBJECTS:nl_runtime>
-    $<TARGET_OBJECTS:nl_viewers> CACHE INTERNAL "")
+list(TRANSFORM objects REPLACE ".+" "$<TARGET_OBJECTS:\\0>")
+set(NL_LIBRARY_OBJECTS ${objects} CACHE INTERNAL "")
 add_library(nestlog ${NL_LIBRARY_OBJECTS})
 set_target_properties(nestlog PROPERTIES LINKER_LANGUAGE C)
 target_include_directories(nestlog PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_definitions(nestlog INTERFACE $<$<COMPILE_LANGUAGE:CXX>:OMPI_SKIP_MPICXX;MPICH_SKIP_MPICXX>)
 # Not Threads::Threads, which a static build would ask of projects that have only Fortran, and so cannot find it.
-target_link_libraries(nestlog PRIVATE LibXml2::LibXml2 pthread m ${NESTLOG_PAPI_LINK})
-# A project that has only C++ has only that target of MPI.
-target_link_libraries(nestlog PUBLIC $<BUILD_INTERFACE:MPI::MPI_C>
+target_link_libraries(nestlog PRIVATE pthread m ${CMAKE_DL_LIBS})
+if(BUILD_SHARED_LIBS)
+    get_property(folders GLOBAL PROPERTY nl_borrowed_folders)
+    set_property(TARGET nestlog APPEND PROPERTY BUILD_RPATH ${folders})
+    set_property(TARGET nestlog APPEND PROPERTY INSTALL_RPATH ${folders})
+else()
+    target_link_libraries(nestlog PRIVATE LibXml2::LibXml2 ${NESTLOG_PAPI_LINK})
+endif()
+# For the program that includes nestlog.h, and not for the library. A project that has only C++ has only that target.
+target_link_libraries(nestlog INTERFACE $<BUILD_INTERFACE:MPI::MPI_C>
     $<INSTALL_INTERFACE:$<TARGET_NAME_IF_EXISTS:MPI::MPI_C>> $<INSTALL_INTERFACE:$<TARGET_NAME_IF_EXISTS:MPI::MPI_CXX>>)
 # Never unloaded: threads and MPI keep pointers to its callbacks.
 target_link_options(nestlog PRIVATE LINKER:-z,nodelete)

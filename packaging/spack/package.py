@@ -21,6 +21,7 @@ class Nestlog(CMakePackage):
     depends_on("fortran", type="build", when="+fortran")
     depends_on("cmake@3.21:", type="build")
     depends_on("pkgconfig", type="build")
+    depends_on("python@3:", type="build")
     depends_on("libxml2")
     depends_on("mpi@3:")
     depends_on("papi", when="+papi")
@@ -30,6 +31,7 @@ class Nestlog(CMakePackage):
             self.define_from_variant("BUILD_SHARED_LIBS", "shared"),
             self.define_from_variant("NESTLOG_FORTRAN", "fortran"),
             self.define_from_variant("NESTLOG_PAPI", "papi"),
+            self.define("NESTLOG_FIND_MPIS", False),
             self.define("NESTLOG_EXAMPLES", False),
             self.define("BUILD_TESTING", False),
         ]

@@ -1,20 +1,53 @@
-# The library nestlog-<name>, which sees nestlog's public interface only.
-function(nl_adapter name)
-    add_library(nestlog-${name} SHARED ${ARGN})
-    target_include_directories(nestlog-${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-    target_compile_definitions(nestlog-${name} PRIVATE _GNU_SOURCE)
-    target_compile_options(nestlog-${name} PRIVATE -fno-plt "$<$<CONFIG:>:-O2>")
-    target_link_libraries(nestlog-${name} PUBLIC nestlog PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+function(nl_adapter_target target)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
+    target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
+    target_compile_options(${target} PRIVATE -fno-plt "$<$<CONFIG:>:-O2>")
+    target_link_libraries(${target} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
     # Never unloaded: other libraries keep pointers to its callbacks.
-    target_link_options(nestlog-${name} PRIVATE LINKER:-z,nodelete)
+    target_link_options(${target} PRIVATE LINKER:-z,nodelete)
+    if(NOT NESTLOG_SANITIZE) # so that a direct call of MPI or PETSc does not link
+        target_link_options(${target} PRIVATE LINKER:-z,defs)
+    endif()
 endfunction()
 
-add_subdirectory(mpi)
+# What every adapter may use beside nestlog's public interface. It needs only the C library.
+add_library(nl_adapter_support STATIC ../base/descriptors.c ../base/launch.c ../loader/family.c ../loader/symbols.c)
+nl_adapter_target(nl_adapter_support)
+
+# A library that goes into every process (front/front.h). Its entries are only jumps if they are optimised.
+function(nl_front target)
+    add_library(${target} SHARED ${ARGN} ${PROJECT_SOURCE_DIR}/src/adapters/front/front.c)
+    nl_adapter_target(${target})
+    target_compile_options(${target} PRIVATE -O2)
+    target_link_libraries(${target} PRIVATE nl_adapter_support)
+    set_target_properties(${target} PROPERTIES INSTALL_RPATH "") # the loader would look there for the C library
+endfunction()
+
+# A library that records. It is linked to nestlog, and not to the MPI that a program gets with that.
+function(nl_adapter target type)
+    add_library(${target} ${type} ${ARGN})
+    nl_adapter_target(${target})
+    target_link_libraries(${target} PRIVATE nl_adapter_support $<TARGET_LINKER_FILE:nestlog>)
+    add_dependencies(${target} nestlog)
+    set_property(TARGET ${target} APPEND PROPERTY BUILD_RPATH ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+endfunction()
+
+# One that a front loads (module.h), as lib/nestlog/NAME.so.
+function(nl_module name)
+    nl_adapter(nl_${name} MODULE ${ARGN})
+    set_target_properties(nl_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name} INSTALL_RPATH "$ORIGIN/.."
+                          LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/nestlog)
+    install(TARGETS nl_${name} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/nestlog)
+endfunction()
+
+find_package(Python3 3.7 QUIET COMPONENTS Interpreter)
+if(Python3_FOUND)
+    add_subdirectory(mpi)
+else()
+    message(WARNING "nestlog: no MPI adapter, and so no `nestlog run`, because building it needs Python 3.7")
+endif()
 
 if(PKG_CONFIG_FOUND)
-    pkg_check_modules(NL_PETSC QUIET IMPORTED_TARGET GLOBAL PETSc>=3.18) # a parent project may use the prefix PETSC
-endif()
-if(NL_PETSC_FOUND)
     add_subdirectory(petsc)
 endif()
 
@@ -22,7 +55,7 @@ find_path(NVTX_INCLUDE_DIR nvtx3/nvToolsExt.h HINTS ENV CUDA_HOME ENV CUDA_PATH 
           PATH_SUFFIXES include targets/${CMAKE_SYSTEM_PROCESSOR}-linux/include)
 if(NVTX_INCLUDE_DIR)
     message(STATUS "nestlog: with NVTX")
-    nl_adapter(nvtx nvtx/injection.c nvtx/names.c nvtx/ranges.c)
+    nl_adapter(nestlog-nvtx SHARED nvtx/injection.c nvtx/names.c nvtx/ranges.c)
     target_include_directories(nestlog-nvtx SYSTEM PRIVATE ${NVTX_INCLUDE_DIR})
     install(TARGETS nestlog-nvtx)
 endif()

@@ -1,7 +1,6 @@
 #include "base/text.h"
 
 #include <fnmatch.h>
-#include <libxml/xmlstring.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,8 +14,13 @@ size_t nl_text_character(const char *text, int *code)
         return *code >= ' ' || *code == '\t' || *code == '\n' || *code == '\r';
     if (*code < 0xc2)
         return 0;
-    int length = (int)strnlen(text, 4);
-    *code = xmlGetUTF8Char((const unsigned char *)text, &length);
+    int length = *code < 0xe0 ? 2 : *code < 0xf0 ? 3 : 4;
+    *code &= 0xff >> length;
+    for (int i = 1; i < length; i++) {
+        if ((text[i] & 0xc0) != 0x80)
+            return 0;
+        *code = *code << 6 | (text[i] & 0x3f);
+    }
     int shortest = *code < 0x800 ? 2 : *code < 0x10000 ? 3 : 4;
     bool allowed = (*code >= 0xa0 && *code < 0xd800) || (*code >= 0xe000 && *code < 0xfffe) ||
                    (*code >= 0x10000 && *code <= 0x10ffff);

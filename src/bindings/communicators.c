@@ -1,6 +1,10 @@
 /* The collective calls for Fortran, whose communicators are integers. */
 #include <nestlog.h>
 
+#ifdef MPI_ABI_VERSION
+#define MPI_Comm_f2c MPI_Comm_fromint
+#endif
+
 /* A handle can be converted only while MPI runs. Outside that time, a communicator fails as it does in C. */
 static MPI_Comm to_c(int is_null, int handle)
 {

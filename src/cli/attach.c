@@ -7,9 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#define MPI_ADAPTER "libnestlog-mpi.so.0"
+#define MPI_ADAPTER "libnestlog-mpi-preload.so"
 #define PETSC_ADAPTER "libnestlog-petsc.so"
-#define NVTX_ADAPTER "libnestlog-nvtx.so"
 
 typedef char path_text[PATH_MAX];
 
@@ -18,8 +17,7 @@ static bool find_file(path_text path, const char *folder, const char *name)
     return snprintf(path, PATH_MAX, "%s/%s", folder, name) < PATH_MAX && access(path, R_OK) == 0;
 }
 
-/* From where the command lies now, so that an installed tree can be moved. */
-static bool find_folder(path_text folder, nl_error *error)
+bool nl_find_libraries(path_text folder, nl_error *error)
 {
     path_text command, path;
     if (!realpath("/proc/self/exe", command))
@@ -80,7 +78,7 @@ static bool tell_nvtx(const char *path)
 bool nl_attach_adapters(nl_error *error)
 {
     path_text folder, path;
-    if (!find_folder(folder, error))
+    if (!nl_find_libraries(folder, error))
         return false;
     const char *special = strpbrk(folder, ":;,$\"");
     if (special)
@@ -89,7 +87,7 @@ bool nl_attach_adapters(nl_error *error)
     bool is_set = find_file(path, folder, MPI_ADAPTER) && preload(folder, path);
     if (is_set && find_file(path, folder, PETSC_ADAPTER))
         is_set = preload(folder, path) && tell_petsc(path);
-    if (is_set && find_file(path, folder, NVTX_ADAPTER))
+    if (is_set && find_file(path, folder, NL_NVTX_ADAPTER))
         is_set = tell_nvtx(path);
     return is_set || nl_fail_memory(error);
 }

@@ -45,6 +45,11 @@ static const verb verbs[] = {
      "Make the profile of a killed or running job from its spool",
      "  nestlog recover spool\n"
      "  nestlog recover spool -o run.xml,run.folded\n"},
+    {"doctor", NL_DOCTOR, nl_verb_doctor, 0, INT_MAX, "[-- PROGRAM [ARG...]]",
+     "Say what this install can record, and what it would of a program",
+     "  nestlog doctor\n"
+     "  nestlog doctor -- ./app\n"
+     "  nestlog doctor -- python3\n"},
 };
 
 static void print_help(void)

@@ -178,7 +178,8 @@ bool nl_request_parse(nl_request *request, nl_verb_flag verb, int argc, char **a
         if (options[i].verbs & verb)
             *next++ = (struct option){options[i].name, options[i].value_name ? required_argument : no_argument, NULL,
                                       FIRST_CODE + i};
-    const char *letters = verb == NL_RUN ? "+:ho:" : ":ho:"; /* the options after a program's name are its own */
+    const char *letters =
+        verb & (NL_RUN | NL_DOCTOR) ? "+:ho:" : ":ho:"; /* the options after a program's name are its own */
     for (int code; (code = getopt_long(argc, argv, letters, known, NULL)) != -1;)
         if (!take_option(request, verb, code, argv, error))
             return false;

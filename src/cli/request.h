@@ -12,6 +12,7 @@ typedef enum {
     NL_DIFF = 1 << 4,
     NL_STATUS = 1 << 5,
     NL_RECOVER = 1 << 6,
+    NL_DOCTOR = 1 << 7,
 } nl_verb_flag;
 
 /* Text is NULL, and a number negative, if its option was not given. */

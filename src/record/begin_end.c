@@ -1,4 +1,5 @@
 /* The fast paths are at the bottom; whatever is unusual about a call leads to the slow ones. */
+#include "record/followed.h"
 #include "record/stack.h"
 #include "record/thread.h"
 
@@ -7,6 +8,7 @@ __attribute__((noinline)) static nestlog_status begin_slowly(nestlog_id id)
     nl_handler *handler = nl_handler_get();
     if (!handler)
         return NESTLOG_ERROR_MEMORY;
+    nl_followed_read(handler);
     nestlog_status status = nl_stack_begin(handler, id);
     nl_handler_settle(handler);
     if (status == NESTLOG_OK && !(handler->top->flags & NL_IS_UNRECORDED))
@@ -19,13 +21,14 @@ __attribute__((noinline)) static nestlog_status end_slowly(nestlog_id id)
     nl_handler *handler = nl_handler_get();
     if (!handler)
         return NESTLOG_ERROR_MEMORY;
+    nl_followed_read(handler);
     nestlog_status status = nl_stack_end(handler, id, nl_clock_read(&handler->shared.clock));
     nl_handler_settle(handler);
     return status;
 }
 
-/* The fast paths are compiled twice: for the cycle counter, and for a clock that is a function, such as a test's. */
-typedef enum { CYCLES, FUNCTION } clock_sort;
+/* The fast paths are compiled twice: for the cycle counter alone, and for any clock, such as a test's. */
+typedef enum { CYCLES, ANY } clock_sort;
 
 NL_INLINE uint64_t read_clock(const nl_handler *handler, clock_sort clock)
 {
@@ -60,15 +63,19 @@ NL_INLINE nestlog_status end_quickly(nl_handler *handler, nestlog_id id, clock_s
 __attribute__((noinline)) static nestlog_status begin_otherwise(nestlog_id id)
 {
     nl_handler *handler = nl_this_handler;
-    bool is_plain = handler->plain_epoch == nl_atomic_load(&nl_epoch);
-    return is_plain ? begin_quickly(handler, id, FUNCTION) : begin_slowly(id);
+    if (handler->plain_epoch != nl_atomic_load(&nl_epoch))
+        return begin_slowly(id);
+    nl_followed_read(handler);
+    return begin_quickly(handler, id, ANY);
 }
 
 __attribute__((noinline)) static nestlog_status end_otherwise(nestlog_id id)
 {
     nl_handler *handler = nl_this_handler;
-    bool is_plain = handler->plain_epoch == nl_atomic_load(&nl_epoch);
-    return is_plain ? end_quickly(handler, id, FUNCTION) : end_slowly(id);
+    if (handler->plain_epoch != nl_atomic_load(&nl_epoch))
+        return end_slowly(id);
+    nl_followed_read(handler);
+    return end_quickly(handler, id, ANY);
 }
 
 NL_FAST_PATH nestlog_status(nestlog_begin)(nestlog_id id)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "record/followed.h"
 #include "record/last_error.h"
 #include "record/meters.h"
 #include "record/store.h"
@@ -76,8 +77,10 @@ void nl_capture_metrics(char *names, nl_string *complaints)
 nl_profile *nl_capture(nl_snapshot_options options, nl_error *error)
 {
     nl_handler *own = nl_handler_if_any();
-    if (own)
+    if (own) {
         nl_meters_read(own);
+        nl_followed_read(own);
+    }
 
     nl_recording recording = {.ns_per_tick = 1};
     nl_lock_facts();

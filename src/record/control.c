@@ -1,6 +1,8 @@
 /* The calls that need no fast path: passes, places, pause, reset, the user's clock, and the time so far. */
 #include <stdlib.h>
 
+#include "nestlog/adapter.h"
+#include "record/followed.h"
 #include "record/last_error.h"
 #include "record/loop.h"
 #include "record/place.h"
@@ -43,6 +45,7 @@ nestlog_status nestlog_pause(void)
     nl_handler *handler = nl_handler_get();
     if (!handler)
         return NESTLOG_ERROR_MEMORY;
+    nl_followed_read(handler);
     handler->pauses++;
     nl_handler_settle(handler);
     return NESTLOG_OK;
@@ -59,9 +62,22 @@ nestlog_status nestlog_resume(void)
         nl_handler_note(handler, NL_FACT_NOT_PAUSED, 0, 0);
         return nl_refuse(NESTLOG_ERROR_STATE, "nestlog_resume was called, but this thread was not paused");
     }
+    nl_followed_read(handler);
     handler->pauses--;
     nl_handler_settle(handler);
     return NESTLOG_OK;
+}
+
+nestlog_status nestlog_follow(nestlog_metric metric, const double *total)
+{
+    if (nl_is_off())
+        return NESTLOG_OK;
+    nl_handler *handler = nl_handler_get();
+    if (!handler)
+        return NESTLOG_ERROR_MEMORY;
+    nestlog_status status = nl_follow(handler, metric, total);
+    nl_handler_settle(handler);
+    return status;
 }
 
 /* Needs the lock. A field has one writer, so each thread clears its own tables, when it next records. */

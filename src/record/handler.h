@@ -29,8 +29,8 @@ typedef struct {
 } nl_level;
 
 typedef struct nl_handler {
-    /* The fast paths run while one of these equals nl_epoch: the first on the cycle counter, the second on any clock.
-     * Both are 0 when every call needs the slow paths. */
+    /* The fast paths run while one of these equals nl_epoch: the first on the cycle counter, the second on any clock
+     * and with totals to follow. Both are 0 when every call needs the slow paths. */
     int64_t quick_epoch, plain_epoch;
     nl_level *top;
     struct {
@@ -51,6 +51,7 @@ typedef struct nl_handler {
     nestlog_id closed_early[8]; /* by the latest crossed end; their own ends are no new mistake */
     uint8_t distinct_notes[NL_FACT_KINDS];
     nl_meter_state meters;
+    uint32_t followed; /* a bit for each total that it reads (followed.h) */
     _Atomic(struct nl_handler *) next;
     struct nl_handler *next_idle;
 } nl_handler;

@@ -8,6 +8,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/launch.h"
 #include "base/text.h"
 #include "record/amounts.h"
 #include "record/papi.h"
@@ -151,6 +152,9 @@ void nl_meters_choose(nl_handler *own, char *names, nl_string *complaints)
         else if (strcasecmp(name, "none") != 0)
             choose_built_in(&next, name, complaints);
     }
+    if (next.papi_count && nl_papi_is_shared() && nl_launched_rank() == 0)
+        nl_say("the program has PAPI too, which runs one set of events on a thread: its PAPI_start fails while "
+               "NESTLOG_METRICS has papi/ events");
     nl_lock();
     chosen = next;
     nl_process.shared.meter_revision++;

@@ -14,6 +14,9 @@ typedef struct {
 /* NULL if `name` can be counted together with the `others`; else the reason why not. */
 const char *nl_papi_find(const char *name, const int *others, int other_count, nl_papi_event *event);
 
+/* Whether the program has PAPI for itself. Known once an event has been looked for. */
+bool nl_papi_is_shared(void);
+
 /* Starts counting on this thread. */
 bool nl_papi_start(const int *events, int count, int *set);
 bool nl_papi_read(int set, int64_t *readings);

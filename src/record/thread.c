@@ -5,6 +5,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "record/followed.h"
 #include "record/last_error.h"
 #include "record/loop.h"
 #include "record/meters.h"
@@ -71,8 +72,10 @@ static void copy_shared(nl_handler *handler)
     handler->seen_revision = nl_process.revision;
     handler->shared = nl_process.shared;
     nl_unlock();
-    if (handler->shared.generation != before.generation)
+    if (handler->shared.generation != before.generation) {
         reset_tables(handler);
+        nl_followed_take_gains(handler, false);
+    }
     if (handler->shared.generation != before.generation || handler->shared.meter_revision != before.meter_revision)
         nl_meters_restart(&handler->meters);
 }
@@ -83,7 +86,7 @@ void nl_handler_settle(nl_handler *handler)
     bool is_plain =
         !handler->pauses && !handler->unrecorded_levels && !handler->calls_too_deep && !handler->meters.count;
     handler->plain_epoch = is_plain ? handler->seen_epoch : 0;
-    handler->quick_epoch = handler->shared.clock.now_ns ? 0 : handler->plain_epoch;
+    handler->quick_epoch = handler->shared.clock.now_ns || handler->followed ? 0 : handler->plain_epoch;
 }
 
 nl_handler *nl_handler_if_any(void)
@@ -165,6 +168,7 @@ nl_handler *nl_handler_get(void)
         if (has_thread_end)
             pthread_setspecific(thread_end, handler);
         handler->attached = 0;
+        handler->followed = 0;
         handler->pauses = handler->seen_revision = handler->shared.meter_revision = 0;
         handler->seen_epoch = 0;
         memset(handler->closed_early, 0, sizeof handler->closed_early);

@@ -4,7 +4,7 @@
 #include "transform/pack.h"
 #include "transform/schedule.h"
 
-enum { TAG = 1, LARGEST_MESSAGE = 1 << 30 };
+enum { LARGEST_MESSAGE = 1 << 30 };
 
 typedef struct {
     const nl_team *team;
@@ -17,10 +17,9 @@ static bool move_bytes(channel link, nl_turn turn, void *bytes, size_t size)
     for (size_t done = 0; done < size; done += LARGEST_MESSAGE) {
         int count = (int)NL_MIN(size - done, LARGEST_MESSAGE);
         char *piece = (char *)bytes + done;
-        int code = turn == NL_SENDS
-                       ? PMPI_Send(piece, count, MPI_BYTE, link.peer, TAG, link.team->comm)
-                       : PMPI_Recv(piece, count, MPI_BYTE, link.peer, TAG, link.team->comm, MPI_STATUS_IGNORE);
-        if (!nl_mpi_check(code, link.error))
+        const nl_network *network = link.team->network;
+        int code = (turn == NL_SENDS ? network->send : network->receive)(link.team->comm, piece, count, link.peer);
+        if (!nl_mpi_check(network, code, link.error))
             return false;
     }
     return true;

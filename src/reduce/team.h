@@ -1,27 +1,17 @@
-/* The ranks of a collective call, on a communicator of our own. Only PMPI_ calls are made, here and in all of the
- * library, so that no tool counts our traffic as the program's. */
+/* The ranks of a collective call, on a communicator of our own. */
 #ifndef NL_TEAM_H
 #define NL_TEAM_H
 
-#include <mpi.h>
-
-#include "base/error.h"
+#include "reduce/program_mpi.h"
 
 typedef struct {
-    MPI_Comm comm; /* MPI_COMM_NULL for a process on its own, which makes no MPI call */
+    const nl_network *network; /* NULL for a process on its own, which makes no MPI call */
+    nl_comm comm;
     int rank, size;
 } nl_team;
 
-bool nl_mpi_has_started(void);
-
-/* Started, and not yet finalized. */
-bool nl_mpi_is_running(void);
-
-/* Turns a failed MPI call into an error. */
-bool nl_mpi_check(int code, nl_error *error);
-
-/* All of these are collective. */
-bool nl_team_form(MPI_Comm comm, nl_team *team, nl_error *error);
+/* All of these are collective. After a failure, and for a null communicator, the team is this process alone. */
+bool nl_team_form(nl_comm comm, nl_team *team, nl_error *error);
 void nl_team_disband(nl_team *team);
 
 /* Gives every rank the first rank's bytes. */

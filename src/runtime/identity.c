@@ -2,38 +2,31 @@
 
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
-#include "base/text.h"
+#include "base/launch.h"
 #include "record/capture.h"
-#include "reduce/team.h"
+#include "reduce/program_mpi.h"
 
-/* `known` is what MPI said while it ran. If we have not got to ask, the launcher's variables tell. */
-static int ask(int (*query)(MPI_Comm, int *), int *known, const char *const variables[3], int otherwise)
+/* What MPI said while it ran. If we have not got to ask, the launcher's variables tell. */
+static int world_rank = -1, world_size = -1;
+
+static bool knows_world(void)
 {
-    if (*known < 0 && nl_mpi_is_running())
-        query(MPI_COMM_WORLD, known);
-    for (int i = 0; i < 3 && *known < 0; i++) {
-        const char *text = getenv(variables[i]);
-        nl_u128 value;
-        if (text && nl_text_scan_integer(&text, &value) && value < NL_MAX_RANKS)
-            return (int)value;
-    }
-    return *known < 0 ? otherwise : *known;
+    const nl_network *network = world_rank < 0 ? nl_network_if_running() : NULL;
+    if (network)
+        network->locate(network->world(), &world_rank, &world_size);
+    return world_rank >= 0;
 }
 
 int nl_world_rank(void)
 {
-    static int known = -1;
-    return ask(PMPI_Comm_rank, &known, (const char *[]){"OMPI_COMM_WORLD_RANK", "PMI_RANK", "SLURM_PROCID"}, 0);
+    return knows_world() ? world_rank : nl_launched_rank();
 }
 
 int nl_world_size(void)
 {
-    static int known = -1;
-    return ask(PMPI_Comm_size, &known, (const char *[]){"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}, 1);
+    return knows_world() ? world_size : nl_launched_size();
 }
 
 static void record_program(void)
@@ -49,23 +42,12 @@ static void record_program(void)
     nl_capture_fact(NL_FACT_PROGRAM, program_invocation_short_name, line);
 }
 
-static void record_mpi(void)
-{
-    char version[MPI_MAX_LIBRARY_VERSION_STRING] = "";
-    int length;
-    PMPI_Get_library_version(version, &length);
-    version[strcspn(version, ",\n")] = '\0'; /* the rest tells how it was built */
-    for (char *tab; (tab = strchr(version, '\t'));)
-        *tab = ' ';
-    nl_capture_fact(NL_FACT_MPI, version, "");
-}
-
 void nl_identity_record(void)
 {
     record_program();
     char host[256] = "";
     if (gethostname(host, sizeof host - 1) == 0)
         nl_capture_fact(NL_FACT_HOST, host, "");
-    if (nl_mpi_is_running())
-        record_mpi();
+    if (nl_network_if_running())
+        nl_capture_fact(NL_FACT_MPI, nl_mpi_version(), "");
 }

@@ -1,27 +1,30 @@
-/* The collective calls, and the rules for who writes the report and when. */
+/* The collective calls, and the rules for who writes the report and when. They serve every family of MPI, so here they
+ * take an nl_comm where nestlog.h has an MPI_Comm. */
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/guest.h"
-#include "nestlog.h"
+#include "nestlog/adapter.h"
 #include "record/capture.h"
 #include "record/last_error.h"
 #include "record/process.h"
 #include "record/spool.h"
 #include "runtime/identity.h"
+#include "runtime/mpi_finalize.h"
 #include "runtime/report.h"
 #include "runtime/spooling.h"
 #include "viewers/outputs/outputs.h"
 
 /* Collective calls come from one thread at a time, as MPI asks of them too. */
 static struct {
-    int inits;        /* that have not been finalized */
-    int owner;        /* which of them, from 1, owns the report; 0 for none */
-    bool was_started; /* by any init */
-    bool is_reported; /* since the latest init */
-    bool was_viewed;  /* or reduced: the program has its own way to the profile */
-    bool is_drained;  /* by MPI_Finalize */
-    nl_team team;     /* the owner's */
+    int inits;            /* that have not been finalized */
+    int owner;            /* which of them, from 1, owns the report; 0 for none */
+    bool was_started;     /* by any init */
+    bool is_reported;     /* since the latest init */
+    bool was_viewed;      /* or reduced: the program has its own way to the profile */
+    bool is_drained;      /* by MPI_Finalize */
+    bool has_oldest_hook; /* the owner came as MPI_Init returned, so its hook runs last on every rank */
+    nl_team team;         /* the owner's */
     nl_settings settings;
 } run;
 
@@ -29,26 +32,14 @@ static bool strictly_contains_owner(const nl_team *team)
 {
     if (!run.owner)
         return true;
-    if (team->comm == MPI_COMM_NULL || run.team.comm == MPI_COMM_NULL)
-        return team->comm != MPI_COMM_NULL;
-    if (team->size <= run.team.size)
-        return false;
-    MPI_Group had, offered, left_out;
-    int left_out_size = 0;
-    PMPI_Comm_group(run.team.comm, &had);
-    PMPI_Comm_group(team->comm, &offered);
-    PMPI_Group_difference(had, offered, &left_out);
-    PMPI_Group_size(left_out, &left_out_size);
-    if (left_out != MPI_GROUP_EMPTY)
-        PMPI_Group_free(&left_out);
-    PMPI_Group_free(&offered);
-    PMPI_Group_free(&had);
-    return left_out_size == 0;
+    if (!team->network || !run.team.network)
+        return team->network;
+    return team->size > run.team.size && team->network->holds_all(team->comm, run.team.comm);
 }
 
 static void finish(nl_error *error)
 {
-    bool is_one_of_many = run.team.comm == MPI_COMM_NULL && nl_world_size() > 1;
+    bool is_one_of_many = !run.team.network && nl_world_size() > 1;
     nl_spool_set_state(NL_SPOOL_FINALIZING);
     if (!run.settings.is_off && is_one_of_many)
         nl_report_alone(&run.settings, "nestlog_init was given no communicator", error);
@@ -60,27 +51,22 @@ static void finish(nl_error *error)
     run.is_reported = true;
 }
 
-/* MPI_Finalize deletes the attributes of MPI_COMM_SELF first, while everything still works. */
-static int on_mpi_finalize(MPI_Comm comm, int key, void *value, void *extra)
+static void on_mpi_finalize(void)
 {
-    (void)comm, (void)key, (void)value, (void)extra;
     nl_guest guest = nl_guest_enter();
     if (run.owner && !nl_process.is_forked)
         finish(&(nl_error){0});
     run.inits = 0;
     run.is_drained = true;
     nl_guest_leave(&guest);
-    return MPI_SUCCESS;
 }
 
-/* At every takeover, so that on all of the new team it has the same place among other libraries' hooks. */
-static void hook_mpi_finalize(nl_error *error)
+/* Other libraries, such as HDF5, communicate in hooks of their own. A rank that set theirs before ours and one that set
+ * it after would each wait for the other, unless we report before any hook runs. */
+static void before_any_hook(void)
 {
-    int key;
-    if (nl_mpi_check(PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_mpi_finalize, &key, NULL), error)) {
-        nl_mpi_check(PMPI_Comm_set_attr(MPI_COMM_SELF, key, NULL), error);
-        PMPI_Comm_free_keyval(&key);
-    }
+    if (run.team.network && !run.has_oldest_hook && nl_network_if_running())
+        on_mpi_finalize();
 }
 
 /* Ranks differ in what they can count, and each will complain much like the others: the lowest speaks. */
@@ -97,14 +83,17 @@ static void choose_metrics(nl_error *error)
     free(complaints.items);
 }
 
-static void take_over(nl_team team, nl_error *error)
+static void take_over(nl_team team, bool is_with_mpi, nl_error *error)
 {
     if (run.owner)
         nl_team_disband(&run.team);
     run.team = team;
     run.owner = run.inits;
-    if (team.comm != MPI_COMM_NULL)
-        hook_mpi_finalize(error);
+    run.has_oldest_hook = is_with_mpi;
+    if (team.network && !is_with_mpi)
+        nl_precede_mpi_finalize(before_any_hook);
+    if (team.network) /* at every takeover, so that it follows what all of the new team have set since */
+        nl_mpi_check(team.network, team.network->hook_finalize(on_mpi_finalize), error);
     if (team.rank == 0)
         nl_settings_read(&run.settings, error);
     nl_team_share(&team, &run.settings, sizeof run.settings, error);
@@ -117,7 +106,7 @@ static void take_over(nl_team team, nl_error *error)
     choose_metrics(error);
 }
 
-nestlog_status nestlog_init(MPI_Comm comm)
+static nestlog_status init(nl_comm comm, bool is_with_mpi)
 {
     if (nl_process.is_forked)
         return NESTLOG_OK;
@@ -130,7 +119,7 @@ nestlog_status nestlog_init(MPI_Comm comm)
     run.is_reported = false;
     bool takes_over = nl_team_first(&team, !strictly_contains_owner(&team), &error) == team.size;
     if (takes_over) {
-        take_over(team, &error);
+        take_over(team, is_with_mpi, &error);
     } else if (!run.was_started) { /* for the file that this rank will have to write by itself */
         nl_settings_read(&run.settings, &error);
         nl_identity_record();
@@ -148,7 +137,27 @@ nestlog_status nestlog_init(MPI_Comm comm)
     return nl_set_last_error(&error);
 }
 
-nestlog_status nestlog_finalize(void)
+NESTLOG_API nestlog_status nestlog_init(nl_comm comm)
+{
+    return init(comm, false);
+}
+
+nestlog_status nestlog_init_with_mpi(void)
+{
+    nl_error error = {0};
+    const nl_network *network = nl_network_find(&error);
+    if (!network)
+        return nl_refuse(NESTLOG_ERROR_MPI, "the program has no MPI that this nestlog was built for");
+    return init(network->world(), true);
+}
+
+nestlog_status nestlog_init_without_mpi(void)
+{
+    nl_network_find(&(nl_error){0});
+    return nl_mpi_has_started() ? NESTLOG_OK : nestlog_init(0);
+}
+
+NESTLOG_API nestlog_status nestlog_finalize(void)
 {
     if (nl_process.is_forked || (run.is_drained && !run.inits))
         return NESTLOG_OK;
@@ -163,7 +172,7 @@ nestlog_status nestlog_finalize(void)
 }
 
 /* The start of a view or a reduction: a team, and its first rank's settings. `outputs` replaces theirs, if given. */
-static bool convene(MPI_Comm comm, const char *outputs, nl_team *team, nl_settings *settings, nl_error *error)
+static bool convene(nl_comm comm, const char *outputs, nl_team *team, nl_settings *settings, nl_error *error)
 {
     if (!nl_team_form(comm, team, error))
         return false;
@@ -184,7 +193,7 @@ static bool convene(MPI_Comm comm, const char *outputs, nl_team *team, nl_settin
     return nl_team_agree(team, error);
 }
 
-nestlog_status nestlog_view(MPI_Comm comm, const char *outputs)
+NESTLOG_API nestlog_status nestlog_view(nl_comm comm, const char *outputs)
 {
     if (nl_process.is_forked)
         return NESTLOG_OK;
@@ -199,7 +208,7 @@ nestlog_status nestlog_view(MPI_Comm comm, const char *outputs)
     return nl_set_last_error(&error);
 }
 
-nestlog_status nestlog_reduce(MPI_Comm comm, nestlog_profile **profile)
+NESTLOG_API nestlog_status nestlog_reduce(nl_comm comm, nestlog_profile **profile)
 {
     if (profile)
         *profile = NULL;
@@ -220,29 +229,32 @@ nestlog_status nestlog_reduce(MPI_Comm comm, nestlog_profile **profile)
     return nl_set_last_error(&error);
 }
 
-int nestlog_sync_is_wanted(void)
+NESTLOG_API int nestlog_sync_is_wanted(void)
 {
     return run.settings.wants_sync && !run.settings.is_off && !nl_process.is_forked;
 }
 
 /* Goes by the agreed settings alone: a rank that is paused, or off by its own variable, must still join. */
-nestlog_status nestlog_sync(MPI_Comm comm)
+NESTLOG_API nestlog_status nestlog_sync(nl_comm comm)
 {
-    if (run.settings.is_off || nl_process.is_forked || comm == MPI_COMM_NULL)
+    if (run.settings.is_off || nl_process.is_forked)
         return NESTLOG_OK;
-    if (!nl_mpi_is_running())
+    const nl_network *network = nl_network_find(&(nl_error){0});
+    if (!network || network->is_null(comm))
+        return NESTLOG_OK;
+    if (!nl_network_if_running())
         return nl_refuse(NESTLOG_ERROR_STATE, "nestlog_sync was called while MPI was not running");
     static _Atomic nestlog_id known;
     if (!known)
         known = nestlog_register(NESTLOG_EVENT, "waiting", SIZE_MAX, "wait");
     nestlog_id waiting = known;
     nestlog_begin(waiting);
-    int code = PMPI_Barrier(comm);
+    int code = network->barrier(comm);
     nestlog_end(waiting);
-    if (code == MPI_SUCCESS)
+    if (code == 0)
         return NESTLOG_OK;
     nl_error error = {0};
-    nl_mpi_check(code, &error);
+    nl_mpi_check(network, code, &error);
     return nl_set_last_error(&error);
 }
 
@@ -265,7 +277,7 @@ __attribute__((destructor)) static void on_exit_of_process(void)
     if (!run.was_started) {
         if (!run.was_viewed && outputs && *outputs && !nl_outputs_say_none(outputs) && nl_world_rank() == 0)
             nl_say("NESTLOG_OUTPUT is set, but the program never called nestlog_init, so nothing was written");
-    } else if (nl_world_size() > 1 || (nl_mpi_has_started() && (!run.owner || run.team.comm != MPI_COMM_NULL))) {
+    } else if (nl_world_size() > 1 || (nl_mpi_has_started() && (!run.owner || run.team.network))) {
         nl_report_alone(&run.settings, "the program ended without a collective finalize", &(nl_error){0});
     } else {
         nl_error error = {0};

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "base/variables.h"
 #include "record/process.h"
 #include "runtime/identity.h"
 #include "transform/schedule.h"
@@ -79,17 +80,16 @@ static bool take_spool(nl_settings *settings, char *value)
 }
 
 static const struct {
-    const char *name;
     bool (*take)(nl_settings *settings, char *value);
     const char *expected;
-} variables[] = {
-    {.name = "NESTLOG", .take = take_switch, .expected = "on or off"},
-    {.name = "NESTLOG_OUTPUT", .take = take_outputs, .expected = "a list of outputs"},
-    {.name = "NESTLOG_THRESHOLD", .take = take_threshold, .expected = "a percentage from 0 to 100, such as 0.5"},
-    {.name = "NESTLOG_DETAIL", .take = take_detail, .expected = "all, none, or ranks such as 0-7,64"},
-    {.name = "NESTLOG_METRICS", .take = take_metrics, .expected = "a list of metrics"},
-    {.name = "NESTLOG_SYNC", .take = take_sync, .expected = "on or off"},
-    {.name = "NESTLOG_SPOOL", .take = take_spool, .expected = "the path of a folder"},
+} variables[NL_VARIABLES] = {
+    [NL_SET_SWITCH] = {.take = take_switch, .expected = "on or off"},
+    [NL_SET_OUTPUT] = {.take = take_outputs, .expected = "a list of outputs"},
+    [NL_SET_THRESHOLD] = {.take = take_threshold, .expected = "a percentage from 0 to 100, such as 0.5"},
+    [NL_SET_DETAIL] = {.take = take_detail, .expected = "all, none, or ranks such as 0-7,64"},
+    [NL_SET_METRICS] = {.take = take_metrics, .expected = "a list of metrics"},
+    [NL_SET_SYNC] = {.take = take_sync, .expected = "on or off"},
+    [NL_SET_SPOOL] = {.take = take_spool, .expected = "the path of a folder"},
 };
 
 bool nl_settings_read(nl_settings *settings, nl_error *error)
@@ -100,7 +100,7 @@ bool nl_settings_read(nl_settings *settings, nl_error *error)
         settings->folder[0] = '\0';
     bool all_good = true;
     for (size_t i = 0; i < NL_COUNT(variables); i++) {
-        const char *typed = getenv(variables[i].name);
+        const char *typed = getenv(nl_variable_names[i]);
         char copy[NL_SETTING_BYTES];
         nl_error fault = {0};
         bool fits = snprintf(copy, sizeof copy, "%s", typed ? typed : "") < NL_SETTING_BYTES;
@@ -109,15 +109,19 @@ bool nl_settings_read(nl_settings *settings, nl_error *error)
         if (fits && (!*value || variables[i].take(settings, value)))
             continue;
         if (!fits)
-            nl_fail(&fault, NESTLOG_ERROR_ARGUMENT, "%s is ignored: it is longer than %d bytes", variables[i].name,
+            nl_fail(&fault, NESTLOG_ERROR_ARGUMENT, "%s is ignored: it is longer than %d bytes", nl_variable_names[i],
                     NL_SETTING_BYTES - 1);
         else if (errno == ENOMEM)
-            nl_fail(&fault, NESTLOG_ERROR_MEMORY, "%s is ignored: out of memory", variables[i].name);
+            nl_fail(&fault, NESTLOG_ERROR_MEMORY, "%s is ignored: out of memory", nl_variable_names[i]);
         else
-            nl_fail(&fault, NESTLOG_ERROR_ARGUMENT, "%s=%.200s is ignored: it must be %s", variables[i].name, typed,
+            nl_fail(&fault, NESTLOG_ERROR_ARGUMENT, "%s=%.200s is ignored: it must be %s", nl_variable_names[i], typed,
                     variables[i].expected);
         all_good &= nl_say_error(&fault, error);
     }
+    nl_string slips = {0};
+    nl_variables_check(&slips);
+    nl_say_lines(&slips);
+    free(slips.items);
     return all_good;
 }
 

@@ -41,14 +41,9 @@ static nl_span team_ranks(const nl_team *team, nl_ranges *ranges)
         nl_ranks_extend(ranges, &set, (nl_range){.first = 0, .count = team->size, .stride = 1});
         return set;
     }
-    MPI_Group world, part;
-    PMPI_Comm_group(MPI_COMM_WORLD, &world);
-    PMPI_Comm_group(team->comm, &part);
-    for (int rank = 0, position; rank < nl_world_size(); rank++)
-        if (PMPI_Group_translate_ranks(world, 1, &rank, part, &position) == MPI_SUCCESS && position != MPI_UNDEFINED)
+    for (int rank = 0; rank < nl_world_size(); rank++)
+        if (team->network->translate(team->network->world(), rank, team->comm) >= 0)
             nl_ranks_extend(ranges, &set, (nl_range){.first = rank, .count = 1, .stride = 1});
-    PMPI_Group_free(&part);
-    PMPI_Group_free(&world);
     return set;
 }
 

@@ -1,9 +1,44 @@
 #include "syntax/xml_writer.h"
 
+#include <errno.h>
 #include <libxml/parser.h>
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "loader/symbols.h"
+
+#define FUNCTIONS(X)                                                                                                   \
+    X(xmlFreeTextWriter)                                                                                               \
+    X(xmlInitParser)                                                                                                   \
+    X(xmlNewTextWriter)                                                                                                \
+    X(xmlOutputBufferClose)                                                                                            \
+    X(xmlOutputBufferCreateIO)                                                                                         \
+    X(xmlSetGenericErrorFunc)                                                                                          \
+    X(xmlSetStructuredErrorFunc)                                                                                       \
+    X(xmlTextWriterEndAttribute)                                                                                       \
+    X(xmlTextWriterEndDocument) X(xmlTextWriterEndElement) X(xmlTextWriterSetIndent) X(xmlTextWriterStartAttribute)    \
+        X(xmlTextWriterStartDocument) X(xmlTextWriterStartElement) X(xmlTextWriterWriteAttribute)                      \
+            X(xmlTextWriterWriteCDATA) X(xmlTextWriterWritePI) X(xmlTextWriterWriteRawLen) X(xmlTextWriterWriteString) \
+                X(__xmlGenericError) X(__xmlStructuredError) X(__xmlGenericErrorContext)                               \
+                    X(__xmlStructuredErrorContext)
+
+/* libxml2 brings ICU and a C++ run time with it, so only a process that writes XML loads it, when it does. */
+static struct {
+#define MEMBER(name) __typeof__(name) *name;
+    FUNCTIONS(MEMBER)
+} libxml2;
+
+static bool load_libxml2(void)
+{
+    static bool is_loaded;
+    void *library = is_loaded ? NULL : nl_library_borrow(NL_LIBXML2_SONAME, "xmlNewTextWriter");
+    if (library) {
+        is_loaded = true;
+#define BIND(name) is_loaded &= (libxml2.name = NL_FUNCTION_IN(library, name)) != NULL;
+        FUNCTIONS(BIND)
+    }
+    return is_loaded;
+}
 
 #define CALL(xml, function, ...) ((xml)->failed = (xml)->failed || function(__VA_ARGS__) < 0)
 
@@ -24,70 +59,79 @@ static void take_complaint(void *xml, const char *format, ...)
 /* The handlers are this thread's, and the program may have its own. */
 static void use_handlers(nl_xml_handlers handlers)
 {
-    xmlSetGenericErrorFunc(handlers.generic_context, handlers.generic);
-    xmlSetStructuredErrorFunc(handlers.structured_context, handlers.structured);
+    libxml2.xmlSetGenericErrorFunc(handlers.generic_context, handlers.generic);
+    libxml2.xmlSetStructuredErrorFunc(handlers.structured_context, handlers.structured);
 }
 
 bool nl_xml_open(nl_xml *xml, FILE *file)
 {
-    xmlInitParser();
-    *xml = (nl_xml){.theirs = {.generic = xmlGenericError,
-                               .structured = xmlStructuredError,
-                               .generic_context = xmlGenericErrorContext,
-                               .structured_context = xmlStructuredErrorContext}};
+    if (!load_libxml2()) {
+        *xml = (nl_xml){.failed = true, .lacks_library = true};
+        return false;
+    }
+    libxml2.xmlInitParser();
+    *xml = (nl_xml){.theirs = {.generic = *libxml2.__xmlGenericError(),
+                               .structured = *libxml2.__xmlStructuredError(),
+                               .generic_context = *libxml2.__xmlGenericErrorContext(),
+                               .structured_context = *libxml2.__xmlStructuredErrorContext()}};
     use_handlers((nl_xml_handlers){.generic = take_complaint, .generic_context = xml});
-    xmlOutputBufferPtr buffer = xmlOutputBufferCreateIO(write_bytes, NULL, file, NULL);
-    xml->writer = buffer ? xmlNewTextWriter(buffer) : NULL;
+    xmlOutputBufferPtr buffer = libxml2.xmlOutputBufferCreateIO(write_bytes, NULL, file, NULL);
+    xml->writer = buffer ? libxml2.xmlNewTextWriter(buffer) : NULL;
     if (!xml->writer) {
-        xmlOutputBufferClose(buffer);
+        libxml2.xmlOutputBufferClose(buffer);
         xml->failed = true;
     }
-    CALL(xml, xmlTextWriterSetIndent, xml->writer, 1);
-    CALL(xml, xmlTextWriterStartDocument, xml->writer, NULL, "UTF-8", NULL);
+    CALL(xml, libxml2.xmlTextWriterSetIndent, xml->writer, 1);
+    CALL(xml, libxml2.xmlTextWriterStartDocument, xml->writer, NULL, "UTF-8", NULL);
     return !xml->failed;
 }
 
 bool nl_xml_close(nl_xml *xml)
 {
-    CALL(xml, xmlTextWriterEndDocument, xml->writer);
-    xmlFreeTextWriter(xml->writer);
-    use_handlers(xml->theirs);
     free(xml->value.items);
+    if (xml->lacks_library) {
+        errno = ELIBACC;
+        return false;
+    }
+    CALL(xml, libxml2.xmlTextWriterEndDocument, xml->writer);
+    libxml2.xmlFreeTextWriter(xml->writer);
+    use_handlers(xml->theirs);
     return !xml->failed && !xml->has_complaint && !xml->value.failed;
 }
 
 void nl_xml_instruction(nl_xml *xml, const char *target, const char *content)
 {
-    CALL(xml, xmlTextWriterWritePI, xml->writer, BAD_CAST target, BAD_CAST content);
+    CALL(xml, libxml2.xmlTextWriterWritePI, xml->writer, BAD_CAST target, BAD_CAST content);
 }
 
 void nl_xml_start(nl_xml *xml, const char *element)
 {
-    CALL(xml, xmlTextWriterStartElement, xml->writer, BAD_CAST element);
+    CALL(xml, libxml2.xmlTextWriterStartElement, xml->writer, BAD_CAST element);
 }
 
 void nl_xml_end(nl_xml *xml)
 {
-    CALL(xml, xmlTextWriterEndElement, xml->writer);
+    CALL(xml, libxml2.xmlTextWriterEndElement, xml->writer);
 }
 
 void nl_xml_attribute(nl_xml *xml, const char *name)
 {
-    CALL(xml, xmlTextWriterWriteAttribute, xml->writer, BAD_CAST name, BAD_CAST nl_string_text(&xml->value));
+    CALL(xml, libxml2.xmlTextWriterWriteAttribute, xml->writer, BAD_CAST name, BAD_CAST nl_string_text(&xml->value));
     nl_string_cut(&xml->value, 0);
 }
 
 void nl_xml_figures(nl_xml *xml, const char *name)
 {
-    CALL(xml, xmlTextWriterStartAttribute, xml->writer, BAD_CAST name);
-    CALL(xml, xmlTextWriterWriteRawLen, xml->writer, BAD_CAST nl_string_text(&xml->value), (int)xml->value.count);
-    CALL(xml, xmlTextWriterEndAttribute, xml->writer);
+    CALL(xml, libxml2.xmlTextWriterStartAttribute, xml->writer, BAD_CAST name);
+    CALL(xml, libxml2.xmlTextWriterWriteRawLen, xml->writer, BAD_CAST nl_string_text(&xml->value),
+         (int)xml->value.count);
+    CALL(xml, libxml2.xmlTextWriterEndAttribute, xml->writer);
     nl_string_cut(&xml->value, 0);
 }
 
 void nl_xml_content(nl_xml *xml)
 {
-    CALL(xml, xmlTextWriterWriteString, xml->writer, BAD_CAST nl_string_text(&xml->value));
+    CALL(xml, libxml2.xmlTextWriterWriteString, xml->writer, BAD_CAST nl_string_text(&xml->value));
     nl_string_cut(&xml->value, 0);
 }
 
@@ -96,7 +140,7 @@ void nl_xml_text_attribute(nl_xml *xml, const char *name, const char *text)
     if (!*text)
         return;
     if (nl_text_is_clean(text)) {
-        CALL(xml, xmlTextWriterWriteAttribute, xml->writer, BAD_CAST name, BAD_CAST text);
+        CALL(xml, libxml2.xmlTextWriterWriteAttribute, xml->writer, BAD_CAST name, BAD_CAST text);
         return;
     }
     nl_text_clean(&xml->value, text);
@@ -116,5 +160,5 @@ void nl_xml_integer_attribute(nl_xml *xml, const char *name, nl_u128 value)
 
 void nl_xml_cdata(nl_xml *xml, const char *text)
 {
-    CALL(xml, xmlTextWriterWriteCDATA, xml->writer, BAD_CAST text);
+    CALL(xml, libxml2.xmlTextWriterWriteCDATA, xml->writer, BAD_CAST text);
 }

@@ -17,11 +17,12 @@ typedef struct {
     xmlTextWriterPtr writer;
     nl_string value;
     bool failed;
-    bool has_complaint;
+    bool has_complaint, lacks_library;
     nl_xml_handlers theirs;
 } nl_xml;
 
-/* False if out of memory. The other calls do nothing after a failure. */
+/* False if out of memory, or if libxml2 cannot be loaded, for which closing sets errno to ELIBACC.
+ * The other calls do nothing after a failure. */
 bool nl_xml_open(nl_xml *xml, FILE *file);
 bool nl_xml_close(nl_xml *xml);
 

@@ -1,10 +1,12 @@
 """What the tests of the adapters share."""
+import os
 import re
 from pathlib import Path
 
 from support import harness
 
 PROGRAMS = harness.BUILD / "tests/adapters"
+SOURCES = Path(__file__).parent
 MELT_INPUT = Path("/usr/share/lammps/examples/melt/in.melt")
 MELT = ["lmp", "-in", MELT_INPUT, "-log", "none"]
 FIGURES = ["calls", "mpi/messages_sent", "mpi/bytes_sent", "mpi/bytes_received", "mpi/reductions"]
@@ -22,9 +24,9 @@ def by_rank(rows, ranks):
 
 
 class Case(harness.Case):
-    def profile(self, *command, flags=(), **options):
+    def profile(self, *command, flags=(), nestlog=harness.NESTLOG, **options):
         """Runs a command under `nestlog run`, into run.csv and ranks.csv."""
-        return self.run_here(harness.NESTLOG, "run", "-o", "run.csv,ranks-csv:ranks.csv", *flags, "--", *command,
+        return self.run_here(nestlog, "run", "-o", "run.csv,ranks-csv:ranks.csv", *flags, "--", *command,
                              **options)
 
     def rows(self, name="ranks.csv"):
@@ -38,6 +40,25 @@ class Case(harness.Case):
         if not (PROGRAMS / name).exists():
             self.skipTest(reason)
         return PROGRAMS / name
+
+    def install(self, name):
+        """The command of an installed copy that has been moved."""
+        self.run_here("cmake", "--install", harness.BUILD, "--prefix", self.folder / "first")
+        return (self.folder / "first").rename(self.folder / name) / "bin/nestlog"
+
+    def installed(self, path, package):
+        return Path(path) if Path(path).exists() else self.skipTest(f"needs Debian's {package}")
+
+    def conda(self, name):
+        """The prefix of packages that ./dev has installed."""
+        prefix = Path(os.environ.get("NESTLOG_CONDA", "/nowhere")) / name
+        return prefix if prefix.exists() else self.skipTest("needs the packages from conda-forge")
+
+    def compile(self, compiler, source, *flags):
+        """Into the test's folder. conda's wrappers would look for a compiler of their own."""
+        program = self.folder / Path(source).stem
+        self.run_here(compiler, "-w", "-pthread", source, "-o", program, *flags, env={"MPICH_CC": "cc", "OMPI_CC": "cc"})
+        return program
 
     def mpi_of(self, program):
         return Path(re.search(r"\slibmpi(?:ch)?\.so\S* => (\S+)", self.run_here("ldd", program).stdout)[1]).resolve()

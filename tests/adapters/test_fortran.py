@@ -9,7 +9,8 @@ WORK = {
     "MPI_Isend": (1, 1, 16, 0, 0), "MPI_Irecv": (1, 0, 0, 0, 0), "MPI_Waitany": (2, 0, 0, 16, 0),
     "MPI_Send_init": (1, 0, 0, 0, 0), "MPI_Recv_init": (1, 0, 0, 0, 0), "MPI_Startall": (1, 1, 20, 0, 0),
     "MPI_Waitall": (1, 0, 0, 20, 0), "MPI_Request_free": (2, 0, 0, 0, 0),
-    "MPI_Comm_dup": (1, 0, 0, 0, 0), "MPI_File_open": (1, 0, 0, 0, 0), "MPI_File_close": (1, 0, 0, 0, 0)}
+    "MPI_Comm_dup": (1, 0, 0, 0, 0), "MPI_File_open": (1, 0, 0, 0, 0), "MPI_File_close": (1, 0, 0, 0, 0),
+    "MPI_Finalize": (1, 0, 0, 0, 0)}
 
 
 class Fortran(profiled.Case):

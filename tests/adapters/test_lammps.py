@@ -6,8 +6,8 @@ import shutil
 from adapters import profiled
 from adapters.profiled import MELT, MELT_INPUT, by_rank
 
-# These neither communicate nor wait, or they start and end the run.
-NOT_RECORDED = re.compile(r"MPI_(Init|Initialized|Finalize|Finalized|Wtime|Get_.*|Type_.*|Op_.*|Comm_(rank|size)"
+# These neither communicate nor wait, or they start the run.
+NOT_RECORDED = re.compile(r"MPI_(Init|Initialized|Finalized|Wtime|Get_.*|Type_.*|Op_.*|Comm_(rank|size)"
                           r"|Cart_(get|rank|shift))")
 
 

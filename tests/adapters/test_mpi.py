@@ -87,7 +87,8 @@ class Traffic(profiled.Case):
 
     def test_every_family_is_counted_under_the_open_event(self):
         self.assert_all_scenes(self.profile(PROGRAMS / "traffic", ranks=3))
-        self.assertEqual([path for path in self.paths() if "waiting" in path or path.startswith("MPI")], [])
+        self.assertEqual([path for path in self.paths() if "waiting" in path or path.startswith("MPI")],
+                         ["MPI_Finalize"])
 
     def test_the_same_when_threads_may_share_mpi(self):
         self.assert_all_scenes(self.profile(PROGRAMS / "traffic", "multiple", ranks=3))
@@ -124,7 +125,7 @@ class PlainProgram(profiled.Case):
         self.assertEqual({path: figures(row) for path, row in self.paths().items() if path}, {
             "MPI_Irecv": (rounds, 0, 0, 0, 0), "MPI_Test": (rounds, 0, 0, 0, 0),
             "MPI_Issend": (rounds, rounds, 3 * rounds, 0, 0), "MPI_Waitall": (rounds, 0, 0, 3 * rounds, 0),
-            "MPI_Allreduce": (2, 0, 8, 8, 2)})
+            "MPI_Allreduce": (2, 0, 8, 8, 2), "MPI_Finalize": (2, 0, 0, 0, 0)})
 
     def test_preloaded_it_counts_every_thread(self):
         self.assert_counted(self.profile(PROGRAMS / "plain", ranks=2))
@@ -141,4 +142,4 @@ class PlainProgram(profiled.Case):
 
     def test_calls_have_the_category_mpi(self):
         self.run_here(NESTLOG, "run", "-o", "run.xml", PROGRAMS / "plain", ranks=1)
-        self.assertEqual(self.read("run.xml").count('category="mpi"'), 5)
+        self.assertEqual(self.read("run.xml").count('category="mpi"'), 6)

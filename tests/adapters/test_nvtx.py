@@ -33,7 +33,7 @@ class Nvtx(profiled.Case):
     def test_a_range_that_opens_before_mpi_holds_its_calls_on_every_rank(self):
         self.assertEqual(self.profile(self.ranges, "mpi", ranks=2).stderr, "")
         for rank in 0, 1:
-            self.assertEqual(self.ranges_of(rank), {**RANGES, ("main/MPI_Barrier", 0): 1})
+            self.assertEqual(self.ranges_of(rank), {**RANGES, ("main/MPI_Barrier", 0): 1, ("MPI_Finalize", 0): 1})
 
     def test_a_started_range_is_totalled_where_it_ends(self):
         self.profile(self.ranges)

@@ -74,6 +74,15 @@ class Petsc(profiled.Case):
         self.assert_row(self.paths()["Stepping"], calls=1)
         self.assert_row(self.paths()["Stepping/Step"], calls=1, flops=7)
 
+    def test_a_program_that_asks_whether_a_log_runs_starts_its_own(self):
+        result = self.profile(profiled.PROGRAMS / "petsc_counts", ranks=2)
+        self.assertEqual((result.stdout, result.stderr, self.calls()["Stage/work"]), ("3\n", "", 6))
+
+    def test_flops_go_to_the_marked_event_that_is_open(self):
+        self.profile(profiled.PROGRAMS / "petsc_marked", ranks=1)
+        flops = self.column("flops")
+        self.assertEqual((flops[""], flops["assemble"], flops["later"]), (1000002, 1000000, 0))
+
     def test_options_of_the_environment_are_kept(self):
         self.solve(env={"PETSC_OPTIONS": "-ksp_type cg -ksp_max_it 3 -pc_type none"})
         self.assertEqual(self.calls()["Solving/KSPSolve/MatMult"], 2 * 2 * 3)

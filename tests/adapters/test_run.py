@@ -5,7 +5,7 @@ import signal
 from adapters import profiled
 from adapters.profiled import PROGRAMS
 from support import harness
-from support.harness import NESTLOG
+from support.harness import NESTLOG, said
 
 
 class Run(profiled.Case):
@@ -18,10 +18,6 @@ class Run(profiled.Case):
         self.assertEqual((result.stdout, result.stderr.count("\n")), ("", 1))
         self.assertIn(message, result.stderr)
 
-    def install(self, name):
-        self.run_here("cmake", "--install", harness.BUILD, "--prefix", self.folder / "first")
-        return (self.folder / "first").rename(self.folder / name) / "bin/nestlog"
-
     def test_a_program_without_mpi_is_left_alone(self):
         result = self.profile("sh", "-c", 'cat; echo "$@" >&2; exit 5', "sh", "-o", "--sync", stdin=b"in", status=5)
         self.assertEqual((result.stdout, result.stderr, self.files()), ("in", "-o --sync\n", []))
@@ -33,8 +29,28 @@ class Run(profiled.Case):
     def test_signals_are_left_alone(self):
         self.profile("sh", "-c", "kill -TERM $$", status=-signal.SIGTERM)
         masks = "grep", "-E", "^Sig(Blk|Ign|Cgt)", "/proc/self/status"
-        with_mpi = {"LD_PRELOAD": str(self.mpi_of(PROGRAMS / "plain"))}  # which may catch some as it loads
-        self.assertEqual(self.profile(*masks).stdout, self.run_here(*masks, env=with_mpi).stdout)
+        self.assertEqual(self.profile(*masks).stdout, self.run_here(*masks).stdout)
+
+    def test_a_process_that_does_not_use_mpi_gets_no_library_but_the_fronts(self):
+        def libraries(result):
+            return {line.rpartition("/")[2] for line in result.stdout.splitlines() if ".so" in line}
+        maps = "cat", "/proc/self/maps"
+        self.assertLessEqual(libraries(self.profile(*maps)) - libraries(self.run_here(*maps)),
+                             {"libnestlog-mpi-preload.so", "libnestlog-petsc.so"})
+
+    def test_a_program_that_never_starts_mpi_is_told_why_there_is_no_profile(self):
+        self.assertEqual(said(self.profile("bash", "-c", "/bin/true; :", ranks=2)),
+                         ["bash wrote no profile: it never called MPI_Init of a shared MPI"])
+
+    def test_a_script_whose_child_writes_the_profile_is_not(self):
+        self.assertEqual(self.profile("bash", "-c", '"$0"; :', PROGRAMS / "plain", ranks=2).stderr, "")
+
+    def test_a_misspelt_variable_gets_the_nearest_name(self):
+        slips = {"NESTLOG_OUPUT": "OUTPUT", "NESTLOG_METRIC": "METRICS", "nestlog_sync": "SYNC",
+                 "NESTLOG_SPOOL_DIR": "SPOOL"}
+        result = self.profile(PROGRAMS / "plain", ranks=2, env={**dict.fromkeys(slips, "1"), "NESTLOG_ROOT": "/opt"})
+        self.assertEqual(said(result), sorted(f"{typed} is no setting, and is ignored; the nearest is NESTLOG_{meant}"
+                                              for typed, meant in slips.items()))
 
     def test_options_become_settings(self):
         settings = self.environment("-o", "a.xml", "--sync", "--spool", "a folder", NESTLOG_OUTPUT="b.xml")
@@ -85,15 +101,3 @@ class Run(profiled.Case):
 
     def test_a_prefix_that_the_loader_would_split_is_refused(self):
         self.assert_refused("':'", "echo", command=self.install("a:b"))
-
-    def test_a_program_of_the_other_mpi_family_is_told_so(self):
-        own = self.mpi_of(PROGRAMS / "plain")
-        has_mpich = "mpich" in own.name
-        suffix, family = (".openmpi", "Open MPI") if has_mpich else (".mpich", "MPICH")
-        if not shutil.which("mpicc" + suffix) or not own.is_relative_to("/usr/lib"):
-            self.skipTest("needs Debian's two MPIs, whose own libraries can share a process")
-        self.run_here("mpicc" + suffix, "-w", "-pthread", harness.SOURCE / "tests/adapters/plain.c", "-o", "other")
-        result = self.run_here("mpiexec" + suffix, "-n", 1, NESTLOG, "run", "-o", "run.csv", "./other",
-                               status=2 if has_mpich else 0)
-        self.assertIn(f"the program uses {family}; build nestlog with that MPI", result.stderr)
-        self.assertEqual((result.stdout, self.files()), ("" if has_mpich else "1\n", ["other"]))

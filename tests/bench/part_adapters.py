@@ -1,7 +1,9 @@
 """What the MPI adapter adds to a call, and what whole programs lose to being profiled."""
 import re
 import shutil
+import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 from adapters.profiled import MELT
@@ -33,7 +35,22 @@ def show_loss(name, plain, profiled):
          aside=f"{after / 1e6:.0f} M / {before / 1e6:.0f} M instructions outside MPI, 2 ranks")
 
 
+def show_start_up():
+    """Of a process without MPI that the profiled program starts."""
+    printed = harness.run([harness.NESTLOG, "run", "--", "env", "-0"]).stdout
+    environments = [harness.ENVIRONMENT, dict(item.split("=", 1) for item in printed.split("\0")[:-1])]
+    best = [float("inf")] * 2
+    for _ in range(300):
+        for index, environment in enumerate(environments):
+            start = time.perf_counter()
+            subprocess.run(["/bin/true"], env=environment, check=True)
+            best[index] = min(best[index], time.perf_counter() - start)
+    show("starting a process without MPI takes more", 1e3 * (best[1] - best[0]), "ms", at_most=1,
+         aside=f"{1e3 * best[1]:.2f} ms against {1e3 * best[0]:.2f}")
+
+
 def run():
+    show_start_up()
     for arguments in [], ["threaded"]:
         print(harness.run([BENCH / "bench_wrapped_calls", *arguments], ranks=1).stdout, end="", flush=True)
     show_loss("the solver example", [BENCH / "poisson_disabled"], [harness.BUILD / "bin/poisson"])

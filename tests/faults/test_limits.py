@@ -55,7 +55,7 @@ class Limits(SpoolCase):
         self.assertEqual((self.files(), len(self.spool_files())), (["spool"], 1))
 
     def test_a_spool_recovers_the_run_that_memory_ran_out_on(self):
-        taken = self.exceed("paths", 1000000, 128, finalize=MEMORY, NESTLOG_SPOOL="spool")
+        taken = self.exceed("paths", 1000000, 96, finalize=MEMORY, NESTLOG_SPOOL="spool")
         self.assertIn(taken, range(1000, 1000000))
         text = self.nestlog("recover", "spool").stdout
         self.assertRegex(text, r"\n  all +1\.00 ms")

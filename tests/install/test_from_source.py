@@ -5,6 +5,7 @@ from install.user import EXAMPLES, LIBDIR, UserCase, install
 from support.harness import BUILD, SOURCE
 
 LEAN = ["-DCMAKE_BUILD_TYPE=Debug", "-DBUILD_TESTING=OFF", "-DNESTLOG_EXAMPLES=OFF", "-DNESTLOG_WERROR=ON",
+        "-DNESTLOG_FIND_MPIS=OFF",
         f"-DCMAKE_INSTALL_LIBDIR={LIBDIR}", f"-DNESTLOG_FORTRAN={'Fortran' in EXAMPLES}"]
 
 

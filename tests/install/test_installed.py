@@ -6,6 +6,7 @@ from install.user import LIBDIR, UserCase, install
 from support.harness import BUILD, SOURCE
 
 EXPORTS = (SOURCE / "tests/install/exports.txt").read_text().split()
+PARTS_OF_LIBC = {"libdl", "libpthread", "librt"}  # before glibc 2.34
 
 
 class Installed(UserCase):
@@ -37,9 +38,20 @@ class Installed(UserCase):
     def test_the_library_has_a_version_in_its_name(self):
         self.assertRegex(self.run_here("objdump", "-p", self.library()).stdout, r"SONAME +libnestlog\.so\.0\n")
 
-    def test_the_library_makes_no_mpi_call_that_a_tool_would_count(self):
-        symbols = self.run_here("nm", "--dynamic", "--undefined-only", self.library()).stdout
-        self.assertEqual(re.findall(r"\bMPI_\w+", symbols), [])
+    def needed(self, library):
+        return set(re.findall(r"NEEDED +(?!ld-)(\S+?)\.so", self.run_here("objdump", "-p", library).stdout))
+
+    def test_the_library_and_the_adapters_bring_no_other_into_a_program(self):
+        self.assertLessEqual(self.needed(self.library()), {"libc", "libm", *PARTS_OF_LIBC})
+        adapters = list(self.library().parent.glob("nestlog/*.so"))
+        self.assertTrue(adapters)
+        for adapter in adapters:
+            self.assertLessEqual(self.needed(adapter), {"libnestlog", "libc", "libm", "libgcc_s", *PARTS_OF_LIBC})
+
+    def test_what_is_preloaded_needs_only_the_c_library(self):
+        for name in "libnestlog-mpi-preload.so", "libnestlog-petsc.so":
+            for library in self.library().parent.glob(name):
+                self.assertEqual(self.needed(library) - PARTS_OF_LIBC, {"libc"})
 
     def test_the_library_can_be_loaded_late_and_knows_its_version(self):
         program = ("import ctypes, sys; version = ctypes.CDLL(sys.argv[1]).nestlog_version;"

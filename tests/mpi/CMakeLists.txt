@@ -1,5 +1,5 @@
 add_executable(play_without_room ../support/play.c without_room.c ${NL_LIBRARY_OBJECTS})
-target_link_libraries(play_without_room nl_common MPI::MPI_C ${NESTLOG_PAPI_LINK})
+target_link_libraries(play_without_room nl_common MPI::MPI_C)
 target_link_options(play_without_room PRIVATE LINKER:--wrap=nl_merge)
 
 # The headers alone, so that a call which NESTLOG_DISABLE misses does not link.
@@ -8,10 +8,12 @@ target_include_directories(nl_disabled INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(nl_disabled INTERFACE NESTLOG_DISABLE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 target_link_libraries(nl_disabled INTERFACE MPI::MPI_C)
 
+nl_test_program(neighbour.c MPI::MPI_C nestlog)
+target_link_options(neighbour PRIVATE LINKER:-z,now,-z,relro) # so that its table of addresses is read-only
 nl_test_program(busy_workers.c nestlog Threads::Threads)
 nl_test_program(short_threads.c nestlog Threads::Threads)
 nl_test_program(every_call.c nl_disabled)
-if(NESTLOG_PAPI_LINK)
+if(NL_HAS_PAPI)
     nl_test_program(papi_by_itself.c ${PAPI_LIBRARY})
     target_include_directories(papi_by_itself SYSTEM PRIVATE ${PAPI_INCLUDE_DIR})
 endif()
@@ -31,7 +33,7 @@ if(TARGET nestlog::fortran)
     nl_test_program(without_mpi.f90 nestlog::fortran)
 endif()
 
-foreach(name examples formats languages lifecycle metrics outputs reduce settings)
+foreach(name examples formats languages lifecycle metrics outputs reduce settings sharing)
     nl_python_test(mpi/${name} sanitize)
 endforeach()
 nl_python_test(mpi/model sanitize threads)

@@ -1,4 +1,6 @@
 """Built-in metrics, and counters, gauges and loops over ranks. Processor time is spent, and never waited for."""
+import re
+
 from support.harness import ARGUMENT, BUILD, Case, Script, alone, printed, said, started
 
 TASK_CLOCK = "papi/perf::TASK-CLOCK"
@@ -111,6 +113,12 @@ class Papi(Case):
 
     def test_an_event_is_counted(self):
         self.assert_counts_work(alone())
+
+    def test_a_program_that_has_papi_too_is_told(self):
+        papi = re.search(r"libpapi\S* => (\S+)", self.run_here("ldd", BUILD / "tests/papi_by_itself").stdout)[1]
+        result = self.play(alone(), NESTLOG_METRICS=TASK_CLOCK, LD_PRELOAD=papi,
+                           ASAN_OPTIONS="detect_leaks=0:verify_asan_link_order=0")
+        self.assertRegex("".join(said(result)), "^the program has PAPI too, .* its PAPI_start fails")
 
     def test_a_worker_is_counted(self):
         self.assert_counts_work(alone(), thread=1)

@@ -71,6 +71,13 @@ class Places(Case):
         self.play(work().chdir("sub").view("null", "view.xml").finalize(), outputs="run.xml")
         self.assertEqual((self.files(), self.xml("sub/view.xml").tag), (["run.xml", "sub"], "nestlog"))
 
+    def test_a_link_to_a_file_that_is_not_there_yet_is_written_through(self):
+        (self.folder / "deep").mkdir()
+        (self.folder / "deep/second").symlink_to("real.csv")
+        (self.folder / "run.csv").symlink_to("deep/second")
+        self.play(alone().finalize(), outputs="run.csv")
+        self.assertEqual(((self.folder / "run.csv").is_symlink(), list(self.paths("deep/real.csv"))), (True, [""]))
+
     def test_a_link_stays_a_link(self):
         (self.folder / "sub/real.xml").write_text("old")
         (self.folder / "run.xml").symlink_to("sub/real.xml")

@@ -1,6 +1,6 @@
 #include "network.h"
 
-#include <mpi.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -56,12 +56,12 @@ static void count_message(int bytes)
 
 /* All that goes to a higher rank is the answer that its profile is wanted. That rank has already run, and assumed it.
  */
-int PMPI_Send(const void *bytes, int count, MPI_Datatype type, int peer, int tag, MPI_Comm comm)
+static int send_bytes(nl_comm comm, void *bytes, int count, int peer)
 {
-    (void)type, (void)tag, (void)comm;
+    (void)comm;
     if (peer > present) {
         count_message(count);
-        return count == sizeof(bool) && *(const bool *)bytes ? MPI_SUCCESS : MPI_ERR_OTHER;
+        return count == sizeof(bool) && *(const bool *)bytes ? 0 : 1;
     }
     parcel *own = &parcels[present];
     if (!own->bytes.count)
@@ -69,15 +69,15 @@ int PMPI_Send(const void *bytes, int count, MPI_Datatype type, int peer, int tag
     nl_string_add_bytes(&own->bytes, bytes, (size_t)count);
     if (own->bytes.failed || own->receiver != peer)
         abort();
-    return MPI_SUCCESS;
+    return 0;
 }
 
-int PMPI_Recv(void *bytes, int count, MPI_Datatype type, int peer, int tag, MPI_Comm comm, MPI_Status *status)
+static int receive_bytes(nl_comm comm, void *bytes, int count, int peer)
 {
-    (void)type, (void)tag, (void)comm, (void)status;
+    (void)comm;
     if (peer < present) {
         *(bool *)bytes = true;
-        return MPI_SUCCESS;
+        return 0;
     }
     parcel *theirs = &parcels[peer];
     if (theirs->receiver != present || theirs->taken + (size_t)count > theirs->bytes.count)
@@ -90,15 +90,23 @@ int PMPI_Recv(void *bytes, int count, MPI_Datatype type, int peer, int tag, MPI_
     if (theirs->taken == theirs->bytes.count &&
         present != 0) /* the first rank must not reuse it: we measure its memory */
         free(theirs->bytes.items);
-    return MPI_SUCCESS;
+    return 0;
 }
 
 /* The ranks agree that none has failed. One that has ends the simulation. */
-int PMPI_Allreduce(const void *own, void *all, int count, MPI_Datatype type, MPI_Op operation, MPI_Comm comm)
+static int minimum(nl_comm comm, int own, int *least)
 {
-    (void)count, (void)type, (void)operation, (void)comm;
-    if (*(const int *)own == present)
+    (void)comm;
+    if (own == present)
         abort();
-    *(int *)all = *(const int *)own;
-    return MPI_SUCCESS;
+    *least = own;
+    return 0;
 }
+
+static void explain(int code, char *text, size_t size)
+{
+    snprintf(text, size, "a profile was not wanted (%d)", code);
+}
+
+const nl_network simulated_network = {
+    .explain = explain, .minimum = minimum, .send = send_bytes, .receive = receive_bytes};

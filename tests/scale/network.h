@@ -3,7 +3,9 @@
 #ifndef SCALE_NETWORK_H
 #define SCALE_NETWORK_H
 
-#include <stdint.h>
+#include "reduce/network.h"
+
+extern const nl_network simulated_network;
 
 /* Of the longest chain of steps that leads to a point, by each measure. */
 typedef struct {

@@ -20,7 +20,8 @@ static nl_profile *run_rank(const job *plan, int rank)
     nl_snapshot_options options = {
         .rank = rank, .keeps_rows = nl_schedule_keeps_detail(rank, plan->ranks), .is_final = true};
     network_become(rank);
-    return nl_reduce(&(nl_team){MPI_COMM_WORLD, rank, plan->ranks}, nl_snapshot(recording, options, &error), &error);
+    return nl_reduce(&(nl_team){.network = &simulated_network, .rank = rank, .size = plan->ranks},
+                     nl_snapshot(recording, options, &error), &error);
 }
 
 static long peak_resident_bytes(void)

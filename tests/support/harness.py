@@ -35,13 +35,14 @@ ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "ASAN_OPTIONS": "detect_leaks=0",  # MPI leaks; the unit tests look for ours
 }
+SPAWNING = {"OMPI_MCA_btl": "self,tcp", "OMPI_MCA_btl_tcp_if_include": "lo"}  # two jobs share no memory
 
 csv.field_size_limit(1 << 30)
 
 
-def run(command, cwd=None, ranks=None, env=None, status=0, stdin=None, timeout=TIMEOUT):
+def run(command, cwd=None, ranks=None, env=None, status=0, stdin=None, timeout=TIMEOUT, mpiexec=MPIEXEC):
     """Runs a command, under mpirun if `ranks` is given. `status` is the exit status to expect, or None for any."""
-    command = [str(word) for word in ([MPIEXEC, "-n", ranks] if ranks else []) + list(command)]
+    command = [str(word) for word in ([mpiexec, "-n", ranks] if ranks else []) + list(command)]
     with subprocess.Popen(command, cwd=cwd, env={**ENVIRONMENT, **(env or {})}, stdin=subprocess.PIPE,
                           stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True) as process:
         try:
@@ -64,7 +65,7 @@ class Script:
     setenv NAME VALUE | chdir PATH | rmdir PATH | file_limit BYTES | locale NAME | print_half
     reduce COMM | sync COMM | print_error | eavesdrop | spin SECONDS | touch BYTES | copy_zeros READ WRITTEN
     exit_in_clock | trap | round_up
-    print WORD | wait | exit STATUS | exit_thread
+    system COMMAND | print WORD | wait | exit STATUS | exit_thread
     """
 
     def __init__(self, lines=None, rank="*", thread=0):

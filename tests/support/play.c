@@ -157,6 +157,8 @@ static int run_process_command(void)
         return MPI_Abort(MPI_COMM_WORLD, 3);
     if (is("setenv"))
         return setenv(words[3], words[4] ? words[4] : "", 1);
+    if (is("system"))
+        return system(words[3]);
     if (is("chdir"))
         return chdir(words[3]);
     if (is("rmdir"))

@@ -2,7 +2,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 add_library(unit_support OBJECT support.c)
-target_link_libraries(unit_support PUBLIC nl_common MPI::MPI_C PkgConfig::CMOCKA ${NESTLOG_PAPI_LINK})
+target_link_libraries(unit_support PUBLIC nl_common MPI::MPI_C PkgConfig::CMOCKA)
 
 # A program for each file, because a process has one recording, and some tests fill it for good. The arguments are labels.
 function(nl_unit_test name)

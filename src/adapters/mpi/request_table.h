@@ -7,10 +7,19 @@
 
 #include "adapters/mpi/traffic.h"
 
+/* A receive whose handle went to another request before the wait that finished it had counted it. */
+typedef struct nl_orphan {
+    uint64_t life;  /* as in nl_request */
+    uint64_t ended; /* the time of the next request */
+    struct nl_orphan *next;
+} nl_orphan;
+
 typedef struct {
     MPI_Request handle;
-    bool is_persistent;
-    nl_traffic traffic; /* none, while the handle is free or of no interest */
+    _Atomic uint64_t life; /* when it was made, whether it is persistent, and its nl_arrival; 0 if of no interest */
+    nl_traffic traffic;    /* at each start of a persistent one */
+    nl_orphan *orphans;
+    _Atomic int orphan_count;
 } nl_request;
 
 /* Open-addressed, and at most half full. */

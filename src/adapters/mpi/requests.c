@@ -1,28 +1,83 @@
-/* MPI frees a handle inside the call that completes it, and may give it to another thread at once. So when threads
- * share MPI, a wait or a test claims its receives first, and gives back those that did not finish. Otherwise it looks
- * up only the requests that did. */
+/* A wait or a test looks up only the requests that it has finished, so its cost hardly grows with those that it is
+ * given.
+ *
+ * But MPI frees a handle inside that call, and may give it to another thread at once. So when threads share MPI there
+ * is a time, which each wait or test advances as it begins. Its own request is the one that had the handle at that
+ * time. */
 #include "adapters/mpi/requests.h"
 
+#include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
-static bool threads_share_mpi;
+enum { ARRIVAL_MASK = 3, IS_PERSISTENT = 4, TIME_SHIFT = 3 };
+
+bool nl_threads_share_mpi;
+static _Atomic uint64_t time_now;
 static _Atomic bool has_cancelled;
-
-void nl_requests_share(bool is_shared)
-{
-    threads_share_mpi = is_shared;
-}
+static pthread_mutex_t orphans_lock = PTHREAD_MUTEX_INITIALIZER;
 
 void nl_requests_expect_cancelled(void)
 {
     has_cancelled = true;
 }
 
+static uint64_t life_of(const nl_request *entry)
+{
+    return atomic_load_explicit(&entry->life, memory_order_acquire);
+}
+
+/* The count goes up first, so that a wait which finds the life gone knows to look here. */
+static void make_orphan(nl_request *entry)
+{
+    pthread_mutex_lock(&orphans_lock);
+    entry->orphan_count++;
+    uint64_t life = atomic_exchange(&entry->life, 0);
+    nl_orphan *orphan = life ? malloc(sizeof *orphan) : NULL;
+    if (orphan) {
+        *orphan = (nl_orphan){.life = life, .ended = time_now, .next = entry->orphans};
+        entry->orphans = orphan;
+    } else {
+        entry->orphan_count--;
+    }
+    pthread_mutex_unlock(&orphans_lock);
+}
+
+static uint64_t take_orphan(nl_request *entry, uint64_t began)
+{
+    pthread_mutex_lock(&orphans_lock);
+    nl_orphan **link = &entry->orphans;
+    while (*link && !((*link)->life >> TIME_SHIFT < began && began <= (*link)->ended))
+        link = &(*link)->next;
+    nl_orphan *found = *link;
+    uint64_t life = found ? found->life : 0;
+    if (found) {
+        *link = found->next;
+        entry->orphan_count--;
+        free(found);
+    }
+    pthread_mutex_unlock(&orphans_lock);
+    return life;
+}
+
+void nl_requests_note(MPI_Request handle, nl_arrival arrival, const nl_traffic *at_each_start)
+{
+    nl_request *entry = nl_request_find(handle);
+    if (entry && nl_threads_share_mpi && life_of(entry))
+        make_orphan(entry);
+    if ((!arrival && !at_each_start) || (!entry && !(entry = nl_request_add(handle))))
+        return;
+    if (at_each_start)
+        entry->traffic = *at_each_start;
+    uint64_t life = time_now << TIME_SHIFT | (at_each_start ? IS_PERSISTENT : 0) | arrival;
+    atomic_store_explicit(&entry->life, life, memory_order_release);
+}
+
 void nl_requests_start(nl_binding binding, const void *requests, int count)
 {
     for (int i = 0; i < count; i++) {
         const nl_request *entry = nl_request_find(nl_request_at(binding, requests, i));
-        if (entry)
+        if (entry && life_of(entry) & IS_PERSISTENT)
             nl_count(entry->traffic);
     }
 }
@@ -31,41 +86,53 @@ void nl_requests_forget(nl_binding binding, const void *request)
 {
     nl_request *entry = request ? nl_request_find(nl_request_at(binding, request, 0)) : NULL;
     if (entry)
-        entry->traffic = nl_no_traffic();
+        atomic_store_explicit(&entry->life, 0, memory_order_release);
 }
 
-/* Finds out what the request is, and clears its entry unless the handle outlives completion. */
-static inline void claim(nl_pending *pending)
+/* What the finished request was waiting for. It is forgotten, unless its handle outlives completion. */
+static inline nl_arrival take(MPI_Request handle, uint64_t began)
 {
-    nl_request *entry = pending->entry = nl_request_find(pending->handle);
-    pending->arrival = entry ? entry->traffic.arrival : NL_NOTHING;
-    if (pending->arrival && !entry->is_persistent)
-        entry->traffic.arrival = NL_NOTHING;
+    nl_request *entry = nl_request_find(handle);
+    if (!entry)
+        return NL_NOTHING;
+    uint64_t life = entry->life;
+    if (!nl_threads_share_mpi) {
+        atomic_store_explicit(&entry->life, life & IS_PERSISTENT ? life : 0, memory_order_relaxed);
+        return life & ARRIVAL_MASK;
+    }
+    bool is_ours = life && life >> TIME_SHIFT < began;
+    if (is_ours && (life & IS_PERSISTENT || atomic_compare_exchange_strong(&entry->life, &life, 0)))
+        return life & ARRIVAL_MASK;
+    return entry->orphan_count ? take_orphan(entry, began) & ARRIVAL_MASK : NL_NOTHING;
 }
 
 void *nl_completion_begin(nl_completion *completion, nl_binding binding, int count, const void *requests,
-                          void *statuses)
+                          int status_count, void *statuses)
 {
     completion->count = 0;
     if (count <= 0 || !requests)
         return statuses;
-    nl_pending *pending = completion->few_pending;
-    MPI_Status *spare = completion->few_statuses;
+    bool is_ignored = nl_is_ignored(binding, statuses);
+    nl_any_status *spare = completion->few_statuses;
+    MPI_Request *handles = completion->few_handles;
+    completion->allocated = NULL;
     if (count > NL_FEW_REQUESTS) {
-        if (!(pending = malloc((size_t)count * (sizeof *pending + sizeof *spare))))
+        size_t spare_count = is_ignored ? (size_t)status_count : 0;
+        if (!(spare = completion->allocated = malloc(spare_count * sizeof *spare + (size_t)count * sizeof *handles)))
             return statuses;
-        spare = (MPI_Status *)(pending + count);
+        handles = (MPI_Request *)(spare + spare_count);
     }
-    for (int i = 0; i < count; i++) {
-        pending[i].handle = nl_request_at(binding, requests, i);
-        if (threads_share_mpi)
-            claim(&pending[i]);
-    }
+    if (binding == NL_C && count > NL_FEW_REQUESTS)
+        memcpy(handles, requests, (size_t)count * sizeof *handles);
+    else
+        for (int i = 0; i < count; i++)
+            handles[i] = nl_request_at(binding, requests, i);
     completion->binding = binding;
     completion->count = count;
     completion->requests = requests;
-    completion->pending = pending;
-    return completion->statuses = nl_is_ignored(binding, statuses) ? spare : statuses;
+    completion->handles = handles;
+    completion->began = nl_threads_share_mpi ? ++time_now : 0;
+    return completion->statuses = is_ignored ? spare : statuses;
 }
 
 /* Most programs never cancel, and are spared the question. For a file, Open MPI leaves the answer unset. */
@@ -73,43 +140,35 @@ static inline MPI_Count bytes_received(nl_arrival arrival, const MPI_Status *sta
 {
     int is_cancelled = 0;
     if (has_cancelled && arrival == NL_MESSAGE)
-        PMPI_Test_cancelled(status, &is_cancelled);
+        nl_pmpi.Test_cancelled(status, &is_cancelled);
     return is_cancelled ? 0 : nl_status_bytes(status);
 }
 
-/* Makes the table agree with the program's handles. A call that fails may still have freed some. */
-static void settle(const nl_completion *completion)
+/* A call that fails may still have freed some. */
+static void forget_freed(const nl_completion *completion)
 {
-    for (int i = 0; i < completion->count; i++) {
-        nl_pending *pending = &completion->pending[i];
-        bool is_freed = nl_request_at(completion->binding, completion->requests, i) == MPI_REQUEST_NULL;
-        if (threads_share_mpi && !is_freed && pending->arrival)
-            pending->entry->traffic.arrival = pending->arrival;
-        else if (!threads_share_mpi && is_freed)
-            claim(pending);
-    }
+    for (int i = 0; i < completion->count; i++)
+        if (nl_request_at(completion->binding, completion->requests, i) == MPI_REQUEST_NULL)
+            take(completion->handles[i], completion->began);
 }
 
-void nl_completion_end(nl_completion *completion, bool succeeded, int finished, const int *indices)
+void nl_completion_end(nl_completion *completion, bool succeeded, int finished, const void *indices)
 {
     if (!completion->count)
         return;
     MPI_Count bytes = 0;
     for (int i = 0; i < finished; i++) {
-        int index = indices ? indices[i] - nl_first_index(completion->binding) : i;
+        int index = indices ? nl_index_at(completion->binding, indices, i) : i;
         if (index < 0 || index >= completion->count)
             continue; /* MPI_UNDEFINED: no request was active */
-        nl_pending *pending = &completion->pending[index];
-        if (!threads_share_mpi)
-            claim(pending);
+        nl_arrival arrival = take(completion->handles[index], completion->began);
         MPI_Status copy;
-        if (pending->arrival)
-            bytes +=
-                bytes_received(pending->arrival, nl_status_at(completion->binding, completion->statuses, i, &copy));
+        if (arrival)
+            bytes += bytes_received(arrival, nl_status_at(completion->binding, completion->statuses, i, &copy));
     }
     nl_count((nl_traffic){.received = bytes});
-    if (threads_share_mpi || !succeeded)
-        settle(completion);
-    if (completion->pending != completion->few_pending)
-        free(completion->pending);
+    if (!succeeded)
+        forget_freed(completion);
+    if (completion->allocated)
+        free(completion->allocated);
 }

@@ -5,24 +5,23 @@
 
 #include "adapters/mpi/request_table.h"
 
-/* Says, before any other call here, whether several threads may be in MPI at once. */
-void nl_requests_share(bool is_shared);
+extern bool nl_threads_share_mpi;
 
 /* Without the memory for it, the request's traffic goes uncounted. */
-static inline void nl_requests_remember(nl_binding binding, const void *request, bool is_persistent, nl_traffic traffic)
+void nl_requests_note(MPI_Request handle, nl_arrival arrival, const nl_traffic *at_each_start);
+
+/* For every new request that is not persistent. It counts now what does not wait for a status. */
+__attribute__((always_inline)) static inline void nl_requests_post(nl_binding binding, const void *request,
+                                                                   nl_traffic traffic)
 {
-    MPI_Request handle = nl_request_at(binding, request, 0);
-    nl_request *entry = nl_request_find(handle);
-    if (entry || (entry = nl_request_add(handle))) {
-        entry->is_persistent = is_persistent;
-        entry->traffic = traffic;
-    }
+    nl_count(traffic);
+    if (traffic.arrival || nl_threads_share_mpi)
+        nl_requests_note(nl_request_at(binding, request, 0), traffic.arrival, NULL);
 }
 
-static inline void nl_requests_post(nl_binding binding, const void *request, nl_traffic receive)
+static inline void nl_requests_persist(nl_binding binding, const void *request, nl_traffic traffic)
 {
-    if (receive.arrival)
-        nl_requests_remember(binding, request, false, receive);
+    nl_requests_note(nl_request_at(binding, request, 0), traffic.arrival, &traffic);
 }
 
 void nl_requests_start(nl_binding binding, const void *requests, int count);
@@ -33,28 +32,23 @@ void nl_requests_expect_cancelled(void);
 
 enum { NL_FEW_REQUESTS = 64 };
 
-typedef struct {
-    MPI_Request handle;
-    nl_arrival arrival; /* once it has been claimed, */
-    nl_request *entry;  /* from here */
-} nl_pending;
-
 /* A wait or a test in progress. */
 typedef struct {
     nl_binding binding;
     int count;            /* 0 if there is nothing to look for */
     const void *requests; /* the program's, which completion clears */
-    nl_pending *pending;
-    void *statuses;
-    nl_pending few_pending[NL_FEW_REQUESTS];
-    MPI_Status few_statuses[NL_FEW_REQUESTS];
+    MPI_Request *handles; /* as they were before */
+    void *statuses, *allocated;
+    uint64_t began;
+    MPI_Request few_handles[NL_FEW_REQUESTS];
+    nl_any_status few_statuses[NL_FEW_REQUESTS];
 } nl_completion;
 
 /* Returns the statuses to give to MPI: the program's, unless it ignores them. */
 void *nl_completion_begin(nl_completion *completion, nl_binding binding, int count, const void *requests,
-                          void *statuses);
+                          int status_count, void *statuses);
 
 /* The first `finished` statuses are those of the requests at `indices`, or of the first requests if that is NULL. */
-void nl_completion_end(nl_completion *completion, bool succeeded, int finished, const int *indices);
+void nl_completion_end(nl_completion *completion, bool succeeded, int finished, const void *indices);
 
 #endif

@@ -9,7 +9,7 @@ void nl_sizes_learn(void)
                                   MPI_FLOAT,         MPI_CHAR,     MPI_BYTE,     MPI_INT,     MPI_DOUBLE};
     for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
         MPI_Count size;
-        if (PMPI_Type_size_x(types[i], &size) == MPI_SUCCESS)
+        if (nl_pmpi.Type_size_x(types[i], &size) == MPI_SUCCESS)
             *nl_slot_of_type(types[i]) = (struct nl_known_type){.type = types[i], .size = size};
     }
 }

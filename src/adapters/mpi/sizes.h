@@ -26,8 +26,8 @@ static inline MPI_Count nl_bytes(MPI_Count count, MPI_Datatype type)
     if (known->type == type)
         return count * known->size;
     MPI_Count size = 0;
-    if (count > 0)
-        PMPI_Type_size_x(type, &size);
+    if (count > 0 && type && type != MPI_DATATYPE_NULL) /* the call itself is to report those */
+        nl_pmpi.Type_size_x(type, &size);
     return count * size;
 }
 

@@ -1,5 +1,7 @@
 #include "adapters/mpi/traffic.h"
 
+#include <stdlib.h>
+
 struct nl_traffic_metrics nl_traffic_metrics;
 
 static nestlog_metric counter(const char *path, const char *unit, const char *label, const char *description)
@@ -25,21 +27,22 @@ void nl_traffic_register(void)
 bool nl_is_intercommunicator(MPI_Comm comm)
 {
     int is_inter = 0;
-    PMPI_Comm_test_inter(comm, &is_inter);
+    if (comm != MPI_COMM_WORLD && comm != MPI_COMM_SELF)
+        nl_pmpi.Comm_test_inter(comm, &is_inter);
     return is_inter;
 }
 
 static inline int own_rank(MPI_Comm comm)
 {
     int rank = 0;
-    PMPI_Comm_rank(comm, &rank);
+    nl_pmpi.Comm_rank(comm, &rank);
     return rank;
 }
 
 static inline int peers(MPI_Comm comm)
 {
     int size = 0;
-    (nl_is_intercommunicator(comm) ? PMPI_Comm_remote_size : PMPI_Comm_size)(comm, &size);
+    (nl_is_intercommunicator(comm) ? nl_pmpi.Comm_remote_size : nl_pmpi.Comm_size)(comm, &size);
     return size;
 }
 
@@ -58,19 +61,22 @@ static bool is_member(int root)
 
 static inline MPI_Count count_at(const nl_blocks *blocks, int peer)
 {
-    return blocks->counts ? blocks->counts[peer] : blocks->large_counts ? blocks->large_counts[peer] : blocks->count;
+    return blocks->counts           ? blocks->counts[peer]
+           : blocks->large_counts   ? blocks->large_counts[peer]
+           : blocks->fortran_counts ? blocks->fortran_counts[peer]
+                                    : blocks->count;
 }
 
 static inline MPI_Count bytes_at(const nl_blocks *blocks, int peer)
 {
     return nl_bytes(count_at(blocks, peer), blocks->types           ? blocks->types[peer]
-                                            : blocks->fortran_types ? PMPI_Type_f2c(blocks->fortran_types[peer])
+                                            : blocks->fortran_types ? nl_fortran_type(&blocks->fortran_types[peer])
                                                                     : blocks->type);
 }
 
 static inline MPI_Count bytes_of_first(const nl_blocks *blocks, int count)
 {
-    if (!blocks->counts && !blocks->large_counts)
+    if (!blocks->counts && !blocks->large_counts && !blocks->fortran_counts)
         return nl_bytes(blocks->count * count, blocks->type);
     bool has_types = blocks->types || blocks->fortran_types;
     MPI_Count sum = 0;
@@ -128,7 +134,7 @@ nl_traffic nl_traffic_of_exscan(const nl_blocks *block, MPI_Comm comm)
 nl_traffic nl_traffic_of_reduce_scatter(const nl_blocks *blocks, MPI_Comm comm)
 {
     int size = 0; /* of its own group, on an intercommunicator too */
-    PMPI_Comm_size(comm, &size);
+    nl_pmpi.Comm_size(comm, &size);
     return (nl_traffic){
         .sent = bytes_of_first(blocks, size), .received = bytes_at(blocks, own_rank(comm)), .is_reduction = true};
 }
@@ -170,10 +176,10 @@ static nl_traffic grid_traffic(const nl_blocks *out, const nl_blocks *in, MPI_Co
 {
     nl_traffic traffic = {0};
     int dimensions = 0;
-    PMPI_Cartdim_get(comm, &dimensions);
+    nl_pmpi.Cartdim_get(comm, &dimensions);
     for (int dimension = 0; dimension < dimensions; dimension++) {
         int neighbors[2] = {MPI_PROC_NULL, MPI_PROC_NULL};
-        PMPI_Cart_shift(comm, dimension, 1, &neighbors[0], &neighbors[1]);
+        nl_pmpi.Cart_shift(comm, dimension, 1, &neighbors[0], &neighbors[1]);
         for (int side = 0; side < 2; side++) {
             if (neighbors[side] == MPI_PROC_NULL)
                 continue;
@@ -184,19 +190,43 @@ static nl_traffic grid_traffic(const nl_blocks *out, const nl_blocks *in, MPI_Co
     return traffic;
 }
 
+static MPI_Count bytes_of_real(const nl_blocks *blocks, const int *neighbors, int count)
+{
+    MPI_Count sum = 0;
+    for (int i = 0; i < count; i++)
+        sum += neighbors[i] == MPI_PROC_NULL ? 0 : bytes_at(blocks, i);
+    return sum;
+}
+
+/* MPICH allows MPI_PROC_NULL among the neighbours. Without the memory to list them, nothing is counted. */
+static nl_traffic distributed_graph_traffic(const nl_blocks *out, const nl_blocks *in, MPI_Comm comm)
+{
+    enum { FEW = 128 };
+    int sources = 0, dests = 0, is_weighted, few[2 * FEW];
+    nl_pmpi.Dist_graph_neighbors_count(comm, &sources, &dests, &is_weighted);
+    int count = sources + dests, *neighbors = count <= FEW ? few : malloc(2 * (size_t)count * sizeof *neighbors);
+    if (!neighbors)
+        return nl_no_traffic();
+    int *weights = neighbors + count;
+    nl_pmpi.Dist_graph_neighbors(comm, sources, neighbors, weights, dests, neighbors + sources, weights + sources);
+    nl_traffic traffic = {.sent = bytes_of_real(out, neighbors + sources, dests),
+                          .received = bytes_of_real(in, neighbors, sources)};
+    if (neighbors != few)
+        free(neighbors);
+    return traffic;
+}
+
 nl_traffic nl_traffic_of_neighbor_alltoall(const nl_blocks *out, const nl_blocks *in, MPI_Comm comm)
 {
-    int topology = MPI_UNDEFINED, sources = 0, dests = 0, is_weighted;
-    PMPI_Topo_test(comm, &topology);
+    int topology = MPI_UNDEFINED, neighbors = 0;
+    nl_pmpi.Topo_test(comm, &topology);
     if (topology == MPI_CART)
         return grid_traffic(out, in, comm);
-    if (topology == MPI_DIST_GRAPH) {
-        PMPI_Dist_graph_neighbors_count(comm, &sources, &dests, &is_weighted);
-    } else if (topology == MPI_GRAPH) {
-        PMPI_Graph_neighbors_count(comm, own_rank(comm), &sources);
-        dests = sources;
-    }
-    return (nl_traffic){.sent = bytes_of_first(out, dests), .received = bytes_of_first(in, sources)};
+    if (topology == MPI_DIST_GRAPH)
+        return distributed_graph_traffic(out, in, comm);
+    if (topology == MPI_GRAPH)
+        nl_pmpi.Graph_neighbors_count(comm, own_rank(comm), &neighbors);
+    return (nl_traffic){.sent = bytes_of_first(out, neighbors), .received = bytes_of_first(in, neighbors)};
 }
 
 nl_traffic nl_traffic_of_neighbor_allgather(const nl_blocks *out, const nl_blocks *in, MPI_Comm comm)

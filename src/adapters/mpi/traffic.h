@@ -1,9 +1,9 @@
-/* What a call moves, worked out from its arguments after it has succeeded. docs/adapters.md states these rules.
+/* What a call moves, worked out from its arguments before it is made. docs/adapters.md states these rules.
  * None looks at an argument that MPI ignores, since that may be anything. The common ones are inline. */
 #ifndef NL_ADAPTERS_MPI_TRAFFIC_H
 #define NL_ADAPTERS_MPI_TRAFFIC_H
 
-#include <nestlog.h>
+#include <nestlog/record.h>
 
 #include "adapters/mpi/sizes.h"
 
@@ -12,10 +12,13 @@ typedef struct {
     MPI_Count count;
     const int *counts;
     const MPI_Count *large_counts;
+    const MPI_Fint *fortran_counts;
     MPI_Datatype type;
     const MPI_Datatype *types;
     const MPI_Fint *fortran_types;
 } nl_blocks;
+
+#define NL_BLOCKS(...) (&(nl_blocks){__VA_ARGS__})
 
 /* What a status will give the size of. */
 typedef enum { NL_NOTHING, NL_MESSAGE, NL_FILE_DATA } nl_arrival;
@@ -36,14 +39,14 @@ bool nl_is_intercommunicator(MPI_Comm comm);
 
 static inline MPI_Count nl_status_bytes(const MPI_Status *status)
 {
-#ifdef OPEN_MPI
+#if defined(OPEN_MPI) && !defined(MPI_ABI_VERSION)
     return (MPI_Count)status->_ucount; /* part of its ABI, and spares a division */
 #else
     int few = 0;
-    PMPI_Get_count(status, MPI_BYTE, &few); /* cheaper than the call that never overflows */
+    nl_pmpi.Get_count(status, MPI_BYTE, &few); /* cheaper than the call that never overflows */
     MPI_Count bytes = few;
     if (few == MPI_UNDEFINED)
-        PMPI_Get_elements_x(status, MPI_BYTE, &bytes);
+        nl_pmpi.Get_elements_x(status, MPI_BYTE, &bytes);
     return bytes;
 #endif
 }

@@ -1,6 +1,6 @@
 /* The entry point that NVTX calls when NVTX_INJECTION64_PATH names this library, and its many forms of each call. */
-#include "adapters/export.h"
 #include "adapters/nvtx/ranges.h"
+#include "loader/export.h"
 
 #define NARROW(text) (&(nvtxEventAttributes_t){.messageType = NVTX_MESSAGE_TYPE_ASCII, .message.ascii = text})
 #define WIDE(text) (&(nvtxEventAttributes_t){.messageType = NVTX_MESSAGE_TYPE_UNICODE, .message.unicode = text})

@@ -1,16 +1,13 @@
 #include "adapters/nvtx/ranges.h"
 
-#include <nestlog.h>
+#include <nestlog/adapter.h>
 #include <pthread.h>
 #include <time.h>
 
-/* NVTX has no init of its own, and the program may never start MPI. If it does so later, that takes over the report. */
+/* NVTX has no init of its own, and the program may never start MPI. */
 static void start_without_mpi(void)
 {
-    int has_mpi = 0;
-    PMPI_Initialized(&has_mpi);
-    if (!has_mpi)
-        nestlog_init(MPI_COMM_NULL);
+    nestlog_init_without_mpi();
 }
 
 static void name_range(nl_nvtx_name *name, const char *prefix, nvtxDomainHandle_t domain,

@@ -1,26 +1,82 @@
-include(CheckCSourceCompiles)
+# A module for the PETSc that pkg-config finds, and for each of NESTLOG_PETSC_DIRS. None is linked to PETSc.
 
-# PETSc's header refuses any MPI but its own, as when a machine has two. Our mpi.h goes first, since PETSc's prefix
-# may hold the other.
-set(CMAKE_REQUIRED_QUIET ON)
-set(CMAKE_REQUIRED_LIBRARIES MPI::MPI_C)
-foreach(folder IN LISTS MPI_C_INCLUDE_DIRS NL_PETSC_INCLUDE_DIRS)
-    string(APPEND CMAKE_REQUIRED_FLAGS " -isystem \"${folder}\"")
-endforeach()
-check_c_source_compiles([[
-#include <petscsys.h>
-#if !defined(PETSC_USE_LOG) || defined(PETSC_HAVE_MPIUNI)
-#error
-#endif
-int main(void) { return 0; }
-]] NL_PETSC_${NL_PETSC_VERSION}_FITS)
-if(NOT NL_PETSC_${NL_PETSC_VERSION}_FITS)
-    message(STATUS "nestlog: no PETSc adapter, because PETSc ${NL_PETSC_VERSION} was built with another MPI or no logging")
-    return()
+# PETSc's header refuses any MPI but its own, so this tries each. It sets `mpi_flags` and `family`, or empties the second.
+function(nl_find_petscs_mpi petsc_flags)
+    set(source ${CMAKE_CURRENT_BINARY_DIR}/petsc_header.c)
+    file(WRITE ${source} "#include <petscsys.h>\n#if !defined(PETSC_USE_LOG) || defined(PETSC_HAVE_MPIUNI)\n#error\n#endif\n")
+    set(family "" PARENT_SCOPE)
+    foreach(number RANGE ${NL_MPI_COUNT}) # the last has no flags, and so takes an mpi.h that lies beside PETSc's
+        set(flags ${nl_mpi_flags_${number}} ${petsc_flags})
+        execute_process(COMMAND ${CMAKE_C_COMPILER} ${flags} -E -dM ${source}
+                        OUTPUT_VARIABLE macros RESULT_VARIABLE failed ERROR_QUIET)
+        if(NOT failed)
+            nl_family_of_header("${flags}" found)
+            set(family ${found} PARENT_SCOPE)
+            set(mpi_flags ${nl_mpi_flags_${number}} PARENT_SCOPE)
+            set(macros "${macros}" PARENT_SCOPE)
+            return()
+        endif()
+    endforeach()
+endfunction()
+
+# `package` is a file for pkg-config.
+function(nl_add_petsc package number)
+    execute_process(COMMAND ${PKG_CONFIG_EXECUTABLE} --modversion ${package} OUTPUT_VARIABLE version
+                    OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+    execute_process(COMMAND ${PKG_CONFIG_EXECUTABLE} --cflags-only-I ${package} OUTPUT_VARIABLE petsc_flags ERROR_QUIET)
+    separate_arguments(petsc_flags UNIX_COMMAND "${petsc_flags}")
+    if(version VERSION_LESS 3.18)
+        message(STATUS "nestlog: no PETSc adapter for ${package}, which is not PETSc 3.18 or later")
+        return()
+    endif()
+    nl_find_petscs_mpi("${petsc_flags}")
+    if(NOT family IN_LIST NL_MPI_FAMILIES)
+        message(STATUS "nestlog: no PETSc adapter, because PETSc ${version} was built with another MPI or no logging")
+        return()
+    endif()
+    if(number EQUAL 0)
+        set(NL_PETSC_FAMILY ${family} CACHE INTERNAL "Of the first, for the tests")
+    endif()
+    set(description "PETSc ${version} on ${family}")
+    if(macros MATCHES "#define PETSC_USE_COMPLEX ")
+        string(APPEND description ", complex")
+    endif()
+    if(macros MATCHES "#define PETSC_USE_64BIT_INDICES ")
+        string(APPEND description ", 64-bit indices")
+    endif()
+    message(STATUS "nestlog: with ${description}")
+
+    # Of callbacks.c and handler.c, the one for other versions is empty.
+    set(name petsc-${version}-${number})
+    nl_module(${name} callbacks.c events.c handler.c module.c)
+    list(FILTER petsc_flags INCLUDE REGEX "^-I")
+    list(TRANSFORM petsc_flags REPLACE "^-I" "-isystem")
+    target_compile_options(nl_${name} PRIVATE ${mpi_flags} ${petsc_flags})
+    target_compile_definitions(nl_${name} PRIVATE NL_FAMILY=${nl_family_${family}} NL_PETSC_DESCRIPTION="${description}")
+    set(modules ${modules} nl_${name} PARENT_SCOPE)
+endfunction()
+
+set(packages "")
+pkg_check_modules(NL_PETSC QUIET IMPORTED_TARGET GLOBAL PETSc>=3.18) # a parent project may use the prefix PETSC
+if(NL_PETSC_FOUND)
+    pkg_get_variable(folder PETSc pcfiledir)
+    list(APPEND packages ${folder}/PETSc.pc)
 endif()
-message(STATUS "nestlog: with PETSc ${NL_PETSC_VERSION}")
+foreach(folder IN LISTS NESTLOG_PETSC_DIRS)
+    if(NOT EXISTS ${folder}/lib/pkgconfig/PETSc.pc)
+        message(FATAL_ERROR "NESTLOG_PETSC_DIRS: there is no ${folder}/lib/pkgconfig/PETSc.pc")
+    endif()
+    list(APPEND packages ${folder}/lib/pkgconfig/PETSc.pc)
+endforeach()
+list(REMOVE_DUPLICATES packages)
 
-# Not linked to PETSc: see symbols.h. Of callbacks.c and handler.c, the one for other versions is empty.
-nl_adapter(petsc attach.c callbacks.c events.c handler.c ../symbols.c)
-target_include_directories(nestlog-petsc SYSTEM PRIVATE ${NL_PETSC_INCLUDE_DIRS})
-install(TARGETS nestlog-petsc)
+set(modules "")
+foreach(package IN LISTS packages)
+    list(FIND packages ${package} number)
+    nl_add_petsc(${package} ${number})
+endforeach()
+if(modules)
+    nl_front(nestlog-petsc front/start.c)
+    add_dependencies(nestlog-petsc ${modules})
+    install(TARGETS nestlog-petsc)
+endif()

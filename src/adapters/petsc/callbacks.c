@@ -4,9 +4,8 @@
 #if PETSC_VERSION_LT(3, 20, 0)
 #include <petsc/private/logimpl.h>
 
-#include "adapters/export.h"
 #include "adapters/petsc/events.h"
-#include "adapters/symbols.h"
+#include "loader/symbols.h"
 
 enum { MOST_STAGES = 128 }; /* deeper ones are not recorded */
 
@@ -66,11 +65,21 @@ static void take_slots(void)
     *end_slot = on_end;
 }
 
+/* This field lies after the one whose size depends on the options, in the items of the array that holds the names. */
+static bool has_our_layout(void)
+{
+    PetscEventPerfLog theirs = NULL;
+    return !NL_FUNCTION(PetscStageLogGetEventPerfLog)(stage_log, 0, &theirs) &&
+           theirs == stage_log->stageInfo[0].eventLog;
+}
+
 bool nl_petsc_listen(void)
 {
     begin_slot = NL_VARIABLE(PetscLogPLB);
     end_slot = NL_VARIABLE(PetscLogPLE);
     stage_log = *NL_VARIABLE(petsc_stageLog);
+    if (stage_log && !has_our_layout())
+        stage_log = NULL;
     if (stage_log)
         take_slots();
     return stage_log;
@@ -89,19 +98,33 @@ void nl_petsc_stop_listening(void)
 }
 
 /* When the adapter is preloaded it stands in for the calls that change the stage or the callbacks, and so hears of
- * that at once. They must work with any PETSc, whether we listen to it or not. */
-#define STAND_IN(name, parameters, arguments, afterwards) \
-    NL_EXPORT PetscErrorCode name parameters              \
-    {                                                     \
-        NL_FIND_REAL(name);                               \
-        PetscErrorCode code = real arguments;             \
-        if (stage_log)                                    \
-            afterwards();                                 \
-        return code;                                      \
+ * that at once. */
+#define STAND_IN(name, parameters, arguments, afterwards)                 \
+    static _Atomic nl_function real_##name;                               \
+    static PetscErrorCode wrap_##name parameters                          \
+    {                                                                     \
+        PetscErrorCode code = ((__typeof__(name) *)real_##name)arguments; \
+        if (stage_log)                                                    \
+            afterwards;                                                   \
+        return code;                                                      \
     }
 
-STAND_IN(PetscLogStagePush, (PetscLogStage stage), (stage), follow_stages)
-STAND_IN(PetscLogStagePop, (void), (), follow_stages)
-STAND_IN(PetscLogDefaultBegin, (void), (), take_slots)
-STAND_IN(PetscLogNestedBegin, (void), (), take_slots)
+STAND_IN(PetscLogStagePush, (PetscLogStage stage), (stage), follow_stages())
+STAND_IN(PetscLogStagePop, (void), (), follow_stages())
+STAND_IN(PetscLogDefaultBegin, (void), (), take_slots())
+STAND_IN(PetscLogNestedBegin, (void), (), take_slots())
+
+/* A program that hears of a log which is only ours would not start the one that it needs. */
+static void leave_ours_out(PetscBool *is_active)
+{
+    if (*begin_slot == on_begin)
+        *is_active = their_begin && their_end ? PETSC_TRUE : PETSC_FALSE;
+}
+
+STAND_IN(PetscLogIsActive, (PetscBool * is_active), (is_active), leave_ours_out(is_active))
+
+const nl_wrapper nl_petsc_wrappers[] = {
+    NL_PETSC_WRAPPER(PetscLogStagePush),   NL_PETSC_WRAPPER(PetscLogStagePop), NL_PETSC_WRAPPER(PetscLogDefaultBegin),
+    NL_PETSC_WRAPPER(PetscLogNestedBegin), NL_PETSC_WRAPPER(PetscLogIsActive), {0},
+};
 #endif

@@ -1,5 +1,6 @@
 #include "adapters/petsc/events.h"
 
+#include <nestlog/adapter.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -8,21 +9,33 @@ enum { REMEMBERED = 4096 };
 
 static _Atomic nestlog_id ids[2][REMEMBERED];
 static const double *total;
-static _Atomic double taken;
+static nestlog_metric flops;
+static int starts;
+
+/* PETSc has one count for the process. It goes to the threads that use PETSc, and not to others that only mark events.
+ */
+static void follow_flops(void)
+{
+    static _Thread_local int followed_start;
+    if (followed_start != starts) {
+        followed_start = starts;
+        nestlog_follow(flops, total);
+    }
+}
 
 void nl_petsc_events_start(const double *total_flops)
 {
     for (int number = 0; number < REMEMBERED; number++)
         ids[NESTLOG_EVENT][number] = ids[NESTLOG_STAGE][number] = 0;
     total = total_flops;
-    taken = *total;
+    flops = nestlog_counter("flops", NULL);
+    starts++;
+    follow_flops();
 }
 
-void nl_petsc_take_flops(void)
+void nl_petsc_events_stop(void)
 {
-    double now = *total, before = atomic_load_explicit(&taken, memory_order_relaxed);
-    if (now != before && atomic_compare_exchange_strong(&taken, &before, now))
-        nestlog_flops(now - before);
+    nestlog_follow(flops, NULL);
 }
 
 /* Some of PETSc's names are indented or padded for its table. */
@@ -49,12 +62,11 @@ static nestlog_id id_of(nestlog_kind kind, int number)
 
 void nl_petsc_begin(nestlog_kind kind, int number)
 {
-    nl_petsc_take_flops();
+    follow_flops();
     nestlog_begin(id_of(kind, number));
 }
 
 void nl_petsc_end(nestlog_kind kind, int number)
 {
-    nl_petsc_take_flops();
     nestlog_end(id_of(kind, number));
 }

@@ -4,9 +4,8 @@
 #if PETSC_VERSION_GE(3, 20, 0)
 #include <petsc/private/loghandlerimpl.h>
 
-#include "adapters/export.h"
 #include "adapters/petsc/events.h"
-#include "adapters/symbols.h"
+#include "loader/symbols.h"
 
 static PetscLogHandler handler;
 static __typeof__(PetscLogEventGetName) *get_event_name;
@@ -71,12 +70,38 @@ static bool has_free_slot(void)
     return false;
 }
 
+static PetscErrorCode ignore(PetscLogEvent event, int thread, PetscObject a, PetscObject b, PetscObject c,
+                             PetscObject d)
+{
+    (void)event, (void)thread, (void)a, (void)b, (void)c, (void)d;
+    return PETSC_SUCCESS;
+}
+
+/* A handler's operations lie after a header whose size depends on the options. PETSc makes one of its own here, and
+ * shows that handler's first operations in a public table, so they can be compared with what we would read. */
+static bool has_our_layout(void)
+{
+    PetscLogHandler trial = NULL;
+    if (NL_FUNCTION(PetscLogHandlerCreateLegacy)(*NL_VARIABLE(PETSC_COMM_WORLD), ignore, ignore, NULL, NULL, &trial))
+        return false;
+    bool is_same = false;
+    if (!NL_FUNCTION(PetscLogHandlerStart)(trial)) {
+        const PetscLogHandlerHot *slots = *NL_VARIABLE(PetscLogHandlers);
+        for (int i = 0; i < PETSC_LOG_HANDLER_MAX; i++)
+            if (slots[i].handler == trial)
+                is_same = slots[i].eventBegin == trial->ops->eventbegin && slots[i].eventEnd == trial->ops->eventend;
+        (void)NL_FUNCTION(PetscLogHandlerStop)(trial);
+    }
+    (void)NL_FUNCTION(PetscLogHandlerDestroy)(&trial);
+    return is_same;
+}
+
 bool nl_petsc_listen(void)
 {
     get_event_name = NL_FUNCTION(PetscLogEventGetName);
     get_stage_name = NL_FUNCTION(PetscLogStageGetName);
     stages = 0;
-    return has_free_slot() && !NL_FUNCTION(PetscLogHandlerRegister)("nestlog", construct) &&
+    return has_free_slot() && has_our_layout() && !NL_FUNCTION(PetscLogHandlerRegister)("nestlog", construct) &&
            !NL_FUNCTION(PetscLogHandlerCreate)(*NL_VARIABLE(PETSC_COMM_WORLD), &handler) &&
            !NL_FUNCTION(PetscLogHandlerSetType)(handler, "nestlog") && !NL_FUNCTION(PetscLogHandlerStart)(handler);
 }
@@ -89,14 +114,30 @@ void nl_petsc_stop_listening(void)
     (void)NL_FUNCTION(PetscLogHandlerDestroy)(&handler);
 }
 
+static _Atomic nl_function real_PetscLogView, real_PetscLogIsActive;
+
 /* A view pops every stage and pushes it again, which would end the events that are open in it. A preloaded adapter
  * stands in for the call, and lets that pass. */
-NL_EXPORT PetscErrorCode PetscLogView(PetscViewer viewer)
+static PetscErrorCode wrap_PetscLogView(PetscViewer viewer)
 {
-    NL_FIND_REAL(PetscLogView);
     is_viewing = true;
-    PetscErrorCode code = real(viewer);
+    PetscErrorCode code = ((__typeof__(PetscLogView) *)real_PetscLogView)(viewer);
     is_viewing = false;
     return code;
 }
+
+/* A program that hears of a log which is only ours would not start the one that it needs. */
+static PetscErrorCode wrap_PetscLogIsActive(PetscBool *is_active)
+{
+    PetscErrorCode code = ((__typeof__(PetscLogIsActive) *)real_PetscLogIsActive)(is_active);
+    const PetscLogHandlerHot *slots = *NL_VARIABLE(PetscLogHandlers);
+    bool has_other = false;
+    for (int i = 0; i < PETSC_LOG_HANDLER_MAX; i++)
+        has_other |= slots[i].handler && slots[i].handler != handler;
+    if (!code && !has_other)
+        *is_active = PETSC_FALSE;
+    return code;
+}
+
+const nl_wrapper nl_petsc_wrappers[] = {NL_PETSC_WRAPPER(PetscLogView), NL_PETSC_WRAPPER(PetscLogIsActive), {0}};
 #endif

@@ -7,6 +7,11 @@ const char *nl_papi_find(const char *name, const int *others, int other_count, n
     return "this nestlog was built without PAPI";
 }
 
+bool nl_papi_is_shared(void)
+{
+    return false;
+}
+
 bool nl_papi_start(const int *events, int count, int *set)
 {
     (void)events, (void)count, (void)set;

@@ -5,6 +5,50 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "loader/symbols.h"
+
+#define FUNCTIONS(X)           \
+    X(PAPI_add_event)          \
+    X(PAPI_cleanup_eventset)   \
+    X(PAPI_create_eventset)    \
+    X(PAPI_destroy_eventset)   \
+    X(PAPI_event_name_to_code) \
+    X(PAPI_get_event_info)     \
+    X(PAPI_is_initialized)     \
+    X(PAPI_library_init)       \
+    X(PAPI_read) X(PAPI_start) X(PAPI_stop) X(PAPI_strerror) X(PAPI_thread_init) X(PAPI_unregister_thread)
+
+/* Loaded only if one of its events is asked for. */
+static struct {
+#define MEMBER(name) __typeof__(name) *name;
+    FUNCTIONS(MEMBER)
+} papi;
+
+static bool is_loaded, is_shared;
+
+static bool load_papi(void)
+{
+    if (is_loaded)
+        return true;
+    is_shared = nl_find_symbol("PAPI_start");
+    void *library = nl_library_borrow(NL_PAPI_SONAME, "PAPI_start");
+    if (library) {
+        is_loaded = true;
+#define BIND(name) is_loaded &= (papi.name = NL_FUNCTION_IN(library, name)) != NULL;
+        FUNCTIONS(BIND)
+    }
+    return is_loaded;
+}
+
+bool nl_papi_is_shared(void)
+{
+#ifdef NL_IS_STATIC /* there it is always linked, so that says nothing */
+    return false;
+#else
+    return is_shared;
+#endif
+}
+
 static unsigned long thread_id(void)
 {
     return (unsigned long)pthread_self();
@@ -13,11 +57,11 @@ static unsigned long thread_id(void)
 static int start_counting(const int *events, int count, int *set)
 {
     *set = PAPI_NULL;
-    int status = PAPI_create_eventset(set);
+    int status = papi.PAPI_create_eventset(set);
     for (int i = 0; i < count && status == PAPI_OK; i++)
-        status = PAPI_add_event(*set, events[i]);
+        status = papi.PAPI_add_event(*set, events[i]);
     if (status == PAPI_OK)
-        status = PAPI_start(*set);
+        status = papi.PAPI_start(*set);
     if (status != PAPI_OK && *set != PAPI_NULL)
         nl_papi_stop(*set);
     return status;
@@ -25,10 +69,12 @@ static int start_counting(const int *events, int count, int *set)
 
 const char *nl_papi_find(const char *name, const int *others, int other_count, nl_papi_event *event)
 {
-    if (PAPI_is_initialized() == PAPI_NOT_INITED &&
-        (PAPI_library_init(PAPI_VER_CURRENT) != PAPI_VER_CURRENT || PAPI_thread_init(thread_id) != PAPI_OK))
+    if (!load_papi())
+        return NL_PAPI_SONAME " cannot be loaded";
+    if (papi.PAPI_is_initialized() == PAPI_NOT_INITED &&
+        (papi.PAPI_library_init(PAPI_VER_CURRENT) != PAPI_VER_CURRENT || papi.PAPI_thread_init(thread_id) != PAPI_OK))
         return "PAPI did not start";
-    int status = strlen(name) < NL_PAPI_NAME_BYTES ? PAPI_event_name_to_code(name, &event->code) : PAPI_ENOEVNT;
+    int status = strlen(name) < NL_PAPI_NAME_BYTES ? papi.PAPI_event_name_to_code(name, &event->code) : PAPI_ENOEVNT;
     int events[NL_MAX_PAPI_EVENTS], count = 0, set;
     for (int i = 0; status == PAPI_OK && i < other_count; i++)
         if (others[i] != event->code)
@@ -39,11 +85,13 @@ const char *nl_papi_find(const char *name, const int *others, int other_count, n
     }
     if (status == PAPI_ENOEVNT || status == PAPI_ENOTPRESET)
         return "PAPI has no such event here; papi_avail and papi_native_avail list them";
+    if (status == PAPI_EISRUN)
+        return "the program is counting with PAPI, which runs one set of events on a thread";
     if (status != PAPI_OK)
-        return PAPI_strerror(status) ? PAPI_strerror(status) : "PAPI cannot count it";
+        return papi.PAPI_strerror(status) ? papi.PAPI_strerror(status) : "PAPI cannot count it";
     nl_papi_stop(set);
     PAPI_event_info_t info;
-    bool described = PAPI_get_event_info(event->code, &info) == PAPI_OK;
+    bool described = papi.PAPI_get_event_info(event->code, &info) == PAPI_OK;
     snprintf(event->description, sizeof event->description, "%.250s", described ? info.long_descr : "");
     return NULL;
 }
@@ -56,7 +104,7 @@ bool nl_papi_start(const int *events, int count, int *set)
 bool nl_papi_read(int set, int64_t *readings)
 {
     long long values[NL_MAX_PAPI_EVENTS] = {0};
-    bool done = PAPI_read(set, values) == PAPI_OK;
+    bool done = papi.PAPI_read(set, values) == PAPI_OK;
     for (int i = 0; i < NL_MAX_PAPI_EVENTS; i++)
         readings[i] = values[i];
     return done;
@@ -65,12 +113,12 @@ bool nl_papi_read(int set, int64_t *readings)
 void nl_papi_stop(int set)
 {
     long long values[NL_MAX_PAPI_EVENTS];
-    PAPI_stop(set, values);
-    PAPI_cleanup_eventset(set);
-    PAPI_destroy_eventset(&set);
+    papi.PAPI_stop(set, values);
+    papi.PAPI_cleanup_eventset(set);
+    papi.PAPI_destroy_eventset(&set);
 }
 
 void nl_papi_end_thread(void)
 {
-    PAPI_unregister_thread();
+    papi.PAPI_unregister_thread();
 }

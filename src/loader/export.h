@@ -1,5 +1,5 @@
-#ifndef NL_ADAPTERS_EXPORT_H
-#define NL_ADAPTERS_EXPORT_H
+#ifndef NL_LOADER_EXPORT_H
+#define NL_LOADER_EXPORT_H
 
 /* An entry point whose name another library has chosen. */
 #define NL_EXPORT __attribute__((visibility("default")))

@@ -1,0 +1,82 @@
+# Finds the families of MPI that this install will serve: that of MPI_C_COMPILER, those of NESTLOG_MPI_COMPILERS, and any
+# other on PATH. Only a family's header is needed, and the first one found stands for it.
+#
+# NL_MPI_FAMILIES lists their words, the build's own first. The target nl_mpi_<word> compiles for one.
+
+set(nl_family_openmpi NL_OPEN_MPI)
+set(nl_family_mpich NL_MPICH)
+set(nl_family_abi NL_STANDARD_ABI)
+set(nl_family_other NL_OTHER_MPI)
+
+# The family of the mpi.h that these compiler flags lead to, or nothing.
+function(nl_family_of_header flags result)
+    set(source ${PROJECT_BINARY_DIR}/CMakeFiles/mpi_header.c)
+    file(WRITE ${source} "#include <mpi.h>\n")
+    execute_process(COMMAND ${CMAKE_C_COMPILER} ${flags} -E -dM ${source}
+                    OUTPUT_VARIABLE macros RESULT_VARIABLE failed ERROR_QUIET)
+    if(failed)
+        set(${result} "" PARENT_SCOPE)
+    elseif(macros MATCHES "#define MPI_ABI_VERSION +1")
+        set(${result} abi PARENT_SCOPE)
+    elseif(macros MATCHES "#define OPEN_MPI ")
+        set(${result} openmpi PARENT_SCOPE)
+    elseif(macros MATCHES "#define MPICH")
+        set(${result} mpich PARENT_SCOPE)
+    else()
+        set(${result} other PARENT_SCOPE)
+    endif()
+endfunction()
+
+function(nl_add_family word flags origin)
+    message(STATUS "nestlog: with MPI of the family ${word}, from ${origin}")
+    add_library(nl_mpi_${word} INTERFACE)
+    target_compile_options(nl_mpi_${word} INTERFACE ${flags})
+    target_compile_definitions(nl_mpi_${word} INTERFACE NL_FAMILY_WORD=${word} NL_FAMILY=${nl_family_${word}})
+    set(NL_MPI_FAMILIES ${NL_MPI_FAMILIES} ${word} PARENT_SCOPE)
+endfunction()
+
+# The -I and -D flags of an MPI's compiler wrapper.
+function(nl_flags_of_wrapper wrapper result)
+    execute_process(COMMAND ${wrapper} -show OUTPUT_VARIABLE command ERROR_QUIET)
+    separate_arguments(flags UNIX_COMMAND "${command}")
+    list(FILTER flags INCLUDE REGEX "^-(I|DMPI)")
+    set(${result} ${flags} PARENT_SCOPE)
+endfunction()
+
+set(NL_MPI_FAMILIES "")
+list(TRANSFORM MPI_C_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE flags)
+list(TRANSFORM MPI_C_COMPILE_DEFINITIONS PREPEND -D OUTPUT_VARIABLE definitions)
+list(APPEND flags ${definitions})
+nl_family_of_header("${flags}" NL_BUILD_FAMILY)
+if(NOT NL_BUILD_FAMILY)
+    message(FATAL_ERROR "${CMAKE_C_COMPILER} ${flags} cannot read mpi.h")
+endif()
+nl_add_family(${NL_BUILD_FAMILY} "${flags}" "${MPI_C_COMPILER}")
+set(nl_mpi_flags_0 ${flags}) # of each MPI in turn, for a PETSc to find its own among
+set(NL_MPI_COUNT 1)
+if(NOT BUILD_SHARED_LIBS) # then the program is linked to the one
+    return()
+endif()
+
+set(usual mpicc mpicc.openmpi mpicc.mpich mpicc_abi)
+if(NOT NESTLOG_FIND_MPIS)
+    set(usual "")
+endif()
+foreach(wrapper IN LISTS NESTLOG_MPI_COMPILERS usual)
+    nl_flags_of_wrapper(${wrapper} flags)
+    set(word "")
+    if(flags)
+        nl_family_of_header("${flags}" word)
+    endif()
+    if(word MATCHES "^(other)?$")
+        if(wrapper IN_LIST NESTLOG_MPI_COMPILERS)
+            message(FATAL_ERROR "NESTLOG_MPI_COMPILERS: `${wrapper} -show` leads to no mpi.h of a known family")
+        endif()
+        continue()
+    endif()
+    set(nl_mpi_flags_${NL_MPI_COUNT} ${flags})
+    math(EXPR NL_MPI_COUNT "${NL_MPI_COUNT} + 1")
+    if(NOT word IN_LIST NL_MPI_FAMILIES)
+        nl_add_family(${word} "${flags}" ${wrapper})
+    endif()
+endforeach()

@@ -1,0 +1,12 @@
+/* What the generated wrappers use, and the lists of all wrappers. */
+#ifndef NL_ADAPTERS_MPI_WRAPPERS_H
+#define NL_ADAPTERS_MPI_WRAPPERS_H
+
+#include "adapters/mpi/call.h"
+#include "adapters/mpi/requests.h"
+#include "adapters/mpi/sync.h"
+#include "loader/module.h"
+
+extern const nl_wrapper nl_call_wrappers[], nl_steering_wrappers[];
+
+#endif

@@ -1,0 +1,24 @@
+/* The environment variables that are settings. */
+#ifndef NL_BASE_VARIABLES_H
+#define NL_BASE_VARIABLES_H
+
+#include "base/buffer.h"
+
+typedef enum {
+    NL_SET_SWITCH,
+    NL_SET_OUTPUT,
+    NL_SET_THRESHOLD,
+    NL_SET_DETAIL,
+    NL_SET_METRICS,
+    NL_SET_SYNC,
+    NL_SET_SPOOL,
+    NL_VARIABLES
+} nl_variable;
+
+extern const char *const nl_variable_names[NL_VARIABLES];
+
+/* Adds a line for each variable that is none of them and looks like one. Others, such as the NESTLOG_ROOT of a module
+ * system, are left alone. */
+void nl_variables_check(nl_string *lines);
+
+#endif

@@ -1,0 +1,86 @@
+#include "loader/symbols.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <link.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+    int to_skip;
+    char path[PATH_MAX];
+} object_choice;
+
+/* Only copies, since the loader holds a lock here that dlopen takes in another order. */
+static int choose_object(struct dl_phdr_info *object, size_t size, void *data)
+{
+    (void)size;
+    object_choice *choice = data;
+    if (choice->to_skip-- > 0)
+        return 0;
+    snprintf(choice->path, sizeof choice->path, "%s", object->dlpi_name);
+    return 1;
+}
+
+static struct link_map *object_at(const void *address)
+{
+    Dl_info unused;
+    struct link_map *object;
+    return address && dladdr1(address, &unused, (void **)&object, RTLD_DL_LINKMAP) ? object : NULL;
+}
+
+void *nl_library_at(const void *address)
+{
+    const struct link_map *object = object_at(address);
+    return object ? dlopen(*object->l_name ? object->l_name : NULL, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+}
+
+static void *in_any_object(const char *name, bool only_after_ours)
+{
+    static const char anchor;
+    const struct link_map *ours = object_at(&anchor);
+    bool is_searching = !only_after_ours;
+    object_choice choice;
+    for (int position = 0; choice.to_skip = position, dl_iterate_phdr(choose_object, &choice); position++) {
+        void *object = is_searching && *choice.path ? dlopen(choice.path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+        is_searching |= ours && strcmp(choice.path, ours->l_name) == 0;
+        if (!object)
+            continue;
+        void *address = dlsym(object, name);
+        bool is_found = address && object_at(address) != ours && nl_library_at(address);
+        dlclose(object);
+        if (is_found)
+            return address;
+    }
+    dlerror(); /* the program must not find our misses there */
+    return NULL;
+}
+
+void *nl_find_next(const char *name)
+{
+    void *address = dlsym(RTLD_NEXT, name);
+    return address ? address : in_any_object(name, true);
+}
+
+void *nl_find_symbol(const char *name)
+{
+    void *address = dlsym(RTLD_DEFAULT, name);
+    return address ? address : nl_find_first_loaded(name);
+}
+
+void *nl_find_first_loaded(const char *name)
+{
+    return in_any_object(name, false);
+}
+
+void *nl_library_borrow(const char *soname, const char *witness)
+{
+#ifdef NL_IS_STATIC
+    (void)soname, (void)witness;
+    return dlopen(NULL, RTLD_LAZY);
+#else
+    void *theirs = nl_library_at(dlsym(RTLD_DEFAULT, witness));
+    return theirs ? theirs : dlopen(soname, RTLD_LAZY | RTLD_LOCAL);
+#endif
+}
