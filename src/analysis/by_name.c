@@ -14,6 +14,7 @@ static void add_node(nl_total *total, uint32_t *covered, const nl_profile *profi
     total->slowest_ns = fmax(total->slowest_ns, nl_node_slowest_ns(profile, node));
     total->self_ns += (double)nl_node_thread_self(profile, index) / profile->about.rank_count;
     total->calls += nl_node_mean(profile, node, NL_CALLS);
+    total->in_calls_ns += (double)node->over_threads.sum / profile->about.rank_count;
     total->calls_are_estimates |= (node->unknown & NL_UNKNOWN_EXACT_CALLS) != 0;
     if (index < *covered)
         return;

@@ -8,8 +8,9 @@
  * another of the same sum, so recursion counts once. What any of the nodes does not know is NaN. */
 typedef struct {
     double time_ns, self_ns, calls;
-    double slowest_ns; /* the most that one of the nodes takes on one rank */
-    double amount;     /* inclusive, and combined over ranks */
+    double in_calls_ns; /* what `calls` took, each from its begin to its end on its own thread */
+    double slowest_ns;  /* the most that one of the nodes takes on one rank */
+    double amount;      /* inclusive, and combined over ranks */
     uint32_t paths;
     bool calls_are_estimates;
 } nl_total;

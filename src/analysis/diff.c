@@ -77,7 +77,7 @@ void nl_diff_free(nl_diff *diff)
 
 uint32_t nl_diff_regression(const nl_diff *diff, double percent, double least_percent)
 {
-    double least_ns = least_percent / 100 * nl_node_mean(diff->new, diff->new->nodes.items, NL_TIME), worst = 0;
+    double least_ns = least_percent / 100 * nl_profile_run_ns(diff->new), worst = 0;
     uint32_t found = NL_NONE;
     for (uint32_t i = 0; i < diff->new->nodes.count; i++) {
         const nl_node *before = &diff->old->nodes.items[i], *after = &diff->new->nodes.items[i];

@@ -6,17 +6,17 @@
 
 #include "profile/query.h"
 
-#define NOTABLE 0.02      /* of the run */
-#define UNEVEN 1.1        /* maximum over mean */
-#define EXPLAINS 0.75     /* of a parent's imbalance */
-#define STANDS_OUT 0.4    /* of the longest wait; the later of two ranks is 0.5 above the mean */
-#define LARGE_SELF 0.05   /* of all thread time */
-#define SHORT_CALL_NS 300 /* ten times the cost of timing it */
+#define NOTABLE 0.02    /* of the run */
+#define UNEVEN 1.1      /* maximum over mean */
+#define EXPLAINS 0.75   /* of a parent's imbalance */
+#define STANDS_OUT 0.4  /* of the longest wait; the later of two ranks is 0.5 above the mean */
+#define LARGE_SELF 0.05 /* of all thread time */
+#define SHORT_CALL 10   /* times the cost of timing it */
 enum { MOST_OF_A_KIND = 3 };
 
 typedef struct {
     const nl_profile *profile;
-    double notable_ns;
+    double notable_ns, pair_ns;
     bool knows_mpi;
     nl_findings found;
 } search;
@@ -27,6 +27,20 @@ bool nl_profile_knows_mpi(const nl_profile *profile)
         if (nl_category_is_mpi(nl_text_of(profile, name->category)))
             return true;
     return false;
+}
+
+double nl_profile_pair_ns(const nl_profile *profile)
+{
+    const nl_fact *fact = nl_profile_fact(profile, NL_FACT_PAIR_COST, -1);
+    double measured = fact ? nl_fact_number(profile, fact) : 0;
+    return measured > 0 ? measured : NL_TYPICAL_PAIR_NS;
+}
+
+double nl_profile_mpi_share(const nl_profile *profile)
+{
+    const nl_node *root = profile->nodes.items;
+    double in_mpi_ns = nl_node_mean(profile, root, NL_TIME) - nl_node_mean(profile, root, NL_OUTSIDE_MPI);
+    return nl_profile_knows_mpi(profile) ? nl_profile_share(profile, in_mpi_ns) : NAN;
 }
 
 nl_spread nl_node_work(const nl_profile *profile, const nl_node *node)
@@ -158,8 +172,9 @@ static void find_short_calls(search *work, uint32_t index)
     const nl_node *node = &work->profile->nodes.items[index];
     if (node->unknown & NL_UNKNOWN_CALL_TIMES || !node->thread_count)
         return;
-    double calls = (double)node->over_ranks[NL_CALLS].sum, stake = NL_PAIR_COST_NS * calls / (double)node->thread_count;
-    if (calls >= 1000 && stake >= work->notable_ns && (double)node->over_threads.sum < SHORT_CALL_NS * calls)
+    double calls = (double)node->over_ranks[NL_CALLS].sum, stake = work->pair_ns * calls / (double)node->thread_count;
+    bool is_short = nl_node_call_spread(node).mean < SHORT_CALL * work->pair_ns;
+    if (calls >= 1000 && is_short && stake >= work->notable_ns)
         add(work, NL_FOUND_SHORT_CALLS, stake, index, -1, NL_NONE);
 }
 
@@ -204,10 +219,11 @@ nl_findings nl_findings_make(const nl_profile *profile)
 {
     search work = {.profile = profile,
                    .notable_ns = NOTABLE * nl_profile_run_ns(profile),
+                   .pair_ns = nl_profile_pair_ns(profile),
                    .knows_mpi = nl_profile_knows_mpi(profile)};
     if (profile->nodes.count < 2)
         return work.found;
-    bool has_elapsed = work.notable_ns > 0; /* not so in a subtree that only workers entered */
+    bool has_elapsed = work.notable_ns > 0;
     if (has_elapsed && profile->about.rank_count > 1)
         find_imbalance(&work);
     for (uint32_t i = 1; has_elapsed && i < profile->nodes.count; i++) {

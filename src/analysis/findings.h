@@ -4,7 +4,7 @@
 
 #include "profile/profile.h"
 
-#define NL_PAIR_COST_NS 30 /* typical of a begin and its end */
+#define NL_TYPICAL_PAIR_NS 30 /* for a begin and its end, without built-in metrics */
 
 /* On a tie in the time at stake, they come in this order. */
 typedef enum { NL_FOUND_IMBALANCE, NL_FOUND_WAITING, NL_FOUND_SHORT_CALLS, NL_FOUND_SELF_TIME } nl_finding_kind;
@@ -25,6 +25,12 @@ nl_findings nl_findings_make(const nl_profile *profile);
 
 /* Whether any event is of the category `mpi` or `wait`. If none is, waiting cannot be told from work. */
 bool nl_profile_knows_mpi(const nl_profile *profile);
+
+/* What a begin and its end cost: as measured on the rank where it was most, or else what is typical. */
+double nl_profile_pair_ns(const nl_profile *profile);
+
+/* The mean time in MPI as a share of the run. NaN if it is unknown. */
+double nl_profile_mpi_share(const nl_profile *profile);
 
 /* A node's time outside MPI; or all its time, if its source could not tell. */
 nl_spread nl_node_work(const nl_profile *profile, const nl_node *node);

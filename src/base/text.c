@@ -80,6 +80,27 @@ static bool changes_layout(int code)
     return code < ' ' || (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
 }
 
+size_t nl_text_printable(const char *text)
+{
+    int code;
+    size_t length = nl_text_character(text, &code);
+    return changes_layout(code) ? 0 : length;
+}
+
+void nl_text_escape(nl_string *string, const char *text, const char *marked)
+{
+    while (*text) {
+        size_t length = nl_text_printable(text);
+        if (strchr(marked, *text))
+            nl_string_add_char(string, '\\');
+        if (length)
+            nl_string_add_bytes(string, text, length);
+        else
+            nl_string_format(string, "\\x%02x", (unsigned char)*text);
+        text += length ? length : 1;
+    }
+}
+
 size_t nl_text_show(nl_string *string, const char *text, size_t max_columns)
 {
     size_t columns = 0, columns_at_cut = 0;

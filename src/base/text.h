@@ -14,6 +14,13 @@ bool nl_text_is_clean(const char *text);
 /* Adds `text` with \xNN for each byte that fails it. */
 void nl_text_clean(nl_string *string, const char *text);
 
+/* The length of the character at `text` if it may stand in a line of figures, and else 0. Beyond that test, it may not
+ * break the line or turn it around. */
+size_t nl_text_printable(const char *text);
+
+/* Adds `text` with \xNN for each byte that may not, and \ before each character of `marked`. */
+void nl_text_escape(nl_string *string, const char *text, const char *marked);
+
 /* Adds `text` for one line of a terminal, cut with "..." to `max_columns`. Returns the columns taken. */
 size_t nl_text_show(nl_string *string, const char *text, size_t max_columns);
 

@@ -46,7 +46,7 @@ static nl_outcome judge(const nl_diff *diff, const nl_request *request)
     nl_string line = {0};
     nl_path_describe_within(&line, diff->new, worst, 400);
     nl_string_add(&line, " went from ");
-    nl_add_duration(&line, nl_node_mean(diff->old, &diff->old->nodes.items[worst], NL_THREAD_TIME));
+    nl_add_time(&line, nl_node_mean(diff->old, &diff->old->nodes.items[worst], NL_THREAD_TIME));
     nl_string_add(&line, " to ");
     nl_add_duration(&line, nl_node_mean(diff->new, &diff->new->nodes.items[worst], NL_THREAD_TIME));
     nl_say("regression: %s, up by more than %g%%", nl_string_text(&line), request->fail_above);

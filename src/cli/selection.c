@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/text.h"
 #include "cli/files.h"
 #include "profile/path.h"
 #include "profile/query.h"
@@ -61,7 +60,7 @@ static bool check_filter(const nl_profile *profile, uint32_t root, const bool *m
                          nl_error *error)
 {
     for (uint32_t i = root; i <= root + profile->nodes.items[root].descendants; i++)
-        if (matches[profile->nodes.items[i].name])
+        if (matches[i])
             return true;
     return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "no name in %s%.400s matches \"%.400s\"",
                    root || request->rank >= 0 ? NL_SELECTED_PART : "", request->words[0], request->filter);
@@ -78,11 +77,9 @@ static bool select_paths(nl_profile **profile, const nl_request *request, nl_err
                        request->subtree, request->rank >= 0 ? " on that rank" : "");
     if (!request->filter)
         return replace_with_paths(profile, selection, error);
-    bool *matches = nl_zeroed(whole->names.count, sizeof *matches);
+    bool *matches = nl_path_matches(whole, request->filter);
     if (!matches)
         return nl_fail_memory(error);
-    for (uint32_t i = 0; i < whole->names.count; i++)
-        matches[i] = nl_text_matches(nl_text_of(whole, whole->names.items[i].text), request->filter);
     selection.matches = request->flat ? NULL : matches; /* the flat table picks its own rows */
     bool done =
         check_filter(whole, selection.root, matches, request, error) && replace_with_paths(profile, selection, error);

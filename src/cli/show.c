@@ -4,6 +4,8 @@
 #include "profile/path.h"
 #include "viewers/terminal/text.h"
 
+enum { BRIEF_ROWS = 64 }; /* with the rest of the report, about two screens */
+
 static bool write_loops(FILE *file, const nl_view *view)
 {
     const nl_profile *profile = view->profile;
@@ -38,8 +40,11 @@ static bool check_callee(const nl_profile *profile, const nl_request *request, n
 
 static bool print_parts(const nl_request *request, nl_view view, nl_error *error)
 {
-    if (!request->flat && !request->callers && !request->loops && !request->metrics && !request->findings)
+    if (!request->flat && !request->callers && !request->loops && !request->metrics && !request->findings) {
+        bool chooses_rows = request->threshold >= 0 || view.is_partial || view.metric || view.sort;
+        view.most_rows = chooses_rows ? 0 : BRIEF_ROWS;
         return nl_print(nl_write_text, view, error);
+    }
     nl_write *const parts[] = {nl_write_heading,
                                request->findings ? nl_write_positions : NULL,
                                request->flat ? nl_write_flat : NULL,

@@ -5,6 +5,7 @@
 
 #include "base/lookup.h"
 #include "base/text.h"
+#include "profile/name.h"
 
 uint64_t nl_path_hash(uint64_t parent_hash, nl_kind kind, const char *name)
 {
@@ -21,17 +22,7 @@ void nl_path_add_hash(nl_string *string, uint64_t hash)
 
 void nl_path_add_name(nl_string *string, const char *name)
 {
-    while (*name) {
-        int code;
-        size_t length = nl_text_character(name, &code);
-        if (*name == '/' || *name == '\\')
-            nl_string_add_char(string, '\\');
-        if (length)
-            nl_string_add_bytes(string, name, length);
-        else
-            nl_string_format(string, "\\x%02x", (unsigned char)*name);
-        name += length ? length : 1;
-    }
+    nl_text_escape(string, name, "/\\");
 }
 
 enum { SENTENCE_NAMES = 6, MOST_NAMES = 40, NAME_COLUMNS = 60, DOTS = 4 };
@@ -43,7 +34,7 @@ static void describe(nl_string *string, const nl_profile *profile, uint32_t inde
     size_t columns = 0, name_columns = NL_MIN(max_columns - DOTS, NAME_COLUMNS);
     for (; count < most_names && (!count || (index != NL_NONE && index != 0)); count++) {
         const nl_node *node = &profile->nodes.items[index];
-        columns += (count > 0) + nl_text_show(string, nl_node_name(profile, node), name_columns);
+        columns += (count > 0) + nl_name_show(string, profile, nl_node_name(profile, node), name_columns);
         nl_string_cut(string, start);
         if (count && columns + (node->depth > 1 ? DOTS : 0) > max_columns)
             break;
@@ -54,7 +45,7 @@ static void describe(nl_string *string, const nl_profile *profile, uint32_t inde
         nl_string_add(string, ".../");
     while (count--) {
         const nl_node *node = &profile->nodes.items[chain[count]];
-        nl_text_show(string, nl_node_kind(profile, node) == NL_OTHER ? "(other)" : nl_node_name(profile, node),
+        nl_name_show(string, profile, nl_node_kind(profile, node) == NL_OTHER ? "(other)" : nl_node_name(profile, node),
                      name_columns);
         if (count)
             nl_string_add_char(string, '/');
@@ -89,7 +80,8 @@ static const char *after_name(const nl_profile *profile, uint32_t index, const c
     nl_string_cut(scratch, 0);
     nl_path_add_name(scratch, nl_text_of(profile, name->text));
     const char *words[] = {nl_string_text(scratch), nl_text_of(profile, name->text)}, *rest = NULL;
-    for (int i = 0; !rest && !scratch->failed && i < (spelling == NL_AS_TYPED ? 2 : 1); i++)
+    bool may_be_plain = spelling == NL_AS_TYPED || !strpbrk(words[1], "/\\");
+    for (int i = 0; !rest && !scratch->failed && i < (may_be_plain ? 2 : 1); i++)
         if (!(rest = after_word(text, words[i], false)) && spelling == NL_AS_TYPED && name->kind == NL_STAGE)
             rest = after_word(text, words[i], true);
     return rest;
@@ -131,6 +123,46 @@ bool nl_name_is_typed_as(const nl_profile *profile, uint32_t name, const char *t
     const char *rest = after_name(profile, name, text, NL_AS_TYPED, &scratch);
     free(scratch.items);
     return rest && !*rest;
+}
+
+static void match_names(bool *of_name, const nl_profile *profile, const char *pattern)
+{
+    for (uint32_t i = 0; i < profile->names.count; i++)
+        of_name[i] = nl_text_matches(nl_text_of(profile, profile->names.items[i].text), pattern);
+}
+
+/* Each part moves the matches one level down. */
+static void match_parts(bool *matches, bool *of_name, const nl_profile *profile, char *parts)
+{
+    const nl_node *nodes = profile->nodes.items;
+    bool is_first = true;
+    for (const char *part; (part = strsep(&parts, "/"));) {
+        if (!*part)
+            continue;
+        match_names(of_name, profile, part);
+        for (uint32_t i = profile->nodes.count; i--;)
+            matches[i] = of_name[nodes[i].name] && (is_first || (i && matches[nodes[i].parent]));
+        is_first = false;
+    }
+}
+
+bool *nl_path_matches(const nl_profile *profile, const char *pattern)
+{
+    bool *matches = nl_zeroed(profile->nodes.count, sizeof *matches);
+    bool *of_name = nl_zeroed(profile->names.count, sizeof *of_name);
+    char *parts = strdup(pattern);
+    if (matches && of_name && parts) {
+        match_parts(matches, of_name, profile, parts);
+        match_names(of_name, profile, pattern);
+        for (uint32_t i = 0; i < profile->nodes.count; i++)
+            matches[i] |= of_name[profile->nodes.items[i].name];
+    } else {
+        free(matches);
+        matches = NULL;
+    }
+    free(of_name);
+    free(parts);
+    return matches;
 }
 
 void nl_trail_step(nl_trail *trail, uint32_t depth, char separator)

@@ -10,7 +10,7 @@ uint64_t nl_path_hash(uint64_t parent_hash, nl_kind kind, const char *name);
 /* 16 hexadecimal digits. */
 void nl_path_add_hash(nl_string *string, uint64_t hash);
 
-/* Adds one name as it stands in a path: / and \ get a \ before them, and a byte that is not text becomes \xNN. */
+/* Adds one name as it stands in a path: / and \ get a \ before them, and a byte that is not printable is \xNN. */
 void nl_path_add_name(nl_string *string, const char *name);
 
 /* For a sentence: without the root, and with "..." for the start of a long path. */
@@ -26,6 +26,10 @@ typedef enum { NL_AS_IN_CSV, NL_AS_TYPED } nl_spelling;
 uint32_t nl_path_find(const nl_profile *profile, const char *path, nl_spelling spelling);
 
 bool nl_name_is_typed_as(const nl_profile *profile, uint32_t name, const char *text);
+
+/* For each node, whether its name matches `pattern` (base/text.h); or whether the pattern's parts between slashes match
+ * it and the names just above it. The caller frees them. NULL if out of memory. */
+bool *nl_path_matches(const nl_profile *profile, const char *pattern);
 
 /* Keeps the full path during a depth-first walk, at the cost of one name a node. */
 typedef struct {

@@ -5,14 +5,15 @@
 
 /* These words are part of the XML format. */
 const char *const nl_kind_words[] = {"event", "stage", "other"};
-const char *const nl_unknown_words[] = {"calls",   "exact-calls", "call-times", "extremes", "spread", "ranks",
-                                        "threads", "mpi",         "loops",      "kind",     "metrics"};
+const char *const nl_unknown_words[] = {"calls",   "exact-calls", "call-times", "extremes", "spread",  "ranks",
+                                        "threads", "mpi",         "loops",      "kind",     "metrics", "min-rank"};
 const char *const nl_fact_words[] = {
     [NL_FACT_PROGRAM] = "program",
     [NL_FACT_MPI] = "mpi",
     [NL_FACT_HOST] = "host",
     [NL_FACT_METADATA] = "metadata",
     [NL_FACT_SOURCE] = "source",
+    [NL_FACT_PAIR_COST] = "pair-cost",
     [NL_FACT_CROSSED_END] = "crossed-end",
     [NL_FACT_NOT_OPEN] = "not-open",
     [NL_FACT_UNKNOWN_ID] = "unknown-id",
@@ -24,6 +25,7 @@ const char *const nl_fact_words[] = {
     [NL_FACT_TOO_MANY] = "too-many",
     [NL_FACT_NO_MEMORY] = "no-memory",
     [NL_FACT_SPOOL_FULL] = "spool-full",
+    [NL_FACT_LATER_WORD] = "later-word",
 };
 
 nl_profile *nl_profile_new(void)

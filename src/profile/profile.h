@@ -52,8 +52,9 @@ typedef enum {
     NL_UNKNOWN_MPI = 1 << 7,
     NL_UNKNOWN_LOOPS = 1 << 8,
     NL_UNKNOWN_KIND = 1 << 9,
-    NL_UNKNOWN_METRICS = 1 << 10, /* those that the node lacks; otherwise they are zero */
-    NL_UNKNOWN_FLAGS = 11
+    NL_UNKNOWN_METRICS = 1 << 10,  /* those that the node lacks; otherwise they are zero */
+    NL_UNKNOWN_MIN_RANK = 1 << 11, /* which rank has the least inclusive time */
+    NL_UNKNOWN_FLAGS = 12
 } nl_unknown;
 extern const char *const nl_unknown_words[NL_UNKNOWN_FLAGS];
 
@@ -122,6 +123,7 @@ typedef enum {
     NL_FACT_HOST,
     NL_FACT_METADATA,    /* the subject is the key, the detail its value */
     NL_FACT_SOURCE,      /* another tool's file, or a spool */
+    NL_FACT_PAIR_COST,   /* the subject is the whole nanoseconds that a begin and its end took with built-in metrics */
     NL_FACT_CROSSED_END, /* the subject ended while the detail was open */
     NL_FACT_NOT_OPEN,
     NL_FACT_UNKNOWN_ID,
@@ -133,6 +135,7 @@ typedef enum {
     NL_FACT_TOO_MANY,
     NL_FACT_NO_MEMORY,
     NL_FACT_SPOOL_FULL, /* the subject is the cause */
+    NL_FACT_LATER_WORD, /* the subject is a word of a later format, the detail what the reader did with it */
     NL_FACT_KINDS,
     NL_FIRST_WARNING = NL_FACT_CROSSED_END
 } nl_fact_kind;
@@ -154,9 +157,10 @@ typedef struct {
     nl_span ranks, detail_ranks; /* those covered, and those that have rows */
     nl_span missing_ranks;       /* of a recovered job, and not covered */
     uint32_t rank_count;
-    bool ranks_unknown; /* the source did not say; it is held as one rank */
-    int64_t started;    /* seconds since 1970 on the earliest rank, or 0 */
-    double threshold;   /* the run's, in percent */
+    bool ranks_unknown;  /* the source did not say; it is held as one rank */
+    int64_t started;     /* seconds since 1970 on the earliest rank, or 0 */
+    double threshold;    /* the run's, in percent */
+    uint64_t elapsed_ns; /* if this is one rank's part of a run, the time of that run; else 0 */
 } nl_about;
 
 /* Every array of a profile. Freeing, packing and the check for lack of memory go by this list. */

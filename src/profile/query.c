@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
+
 static int32_t first_absent_rank(const nl_profile *profile, const nl_node *node)
 {
     return nl_ranks_first_missing(nl_ranks_of(profile, profile->about.ranks), nl_ranks_of(profile, node->ranks));
@@ -48,7 +50,7 @@ nl_spread nl_node_spread(const nl_profile *profile, const nl_node *node, nl_quan
                          .scatter = stat.scatter,
                          .min = (double)stat.min,
                          .max = (double)stat.max,
-                         .min_rank = stat.min_rank,
+                         .min_rank = node->unknown & NL_UNKNOWN_MIN_RANK ? -1 : stat.min_rank,
                          .max_rank = stat.max_rank};
     bool inclusive = quantity == NL_TIME || quantity == NL_THREAD_TIME;
     return spread_of(real, profile->about.rank_count,
@@ -120,11 +122,16 @@ double nl_node_metric_self(const nl_profile *profile, uint32_t index, uint32_t m
     return fabs(self) < 1e-13 * fabs(inclusive) ? 0 : self; /* what is left of rounding */
 }
 
+double nl_node_elapsed_ns(const nl_profile *profile, const nl_node *node)
+{
+    if (node->unknown & NL_UNKNOWN_EXTREMES)
+        return nl_node_mean(profile, node, NL_TIME);
+    return (double)NL_MAX(node->over_ranks[NL_TIME].max, node->over_threads.max);
+}
+
 double nl_node_rate(const nl_profile *profile, const nl_node *node, uint32_t metric)
 {
-    double ns = node->unknown & NL_UNKNOWN_EXTREMES
-                    ? nl_node_mean(profile, node, NL_TIME)
-                    : (double)NL_MAX(node->over_ranks[NL_TIME].max, node->over_threads.max);
+    double ns = nl_node_elapsed_ns(profile, node);
     return ns > 0 && !profile->metrics.items[metric].is_gauge ? nl_node_metric(profile, node, metric) * 1e9 / ns : NAN;
 }
 
@@ -151,8 +158,12 @@ double nl_row_metric(const nl_profile *profile, const nl_row *row, uint32_t metr
 
 double nl_profile_run_ns(const nl_profile *profile)
 {
-    nl_spread run = nl_node_spread(profile, profile->nodes.items, NL_TIME);
-    return isnan(run.max) ? run.mean : run.max;
+    return fmax((double)profile->about.elapsed_ns, nl_node_elapsed_ns(profile, profile->nodes.items));
+}
+
+double nl_profile_share(const nl_profile *profile, double ns)
+{
+    return ns / nl_profile_run_ns(profile);
 }
 
 uint32_t nl_profile_find_metric(const nl_profile *profile, const char *path)
@@ -183,4 +194,11 @@ const nl_fact *nl_profile_fact(const nl_profile *profile, nl_fact_kind kind, int
         if (fact->kind == kind && (rank < 0 || nl_ranks_has(nl_ranks_of(profile, fact->ranks), rank)))
             return fact;
     return NULL;
+}
+
+double nl_fact_number(const nl_profile *profile, const nl_fact *fact)
+{
+    const char *text = nl_text_of(profile, fact->subject);
+    nl_u128 number;
+    return nl_text_scan_integer(&text, &number) && !*text ? (double)number : 0;
 }

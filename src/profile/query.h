@@ -20,6 +20,9 @@ double nl_node_metric(const nl_profile *profile, const nl_node *node, uint32_t m
 /* A counter's sum over ranks, less that of the node's children. */
 double nl_node_metric_self(const nl_profile *profile, uint32_t index, uint32_t metric);
 
+/* The time of the slowest thread of any rank, or the mean where that is all there is. */
+double nl_node_elapsed_ns(const nl_profile *profile, const nl_node *node);
+
 /* A counter's sum over ranks for each second of the slowest thread. NaN for a gauge, or where no time passed. */
 double nl_node_rate(const nl_profile *profile, const nl_node *node, uint32_t metric);
 
@@ -31,8 +34,11 @@ double nl_node_slowest_ns(const nl_profile *profile, const nl_node *node);
 
 double nl_row_metric(const nl_profile *profile, const nl_row *row, uint32_t metric);
 
-/* The root's time on its slowest rank, or the mean where that is all there is. */
+/* The elapsed time of the run. */
 double nl_profile_run_ns(const nl_profile *profile);
+
+/* A time as a fraction of that, which is the base of every share. A sum over threads may be more than 1. */
+double nl_profile_share(const nl_profile *profile, double ns);
 
 /* NL_NONE if there is none. */
 uint32_t nl_profile_find_metric(const nl_profile *profile, const char *path);
@@ -45,5 +51,8 @@ bool nl_profile_has_threads(const nl_profile *profile);
 
 /* The first fact of a kind that holds on `rank`, or on any rank if that is -1; else NULL. */
 const nl_fact *nl_profile_fact(const nl_profile *profile, nl_fact_kind kind, int32_t rank);
+
+/* Its subject as a whole number, or 0 if it is none. */
+double nl_fact_number(const nl_profile *profile, const nl_fact *fact);
 
 #endif

@@ -41,6 +41,8 @@ static bool start_run(nl_xml_input *xml)
     about->detail_ranks = nl_values_ranks(xml, "detail");
     about->missing_ranks = nl_values_ranks(xml, "missing");
     about->ranks_unknown = nl_values_unknown(xml) & NL_UNKNOWN_RANKS;
+    if (nl_values_if_any(xml, "elapsed").at)
+        about->elapsed_ns = (uint64_t)nl_values_one(xml, "elapsed", UINT64_MAX);
     nl_values values = nl_values_of(xml, "threshold");
     if (!nl_text_to_percent(values.at, 100, &about->threshold))
         nl_values_refuse(&values);
@@ -58,7 +60,10 @@ static bool start_metric(nl_xml_input *xml)
     nl_text previous = profile->metrics.count ? profile->metrics.items[profile->metrics.count - 1].path : 0;
     if (strcmp(nl_text_of(profile, previous), path) >= 0)
         return nl_input_refuse(xml->input, "the metric \"%.80s\" is out of order", path);
-    bool is_gauge = strcmp(nl_values_of(xml, "combine").at, "max") == 0;
+    const char *combine = nl_values_of(xml, "combine").at;
+    bool is_gauge = strcmp(combine, "sum") != 0;
+    if (is_gauge && strcmp(combine, "max") != 0) /* each rank's amount holds by any rule, and their sum may not */
+        nl_values_note_later(xml, "combine", combine, "shows the largest amount of any rank for such a metric");
     nl_profile_add_metric(profile, is_gauge, path, nl_values_text(xml, "unit", 1), nl_values_text(xml, "label", 2),
                           nl_values_text(xml, "description", 3));
     return !nl_values_failed(xml);

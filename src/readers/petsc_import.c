@@ -20,6 +20,7 @@ static const struct {
 typedef struct {
     double amount, certain; /* the second is the part of it that the file leaves no doubt of */
     double in_children, certain_in_children;
+    double sum, sum_in_children; /* over ranks, and whole: what the profile gets */
 } estimate;
 
 /* What the file says of one node of the draft. Siblings of one name are added up. All are means over ranks. */
@@ -126,6 +127,25 @@ static nl_u128 sum_over_ranks(const importer *work, double mean)
     return (nl_u128)round(fmin(mean, 0x1p62) * work->input->draft.profile->about.rank_count);
 }
 
+static double least_of(double most, double ratio)
+{
+    return ratio >= 1 ? most / ratio : 0;
+}
+
+/* The summary has the root's longest rank and its shortest time, but not the rank of that. */
+static bool add_root_extremes(const importer *work, nl_stat *time)
+{
+    const double *figures = work->report->figures;
+    uint32_t ranks = work->input->draft.profile->about.rank_count;
+    if (!(figures[NL_PETSC_LONGEST_RANK] < ranks) || isnan(figures[NL_PETSC_SECONDS_RATIO]))
+        return false;
+    double mean = fmin((double)time->sum / ranks, 0x1p62);
+    time->min = (uint64_t)round(fmin(least_of(work->run_ns, figures[NL_PETSC_SECONDS_RATIO]), mean));
+    time->max = (uint64_t)round(fmax(work->run_ns, mean));
+    time->max_rank = (int32_t)figures[NL_PETSC_LONGEST_RANK];
+    return true;
+}
+
 static void finish_node(importer *work, uint32_t index, nl_u128 time_sum, nl_u128 self_sum)
 {
     nl_profile *profile = work->input->draft.profile;
@@ -138,6 +158,8 @@ static void finish_node(importer *work, uint32_t index, nl_u128 time_sum, nl_u12
         time.max = (uint64_t)round(parts[NL_PETSC_MAX] / 100 * work->run_ns);
         time.min_rank = (int32_t)parts[NL_PETSC_MIN_RANK];
         time.max_rank = (int32_t)parts[NL_PETSC_MAX_RANK];
+    } else if (!index && add_root_extremes(work, &time)) {
+        node->unknown |= profile->about.rank_count > 1 ? NL_UNKNOWN_MIN_RANK : 0;
     } else {
         node->unknown |= NL_UNKNOWN_EXTREMES;
     }
@@ -204,15 +226,36 @@ static void fit_amounts(importer *work, int metric)
     }
 }
 
+/* Even figures without doubt are rounded, or means of ranks that differ a little. Where children still have more than
+ * their parent, all of them shrink, so that no self amount is negative. */
+static void sum_amounts(importer *work, int metric)
+{
+    const nl_profile *profile = work->input->draft.profile;
+    for (uint32_t i = 0; i < profile->nodes.count; i++) {
+        estimate *own = &work->accounts[i].amounts[metric];
+        own->sum = round(own->amount * profile->about.rank_count);
+        if (i)
+            work->accounts[profile->nodes.items[i].parent].amounts[metric].sum_in_children += own->sum;
+    }
+    for (uint32_t i = 1; i < profile->nodes.count; i++) {
+        estimate *own = &work->accounts[i].amounts[metric];
+        const estimate *parent = &work->accounts[profile->nodes.items[i].parent].amounts[metric];
+        if (parent->sum > 0 && parent->sum_in_children > parent->sum)
+            own->sum = floor(own->sum * parent->sum / parent->sum_in_children);
+    }
+}
+
 static void finish_amounts(importer *work)
 {
     nl_profile *profile = work->input->draft.profile;
-    for (int metric = 0; metric < NL_PETSC_RATES; metric++)
+    for (int metric = 0; metric < NL_PETSC_RATES; metric++) {
         fit_amounts(work, metric);
+        sum_amounts(work, metric);
+    }
     for (uint32_t i = 0; i < profile->nodes.count; i++) {
         uint32_t first = profile->amounts.count;
         for (uint32_t metric = 0; metric < NL_PETSC_RATES; metric++) {
-            double sum = round(work->accounts[i].amounts[metric].amount * profile->about.rank_count);
+            double sum = work->accounts[i].amounts[metric].sum;
             if (sum > 0)
                 NL_APPEND(&profile->amounts, ((nl_amount){.metric = metric, .over_ranks = nl_real_stat_of(sum, 0)}));
         }
@@ -220,13 +263,29 @@ static void finish_amounts(importer *work)
     }
 }
 
-/* The tree's total is the slowest rank's. The summary before it has the mean, and exact totals of two metrics. */
+/* PETSc states the most reductions of a rank, and their ratio to the least. That fixes the total if there are two ranks
+ * or all have as many, and else bounds the estimate. */
+static double total_reductions(const importer *work)
+{
+    const double *figures = work->report->figures;
+    if (!isnan(figures[NL_PETSC_TOTAL_REDUCTIONS]))
+        return figures[NL_PETSC_TOTAL_REDUCTIONS];
+    if (isnan(figures[NL_PETSC_MAX_REDUCTIONS] + figures[NL_PETSC_REDUCTIONS_RATIO]))
+        return NAN;
+    double ranks = work->input->draft.profile->about.rank_count, most = figures[NL_PETSC_MAX_REDUCTIONS];
+    double least = ranks > 1 ? least_of(most, figures[NL_PETSC_REDUCTIONS_RATIO]) : most;
+    double estimated = work->accounts->amounts[NL_PETSC_REDUCTION_RATE].amount * ranks;
+    return fmin(fmax(estimated, most + (ranks - 1) * least), (ranks - 1) * most + least);
+}
+
+/* The tree's total is the slowest rank's. The summary before it has the mean, and the totals of the metrics. */
 static void finish_root(importer *work)
 {
     const double *figures = work->report->figures;
     double evenness = figures[NL_PETSC_MEAN_SECONDS] / figures[NL_PETSC_MAX_SECONDS];
     work->accounts->ns = work->run_ns * (evenness <= 1 ? evenness : 1);
-    const double totals[] = {figures[NL_PETSC_TOTAL_MFLOP], 2 * figures[NL_PETSC_TOTAL_MIB]}; /* PETSc halves it */
+    const double totals[] = {figures[NL_PETSC_TOTAL_MFLOP], 2 * figures[NL_PETSC_TOTAL_MIB], /* PETSc halves it */
+                             total_reductions(work)};
     for (size_t i = 0; i < NL_COUNT(totals); i++)
         if (!isnan(totals[i]))
             work->accounts->amounts[i].amount =

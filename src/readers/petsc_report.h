@@ -39,8 +39,13 @@ typedef enum {
     NL_PETSC_RANKS,
     NL_PETSC_MEAN_SECONDS,
     NL_PETSC_MAX_SECONDS,
+    NL_PETSC_LONGEST_RANK,
+    NL_PETSC_SECONDS_RATIO, /* a ratio is the maximum over the minimum, or 0 if that is 0 */
     NL_PETSC_TOTAL_MFLOP,
     NL_PETSC_TOTAL_MIB,
+    NL_PETSC_TOTAL_REDUCTIONS,
+    NL_PETSC_MAX_REDUCTIONS,
+    NL_PETSC_REDUCTIONS_RATIO,
     NL_PETSC_FIGURES
 } nl_petsc_figure;
 

@@ -172,10 +172,16 @@ static const nl_element elements[] = {
     {.parent = "globalperformance", .name = "time"},
     {.parent = "globalperformance", .name = "mflop"},
     {.parent = "globalperformance", .name = "messagevolume"},
+    {.parent = "globalperformance", .name = "reductions"},
+    TEXT("time", "maxrank", end_figure, NL_PETSC_LONGEST_RANK),
+    TEXT("time", "ratio", end_figure, NL_PETSC_SECONDS_RATIO),
     TEXT("time", "average", end_figure, NL_PETSC_MEAN_SECONDS),
     TEXT("time", "max", end_figure, NL_PETSC_MAX_SECONDS),
     TEXT("mflop", "total", end_figure, NL_PETSC_TOTAL_MFLOP),
     TEXT("messagevolume", "total", end_figure, NL_PETSC_TOTAL_MIB),
+    TEXT("reductions", "total", end_figure, NL_PETSC_TOTAL_REDUCTIONS),
+    TEXT("reductions", "max", end_figure, NL_PETSC_MAX_REDUCTIONS),
+    TEXT("reductions", "ratio", end_figure, NL_PETSC_REDUCTIONS_RATIO),
     {0},
 };
 

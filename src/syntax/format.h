@@ -4,7 +4,7 @@
 #define NL_FORMAT_H
 
 #define NL_FORMAT_MAJOR 1
-#define NL_FORMAT_VERSION "1.0"
+#define NL_FORMAT_VERSION "1.1"
 
 /* What stands before the XML in an HTML report. */
 #define NL_HTML_OPENING                                                               \

@@ -153,19 +153,49 @@ const char *nl_values_text(nl_xml_input *xml, const char *name, int scratch)
     return nl_string_text(into);
 }
 
+void nl_values_note_later(nl_xml_input *xml, const char *name, const char *word, const char *outcome)
+{
+    nl_profile *profile = xml->profile;
+    char subject[80];
+    snprintf(subject, sizeof subject, "%s=\"%.60s\"", name, word);
+    nl_fact *last = profile->facts.count ? &profile->facts.items[profile->facts.count - 1] : NULL;
+    if (last && last->kind == NL_FACT_LATER_WORD && strcmp(nl_text_of(profile, last->subject), subject) == 0) {
+        last->count++;
+        return;
+    }
+    nl_fact fact = {.kind = NL_FACT_LATER_WORD, .count = 1, .ranks = profile->about.ranks};
+    fact.subject = nl_profile_add_text(profile, subject);
+    fact.detail = nl_profile_add_text(profile, outcome);
+    NL_APPEND(&profile->facts, fact);
+}
+
 uint32_t nl_values_unknown(nl_xml_input *xml)
 {
     uint32_t flags = 0;
-    for (char *rest = nl_values_if_any(xml, "unknown").at ? xml->text.items : NULL; rest;)
-        flags |= 1u << nl_values_word(strsep(&rest, " "), nl_unknown_words, NL_UNKNOWN_FLAGS);
-    return flags & ((1u << NL_UNKNOWN_FLAGS) - 1);
+    for (char *rest = nl_values_if_any(xml, "unknown").at ? xml->text.items : NULL; rest;) {
+        const char *word = strsep(&rest, " ");
+        int flag = nl_values_word(word, nl_unknown_words, NL_UNKNOWN_FLAGS);
+        if (flag < NL_UNKNOWN_FLAGS)
+            flags |= 1u << flag;
+        else if (*word)
+            nl_values_note_later(xml, "unknown", word, "may show as zero what the file says is unknown");
+    }
+    return flags;
 }
 
 uint32_t nl_values_name(nl_xml_input *xml)
 {
-    int kind = nl_values_word(nl_values_text(xml, "kind", 0), nl_kind_words, NL_KINDS);
-    return nl_input_name(xml->input, kind == NL_KINDS ? NL_EVENT : (nl_kind)kind, nl_values_text(xml, "name", 0),
-                         nl_values_text(xml, "category", 1));
+    const char *word = nl_values_text(xml, "kind", 2), *text = nl_values_text(xml, "name", 0);
+    int kind = *word ? nl_values_word(word, nl_kind_words, NL_KINDS) : NL_EVENT;
+    if (kind == NL_KINDS) { /* it may have a sibling of its name, which is another path */
+        nl_values_note_later(xml, "kind", word, "shows such a path as an event, with the kind after its name");
+        nl_string *marked = &xml->scratch[3];
+        nl_string_cut(marked, 0);
+        nl_string_format(marked, "%s [%s]", text, word);
+        text = nl_string_text(marked);
+        kind = NL_EVENT;
+    }
+    return nl_input_name(xml->input, (nl_kind)kind, text, nl_values_text(xml, "category", 1));
 }
 
 uint32_t nl_values_metric(nl_values *values, uint32_t previous)

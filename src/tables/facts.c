@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "profile/query.h"
 #include "tables/table.h"
 
 void nl_facts_add(nl_profile *profile, nl_fact_kind kind, const char *subject, const char *detail, uint64_t count,
@@ -54,7 +55,10 @@ void nl_facts_tidy(nl_profile *profile)
     for (uint32_t i = 1; i < profile->facts.count; i++) {
         nl_fact fact = facts[i], *last = &facts[kept - 1];
         bool same_group = compare_groups(profile, last, &fact) == 0;
-        if (same_group && (last->is_rest || compare_facts(last, &fact, profile) == 0)) {
+        bool keeps_largest = same_group && fact.kind == NL_FACT_PAIR_COST; /* which the cap might drop */
+        if (keeps_largest && nl_fact_number(profile, &fact) > nl_fact_number(profile, last))
+            last->subject = fact.subject;
+        if (keeps_largest || (same_group && (last->is_rest || compare_facts(last, &fact, profile) == 0))) {
             join(profile, last, &fact);
             continue;
         }
@@ -167,8 +171,10 @@ static bool read_fact(nl_xml_input *xml)
 {
     nl_profile *profile = xml->profile;
     int kind = nl_values_word(nl_values_of(xml, "kind").at, nl_fact_words, NL_FACT_KINDS);
-    if (kind == NL_FACT_KINDS)
+    if (kind == NL_FACT_KINDS) {
+        nl_values_note_later(xml, "kind", nl_values_of(xml, "kind").at, "left out a fact or a warning of that kind");
         return !nl_values_failed(xml);
+    }
     uint64_t count = nl_values_if_any(xml, "count").at ? (uint64_t)nl_values_one(xml, "count", UINT64_MAX) : 0;
     nl_values_of(xml, "ranks");
     nl_span ranks = nl_values_ranks(xml, "ranks");

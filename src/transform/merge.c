@@ -142,6 +142,7 @@ static void merge_run(nl_profile *out, const nl_source *a, const nl_source *b)
                            nl_ranks_of(b->profile, right->missing_ranks));
     out->about.rank_count = left->rank_count + right->rank_count;
     out->about.ranks_unknown = false;
+    out->about.elapsed_ns = 0;
     out->about.started =
         left->started && right->started ? NL_MIN(left->started, right->started) : NL_MAX(left->started, right->started);
     NL_EACH_RUN_TABLE (table)

@@ -9,6 +9,7 @@ static void cut_run(nl_profile *out, const nl_profile *from, int32_t rank)
 {
     out->about.ranks = out->about.detail_ranks = nl_ranks_one(&out->ranges, rank);
     out->about.rank_count = 1;
+    out->about.elapsed_ns = NL_MAX(from->about.elapsed_ns, from->nodes.items->over_ranks[NL_TIME].max);
     out->about.missing_ranks = (nl_span){0};
     NL_EACH_RUN_TABLE (table)
         (*table)->cut(out, &(nl_source){.profile = from}, rank);

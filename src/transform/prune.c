@@ -1,5 +1,6 @@
 #include "transform/prune.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "profile/query.h"
@@ -32,7 +33,7 @@ static void find_matches(pruning *work)
     nl_selection by = work->selection;
     fate *fates = work->fates;
     for (uint32_t i = by.root; i < work->end; i++) {
-        fates[i].is_above_match = !by.matches || by.matches[nodes[i].name];
+        fates[i].is_above_match = !by.matches || by.matches[i];
         fates[i].is_under_match = fates[i].is_above_match || (i > by.root && fates[nodes[i].parent].is_under_match);
     }
     for (uint32_t i = work->end - 1; i > by.root; i--)
@@ -98,6 +99,9 @@ nl_profile *nl_prune(const nl_profile *profile, nl_selection selection)
         find_matches(&work);
         choose(&work);
         nl_draft_copy_run(&work.draft, profile);
+        if (selection.root && profile->about.elapsed_ns) /* a subtree is a run of its own */
+            work.draft.profile->about.elapsed_ns =
+                (uint64_t)fmin(nl_node_elapsed_ns(profile, &profile->nodes.items[selection.root]), 0x1p63);
         if (copy_tree(&work))
             pruned = nl_draft_finish(&work.draft);
     }

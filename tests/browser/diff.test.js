@@ -47,3 +47,10 @@ pageTest("a run does not differ from itself", "same.html", async (reader) => {
   assert.deepEqual(await reader.table("Changes"), []);
   assert.equal(await reader.hueAt(0.2, 3), "grey");
 });
+
+pageTest("estimates are marked, and the caveats are the command's", "estimated.html#tab=tree", async (reader) => {
+  const caveats = await reader.texts(".warnings li");
+  assert.match(caveats[0], /^The old run was read from PETSc's nested log/);
+  assert.deepEqual(caveats, nestlog("diff", "petsc.xml", "job.xml").split("\n\n")[0].split("\n").slice(3));
+  assertHolds((await reader.table("Tree"))[1], { Path: "solve", Calls: "~1 → 1" });
+});

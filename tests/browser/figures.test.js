@@ -51,7 +51,7 @@ for (const [sample, ranks] of [
         assertShows(row.Max, expected.time_max_ns, path);
         assertShows(row.Calls, expected.calls / ranks, path);
         assertShows(row.flops, expected.flops, path);
-        assert.equal(row.Slowest, expected.time_max_rank, path);
+        if (!row["In MPI"]) assert.equal(row.Slowest, expected.time_max_rank, path);
       }
     },
     TALL
@@ -101,7 +101,7 @@ for (const [sample, ranks] of [
 
 const BY_NAME = ["Self", "Share", "Inclusive", "Share 2", "Calls", "Per call", "Paths"];
 
-for (const sample of ["solver.xml", "threads.xml", "petsc.xml"]) {
+for (const sample of ["solver.xml", "hybrid.xml", "petsc.xml"]) {
   pageTest(`the flat table of ${sample} is the command's`, `${sample}#tab=flat`, async (reader) => {
     const text = nestlog("show", sample, "--flat", "--threshold", "0");
     const rows = await reader.table("Flat");
@@ -136,12 +136,13 @@ pageTest("the top has the command's findings, as links, and the efficiencies", "
   assert.deepEqual(await reader.texts(".findings li"), printed);
   assert.deepEqual(await reader.figures("header"), {
     Elapsed: "10.0 s",
+    "In MPI": "40.0%",
     "Parallel efficiency": "60.0%",
     "Load balance": "66.7%",
     Communication: "90.0%"
   });
   assert.match((await reader.texts(".summary"))[0], /^4 ranks on 1 host/);
-  await reader.page.getByRole("link", { name: "Imbalance" }).first().click();
+  await reader.page.locator("li", { hasText: "Imbalance" }).getByRole("link").first().click();
   assert.equal(await reader.selected(), "solve/step/work");
   await reader.click("Run", "tab");
   assert.deepEqual(await reader.texts(".sheet tr:last-child td"), ["solve", "8.00 s", "50.0%", "57.1%", "87.5%"]);
@@ -149,9 +150,8 @@ pageTest("the top has the command's findings, as links, and the efficiencies", "
 });
 
 pageTest("a loop has its passes and routes", "job.xml#tab=loops", async (reader) => {
-  assert.deepEqual(await reader.lines("Loops", "Path", "Passes", "In a call", "Each", "Routes"), [
-    "step | 4 | 1 | 7.00 s | 100.0% reduce + work"
-  ]);
+  assert.equal((await reader.lines("Loops", "Path", "Passes", "In a call", "Each"))[0], "step | 4 | 1 | 7.00 s");
+  assert.deepEqual(await reader.texts(".across > *"), ["100.0%", "reduce + work"]);
   await reader.row("step").click();
   assertHolds(await reader.figures(), { Passes: "4 in all", "Each pass": "7.00 s 7.00 s to 7.00 s" });
 });

@@ -5,6 +5,8 @@ import { test } from "node:test";
 import { SAMPLES, assertHolds, pageTest } from "./support.js";
 
 const MARKUP = "<img src=x onerror=document.title='run'>";
+/** One cannot be opened, and the others differ little from samples that are. */
+const SKIPPED = ["damaged.html", "scattered.xml", "templates.xml", "hybrid.xml"];
 
 test("the page's own code is under 400 kB", () => {
   const [, script] = readFileSync(`${SAMPLES}/job.html`, "latin1").split("<script>");
@@ -37,7 +39,12 @@ pageTest("a killed job's page says where its ranks were, the odd one first", "ki
   assertHolds(await reader.figures(), { "Still open on": "rank 2" });
 });
 
-for (const file of readdirSync(SAMPLES).filter((name) => /\.(xml|html)$/.test(name) && name !== "damaged.html")) {
+pageTest("of many lone ranks, the one that does not wait comes first", "scattered.xml", async (reader) => {
+  const places = await reader.texts(".notes section:first-child li:visible");
+  assert.deepEqual([places.length, places[0]], [6, "rank 5: stuck for 0 s"]);
+});
+
+for (const file of readdirSync(SAMPLES).filter((name) => /\.(xml|html)$/.test(name) && !SKIPPED.includes(name))) {
   pageTest(
     `every tab, width and colour of ${file} shows only real figures`,
     file,
@@ -84,13 +91,13 @@ for (const file of ["names.xml", "names.html"]) {
       "größe",
       "two\\nlines",
       "(other)",
-      "\\xe2\\x80\\xaegnp.exe",
-      `${"x".repeat(300)}…`
+      "\\xe2\\x80\\xaegnp.exe"
     ];
     assert.deepEqual(
       expected.filter((name) => !names.includes(name)),
       []
     );
+    assert.equal(names.filter((name) => /^x{9,}…x{9,}$/.test(name)).length, 1);
     await reader.row(MARKUP).click();
     await reader.click("Run", "tab");
     assert.ok((await reader.texts(".warnings li"))[0].includes(`"${MARKUP}" ended while "inner" was still open`));

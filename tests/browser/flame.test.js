@@ -89,10 +89,15 @@ pageTest("a search dims the rest, and gives the matched share", "job.xml", async
   assert.notDeepEqual(await reader.colourAt(0.2, 3), before[0]);
   assert.deepEqual(await reader.colourAt(0.5, 3), before[1]);
   const cases = [
-    ["WORK", "1 path: 3.00 s, 30.0%"],
-    ["/(/", "No match"],
+    ["WORK", "1 path: 3.00 s, 30.0% of the elapsed time"],
+    ["/WORK/", "1 path: 3.00 s, 30.0% of the elapsed time"],
+    ["solve/step", "1 path: 7.00 s, 70.0% of the elapsed time"],
+    ["solve/work", "No match"],
+    ["TINY?", "2 paths: 200 µs, 0.0% of the elapsed time"],
+    ["s*/r*", "1 path: 4.00 s, 40.0% of the elapsed time"],
+    ["/(/", "/(/ is no regular expression: unterminated group"],
     ["", ""],
-    ["/^(step|w)/", "3 paths: 7.25 s, 72.5%"]
+    ["/^(step|w)/", "3 paths: 7.25 s, 72.5% of the elapsed time"]
   ];
   for (const [query, status] of cases) {
     await reader.search(query);
@@ -116,12 +121,24 @@ pageTest("colours can stand for imbalance or for the share of MPI", "job.xml", a
   assert.ok((await reader.colourAt(0.2, 3))[0] < (await reader.colourAt(0.2, 2))[0]);
 });
 
-pageTest("the graph is saved as a picture", "job.xml", async (reader) => {
+pageTest("the graph is saved as a picture, which names its search", "job.xml#search=work", async (reader) => {
+  await reader.page.evaluate(() => {
+    const { fillText } = CanvasRenderingContext2D.prototype;
+    window.written = [];
+    CanvasRenderingContext2D.prototype.fillText = function (...values) {
+      window.written.push(values[0]);
+      fillText.apply(this, values);
+    };
+  });
   const [download] = await Promise.all([reader.page.waitForEvent("download"), reader.click("Save PNG")]);
   const picture = readFileSync(await download.path());
   assert.deepEqual(
     [download.suggestedFilename(), picture.toString("latin1", 1, 4), picture.readUInt32BE(16)],
     ["job.png", "PNG", 2848]
+  );
+  assert.equal(
+    await reader.page.evaluate(() => window.written.find((text) => text.startsWith("play"))),
+    "play · Time, mean over ranks · Search “work”, 1 path: 3.00 s, 30.0% of the elapsed time"
   );
 });
 
@@ -140,12 +157,57 @@ pageTest("the URL holds the choices, and Back undoes a zoom", "job.xml", async (
   await page.locator("nav [aria-current]", { hasText: "Main Stage" }).waitFor();
 });
 
+pageTest("Back undoes one step of any kind, and the link restores them all", "job.xml", async (reader) => {
+  const { page } = reader;
+  const keys = () => page.evaluate(() => [...new URLSearchParams(location.hash.slice(1)).keys()].sort().join(" "));
+  await reader.canvas.hover(await reader.at(0.001, 3));
+  await page.keyboard.down("Control");
+  await page.mouse.wheel(0, -100);
+  await page.keyboard.up("Control");
+  await page.waitForURL(/span=/);
+  await reader.search("e");
+  await reader.choose("Colour", "Imbalance");
+  await reader.click("Flat", "tab");
+  await reader.click("Name");
+  await page.reload();
+  assert.deepEqual(await reader.lines("Flat", "Name"), ["Main Stage", "reduce", "solve", "step", "write"]);
+  const left = ["colour search span tab", "colour search span", "search span", "span"];
+  for (const expected of left) {
+    await page.goBack();
+    assert.equal(await keys(), expected);
+  }
+  assert.equal(await page.getByRole("searchbox").evaluate((input) => input.value), "");
+  assert.equal(await reader.frameAt(0.55, 3), "solve/step/reduce");
+});
+
+pageTest("changes of one field in quick succession are one step", "job.xml", async ({ page }) => {
+  const added = await page.getByRole("searchbox").evaluate((input) => {
+    const before = history.length;
+    for (input.value of ["w", "wo", "wor"]) input.dispatchEvent(new Event("input"));
+    return history.length - before;
+  });
+  assert.equal(added, 1);
+  await page.waitForURL(/#search=wor$/);
+});
+
+pageTest("from a path that has no frame, the keys go to one that has", "job.xml", async (reader) => {
+  await reader.row("reduce").click();
+  await reader.choose("Width", "Flops");
+  await reader.page.getByRole("application").press("ArrowRight");
+  assert.equal(await reader.selected(), "solve/step");
+  await reader.press("ArrowDown");
+  assert.equal(await reader.selected(), "solve/step/work");
+});
+
 pageTest(
   "a link that fits nothing gives the defaults",
-  "job.xml#path=0&zoom=%&rank=9&tab=x&width=y&colour=z&threshold=-",
+  "job.xml#path=0&zoom=%&rank=9&tab=x&width=y&colour=z&threshold=-&span=2_1&sort.Tree=w",
   async (reader) => {
     assertHolds((await reader.table("Tree"))[0], { Path: "Main Stage", Inclusive: "10.0 s" });
+    const notice = reader.page.getByRole("alert");
+    assert.equal(await notice.textContent(), "The link names a path that this file lacks.");
     assert.equal(await reader.frameAt(0.2, 3), "solve/step/reduce");
+    assert.equal(await notice.count(), 0);
   }
 );
 

@@ -73,3 +73,53 @@ pageTest("workers count in thread time, and not in time", "threads.xml", async (
   assert.equal(await reader.frameAt(0.79, 2), "assemble/kernel");
   assert.deepEqual(await reader.texts("aside tbody td:nth-child(2)"), Array(4).fill("1.00 s"));
 });
+
+pageTest("with threads too, the slowest rank is the one that works", "hybrid.xml#colour=imbalance", async (reader) => {
+  assert.deepEqual(await reader.lines("Tree", "Path", "Max work", "Slowest", "Max"), [
+    "Main Stage | 10.0 s | 1 | 16.0 s",
+    "step | 9.00 s | 1 | 9.00 s",
+    "work | 9.00 s | 1 | 9.00 s",
+    "reduce |  |  | 8.00 s",
+    "kernel | 6.00 s | 1 | 6.00 s"
+  ]);
+  assert.deepEqual(await reader.row("step").locator(".uneven").allTextContents(), ["", "9.00 s", "1"]);
+  assert.equal(await reader.row("reduce").locator(".uneven").count(), 0);
+  assert.equal(await reader.frameAt(0.5, 1), "step");
+  assert.deepEqual(await reader.colourAt(0.5, 1), await reader.colourAt(0.2, 2));
+  assert.equal(await reader.hueAt(0.5, 1), "warm");
+  assertHolds(await reader.figures(), {
+    "Thread time": "9.00 s 90.0%",
+    "Mean work": "5.00 s outside MPI",
+    "Max work": "9.00 s rank 1"
+  });
+  await reader.choose("Rank", "0");
+  assertHolds(await reader.figures(), { "Thread time": "9.00 s 90.0%" });
+});
+
+pageTest("a rank that was not kept is named where it has the most", "unkept.xml#tab=ranks", async (reader) => {
+  const rows = await reader.lines("Ranks", "Path", "Max self", "On rank");
+  assert.deepEqual(rows.slice(0, 3), ["work | 9.00 s | 1", "kernel | 6.00 s | 1", "reduce | 8.00 s | 0"]);
+  assert.deepEqual(await reader.texts(".uneven"), ["9.00 s", "1", "6.00 s", "1"]);
+  await reader.row("kernel").click();
+  assert.deepEqual(await reader.texts("[aria-label=Threads] p"), [
+    "On rank 0, which has the longest thread of the ranks that were kept:"
+  ]);
+});
+
+pageTest(
+  "with no ranks kept, threads have their figures and one time per call",
+  "bare.xml#width=time&tab=flat",
+  async (reader) => {
+    await reader.row("kernel").click();
+    assertHolds(
+      (await reader.table("Flat")).find((row) => row.Name === "kernel"),
+      { Inclusive: "0", "Per call": "2.25 s" }
+    );
+    assertHolds(await reader.figures(), {
+      Calls: "2 2.25 s each",
+      Mean: "2.25 s of 4 calling threads",
+      Longest: "4.00 s rank 1",
+      Shortest: "1.00 s rank 0"
+    });
+  }
+);

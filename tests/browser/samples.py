@@ -59,6 +59,36 @@ def ages():
     return started().begin("outer").call("inner", 0, 2**58).at(2**58 + 1).end("outer").mpi_finalize()
 
 
+TEMPLATE = ", ".join(["Kokkos::View<double**, Kokkos::LayoutRight, Kokkos::HostSpace>"] * 5)
+LONG = [f"Kokkos::Impl::ParallelFor<{TEMPLATE}, {tag}, Kokkos::OpenMP>::execute" for tag in ("TagPack", "TagUnpack")]
+
+
+def templates():
+    return alone().call(LONG[0], 0, 2 * SECOND).call(LONG[1], 2 * SECOND, 3 * SECOND).finalize()
+
+
+def hybrid():
+    """Two ranks. In `step`, of 9 s, they work for 1 and 9 s and reduce for the rest. Rank 0 ends there, and rank 1 at
+    10 s. Two workers of rank r run `kernel` for (r + 1) and 2 (r + 1) seconds."""
+    script = started()
+    for rank, work in enumerate([1, 9]):
+        script.on(rank).begin("step").call("work", 0, work * SECOND).call("reduce", work * SECOND, 9 * SECOND, "mpi")
+        script.on(rank).end("step")
+        for thread in 1, 2:
+            script.on(rank, thread).call("kernel", 9 * SECOND, (9 + thread * (rank + 1)) * SECOND)
+        script.on(rank).at((9 + rank) * SECOND)
+    return script.mpi_finalize()
+
+
+def scattered():
+    """Ranks 0 to 4 each wait in a call of their own, and rank 5 is the one that they wait for."""
+    script = started()
+    for rank in range(5):
+        script.on(rank).begin(f"MPI_Recv{rank}", "mpi")
+    script.on(5).begin("stuck")
+    return script.barrier()
+
+
 def run(*command, **options):
     return harness.run(command, cwd=FOLDER, **options)
 
@@ -88,6 +118,12 @@ def main():
     play("lookalikes", lookalikes(), NESTLOG_OUTPUT="lookalikes.folded")
     play("empty", alone().finalize())
     play("threads", threads())
+    play("hybrid", hybrid(), 2)
+    play("unkept", hybrid(), 2, NESTLOG_DETAIL="0")
+    play("bare", hybrid(), 2, NESTLOG_DETAIL="none")
+    play("templates", templates())
+    play("scattered", killed(scattered()), 6, status=None, NESTLOG_SPOOL="scattered")
+    nestlog("recover", "scattered", "-o", "scattered.xml")
     play("names", names())
     play("cycle", recursion(3, SECOND))
     play("deep", recursion(1000, SECOND))
@@ -105,6 +141,7 @@ def main():
     nestlog("convert", "job.petsc", "-o", "petsc.xml")
     nestlog("diff", "job.xml", "faster.xml", "-o", "diff.html,diff.xml")
     nestlog("diff", "job.xml", "job.folded", "-o", "unlike.html")
+    nestlog("diff", "petsc.xml", "job.xml", "-o", "estimated.html")
     nestlog("diff", "job.xml", "job.xml", "-o", "same.html")
     (FOLDER / "damaged.html").write_text((FOLDER / "job.html").read_text().replace("</nodes>", "", 1))
 

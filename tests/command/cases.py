@@ -1,4 +1,4 @@
-"""What the tests of the command share: a way to call it, and a small run whose figures can be checked by eye."""
+"""What the tests of the command share: a way to call it, and a small run with round figures."""
 import re
 
 from support.harness import NESTLOG, SECOND, Case, started

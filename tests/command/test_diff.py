@@ -1,7 +1,11 @@
 import re
 
 from command.cases import CommandCase, seconds, solver
+from command.petsc_reports import NEW_LAYOUT
+from faults.spool_case import killed, stuck_job
 from support.harness import FLAMEGRAPH, NESTLOG, alone, by_path, parse_csv
+
+FOLDED = "Both runs were read from folded stacks, taking a weight of 1 as 1 us."
 
 
 class Diff(CommandCase):
@@ -14,8 +18,8 @@ class Diff(CommandCase):
         return self.nestlog("diff", "old.folded", "new.folded", *options, **settings)
 
     def test_sorted_by_the_change_in_self_time(self):
-        self.assertEqual([" ".join(line.split()) for line in self.diff().split("\n")[2:10]], [
-            "The run takes 1.75 ms less (-17.5%).", "",
+        self.assertEqual([" ".join(line.split()) for line in self.diff().split("\n")[2:11]], [
+            "The run takes 1.75 ms less (-17.5%).", FOLDED, "",
             "change old self new self old time new time path",
             "-1.99 ms gone 1.99 ms 1.99 ms save",
             "-1.00 ms -50.0% 2.00 ms 1.00 ms 2.00 ms 1.00 ms solve/halo",
@@ -28,7 +32,7 @@ class Diff(CommandCase):
 
     def test_a_run_against_itself(self):
         self.assertEqual(self.nestlog("diff", "old.folded", "old.folded", "--fail-above", 0).split("\n")[2:],
-                         ["The run takes the same time.", "", "No path's time changed.", ""])
+                         ["The run takes the same time.", FOLDED, "", "No path's time changed.", ""])
 
     def test_an_old_run_of_no_time_gives_no_percentage(self):
         self.write("old.folded", "solve 0\n")
@@ -67,6 +71,28 @@ class Diff(CommandCase):
         self.assert_row(rows["solve/sweep"], old_self_mean_ns=seconds(9), new_self_mean_ns=seconds(5),
                         old_calls_mean=2, new_calls_mean=1)
         self.assert_row(rows["setup"], old_self_mean_ns="", new_self_mean_ns=seconds(1.5))
+
+    def caveats(self, old, new):
+        return self.nestlog("diff", old, new, env={"COLUMNS": "1000"}).split("\n\n")[0].split("\n")[3:]
+
+    def test_two_whole_runs_have_no_caveats(self):
+        self.assertEqual(self.caveats(self.record(solver(), 2), "run.xml"), [])
+
+    def test_estimates_are_said_to_be_so(self):
+        self.assertEqual(self.caveats(self.write("petsc.xml", NEW_LAYOUT), self.record(solver(), 2)), [
+            "The old run was read from PETSc's nested log, from whose ratios the calls and metrics are estimated.",
+            "The old run sums some paths as (other), so they seem to be missing from it."])
+
+    def test_lost_ranks_are_not_passed_off_as_a_gain(self):
+        self.play(killed(stuck_job(3, odd_rank=2)), 3, status=None, NESTLOG_SPOOL="spool")
+        self.run_here(NESTLOG, "recover", "spool", "-o", "all.xml")
+        next(self.folder.glob("spool/*.rank2.spool")).unlink()
+        self.run_here(NESTLOG, "recover", "spool", "-o", "some.xml")
+        source, *rest = self.caveats("all.xml", "some.xml")
+        self.assertRegex(source, r"^Both runs were read from the spool of job \S+\.$")
+        self.assertEqual(rest, [
+            "In the new run, there is no readable spool file of rank 2; all figures are of the other ranks.",
+            "The means are over different ranks, so a change may be only that some are missing."])
 
     def test_refusals(self):
         self.diff("-o", "diff.xml")

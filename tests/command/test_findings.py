@@ -105,6 +105,23 @@ class Findings(CommandCase):
                       "60.0 us (30.0% of the run). Time the loop around them instead.",
                       self.findings(script.at(200000).finalize()))
 
+    def with_pair_costs(self, *costs):
+        """The findings of 2000 calls of 2 us in 10 ms, had the ranks measured these costs."""
+        script = alone()
+        for call in range(2000):
+            script.call("flux", 5000 * call, 5000 * call + 2000)
+        self.record(script.at(10**7).finalize())
+        facts = "".join(f'<fact kind="pair-cost" name="{cost}" ranks="0"/>' for cost in costs)
+        self.write("run.xml", self.read("run.xml").replace("<metric ", facts + "<metric ", 1))
+        return re.findall(r"Too short.*", self.nestlog("show", "run.xml", "--findings", env={"COLUMNS": "1000"}))
+
+    def test_too_short_goes_by_the_largest_cost_that_was_measured(self):
+        self.assertEqual(self.with_pair_costs(), [])
+        self.assertEqual(self.with_pair_costs(*range(900, 1000), 1500), [
+            "Too short to time well: flux has 2000 calls a rank of 2.00 us each, and timing them costs about 3.00 ms "
+            "(30.0% of the run). Built-in metrics make a begin and its end cost 1.50 us: run without NESTLOG_METRICS, "
+            "or time the loop around them instead."])
+
     def test_the_top_three_stand_under_the_tree(self):
         script = started()
         for rank in range(2):

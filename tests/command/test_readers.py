@@ -48,6 +48,28 @@ class Petsc(CommandCase):
         self.assertEqual(self.megaflops(event("a", 50, event("self", 40), event("other", 30, mflops=1)), ranks=2),
                          {"a/other": 2})
 
+    def test_no_self_amount_is_negative(self):
+        children = event("axpy", 20, mflops=1.03), event("dot", 30, mflops=1.03)  # PETSc's means hide up to 5%
+        self.assertEqual(self.megaflops(event("solve", 50, *children, mflops=1), ranks=2),
+                         {"solve": 10, "solve/axpy": 4, "solve/dot": 6})
+
+    def root(self, summary, ranks):
+        text = report(event("dot", 50, nreductsps=10), after=f"<globalperformance>{summary}</globalperformance>",
+                      ranks=ranks)
+        self.nestlog("convert", self.write("petsc.xml", text), "-o", "run.xml")
+        return self.csv_of("run.xml")[""]
+
+    def test_the_stated_reductions_fix_the_total_or_bound_the_estimate(self):
+        for most, ratio, ranks, total in (60, 1, 4, 240), (60, 2, 2, 90), (60, 2, 4, 200), (120, 2, 4, 300):
+            summary = f"<reductions><max>{most}</max><ratio>{ratio}</ratio></reductions>"
+            self.assertEqual(self.root(summary, ranks)["mpi/reductions"], str(total))
+
+    def test_the_stated_longest_rank_is_kept_and_the_shortest_is_not_made_up(self):
+        summary = "<time><max>10</max><maxrank>2</maxrank><ratio>1.25</ratio><average>9</average></time>"
+        self.assert_row(self.root(summary, 4), time_mean_ns=seconds(9), time_max_ns=seconds(10), time_max_rank=2,
+                        time_min_ns=seconds(8), time_min_rank="")
+        self.assertEqual(table(self.nestlog("show", "run.xml"), "path")[1][:3], ["  dot", "5.00 s", "50.0%"])
+
     def test_a_run_with_no_events(self):
         self.assertEqual(list(self.csv_of(self.write("petsc.xml", report()))), [""])
 
@@ -100,7 +122,7 @@ class AsUsersSaveThem(CommandCase):
         clean = self.read("run.xml")
         self.assert_all_read_alike(clean, self.reindented("run.xml"),
                                    clean.replace("<nodes ", '<later><node depth="9"/></later><nodes later="1" '),
-                                   clean.replace('<nestlog version="1.0"', '<nestlog version="1.7"'))
+                                   clean.replace('<nestlog version="1.1"', '<nestlog version="1.7"'))
 
     def test_petscs(self):
         self.assert_all_read_alike(NEW_LAYOUT, self.reindented(self.write("petsc.xml", NEW_LAYOUT)),
@@ -109,6 +131,34 @@ class AsUsersSaveThem(CommandCase):
     def test_folded(self):
         self.assert_all_read_alike(STACKS, STACKS.replace("00\n", "00.0\n"), STACKS.replace("00\n", "e2  \n"),
                                    STACKS.replace(" 300", "\t300"), "# from perf\n" + STACKS)
+
+
+class LaterVersion(CommandCase):
+    def warnings(self, old, new):
+        self.record(solver(), 2)
+        self.write("later.xml", self.read("run.xml").replace('version="1.1"', 'version="1.9"').replace(old, new))
+        self.nestlog("convert", "later.xml", "-o", "again.xml")
+        self.assert_valid("again.xml")
+        text = self.nestlog("show", "again.xml", env={"COLUMNS": "1000"})
+        return re.findall(r"^the nestlog that read this profile does not know (.*) \(once, ranks 0-1\); a newer", text,
+                          re.MULTILINE)
+
+    def test_a_path_of_an_unknown_kind_stays_apart_from_the_event_of_its_name(self):
+        self.assertEqual(self.warnings('name="sweep" hash', 'name="halo" kind="task" hash'),
+                         ['kind="task", and shows such a path as an event, with the kind after its name'])
+        times = {path: int(row["time_mean_ns"]) for path, row in self.csv_of("later.xml").items()}
+        self.assertEqual((times["solve/halo"], times["solve/halo [task]"]), (seconds(2), seconds(5)))
+
+    def test_a_metric_that_combines_in_an_unknown_way_is_not_summed(self):
+        self.assertEqual(self.warnings('combine="sum"', 'combine="mean"'),
+                         ['combine="mean", and shows the largest amount of any rank for such a metric'])
+        self.assert_row(self.csv_of("later.xml")[""], flops=2000)
+
+    def test_other_unknown_words_are_named(self):
+        self.assertEqual(self.warnings('kind="host"', 'kind="overheated"'),
+                         ['kind="overheated", and left out a fact or a warning of that kind'])
+        self.assertEqual(self.warnings('name="sweep" hash', 'name="sweep" unknown="self" hash'),
+                         ['unknown="self", and may show as zero what the file says is unknown'])
 
 
 class BadInput(CommandCase):
@@ -158,7 +208,7 @@ class BadInput(CommandCase):
             return whole[:whole.index(text)].count("\n") + 1
 
         self.assert_refused([
-            (whole.replace('<nestlog version="1.0"', '<nestlog version="2.0"'),
+            (whole.replace('<nestlog version="1.1"', '<nestlog version="2.0"'),
              ":3: its format is version 2.0, and this nestlog reads 1.x; use a newer nestlog"),
             (whole.replace('depth="2"', 'depth="3"', 1),
              ":%d: a node at depth 3 cannot come here" % line_of('depth="2"')),

@@ -48,7 +48,7 @@ class Tree(CommandCase):
                               ["  halo", "2.00 s", "28.6%"]])
 
     def test_filter_keeps_the_way_to_a_match_and_sums_the_rest(self):
-        for pattern in "WEE", "sw*p":
+        for pattern in "WEE", "sw*p", "solve/sweep", "Stage/s*e/w/":
             self.assertEqual(self.rows("--filter", pattern, cells=2),
                              [["[Main Stage]", "10.0 s"], ["  solve", "7.00 s"], ["    sweep", "5.00 s"],
                               ["    (other)", "2.00 s"], ["  (other)", "2.00 s"]])
@@ -56,6 +56,24 @@ class Tree(CommandCase):
     def test_one_rank(self):
         self.assertEqual(self.rows("--rank", 1, "--subtree", "solve", cells=2),
                          [["solve", "7.00 s"], ["  sweep", "6.00 s"], ["  halo", "1.00 s"]])
+
+    def test_rank_0_is_not_called_one_rank(self):
+        for options in [], ["--subtree", "solve"]:
+            self.assertRegex(self.nestlog("show", "run.xml", "--rank", 0, *options), r"^play: rank 0 on 1 host, ")
+
+    def test_a_filter_that_is_a_path_leaves_out_the_name_elsewhere(self):
+        self.assertEqual(self.rows("--filter", "setup/halo"), ["[Main Stage]", "  setup", "    halo", "  (other)"])
+
+    def test_the_head_has_the_share_in_mpi_and_the_efficiencies(self):
+        self.assertEqual(self.read("run.txt").split("\n")[1],
+                         "In MPI 25.0%, parallel efficiency 75.0% (load balance 88.2%, communication 85.0%)")
+        self.assertEqual(self.nestlog("show", "run.xml", "--rank", 1).split("\n")[1], "In MPI 15.0%")
+
+    def test_the_slowest_rank_is_the_one_that_works_and_not_one_that_waits(self):
+        rows = table(self.read("run.txt"), "path")
+        self.assertEqual([[row[0], *row[5:9]] for row in rows[1:4]], [["  solve", "7.00 s", "7.00 s", "6.00 s", "1"],
+                                                                      ["    sweep", "4.00 s", "6.00 s", "6.00 s", "1"],
+                                                                      ["    halo", "1.00 s", "3.00 s"]])
 
     def test_metric(self):
         rows = table(self.nestlog("show", "run.xml", "--metric", "flops"), "path")
@@ -147,17 +165,99 @@ class ByName(CommandCase):
     def test_callers_and_callees(self):
         lines = self.nestlog("show", "run.xml", "--callers", "cycle").split("\n")
         self.assertEqual([" ".join(line.split()) for line in lines[3:10]], [
-            "cycle 3.00 s 37.5% 5.00 s 62.5% 3 1.67 s 3",
+            "cycle 3.00 s 37.5% 5.00 s 62.5% 3 2.67 s 3",
             "is called by",
             "[Main Stage] 1.00 s 12.5% 5.00 s 62.5% 1 5.00 s 1",
-            "cycle 2.00 s 25.0% 2.00 s 25.0% 2 1.00 s 2",
+            "cycle 2.00 s 25.0% 2.00 s 25.0% 2 1.50 s 2",
             "calls",
-            "cycle 2.00 s 25.0% 2.00 s 25.0% 2 1.00 s 2",
+            "cycle 2.00 s 25.0% 2.00 s 25.0% 2 1.50 s 2",
             "smooth 2.00 s 25.0% 2.00 s 25.0% 1 2.00 s 1"])
 
     def test_says_so_when_there_are_no_loops_or_metrics(self):
         text = self.nestlog("show", "run.xml", "--loops", "--metrics")
         self.assertRegex(text, "It has no loops.*\n\nIt has no metrics")
+
+
+class Shares(CommandCase):
+    """Both ranks solve for 1 s and end their own run there, but for rank 0, which writes until 4 s."""
+
+    def setUp(self):
+        super().setUp()
+        script = started().call("solve", 0, seconds(1))
+        script.on(0).call("write", seconds(1), seconds(4))
+        self.record(script.mpi_finalize(), 2)
+
+    def test_all_are_of_the_elapsed_time(self):
+        text = self.nestlog("show", "run.xml", env={"COLUMNS": "1000"})
+        self.assertEqual([row[:3] for row in table(text, "path")],
+                         [["[Main Stage]", "2.50 s", "62.5%"], ["  write", "1.50 s", "37.5%"],
+                          ["  solve", "1.00 s", "25.0%"]])
+        self.assertIn("Most self time: write, 1.50 s (37.5%); solve, 1.00 s (25.0%).", text)
+        self.assertIn("would save 1.50 s (37.5% of the run)", text)
+        self.assertEqual(table(self.nestlog("show", "run.xml", "--flat"), "name")[0][:5],
+                         ["write", "1.50 s", "37.5%", "1.50 s", "37.5%"])
+        self.assertIn("write\\n1.50 s (37.5%)", self.nestlog("convert", "run.xml", "-o", "dot:-"))
+
+    def test_so_are_those_of_a_rank_that_ended_early(self):
+        self.nestlog("convert", "run.xml", "--rank", 1, "-o", "one.xml")
+        self.assert_valid("one.xml")
+        for arguments in ["run.xml", "--rank", 1], ["one.xml"]:
+            self.assertEqual(table(self.nestlog("show", *arguments), "path")[1][:3], ["  solve", "1.00 s", "25.0%"])
+
+    def test_threads_pass_100_percent_and_have_one_time_per_call(self):
+        script = alone().begin("assemble").here()
+        for thread in 1, 2, 3:
+            script.on(thread=thread).attach().call("kernel", 0, seconds(1))
+        self.record(script.end("assemble").finalize())
+        self.assertEqual([[row[0], *row[3:7]] for row in table(self.nestlog("show", "run.xml", "--flat"), "name")[:2]],
+                         [["kernel", "3.00 s", "300.0%", "3", "1.00 s"],
+                          ["assemble", "4.00 s", "400.0%", "1", "1.00 s"]])
+
+
+class Brief(CommandCase):
+    def setUp(self):
+        super().setUp()
+        large, small = (f"large{i} 4000\n" for i in range(20)), (f"small{i} 100\n" for i in range(200))
+        self.write("a.folded", "".join([*large, *small]))
+
+    def test_many_paths_raise_the_threshold_and_it_says_how_to_see_more(self):
+        text = self.nestlog("show", "a.folded", env={"COLUMNS": "1000"})
+        self.assertEqual([row[:2] for row in table(text, "path")[20:]], [["  large9", "4.00 ms"],
+                                                                         ["  (other)", "20.0 ms"]])
+        self.assertIn("To be brief, this hides 200 paths below 0.2% of the run. --threshold 0.01 shows them", text)
+
+    def test_a_choice_of_rows_and_a_written_report_are_whole(self):
+        for verb, *options in ["show", "--threshold", 0.01], ["show", "--depth", 1], ["convert", "-o", "-"]:
+            self.assertEqual(len(table(self.nestlog(verb, "a.folded", *options), "path")), 221)
+
+
+class LongNames(CommandCase):
+    ARGUMENTS = ", ".join(["Kokkos::View<double**, Kokkos::LayoutRight, Kokkos::HostSpace>"] * 3)
+
+    def shown(self, *names):
+        """The names as a tree has them in 40 columns."""
+        self.write("a.folded", "".join(f"{name} {900 - i}\n" for i, name in enumerate(names)))
+        self.text = self.nestlog("show", "a.folded", env={"COLUMNS": "73"})
+        return [row[0].strip() for row in table(self.text, "path")[1:]]
+
+    def test_template_arguments_go_first(self):
+        self.assertEqual(self.shown(f"Solver<{self.ARGUMENTS}>::apply_preconditioner"),
+                         ["Solver<Kokkos:...>::apply_preconditioner"])
+
+    def test_what_differs_stays(self):
+        first, second = (f"Parallel<{self.ARGUMENTS}, {tag}, {self.ARGUMENTS}>::run" for tag in ("Pack", "Unpack"))
+        self.assertEqual(self.shown(first, second),
+                         ["Parallel<Kokkos::View<...Pack...>::run", "Parallel<Kokkos::View...Unpack...>::run"])
+        self.assertRegex(self.text, r"(?s)Most self time: Parallel<.*\.\.\.Pack\.\.\..*\.\.\.Unpack\.\.\.")
+
+    def test_a_name_without_brackets_loses_its_middle(self):
+        self.assertEqual(self.shown("module_radiation_driver::compute_longwave_fluxes_in_column", "größe<" * 20),
+                         ["module_radiation_d...e_fluxes_in_column", "größe<größe<größe<...größe<größe<größe<"])
+
+    def test_names_sort_in_either_case(self):
+        self.write("a.folded", "Zeta 1\nalpha 1\nBeta 1\n")
+        rows = table(self.nestlog("show", "a.folded", "--flat", "--sort", "name"), "name")
+        self.assertEqual([row[0] for row in rows], ["alpha", "Beta", "[Main Stage]", "Zeta"])
 
 
 class Terminal(CommandCase):

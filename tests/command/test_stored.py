@@ -26,6 +26,13 @@ class Stored(CommandCase):
             for part in "run", "nodes":
                 self.assert_holds(self.xml().find(part), ElementTree.parse(file).find(part))
 
+    def test_version_1_1_keeps_its_meaning(self):
+        self.assertIn("play: rank 0 on 1 host, 20.0 ms", self.nestlog("show", STORED / "1.1-one-rank.xml"))
+        self.assertIn("make a begin and its end cost 1.50 us",
+                      self.nestlog("show", STORED / "1.1-costly.xml", env={"COLUMNS": "1000"}))
+        self.assert_row(self.csv_of(STORED / "1.1-imported.xml")[""], time_max_rank=2, time_min_ns=seconds(8),
+                        time_min_rank="")
+
     def test_version_1_0_keeps_its_meaning(self):
         rows = self.csv_of(STORED / "1.0-recovered.xml")
         self.assert_row(rows["steps"], calls=3, time_mean_ns=seconds(7), self_mean_ns=4971428571,

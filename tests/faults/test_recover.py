@@ -16,7 +16,7 @@ class Deaths(SpoolCase):
                 self.spooled(script.barrier(), 3)
                 self.recover()
                 self.assert_row(self.paths("got.csv")["work"], ranks=3, calls=6, time_mean_ns=12, call_max_ns=7)
-                self.assertEqual(self.positions(), ["ranks 0-2: last for 0"])
+                self.assertEqual(self.positions(), ["ranks 0-2: last for 0 s"])
 
     def test_the_profile_is_the_one_that_a_view_would_have_been(self):
         script = Script().call("before init", 0, 1).mpi_init().init("world").call("forgotten", 1, 2).reset()

@@ -57,7 +57,7 @@ class Status(SpoolCase):
 
     def test_names_stay_text(self):
         self.spooled(killed(alone().begin("a\x1b[2J\nb")))
-        self.assertIn("rank 0: a\\x1b[2J\\nb for 0\n", self.status())
+        self.assertIn("rank 0: a\\x1b[2J\\nb for 0 s\n", self.status())
 
     def test_the_report_leaves_out_the_middle_of_a_long_list(self):
         script = started()
@@ -65,7 +65,7 @@ class Status(SpoolCase):
             script.on(rank).begin(f"at {min(rank, 13)}")
         self.spooled(killed(script.barrier()), 15)
         self.assertEqual(self.status().count(": at "), 14)
-        self.assertIn("rank 6: at 6 for 0\n... 3 ranks on 3 other paths\nrank 10: at 10 for 0\n",
+        self.assertIn("rank 6: at 6 for 0 s\n... 3 ranks on 3 other paths\nrank 10: at 10 for 0 s\n",
                       self.nestlog("recover", "spool").stdout)
 
 

@@ -118,7 +118,22 @@ class Csv(Case):
 
     def test_awkward_names_come_back_with_slashes_escaped(self):
         self.play(one_after_another(AWKWARD).finalize())
-        self.assertEqual(set(self.paths()), {"", *(re.sub(r"([/\\])", r"\\\1", name) for name in AWKWARD)})
+        escaped = {"two\nlines": r"two\x0alines", "tab\tstop": r"tab\x09stop", "a/b\\c": r"a\/b\\c",
+                   "</script>": r"<\/script>"}
+        self.assertEqual(set(self.paths()), {"", *(escaped.get(name, name) for name in AWKWARD)})
+
+    def test_what_would_break_or_turn_a_line_is_escaped(self):
+        name, escaped = "a\tb\rc\u202ed", r"a\x09b\x0dc\xe2\x80\xaed"
+        self.play(one_after_another([name]).add(name, 1).finalize(), outputs=EVERY_FORMAT + ",petsc-xml:run.petsc")
+        for file in "run.csv", "ranks.csv":
+            row = parse_csv(self.read(file))[1]
+            self.assertEqual((row["path"], row[escaped]), (f"Main Stage/{escaped}", "0"))
+        self.assertEqual(list(parse_folded(self.read("run.folded"))), [r"Main Stage;a b c\xe2\x80\xaed"])
+        self.assertEqual(self.xml("run.petsc").find(".//event/name").text, escaped)
+
+    def test_a_formula_is_guarded_behind_blanks_too(self):
+        self.play(alone().add(" =d", 1).add("=e", 1).add(" f", 1).finalize())
+        self.assertEqual(self.read("run.csv").splitlines()[0].split(",")[-4:], ["' =d", " f", "'=e", "flops"])
 
     def test_an_event_and_a_stage_of_one_name_differ_in_kind_and_hash(self):
         self.play(one_after_another(["solve", "[solve]"]).finalize())

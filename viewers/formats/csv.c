@@ -16,10 +16,11 @@ static const char diff_columns[] =
     "path,hash,old_calls_mean,old_time_mean_ns,old_self_mean_ns,new_calls_mean,new_time_mean_ns,new_self_mean_ns";
 static const char rank_columns[] = "path,hash,rank,thread,calls,time_ns,self_ns";
 
-/* Adds clean text as one field: quoted if need be, and with ' before what a spreadsheet would run as a formula. */
+/* Adds printable text as one field: quoted if need be, and with ' before what a spreadsheet would run as a formula. */
 static void add_text(nl_string *line, const char *text)
 {
-    bool is_formula = *text && strchr("=+-@\t\r", *text), needs_quotes = strpbrk(text, ",\"\r\n;\t");
+    char first = text[strspn(text, " ")];
+    bool is_formula = first && strchr("=+-@", first), needs_quotes = strpbrk(text, ",\";");
     nl_string_add(line, needs_quotes ? "\"" : "");
     nl_string_add(line, is_formula ? "'" : "");
     for (const char *quote; (quote = strchr(text, '"')); text = quote + 1) {
@@ -61,7 +62,7 @@ static void add_header(nl_string *line, const nl_profile *profile, const char *c
         const char *path = nl_text_of(profile, metric->path);
         nl_string_cut(&title, 0);
         nl_string_add(&title, is_column(path_columns, path) || is_column(rank_columns, path) ? "metric/" : "");
-        nl_text_clean(&title, path);
+        nl_text_escape(&title, path, "");
         nl_string_add_char(line, ',');
         add_text(line, nl_string_text(&title));
     }
@@ -94,7 +95,7 @@ static void add_path_row(nl_string *line, const nl_view *view, const nl_node *no
     add_integer(line, known & NL_UNKNOWN_CALLS, node->over_ranks[NL_CALLS].sum);
     add_integer(line, true, nl_rounded_mean(time.sum, ranks));
     add_integer(line, known & NL_UNKNOWN_EXTREMES, time.min);
-    add_integer(line, known & NL_UNKNOWN_EXTREMES, (uint32_t)time.min_rank);
+    add_integer(line, !(node->unknown & (NL_UNKNOWN_EXTREMES | NL_UNKNOWN_MIN_RANK)), (uint32_t)time.min_rank);
     add_integer(line, known & NL_UNKNOWN_EXTREMES, time.max);
     add_integer(line, known & NL_UNKNOWN_EXTREMES, (uint32_t)time.max_rank);
     add_real(line, known & NL_UNKNOWN_SPREAD ? round(sqrt(time.scatter) / ranks) : NAN);

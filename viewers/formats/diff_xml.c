@@ -8,7 +8,7 @@
 #include "viewers/formats/page.h"
 #include "viewers/words/run.h"
 
-static const char *const sides[] = {"old", "new"};
+static const char *const sides[] = {"old", "new"}, *const estimates[] = {"old-estimates", "new-estimates"};
 
 static void write_side(nl_xml *xml, const char *side, const nl_profile *profile, uint32_t index)
 {
@@ -53,11 +53,13 @@ static void write_body(nl_xml *xml, const nl_view *view)
         nl_xml_attribute(xml, "hash");
         for (int run = 0; run < 2; run++)
             write_side(xml, sides[run], runs[run], i);
+        for (int run = 0; run < 2; run++)
+            if (runs[run]->nodes.items[i].unknown & NL_UNKNOWN_EXACT_CALLS)
+                nl_xml_text_attribute(xml, estimates[run], "calls");
         nl_xml_end(xml);
     }
     nl_xml_end(xml);
-    nl_xml_start(xml, "page");
-    nl_xml_end(xml);
+    nl_write_diff_notes(xml, runs[0], runs[1]);
 }
 
 bool nl_write_diff_xml(FILE *file, const nl_view *view)

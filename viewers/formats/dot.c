@@ -3,17 +3,17 @@
 #include <stdlib.h>
 
 #include "analysis/by_name.h"
-#include "base/text.h"
+#include "profile/name.h"
 #include "profile/query.h"
 #include "transform/prune.h"
 #include "viewers/formats/formats.h"
 #include "viewers/words/units.h"
 
 /* In a label, a backslash starts an escape and an ampersand an entity. */
-static void add_label(nl_string *line, const char *name)
+static void add_label(nl_string *line, const nl_profile *profile, const char *name)
 {
     nl_string shown = {0};
-    nl_text_show(&shown, name, 200);
+    nl_name_show(&shown, profile, name, 80);
     for (const char *at = nl_string_text(&shown); *at; at++) {
         nl_string_add(line, *at == '"' || *at == '\\' ? "\\" : "");
         nl_string_add_char(line, *at);
@@ -23,7 +23,8 @@ static void add_label(nl_string *line, const char *name)
     free(shown.items);
 }
 
-static double share_of(const nl_profile *profile, double ns)
+/* For colours and widths, which must tell paths apart however many threads there are. */
+static double weight_of(const nl_profile *profile, double ns)
 {
     return ns / fmax(nl_node_mean(profile, profile->nodes.items, NL_THREAD_TIME), 1);
 }
@@ -32,15 +33,15 @@ static void add_name(nl_string *line, const nl_profile *profile, uint32_t index,
 {
     const nl_name *name = &profile->names.items[index];
     nl_string_format(line, "  n%u [label=\"", index);
-    add_label(line, nl_text_of(profile, name->text));
+    add_label(line, profile, nl_text_of(profile, name->text));
     nl_string_add(line, "\\n");
     nl_add_duration(line, total->time_ns);
     nl_string_add(line, " (");
-    nl_add_percent(line, share_of(profile, total->time_ns));
+    nl_add_percent(line, nl_profile_share(profile, total->time_ns));
     nl_string_add(line, ")\\nself ");
     nl_add_duration(line, total->self_ns);
     nl_string_format(line, "\", fillcolor=\"0.08 %.2f 1\"%s];\n",
-                     0.8 * sqrt(fmin(share_of(profile, total->self_ns), 1)),
+                     0.8 * sqrt(fmin(weight_of(profile, total->self_ns), 1)),
                      name->kind == NL_STAGE ? ", peripheries=2" : "");
 }
 
@@ -53,7 +54,7 @@ static void add_edge(nl_string *line, const nl_profile *profile, const nl_edge *
         nl_add_calls(line, edge->total.calls, edge->total.calls_are_estimates);
         nl_string_add(line, edge->total.calls == 1 ? " call" : " calls");
     }
-    nl_string_format(line, "\", penwidth=%.1f];\n", 1 + 5 * fmin(share_of(profile, edge->total.time_ns), 1));
+    nl_string_format(line, "\", penwidth=%.1f];\n", 1 + 5 * fmin(weight_of(profile, edge->total.time_ns), 1));
 }
 
 /* Hidden paths of different parents have nothing in common, so `other` gets no box. */

@@ -18,6 +18,8 @@ static void clean(nl_string *spelling, const char *name)
     while (*name) {
         int code;
         size_t length = nl_text_character(name, &code);
+        if (length && !is_space(code))
+            length = nl_text_printable(name);
         if (!length)
             nl_string_format(spelling, "\\x%02x", (unsigned char)*name);
         else if (code == ';' || (code == '#' && !spelling->count))

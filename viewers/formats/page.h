@@ -16,5 +16,6 @@ bool nl_page_as_html(FILE *file, const nl_view *view, const char *root, nl_write
 
 /* The <page> element: what the page shows in the same words as the command. No part of the format: readers skip it. */
 void nl_write_page_notes(nl_xml *xml, const nl_profile *profile);
+void nl_write_diff_notes(nl_xml *xml, const nl_profile *old, const nl_profile *new);
 
 #endif

@@ -161,7 +161,7 @@ static void write_name(nl_xml *xml, nl_kind kind, const char *name)
     const char *ending = name + strlen(name) - NL_MIN(strlen(name), strlen("other-timed"));
     nl_xml_text_attribute(xml, "kind", kind == NL_STAGE ? "stage" : "");
     nl_xml_start(xml, "name");
-    nl_text_clean(&xml->value, name);
+    nl_text_escape(&xml->value, name, "");
     if (kind != NL_OTHER && (!strcmp(name, "self") || !strcmp(name, "other") || !strcmp(ending, "other-timed")))
         nl_string_format(&xml->value, " (%s)", nl_kind_words[kind]);
     end_with_value(xml);

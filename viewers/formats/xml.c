@@ -15,6 +15,8 @@ static void write_run(nl_xml *xml, const nl_profile *profile)
         nl_string_add_date(&xml->value, profile->about.started);
         nl_xml_attribute(xml, "started");
     }
+    if (profile->about.elapsed_ns)
+        nl_xml_integer_attribute(xml, "elapsed", profile->about.elapsed_ns);
     nl_xml_add_real(xml, profile->about.threshold);
     nl_xml_attribute(xml, "threshold");
     NL_EACH_RUN_TABLE (table)

@@ -9,6 +9,7 @@
 #include "viewers/terminal/grid.h"
 #include "viewers/terminal/text.h"
 #include "viewers/view/order.h"
+#include "viewers/words/caveats.h"
 #include "viewers/words/run.h"
 #include "viewers/words/units.h"
 
@@ -93,7 +94,9 @@ static bool write_runs(FILE *file, const nl_view *view)
         add_change(&lines, change / before, nl_add_percent);
         nl_string_add_char(&lines, ')');
     }
-    nl_string_add(&lines, ".\n\n");
+    nl_string_add(&lines, ".\n");
+    nl_add_caveats(&lines, runs[0], runs[1]);
+    nl_string_add_char(&lines, '\n');
     return nl_prose_write(&lines, "     ", file, view);
 }
 

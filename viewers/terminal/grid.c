@@ -4,8 +4,17 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "profile/name.h"
 
-enum { GAP = 2, NARROWEST_NAME = 20, COMFORTABLE_NAME = 34, LONGEST_NAME = 200, DEEPEST_INDENT = 24, BAR_WIDTH = 10 };
+enum {
+    GAP = 2,
+    SHORTEST_NAME = 12,
+    NARROWEST_NAME = 20,
+    COMFORTABLE_NAME = 34,
+    LONGEST_NAME = 200,
+    DEEPEST_INDENT = 24,
+    BAR_WIDTH = 10
+};
 
 nl_string *nl_grid_cell_at(nl_grid *grid, uint32_t column, nl_ink ink)
 {
@@ -14,8 +23,9 @@ nl_string *nl_grid_cell_at(nl_grid *grid, uint32_t column, nl_ink ink)
     return &grid->text;
 }
 
-/* Brackets mark a stage, and parentheses our own rows, so a name that could pass for either is quoted. */
-void nl_grid_name(nl_grid *grid, uint32_t depth, nl_kind kind, const char *name)
+/* Brackets mark a stage, and parentheses our own rows, so a name that could pass for either is quoted. Returns the mark
+ * that closes the name. */
+static const char *start_row(nl_grid *grid, uint32_t depth, nl_kind kind, const char *name)
 {
     static const char *const marks[NL_KINDS + 1] = {[NL_STAGE] = "[]", [NL_OTHER] = "()", [NL_KINDS] = "\"\""};
     nl_string *text = nl_grid_cell_at(grid, 0, kind == NL_STAGE ? NL_BOLD : kind == NL_OTHER ? NL_DIM : NL_PLAIN);
@@ -25,9 +35,23 @@ void nl_grid_name(nl_grid *grid, uint32_t depth, nl_kind kind, const char *name)
     const char *mark = marks[kind == NL_EVENT && strchr("[(\"< ", *name) ? NL_KINDS : kind];
     if (mark)
         nl_string_add_char(text, mark[0]);
-    nl_text_show(text, name, LONGEST_NAME);
-    if (mark)
-        nl_string_add_char(text, mark[1]);
+    return mark ? mark + 1 : "";
+}
+
+void nl_grid_name(nl_grid *grid, uint32_t depth, nl_kind kind, const char *name)
+{
+    const char *closing = start_row(grid, depth, kind, name);
+    if (grid->cells.failed)
+        return;
+    grid->cells.items[grid->cells.count - 1].name = name;
+    grid->cells.items[grid->cells.count - 1].closing = closing;
+}
+
+void nl_grid_label(nl_grid *grid, uint32_t depth, const char *label)
+{
+    const char *closing = start_row(grid, depth, NL_EVENT, label);
+    nl_text_show(&grid->text, label, LONGEST_NAME);
+    nl_string_add(&grid->text, closing);
 }
 
 void nl_add_bar(nl_string *string, double fraction)
@@ -44,11 +68,41 @@ static size_t width_of(const nl_view *view)
     return view->columns ? view->columns : NL_DEFAULT_WIDTH;
 }
 
-/* A width of 0 leaves the column out. */
-static void choose_widths(const nl_grid *grid, size_t available, size_t *widths)
+typedef struct {
+    const nl_grid *grid;
+    const nl_view *view;
+    size_t widths[NL_MAX_COLUMNS], starts[NL_MAX_COLUMNS];
+    nl_string line, named; /* the second is for a cell that has a name */
+    size_t at;             /* the column that the line has reached */
+} layout;
+
+/* The whole of a cell's text, in which a name is shortened to fit `width`. A deep one takes room from its indent. */
+static const char *text_of(layout *page, const nl_grid_cell *cell, size_t width)
 {
+    const char *text = page->grid->text.items + cell->start;
+    if (!cell->name)
+        return text;
+    size_t around = strlen(text) + strlen(cell->closing), lacking = NL_MAX(around + SHORTEST_NAME, width) - width;
+    size_t unindent = NL_MIN(lacking, strspn(text, " "));
+    nl_string_cut(&page->named, 0);
+    nl_string_add(&page->named, text);
+    size_t columns = nl_text_show(&page->named, cell->name, SIZE_MAX);
+    if (around + columns > width) {
+        nl_string_cut(&page->named, 0);
+        nl_string_add(&page->named, text + unindent);
+        nl_name_show(&page->named, page->view->profile, cell->name, NL_MAX(width, around + SHORTEST_NAME) - around);
+    }
+    nl_string_add(&page->named, cell->closing);
+    return nl_string_text(&page->named);
+}
+
+/* A width of 0 leaves the column out. */
+static void choose_widths(layout *page, size_t available)
+{
+    const nl_grid *grid = page->grid;
+    size_t *widths = page->widths;
     NL_EACH (const nl_grid_cell, cell, grid->cells.items, grid->cells.count) {
-        size_t width = nl_text_columns(grid->text.items + cell->start);
+        size_t width = nl_text_columns(text_of(page, cell, SIZE_MAX));
         widths[cell->column] = NL_MAX(widths[cell->column], width);
     }
     for (uint32_t i = 0; i < grid->column_count; i++)
@@ -71,14 +125,6 @@ static void choose_widths(const nl_grid *grid, size_t available, size_t *widths)
         widths[sparest] = 0;
     }
 }
-
-typedef struct {
-    const nl_grid *grid;
-    const nl_view *view;
-    size_t widths[NL_MAX_COLUMNS], starts[NL_MAX_COLUMNS];
-    nl_string line;
-    size_t at; /* the column that the line has reached */
-} layout;
 
 static void set_cell(layout *page, uint32_t column, nl_ink ink, const char *text)
 {
@@ -114,7 +160,7 @@ bool nl_grid_write(nl_grid *grid, FILE *file, const nl_view *view)
     layout page = {.grid = grid, .view = view};
     bool is_whole = !grid->text.failed && !grid->cells.failed;
     if (is_whole && grid->cells.count) {
-        choose_widths(grid, width_of(view), page.widths);
+        choose_widths(&page, width_of(view));
         for (uint32_t i = 1; i < grid->column_count; i++)
             page.starts[i] = page.starts[i - 1] + (page.widths[i - 1] ? page.widths[i - 1] + GAP : 0);
         for (uint32_t i = 0; i < grid->column_count; i++)
@@ -122,14 +168,15 @@ bool nl_grid_write(nl_grid *grid, FILE *file, const nl_view *view)
         NL_EACH (const nl_grid_cell, cell, grid->cells.items, grid->cells.count) {
             if (cell->column == 0)
                 end_line(&page, file);
-            set_cell(&page, cell->column, cell->ink, grid->text.items + cell->start);
+            set_cell(&page, cell->column, cell->ink, text_of(&page, cell, page.widths[cell->column]));
         }
         end_line(&page, file);
     }
     free(page.line.items);
+    free(page.named.items);
     free(grid->text.items);
     free(grid->cells.items);
-    return is_whole && !page.line.failed;
+    return is_whole && !page.line.failed && !page.named.failed;
 }
 
 bool nl_prose_write(nl_string *prose, const char *indent, FILE *file, const nl_view *view)

@@ -1,5 +1,5 @@
 /* A table for a terminal: a name on the left, and columns of figures. When it is too wide it gives up its least
- * needed columns, and then cuts names. A column with nothing in it is left out. */
+ * needed columns, and then shortens names. A column with nothing in it is left out. */
 #ifndef NL_GRID_H
 #define NL_GRID_H
 
@@ -19,6 +19,8 @@ typedef struct {
 typedef struct {
     uint32_t start, column;
     nl_ink ink;
+    /* A name is shortened once its column's width is known. It follows the cell's text, and `closing` follows it. */
+    const char *name, *closing;
 } nl_grid_cell;
 
 typedef struct {
@@ -31,8 +33,11 @@ typedef struct {
 /* Starts a cell, and returns the string to add its text to. Column 0 starts a row; the others follow in order. */
 nl_string *nl_grid_cell_at(nl_grid *grid, uint32_t column, nl_ink ink);
 
-/* Starts a row for a path or a name. */
+/* Starts a row for one of the profile's names. */
 void nl_grid_name(nl_grid *grid, uint32_t depth, nl_kind kind, const char *name);
+
+/* The same for other text, which it copies. */
+void nl_grid_label(nl_grid *grid, uint32_t depth, const char *label);
 
 /* A bar that is `fraction` full. */
 void nl_add_bar(nl_string *string, double fraction);

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "profile/query.h"
 #include "viewers/terminal/grid.h"
+#include "viewers/view/brief.h"
 #include "viewers/words/positions.h"
 #include "viewers/words/run.h"
 #include "viewers/words/units.h"
@@ -77,10 +78,36 @@ static bool write_tree_and_loops(FILE *file, const nl_view *view)
     return nl_write_tree(file, view) && (view->is_partial || nl_write_loops(file, view));
 }
 
+static bool write_how_to_see_more(FILE *file, const nl_view *view, double raised)
+{
+    const nl_profile *profile = view->profile;
+    double own = profile->about.threshold;
+    nl_string line = {0};
+    nl_string_format(&line,
+                     "\nTo be brief, this hides %u paths below %g%% of the run. --threshold %g shows them, --subtree "
+                     "PATH looks into one path, and --flat sums them by name.",
+                     nl_rows_above(profile, own).paths - nl_rows_above(profile, raised).paths, raised, own);
+    return nl_prose_write(&line, "", file, view);
+}
+
+/* A profile of many paths gets a higher threshold than its own, if the view is to be brief. */
+static bool write_paths(FILE *file, const nl_view *view)
+{
+    const nl_profile *profile = view->profile;
+    double own = profile->about.threshold, raised = view->most_rows ? nl_threshold_for(profile, view->most_rows) : own;
+    if (raised == own)
+        return nl_write_above_threshold(file, view, write_tree_and_loops);
+    nl_profile brief = *profile;
+    brief.about.threshold = raised;
+    nl_view shown = *view;
+    shown.profile = &brief;
+    return nl_write_above_threshold(file, &shown, write_tree_and_loops) && write_how_to_see_more(file, view, raised);
+}
+
 bool nl_write_text(FILE *file, const nl_view *view)
 {
-    return nl_write_heading(file, view) && nl_write_positions(file, view) &&
-           nl_write_above_threshold(file, view, write_tree_and_loops) &&
+    return nl_write_heading(file, view) && nl_write_headlines(file, view) && nl_write_positions(file, view) &&
+           write_paths(file, view) &&
            (view->is_partial || (nl_write_metrics(file, view) && nl_write_top_findings(file, view))) &&
            nl_write_warnings(file, view);
 }

@@ -7,8 +7,11 @@
 /* The whole of it, and a comparison. */
 nl_write nl_write_text, nl_write_diff_text;
 
-/* Each but the first starts with a blank line, and writes nothing if it has nothing to say. */
-nl_write nl_write_heading, nl_write_positions, nl_write_tree, nl_write_loops, nl_write_metrics, nl_write_warnings;
+/* What ran; and the share in MPI and the efficiencies, if MPI calls were recorded. */
+nl_write nl_write_heading, nl_write_headlines;
+
+/* Each of these starts with a blank line, and writes nothing if it has nothing to say. */
+nl_write nl_write_positions, nl_write_tree, nl_write_loops, nl_write_metrics, nl_write_warnings;
 nl_write nl_write_flat, nl_write_callers, nl_write_findings, nl_write_top_findings;
 
 #endif

@@ -49,7 +49,8 @@ static bool finish(listing *list, FILE *file, const char *key)
     const nl_profile *profile = list->view->profile;
     nl_string prose = {0};
     nl_string_format(&prose, "%s%s%s", profile->about.rank_count > 1 ? "Means over ranks. " : "",
-                     nl_profile_has_threads(profile) ? "Times are summed over threads. " : "", key);
+                     nl_profile_has_threads(profile) ? "Times are summed over threads, so a share may pass 100%. " : "",
+                     key);
     fputc('\n', file);
     bool done = nl_grid_write(&list->grid, file, list->view);
     done &= nl_prose_write(&prose, "", file, list->view);
@@ -63,17 +64,17 @@ static void add_row(listing *list, uint32_t depth, uint32_t name, const nl_total
 {
     const nl_profile *profile = list->view->profile;
     nl_grid *grid = &list->grid;
-    double all_ns = nl_node_mean(profile, profile->nodes.items, NL_THREAD_TIME);
+    double self_share = nl_profile_share(profile, total->self_ns);
     nl_grid_name(grid, depth, profile->names.items[name].kind, nl_text_of(profile, profile->names.items[name].text));
     nl_add_duration(nl_grid_cell_at(grid, SELF, NL_PLAIN), total->self_ns);
-    nl_add_percent(nl_grid_cell_at(grid, SELF_SHARE, NL_PLAIN), total->self_ns / all_ns);
+    nl_add_percent(nl_grid_cell_at(grid, SELF_SHARE, NL_PLAIN), self_share);
     if (list->view->is_decorated)
-        nl_add_bar(nl_grid_cell_at(grid, BAR, NL_BLUE), total->self_ns / all_ns);
+        nl_add_bar(nl_grid_cell_at(grid, BAR, NL_BLUE), self_share);
     nl_add_duration(nl_grid_cell_at(grid, TIME, NL_PLAIN), total->time_ns);
-    nl_add_percent(nl_grid_cell_at(grid, SHARE, NL_PLAIN), total->time_ns / all_ns);
+    nl_add_percent(nl_grid_cell_at(grid, SHARE, NL_PLAIN), nl_profile_share(profile, total->time_ns));
     nl_add_calls(nl_grid_cell_at(grid, CALLS, NL_PLAIN), total->calls, total->calls_are_estimates);
     if (total->calls > 0)
-        nl_add_duration(nl_grid_cell_at(grid, PER_CALL, NL_PLAIN), total->time_ns / total->calls);
+        nl_add_duration(nl_grid_cell_at(grid, PER_CALL, NL_PLAIN), total->in_calls_ns / total->calls);
     uint32_t metric = nl_view_metric(list->view);
     if (metric != NL_NONE)
         nl_add_amount(nl_grid_cell_at(grid, AMOUNT, NL_PLAIN), total->amount,
@@ -81,13 +82,28 @@ static void add_row(listing *list, uint32_t depth, uint32_t name, const nl_total
     nl_string_add_integer(nl_grid_cell_at(grid, PATHS, NL_DIM), total->paths);
 }
 
-static double weight_of(const nl_total *total, nl_sort_key key, uint32_t name)
+static nl_weighted weigh(const listing *list, const nl_total *total, nl_sort_key key, uint32_t name, uint32_t index)
 {
-    return key == NL_BY_SELF     ? total->self_ns
-           : key == NL_BY_CALLS  ? total->calls
-           : key == NL_BY_METRIC ? total->amount
-           : key == NL_BY_NAME   ? -(double)name
-                                 : total->time_ns;
+    const nl_profile *profile = list->view->profile;
+    if (key == NL_BY_NAME)
+        return (nl_weighted){.name = nl_text_of(profile, profile->names.items[name].text), .index = index};
+    double weight = key == NL_BY_SELF     ? total->self_ns
+                    : key == NL_BY_CALLS  ? total->calls
+                    : key == NL_BY_METRIC ? total->amount
+                                          : total->time_ns;
+    return (nl_weighted){.weight = weight, .index = index};
+}
+
+/* For each name, whether it has a path that the view's filter matches. NULL if out of memory. */
+static bool *wanted_names(const nl_view *view)
+{
+    const nl_profile *profile = view->profile;
+    bool *matches = nl_path_matches(profile, view->filter ? view->filter : "");
+    bool *wanted = matches ? nl_zeroed(profile->names.count, sizeof *wanted) : NULL;
+    for (uint32_t i = 0; wanted && i < profile->nodes.count; i++)
+        wanted[profile->nodes.items[i].name] |= matches[i];
+    free(matches);
+    return wanted;
 }
 
 bool nl_write_flat(FILE *file, const nl_view *view)
@@ -95,19 +111,18 @@ bool nl_write_flat(FILE *file, const nl_view *view)
     const nl_profile *profile = view->profile;
     double threshold_ns = nl_threshold_ns(profile, profile->about.threshold);
     listing list;
-    bool done = start(&list, view);
+    bool *wanted = wanted_names(view), done = start(&list, view) && wanted;
     uint32_t count = 0, hidden = 0;
     for (uint32_t name = 0; done && name < profile->names.count; name++) {
         const nl_total *total = &list.tables.names[name];
-        if (!total->paths ||
-            (view->filter && !nl_text_matches(nl_text_of(profile, profile->names.items[name].text), view->filter)))
+        if (!wanted[name])
             continue;
         if (nl_total_is_shown(total, threshold_ns))
-            list.rows[count++] =
-                (nl_weighted){.weight = weight_of(total, view->sort ? view->sort : NL_BY_SELF, name), .index = name};
+            list.rows[count++] = weigh(&list, total, view->sort ? view->sort : NL_BY_SELF, name, name);
         else
             hidden++;
     }
+    free(wanted);
     nl_sort_weighted(list.rows, count);
     for (uint32_t i = 0; i < count; i++)
         add_row(&list, 0, list.rows[i].index, &list.tables.names[list.rows[i].index]);
@@ -123,9 +138,8 @@ static void add_edges(listing *list, uint32_t name, bool are_callers)
     for (uint32_t i = 0; i < list->tables.edges.count; i++) {
         const nl_edge *edge = &list->tables.edges.items[i];
         if ((are_callers ? edge->callee : edge->caller) == name)
-            list->rows[count++] = (nl_weighted){
-                .weight = weight_of(&edge->total, list->view->sort, are_callers ? edge->caller : edge->callee),
-                .index = i};
+            list->rows[count++] =
+                weigh(list, &edge->total, list->view->sort, are_callers ? edge->caller : edge->callee, i);
     }
     nl_sort_weighted(list->rows, count);
     if (count)

@@ -1,4 +1,5 @@
 /* The findings, and the table of efficiencies. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "profile/path.h"
@@ -15,7 +16,7 @@ static bool write_sentences(FILE *file, const nl_view *view, uint32_t most, cons
     nl_string lines = {0};
     for (uint32_t i = 0; i < NL_MIN(findings.count, most); i++) {
         nl_string_format(&lines, "%s%u. ", i ? "" : "\nFindings\n", i + 1);
-        nl_add_finding(&lines, view->profile, &findings.items[i]);
+        nl_add_finding(&lines, NULL, view->profile, &findings.items[i]);
         nl_string_add_char(&lines, '\n');
     }
     if (!findings.count)
@@ -55,6 +56,28 @@ static bool write_efficiencies(FILE *file, const nl_view *view)
     fputs(grid.cells.count ? "\n" : "", file);
     bool done = nl_grid_write(&grid, file, view);
     return nl_prose_write(&note, "", file, view) && done;
+}
+
+bool nl_write_headlines(FILE *file, const nl_view *view)
+{
+    const nl_profile *profile = view->profile;
+    double in_mpi = nl_profile_mpi_share(profile);
+    if (!isfinite(in_mpi))
+        return true;
+    nl_string line = {0};
+    nl_string_add(&line, "In MPI ");
+    nl_add_percent(&line, in_mpi);
+    nl_efficiency efficiency;
+    if (nl_node_efficiency(profile, profile->nodes.items, &efficiency)) {
+        nl_string_add(&line, ", parallel efficiency ");
+        nl_add_percent(&line, efficiency.parallel);
+        nl_string_add(&line, " (load balance ");
+        nl_add_percent(&line, efficiency.load_balance);
+        nl_string_add(&line, ", communication ");
+        nl_add_percent(&line, efficiency.communication);
+        nl_string_add_char(&line, ')');
+    }
+    return nl_prose_write(&line, "  ", file, view);
 }
 
 bool nl_write_findings(FILE *file, const nl_view *view)

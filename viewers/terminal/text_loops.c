@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "base/text.h"
+#include "profile/name.h"
 #include "profile/path.h"
 #include "profile/query.h"
 #include "viewers/terminal/grid.h"
@@ -24,7 +24,7 @@ static void add_children(nl_string *line, const nl_profile *profile, const nl_ro
     const char *joiner = "";
     NL_EACH_IN (uint32_t, name, profile->route_names, route->children) {
         nl_string_add(line, joiner);
-        nl_text_show(line, nl_text_of(profile, profile->names.items[*name].text), 40);
+        nl_name_show(line, profile, nl_text_of(profile, profile->names.items[*name].text), 40);
         joiner = " + ";
     }
     nl_string_add(line, route->children.count ? "" : "(no events)");
@@ -65,11 +65,11 @@ static bool add_loop(nl_string *lines, const nl_profile *profile, uint32_t index
     nl_string_add(lines, loop->passes == 1 ? " pass in all, " : " passes in all, ");
     nl_add_count(lines, (double)loop->passes / (double)NL_MAX(node->over_ranks[NL_CALLS].sum, 1));
     nl_string_format(lines, " a call (at most %llu), each ", (unsigned long long)loop->most_passes);
-    nl_add_duration(lines, (double)loop->time_ns / (double)loop->passes);
+    nl_add_time(lines, (double)loop->time_ns / (double)loop->passes);
     nl_string_add(lines, " (");
     nl_add_duration(lines, (double)loop->pass_min_ns);
     nl_string_add(lines, " to ");
-    nl_add_duration(lines, (double)loop->pass_max_ns);
+    nl_add_time(lines, (double)loop->pass_max_ns);
     nl_string_add(lines, ")\n  ");
     bool done = add_routes(lines, profile, loop);
     nl_string_add_char(lines, '\n');

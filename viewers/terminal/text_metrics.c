@@ -50,7 +50,7 @@ static void add_name(nl_grid *grid, const char *path, const char *previous)
         if (is_last || strncmp(path, previous, prefix) != 0 || (previous[prefix] && previous[prefix] != '/')) {
             char *name = strndup(part, length);
             grid->text.failed |= !name;
-            nl_grid_name(grid, depth, NL_EVENT, name ? name : "");
+            nl_grid_label(grid, depth, name ? name : "");
             free(name);
         }
         if (is_last)

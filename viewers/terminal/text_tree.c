@@ -1,6 +1,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/findings.h"
 #include "base/text.h"
 #include "profile/query.h"
 #include "viewers/terminal/grid.h"
@@ -17,6 +18,7 @@ enum {
     CALLS,
     MIN,
     MAX,
+    MAX_WORK,
     SLOWEST,
     THREAD_TIME,
     THREADS,
@@ -37,7 +39,7 @@ typedef struct {
     nl_grid grid;
     double run_ns;
     uint32_t flops, metric;
-    bool has_threads, has_other;
+    bool has_threads, knows_mpi, has_other;
 } tree;
 
 static nl_string *cell(tree *shown, uint32_t column)
@@ -45,14 +47,19 @@ static nl_string *cell(tree *shown, uint32_t column)
     return nl_grid_cell_at(&shown->grid, column, NL_PLAIN);
 }
 
-static void add_spread(tree *shown, nl_spread time)
+/* A rank that waits for another takes longest, so the slowest is the one that works longest. */
+static void add_spread(tree *shown, const nl_node *node, nl_spread time)
 {
-    bool is_uneven = time.max > UNEVEN * time.mean && time.max - time.mean > NOTABLE * shown->run_ns;
+    nl_spread work = nl_node_work(shown->profile, node);
+    bool is_uneven = work.max > UNEVEN * work.mean && work.max - work.mean > NOTABLE * shown->run_ns;
     nl_ink ink = is_uneven ? NL_RED : NL_PLAIN;
     nl_add_duration(cell(shown, MIN), time.min);
-    nl_add_duration(nl_grid_cell_at(&shown->grid, MAX, ink), time.max);
-    if (time.max > 0)
-        nl_string_add_integer(nl_grid_cell_at(&shown->grid, SLOWEST, ink), (uint32_t)time.max_rank);
+    nl_add_duration(nl_grid_cell_at(&shown->grid, MAX, shown->knows_mpi ? NL_PLAIN : ink), time.max);
+    if (!(work.max > 0))
+        return;
+    if (shown->knows_mpi)
+        nl_add_duration(nl_grid_cell_at(&shown->grid, MAX_WORK, ink), work.max);
+    nl_string_add_integer(nl_grid_cell_at(&shown->grid, SLOWEST, ink), (uint32_t)work.max_rank);
 }
 
 static void add_threads(tree *shown, const nl_node *node)
@@ -109,7 +116,7 @@ static void add_row(tree *shown, const nl_node *node)
     nl_add_duration(cell(shown, SELF), nl_node_mean(profile, node, NL_SELF));
     nl_add_calls(cell(shown, CALLS), nl_node_mean(profile, node, NL_CALLS), node->unknown & NL_UNKNOWN_EXACT_CALLS);
     if (profile->about.rank_count > 1 && nl_node_kind(profile, node) != NL_OTHER)
-        add_spread(shown, time);
+        add_spread(shown, node, time);
     if (shown->has_threads)
         add_threads(shown, node);
     add_metrics(shown, node);
@@ -122,6 +129,9 @@ static bool write_key(FILE *file, const tree *shown)
     nl_string key = {0};
     if (profile->about.rank_count > 1)
         nl_string_add(&key, "Time, self and calls are means over ranks. ");
+    if (profile->about.rank_count > 1)
+        nl_string_add(&key, shown->knows_mpi ? "The slowest rank has the most work, which is time outside MPI. "
+                                             : "No MPI calls were recorded, so the slowest rank may be waiting. ");
     if (shown->has_threads)
         nl_string_add(&key, "Time and self are the main thread's. ");
     if (shown->has_other)
@@ -142,8 +152,9 @@ bool nl_write_tree(FILE *file, const nl_view *view)
         [BAR] = {.title = "", .spare = 9, .is_words = true},
         [SELF] = {.title = "self"},
         [CALLS] = {.title = "calls", .spare = 1},
-        [MIN] = {.title = "min", .spare = 5},
+        [MIN] = {.title = "min", .spare = 7},
         [MAX] = {.title = "max"},
+        [MAX_WORK] = {.title = "max work", .spare = 5},
         [SLOWEST] = {.title = "slowest"},
         [THREAD_TIME] = {.title = "all threads"},
         [THREADS] = {.title = "each thread", .spare = 4, .is_words = true},
@@ -155,10 +166,11 @@ bool nl_write_tree(FILE *file, const nl_view *view)
     tree shown = {.view = view,
                   .profile = profile,
                   .grid = {.columns = columns, .column_count = COLUMNS},
-                  .run_ns = nl_node_mean(profile, profile->nodes.items, NL_TIME),
+                  .run_ns = nl_profile_run_ns(profile),
                   .flops = view->metric ? NL_NONE : nl_profile_find_metric(profile, "flops"),
                   .metric = nl_view_metric(view),
-                  .has_threads = nl_profile_has_threads(profile)};
+                  .has_threads = nl_profile_has_threads(profile),
+                  .knows_mpi = nl_profile_knows_mpi(profile)};
     uint32_t *order = nl_tree_order(view);
     for (uint32_t i = 0; order && i < profile->nodes.count; i++)
         if (!view->levels || profile->nodes.items[order[i]].depth < view->levels)

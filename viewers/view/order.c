@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "profile/query.h"
 
@@ -10,6 +11,8 @@ static int compare_weighted(const void *left, const void *right)
     const nl_weighted *a = left, *b = right;
     int order =
         isnan(a->weight) || isnan(b->weight) ? !isnan(b->weight) - !isnan(a->weight) : NL_COMPARE(b->weight, a->weight);
+    if (!order && a->name && b->name)
+        order = strcasecmp(a->name, b->name);
     return order ? order : NL_COMPARE(a->index, b->index);
 }
 
@@ -52,8 +55,10 @@ uint32_t *nl_tree_order(const nl_view *view)
     /* A node's position is known by the time that it is reached, and fixes those of its children. */
     for (uint32_t at = 0; order && children && at < profile->nodes.count; at++) {
         uint32_t count = 0, next = at + 1, parent = order[at];
-        NL_EACH_CHILD (child, profile, parent)
-            children[count++] = (nl_weighted){.weight = weight_of(view, child, metric), .index = child};
+        NL_EACH_CHILD (child, profile, parent) {
+            const char *name = view->sort == NL_BY_NAME ? nl_node_name(profile, &profile->nodes.items[child]) : NULL;
+            children[count++] = (nl_weighted){.weight = weight_of(view, child, metric), .name = name, .index = child};
+        }
         nl_sort_weighted(children, count);
         NL_EACH (const nl_weighted, child, children, count) {
             order[next] = child->index;

@@ -6,10 +6,11 @@
 /* An item, and the figure to sort it by. */
 typedef struct {
     double weight;
+    const char *name; /* may be NULL */
     uint32_t index;
 } nl_weighted;
 
-/* Heaviest first, the unknown last, and ties by index. */
+/* Heaviest first, the unknown last, and ties by name, in either case, and then by index. */
 void nl_sort_weighted(nl_weighted *items, uint32_t count);
 
 /* The indices of the nodes, depth first, with siblings in the view's order and `other` last. The caller frees them.

@@ -19,6 +19,7 @@ typedef struct {
     const char *run_names[2];
     nl_sort_key sort;
     uint32_t levels;     /* of the text tree, the root's among them */
+    uint32_t most_rows;  /* of the text tree, whose threshold rises to fit them; 0 for any number */
     bool is_partial;     /* paths were left out on purpose, so the text report is the tree alone */
     bool sums_ranks;     /* folded stacks: the sum over ranks, and not the mean */
     bool omits_warnings; /* because they are printed beside it */

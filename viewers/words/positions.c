@@ -11,10 +11,18 @@ static nl_ranks ranks_at(const nl_profile *profile, uint32_t index)
     return nl_ranks_of(profile, nl_node_position(profile, &profile->nodes.items[index])->ranks);
 }
 
+static bool is_waiting(const nl_profile *profile, uint32_t index)
+{
+    return nl_category_is_mpi(nl_node_category(profile, &profile->nodes.items[index]));
+}
+
+/* Among groups of one size, the odd one is the one that does not wait. */
 static int compare_positions(const void *left, const void *right, void *profile)
 {
     nl_ranks a = ranks_at(profile, *(const uint32_t *)left), b = ranks_at(profile, *(const uint32_t *)right);
     int order = NL_COMPARE(nl_ranks_count(a), nl_ranks_count(b));
+    if (!order)
+        order = is_waiting(profile, *(const uint32_t *)left) - is_waiting(profile, *(const uint32_t *)right);
     return order ? order : NL_COMPARE(nl_ranks_at(a, 0), nl_ranks_at(b, 0));
 }
 

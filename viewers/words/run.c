@@ -16,7 +16,7 @@ void nl_add_run(nl_string *string, const nl_profile *profile)
     NL_EACH (const nl_fact, fact, profile->facts.items, profile->facts.count)
         hosts += fact->kind == NL_FACT_HOST;
     if (!profile->about.ranks_unknown) {
-        if (nl_ranks_at(ranks, count - 1) == (int32_t)count - 1)
+        if (!profile->about.elapsed_ns && nl_ranks_at(ranks, count - 1) == (int32_t)count - 1)
             nl_string_format(string, "%u rank%s", count, count == 1 ? "" : "s");
         else
             nl_ranks_describe(string, ranks);
@@ -24,5 +24,5 @@ void nl_add_run(nl_string *string, const nl_profile *profile)
             nl_string_format(string, " on %u host%s", hosts, hosts == 1 ? "" : "s");
         nl_string_add(string, ", ");
     }
-    nl_add_duration(string, nl_profile_run_ns(profile));
+    nl_add_time(string, nl_profile_run_ns(profile));
 }

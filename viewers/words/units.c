@@ -49,14 +49,20 @@ void nl_add_duration(nl_string *string, double ns)
         nl_string_add(string, units[add_scaled(string, ns < 1 ? ns : round(ns), 3)]);
 }
 
+void nl_add_time(nl_string *string, double ns)
+{
+    nl_add_duration(string, ns);
+    nl_string_add(string, ns == 0 ? " s" : "");
+}
+
 void nl_add_durations(nl_string *string, double least_ns, double most_ns)
 {
     uint32_t first = string->count;
-    nl_add_duration(string, least_ns);
+    nl_add_time(string, least_ns);
     uint32_t end = string->count;
     nl_string_add(string, " to ");
     uint32_t second = string->count;
-    nl_add_duration(string, most_ns);
+    nl_add_time(string, most_ns);
     if (!string->failed && strncmp(string->items + first, string->items + second, end - first) == 0)
         nl_string_cut(string, end);
 }

@@ -7,6 +7,9 @@
 /* "870 ns", "12.3 ms", "4500 s" */
 void nl_add_duration(nl_string *string, double ns);
 
+/* The same for a sentence, in which zero has a unit too: "0 s". */
+void nl_add_time(nl_string *string, double ns);
+
 /* "3 s to 812 s", or one of them if both read the same. */
 void nl_add_durations(nl_string *string, double least_ns, double most_ns);
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/text.h"
+#include "profile/name.h"
 #include "profile/path.h"
 
 #define LOST "a path's time went to the deepest recorded ancestor, and an amount or a pass was left out"
@@ -44,6 +44,9 @@ static const struct {
     [NL_FACT_SPOOL_FULL] = {.named = "the spool could not grow: $1",
                             .unnamed = "the spool could not grow",
                             .outcome = "recording went on in memory, and the spool has nothing later"},
+    [NL_FACT_LATER_WORD] = {.named = "the nestlog that read this profile does not know $1, and $2",
+                            .unnamed = "the nestlog that read this profile does not know all its words",
+                            .outcome = "a newer one reads the original whole"},
 };
 
 static void add_sentence(nl_string *lines, const nl_profile *profile, const nl_fact *fact)
@@ -51,7 +54,7 @@ static void add_sentence(nl_string *lines, const nl_profile *profile, const nl_f
     const char *pattern = sentences[fact->kind].named;
     for (pattern = pattern && fact->subject ? pattern : sentences[fact->kind].unnamed; *pattern; pattern++) {
         if (*pattern == '$')
-            nl_text_show(lines, nl_text_of(profile, *++pattern == '1' ? fact->subject : fact->detail), 80);
+            nl_name_show(lines, profile, nl_text_of(profile, *++pattern == '1' ? fact->subject : fact->detail), 80);
         else
             nl_string_add_char(lines, *pattern);
     }
@@ -81,6 +84,17 @@ static void add_kind(nl_string *lines, const nl_profile *profile, nl_fact_kind k
         nl_string_format(lines, "; %llu more of this kind with other names",
                          (unsigned long long)(total - commonest->count));
     nl_string_add_char(lines, '\n');
+}
+
+/* Each has an outcome of its own, so none can stand for the others. */
+static void add_later_words(nl_string *lines, const nl_profile *profile)
+{
+    NL_EACH (const nl_fact, fact, profile->facts.items, profile->facts.count) {
+        if (fact->kind != NL_FACT_LATER_WORD)
+            continue;
+        add_sentence(lines, profile, fact);
+        nl_string_add_char(lines, '\n');
+    }
 }
 
 static void add_open_events(nl_string *lines, const nl_profile *profile)
@@ -122,7 +136,8 @@ void nl_warnings(nl_string *lines, const nl_profile *profile)
 {
     nl_spool_warnings(lines, profile);
     for (int kind = NL_FIRST_WARNING; kind < NL_FACT_KINDS; kind++)
-        if (kind != NL_FACT_SPOOL_FULL)
+        if (kind != NL_FACT_SPOOL_FULL && kind != NL_FACT_LATER_WORD)
             add_kind(lines, profile, (nl_fact_kind)kind);
+    add_later_words(lines, profile);
     add_open_events(lines, profile);
 }

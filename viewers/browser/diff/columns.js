@@ -66,8 +66,10 @@ export function changeColumns(comparison, part) {
  */
 export function callsChangeText(comparison, node) {
   const change = comparison.change("calls", node);
-  const [before, after] = [comparison.old, comparison.new].map((side) => formatCount(side.calls[node]));
-  return Number.isNaN(change) ? "" : change ? `${before} → ${after}` : after;
+  const [before, after] = [comparison.old, comparison.new].map(
+    (side) => (side.estimatesCalls(node) ? "~" : "") + formatCount(side.calls[node])
+  );
+  return Number.isNaN(change) ? "" : change || before !== after ? `${before} → ${after}` : after;
 }
 
 /**

@@ -97,7 +97,7 @@ function diffTabs(comparison, report, store) {
       columns: () => columns,
       sortedBy: "Change",
       threshold: 0.01,
-      weight: (_state, node) => larger(node) / larger(0),
+      weight: (_state, node) => larger(node) / Math.max(comparison.old.elapsedNs, comparison.new.elapsedNs),
       tags: () => []
     });
   return [

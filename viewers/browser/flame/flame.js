@@ -2,7 +2,7 @@
 import { memo } from "../model/memo.js";
 import { chosen, clamp, el } from "../widgets/dom.js";
 import { paletteOf } from "../widgets/palette.js";
-import { figureList, nameLabel } from "../widgets/parts.js";
+import { figureList, nameLabel, wholeName } from "../widgets/parts.js";
 import { listenToKeys, listenToPointer } from "./gestures.js";
 import { FlameLayout } from "./layout.js";
 import { LEVEL_PX, blankCanvas, paintFlame } from "./paint.js";
@@ -68,9 +68,9 @@ export class Flame {
     };
     if (!before) this.#fitHeight(layout);
     this.#moveTo(span, !state.span && layout === before?.layout);
-    this.#scrollTo(state.zoom, state.path);
+    this.#scrollTo(state.zoom, state.path, state.reveals);
     this.#redraw();
-    if (before && before.selected !== state.path && state.span) this.#keepSelectionInSight(state.span);
+    if (before && before.selected !== state.path && state.span === before.span) this.#keepSelectionInSight(state.span);
   }
 
   /** @param {number} node or -1 */
@@ -84,7 +84,10 @@ export class Flame {
   /** @param {number} node */
   describe(node) {
     const { tree, brief } = this.#report;
-    return [el("div", "title", nameLabel(tree.name[node])), figureList(brief(this.#store.state, node))];
+    return [
+      el("div", "title", nameLabel(tree.name[node], wholeName(tree.name[node]))),
+      figureList(brief(this.#store.state, node))
+    ];
   }
 
   #layoutOf = memo((/** @type {Measure} */ measure) => new FlameLayout(this.#report.tree, measure));
@@ -99,7 +102,7 @@ export class Flame {
   /** @param {FlameLayout} layout */
   #fitHeight(layout) {
     const levels = layout.levelsIn({ from: 0, to: 1 }, LEAST_SHOWN);
-    this.element.style.height = `min(${Math.max(levels, 3) * LEVEL_PX + 4}px, 36vh)`;
+    this.element.style.height = `min(${Math.max(levels, 3) * LEVEL_PX + 4}px, 30vh)`;
   }
 
   /**
@@ -123,7 +126,7 @@ export class Flame {
     this.element.scrollTop = (this.#report.tree.depth[zoom] - 1) * LEVEL_PX;
   });
 
-  #scrollTo = memo((/** @type {number} */ zoom, /** @type {number} */ path) => {
+  #scrollTo = memo((/** @type {number} */ zoom, /** @type {number} */ path, /** @type {number} */ _reveals) => {
     this.#scrollToZoom(zoom);
     const y = this.#report.tree.depth[path] * LEVEL_PX;
     this.element.scrollTop = clamp(this.element.scrollTop, y + LEVEL_PX - this.element.clientHeight, y);

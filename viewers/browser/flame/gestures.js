@@ -88,6 +88,15 @@ export function listenToKeys(flame, store) {
     const level = order.filter((node) => tree.depth[node] === tree.depth[path] && width[node] > 0);
     go(level[level.indexOf(path) + by]);
   };
+  /**
+   * From a path that has no frame, any arrow first goes to the nearest frame above it.
+   * @param {() => unknown} move
+   */
+  const fromFrame = (move) => () => {
+    const shown = flame.scene.layout.shownAs(store.state.path);
+    if (shown === store.state.path) move();
+    else store.select(shown);
+  };
   /** @param {number} factor */
   const zoomAtSelection = (factor) => {
     const { layout, span } = flame.scene;
@@ -97,10 +106,10 @@ export function listenToKeys(flame, store) {
   flame.element.addEventListener(
     "keydown",
     onKeys({
-      ArrowUp: () => go(tree.parent[store.state.path]),
-      ArrowDown: () => go(flame.scene.layout.children(store.state.path)[0]),
-      ArrowLeft: () => goSideways(-1),
-      ArrowRight: () => goSideways(1),
+      ArrowUp: fromFrame(() => go(tree.parent[store.state.path])),
+      ArrowDown: fromFrame(() => go(flame.scene.layout.children(store.state.path)[0])),
+      ArrowLeft: fromFrame(() => goSideways(-1)),
+      ArrowRight: fromFrame(() => goSideways(1)),
       Enter: () => store.zoomTo(store.state.path),
       Backspace: () => store.zoomTo(Math.max(0, tree.parent[store.state.zoom])),
       "+": () => zoomAtSelection(0.5),

@@ -40,10 +40,18 @@ export class FlameLayout {
   /**
    * A node without width, as on a rank that never entered it, gives way to its nearest ancestor that has some.
    * @param {number} node
+   */
+  shownAs(node) {
+    while (node && this.width[node] < 1e-12) node = this.tree.parent[node];
+    return node;
+  }
+
+  /**
+   * @param {number} path
    * @returns {Span}
    */
-  spanOf(node) {
-    while (node && this.width[node] < 1e-12) node = this.tree.parent[node];
+  spanOf(path) {
+    const node = this.shownAs(path);
     return { from: this.left[node], to: this.left[node] + (this.width[node] || 1) };
   }
 

@@ -1,5 +1,5 @@
 // Draws the frames. The work is bounded by the pixels: a frame too narrow to see is not descended into.
-import { cached } from "../model/memo.js";
+import { fittedName, nameFont, textWidth } from "../widgets/fit.js";
 /** @import { Matches } from "../model/search.js" */
 /** @import { Span } from "../model/store.js" */
 /** @import { Shade } from "../widgets/palette.js" */
@@ -23,48 +23,25 @@ export const LEVEL_PX = 22;
 const PADDING_PX = 5;
 const NARROWEST_LABELLED_PX = 28;
 
-/** @type {Map<string, number>} */
-const textWidths = new Map();
-
-/**
- * @param {CanvasRenderingContext2D} context
- * @param {string} text
- */
-function textWidth(context, text) {
-  return cached(textWidths, `${context.font} ${text}`, () => context.measureText(text).width);
-}
-
-/**
- * @param {CanvasRenderingContext2D} context
- * @param {string} text
- * @param {number} room
- */
-function shortened(context, text, room) {
-  const characters = [...text];
-  for (let kept = Math.floor((characters.length * room) / textWidth(context, text)); kept > 1; kept--) {
-    const start = `${characters.slice(0, kept).join("")}…`;
-    if (textWidth(context, start) <= room) return start;
-  }
-  return "";
-}
-
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {Scene} scene
  * @param {Frame} frame
  */
 function paintLabel(context, { layout, caption, theme }, { node, x, y, width }) {
-  const { kind, label } = layout.tree.name[node];
+  const name = layout.tree.name[node];
   const room = width - 2 * PADDING_PX;
   const baseline = y + LEVEL_PX / 2 + 4;
-  context.font = `${kind === "stage" ? "600 " : kind === "other" ? "italic " : ""}12px ${theme.font}`;
-  const nameWidth = textWidth(context, label);
-  context.fillText(nameWidth <= room ? label : shortened(context, label, room + 2), x + PADDING_PX, baseline);
-  if (nameWidth + 30 > room) return;
+  const [font, plainFont] = [nameFont(name, 12, theme.font), `12px ${theme.font}`];
+  const label = fittedName(name, font, room + 2);
+  const nameWidth = textWidth(font, label);
+  context.font = font;
+  context.fillText(label, x + PADDING_PX, baseline);
+  if (label !== name.text || nameWidth + 30 > room) return;
   const figure = caption(node);
-  context.font = `12px ${theme.font}`;
+  context.font = plainFont;
   context.globalAlpha *= 0.75;
-  if (nameWidth + 8 + textWidth(context, figure) <= room)
+  if (nameWidth + 8 + textWidth(plainFont, figure) <= room)
     context.fillText(figure, x + PADDING_PX + nameWidth + 8, baseline);
 }
 
@@ -112,7 +89,7 @@ export function paintFlame(context, scene, sight) {
     position += isNarrow || isOutside || !frame.width ? tree.size[node] : 1;
     if (isOutside || frame.y <= -LEVEL_PX) continue;
     // A match gets a pixel however narrow it is, and so does a narrow frame that stands for matches below it.
-    const isMatch = !!matches && (matches.names.has(tree.name[node]) || (isNarrow && !!matches.isAbove[node]));
+    const isMatch = !!matches && (!!matches.isMatch[node] || (isNarrow && !!matches.isAbove[node]));
     if (isNarrow && frame.x === lastMatchX[tree.depth[node]]) continue;
     if (isMatch && isNarrow) {
       frame.width = 1;

@@ -23,6 +23,7 @@ function readSide(root, tree, side) {
     name: textAttribute(about, "name"),
     summary: textAttribute(about, "summary"),
     elapsedNs: numbersAttribute(about, "elapsed")[0],
+    estimatesCalls: (/** @type {number} */ node) => tree.elements[node].hasAttribute(`${side}-estimates`),
     has: (/** @type {number} */ node) => tree.elements[node].hasAttribute(side)
   };
 }

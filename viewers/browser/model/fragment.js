@@ -5,8 +5,10 @@ import { ALL_RANKS } from "./scope.js";
 
 const NODE_KEYS = /** @type {const} */ (["path", "zoom"]);
 const TEXT_KEYS = /** @type {const} */ (["width", "colour", "search", "tab", "threshold", "columns"]);
-/** A change of one of these is a step that Back undoes. */
-const HISTORY_KEYS = /** @type {const} */ (["zoom", "rank", "tab"]);
+/** A table's sort is "sort.Tree=Max", or "reversed.Tree=Max". */
+const SORT_KEY = /^(sort|reversed)\.(.+)/;
+/** Changes of the same fields that follow each other as closely as this are one step, as in typing or dragging. */
+const ONE_STEP_MS = 1000;
 /** Browsers refuse a page that changes its URL as fast as a key repeats. */
 const SETTLE_MS = 100;
 
@@ -14,12 +16,16 @@ const SETTLE_MS = 100;
  * @param {Tree} tree
  * @param {State} state
  */
-function writeFragment(tree, state) {
+function fieldsOf(tree, state) {
   const fields = new URLSearchParams();
   for (const key of NODE_KEYS) if (state[key]) fields.set(key, tree.hash(state[key]));
+  if (state.span) fields.set("span", `${state.span.from}_${state.span.to}`);
   if (state.rank !== ALL_RANKS) fields.set("rank", String(state.rank));
   for (const key of TEXT_KEYS) if (state[key]) fields.set(key, state[key]);
-  return fields.toString();
+  for (const [label, { title, isReversed }] of Object.entries(state.sorts)) {
+    fields.set(`${isReversed ? "reversed" : "sort"}.${label}`, title);
+  }
+  return fields;
 }
 
 /**
@@ -29,11 +35,37 @@ function writeFragment(tree, state) {
 function readFragment(tree, isKept) {
   const fields = new URLSearchParams(location.hash.slice(1));
   const rank = parseInt(fields.get("rank") ?? "");
+  const [from, to] = (fields.get("span") ?? "").split("_").map(Number);
+  /** @type {State["sorts"]} */
+  const sorts = {};
+  for (const [key, title] of fields) {
+    const [, way, label] = SORT_KEY.exec(key) ?? [];
+    if (label) sorts[label] = { title, isReversed: way === "reversed" };
+  }
   /** @type {Partial<State>} */
-  const state = { span: null, rank: isKept(rank) ? rank : ALL_RANKS };
-  for (const key of NODE_KEYS) state[key] = tree.find(fields.get(key) ?? tree.hash(0));
+  const state = {
+    span: from >= 0 && from < to && to <= 1 + Number.EPSILON ? { from, to } : null,
+    rank: isKept(rank) ? rank : ALL_RANKS,
+    sorts,
+    isPathUnknown: false
+  };
+  for (const key of NODE_KEYS) {
+    const node = tree.find(fields.get(key) ?? tree.hash(0));
+    state[key] = Math.max(node, 0);
+    state.isPathUnknown ||= node < 0;
+  }
   for (const key of TEXT_KEYS) state[key] = fields.get(key) ?? "";
   return state;
+}
+
+/**
+ * The keys whose values differ, as one text.
+ * @param {URLSearchParams} before
+ * @param {URLSearchParams} after
+ */
+function changedKeys(before, after) {
+  const keys = new Set([...before.keys(), ...after.keys()]);
+  return [...keys].filter((key) => before.get(key) !== after.get(key)).join();
 }
 
 /**
@@ -42,22 +74,32 @@ function readFragment(tree, isKept) {
  * @param {(rank: number) => boolean} isKept
  */
 export function followFragment(store, isKept) {
-  let written = store.state;
+  let fields = new URLSearchParams();
+  let step = { keys: "", at: 0 };
   let timer = 0;
   const read = () => {
-    store.set(readFragment(store.tree, isKept));
-    written = store.state;
-  };
-  const write = () => {
-    const fragment = writeFragment(store.tree, store.state);
-    if (fragment === writeFragment(store.tree, written)) return;
-    const isStep = HISTORY_KEYS.some((key) => store.state[key] !== written[key]);
-    history[isStep ? "pushState" : "replaceState"](null, "", `#${fragment}`);
-    written = store.state;
-  };
-  store.listen(() => {
+    const chosen = readFragment(store.tree, isKept);
     clearTimeout(timer);
-    timer = setTimeout(write, SETTLE_MS);
+    fields = fieldsOf(store.tree, { ...store.state, ...chosen });
+    step = { keys: "", at: 0 };
+    store.set(chosen);
+  };
+  const settle = () => {
+    if (step.keys && location.hash.slice(1) !== String(fields)) history.replaceState(null, "", `#${fields}`);
+  };
+  store.listen((state) => {
+    const next = fieldsOf(store.tree, state);
+    const keys = changedKeys(fields, next);
+    if (!keys) return;
+    clearTimeout(timer);
+    if (keys === step.keys && performance.now() - step.at < ONE_STEP_MS) {
+      timer = setTimeout(settle, SETTLE_MS);
+    } else {
+      settle();
+      history.pushState(null, "", `#${next}`);
+    }
+    fields = next;
+    step = { keys, at: performance.now() };
   });
   addEventListener("hashchange", read);
   read();

@@ -11,6 +11,7 @@ import { cached } from "./memo.js";
  * @property {number} self
  * @property {number} inclusive of the members that lie below no other, so that recursion counts once
  * @property {number} calls
+ * @property {number} inCallsNs what those took, each from its begin to its end on its own thread
  * @property {boolean} isEstimate whether `calls` is
  * @property {number} paths
  * @property {number} heaviest a member
@@ -35,6 +36,7 @@ export function groupNodes(profile, scope, measure, groupOf) {
       self: 0,
       inclusive: 0,
       calls: 0,
+      inCallsNs: 0,
       isEstimate: false,
       paths: 0,
       heaviest: node,
@@ -42,6 +44,7 @@ export function groupNodes(profile, scope, measure, groupOf) {
     }));
     group.self += measure.self(node) || 0;
     group.calls += scope.total("calls", node);
+    group.inCallsNs += scope.total("per-thread", node);
     group.isEstimate ||= profile.lacks(node, "exact-calls");
     group.paths++;
     if (measure.extent[node] > measure.extent[group.heaviest]) group.heaviest = node;

@@ -1,5 +1,4 @@
 import { attribute, childNamed, childrenNamed, numbersAttribute } from "./attributes.js";
-import { readName } from "./tree.js";
 /** @import { Profile } from "./profile.js" */
 
 /**
@@ -14,7 +13,7 @@ export function readLoop(profile, node) {
   const [totalNs, minNs, maxNs] = numbersAttribute(loop, "per-pass");
   const routes = childrenNamed(loop, "route").map((route) => ({
     passes: BigInt(attribute(route, "passes")),
-    steps: childrenNamed(route, "step").map(readName)
+    steps: childrenNamed(route, "step").map((step) => profile.tree.nameOf(step))
   }));
   return {
     passes,

@@ -20,10 +20,11 @@ export class Measure {
    * @param {string} source.label
    * @param {string} source.unit
    * @param {number} source.divisor
+   * @param {number} [source.whole] what a share is of, if not of the root
    * @param {(node: number) => number} source.inclusive
    * @param {(node: number) => number} source.self
    */
-  constructor(tree, { label, unit, divisor, inclusive, self }) {
+  constructor(tree, { label, unit, divisor, whole, inclusive, self }) {
     this.label = label;
     this.unit = unit;
     this.divisor = divisor;
@@ -36,6 +37,7 @@ export class Measure {
       this.extent[node] = Math.max(this.extent[node], this.inclusive[node] || 0);
       if (node) this.extent[tree.parent[node]] += this.extent[node];
     }
+    this.whole = whole ?? (this.inclusive[0] || this.extent[0]);
   }
 
   /** @param {number} value */
@@ -45,7 +47,7 @@ export class Measure {
 
   /** @param {number} value */
   share(value) {
-    return value / (this.inclusive[0] || this.extent[0]);
+    return value / this.whole;
   }
 
   /** @param {number[]} nodes are sorted in place */
@@ -80,12 +82,12 @@ export function measureChoices(profile) {
 }
 
 /**
- * Times are means over ranks and counters are sums, as in the command's tables.
- * @param {Tree} tree
+ * As in the command's tables, times are means over ranks, with shares of the elapsed time, and counters are sums.
+ * @param {Profile} profile
  * @param {Scope} scope
  * @param {MeasureChoice} choice
  */
-export function measureOf(tree, scope, { label, unit, quantity }) {
+export function measureOf({ tree, runNs }, scope, { label, unit, quantity }) {
   const isCounter = typeof quantity === "number";
   /** @param {number} node */
   const inclusive = (node) => scope.total(quantity, node);
@@ -97,5 +99,6 @@ export function measureOf(tree, scope, { label, unit, quantity }) {
       tree.children(node).reduce((sum, child) => sum + (inclusive(child) || 0), 0)
     );
   };
-  return new Measure(tree, { label, unit, divisor: isCounter ? 1 : scope.rankCount, inclusive, self });
+  const divisor = isCounter ? 1 : scope.rankCount;
+  return new Measure(tree, { label, unit, divisor, whole: isCounter ? undefined : runNs * divisor, inclusive, self });
 }

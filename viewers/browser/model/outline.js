@@ -83,8 +83,7 @@ export class Outline {
       if (line.rest || !this.isUnfolded(line.node)) continue;
       const [listed, rest] = /** @type {number[][]} */ ([[], []]);
       for (const child of tree.children(line.node)) {
-        if (this.#isPinned[child] || matches?.isAbove[child] || matches?.names.has(tree.name[child]))
-          listed.push(child);
+        if (this.#isPinned[child] || matches?.isAbove[child] || matches?.isMatch[child]) listed.push(child);
         else if (!matches || matches.isWithin[child]) (isLarge(child) ? listed : rest).push(child);
       }
       if (rest.length) waiting.push({ node: line.node, rest });

@@ -52,6 +52,8 @@ export class Profile {
     /** The ranks that have values of their own. */
     this.kept = new RankSet(attribute(run, "detail"));
     this.knowsRanks = !attribute(run, "unknown").split(" ").includes("ranks");
+    /** Whether it is one rank's part of a run. */
+    this.isPart = !!attribute(run, "elapsed");
     this.started = attribute(run, "started");
     this.threshold = Number(attribute(run, "threshold"));
     this.facts = childrenNamed(run, "fact").map((fact) => ({
@@ -68,7 +70,7 @@ export class Profile {
     this.hasThreads = this.exact("thread-time", 0) !== this.exact("time", 0);
     this.hasMpi = this.holds("mpi") && [...this.tree.distinctNames.values()].some((name) => name.isMpi);
     this.hasSpread = this.ranks.count > 1 && this.holds("extremes");
-    this.runNs = this.slowest("time", 0);
+    this.runNs = Math.max(Number(attribute(run, "elapsed")), this.elapsedNs(0));
   }
 
   /** @param {string} kind */
@@ -164,6 +166,7 @@ export class Profile {
     }
     const isInclusive = quantity === "time" || quantity === "thread-time";
     if (this.lacks(node, isInclusive ? "extremes" : "spread")) min = minRank = max = maxRank = NaN;
+    if (this.lacks(node, "min-rank")) minRank = NaN;
     const deviation = this.lacks(node, "spread") ? NaN : Math.sqrt(scatter) / count;
     return { mean: sum / count, deviation, min, minRank, max, maxRank };
   }
@@ -179,6 +182,15 @@ export class Profile {
   }
 
   /**
+   * The time of the slowest thread of any rank, or the mean where that is all there is.
+   * @param {number} node
+   */
+  elapsedNs(node) {
+    const worker = this.lacks(node, "extremes") ? 0 : this.field("per-thread", node, FIELD.max);
+    return Math.max(this.slowest("time", node), worker);
+  }
+
+  /**
    * Self time over all threads and ranks. It can be a small difference of sums that a double would round.
    * @param {number} node
    */
@@ -186,6 +198,14 @@ export class Profile {
     let self = this.exact("thread-time", node);
     for (const child of this.tree.children(node)) self -= this.exact("thread-time", child);
     return Math.max(0, Number(self));
+  }
+
+  /**
+   * The threads of all ranks that called a path.
+   * @param {number} node
+   */
+  threadCount(node) {
+    return numbersAttribute(this.tree.elements[node], "threads")[1] ?? this.ranksOf(node, "ranks").count;
   }
 
   /**
@@ -198,10 +218,11 @@ export class Profile {
   }
 
   /**
-   * With its host, if there is more than one.
+   * With its host, if there is more than one. Empty if it is unknown.
    * @param {number} rank
    */
   describeRank(rank) {
+    if (Number.isNaN(rank)) return "";
     const host = this.hosts.length > 1 && this.hosts.find(({ ranks }) => ranks.has(rank))?.name;
     return `rank ${rank}${host ? ` on ${host}` : ""}`;
   }

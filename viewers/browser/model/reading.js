@@ -1,6 +1,6 @@
 // A profile as the reader has chosen to see it: for some ranks, by some measure.
 import { measureOf, remainder } from "./measure.js";
-import { rowValue, sumByRank } from "./rows.js";
+import { outermostMpi, rowValue, sumByRank } from "./rows.js";
 import { ALL_RANKS } from "./scope.js";
 import { formatAmount, formatCount } from "./units.js";
 /** @import { MeasureChoice } from "./measure.js" */
@@ -22,7 +22,11 @@ export class Reading {
     this.scope = scope;
     this.quantity = choice.quantity;
     this.isTime = typeof choice.quantity !== "number";
-    this.measure = measureOf(profile.tree, scope, choice);
+    /** Whether its time is told apart into work and waiting. */
+    this.knowsWork = this.isTime && profile.hasMpi;
+    /** What a share is of, in words. */
+    this.whole = this.isTime ? "the elapsed time" : `all ${choice.label}`;
+    this.measure = measureOf(profile, scope, choice);
   }
 
   /**
@@ -73,6 +77,27 @@ export class Reading {
   }
 
   /**
+   * What tells whether the ranks are even. One that waits for another takes longest, so of a time it is the part outside
+   * MPI, as in the findings. That is the main thread's; a path of workers alone has their time, if none of it is in MPI.
+   * @param {number} node
+   */
+  work(node) {
+    const { profile } = this;
+    if (!this.isTime || profile.lacks(node, "mpi")) return this.spread(node);
+    const isOfWorkers = !profile.sum("time", node) && !outermostMpi(profile, node).length;
+    return isOfWorkers ? this.spread(node) : profile.spread("outside-mpi", node);
+  }
+
+  /**
+   * As in the command's tree, a rank stands out when it is 20% above the mean, by 1% of the whole.
+   * @param {{mean: number, max: number}} spread
+   */
+  isUneven({ mean, max }) {
+    const whole = this.isTime ? this.profile.runNs : this.spread(0).mean;
+    return max > 1.2 * mean && max - mean > 0.01 * whole;
+  }
+
+  /**
    * What is held against the threshold. For all ranks it is the slowest one's time, as in the command.
    * @param {number} node
    */
@@ -89,6 +114,20 @@ export class Reading {
    */
   byRank(nodes) {
     return sumByRank(this.profile, nodes, (row) => rowValue(row, this.quantity));
+  }
+
+  /**
+   * The greatest self value of any rank, and that rank. The file has it for the main thread's time and for a path
+   * without children; else it is the greatest of the kept ranks, if those are all.
+   * @param {number} node
+   */
+  largestSelf(node) {
+    const { profile, quantity } = this;
+    const isOfMain = this.isTime && profile.sum(quantity, node) === profile.sum("time", node);
+    if (isOfMain || this.tree.size[node] === 1) return profile.spread(isOfMain ? "self" : quantity, node);
+    if (profile.kept.count < profile.ranks.count) return { max: NaN, maxRank: NaN };
+    const [maxRank, max] = [...this.selfByRank(node)].reduce((most, each) => (each[1] > most[1] ? each : most));
+    return { max, maxRank };
   }
 
   /** @param {number} node */

@@ -34,10 +34,7 @@ function allRanksScope(profile) {
       if (quantity === "thread-self") return profile.threadSelf(node);
       return isGauge(profile, quantity) ? profile.field(quantity, node, FIELD.max) : profile.sum(quantity, node);
     },
-    slowestThreadNs(node) {
-      const worker = profile.lacks(node, "extremes") ? 0 : profile.field("per-thread", node, FIELD.max);
-      return Math.max(profile.slowest("time", node), worker);
-    }
+    slowestThreadNs: (node) => profile.elapsedNs(node)
   };
 }
 

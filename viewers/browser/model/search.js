@@ -3,28 +3,54 @@
 
 /**
  * @typedef {object} Matches
- * @property {Set<Name>} names
+ * @property {string} fault what is wrong with the query, if anything
+ * @property {Set<Name>} names those of the nodes
  * @property {number[]} nodes
+ * @property {Uint8Array} isMatch for each node
  * @property {Uint8Array} isAbove for each node, whether a match lies below it
  * @property {Uint8Array} isWithin for each node, whether it is a match or lies below one
  */
 
 /**
- * Text matches anywhere in a name, in either case. Between slashes it is a regular expression, if it is a valid one.
- * @param {string} query
+ * As in the command's --filter, text matches anywhere in a name, and with * or ? the whole name. Case is ignored.
+ * @param {string} pattern
  * @returns {(text: string) => boolean}
  */
-function matcher(query) {
+function textMatcher(pattern) {
+  const wanted = pattern.toLowerCase();
+  const source = wanted.replace(/[\\^$.*+?()[\]{}|]/g, (sign) => ({ "*": ".*", "?": "." })[sign] ?? `\\${sign}`);
+  const whole = /[*?]/.test(pattern) && new RegExp(`^${source}$`, "iu");
+  return (text) => text.toLowerCase().includes(wanted) || (whole && whole.test(text));
+}
+
+/**
+ * @param {Tree} tree
+ * @param {(text: string) => boolean} isMatch
+ */
+function nodesNamed(tree, isMatch) {
+  const names = new Set([...tree.distinctNames.values()].filter((name) => isMatch(name.text)));
+  return new Uint8Array(tree.count).map((_, node) => Number(names.has(tree.name[node])));
+}
+
+/**
+ * Between slashes, a query is a regular expression. Else it matches a name, or its parts between slashes match the end
+ * of a path.
+ * @param {Tree} tree
+ * @param {string} query
+ * @throws {SyntaxError}
+ */
+function matchingNodes(tree, query) {
   if (/^\/.+\/$/.test(query)) {
-    try {
-      const pattern = new RegExp(query.slice(1, -1));
-      return (text) => pattern.test(text);
-    } catch {
-      // It may be half typed.
-    }
+    const pattern = new RegExp(query.slice(1, -1), "i");
+    return nodesNamed(tree, (text) => pattern.test(text));
   }
-  const wanted = query.toLowerCase();
-  return (text) => text.toLowerCase().includes(wanted);
+  const byName = nodesNamed(tree, textMatcher(query));
+  const parts = query.includes("/") ? query.split("/").filter(Boolean) : [];
+  if (!parts.length) return byName;
+  return parts
+    .map((part) => nodesNamed(tree, textMatcher(part)))
+    .reduce((above, own) => own.map((isMatch, node) => isMatch & (node && above[tree.parent[node]])))
+    .map((isMatch, node) => isMatch | byName[node]);
 }
 
 /**
@@ -34,16 +60,23 @@ function matcher(query) {
  */
 export function findMatches(tree, query) {
   if (!query.trim()) return null;
-  const isMatch = matcher(query.trim());
-  const names = new Set([...tree.distinctNames.values()].filter((name) => isMatch(name.text)));
-  const nodes = tree.nodesWhere((node) => names.has(tree.name[node]));
+  let isMatch = new Uint8Array(tree.count);
+  let fault = "";
+  try {
+    isMatch = matchingNodes(tree, query.trim());
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    fault = `${query.trim()} is no regular expression: ${error.message.split(": ").pop()?.toLowerCase()}`;
+  }
+  const nodes = tree.nodesWhere((node) => isMatch[node]);
+  const names = new Set(nodes.map((node) => tree.name[node]));
   const isAbove = new Uint8Array(tree.count);
   const isWithin = new Uint8Array(tree.count);
   for (const node of nodes) {
     if (!isWithin[node]) isWithin.fill(1, node, node + tree.size[node]);
     for (let above = tree.parent[node]; above >= 0 && !isAbove[above]; above = tree.parent[above]) isAbove[above] = 1;
   }
-  return { names, nodes, isAbove, isWithin };
+  return { fault, names, nodes, isMatch, isAbove, isWithin };
 }
 
 /**

@@ -1,6 +1,6 @@
 // What the reader has chosen. Views change it only through the store, and follow it when they are updated.
 import { ALL_RANKS } from "./scope.js";
-/** @import { Tree } from "./tree.js" */
+/** @import { Report } from "../views/report.js" */
 
 /**
  * An empty string stands for the page's default.
@@ -15,18 +15,24 @@ import { ALL_RANKS } from "./scope.js";
  * @property {string} tab
  * @property {string} threshold
  * @property {string} columns
+ * @property {Record<string, Sort>} sorts by the label of a table
+ * @property {number} reveals counts the times that the reader asked to be shown the selected path
+ * @property {boolean} isPathUnknown whether the link that was followed names a path that the file lacks
  * @property {boolean} isDark
  */
 
+/** @typedef {{title: string, isReversed: boolean}} Sort by the title of a column */
 /** @typedef {{from: number, to: number}} Span fractions of the root's width */
 
 export class Store {
   /** @type {((state: State) => void)[]} */
   #listeners = [];
+  #report;
 
-  /** @param {Tree} tree */
-  constructor(tree) {
-    this.tree = tree;
+  /** @param {Pick<Report, "tree" | "measure" | "matches">} report */
+  constructor(report) {
+    this.#report = report;
+    this.tree = report.tree;
     /** @type {State} */
     this.state = {
       path: 0,
@@ -39,6 +45,9 @@ export class Store {
       tab: "",
       threshold: "",
       columns: "",
+      sorts: {},
+      reveals: 0,
+      isPathUnknown: false,
       isDark: false
     };
   }
@@ -50,7 +59,7 @@ export class Store {
 
   /** @param {Partial<State>} change */
   set(change) {
-    this.state = { ...this.state, ...change };
+    this.state = { ...this.state, ...("path" in change && { isPathUnknown: false }), ...change };
     for (const listener of this.#listeners) listener(this.state);
   }
 
@@ -64,6 +73,35 @@ export class Store {
       while (!this.tree.holds(zoom, path)) zoom = this.tree.parent[zoom];
     }
     this.set({ path, zoom });
+  }
+
+  /**
+   * Selects a node, and undoes each choice that would hide its row or its frame.
+   * @param {number} path
+   */
+  reveal(path) {
+    const { state } = this;
+    let { zoom } = state;
+    while (!this.tree.holds(zoom, path)) zoom = this.tree.parent[zoom];
+    const hasFrame = this.#report.measure(state).extent[path] > 0;
+    const isDimmed = this.#report.matches(state)?.isMatch[path] === 0;
+    this.set({
+      path,
+      zoom,
+      span: null,
+      tab: "",
+      reveals: state.reveals + 1,
+      ...(!hasFrame && { width: "", rank: ALL_RANKS }),
+      ...(isDimmed && { search: "" })
+    });
+  }
+
+  /**
+   * @param {string} label of a table
+   * @param {Sort} sort
+   */
+  sortBy(label, sort) {
+    this.set({ sorts: { ...this.state.sorts, [label]: sort } });
   }
 
   /** @param {number} node */

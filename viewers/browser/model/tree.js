@@ -1,29 +1,47 @@
-import { attribute, childNamed, childrenNamed, clipped, textAttribute } from "./attributes.js";
+import { attribute, childNamed, childrenNamed, textAttribute } from "./attributes.js";
 import { cached } from "./memo.js";
+import { shortName } from "./short_name.js";
 
-/**
- * What the nodes of one kind and name share. Two names are the same if they are the same object.
- * @typedef {object} Name
- * @property {string} kind "event", "stage" or "other"
- * @property {string} text
- * @property {string} label the text, cut to a length that can be shown
- * @property {string} category
- * @property {boolean} isMpi
- */
+const LABEL_LENGTH = 60;
+/** A name is held against so many on each side of it in sorted order. */
+const RIVALS = 8;
 
-/**
- * @param {Element} element a node, or a step of a route
- * @returns {Name}
- */
-export function readName(element) {
-  const kind = attribute(element, "kind") || "event";
-  const text = kind === "other" ? "(other)" : textAttribute(element, "name");
-  const category = textAttribute(element, "category");
-  return { kind, text, label: clipped(text), category, isMpi: category === "mpi" || category === "wait" };
+/** What the nodes of one kind and name share. Two names are the same if they are the same object. */
+export class Name {
+  #tree;
+  #label = "";
+
+  /**
+   * @param {Tree} tree
+   * @param {Element} element a node, or a step of a route
+   */
+  constructor(tree, element) {
+    this.#tree = tree;
+    /** "event", "stage" or "other" */
+    this.kind = attribute(element, "kind") || "event";
+    this.text = this.kind === "other" ? "(other)" : textAttribute(element, "name");
+    this.category = textAttribute(element, "category");
+    this.isMpi = this.category === "mpi" || this.category === "wait";
+  }
+
+  /** The text, short enough for a sentence. */
+  get label() {
+    return (this.#label ||= shortName(this, LABEL_LENGTH));
+  }
+
+  /** The texts that are most like this one. */
+  get rivals() {
+    return this.#tree.textsBeside(this.text);
+  }
 }
 
 /** The shape of a profile or a comparison. A node is its position in depth-first order, and 0 is the root. */
 export class Tree {
+  /** @type {Map<string, number> | undefined} */
+  #places;
+  /** @type {string[]} */
+  #sortedTexts = [];
+
   /** @param {Element} root the document's element */
   constructor(root) {
     /** @type {Element[]} */
@@ -46,10 +64,25 @@ export class Tree {
       this.depth[node] = depth;
       this.parent[node] = depth ? latestAtDepth[depth - 1] : -1;
       latestAtDepth[depth] = node;
-      const key = `${attribute(element, "kind")} ${attribute(element, "name-hex")} ${attribute(element, "name")}`;
-      this.name.push(cached(this.distinctNames, key, () => readName(element)));
+      this.name.push(this.nameOf(element));
     }
     for (let node = this.count - 1; node > 0; node--) this.size[this.parent[node]] += this.size[node];
+  }
+
+  /** @param {Element} element a node, or a step of a route */
+  nameOf(element) {
+    const key = `${attribute(element, "kind")} ${attribute(element, "name-hex")} ${attribute(element, "name")}`;
+    return cached(this.distinctNames, key, () => new Name(this, element));
+  }
+
+  /** @param {string} text one of the names' */
+  textsBeside(text) {
+    if (!this.#places) {
+      this.#sortedTexts = [...new Set(Array.from(this.distinctNames.values(), (name) => name.text))].sort();
+      this.#places = new Map(this.#sortedTexts.map((each, place) => [each, place]));
+    }
+    const place = this.#places.get(text) ?? 0;
+    return this.#sortedTexts.slice(Math.max(0, place - RIVALS), place + RIVALS + 1).filter((each) => each !== text);
   }
 
   /** @param {(node: number) => unknown} isWanted */
@@ -93,14 +126,11 @@ export class Tree {
   }
 
   /**
-   * The node with this hash, or else the root.
+   * The node with this hash, or -1.
    * @param {string} hash
    */
   find(hash) {
-    return Math.max(
-      0,
-      this.elements.findIndex((element) => attribute(element, "hash") === hash)
-    );
+    return this.elements.findIndex((element) => attribute(element, "hash") === hash);
   }
 
   /**

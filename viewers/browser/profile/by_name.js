@@ -1,10 +1,11 @@
 // The flat table, and the callers and callees of the selected path's name.
 import { groupNodes } from "../model/groups.js";
 import { memo } from "../model/memo.js";
+import { formatDuration } from "../model/units.js";
 import { listView } from "../views/list.js";
-import { el, fill } from "../widgets/dom.js";
+import { el } from "../widgets/dom.js";
 import { numberColumn } from "../widgets/grid.js";
-import { nameLabel, shareBar } from "../widgets/parts.js";
+import { nameCell, shareBar } from "../widgets/parts.js";
 /** @import { Group } from "../model/groups.js" */
 /** @import { Reading } from "../model/reading.js" */
 /** @import { Matches } from "../model/search.js" */
@@ -27,16 +28,16 @@ function groupListing(reading, title, groupOf) {
       name,
       (group) => group[field],
       (value) => measure.format(value),
-      96
+      84
     ),
     {
-      ...numberColumn(`${name} share`, (/** @type {Group} */ group) => measure.share(group[field]), shareBar, 96),
+      ...numberColumn(`${name} share`, (/** @type {Group} */ group) => measure.share(group[field]), shareBar, 78),
       label: "Share"
     }
   ];
   /** @type {Column<Group>[]} */
   const columns = [
-    { title, width: 220, grow: 1, cell: (group) => nameLabel(group.name), key: (group) => group.name.text },
+    { title, width: 220, grow: 1, cell: (group, room) => nameCell(group.name, room), key: (group) => group.name.text },
     ...withShare("Self", "self"),
     ...withShare("Inclusive", "inclusive")
   ];
@@ -48,15 +49,10 @@ function groupListing(reading, title, groupOf) {
         key: (group) => group.calls,
         cell: (group) => reading.formatCalls(group.calls, group.isEstimate)
       },
-      numberColumn(
-        "Per call",
-        (group) => group.inclusive / (group.calls || NaN),
-        (value) => reading.formatOne(value),
-        96
-      )
+      numberColumn("Per call", (group) => group.inCallsNs / (group.calls || NaN), formatDuration)
     );
   }
-  columns.push(numberColumn("Paths", (group) => group.paths, String));
+  columns.push(numberColumn("Paths", (group) => group.paths, String, 60));
   return { columns, rows: groupNodes(profile, scope, measure, groupOf) };
 }
 
@@ -88,20 +84,41 @@ export function flatView(report, store) {
  */
 export function callersView(report, store) {
   const { name, parent } = report.tree;
-  /** @type {(title: string, near: (node: number) => number, far: (node: number) => number) => View} */
+  /**
+   * @param {string} title
+   * @param {(node: number) => number} near the end of a call that has the selected name
+   * @param {(node: number) => number} far the end that is listed
+   */
   const edges = (title, near, far) => {
-    const listing = memo((/** @type {Reading} */ reading, /** @type {Name} */ selected) =>
-      groupListing(reading, title, (node) => (node && name[near(node)] === selected ? name[far(node)] : undefined))
+    const listing = memo(
+      (/** @type {Reading} */ reading, /** @type {Name} */ selected, /** @type {Matches | null} */ matches) =>
+        groupListing(reading, title, (node) => {
+          const isEdge = node > 0 && name[near(node)] === selected;
+          return isEdge && (!matches || matches.names.has(name[far(node)])) ? name[far(node)] : undefined;
+        })
     );
     return listView(store, {
       label: title,
       sortedBy: "Inclusive",
-      listing: (state) => listing(report.reading(state), name[state.path]),
+      listing: (state) => listing(report.reading(state), name[state.path], report.matches(state)),
       isSelected: () => false,
       open: (group) => store.select(far(group.heaviest))
     });
   };
+  const totalListing = memo((/** @type {Reading} */ reading, /** @type {Name} */ selected) =>
+    groupListing(reading, "On all paths", (node) => (name[node] === selected ? selected : undefined))
+  );
+  const total = listView(store, {
+    label: "Total",
+    sortedBy: "",
+    listing: (state) => totalListing(report.reading(state), name[state.path]),
+    isSelected: () => false,
+    open: () => store.set({ tab: "flat" })
+  });
+  total.element.classList.add("one-row");
+  total.element.tabIndex = -1;
   const lists = [
+    total,
     edges(
       "Called by",
       (node) => node,
@@ -113,21 +130,14 @@ export function callersView(report, store) {
       (node) => node
     )
   ];
-  const subject = el("span", "muted");
   return {
     element: el(
       "div",
       "stack",
       lists.map((list) => list.element)
     ),
-    controls: subject,
+    controls: el("span", "muted", "Double click or Enter follows a call."),
     update(state) {
-      fill(
-        subject,
-        "Calls into and out of ",
-        el("b", "", name[state.path].label),
-        ", on all paths. Double click to follow one."
-      );
       for (const list of lists) list.update(state);
     }
   };

@@ -39,11 +39,9 @@ function colourByImbalance(profile, reading) {
     id: "imbalance",
     label: "Imbalance",
     shade(palette, state, node) {
-      const { quantity, isTime } = reading(state);
       const name = profile.tree.name[node];
-      if (isTime && name.isMpi) return palette.ofName(name);
-      const isWork = quantity === "time" && profile.hasMpi && !profile.lacks(node, "mpi");
-      const { max, mean } = profile.spread(isWork ? "outside-mpi" : quantity, node);
+      if (reading(state).isTime && name.isMpi) return palette.ofName(name);
+      const { max, mean } = reading(state).work(node);
       return palette.warm(max / mean - 1);
     },
     legend: (palette) => ({

@@ -8,10 +8,6 @@ import { shareBar, tag } from "../widgets/parts.js";
 /** @import { Reading } from "../model/reading.js" */
 /** @import { NodeColumn } from "../views/tree_table.js" */
 
-/** As in the command's tree, a rank stands out when it is this far above the mean, by this much of the whole. */
-const UNEVEN = 1.2;
-const NOTABLE = 0.01;
-
 /**
  * @param {Profile} profile
  * @param {number} node
@@ -28,7 +24,7 @@ export function nodeTags(profile, node) {
  * @param {Reading} reading
  * @returns {NodeColumn[]}
  */
-function measureColumns({ measure }) {
+function measureColumns({ measure, whole }) {
   /** @param {number} node */
   const inclusive = (node) => measure.inclusive[node];
   /** @param {number[]} nodes */
@@ -37,9 +33,14 @@ function measureColumns({ measure }) {
   const format = (value) => measure.format(value);
   const width = measure.unit === "ns" ? 82 : 100;
   return [
-    { ...numberColumn("Inclusive", inclusive, format, width), sum: (nodes) => format(total(nodes)) },
+    {
+      ...numberColumn("Inclusive", inclusive, format, width),
+      subject: measure.label,
+      sum: (nodes) => format(total(nodes))
+    },
     {
       ...numberColumn("Share", (node) => measure.share(inclusive(node)), shareBar, 78),
+      tip: `Of ${whole}`,
       sum: (nodes) => shareBar(measure.share(total(nodes)))
     },
     { ...numberColumn("Self", measure.self, format, width), tip: "Without the paths below" }
@@ -51,22 +52,22 @@ function measureColumns({ measure }) {
  * @returns {NodeColumn[]}
  */
 function spreadColumns(reading) {
-  const whole = reading.spread(0).mean;
+  const { knowsWork, isTime } = reading;
   /** @param {number} node */
-  const unevenClass = (node) => {
-    const { mean, max } = reading.spread(node);
-    return max > UNEVEN * mean && max - mean > NOTABLE * whole ? "uneven" : "";
-  };
+  const work = (node) => reading.work(node);
+  /** @param {number} node */
+  const unevenClass = (node) => (reading.isUneven(work(node)) ? "uneven" : "");
   /** @param {number} node */
   const bar = (node) => {
-    const { min, minRank, mean, max, maxRank } = reading.spread(node);
-    const [least, middle, most] = [min, mean, max].map((value) => reading.formatOne(value));
+    const { min, minRank, mean, max, maxRank } = work(node);
+    /** @type {(value: number, rank: number) => string} */
+    const onRank = (value, rank) => reading.formatOne(value) + (rank >= 0 ? ` on rank ${rank}` : "");
     return (
       max > 0 &&
       el("span", {
         class: `spread ${unevenClass(node)}`,
         style: `--min:${cssPercent(min / max)};--mean:${cssPercent(mean / max)}`,
-        "data-tip": `${least} on rank ${minRank}, mean ${middle}, ${most} on rank ${maxRank}`
+        "data-tip": `${onRank(min, minRank)}, mean ${reading.formatOne(mean)}, ${onRank(max, maxRank)}`
       })
     );
   };
@@ -74,19 +75,23 @@ function spreadColumns(reading) {
   const marked = (title, field, format, width) => ({
     title,
     width,
-    key: (node) => reading.spread(node)[field],
-    cell: (node) => reading.spread(node).max > 0 && el("span", unevenClass(node), format(reading.spread(node)[field]))
+    key: (node) => (work(node).max > 0 ? work(node)[field] : NaN),
+    cell: (node) => work(node).max > 0 && el("span", unevenClass(node), format(work(node)[field]))
   });
+  /** @param {number} value */
+  const format = (value) => reading.formatOne(value);
+  const subject = knowsWork ? "The time outside MPI over" : "Over";
+  const culprit = knowsWork ? "works longest" : `has the maximum${isTime ? ", which may be waiting" : ""}`;
   return [
     {
-      title: "Min · mean · max",
-      width: 122,
-      tip: "Over all ranks, on a scale from zero to the maximum. Sorts by the maximum less the mean.",
+      title: knowsWork ? "Work by rank" : "Min · mean · max",
+      width: knowsWork ? 96 : 122,
+      tip: `${subject} all ranks: minimum, mean and maximum, on a scale from zero. Sorts by the maximum less the mean.`,
       cell: bar,
-      key: (node) => reading.spread(node).max - reading.spread(node).mean
+      key: (node) => work(node).max - work(node).mean
     },
-    marked("Max", "max", (value) => reading.formatOne(value), reading.isTime ? 72 : 100),
-    { ...marked(reading.isTime ? "Slowest" : "Rank", "maxRank", String, 64), tip: "The rank that has the maximum" }
+    marked(knowsWork ? "Max work" : "Max", "max", format, isTime ? 74 : 100),
+    { ...marked(isTime ? "Slowest" : "Rank", "maxRank", String, 60), tip: `The rank that ${culprit}` }
   ];
 }
 
@@ -123,6 +128,7 @@ function metricColumns({ scope }, { index, path, description, unit, isGauge }) {
 export function treeColumns(reading, metrics) {
   const { profile, scope } = reading;
   const columns = measureColumns(reading);
+  if (profile.hasSpread && (reading.isTime || profile.holds("spread"))) columns.push(...spreadColumns(reading));
   if (reading.quantity !== "time") {
     columns.push(numberColumn("Time", (node) => scope.total("time", node) / scope.rankCount, formatDuration));
   }
@@ -133,15 +139,19 @@ export function treeColumns(reading, metrics) {
     );
   }
   if (profile.hasMpi) {
-    columns.push(
-      numberColumn(
+    columns.push({
+      ...numberColumn(
         "In MPI",
         (node) => reading.mpiShare(node),
         (share) => share > 0 && formatPercent(share),
         64
-      )
-    );
+      ),
+      tip: "The part of this path's own time"
+    });
   }
-  if (profile.hasSpread && (reading.isTime || profile.holds("spread"))) columns.push(...spreadColumns(reading));
+  if (profile.hasSpread && reading.knowsWork) {
+    const max = numberColumn("Max", (/** @type {number} */ node) => reading.spread(node).max, formatDuration, 72);
+    columns.push({ ...max, tip: "The longest of any rank, with its time in MPI" });
+  }
   return [...columns, ...metrics.flatMap((metric) => metricColumns(reading, metric))];
 }

@@ -1,9 +1,19 @@
 // What is said of one path: briefly in a tooltip, and in full beside the tables.
 import { readLoop } from "../model/loop.js";
-import { readRows } from "../model/rows.js";
+import { FIELD } from "../model/profile.js";
+import { readRows, rowValue } from "../model/rows.js";
 import { ALL_RANKS, rateOf } from "../model/scope.js";
-import { formatAmount, formatCount, formatDuration, formatExact, formatPercent, formatRate } from "../model/units.js";
+import {
+  counted,
+  formatAmount,
+  formatCount,
+  formatDuration,
+  formatExact,
+  formatPercent,
+  formatRate
+} from "../model/units.js";
 import { titled } from "../views/details.js";
+import { el } from "../widgets/dom.js";
 import { figureList, plainTable } from "../widgets/parts.js";
 import { loopDetails } from "./loops.js";
 import { rankBars } from "./rank_bars.js";
@@ -27,11 +37,15 @@ export function briefFigures(reading, node) {
   });
   const perCall = formatDuration(reading.perCallNs(node));
   const hasSpread = profile.hasSpread && max > 0;
+  const work = reading.work(node);
+  const showsWork = hasSpread && reading.knowsWork && work.max > 0 && work.mean !== reading.spread(node).mean;
   return [
     withShare(measure.label, measure.inclusive[node]),
     withShare("Self", measure.self(node)),
     { label: "Calls", value: reading.callsText(node), note: perCall && `${perCall} each` },
     profile.hasMpi && { label: "In MPI", value: formatPercent(reading.mpiShare(node)) },
+    showsWork && { label: "Mean work", value: reading.formatOne(work.mean), note: "outside MPI" },
+    showsWork && { label: "Max work", value: reading.formatOne(work.max), note: profile.describeRank(work.maxRank) },
     hasSpread && { label: "Maximum", value: reading.formatOne(max), note: profile.describeRank(maxRank) },
     hasSpread && { label: "Minimum", value: reading.formatOne(min), note: profile.describeRank(minRank) }
   ];
@@ -67,19 +81,22 @@ function overAllRanks(reading, node) {
 }
 
 /**
- * The threads of the chosen rank, or else of the slowest that was kept.
+ * The threads of the chosen rank, or else of the kept rank that has the longest.
  * @param {Reading} reading
  * @param {number} node
  */
-function threadsTable({ profile, scope }, node) {
+function threadsOfOneRank({ profile, scope }, node) {
   const rows = readRows(profile, node, scope.rank === ALL_RANKS ? undefined : scope.rank);
-  if (!rows.some((row) => row.thread)) return false;
-  const { rank } = rows.reduce((slowest, row) => (row.time > slowest.time ? row : slowest));
-  const title = `Threads of rank ${rank}`;
-  return titled(
-    title,
+  if (!rows.some((row) => row.thread)) return [];
+  const { rank } = rows.reduce((longest, row) =>
+    rowValue(row, "per-thread") > rowValue(longest, "per-thread") ? row : longest
+  );
+  const among = profile.kept.count < profile.ranks.count ? " of the ranks that were kept" : "";
+  const reason = scope.rank === ALL_RANKS ? `which has the longest thread${among}` : "which is chosen";
+  return [
+    profile.ranks.count > 1 && el("p", "muted", `On rank ${rank}, ${reason}:`),
     plainTable(
-      title,
+      `Threads of rank ${rank}`,
       ["Thread", "Time", "Self", "Calls"],
       rows
         .filter((row) => row.rank === rank)
@@ -90,6 +107,34 @@ function threadsTable({ profile, scope }, node) {
           formatCount(row.calls)
         ])
     )
+  ];
+}
+
+/**
+ * The statistic over the threads of all ranks that called a path, and then those of one rank.
+ * @param {Reading} reading
+ * @param {number} node
+ */
+function threadDetails(reading, node) {
+  const { profile } = reading;
+  if (profile.sum("thread-time", node) === profile.sum("time", node) || profile.lacks(node, "threads")) return false;
+  const count = profile.threadCount(node);
+  /** @type {(label: string, value: number, rank: number) => Figure} */
+  const extreme = (label, value, rank) => ({
+    label,
+    value: formatDuration(profile.field("per-thread", node, value)),
+    note: profile.ranks.count > 1 ? profile.describeRank(profile.field("per-thread", node, rank)) : ""
+  });
+  const mean = formatDuration(profile.sum("per-thread", node) / count);
+  return titled(
+    "Threads",
+    count > 0 &&
+      figureList([
+        { label: "Mean", value: mean, note: `of ${counted(count, "calling thread")}` },
+        extreme("Longest", FIELD.max, FIELD.maxRank),
+        extreme("Shortest", FIELD.min, FIELD.minRank)
+      ]),
+    threadsOfOneRank(reading, node)
   );
 }
 
@@ -126,7 +171,7 @@ export function pathDetails(reading, store, node) {
   return [
     profile.ranks.count > 1 && profile.kept.count > 0 && rankBars(reading, store, node),
     figureList(briefFigures(reading, node)),
-    profile.hasThreads && threadsTable(reading, node),
+    profile.hasThreads && threadDetails(reading, node),
     metricFigures(reading, node),
     loop && loopDetails(loop),
     overAllRanks(reading, node)

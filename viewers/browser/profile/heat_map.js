@@ -30,7 +30,7 @@ function heatColumn(whole, palette, chosenRank) {
   const { profile, measure } = whole;
   const columns = rankColumns(profile);
   const hasFigures = columns.length <= MOST_WITH_FIGURES;
-  const leastScale = (FULL_COLOUR_SHARE * measure.extent[0]) / profile.ranks.count;
+  const leastScale = (FULL_COLOUR_SHARE * measure.whole) / profile.ranks.count;
   /** @param {number} node */
   const cell = (node) => {
     const values = whole.selfByRank(node);
@@ -56,11 +56,35 @@ function heatColumn(whole, palette, chosenRank) {
   };
   return {
     title: "Ranks",
-    width: hasFigures ? 64 * columns.length : 400,
+    width: hasFigures ? 64 * columns.length : 300,
     grow: 2,
     heading: rankAxis(columns, 16),
     cell
   };
+}
+
+/**
+ * The largest of all ranks, which the cells lack if it was not kept.
+ * @param {Reading} whole of all ranks
+ * @returns {Column<number>[]}
+ */
+function extremeColumns(whole) {
+  const { profile, tree, measure } = whole;
+  /** @type {(title: string, field: "max" | "maxRank", format: (n: number) => string, width: number) => Column<number>} */
+  const column = (title, field, format, width) => ({
+    title,
+    width,
+    tip: "Of all ranks, kept or not",
+    key: (node) => whole.largestSelf(node)[field],
+    cell(node) {
+      const largest = whole.largestSelf(node);
+      const isWaiting = whole.isTime && tree.name[node].isMpi;
+      const isUneven =
+        !isWaiting && whole.isUneven({ mean: measure.self(node) / profile.ranks.count, max: largest.max });
+      return largest.max > 0 && el("span", isUneven ? "uneven" : "", format(largest[field]));
+    }
+  });
+  return [column("Max self", "max", (value) => whole.formatOne(value), 84), column("On rank", "maxRank", String, 68)];
 }
 
 /**
@@ -85,7 +109,8 @@ export function heatMapView(report, store) {
     /** @type {Column<number>[]} */
     const columns = [
       pathColumn(tree),
-      numberColumn("Mean self", (node) => whole.measure.self(node) / profile.ranks.count, format, 96),
+      numberColumn("Mean self", (node) => whole.measure.self(node) / profile.ranks.count, format, 84),
+      ...extremeColumns(whole),
       heatColumn(whole, palette, reading.scope.rank)
     ];
     return { columns, rows: listedNodes(tree, matches, whole.measure.self) };

@@ -1,9 +1,9 @@
 // Loops: their passes, and the routes that passes take.
 import { readLoop } from "../model/loop.js";
 import { memo } from "../model/memo.js";
-import { formatCount, formatDuration, formatExact, formatPercent } from "../model/units.js";
+import { formatCount, formatDuration, formatExact } from "../model/units.js";
 import { titled } from "../views/details.js";
-import { listedNodes, pathColumn, pathListView } from "../views/list.js";
+import { listView, listedNodes, pathColumn } from "../views/list.js";
 import { el } from "../widgets/dom.js";
 import { numberColumn } from "../widgets/grid.js";
 import { figureList, shareBar } from "../widgets/parts.js";
@@ -14,6 +14,10 @@ import { figureList, shareBar } from "../widgets/parts.js";
 /** @import { ProfileReport } from "./report.js" */
 
 /** @typedef {NonNullable<ReturnType<typeof readLoop>>} Loop */
+/**
+ * A loop, or one of its routes. Those sort by their loop's figures, and so stay under it.
+ * @typedef {{node: number, route?: {share: number, text: string}}} LoopRow
+ */
 
 /**
  * Commonest first.
@@ -58,38 +62,37 @@ export function loopsView(report, store) {
   const loops = tree.elements.map((_, node) => readLoop(profile, node));
   /** @param {number} node */
   const loopOf = (node) => /** @type {Loop} */ (loops[node]);
-  /** @type {(title: string, field: Exclude<keyof Loop, "routes">, format: (n: number) => string) => Column<number>} */
-  const column = (title, field, format) => numberColumn(title, (node) => Number(loopOf(node)[field]), format);
-  /** @param {number} node */
-  const routes = (node) =>
-    routeShares(loopOf(node))
-      .map(({ share, text }) => `${formatPercent(share)} ${text}`)
-      .join(", ");
-  /** @type {Column<number>[]} */
+  /** @type {(title: string, field: Exclude<keyof Loop, "routes">, format: (n: number) => string) => Column<LoopRow>} */
+  const column = (title, field, format) => numberColumn(title, ({ node }) => Number(loopOf(node)[field]), format, 70);
+  const path = pathColumn(tree);
+  /** @type {Column<LoopRow>[]} */
   const columns = [
-    pathColumn(tree),
+    { ...path, cell: ({ node }, room) => path.cell(node, room), key: ({ node }) => tree.name[node].text },
     column("Passes", "passes", formatCount),
     column("In a call", "perCall", formatCount),
     column("At most", "mostPerCall", formatCount),
     column("Each", "meanNs", formatDuration),
     column("Shortest", "minNs", formatDuration),
-    column("Longest", "maxNs", formatDuration),
-    {
-      title: "Routes",
-      width: 240,
-      grow: 2,
-      tip: "The events that ran in a pass",
-      cell: (node) => el("span", "name", routes(node))
-    }
+    column("Longest", "maxNs", formatDuration)
   ];
   const listing = memo((/** @type {Matches | null} */ matches) => ({
     columns,
-    rows: listedNodes(tree, matches, loopOf)
+    rows: listedNodes(tree, matches, loopOf).flatMap(
+      (node) => /** @type {LoopRow[]} */ ([{ node }, ...routeShares(loopOf(node)).map((route) => ({ node, route }))])
+    )
   }));
-  const list = pathListView(store, {
+  const list = listView(store, {
     label: "Loops",
     sortedBy: "",
-    listing: (state) => listing(report.matches(state))
+    listing: (state) => listing(report.matches(state)),
+    isSelected: ({ node }, selected) => node === selected,
+    select: ({ node }) => store.select(node),
+    open: ({ node }) => store.zoomTo(node),
+    across: ({ route }) =>
+      route && [shareBar(route.share), el("span", { class: "cut", "data-tip": route.text }, route.text)]
   });
-  return { ...list, controls: el("span", "muted", "Passes of all ranks and threads.") };
+  return {
+    ...list,
+    controls: el("span", "muted", "Passes of all ranks and threads, and the events that ran in them.")
+  };
 }

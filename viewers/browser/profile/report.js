@@ -101,9 +101,9 @@ export function profileReport(root) {
     measure: (state) => reading(state).measure,
     matches: (state) => matchesFor(tree, state.search),
     matched(state, matches) {
-      const { measure } = reading(state);
+      const { measure, whole } = reading(state);
       const value = matchedValue(tree, matches, measure);
-      return `${measure.format(value)}, ${formatPercent(measure.share(value) || 0)}`;
+      return `${measure.format(value)}, ${formatPercent(measure.share(value) || 0)} of ${whole}`;
     },
     meaning: (state) => describeReading(reading(state)),
     caption(state, node) {

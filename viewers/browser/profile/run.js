@@ -26,8 +26,8 @@ function startedAt({ started }) {
  * A profile need not cover the whole job, and then says which ranks it does.
  * @param {Profile} profile
  */
-function coverage({ ranks, hosts }) {
-  const isFromZero = ranks.runs.at(-1)?.last === ranks.count - 1;
+function coverage({ ranks, hosts, isPart }) {
+  const isFromZero = !isPart && ranks.runs.at(-1)?.last === ranks.count - 1;
   return (
     (isFromZero ? counted(ranks.count, "rank") : ranks.describe()) +
     (hosts.length ? ` on ${counted(hosts.length, "host")}` : "")
@@ -50,10 +50,13 @@ export function runSummary(profile) {
  * @param {Notes} notes
  * @returns {Figure[]}
  */
-export function runHeadlines(profile, { efficiencies }) {
+export function runHeadlines(profile, { efficiencies, mpiShare }) {
   const whole = efficiencies.get(0);
   return [
     { label: profile.holds("extremes") ? "Elapsed" : "Time", value: formatDuration(profile.runNs) },
+    ...(mpiShare >= 0
+      ? [{ label: "In MPI", tip: "The mean time in MPI over the elapsed time", value: formatPercent(mpiShare) }]
+      : []),
     ...(whole ? EFFICIENCIES.map(([key, label, tip]) => ({ label, tip, value: formatPercent(whole[key]) })) : [])
   ];
 }
@@ -96,6 +99,7 @@ export function runView(report, store) {
       },
       { label: "Paths", value: String(profile.tree.count) },
       ...facts("mpi", ({ name }) => ({ label: "MPI", value: name })),
+      ...facts("pair-cost", ({ name }) => ({ label: "A begin and its end", value: formatDuration(Number(name)) })),
       ...facts("source", ({ name }) => ({ label: "Source", value: name })),
       ...facts("metadata", ({ name, value }) => ({ label: name, value: value || "–" })),
       ...facts("host", ({ name }) => ({ label: "Host", value: name || "(others)" }))

@@ -9,6 +9,17 @@ import { chooser, chosen, el, onKeys } from "../widgets/dom.js";
 /** @import { Report } from "./report.js" */
 
 /**
+ * What the search has found, in words.
+ * @param {Report} report
+ * @param {State} state
+ */
+export function searchOutcome(report, state) {
+  const matches = report.matches(state);
+  if (!matches?.nodes.length) return matches ? matches.fault || "No match" : "";
+  return `${counted(matches.nodes.length, "path")}: ${report.matched(state, matches)}`;
+}
+
+/**
  * @param {Report} report
  * @param {Store} store
  */
@@ -28,17 +39,16 @@ function searchBox(report, store) {
   };
   const input = el("input", {
     type: "search",
-    placeholder: "Search names, or /regex/",
+    placeholder: "Search name, a/b, M*, /regex/",
     "aria-label": "Search",
     spellcheck: "false",
     input: () => store.set({ search: input.value }),
     keydown: onKeys({ Enter: goToNext, Escape: leave })
   });
   const status = el("span", { class: "muted", role: "status" });
-  const describe = memo((/** @type {Matches | null} */ matches, /** @type {Measure} */ _measure) => {
-    if (!matches?.nodes.length) return matches ? "No match" : "";
-    return `${counted(matches.nodes.length, "path")}: ${report.matched(store.state, matches)}`;
-  });
+  const describe = memo((/** @type {Matches | null} */ _matches, /** @type {Measure} */ _measure) =>
+    searchOutcome(report, store.state)
+  );
   return {
     input,
     element: el("div", "search", status, input),

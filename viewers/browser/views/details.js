@@ -1,6 +1,6 @@
 // The frame of the panel about the selected path.
 import { el, fill } from "../widgets/dom.js";
-import { nameLabel } from "../widgets/parts.js";
+import { nameLabel, wholeName } from "../widgets/parts.js";
 /** @import { State } from "../model/store.js" */
 /** @import { Tree } from "../model/tree.js" */
 /** @import { Content } from "../widgets/dom.js" */
@@ -21,7 +21,7 @@ export function detailsView(tree, content) {
       if (wanted === shown) return;
       shown = wanted;
       const context = tree.context(state.path);
-      const title = el("h2", "title", nameLabel(tree.name[state.path]));
+      const title = el("h2", "title", nameLabel(tree.name[state.path], wholeName(tree.name[state.path])));
       fill(element, title, context && el("p", "muted", `in ${context}`), ...content(state));
     }
   };

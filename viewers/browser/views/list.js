@@ -3,9 +3,9 @@ import { memo } from "../model/memo.js";
 import { Grid } from "../widgets/grid.js";
 import { pathLabel } from "../widgets/parts.js";
 /** @import { Matches } from "../model/search.js" */
-/** @import { State, Store } from "../model/store.js" */
+/** @import { Sort, State, Store } from "../model/store.js" */
 /** @import { Tree } from "../model/tree.js" */
-/** @import { Column } from "../widgets/grid.js" */
+/** @import { Column, GridOptions } from "../widgets/grid.js" */
 /** @import { View } from "../widgets/tabs.js" */
 
 /**
@@ -23,23 +23,29 @@ import { pathLabel } from "../widgets/parts.js";
  * @param {(row: Row, path: number) => boolean} options.isSelected
  * @param {(row: Row) => void} [options.select]
  * @param {(row: Row) => void} options.open
+ * @param {GridOptions<Row>["across"]} [options.across]
  * @returns {View}
  */
-export function listView(store, { label, sortedBy, listing, isSelected, select, open }) {
-  const grid = new Grid({ label, empty: "None", resort: () => update(store.state), select, open });
-  grid.sort = { title: sortedBy, isReversed: false };
-  const show = memo((/** @type {Listing<Row>} */ { columns, rows }, /** @type {object} */ _sort) =>
-    grid.show(columns, grid.sorted(columns, rows))
-  );
+export function listView(store, { label, sortedBy, listing, isSelected, ...actions }) {
+  const grid = new Grid({ label, empty: "None", resort: (sort) => store.sortBy(label, sort), ...actions });
+  const defaultSort = { title: sortedBy, isReversed: false };
+  const show = memo((/** @type {Listing<Row>} */ { columns, rows }, /** @type {Sort} */ sort) => {
+    grid.sort = sort;
+    grid.show(columns, grid.sorted(columns, rows));
+  });
   let markedPath = -1;
 
   /** @param {State} state */
   function update(state) {
-    show(listing(state), grid.sort);
-    grid.mark(
-      grid.rows.findIndex((row) => isSelected(row, state.path)),
-      state.path !== markedPath && state.path > 0
-    );
+    show(listing(state), state.sorts[label] ?? defaultSort);
+    const isMoved = state.path !== markedPath;
+    const isMarked = grid.cursor >= 0 && (!isMoved || isSelected(grid.rows[grid.cursor], state.path));
+    if (!isMarked) {
+      grid.mark(
+        grid.rows.findIndex((row) => isSelected(row, state.path)),
+        isMoved && state.path > 0
+      );
+    }
     markedPath = state.path;
   }
 
@@ -69,7 +75,7 @@ export function pathColumn(tree) {
     title: "Path",
     width: 220,
     grow: 1,
-    cell: (node) => pathLabel(tree, node),
+    cell: (node, room) => pathLabel(tree, node, room),
     key: (node) => tree.name[node].text
   };
 }

@@ -3,30 +3,30 @@ import { button, el } from "../widgets/dom.js";
 import { pathLink } from "../widgets/parts.js";
 /** @import { Note, Notes } from "../model/notes.js" */
 /** @import { Store } from "../model/store.js" */
-
-const FIRST_SHOWN = 3;
+/** @import { View } from "../widgets/tabs.js" */
 
 /**
- * The words before the first colon are the link, or all of them if there is none.
  * @param {Store} store
  * @param {Note} note
  */
-function sentence(store, { text, node }) {
-  if (node === undefined) return [text];
-  const [opening] = text.split(": ", 1);
-  return [pathLink(store, node, opening), text.slice(opening.length)];
+function sentence(store, note) {
+  return note.map(({ text, node }) => (node === undefined ? text : pathLink(store, node, text)));
 }
 
 /**
  * @param {Store} store
  * @param {string} label
  * @param {Note[]} notes
+ * @param {number} most of them are shown at first
  */
-function noteGroup(store, label, notes) {
-  const shown = notes.length > FIRST_SHOWN + 1 ? FIRST_SHOWN : notes.length; // the button takes a line too
-  const items = notes.map((note, i) => el("li", { hidden: i >= shown }, sentence(store, note)));
+function noteGroup(store, label, notes, most) {
+  const shown = notes.length > most + 1 ? most : notes.length; // the button takes a line too
+  const items = notes.map((note, i) =>
+    el("li", { hidden: i >= shown, tabindex: i === shown && -1 }, sentence(store, note))
+  );
   const more = button(`${notes.length - shown} more`, "", () => {
     for (const item of items) item.hidden = false;
+    items[shown].focus();
     more.remove();
   });
   return (
@@ -43,13 +43,25 @@ function noteGroup(store, label, notes) {
 /**
  * @param {Notes} notes
  * @param {Store} store
+ * @returns {View}
  */
-export function notesList({ positions, warnings, findings }, store) {
-  return el(
-    "div",
-    "notes",
-    noteGroup(store, "Last seen", positions),
-    noteGroup(store, "Warnings", warnings),
-    noteGroup(store, "Findings", findings)
+export function notesView({ positions, warnings, findings }, store) {
+  const unknownPath = el(
+    "p",
+    { class: "warnings notice", role: "alert" },
+    "The link names a path that this file lacks."
   );
+  return {
+    element: el(
+      "div",
+      "notes",
+      noteGroup(store, "Last seen", positions, 7),
+      noteGroup(store, "Warnings", warnings, 4),
+      noteGroup(store, "Findings", findings, 3),
+      unknownPath
+    ),
+    update(state) {
+      unknownPath.hidden = !state.isPathUnknown;
+    }
+  };
 }

@@ -1,5 +1,6 @@
 // Puts the views together, and updates them all whenever the state changes.
 import { followFragment } from "../model/fragment.js";
+import { memo } from "../model/memo.js";
 import { Store } from "../model/store.js";
 import { el, fill, onKeys } from "../widgets/dom.js";
 import { tabsView } from "../widgets/tabs.js";
@@ -7,7 +8,7 @@ import { followPointerWithTooltip, tooltip } from "../widgets/tooltip.js";
 import { controlsView } from "./controls.js";
 import { graphView } from "./graph.js";
 import { pageHeader } from "./header.js";
-import { notesList } from "./notes.js";
+import { notesView } from "./notes.js";
 /** @import { Report } from "./report.js" */
 
 /** @param {Store} store */
@@ -22,11 +23,12 @@ function followTheme(store) {
  * @param {Report} report
  */
 export function showPage(body, report) {
-  const store = new Store(report.tree);
+  const store = new Store(report);
   followFragment(store, (rank) => report.ranks.has(rank));
   followTheme(store);
   followPointerWithTooltip();
 
+  const notes = notesView(report.notes, store);
   const controls = controlsView(report, store);
   const graph = graphView(report, store);
   const tabs = tabsView(store, report.tabs(store));
@@ -35,7 +37,7 @@ export function showPage(body, report) {
   fill(
     body,
     pageHeader(report, store),
-    notesList(report.notes, store),
+    notes.element,
     el("main", "", controls.element, graph.element, el("div", "lower", tabs.element, details.element)),
     tooltip
   );
@@ -45,9 +47,13 @@ export function showPage(body, report) {
     const isTyping = event.target instanceof HTMLInputElement && event.target.type === "search";
     if (!isTyping && !document.querySelector("dialog[open]")) keys(event);
   });
+  const bringIntoWindow = memo((/** @type {number} */ reveals) => {
+    if (reveals) for (const view of [tabs, graph]) view.element.scrollIntoView({ block: "nearest" });
+  });
   store.listen((state) => {
     document.documentElement.classList.toggle("dark", state.isDark);
-    for (const view of [controls, graph, details, tabs]) view.update(state);
+    for (const view of [notes, controls, graph, details, tabs]) view.update(state);
+    bringIntoWindow(state.reveals);
   });
   store.set({});
 }

@@ -3,10 +3,10 @@ import { Outline, hotEnd } from "../model/outline.js";
 import { counted } from "../model/units.js";
 import { button, chooser, clamp, el, onKeys } from "../widgets/dom.js";
 import { Grid } from "../widgets/grid.js";
-import { nameLabel } from "../widgets/parts.js";
+import { nameCell } from "../widgets/parts.js";
 /** @import { Line } from "../model/outline.js" */
 /** @import { Matches } from "../model/search.js" */
-/** @import { State, Store } from "../model/store.js" */
+/** @import { Sort, State, Store } from "../model/store.js" */
 /** @import { Tree } from "../model/tree.js" */
 /** @import { Content } from "../widgets/dom.js" */
 /** @import { Column } from "../widgets/grid.js" */
@@ -14,7 +14,7 @@ import { nameLabel } from "../widgets/parts.js";
 
 /**
  * A column of nodes. `sum` gives its cell in the line for those below the threshold.
- * @typedef {Column<number> & {sum?: (nodes: number[]) => Content}} NodeColumn
+ * @typedef {Column<number> & {sum?: (nodes: number[], room: number) => Content}} NodeColumn
  */
 
 /**
@@ -29,6 +29,10 @@ import { nameLabel } from "../widgets/parts.js";
 
 const THRESHOLDS = [0, 0.01, 0.1, 1, 5];
 const INDENT_PX = 14;
+const TWISTY_PX = 12;
+const DEPTH_TAG_PX = 40;
+/** Indents shrink to leave the deepest name this much. */
+const LEAST_NAME_PX = 110;
 const CHARACTER_PX = 7.5;
 const MOST_INDENTS = 24;
 
@@ -40,10 +44,7 @@ const MOST_INDENTS = 24;
 function nameColumnWidth(tree, lines) {
   const widest = lines.reduce(
     (most, { node }) =>
-      Math.max(
-        most,
-        Math.min(tree.depth[node], MOST_INDENTS) * INDENT_PX + tree.name[node].label.length * CHARACTER_PX
-      ),
+      Math.max(most, Math.min(tree.depth[node], MOST_INDENTS) * INDENT_PX + tree.name[node].text.length * CHARACTER_PX),
     0
   );
   return clamp(widest + 48, 220, 560);
@@ -56,6 +57,9 @@ export class TreeTable {
   #outline;
   #thresholds;
   #chooser;
+  #defaultSort;
+  /** Of the lines that are listed. */
+  #deepest = 0;
   /** @type {Grid<Line>} */
   #grid;
 
@@ -72,7 +76,7 @@ export class TreeTable {
     this.#grid = new Grid({
       label: "Tree",
       empty: "",
-      resort: () => this.#list(),
+      resort: (sort) => store.sortBy("Tree", sort),
       select: ({ node, rest }) => rest || store.select(node),
       open: ({ node, rest }) => (rest ? this.#reveal(rest) : store.zoomTo(node)),
       treeAttributes: ({ node, rest }) => ({
@@ -80,7 +84,7 @@ export class TreeTable {
         "aria-expanded": rest ? undefined : this.#outline.isUnfolded(node)?.toString()
       })
     });
-    this.#grid.sort = { title: options.sortedBy, isReversed: false };
+    this.#defaultSort = { title: options.sortedBy, isReversed: false };
     this.element = this.#grid.element;
     this.element.addEventListener(
       "keydown",
@@ -112,8 +116,9 @@ export class TreeTable {
   /** @param {State} state */
   update(state) {
     this.#chooser.select.value = String(this.#threshold());
+    this.#sortOnChange(state.sorts.Tree ?? this.#defaultSort);
     this.#listOnChange(this.#options.columns(state), this.#report.matches(state), this.#threshold());
-    this.#follow(state.path);
+    this.#follow(state.path, state.reveals);
   }
 
   #threshold() {
@@ -121,6 +126,11 @@ export class TreeTable {
       this.#thresholds.find((percent) => String(percent) === this.#store.state.threshold) ?? this.#options.threshold
     );
   }
+
+  #sortOnChange = memo((/** @type {Sort} */ sort) => {
+    this.#grid.sort = sort;
+    if (this.#grid.rows.length) this.#list();
+  });
 
   #listOnChange = memo(
     (/** @type {object} */ _columns, /** @type {Matches | null} */ matches, /** @type {number} */ _percent) => {
@@ -130,7 +140,7 @@ export class TreeTable {
     }
   );
 
-  #follow = memo((/** @type {number} */ path) => {
+  #follow = memo((/** @type {number} */ path, /** @type {number} */ _reveals) => {
     if (this.#positionOf(path) < 0) this.#reveal([path]);
     this.#grid.mark(this.#positionOf(path));
   });
@@ -151,11 +161,12 @@ export class TreeTable {
       (node) => !(this.#options.weight(state, node) < least),
       (siblings) => this.#grid.sorted(columns, measure.heaviestFirst(siblings))
     );
+    this.#deepest = lines.reduce((most, { node }) => Math.max(most, this.#report.tree.depth[node]), 0);
     columns[0].width = nameColumnWidth(this.#report.tree, lines);
     this.#grid.show(
       columns.map(({ cell, key, sum, ...look }) => ({
         ...look,
-        cell: ({ node, rest }) => (rest ? sum?.(rest) : cell(node)),
+        cell: ({ node, rest }, room) => (rest ? sum?.(rest, room) : cell(node, room)),
         key: key && (({ node }) => key(node))
       })),
       lines
@@ -169,11 +180,11 @@ export class TreeTable {
    */
   #nameColumn(matches) {
     const { tree } = this.#report;
-    /** @type {(node: number, toggle?: () => void) => HTMLElement} */
-    const twisty = (node, toggle) =>
+    /** @type {(indent: number, toggle?: () => void) => HTMLElement} */
+    const twisty = (indent, toggle) =>
       el("span", {
         class: "twisty",
-        style: `margin-left:${Math.min(tree.depth[node], MOST_INDENTS) * INDENT_PX}px`,
+        style: `margin-left:${indent}px`,
         click:
           toggle &&
           ((event) => {
@@ -181,25 +192,33 @@ export class TreeTable {
             toggle();
           })
       });
+    /** @type {(node: number, room: number) => number} */
+    const indentOf = (node, room) => {
+      const levels = clamp(this.#deepest, 1, MOST_INDENTS);
+      return (
+        Math.min(tree.depth[node], MOST_INDENTS) * clamp(Math.floor((room - LEAST_NAME_PX) / levels), 2, INDENT_PX)
+      );
+    };
     return {
       title: "Path",
       width: 0,
       grow: 1,
       key: (node) => tree.name[node].text,
-      cell: (node) => {
-        const [name, ...tags] = nameLabel(tree.name[node], matches?.names.has(tree.name[node]));
+      cell: (node, room) => {
+        const indent = indentOf(node, room);
+        const isDeep = tree.depth[node] > MOST_INDENTS;
+        const left = room - indent - TWISTY_PX - (isDeep ? DEPTH_TAG_PX : 0);
         return [
-          twisty(node, tree.size[node] > 1 ? () => this.#toggle(node) : undefined),
-          tree.depth[node] > MOST_INDENTS && el("span", "tag depth", String(tree.depth[node])),
-          name,
-          el("span", "tags", tags, this.#options.tags(node))
+          twisty(indent, tree.size[node] > 1 ? () => this.#toggle(node) : undefined),
+          isDeep && el("span", "tag depth", String(tree.depth[node])),
+          ...nameCell(tree.name[node], left, { isMatch: !!matches?.isMatch[node], tags: this.#options.tags(node) })
         ];
       },
-      sum: (nodes) =>
+      sum: (nodes, room) =>
         el(
           "span",
           { class: "rest", "data-tip": "Double click to list them" },
-          twisty(nodes[0]),
+          twisty(indentOf(nodes[0], room)),
           el("span", "cut", `${counted(nodes.length, "path")} below the threshold`)
         )
     };

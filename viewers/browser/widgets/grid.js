@@ -1,5 +1,6 @@
-// A sortable table of any length: only the rows in sight exist.
+// A sortable table of any length: only the rows in sight exist. Its first column stays when the others scroll.
 import { clamp, el, fill, onKeys } from "./dom.js";
+/** @import { Sort } from "../model/store.js" */
 /** @import { Content } from "./dom.js" */
 
 /**
@@ -8,7 +9,8 @@ import { clamp, el, fill, onKeys } from "./dom.js";
  * @property {string} title no two columns have the same
  * @property {string} [label] a shorter title to show
  * @property {number} width the least, in pixels
- * @property {(row: Row) => Content | Content[]} cell
+ * @property {string} [subject] what it shows, if that can change while its title stays
+ * @property {(row: Row, room: number) => Content | Content[]} cell the first column's is told its room in pixels
  * @property {(row: Row) => number | string} [key] what it sorts by: numbers start with the largest, text with A
  * @property {number} [grow] its share of the spare width
  * @property {string} [tip]
@@ -20,7 +22,8 @@ import { clamp, el, fill, onKeys } from "./dom.js";
  * @typedef {object} GridOptions
  * @property {string} label
  * @property {string} empty what to say when there are no rows
- * @property {() => void} resort is called when the reader has changed `sort`
+ * @property {(sort: Sort) => void} resort is called when the reader asks for another order
+ * @property {(row: Row) => Content | Content[]} [across] what a row has in place of its cells, if anything
  * @property {(row: Row) => void} [select] on a click, or on moving there by key
  * @property {(row: Row) => void} open on a double click or Enter
  * @property {(row: Row) => Record<string, string | number | undefined>} [treeAttributes] makes it a tree
@@ -28,6 +31,9 @@ import { clamp, el, fill, onKeys } from "./dom.js";
 
 const ROW_PX = 24;
 const SPARE_ROWS = 4;
+/** The first column takes no more than this part of a table that is too wide, unless that leaves it too little. */
+const PINNED = { part: 0.42, leastPx: 220, paddingPx: 26 };
+const alphabet = new Intl.Collator("en", { numeric: true });
 let gridCount = 0;
 
 /**
@@ -36,7 +42,7 @@ let gridCount = 0;
  */
 function compareKeys(a, b) {
   if (typeof a === "number" && typeof b === "number") return b - a;
-  return a < b ? -1 : Number(a > b);
+  return alphabet.compare(String(a), String(b));
 }
 
 /**
@@ -58,12 +64,13 @@ export class Grid {
   rows = [];
   /** The position of the selected row, or -1. */
   cursor = -1;
-  /** By the column's title; with none, rows stay in the order given. */
+  /** @type {Sort} With no title, rows stay in the order given. */
   sort = { title: "", isReversed: false };
   /** @type {Map<number, HTMLElement>} */
   #made = new Map();
   #id = `grid${++gridCount}`;
   #head = el("div", { class: "row head", role: "row" });
+  #pinnedPx = 0;
   #body;
   #options;
 
@@ -95,7 +102,7 @@ export class Grid {
       this.#head,
       this.#body
     );
-    new ResizeObserver(() => this.#makeRowsInSight()).observe(this.element);
+    new ResizeObserver(() => (this.#layOut() ? this.#remakeRows() : this.#makeRowsInSight())).observe(this.element);
   }
 
   /**
@@ -119,23 +126,21 @@ export class Grid {
    * @param {Row[]} rows
    */
   show(columns, rows) {
+    const before = this.columns;
     this.columns = columns;
     this.rows = rows;
     this.cursor = -1;
-    const tracks = columns.map(({ width, grow }) => (grow ? `minmax(${width}px,${grow}fr)` : `${width}px`));
-    this.element.style.setProperty("--tracks", tracks.join(" "));
-    this.element.style.setProperty("--least", `${columns.reduce((sum, { width }) => sum + width, 0)}px`);
+    this.#layOut();
     this.element.setAttribute("aria-rowcount", String(rows.length + 1));
     const focused = [...this.#head.children].findIndex((heading) => heading.contains(document.activeElement));
     fill(
       this.#head,
       columns.map((column) => this.#heading(column))
     );
-    this.#head.children[focused]?.querySelector("button")?.focus();
+    this.#head.children[focused]?.querySelector("button")?.focus({ preventScroll: true });
     this.#body.style.height = `${rows.length * ROW_PX}px`;
-    this.#body.replaceChildren();
-    this.#made.clear();
-    this.#makeRowsInSight();
+    this.#remakeRows();
+    if (before.length) this.#scrollToNew(before);
   }
 
   /**
@@ -162,12 +167,51 @@ export class Grid {
     this.#options.select?.(this.rows[this.cursor]);
   }
 
+  /** Gives the columns their widths, and says whether the first one's has changed. */
+  #layOut() {
+    const available = this.element.clientWidth;
+    if (!available || !this.columns.length) return false;
+    const [first, ...others] = this.columns;
+    const othersPx = others.reduce((sum, { width }) => sum + width, 0);
+    const shares = this.columns.reduce((sum, { grow = 0 }) => sum + grow, 0);
+    const spare = available - first.width - othersPx;
+    const most = Math.max(PINNED.leastPx, PINNED.part * available, available - othersPx);
+    const before = this.#pinnedPx;
+    this.#pinnedPx = Math.floor(
+      spare > 0 ? first.width + (spare * (first.grow ?? 0)) / shares : Math.min(first.width, most)
+    );
+    const tracks = others.map(({ width, grow }) => (grow ? `minmax(${width}px,${grow}fr)` : `${width}px`));
+    this.element.style.setProperty("--tracks", [`${this.#pinnedPx}px`, ...tracks].join(" "));
+    this.element.style.setProperty("--least", `${this.#pinnedPx + othersPx}px`);
+    this.element.style.scrollPaddingLeft = `${this.#pinnedPx}px`;
+    return this.#pinnedPx !== before;
+  }
+
+  /**
+   * Scrolls to the columns that were not there before, and to the first of them if not all fit.
+   * @param {Column<Row>[]} before
+   */
+  #scrollToNew(before) {
+    const { element } = this;
+    for (const [i, { title, subject }] of [...this.columns.entries()].reverse()) {
+      if (before.some((old) => old.title === title && old.subject === subject)) continue;
+      const { offsetLeft, offsetWidth } = /** @type {HTMLElement} */ (this.#head.children[i]);
+      const least = offsetLeft + offsetWidth - element.clientWidth;
+      element.scrollLeft = Math.min(Math.max(element.scrollLeft, least), offsetLeft - this.#pinnedPx);
+    }
+  }
+
+  #remakeRows() {
+    this.#body.replaceChildren();
+    this.#made.clear();
+    this.#makeRowsInSight();
+  }
+
   /** @param {Column<Row>} column */
   #heading({ title, label = title, key, tip, heading, grow }) {
     const isSorted = title === this.sort.title;
     const click = () => {
-      this.sort = { title, isReversed: isSorted && !this.sort.isReversed };
-      this.#options.resort();
+      this.#options.resort({ title, isReversed: isSorted && !this.sort.isReversed });
     };
     const isText = isSorted && this.rows.length > 0 && typeof key?.(this.rows[0]) === "string";
     return el(
@@ -185,6 +229,8 @@ export class Grid {
   /** @param {number} position */
   #makeRow(position) {
     const row = this.rows[position];
+    const across = this.#options.across?.(row);
+    const room = this.#pinnedPx - PINNED.paddingPx;
     return el(
       "div",
       {
@@ -197,7 +243,11 @@ export class Grid {
         ...this.#options.treeAttributes?.(row),
         click: (event) => (event.detail === 2 ? this.#options.open(row) : this.moveTo(position))
       },
-      this.columns.map(({ cell, grow }) => el("div", { class: grow ? "wide" : false, role: "gridcell" }, cell(row)))
+      across
+        ? el("div", { class: "wide across", role: "gridcell" }, across)
+        : this.columns.map(({ cell, grow }) =>
+            el("div", { class: grow ? "wide" : false, role: "gridcell" }, cell(row, room))
+          )
     );
   }
 

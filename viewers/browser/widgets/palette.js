@@ -91,7 +91,7 @@ export const paletteOf = memo((/** @type {boolean} */ isDark) => {
       cached(byName, name, () => {
         if (name.isMpi) return name.category === "wait" ? wait : mpi;
         if (name.kind !== "event") return name.kind === "stage" ? stage : other;
-        return events[hashText(name.label) % events.length];
+        return events[hashText(name.text) % events.length];
       })
   };
 });

@@ -1,6 +1,9 @@
 // Small pieces that several views show.
+import { clipped } from "../model/attributes.js";
+import { memo } from "../model/memo.js";
 import { formatPercent } from "../model/units.js";
 import { cssPercent, el } from "./dom.js";
+import { fittedName, nameFont } from "./fit.js";
 /** @import { Store } from "../model/store.js" */
 /** @import { Name, Tree } from "../model/tree.js" */
 /** @import { Content } from "./dom.js" */
@@ -15,26 +18,61 @@ export function tag(text) {
 }
 
 /**
- * Kinds differ in type and in a tag, so that no event's name can pass for a stage or for a row of our own.
+ * All of a name that anyone would read.
  * @param {Name} name
  */
-export function nameLabel({ kind, label, category, isMpi }, isMatch = false) {
+export function wholeName({ text }) {
+  return clipped(text, 4000);
+}
+
+/**
+ * Kinds differ in type and in a tag, so that no event's name can pass for a stage or for a row of our own.
+ * @param {Name} name
+ * @param {string} text what is shown of it. If that is not all, pointing at it shows the rest
+ */
+export function nameLabel(name, text, isMatch = false) {
+  const { kind, category, isMpi } = name;
   return [
-    el(isMatch ? "mark" : "span", `name ${kind}`, label),
+    el(isMatch ? "mark" : "span", { class: `name ${kind}`, "data-tip": text !== name.text && wholeName(name) }, text),
     kind === "stage" && tag("stage"),
-    isMpi && !label.startsWith("MPI_") && el("span", "tag mpi", category === "mpi" ? "MPI" : category)
+    isMpi && !name.text.startsWith("MPI_") && el("span", "tag mpi", category === "mpi" ? "MPI" : category)
   ];
+}
+
+const pageFont = memo(() => getComputedStyle(document.body).fontFamily);
+
+/**
+ * @param {Name} name
+ * @param {number} room in pixels
+ */
+function fittedLabel(name, room, isMatch = false) {
+  return nameLabel(name, fittedName(name, nameFont(name, 13, pageFont()), room), isMatch);
+}
+
+/**
+ * A name in a table, whose tags get the room that it leaves.
+ * @param {Name} name
+ * @param {number} room in pixels
+ * @param {{isMatch?: boolean, tags?: Content[]}} more
+ */
+export function nameCell(name, room, { isMatch = false, tags = [] } = {}) {
+  const [label, ...own] = fittedLabel(name, room, isMatch);
+  return [label, el("span", "tags", own, tags)];
 }
 
 /**
  * A node's name, and then where it is.
  * @param {Tree} tree
  * @param {number} node
+ * @param {number} room in pixels
  */
-export function pathLabel(tree, node) {
+export function pathLabel(tree, node, room) {
   const context = tree.context(node);
   // Right to left, so that it is the start of a long path that gets cut.
-  return [...nameLabel(tree.name[node]), context && el("span", "context", el("bdi", "", context))];
+  return [
+    ...fittedLabel(tree.name[node], room),
+    context && el("span", { class: "context", "data-tip": context }, el("bdi", "", context))
+  ];
 }
 
 /**
@@ -47,7 +85,7 @@ export function pathLink(store, node, ...content) {
   const click = (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault(); // following the link would drop the other choices
-    store.select(node);
+    store.reveal(node);
   };
   return el("a", { href: `#path=${store.tree.hash(node)}`, click }, ...content);
 }

@@ -39,11 +39,13 @@ export function tabsView(store, tabs) {
       buttons[i].setAttribute("aria-selected", String(each === tab));
       buttons[i].tabIndex = each === tab ? 0 : -1;
     });
+    const hadFocus = panel.contains(document.activeElement);
     // Hidden and not removed, so that each keeps its place when it is scrolled.
     for (const each of views.values()) each.element.hidden = each !== view;
     if (!view.element.parentNode) panel.append(view.element);
     panel.setAttribute("aria-label", tab.label);
     fill(controls, view.controls);
+    if (hadFocus) [view.element, ...view.element.querySelectorAll("div")].find((each) => each.tabIndex === 0)?.focus();
     return view;
   });
 

@@ -1,0 +1,154 @@
+// The page on a small screen, with long names, and with the keyboard alone.
+import assert from "node:assert/strict";
+import { drawn } from "./chromium.js";
+import { assertHolds, pageTest } from "./support.js";
+
+const SIZES = [
+  { width: 1366, height: 650 },
+  { width: 960, height: 650 }
+];
+
+/** Whether both ends of it are in the window, with nothing over them. */
+async function isInSight(locator) {
+  await drawn(locator.page());
+  return locator.evaluate((element) => {
+    const { left, right, top, bottom } = element.getBoundingClientRect();
+    return [document.elementFromPoint(left + 2, top + 2), document.elementFromPoint(right - 2, bottom - 2)].every(
+      (found) => element.contains(found)
+    );
+  });
+}
+
+for (const viewport of SIZES) {
+  const size = `${viewport.width} x ${viewport.height}`;
+
+  pageTest(
+    `at ${size} a new column comes into view, and the paths stay`,
+    "job.xml",
+    async (reader) => {
+      const { page } = reader;
+      const heading = (name) => page.getByRole("columnheader", { name }).last();
+      await reader.click("Metrics");
+      await page.getByRole("checkbox", { name: "sent" }).click();
+      await reader.click("Close");
+      for (const part of [heading("mpi/sent"), heading("Rate"), reader.row("solve").locator(".name")]) {
+        assert.ok(await isInSight(part), await part.textContent());
+      }
+      await reader.choose("Width", "Flops");
+      assert.ok(await isInSight(heading("Inclusive")));
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), viewport.width);
+    },
+    { viewport }
+  );
+
+  pageTest(
+    `at ${size} a path in a finding comes into view, whatever hides it`,
+    "job.xml",
+    async (reader) => {
+      const { page } = reader;
+      const link = page.locator("li", { hasText: "Imbalance" }).getByRole("link").first();
+      const hideBy = [
+        () => reader.row("step").locator(".twisty").click(),
+        () =>
+          page.getByRole("treegrid").evaluate((grid) => {
+            grid.style.maxHeight = "80px";
+            grid.scrollTo(0, 0);
+          }),
+        () => reader.row("reduce").dblclick(),
+        () => reader.click("Run", "tab"),
+        () => reader.search("write")
+      ];
+      for (const hide of hideBy) {
+        await link.click();
+        await hide();
+        await link.click();
+        assert.ok(await isInSight(reader.row("work").locator(".name")), String(hide));
+        assert.ok(await isInSight(page.getByRole("application")), String(hide));
+        assert.equal(await reader.hueAt(0.6, 3), "warm");
+      }
+    },
+    { viewport }
+  );
+
+  pageTest(
+    `at ${size} long names show what differs, and are whole in the tooltip and the panel`,
+    "templates.xml",
+    async (reader) => {
+      const names = reader.page.locator(".rows:visible .name.event");
+      for (const tab of ["Tree", "Flat"]) {
+        await reader.click(tab, "tab");
+        await drawn(reader.page);
+        const shown = await names.evaluateAll((all) =>
+          all.map((name) => (name.scrollWidth > name.clientWidth ? "cut" : /Tag\w+/.exec(name.textContent)?.[0]))
+        );
+        assert.deepEqual(shown, ["TagPack", "TagUnpack"]);
+      }
+      await names.last().click();
+      await names.last().hover({ position: { x: 5, y: 5 } });
+      const [whole] = await reader.texts("aside .name");
+      assert.match(whole, /^Kokkos::Impl::ParallelFor<[^…]{320}TagUnpack, Kokkos::OpenMP>::execute$/);
+      assert.deepEqual(await reader.texts(".tooltip"), [whole]);
+      assert.match(await reader.selected(), /^Kokkos.*TagUnpack.*execute$/);
+    },
+    { viewport }
+  );
+}
+
+pageTest("each path in a finding is a link, and one above the zoom widens it", "job.xml", async (reader) => {
+  const links = reader.page.locator("li", { hasText: "Most self time" }).getByRole("link");
+  assert.deepEqual(await links.allTextContents(), ["solve/step/work", "Main Stage", "solve"]);
+  await reader.row("work").dblclick();
+  await links.last().click();
+  assert.deepEqual([await reader.selected(), await reader.zoomed()], ["solve", "solve"]);
+});
+
+pageTest(
+  "the keyboard alone leads from a finding to its callers, and along a call",
+  "job.xml",
+  async (reader) => {
+    const focused = () =>
+      reader.page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.textContent);
+    const tabTo = async (label) => {
+      for (let presses = 0; (await focused()) !== label; presses++) {
+        assert.ok(presses < 40, `Tab does not reach ${label}`);
+        await reader.press("Tab");
+      }
+    };
+    await tabTo("solve/step/work");
+    await reader.press("Enter");
+    await tabTo("Tree");
+    await reader.press("ArrowRight", "ArrowRight");
+    await tabTo("Name");
+    await reader.press("Enter");
+    assert.deepEqual((await reader.lines("Flat", "Name")).slice(0, 3), ["Main Stage", "reduce", "solve"]);
+    await reader.press("Shift+Tab", "Enter");
+    assert.equal(await focused(), "Called by");
+    await reader.press("ArrowDown", "Enter");
+    assert.deepEqual([await reader.selected(), await focused()], ["solve/step", "Called by"]);
+    assertHolds((await reader.table("Total"))[0], { "On all paths": "step", Inclusive: "7.00 s", Calls: "1" });
+    await reader.press("/", "w");
+    assert.deepEqual(await reader.lines("Calls to", "Calls to"), ["work"]);
+  },
+  { viewport: SIZES[0] }
+);
+
+pageTest("names sort in either case", "names.xml#tab=flat&sort.Flat=Name", async (reader) => {
+  const names = await reader.lines("Flat", "Name");
+  assert.deepEqual(
+    names.filter((name) => ["größe", "Main Stage", "R&D", "self"].includes(name)),
+    ["größe", "Main Stage", "R&D", "self"]
+  );
+});
+
+pageTest(
+  "routes have the width of the table",
+  "solver.xml#tab=loops",
+  async (reader) => {
+    await drawn(reader.page);
+    const routes = await reader.page
+      .locator(".across .cut")
+      .evaluateAll((all) => all.map((route) => (route.scrollWidth > route.clientWidth ? "cut" : route.textContent)));
+    assert.deepEqual(routes, ["axpy + dot + matvec + multigrid", "axpy + dot + matvec + multigrid + refresh"]);
+  },
+  { viewport: SIZES[1] }
+);
