@@ -11,7 +11,16 @@ set(environment NESTLOG_BUILD=${PROJECT_BINARY_DIR} NESTLOG_MPIEXEC=${MPIEXEC_EX
 add_test(NAME browser/samples COMMAND Python3::Interpreter -B -m browser.samples WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tests)
 set_tests_properties(browser/samples PROPERTIES FIXTURES_SETUP page_samples ENVIRONMENT "${environment}")
 
-foreach(name diff figures files flame ranks speedscope tree)
+foreach(name diff figures files flame laptop ranks speedscope tree)
     add_test(NAME browser/${name} COMMAND ${NESTLOG_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/${name}.test.js)
     set_tests_properties(browser/${name} PROPERTIES FIXTURES_REQUIRED page_samples TIMEOUT 600 ENVIRONMENT "${environment}")
 endforeach()
+
+find_program(NESTLOG_FIREFOX NAMES firefox-esr firefox)
+if(NOT NESTLOG_FIREFOX OR NOT EXISTS ${PROJECT_SOURCE_DIR}/node_modules/puppeteer-core)
+    nl_python_test(browser/absent)
+    return()
+endif()
+add_test(NAME browser/firefox COMMAND ${NESTLOG_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/firefox.test.js)
+set_tests_properties(browser/firefox PROPERTIES FIXTURES_REQUIRED page_samples TIMEOUT 300
+    ENVIRONMENT "${environment};NESTLOG_FIREFOX=${NESTLOG_FIREFOX}")

@@ -4,4 +4,4 @@ import unittest
 
 class Absent(unittest.TestCase):
     def test_the_page(self):
-        self.skipTest("needs Node.js, Chromium and npm ci")
+        self.skipTest("needs Node.js, Chromium, Firefox and npm ci")
