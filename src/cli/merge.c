@@ -5,10 +5,9 @@
 
 #include "cli/files.h"
 #include "cli/verbs.h"
-#include "tables/rows.h"
 #include "transform/pile.h"
 #include "transform/renumber.h"
-#include "transform/schedule.h"
+#include "transform/standouts.h"
 
 /* Past this many paths in all, a file is read once for its ranks and again when its turn comes. */
 enum { MOST_PATHS_HELD = 200000 };
@@ -116,8 +115,8 @@ static nl_profile *join(merger *work)
         part *file = &work->parts[i];
         if (!(done = file->profile || load_again(work, file)))
             break;
-        if (thins_detail && !nl_schedule_keeps_detail(i, work->count))
-            nl_rows_drop(file->profile);
+        if (thins_detail && nl_default_row_fate(i, work->count) == NL_OFFERS_ROWS)
+            nl_standouts_offer(file->profile);
         nl_pile_add(&pile, file->profile);
         file->profile = NULL;
     }

@@ -153,6 +153,15 @@ typedef struct {
     nl_span ranks;
 } nl_fact;
 
+/* A rank whose rows are kept only for as long as it is among those with the most or the least work
+ * (transform/standouts.h). */
+typedef struct {
+    uint64_t work_ns;
+    int32_t rank;
+} nl_standout;
+
+enum { NL_MOST_WORK_KEPT = 4, NL_LEAST_WORK_KEPT = 2, NL_STANDOUTS = NL_MOST_WORK_KEPT + NL_LEAST_WORK_KEPT };
+
 typedef struct {
     nl_span ranks, detail_ranks; /* those covered, and those that have rows */
     nl_span missing_ranks;       /* of a recovered job, and not covered */
@@ -161,6 +170,8 @@ typedef struct {
     int64_t started;     /* seconds since 1970 on the earliest rank, or 0 */
     double threshold;    /* the run's, in percent */
     uint64_t elapsed_ns; /* if this is one rank's part of a run, the time of that run; else 0 */
+    nl_standout standouts[NL_STANDOUTS];
+    uint32_t standout_count;
 } nl_about;
 
 /* Every array of a profile. Freeing, packing and the check for lack of memory go by this list. */

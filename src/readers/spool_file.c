@@ -9,6 +9,7 @@
 
 #include "recording/glossary.h"
 #include "transform/snapshot.h"
+#include "transform/standouts.h"
 
 /* What a block's head said. Its count is 0 until the turn of its kind. */
 typedef struct {
@@ -182,6 +183,8 @@ nl_profile *nl_read_spool_file(int file, bool wants_rows, nl_spool_header *heade
             .rank = header->rank, .keeps_rows = wants_rows && header->keeps_rows, .is_recovered = true};
         if ((profile = nl_snapshot(&recording, options, error)))
             profile->about.threshold = header->job.threshold;
+        if (header->keeps_rows == NL_OFFERS_ROWS)
+            nl_standouts_offer(profile);
     }
     NL_EACH (nl_block_view, view, recording.blocks.items, recording.blocks.count)
         free((void *)view->block);

@@ -95,7 +95,7 @@ static int move_in(nl_spool_header *header)
     return cause;
 }
 
-int nl_spool_start(const char *path, const nl_spool_job *job, int32_t rank, bool keeps_rows)
+int nl_spool_start(const char *path, const nl_spool_job *job, int32_t rank, nl_row_fate fate)
 {
     if (snprintf(spool.path, sizeof spool.path, "%s", path) >= (int)sizeof spool.path)
         return ENAMETOOLONG;
@@ -110,7 +110,7 @@ int nl_spool_start(const char *path, const nl_spool_job *job, int32_t rank, bool
         return cause;
     }
     *header = (nl_spool_header){
-        .version = NL_SPOOL_VERSION, .first_block = page, .rank = rank, .keeps_rows = keeps_rows, .job = *job};
+        .version = NL_SPOOL_VERSION, .first_block = page, .rank = rank, .keeps_rows = fate, .job = *job};
     int cause = move_in(header);
     if (cause || (cause = nl_heartbeat_start(beat)))
         nl_spool_remove();

@@ -4,9 +4,10 @@
 #define NL_SPOOL_H
 
 #include "recording/spool_file.h"
+#include "transform/standouts.h"
 
 /* Moves the recording from memory to a new file at `path`. Returns 0, or an errno and leaves it in memory. */
-int nl_spool_start(const char *path, const nl_spool_job *job, int32_t rank, bool keeps_rows);
+int nl_spool_start(const char *path, const nl_spool_job *job, int32_t rank, nl_row_fate fate);
 
 /* The rest do nothing without a spool. */
 void nl_spool_remove(void);

@@ -42,7 +42,7 @@ typedef struct {
     _Atomic int32_t fault; /* the errno with which growing failed; no block or beat has changed since */
     _Atomic uint32_t beat; /* which is whole: a process may die while it writes the other */
     int32_t rank;
-    uint32_t keeps_rows;
+    uint32_t keeps_rows; /* an nl_row_fate */
     nl_spool_beat beats[2];
     nl_spool_job job;
 } nl_spool_header;

@@ -66,11 +66,14 @@ void nl_report_check(const nl_settings *settings, nl_error *error)
     nl_outputs_free(&outputs);
 }
 
-static nl_profile *capture(const nl_settings *settings, bool keeps_rows, bool is_final, nl_error *error)
+static nl_profile *capture(const nl_settings *settings, nl_row_fate fate, bool is_final, nl_error *error)
 {
     nl_error fault = {0};
     nl_profile *profile = nl_capture(
-        (nl_snapshot_options){.rank = nl_world_rank(), .keeps_rows = keeps_rows, .is_final = is_final}, &fault);
+        (nl_snapshot_options){.rank = nl_world_rank(), .keeps_rows = fate != NL_DROPS_ROWS, .is_final = is_final},
+        &fault);
+    if (fate == NL_OFFERS_ROWS)
+        nl_standouts_offer(profile);
     if (profile)
         profile->about.threshold = nl_report_threshold(settings);
     else
@@ -80,8 +83,8 @@ static nl_profile *capture(const nl_settings *settings, bool keeps_rows, bool is
 
 nl_profile *nl_report_reduce(const nl_team *team, const nl_settings *settings, bool is_final, nl_error *error)
 {
-    bool keeps_rows = nl_settings_keep_rows(settings, team->rank, team->size, nl_world_rank());
-    nl_profile *merged = nl_reduce(team, capture(settings, keeps_rows, is_final, error), error);
+    nl_row_fate fate = nl_settings_row_fate(settings, team->rank, team->size, nl_world_rank());
+    nl_profile *merged = nl_reduce(team, capture(settings, fate, is_final, error), error);
     if (merged) /* a merge keeps that of the lowest rank in the world, which may be another */
         merged->about.threshold = nl_report_threshold(settings);
     return merged;
@@ -170,10 +173,10 @@ void nl_report_alone(const nl_settings *settings, const char *reason, nl_error *
     nl_output output = {
         .viewer = nl_viewer_named("xml"), .name = path.items, .path = path.items, .run = run_to_spare(settings)};
 
-    bool keeps_rows = nl_settings_keep_rows(settings, 0, 1, nl_world_rank());
+    nl_row_fate fate = nl_settings_row_fate(settings, 0, 1, nl_world_rank());
     if (path.failed)
         nl_fail_memory(error);
-    nl_profile *profile = path.failed ? NULL : capture(settings, keeps_rows, true, error);
+    nl_profile *profile = path.failed ? NULL : capture(settings, fate, true, error);
     if (!profile)
         nl_say("%s, and rank %d has no memory to write its own profile", reason, nl_world_rank());
     else if (write_one(&output, profile, true, error))

@@ -10,7 +10,6 @@
 #include "base/variables.h"
 #include "record/process.h"
 #include "runtime/identity.h"
-#include "transform/schedule.h"
 #include "viewers/outputs/outputs.h"
 
 /* Each takes a trimmed value that is not empty, and returns whether it is good. */
@@ -125,17 +124,18 @@ bool nl_settings_read(nl_settings *settings, nl_error *error)
     return all_good;
 }
 
-bool nl_settings_keep_rows(const nl_settings *settings, int position, int count, int world_rank)
+nl_row_fate nl_settings_row_fate(const nl_settings *settings, int position, int count, int world_rank)
 {
+    if (settings->detail == NL_DETAIL_SPREAD)
+        return nl_default_row_fate(position, count);
     if (settings->detail != NL_DETAIL_LISTED)
-        return settings->detail == NL_DETAIL_SPREAD ? nl_schedule_keeps_detail(position, count)
-                                                    : settings->detail == NL_DETAIL_ALL;
+        return settings->detail == NL_DETAIL_ALL ? NL_KEEPS_ROWS : NL_DROPS_ROWS;
     nl_ranges ranges = {0};
     nl_span set;
     bool is_listed =
         nl_ranks_parse(&ranges, settings->detail_ranks, &set) && nl_ranks_has(nl_ranks_in(&ranges, set), world_rank);
     free(ranges.items);
-    return is_listed;
+    return is_listed ? NL_KEEPS_ROWS : NL_DROPS_ROWS;
 }
 
 /* Until init brings the first rank's settings, this process's own switch counts. */

@@ -3,6 +3,7 @@
 #define NL_SETTINGS_H
 
 #include "base/error.h"
+#include "transform/standouts.h"
 
 enum { NL_SETTING_BYTES = 4096 };
 
@@ -22,6 +23,6 @@ typedef struct {
 bool nl_settings_read(nl_settings *settings, nl_error *error);
 
 /* For the rank at `position` of `count`, which is `world_rank`. */
-bool nl_settings_keep_rows(const nl_settings *settings, int position, int count, int world_rank);
+nl_row_fate nl_settings_row_fate(const nl_settings *settings, int position, int count, int world_rank);
 
 #endif

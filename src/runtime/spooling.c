@@ -91,7 +91,7 @@ void nl_spooling_start(const nl_team *team, const nl_settings *settings, nl_erro
     snprintf(path, sizeof path, "%s/" NL_SPOOL_FILE_NAME, settings->spool, job.name, rank);
     int cause = make_folders(path);
     if (!cause)
-        cause = nl_spool_start(path, &job, rank, nl_settings_keep_rows(settings, team->rank, team->size, rank));
+        cause = nl_spool_start(path, &job, rank, nl_settings_row_fate(settings, team->rank, team->size, rank));
     has_spool = !cause;
     if (nl_team_first(team, cause, error) != team->rank)
         return;

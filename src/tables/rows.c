@@ -17,12 +17,29 @@ nl_span nl_rows_of_rank(const nl_profile *profile, const nl_node *node, int32_t 
     return rows;
 }
 
-void nl_rows_drop(nl_profile *profile)
+void nl_rows_drop(nl_profile *profile, nl_ranks dropped)
 {
-    profile->about.detail_ranks = (nl_span){0};
-    profile->rows.count = profile->values.count = 0;
-    NL_EACH (nl_node, node, profile->nodes.items, profile->nodes.count)
-        node->rows = (nl_span){0};
+    nl_ranges left = {0};
+    nl_span set = nl_ranks_without(&left, nl_ranks_of(profile, profile->about.detail_ranks), dropped);
+    profile->about.detail_ranks = nl_ranks_copy(&profile->ranges, nl_ranks_in(&left, set));
+    profile->ranges.failed |= left.failed;
+    free(left.items);
+    uint32_t rows = 0, values = 0;
+    NL_EACH (nl_node, node, profile->nodes.items, profile->nodes.count) {
+        uint32_t first = rows;
+        NL_EACH_IN (nl_row, row, profile->rows, node->rows) {
+            if (nl_ranks_has(dropped, row->rank))
+                continue;
+            nl_row moved = *row;
+            moved.values.first = values;
+            NL_EACH_IN (nl_value, value, profile->values, row->values)
+                profile->values.items[values++] = *value;
+            profile->rows.items[rows++] = moved;
+        }
+        node->rows = (nl_span){.first = first, .count = rows - first};
+    }
+    profile->rows.count = rows;
+    profile->values.count = values;
 }
 
 static int compare_rows(const void *left, const void *right)

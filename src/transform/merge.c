@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "tables/all.h"
+#include "transform/standouts.h"
 
 /* One of the two inputs. Every step below walks two sorted lists, and takes from one side or from both. */
 typedef struct {
@@ -172,6 +173,8 @@ nl_profile *nl_merge(nl_profile *a, nl_profile *b)
         nl_source left_run = source_of(&left), right_run = source_of(&right);
         merge_run(out, &left_run, &right_run);
         merge_nodes(out, a, &left, &right);
+        if (!nl_profile_has_failed(out))
+            nl_standouts_merge(out, &a->about, &b->about);
     }
     free(left.new_name);
     free(right.new_name);

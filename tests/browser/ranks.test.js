@@ -53,9 +53,9 @@ pageTest("the heat map has each rank's self time, and the slow rank is warm", "j
 });
 
 pageTest("a sample of ranks is said to be one", "sampled.xml#tab=ranks", async (reader) => {
-  const note = "Only 64 of 1,000 ranks were kept; means and extremes cover them all.";
+  const note = "Only 70 of 1,000 ranks were kept; means and extremes cover them all.";
   assert.deepEqual(await reader.texts(".sample"), [note, note]);
-  assert.equal(await bars(reader).count(), 64);
+  assert.equal(await bars(reader).count(), 70);
   assert.match((await reader.figures()).Maximum, /rank \d+ on node\d+$/);
 });
 

@@ -33,11 +33,21 @@ class Merge(CommandCase):
         self.assertEqual([(row["rank"], row["time_ns"][0]) for row in parse_csv(self.read("ranks.csv"))
                           if row["path"].endswith("sweep")], list(zip("01234", "46846")))
 
-    def test_keeps_the_values_of_64_ranks_unless_asked_for_all(self):
-        files = [self.record(alone().call("a", 0, 5).finalize(), name="one.xml")] * 127
-        for options, ranks in ([], range(0, 127, 2)), (["--all-detail"], range(127)):
-            rows = parse_csv(self.nestlog("merge", *files, "--renumber", "-o", "ranks-csv:-", *options))
-            self.assertEqual([int(row["rank"]) for row in rows if row["path"] == "Main Stage/a"], list(ranks))
+    def test_keeps_64_ranks_and_those_that_stand_out_unless_asked_for_all(self):
+        """The 64 are the even ones. All take as long, so only their time outside MPI tells them apart."""
+        def rank_that_works(ns):
+            script = alone().begin("a").add("cells", ns).at(ns).end("a").call("wait", ns, 9, "mpi")
+            return self.record(script.finalize(), name=f"{ns}.xml")
+
+        usual, most, more, less = map(rank_that_works, [5, 9, 7, 1])
+        work = {101: 9, 37: 7, 75: 7, 125: 7, 9: 7, 11: 1, 63: 1}
+        files = [{9: most, 7: more, 1: less}.get(work.get(rank), usual) for rank in range(127)]
+        standouts = [101, 9, 37, 75, 11, 63]
+        for options, ranks in ([], sorted([*range(0, 127, 2), *standouts])), (["--all-detail"], range(127)):
+            self.nestlog("merge", *files, "--renumber", "-o", "run.xml", *options)
+            rows = parse_csv(self.nestlog("convert", "run.xml", "-o", "ranks-csv:-"))
+            self.assertEqual([(int(row["rank"]), int(row["cells"])) for row in rows if row["path"] == "Main Stage/a"],
+                             [(rank, work.get(rank, 5)) for rank in ranks])
 
     def test_more_paths_than_it_holds_at_once(self):
         self.write("a.folded", "".join(f"n{i // 300};m{i % 300} 3\n" for i in range(60000)))

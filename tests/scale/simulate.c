@@ -8,8 +8,8 @@
 #include "job.h"
 #include "network.h"
 #include "reduce/reduce.h"
-#include "transform/schedule.h"
 #include "transform/snapshot.h"
+#include "transform/standouts.h"
 #include "viewers/outputs/outputs.h"
 
 static nl_error error;
@@ -17,11 +17,12 @@ static nl_error error;
 static nl_profile *run_rank(const job *plan, int rank)
 {
     const nl_recording *recording = job_recording(plan, rank);
-    nl_snapshot_options options = {
-        .rank = rank, .keeps_rows = nl_schedule_keeps_detail(rank, plan->ranks), .is_final = true};
+    nl_snapshot_options options = {.rank = rank, .keeps_rows = true, .is_final = true};
     network_become(rank);
-    return nl_reduce(&(nl_team){.network = &simulated_network, .rank = rank, .size = plan->ranks},
-                     nl_snapshot(recording, options, &error), &error);
+    nl_profile *own = nl_snapshot(recording, options, &error);
+    if (nl_default_row_fate(rank, plan->ranks) == NL_OFFERS_ROWS)
+        nl_standouts_offer(own);
+    return nl_reduce(&(nl_team){.network = &simulated_network, .rank = rank, .size = plan->ranks}, own, &error);
 }
 
 static long peak_resident_bytes(void)

@@ -51,7 +51,10 @@ class Simulated(Case):
         self.assert_path("event 1", [1, 11, 12], range(RANKS))
         self.assert_path("event 7", [7], range(RANKS))
         self.assertEqual(self.hosts(), [f"{64 * host}-{64 * host + 63}" for host in range(HOSTS)])
-        kept = [position * (RANKS - 1) // 63 for position in range(64)]
+        spread = {position * (RANKS - 1) // 63 for position in range(64)}
+        by_work = sorted(set(range(RANKS)) - spread,
+                         key=lambda rank: (-sum(self_ns(rank, path) for path in range(PATHS + 1)), rank))
+        kept = sorted([*spread, *by_work[:4], *by_work[-2:]])
         self.assertEqual([(int(row["rank"]), int(row["time_ns"])) for row in parse_csv(self.read("run.ranks"))
                           if row["path"].endswith("/event 7")], [(rank, self_ns(rank, 7)) for rank in kept])
         self.assert_valid()
@@ -88,9 +91,10 @@ class Simulated(Case):
             self.assertEqual((few["rounds"], many["rounds"], many["messages"]), (rounds, rounds, few["messages"]))
 
     def test_a_thousand_paths_cost_little_more_on_many_ranks_than_on_64(self):
-        """Past 64 ranks, only the digits of the sums and the list of hosts grow."""
+        """Past 64 ranks, only six ranks that stand out, the digits of the sums and the list of hosts are added."""
         few = self.simulate("equal", 64, 1000, "run.xml")
         few_size = self.size()
         many = self.simulate("equal", 2048, 1000, "run.xml")
-        self.assertLess(self.size(), min(1.1 * few_size, 4_000_000))
-        self.assertLess((many["bytes"] - few["bytes"]) / (many["rounds"] - few["rounds"]), 600_000)
+        self.assertLess(self.size(), min(1.15 * few_size, 4_000_000))
+        standouts = 6 * 1000 * 56 * many["rounds"]  # a row and its flops take 56 bytes
+        self.assertLess((many["bytes"] - standouts - few["bytes"]) / (many["rounds"] - few["rounds"]), 600_000)
