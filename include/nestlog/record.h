@@ -1,4 +1,5 @@
-/* Recording. Every call here is local to the process, and safe from any thread. */
+/* Recording. Every call here is local to the process, and safe from any thread. None may be made in a signal
+ * handler. */
 #ifndef NESTLOG_RECORD_H
 #define NESTLOG_RECORD_H
 

@@ -55,7 +55,7 @@ find_path(NVTX_INCLUDE_DIR nvtx3/nvToolsExt.h HINTS ENV CUDA_HOME ENV CUDA_PATH 
           PATH_SUFFIXES include targets/${CMAKE_SYSTEM_PROCESSOR}-linux/include)
 if(NVTX_INCLUDE_DIR)
     message(STATUS "nestlog: with NVTX")
-    nl_adapter(nestlog-nvtx SHARED nvtx/injection.c nvtx/names.c nvtx/ranges.c)
+    nl_adapter(nestlog-nvtx SHARED nvtx/injection.c nvtx/names.c nvtx/payloads.c nvtx/ranges.c)
     target_include_directories(nestlog-nvtx SYSTEM PRIVATE ${NVTX_INCLUDE_DIR})
     install(TARGETS nestlog-nvtx)
 endif()

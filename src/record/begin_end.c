@@ -11,8 +11,6 @@ __attribute__((noinline)) static nestlog_status begin_slowly(nestlog_id id)
     nl_followed_read(handler);
     nestlog_status status = nl_stack_begin(handler, id);
     nl_handler_settle(handler);
-    if (status == NESTLOG_OK && !(handler->top->flags & NL_IS_UNRECORDED))
-        nl_atomic_store(&handler->top->node->began, nl_clock_read(&handler->shared.clock));
     return status;
 }
 
@@ -22,7 +20,7 @@ __attribute__((noinline)) static nestlog_status end_slowly(nestlog_id id)
     if (!handler)
         return NESTLOG_ERROR_MEMORY;
     nl_followed_read(handler);
-    nestlog_status status = nl_stack_end(handler, id, nl_clock_read(&handler->shared.clock));
+    nestlog_status status = nl_stack_end(handler, id);
     nl_handler_settle(handler);
     return status;
 }

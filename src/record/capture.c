@@ -1,5 +1,6 @@
 #include "record/capture.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,9 +12,9 @@
 
 static nl_text_record *facts[NL_MAX_FACTS];
 
-nestlog_status nl_capture_start(void)
+nestlog_status nl_capture_start(bool may_be_main)
 {
-    return nl_is_off() || nl_capture_has_started() || nl_handler_get() ? NESTLOG_OK : NESTLOG_ERROR_MEMORY;
+    return nl_is_off() || nl_handler_start(may_be_main) ? NESTLOG_OK : NESTLOG_ERROR_MEMORY;
 }
 
 bool nl_capture_has_started(void)
@@ -71,7 +72,12 @@ nestlog_status nestlog_set_metadata(const char *key, const char *value)
 void nl_capture_metrics(char *names, nl_string *complaints)
 {
     nl_meters_choose(nl_handler_if_any(), names, complaints);
-    nl_handler_if_any(); /* starts this thread's now, for the events that are already open */
+    nl_handler *own = nl_handler_if_any(); /* starts this thread's now, for the events that are already open */
+    int64_t pair_ns = own ? nl_meters_measure_pair(&own->meters) : 0;
+    char text[24];
+    snprintf(text, sizeof text, "%lld", (long long)pair_ns);
+    if (pair_ns)
+        nl_capture_fact(NL_FACT_PAIR_COST, text, "");
 }
 
 nl_profile *nl_capture(nl_snapshot_options options, nl_error *error)

@@ -6,8 +6,9 @@
 
 #define NL_MAX_FACTS 1024 /* metadata keys, nearly all */
 
-/* Opens the root, unless it is open or recording is off. */
-nestlog_status nl_capture_start(void);
+/* Opens the root, unless it is open or recording is off. With `may_be_main`, the calling thread becomes the main one if
+ * neither it nor the process's first thread has recorded yet. */
+nestlog_status nl_capture_start(bool may_be_main);
 bool nl_capture_has_started(void);
 
 /* Replaces what was set before for this kind and subject. */

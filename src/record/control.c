@@ -152,6 +152,7 @@ uint64_t nestlog_elapsed_ns(nestlog_id id)
             continue;
         uint64_t began = nl_atomic_load(&node->began);
         ticks += nl_atomic_load(&node->ticks) + (began == NL_CLOSED ? 0 : nl_ticks_between(began, now));
+        ticks -= i < handler->inherited_ticks.count ? handler->inherited_ticks.items[i] : 0;
     }
     return (uint64_t)(ticks * (long double)nl_clock_ns_per_tick(&handler->shared.clock));
 }

@@ -3,73 +3,60 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <unistd.h>
+#include <time.h>
 
 #include "base/launch.h"
 #include "base/text.h"
 #include "record/amounts.h"
 #include "record/papi.h"
 
-#define THREAD_FOLDER "/proc/thread-self"
-#define IO_FILE THREAD_FOLDER "/io"
-
-typedef enum { RUSAGE = 1, IO = 2, PAPI = 4 } source;
-
-/* Positions in an array of readings. PAPI's follow the last. */
-enum { USER, SYSTEM, YIELDS, PREEMPTIONS, MINOR_FAULTS, MAJOR_FAULTS, PEAK_RESIDENT, READ, WRITTEN, BUILT_IN };
+/* PAPI's readings follow the kernel's. */
+enum { BUILT_IN = NL_KERNEL_COUNTS };
 
 static const struct {
-    source from;
     const char *path, *unit, *label, *description;
 } built_in[BUILT_IN] = {
-    [USER] = {.from = RUSAGE,
-              .path = "cpu/user",
-              .unit = "ns",
-              .label = "User time",
-              .description = "Processor time spent in the program"},
-    [SYSTEM] = {.from = RUSAGE,
-                .path = "cpu/system",
-                .unit = "ns",
-                .label = "System time",
-                .description = "Processor time spent in the kernel"},
-    [YIELDS] = {.from = RUSAGE,
-                .path = "cpu/switches/voluntary",
-                .unit = "",
-                .label = "Voluntary switches",
-                .description = "Times that the thread stopped to wait"},
-    [PREEMPTIONS] = {.from = RUSAGE,
-                     .path = "cpu/switches/involuntary",
-                     .unit = "",
-                     .label = "Involuntary switches",
-                     .description = "Times that the thread lost its core to another"},
-    [MINOR_FAULTS] = {.from = RUSAGE,
-                      .path = "memory/faults/minor",
-                      .unit = "",
-                      .label = "Minor faults",
-                      .description = "Page faults that needed no disk"},
-    [MAJOR_FAULTS] = {.from = RUSAGE,
-                      .path = "memory/faults/major",
-                      .unit = "",
-                      .label = "Major faults",
-                      .description = "Page faults that waited for a disk"},
-    [PEAK_RESIDENT] = {.from = RUSAGE,
-                       .path = "memory/peak_resident",
+    [NL_USER_NS] = {.path = "cpu/user",
+                    .unit = "ns",
+                    .label = "User time",
+                    .description = "Processor time spent in the program"},
+    [NL_SYSTEM_NS] = {.path = "cpu/system",
+                      .unit = "ns",
+                      .label = "System time",
+                      .description = "Processor time spent in the kernel"},
+    [NL_YIELDS] = {.path = "cpu/switches/voluntary",
+                   .unit = "",
+                   .label = "Voluntary switches",
+                   .description = "Times that the thread stopped to wait"},
+    [NL_PREEMPTIONS] = {.path = "cpu/switches/involuntary",
+                        .unit = "",
+                        .label = "Involuntary switches",
+                        .description = "Times that the thread lost its core to another"},
+    [NL_MINOR_FAULTS] = {.path = "memory/faults/minor",
+                         .unit = "",
+                         .label = "Minor faults",
+                         .description = "Page faults that needed no disk"},
+    [NL_MAJOR_FAULTS] = {.path = "memory/faults/major",
+                         .unit = "",
+                         .label = "Major faults",
+                         .description = "Page faults that waited for a disk"},
+    [NL_PEAK_RESIDENT] = {.path = "memory/peak_resident",
+                          .unit = "B",
+                          .label = "Peak resident memory",
+                          .description = "The most that the process has held in memory, in the paths where that rose"},
+    [NL_RESIDENT] = {.path = "memory/resident_growth",
+                     .unit = "B",
+                     .label = "Resident growth",
+                     .description = "What the process came to hold in memory, less what it gave back"},
+    [NL_BYTES_READ] = {.path = "io/bytes_read",
                        .unit = "B",
-                       .label = "Peak resident memory",
-                       .description = "The most that the process had held in memory by then"},
-    [READ] = {.from = IO,
-              .path = "io/bytes_read",
-              .unit = "B",
-              .label = "Bytes read",
-              .description = "Through system calls, from files, pipes and sockets"},
-    [WRITTEN] = {.from = IO,
-                 .path = "io/bytes_written",
-                 .unit = "B",
-                 .label = "Bytes written",
-                 .description = "Through system calls, to files, pipes and sockets"},
+                       .label = "Bytes read",
+                       .description = "Through system calls, from files, pipes and sockets"},
+    [NL_BYTES_WRITTEN] = {.path = "io/bytes_written",
+                          .unit = "B",
+                          .label = "Bytes written",
+                          .description = "Through system calls, to files, pipes and sockets"},
 };
 
 typedef struct {
@@ -93,11 +80,11 @@ static void choose_built_in(choice *next, const char *name, nl_string *complaint
         const char *path = built_in[i].path;
         if (strncasecmp(path, name, length) != 0 || (path[length] && path[length] != '/'))
             continue;
-        if (built_in[i].from == IO && access(IO_FILE, R_OK) != 0) {
-            reason = "this system has no " IO_FILE;
+        if (nl_kernel_lacks(i)) {
+            reason = "this system lacks its file in " NL_THREAD_FOLDER;
             continue;
         }
-        next->metrics[i] = (i == PEAK_RESIDENT ? nestlog_gauge : nestlog_counter)(path, built_in[i].unit);
+        next->metrics[i] = (i == NL_PEAK_RESIDENT ? nestlog_gauge : nestlog_counter)(path, built_in[i].unit);
         reason = next->metrics[i] ? NULL : nestlog_last_error();
         if (reason)
             break;
@@ -132,11 +119,12 @@ static void choose_papi(choice *next, const char *name, nl_string *complaints)
 
 static void stop(nl_meter_state *state)
 {
-    if (state->sources & PAPI && nl_held_is_ours(&state->papi_witness))
+    if (state->has_papi && nl_held_is_ours(&state->papi_witness))
         nl_papi_stop(state->papi_set);
-    nl_held_close(&state->io_file);
+    nl_kernel_close(&state->kernel);
     nl_held_close(&state->papi_witness);
-    state->count = state->sources = 0;
+    state->count = 0;
+    state->has_papi = false;
 }
 
 void nl_meters_choose(nl_handler *own, char *names, nl_string *complaints)
@@ -162,41 +150,6 @@ void nl_meters_choose(nl_handler *own, char *names, nl_string *complaints)
     nl_unlock();
 }
 
-static int64_t to_ns(struct timeval time)
-{
-    return ((int64_t)time.tv_sec * 1000000 + time.tv_usec) * 1000;
-}
-
-static bool read_rusage(int64_t *readings)
-{
-    struct rusage usage;
-    if (getrusage(RUSAGE_THREAD, &usage) != 0)
-        return false;
-    readings[USER] = to_ns(usage.ru_utime);
-    readings[SYSTEM] = to_ns(usage.ru_stime);
-    readings[YIELDS] = usage.ru_nvcsw;
-    readings[PREEMPTIONS] = usage.ru_nivcsw;
-    readings[MINOR_FAULTS] = usage.ru_minflt;
-    readings[MAJOR_FAULTS] = usage.ru_majflt;
-    readings[PEAK_RESIDENT] = (int64_t)usage.ru_maxrss * 1024;
-    return true;
-}
-
-static bool read_io(nl_meter_state *state, int64_t *readings)
-{
-    char text[256] = "";
-    if (!nl_held_is_ours(&state->io_file) && !nl_held_open(&state->io_file, IO_FILE, O_RDONLY))
-        return false;
-    ssize_t length = pread(state->io_file.descriptor, text, sizeof text - 1, 0);
-    const char *read_at = strstr(text, "rchar:"), *written_at = strstr(text, "wchar:");
-    if (!read_at || !written_at)
-        return false;
-    readings[READ] = strtoll(read_at + strlen("rchar:"), NULL, 10) - state->io_own_bytes;
-    readings[WRITTEN] = strtoll(written_at + strlen("wchar:"), NULL, 10);
-    state->io_own_bytes += length;
-    return true;
-}
-
 /* Once the program has closed PAPI's descriptors, their numbers may be its files, so the counts stand still. */
 static bool read_papi(const nl_meter_state *state, int64_t *readings)
 {
@@ -206,39 +159,41 @@ static bool read_papi(const nl_meter_state *state, int64_t *readings)
 static bool read_all(nl_meter_state *state, int64_t *readings)
 {
     int their_errno = errno;
-    bool done = (!(state->sources & RUSAGE) || read_rusage(readings)) &&
-                (!(state->sources & IO) || read_io(state, readings)) &&
-                (!(state->sources & PAPI) || read_papi(state, readings));
+    bool done = nl_kernel_read(&state->kernel, readings) && (!state->has_papi || read_papi(state, readings));
     errno = their_errno;
     return done;
 }
 
 void nl_meters_end_thread(nl_meter_state *state)
 {
-    bool used_papi = state->sources & PAPI && nl_held_is_ours(&state->papi_witness);
+    bool used_papi = state->has_papi && nl_held_is_ours(&state->papi_witness);
     stop(state);
     if (used_papi)
         nl_papi_end_thread();
 }
 
-void nl_meters_restart(nl_meter_state *state)
+void nl_meters_restart(nl_handler *handler)
 {
+    nl_meter_state *state = &handler->meters;
     stop(state);
     nl_lock();
     choice now = chosen;
     nl_unlock();
-    if ((now.metrics[READ] || now.metrics[WRITTEN]) && nl_held_open(&state->io_file, IO_FILE, O_RDONLY))
-        state->sources |= IO;
-    if (now.papi_count && nl_held_open(&state->papi_witness, THREAD_FOLDER, O_PATH) &&
-        nl_papi_start(now.papi_events, now.papi_count, &state->papi_set))
-        state->sources |= PAPI;
+    if (handler->number != 0) /* it is the whole process's, and must count once */
+        now.metrics[NL_RESIDENT] = 0;
+    uint32_t wanted = 0;
     for (int i = 0; i < BUILT_IN; i++)
-        state->sources |= now.metrics[i] ? built_in[i].from & RUSAGE : 0;
+        wanted |= now.metrics[i] ? 1u << i : 0;
+    nl_kernel_open(&state->kernel, wanted);
+    state->has_papi = now.papi_count && nl_held_open(&state->papi_witness, NL_THREAD_FOLDER, O_PATH) &&
+                      nl_papi_start(now.papi_events, now.papi_count, &state->papi_set);
     int64_t readings[NL_COUNT(now.metrics)] = {0};
     if (!read_all(state, readings))
         return;
+    if (handler->number == 0) /* the peak so far goes to what is open now */
+        readings[NL_PEAK_RESIDENT] = 0;
     for (uint32_t i = 0; i < NL_COUNT(now.metrics); i++) {
-        if (now.metrics[i] && state->sources & (i < BUILT_IN ? built_in[i].from : PAPI)) {
+        if (now.metrics[i] && (i < BUILT_IN || state->has_papi)) {
             state->meters[state->count].metric = now.metrics[i];
             state->meters[state->count].reading = i;
             state->meters[state->count++].last = readings[i];
@@ -256,10 +211,30 @@ void nl_meters_read(nl_handler *handler)
         return;
     bool is_in_event = handler->number == 0 || handler->top != handler->levels;
     for (uint32_t i = 0; i < state->count; i++) {
-        int64_t reading = readings[state->meters[i].reading];
-        int64_t amount = state->meters[i].metric < 0 ? reading : reading - state->meters[i].last;
+        uint32_t position = state->meters[i].reading;
+        int64_t reading = readings[position], gain = reading - state->meters[i].last;
         state->meters[i].last = reading;
-        if (amount > 0 && is_in_event)
-            nl_amounts_add(handler, state->meters[i].metric, (double)amount);
+        if (is_in_event && (position == NL_RESIDENT ? gain != 0 : gain > 0))
+            nl_amounts_add(handler, state->meters[i].metric, (double)(position == NL_PEAK_RESIDENT ? reading : gain));
     }
+}
+
+static int64_t now_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+int64_t nl_meters_measure_pair(nl_meter_state *state)
+{
+    enum { TRIES = 10 };
+    int64_t least_ns = 0, readings[NL_COUNT(chosen.metrics)];
+    for (int i = 0; state->count && i < TRIES; i++) {
+        int64_t start_ns = now_ns();
+        read_all(state, readings);
+        int64_t taken_ns = 2 * (now_ns() - start_ns);
+        least_ns = i == 0 || taken_ns < least_ns ? taken_ns : least_ns;
+    }
+    return least_ns;
 }

@@ -11,8 +11,13 @@
 void nl_meters_choose(nl_handler *own, char *names, nl_string *complaints);
 
 /* Starts this thread's meters as they are now chosen, from their present readings. */
-void nl_meters_restart(nl_meter_state *state);
+void nl_meters_restart(nl_handler *handler);
+
+/* Call it after the clock at a begin and before it at an end, so that no event gains more than its time allows. */
 void nl_meters_read(nl_handler *handler);
+
+/* The nanoseconds that they add to a begin and its end on this thread; 0 if it has none. */
+int64_t nl_meters_measure_pair(nl_meter_state *state);
 void nl_meters_end_thread(nl_meter_state *state);
 
 #endif

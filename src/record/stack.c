@@ -44,9 +44,11 @@ static nestlog_status push(nl_handler *handler, nestlog_id id)
         return status;
     }
     nl_loop_saw_child(handler, parent, id);
+    uint64_t now = nl_clock_read(&handler->shared.clock);
     nl_meters_read(handler);
     *++handler->top =
         (nl_level){.node = child.entry, .index = child.index, .id = id, .flags = id < 0 ? NL_SLOW_END : 0};
+    nl_atomic_store(&handler->top->node->began, now);
     if (id < 0)
         nl_place_publish_stage(handler);
     return NESTLOG_OK;
@@ -68,10 +70,17 @@ static void pop(nl_handler *handler, uint64_t now)
     if (level->flags & NL_IS_LOOP)
         nl_loop_end_call(handler, now);
     nl_count_call(level->node, now);
-    nl_meters_read(handler);
     handler->top--;
     if (level->id < 0)
         nl_place_publish_stage(handler);
+}
+
+static void close_from(nl_handler *handler, const nl_level *outermost)
+{
+    if (outermost != handler->top || !(outermost->flags & NL_IS_UNRECORDED))
+        nl_meters_read(handler);
+    for (uint64_t now = nl_clock_read(&handler->shared.clock); handler->top >= outermost;)
+        pop(handler, now);
 }
 
 static nestlog_status refuse_not_open(nl_handler *handler, nestlog_id id)
@@ -86,7 +95,7 @@ static nestlog_status refuse_not_open(nl_handler *handler, nestlog_id id)
     return nl_refuse(NESTLOG_ERROR_NESTING, "\"%.200s\" ended, but was not open", nl_id_name(id));
 }
 
-static nestlog_status close_match(nl_handler *handler, nestlog_id id, uint64_t now)
+static nestlog_status close_match(nl_handler *handler, nestlog_id id)
 {
     const nl_level *match = handler->top;
     while (match > handler->levels && match->id != id)
@@ -101,17 +110,16 @@ static nestlog_status close_match(nl_handler *handler, nestlog_id id, uint64_t n
         for (ptrdiff_t i = 0; i < (ptrdiff_t)NL_COUNT(handler->closed_early); i++)
             handler->closed_early[i] = i < handler->top - match ? handler->top[-i].id : 0;
     }
-    while (handler->top >= match)
-        pop(handler, now);
+    close_from(handler, match);
     return status;
 }
 
-nestlog_status nl_stack_end(nl_handler *handler, nestlog_id id, uint64_t now)
+nestlog_status nl_stack_end(nl_handler *handler, nestlog_id id)
 {
     if (!nl_id_is_known(id))
         return refuse_unknown(handler, id);
     if (!handler->calls_too_deep)
-        return close_match(handler, id, now);
+        return close_match(handler, id);
     handler->calls_too_deep--;
     return NESTLOG_OK;
 }
@@ -122,6 +130,5 @@ void nl_stack_unwind(nl_handler *handler)
     if (handler->top == handler->levels)
         return;
     nl_handler_note(handler, NL_FACT_THREAD_EXIT, handler->top->id, 0);
-    for (uint64_t now = nl_clock_read(&handler->shared.clock); handler->top > handler->levels;)
-        pop(handler, now);
+    close_from(handler, handler->levels + 1);
 }

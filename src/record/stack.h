@@ -4,9 +4,8 @@
 
 #include "record/handler.h"
 
-/* If this succeeds and the new level is recorded, the caller sets the time at which its node began. */
 nestlog_status nl_stack_begin(nl_handler *handler, nestlog_id id);
-nestlog_status nl_stack_end(nl_handler *handler, nestlog_id id, uint64_t now);
+nestlog_status nl_stack_end(nl_handler *handler, nestlog_id id);
 
 /* Closes what a thread that is ending has left open. */
 void nl_stack_unwind(nl_handler *handler);

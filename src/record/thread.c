@@ -3,7 +3,9 @@
 #include <errno.h>
 #include <pthread.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "record/followed.h"
 #include "record/last_error.h"
@@ -16,7 +18,8 @@
 static nl_handler no_handler;
 _Thread_local nl_handler *nl_this_handler = &no_handler;
 
-static nl_handler *idle;
+static nl_handler *idle; /* of workers that have ended */
+static bool has_main_thread;
 static pthread_key_t thread_end;
 static bool has_thread_end;
 
@@ -74,10 +77,11 @@ static void copy_shared(nl_handler *handler)
     nl_unlock();
     if (handler->shared.generation != before.generation) {
         reset_tables(handler);
+        handler->inherited_ticks.count = 0;
         nl_followed_take_gains(handler, false);
     }
     if (handler->shared.generation != before.generation || handler->shared.meter_revision != before.meter_revision)
-        nl_meters_restart(&handler->meters);
+        nl_meters_restart(handler);
 }
 
 void nl_handler_settle(nl_handler *handler)
@@ -126,9 +130,14 @@ static void on_thread_end(void *value)
     nl_unlock();
 }
 
-/* Needs the lock. */
-static void open_root(nl_handler *handler)
+/* Needs the lock. The main thread's handler is made here, whichever thread comes first. */
+static bool open_root(void)
 {
+    if (nl_process.started)
+        return true;
+    nl_handler *handler = nl_handler_first() ? nl_handler_first() : nl_registry_start() ? nl_handler_new() : NULL;
+    if (!handler || !nl_handler_furnish(handler))
+        return false;
     if (!nl_process.has_clock)
         nl_process.shared.clock = nl_clock_default();
     nl_process.has_clock = true;
@@ -136,30 +145,46 @@ static void open_root(nl_handler *handler)
     nl_process.stage = handler->base;
     has_thread_end = pthread_key_create(&thread_end, on_thread_end) == 0;
     nl_atomic_store(&handler->levels[0].node->began, nl_clock_read(&nl_process.shared.clock));
+    return true;
 }
 
-static nl_handler *take_handler(void)
+static bool note_inherited_ticks(nl_handler *handler)
 {
+    handler->inherited_ticks.count = 0;
+    handler->inherited_ticks.failed = false;
+    for (uint32_t i = 0; i < nl_atomic_load(&handler->tables[NL_NODES].count); i++)
+        NL_APPEND(&handler->inherited_ticks, nl_atomic_load(&nl_handler_node(handler, i)->ticks));
+    return !handler->inherited_ticks.failed;
+}
+
+/* Needs the lock. */
+static nl_handler *take_workers(void)
+{
+    nl_handler *handler = idle ? idle : nl_handler_new();
+    if (!handler)
+        return NULL;
+    idle = handler == idle ? idle->next_idle : idle;
+    if (note_inherited_ticks(handler) && nl_handler_furnish(handler))
+        return handler;
+    make_idle(handler);
+    return NULL;
+}
+
+static nl_handler *take_handler(bool may_be_main)
+{
+    may_be_main |= syscall(SYS_gettid) == getpid();
     nl_lock();
-    nl_handler *handler = NULL;
-    if (nl_registry_start() && (handler = idle ? idle : nl_handler_new())) {
-        idle = handler == idle ? idle->next_idle : idle;
-        if (!nl_handler_furnish(handler)) {
-            make_idle(handler);
-            handler = NULL;
-        } else if (!nl_process.started) {
-            open_root(handler);
-        }
-    }
+    nl_handler *handler = !open_root() ? NULL : may_be_main && !has_main_thread ? nl_handler_first() : take_workers();
+    has_main_thread |= handler && may_be_main;
     nl_unlock();
     return handler;
 }
 
-nl_handler *nl_handler_get(void)
+nl_handler *nl_handler_start(bool may_be_main)
 {
     if (nl_this_handler == &no_handler) {
         int their_errno = errno; /* choosing the clock reads a file that may be missing */
-        nl_handler *handler = take_handler();
+        nl_handler *handler = take_handler(may_be_main);
         errno = their_errno;
         if (!handler) {
             nl_refuse(NESTLOG_ERROR_MEMORY, "out of memory");
@@ -175,4 +200,9 @@ nl_handler *nl_handler_get(void)
         nl_this_handler = handler;
     }
     return nl_handler_if_any();
+}
+
+nl_handler *nl_handler_get(void)
+{
+    return nl_handler_start(false);
 }

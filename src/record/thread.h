@@ -10,7 +10,10 @@ extern NL_HIDDEN _Thread_local nl_handler *nl_this_handler __attribute__((tls_mo
 /* This thread's, made if need be and brought up to date. The first one made opens the root. NULL if out of memory. */
 nl_handler *nl_handler_get(void);
 
-/* The same, but NULL if the thread has none. */
+/* The main thread is the process's first, unless another gets its handler from this call, with `true`, before it. */
+nl_handler *nl_handler_start(bool may_be_main);
+
+/* This thread's, brought up to date; or NULL if it has none. */
 nl_handler *nl_handler_if_any(void);
 
 /* Decides whether the fast paths may run, after a slow one has changed the handler. */

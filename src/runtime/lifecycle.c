@@ -15,6 +15,8 @@
 #include "runtime/spooling.h"
 #include "viewers/outputs/outputs.h"
 
+typedef enum { BY_PROGRAM, WITH_MPI, BY_ANY_THREAD } init_cause;
+
 /* Collective calls come from one thread at a time, as MPI asks of them too. */
 static struct {
     int inits;            /* that have not been finalized */
@@ -83,14 +85,14 @@ static void choose_metrics(nl_error *error)
     free(complaints.items);
 }
 
-static void take_over(nl_team team, bool is_with_mpi, nl_error *error)
+static void take_over(nl_team team, init_cause cause, nl_error *error)
 {
     if (run.owner)
         nl_team_disband(&run.team);
     run.team = team;
     run.owner = run.inits;
-    run.has_oldest_hook = is_with_mpi;
-    if (team.network && !is_with_mpi)
+    run.has_oldest_hook = cause == WITH_MPI;
+    if (team.network && !run.has_oldest_hook)
         nl_precede_mpi_finalize(before_any_hook);
     if (team.network) /* at every takeover, so that it follows what all of the new team have set since */
         nl_mpi_check(team.network, team.network->hook_finalize(on_mpi_finalize), error);
@@ -103,10 +105,9 @@ static void take_over(nl_team team, bool is_with_mpi, nl_error *error)
     if (team.rank == 0)
         nl_report_check(&run.settings, error);
     nl_identity_record();
-    choose_metrics(error);
 }
 
-static nestlog_status init(nl_comm comm, bool is_with_mpi)
+static nestlog_status init(nl_comm comm, init_cause cause)
 {
     if (nl_process.is_forked)
         return NESTLOG_OK;
@@ -119,15 +120,17 @@ static nestlog_status init(nl_comm comm, bool is_with_mpi)
     run.is_reported = false;
     bool takes_over = nl_team_first(&team, !strictly_contains_owner(&team), &error) == team.size;
     if (takes_over) {
-        take_over(team, is_with_mpi, &error);
+        take_over(team, cause, &error);
     } else if (!run.was_started) { /* for the file that this rank will have to write by itself */
         nl_settings_read(&run.settings, &error);
         nl_identity_record();
     }
     run.was_started = true;
     (void)nl_world_rank(), (void)nl_world_size(); /* while MPI can be asked */
-    if (nl_capture_start() != NESTLOG_OK)
+    if (nl_capture_start(cause != BY_ANY_THREAD) != NESTLOG_OK)
         nl_fail_memory(&error);
+    if (takes_over && !run.settings.is_off)
+        choose_metrics(&error);
     if (takes_over)
         nl_spooling_start(&team, &run.settings, &error);
     nl_team_agree(&team, &error);
@@ -139,7 +142,7 @@ static nestlog_status init(nl_comm comm, bool is_with_mpi)
 
 NESTLOG_API nestlog_status nestlog_init(nl_comm comm)
 {
-    return init(comm, false);
+    return init(comm, BY_PROGRAM);
 }
 
 nestlog_status nestlog_init_with_mpi(void)
@@ -148,13 +151,13 @@ nestlog_status nestlog_init_with_mpi(void)
     const nl_network *network = nl_network_find(&error);
     if (!network)
         return nl_refuse(NESTLOG_ERROR_MPI, "the program has no MPI that this nestlog was built for");
-    return init(network->world(), true);
+    return init(network->world(), WITH_MPI);
 }
 
 nestlog_status nestlog_init_without_mpi(void)
 {
     nl_network_find(&(nl_error){0});
-    return nl_mpi_has_started() ? NESTLOG_OK : nestlog_init(0);
+    return nl_mpi_has_started() ? NESTLOG_OK : init(0, BY_ANY_THREAD);
 }
 
 NESTLOG_API nestlog_status nestlog_finalize(void)

@@ -2,7 +2,9 @@
 #include <mpi.h>
 #include <pthread.h>
 #include <setjmp.h>
+#include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static int rank;
@@ -120,12 +122,19 @@ static void neighbours_that_are_nobody(void)
     MPI_Neighbor_alltoall(out, 1, MPI_INT, in, 1, MPI_INT, graph);
 }
 
+static void one_is_killed_before_the_end(void)
+{
+    if (rank == 0 && system(getenv("BEFORE_THE_KILL")) == 0)
+        raise(SIGKILL);
+}
+
 static const struct {
     const char *name;
     void (*run)(void);
 } scenes[] = {{"jump", handler_jumps},
               {"join", handler_joins},
               {"null", null_arguments},
+              {"late", one_is_killed_before_the_end},
               {"spawn", spawn_and_merge},
               {"type", type_is_freed_during_a_send},
               {"nobody", neighbours_that_are_nobody}};

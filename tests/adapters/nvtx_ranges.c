@@ -6,6 +6,9 @@
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
+#if __has_include(<nvtx3/nvToolsExtPayload.h>)
+#include <nvtx3/nvToolsExtPayload.h>
+#endif
 
 static int push(nvtxDomainHandle_t domain, int type, nvtxMessageValue_t message)
 {
@@ -55,8 +58,26 @@ static void interleave(void)
     printf("\n");
 }
 
+/* As NCCL does. */
+static int pop_with_payloads(void)
+{
+#ifdef NVTX_EXT_PAYLOAD_MODULEID
+    nvtxDomainHandle_t domain = nvtxDomainCreateA("NCCL");
+    push(domain, NVTX_MESSAGE_TYPE_ASCII, (nvtxMessageValue_t){.ascii = "init"});
+    nvtxRangePushPayload(domain, NULL, 0);
+    nvtxDomainRangePop(domain);
+    nvtxRangePopPayload(domain, NULL, 0);
+    nvtxRangePushA("after");
+    return nvtxRangePop();
+#else
+    return 77;
+#endif
+}
+
 int main(int argc, char **argv)
 {
+    if (argc > 1 && strcmp(argv[1], "payloads") == 0)
+        return pop_with_payloads();
     nvtxRangePushA("main");
     if (argc > 1) {
         MPI_Init(NULL, &argv);

@@ -1,7 +1,7 @@
 """Legal programs that a careless adapter would hang, crash or miscount."""
 from adapters import profiled
 from adapters.profiled import PROGRAMS, by_rank, figures
-from support.harness import SPAWNING
+from support.harness import NESTLOG, SPAWNING
 
 HAZARDS = PROGRAMS / "hazards"
 
@@ -30,6 +30,13 @@ class Hazards(profiled.Case):
     def test_a_handle_that_another_thread_reuses_at_once_is_counted_for_each(self):
         self.profile(PROGRAMS / "reused_handle", ranks=1)
         self.assertEqual([figures(self.paths()[name])[3] for name in ("MPI_Wait", "MPI_Waitall")], [3, 100])
+
+    def test_ranks_wait_in_the_finalize_for_one_that_is_killed(self):
+        wait = f"until '{NESTLOG}' status spool | grep -q MPI_Finalize; do sleep 0.05; done"
+        self.profile(HAZARDS, "late", flags=["--spool", "spool"], ranks=2, env={"BEFORE_THE_KILL": wait}, status=None)
+        self.assertRegex(self.run_here(NESTLOG, "status", "spool").stdout, "rank 1: MPI_Finalize for ")
+        self.run_here(NESTLOG, "recover", "spool", "-o", "ranks-csv:ranks.csv")
+        self.assertEqual(["MPI_Finalize" in paths for paths in by_rank(self.rows(), 2)], [False, True])
 
     def test_a_function_that_the_mpi_lacks_does_not_seem_to_be_there(self):
         alone = self.run_here(PROGRAMS / "optional_calls", ranks=1).stdout

@@ -39,6 +39,11 @@ class Nvtx(profiled.Case):
         self.profile(self.ranges)
         self.assertEqual([path for path, row in self.paths().items() if float(row["nvtx/copy"] or 0)], ["", "worker"])
 
+    def test_a_pop_with_a_payload_ends_a_plain_push(self):
+        if self.profile(self.ranges, "payloads", status=None).returncode == 77:
+            self.skipTest("needs the header nvtx3/nvToolsExtPayload.h")
+        self.assertEqual(self.ranges_of(0), {("NCCL:init", 0): 1, ("NCCL:init/NCCL:unnamed", 0): 1, ("after", 0): 1})
+
     def test_another_tool_keeps_its_place(self):
         self.profile(self.ranges, env={"NVTX_INJECTION64_PATH": "other-tool.so"})
         self.assertEqual(self.files(), [])

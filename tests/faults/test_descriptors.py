@@ -32,7 +32,7 @@ class Descriptors(SpoolCase):
             self.host(f"{start} record finalize check", NESTLOG_THRESHOLD="a slip", **EVERYTHING)
             self.assert_data_is_untouched()
             report, = self.folder.glob("nestlog.*.txt")
-            self.assertEqual(report.read_text().count("  event_"), EVENTS)
+            self.assertEqual(report.read_text().count("\n  event_"), EVENTS)
             report.unlink()
 
     def test_a_slow_pipe_gets_every_line(self):
@@ -44,7 +44,7 @@ class Descriptors(SpoolCase):
     def test_with_no_descriptor_free_the_text_reaches_stderr(self):
         result = self.run_here("sh", "-c", 'ulimit -n 64; "$0" init record use_all finalize', HOST,
                                env={"NESTLOG_OUTPUT": "run.xml"})
-        self.assertEqual((said(result), result.stderr.count("  event_")),
+        self.assertEqual((said(result), result.stderr.count("\n  event_")),
                          (["cannot write run.xml: Too many open files"], EVENTS))
 
     def test_a_pipe_that_nobody_reads_holds_up_neither_the_job_nor_the_files(self):

@@ -1,8 +1,11 @@
-"""Built-in metrics, and counters, gauges and loops over ranks. Processor time is spent, and never waited for."""
+"""Built-in metrics, and counters, gauges and loops over ranks."""
+import os
 import re
+import sys
 
 from support.harness import ARGUMENT, BUILD, Case, Script, alone, printed, said, started
 
+MIB = 1 << 20
 TASK_CLOCK = "papi/perf::TASK-CLOCK"
 
 
@@ -45,7 +48,8 @@ class BuiltIn(Case):
     def test_a_group_turns_on_all_below_it(self):
         self.assertEqual(self.chosen("cpu,memory,io"), {
             "cpu/user", "cpu/system", "cpu/switches/voluntary", "cpu/switches/involuntary", "memory/faults/minor",
-            "memory/faults/major", "memory/peak_resident", "io/bytes_read", "io/bytes_written"})
+            "memory/faults/major", "memory/peak_resident", "memory/resident_growth",
+            "io/bytes_read", "io/bytes_written"})
 
     def test_a_branch_or_a_leaf_may_be_named_in_any_case(self):
         self.assertEqual(self.chosen(" CPU/user , memory/faults,,cpu/user"),
@@ -86,14 +90,65 @@ class BuiltIn(Case):
         self.play(alone().copy_zeros(0, 1).reset().copy_zeros(0, 500).finalize(), NESTLOG_METRICS="io")
         self.assertEqual(self.column("io/bytes_written"), {"": 500})
 
-    def test_processor_time_is_in_nanoseconds(self):
-        self.play(alone().begin("work").spin(0.1).end("work").finalize(), NESTLOG_METRICS="cpu")
-        self.assertAlmostEqual(self.column("cpu/user")["work"] + self.column("cpu/system")["work"], 1e8, delta=5e7)
 
-    def test_memory_that_is_touched_faults_and_raises_the_peak(self):
-        self.play(alone().begin("work").touch(256 << 20).end("work").finalize(), NESTLOG_METRICS="memory")
-        self.assertGreater(self.column("memory/faults/minor")["work"], 0)
-        self.assertAlmostEqual(self.column("memory/peak_resident")["work"], 384 << 20, delta=130 << 20)
+class Planted(Case):
+    """The kernel's counts are not exact, so each bound lies far from both the right result and the wrong one."""
+
+    def cpu_ns(self, path):
+        return self.column("cpu/user")[path] + self.column("cpu/system")[path]
+
+    def test_processor_time_goes_to_what_spins_and_switches_to_what_sleeps(self):
+        script = alone()
+        for _ in range(200):
+            script.begin("spin").spin(0.0005).end("spin").begin("sleep").nap(0.0005).end("sleep")
+        self.play(script.finalize(), NESTLOG_METRICS="cpu")
+        self.assertGreaterEqual(self.cpu_ns("spin"), 200 * 499000)
+        self.assertLess(self.cpu_ns("sleep"), self.cpu_ns("spin") / 4)
+        self.assertGreater(self.column("cpu/user")["spin"], self.column("cpu/system")["spin"])
+        self.assertGreaterEqual(self.column("cpu/switches/voluntary")["sleep"], 150)
+        self.assertLess(self.column("cpu/switches/voluntary")["spin"], 50)
+
+    def test_the_kernels_work_is_system_time(self):
+        self.play(alone().begin("map").touch(256 * MIB).end("map").finalize(), NESTLOG_METRICS="cpu")
+        self.assertGreater(self.column("cpu/system")["map"], 0)
+
+    def test_a_thread_that_shares_its_core_is_switched_out_where_it_spins(self):
+        core = min(os.sched_getaffinity(0))
+        script = alone().system(f"taskset -pc {core} $PPID >/dev/null").system("timeout 0.5 yes >/dev/null 2>&1 &")
+        self.play(script.begin("spin").spin(0.2).end("spin").finalize(), NESTLOG_METRICS="cpu")
+        self.assertGreater(self.column("cpu/switches/involuntary")["spin"], 0)
+
+    def test_tiny_events_get_at_most_one_core_and_the_report_says_what_they_cost(self):
+        script = alone().real_clock()
+        for _ in range(5000):
+            script.begin("outer").begin("tiny").end("tiny").end("outer")
+        self.play(script.finalize(), outputs="run.csv,run.xml", NESTLOG_METRICS="cpu,memory,io")
+        for path, row in self.paths().items():
+            self.assertLessEqual(self.cpu_ns(path), 1.001 * float(row["time_mean_ns"]), path)  # two clocks drift
+        self.assertEqual(self.column("io/bytes_read")["outer/tiny"], 0)
+        self.assertIn("pair-cost", self.read("run.xml"))
+
+    def test_a_leak_has_an_address_and_the_peak_is_where_it_was_reached(self):
+        script = alone().begin("frees").touch(300 * MIB).end("frees")
+        for _ in range(50):
+            script.begin("leaks").leak(4 * MIB).end("leaks").begin("idle").end("idle")
+        script.begin("waits").on(thread=1).begin("worker").leak(40 * MIB).end("worker")
+        self.play(script.end("waits").finalize(), NESTLOG_METRICS="memory")
+        growth, peak = self.column("memory/resident_growth"), self.column("memory/peak_resident")
+        for path, mib in {"": 240, "frees": 0, "leaks": 200, "idle": 0, "waits": 40, "worker": 0}.items():
+            self.assertAlmostEqual(growth[path] / MIB, mib, delta=10 + mib / 4, msg=path)  # a sanitizer adds an eighth
+        self.assertAlmostEqual(peak["frees"] / MIB, 350, delta=51)
+        self.assertEqual((peak[""], peak["idle"]), (peak["frees"], 0))
+        faults = self.column("memory/faults/minor")
+        self.assertTrue(faults["idle"] < 50 <= faults["leaks"] <= 2 * 200 * MIB / 4096, faults)
+        self.assertEqual(self.column("memory/faults/major")["leaks"], 0)
+
+    def test_the_peak_of_the_parent_is_not_inherited(self):
+        (self.folder / "child").write_text("".join(alone().begin("work").touch(20 * MIB).end("work").lines))
+        parent = "import os, sys; held = b'1' * (600 << 20); os.execv(sys.argv[1], sys.argv[1:])"
+        self.run_here(sys.executable, "-c", parent, self.player, "child",
+                      env={"NESTLOG_OUTPUT": "run.csv", "NESTLOG_METRICS": "memory"})
+        self.assertTrue(20 * MIB < self.column("memory/peak_resident")["work"] < 200 * MIB)
 
 
 class Papi(Case):

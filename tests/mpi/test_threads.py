@@ -1,4 +1,4 @@
-from support.harness import BUILD, SECOND, Case, parse_csv, parse_folded, started
+from support.harness import BUILD, SECOND, Case, Script, parse_csv, parse_folded, started
 
 
 class Pthreads(Case):
@@ -47,3 +47,15 @@ class Pthreads(Case):
         result = self.run_here(BUILD / "tests/short_threads", env={"NESTLOG_OUTPUT": "run.csv"})
         self.assertEqual(result.stdout, "0 kB more heap, 0 more files\n")
         self.assert_row(self.paths()["task"], calls=10000, threads=1)
+
+    def test_a_helper_that_records_before_init_is_not_the_main_thread(self):
+        script = Script()
+        script.on(thread=1).call("helper", 0, 3)
+        self.play(script.init("null").call("work", 3, 10).finalize())
+        self.assertEqual(self.column("time_mean_ns"), {"": 10, "helper": 0, "work": 7})
+
+    def test_a_thread_that_starts_it_all_is_the_main_one(self):
+        script = Script()
+        script.on(thread=1).init("null").call("work", 0, 7).finalize()
+        self.play(script)
+        self.assertEqual(self.column("time_mean_ns"), {"": 7, "work": 7})

@@ -63,8 +63,8 @@ class Script:
     iteration | here | attach | pause | resume | reset | metadata KEY VALUE | threshold PERCENT | real_clock
     init COMM | view COMM [OUTPUTS] | finalize | mpi_init | mpi_finalize | barrier | abort | fork | signal NUMBER
     setenv NAME VALUE | chdir PATH | rmdir PATH | file_limit BYTES | locale NAME | print_half
-    reduce COMM | sync COMM | print_error | eavesdrop | spin SECONDS | touch BYTES | copy_zeros READ WRITTEN
-    exit_in_clock | trap | round_up
+    reduce COMM | sync COMM | print_error | eavesdrop | copy_zeros READ WRITTEN
+    spin SECONDS | nap SECONDS | touch BYTES | leak BYTES | exit_in_clock | trap | round_up
     system COMMAND | print WORD | wait | exit STATUS | exit_thread
     """
 

@@ -9,6 +9,7 @@
 #include <semaphore.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -99,13 +100,13 @@ static void spin(double seconds)
             continue;
 }
 
-static int touch(size_t bytes)
+static int touch(size_t bytes, bool is_kept)
 {
     char *pages = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED)
         return 1;
     memset(pages, 1, bytes);
-    return munmap(pages, bytes);
+    return is_kept ? 0 : munmap(pages, bytes);
 }
 
 static int copy_zeros(size_t bytes_read, size_t bytes_written)
@@ -189,8 +190,10 @@ static int run_process_command(void)
         return printf("%.1f\n", 0.5) < 0;
     if (is("spin"))
         return spin(number(3)), 0;
-    if (is("touch"))
-        return touch((size_t)number(3));
+    if (is("nap"))
+        return usleep((useconds_t)(number(3) * 1e6));
+    if (is("touch") || is("leak"))
+        return touch((size_t)number(3), is("leak"));
     if (is("copy_zeros"))
         return copy_zeros((size_t)number(3), (size_t)number(4));
     if (is("eavesdrop"))

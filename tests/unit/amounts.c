@@ -1,6 +1,8 @@
 /* Counters and gauges. */
 #include "support.h"
 
+#include <nestlog/adapter.h>
+
 #include <float.h>
 #include <math.h>
 
@@ -118,15 +120,44 @@ TEST(a_sum_that_overflows_stays_finite)
     assert_real_equal(amount(ROOT, "flops"), DBL_MAX);
 }
 
+TEST(a_followed_total_goes_to_the_event_that_was_open_while_it_grew)
+{
+    static double total = 1000;
+    nestlog_metric metric = nestlog_counter("followed", "");
+    assert_int_equal(nestlog_follow(nestlog_gauge("no counter", ""), &total), NESTLOG_ERROR_ARGUMENT);
+    assert_int_equal(nestlog_follow(metric, &total), NESTLOG_OK);
+    for (int pass = 0; pass < 2; pass++) { /* the second is on the fast paths */
+        begin_at(0, "outer");
+        total += 1;
+        begin_at(0, "inner");
+        total += 20;
+        end_at(0, "inner");
+        end_at(0, "outer");
+        call("later", 0, 0);
+    }
+    assert_int_equal(nestlog_follow(metric, NULL), NESTLOG_OK);
+    total += 300;
+    assert_real_equal(amount("outer/inner", "followed"), 40);
+    assert_real_equal(amount("outer", "followed"), 42);
+    assert_real_equal(amount(ROOT, "followed"), 42);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        recording_test(a_counter_is_summed_up_the_tree),          recording_test(a_counter_may_go_down),
-        recording_test(a_gauge_keeps_its_maximum_up_the_tree),    recording_test(a_gauge_starts_from_zero),
-        recording_test(flops_are_the_counter_of_that_name),       recording_test(a_prefix_is_never_summed),
-        recording_test(a_path_keeps_its_sort_and_unit),           recording_test(the_first_description_counts),
-        recording_test(only_a_metric_can_be_described),           recording_test(amounts_are_dropped_in_a_pause),
-        recording_test(an_amount_that_is_not_finite_is_left_out), recording_test(an_amount_for_no_metric_is_left_out),
+        recording_test(a_followed_total_goes_to_the_event_that_was_open_while_it_grew),
+        recording_test(a_counter_is_summed_up_the_tree),
+        recording_test(a_counter_may_go_down),
+        recording_test(a_gauge_keeps_its_maximum_up_the_tree),
+        recording_test(a_gauge_starts_from_zero),
+        recording_test(flops_are_the_counter_of_that_name),
+        recording_test(a_prefix_is_never_summed),
+        recording_test(a_path_keeps_its_sort_and_unit),
+        recording_test(the_first_description_counts),
+        recording_test(only_a_metric_can_be_described),
+        recording_test(amounts_are_dropped_in_a_pause),
+        recording_test(an_amount_that_is_not_finite_is_left_out),
+        recording_test(an_amount_for_no_metric_is_left_out),
         recording_test(a_sum_that_overflows_stays_finite),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

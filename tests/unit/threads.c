@@ -257,9 +257,28 @@ TEST(stages_and_resets_beside_busy_workers_unbalance_nothing)
     assert_string_equal(warnings(), "");
 }
 
+static uint64_t elapsed;
+
+static void kernel_and_its_time(void)
+{
+    kernel();
+    elapsed = nestlog_elapsed_ns(id_of("kernel"));
+}
+
+TEST(the_time_so_far_leaves_out_that_of_threads_that_have_ended)
+{
+    on_a_thread(kernel);
+    on_a_thread(kernel_and_its_time);
+    assert_int_equal(elapsed, 10);
+    nestlog_reset();
+    on_a_thread(kernel_and_its_time);
+    assert_int_equal(elapsed, 10);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        recording_test(the_time_so_far_leaves_out_that_of_threads_that_have_ended),
         recording_test(a_workers_events_go_under_the_main_threads_stage),
         recording_test(an_attached_workers_events_go_under_its_place),
         recording_test(time_is_the_main_threads_and_thread_time_everyones),
