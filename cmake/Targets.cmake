@@ -2,7 +2,7 @@
 add_library(nl_common INTERFACE)
 target_include_directories(nl_common INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
 target_compile_definitions(nl_common INTERFACE _GNU_SOURCE NL_VERSION="${PROJECT_VERSION}")
-target_link_libraries(nl_common INTERFACE LibXml2::LibXml2 Threads::Threads m ${CMAKE_DL_LIBS})
+target_link_libraries(nl_common INTERFACE LibXml2::LibXml2 Threads::Threads m rt ${CMAKE_DL_LIBS})
 
 # For a library that is loaded only when it is needed: the name to ask the loader for, and where ours must look for it.
 function(nl_borrowed_library file soname_variable)

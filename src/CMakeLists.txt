@@ -2,15 +2,21 @@ nl_layer(nl_base base loader)
 if(NOT BUILD_SHARED_LIBS)
     target_compile_definitions(nl_common INTERFACE NL_IS_STATIC)
 endif()
-nl_layer(nl_profile profile recording syntax tables transform analysis)
+nl_layer(nl_profile profile recording symbols syntax tables transform analysis)
+include(${PROJECT_SOURCE_DIR}/cmake/Stacks.cmake)
+target_sources(nl_profile PRIVATE symbols/files/${NL_STACKS}.c)
 nl_layer(nl_readers readers)
 
 add_subdirectory(cli)
+get_property(folders GLOBAL PROPERTY nl_borrowed_folders)
+set_property(TARGET nestlog-command APPEND PROPERTY BUILD_RPATH ${folders})
+set_property(TARGET nestlog-command APPEND PROPERTY INSTALL_RPATH ${folders})
 if(NOT NESTLOG_LIBRARY)
     return()
 endif()
 
-nl_layer(nl_record record)
+nl_layer(nl_record record record/stacks unwind)
+target_sources(nl_record PRIVATE unwind/learn/${NL_STACKS}.c)
 # Optimised even in a parent project that names no build type.
 set_source_files_properties(record/begin_end.c record/add.c PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:>:-O2>")
 
@@ -53,7 +59,7 @@ target_include_directories(nestlog PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR
                                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_definitions(nestlog INTERFACE $<$<COMPILE_LANGUAGE:CXX>:OMPI_SKIP_MPICXX;MPICH_SKIP_MPICXX>)
 # Not Threads::Threads, which a static build would ask of projects that have only Fortran, and so cannot find it.
-target_link_libraries(nestlog PRIVATE pthread m ${CMAKE_DL_LIBS})
+target_link_libraries(nestlog PRIVATE pthread m rt ${CMAKE_DL_LIBS})
 if(BUILD_SHARED_LIBS)
     get_property(folders GLOBAL PROPERTY nl_borrowed_folders)
     set_property(TARGET nestlog APPEND PROPERTY BUILD_RPATH ${folders})

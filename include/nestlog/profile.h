@@ -14,11 +14,14 @@ extern "C" {
 
 typedef struct nestlog_profile nestlog_profile;
 
+/* The kind of a node that comes from stacks. Its category is the path of its library. */
+enum { NESTLOG_FUNCTION = 2 };
+
 typedef enum {
     NESTLOG_PARENT = 0, /* -1 for the root */
     NESTLOG_DESCENDANTS = 1,
     NESTLOG_DEPTH = 2,
-    NESTLOG_KIND = 3,       /* a nestlog_kind */
+    NESTLOG_KIND = 3,       /* a nestlog_kind, or NESTLOG_FUNCTION */
     NESTLOG_RANKS = 4,      /* how many entered */
     NESTLOG_OPEN_RANKS = 5, /* on how many it was still open */
     NESTLOG_THREADS = 6     /* the most on one rank */

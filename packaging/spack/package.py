@@ -15,6 +15,7 @@ class Nestlog(CMakePackage):
 
     variant("shared", default=True, description="Build shared libraries, which the adapters need")
     variant("fortran", default=True, description="Build the Fortran module")
+    variant("stacks", default=True, description="Sample functions")
     variant("papi", default=False, description="Read hardware counters through PAPI")
 
     depends_on("c", type="build")
@@ -24,6 +25,8 @@ class Nestlog(CMakePackage):
     depends_on("python@3:", type="build")
     depends_on("libxml2")
     depends_on("mpi@3:")
+    depends_on("libunwind", when="+stacks")
+    depends_on("elfutils", when="+stacks")
     depends_on("papi", when="+papi")
 
     def cmake_args(self):
@@ -31,6 +34,7 @@ class Nestlog(CMakePackage):
             self.define_from_variant("BUILD_SHARED_LIBS", "shared"),
             self.define_from_variant("NESTLOG_FORTRAN", "fortran"),
             self.define_from_variant("NESTLOG_PAPI", "papi"),
+            self.define_from_variant("NESTLOG_STACKS", "stacks"),
             self.define("NESTLOG_FIND_MPIS", False),
             self.define("NESTLOG_EXAMPLES", False),
             self.define("BUILD_TESTING", False),

@@ -12,6 +12,7 @@ typedef enum {
     NL_SET_METRICS,
     NL_SET_SYNC,
     NL_SET_SPOOL,
+    NL_SET_STACKS,
     NL_VARIABLES
 } nl_variable;
 

@@ -62,6 +62,11 @@ static void print_install(const install *own)
         print_line("PETSc", "no adapter");
     print_line("NVTX", has_file(own, NL_NVTX_ADAPTER) ? "yes" : "no adapter");
     print_line("Fortran", has_file(own, "libnestlog-fortran.so.0") ? "yes" : "no module");
+#ifdef NL_HAS_STACKS
+    print_line("stacks", "yes");
+#else
+    print_line("stacks", "no: they take a shared build on x86-64 with libunwind and elfutils' libdw");
+#endif
 #ifdef NL_HAS_PAPI
     print_line("PAPI", "yes");
 #else

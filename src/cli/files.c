@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "readers/read.h"
+#include "transform/no_functions.h"
 
 #define ERASE_LINE "\r\033[K"
 
@@ -48,6 +49,8 @@ nl_profile *nl_read_argument(const char *path, const nl_request *request, nl_err
     nl_read_options options = {.weight_ns = NL_MAX(request->unit_ns, 0),
                                .progress = isatty(STDERR_FILENO) ? show_progress : NULL};
     nl_profile *profile = nl_read(path, options, error);
+    if (profile && request->no_functions && !(profile = nl_without_functions(profile)))
+        nl_fail_memory(error);
     if (progress.is_shown)
         fputs(ERASE_LINE, stderr);
     progress.is_shown = false;

@@ -24,7 +24,7 @@ typedef struct {
     double threshold, fail_above, ignore_below, unit_ns;
     int32_t depth, rank;
     nl_sort_key sort;
-    bool help, sync, flat, loops, metrics, findings, sum, renumber, all_detail, watch;
+    bool help, sync, stacks, no_functions, flat, loops, metrics, findings, sum, renumber, all_detail, watch;
 } nl_request;
 
 /* argv[0] is the verb. The caller frees `outputs` either way. */

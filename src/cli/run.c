@@ -37,6 +37,12 @@ static bool pass_on(const char *variable, const char *value, nl_error *error)
     return !value || setenv(variable, value, true) == 0 || nl_fail_memory(error);
 }
 
+static bool has_rate(void)
+{
+    const char *typed = getenv("NESTLOG_STACKS");
+    return typed && strtod(typed, NULL) > 1;
+}
+
 /* mpirun looks for a program in the working directory too, so its users often leave out the "./". */
 static void explain_failure(const char *program, int cause, nl_error *error)
 {
@@ -51,7 +57,8 @@ nl_outcome nl_verb_run(const nl_request *request, nl_error *error)
     if (check_formats(nl_string_text(&request->outputs), error) &&
         pass_on("NESTLOG_OUTPUT", request->outputs.items, error) &&
         pass_on("NESTLOG_SYNC", request->sync ? "1" : NULL, error) && pass_on("NESTLOG_SPOOL", request->spool, error) &&
-        announce(error) && nl_attach_adapters(error)) {
+        pass_on("NESTLOG_STACKS", request->stacks && !has_rate() ? "on" : NULL, error) && announce(error) &&
+        nl_attach_adapters(error)) {
         execvp(request->words[0], request->words);
         explain_failure(request->words[0], errno, error);
     }

@@ -25,7 +25,7 @@ void nl_path_add_name(nl_string *string, const char *name)
     nl_text_escape(string, name, "/\\");
 }
 
-enum { SENTENCE_NAMES = 6, MOST_NAMES = 40, NAME_COLUMNS = 60, DOTS = 4 };
+enum { SENTENCE_NAMES = 6, NAMES_WITH_CALLER = 2, MOST_NAMES = 40, NAME_COLUMNS = 60, DOTS = 4 };
 
 static void describe(nl_string *string, const nl_profile *profile, uint32_t index, uint32_t most_names,
                      size_t max_columns)
@@ -54,7 +54,9 @@ static void describe(nl_string *string, const nl_profile *profile, uint32_t inde
 
 void nl_path_describe(nl_string *string, const nl_profile *profile, uint32_t index)
 {
-    describe(string, profile, index, SENTENCE_NAMES, SIZE_MAX);
+    const nl_node *node = &profile->nodes.items[index];
+    bool has_caller = node->depth && nl_is_function(profile, &profile->nodes.items[node->parent]);
+    describe(string, profile, index, has_caller ? NAMES_WITH_CALLER : SENTENCE_NAMES, SIZE_MAX);
 }
 
 void nl_path_describe_within(nl_string *string, const nl_profile *profile, uint32_t index, size_t max_columns)

@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* These words are part of the XML format. */
-const char *const nl_kind_words[] = {"event", "stage", "other"};
+const char *const nl_kind_words[] = {"event", "stage", "function", "other"};
 const char *const nl_unknown_words[] = {"calls",   "exact-calls", "call-times", "extremes", "spread",  "ranks",
                                         "threads", "mpi",         "loops",      "kind",     "metrics", "min-rank"};
 const char *const nl_fact_words[] = {
@@ -24,6 +24,7 @@ const char *const nl_fact_words[] = {
     [NL_FACT_TOO_DEEP] = "too-deep",
     [NL_FACT_TOO_MANY] = "too-many",
     [NL_FACT_NO_MEMORY] = "no-memory",
+    [NL_FACT_TOO_MANY_STACKS] = "too-many-stacks",
     [NL_FACT_SPOOL_FULL] = "spool-full",
     [NL_FACT_LATER_WORD] = "later-word",
 };

@@ -9,6 +9,7 @@
 #include "profile/stat.h"
 
 #define NL_ROOT_NAME "Main Stage"
+#define NL_NOT_UNWOUND "(not unwound)" /* the function above frames whose callers could not be found */
 #define NL_DEFAULT_THRESHOLD 0.01
 #define NL_MAX_NAME_BYTES 65536
 
@@ -16,7 +17,13 @@
 typedef uint32_t nl_text;
 
 /* NL_OTHER stands for the hidden children of its parent. Only pruning and PETSc's reports make one. */
-typedef enum { NL_EVENT = NESTLOG_EVENT, NL_STAGE = NESTLOG_STAGE, NL_OTHER, NL_KINDS } nl_kind;
+typedef enum {
+    NL_EVENT = NESTLOG_EVENT,
+    NL_STAGE = NESTLOG_STAGE,
+    NL_FUNCTION_KIND = NESTLOG_FUNCTION, /* from stacks; its category is the path of its library */
+    NL_OTHER,
+    NL_KINDS
+} nl_kind;
 extern const char *const nl_kind_words[NL_KINDS];
 
 /* Sorted by kind and text, so that siblings are in the order of their name's index. */
@@ -83,7 +90,7 @@ typedef struct {
     uint32_t unknown; /* nl_unknown flags */
 
     /* Its items in the arrays of these names. It has at most one position and one loop. */
-    nl_span positions, amounts, loops, rows;
+    nl_span positions, amounts, loops, lines, rows;
 } nl_node;
 
 /* A metric's inclusive amount in a node. A node's amounts are sorted by metric. */
@@ -91,6 +98,14 @@ typedef struct {
     uint32_t metric;
     nl_real_stat over_ranks;
 } nl_amount;
+
+/* What passed through one line of a function, on all ranks. A node's lines are sorted by file and number. Without debug
+ * information it has one, with no file and the number 0. */
+typedef struct {
+    nl_text file;
+    uint32_t number;
+    uint64_t samples, mpi_calls;
+} nl_line;
 
 /* One thread of one rank in a node. A node's rows are sorted by rank and thread; thread 0 is the main thread. */
 typedef struct {
@@ -134,6 +149,7 @@ typedef enum {
     NL_FACT_TOO_DEEP,
     NL_FACT_TOO_MANY,
     NL_FACT_NO_MEMORY,
+    NL_FACT_TOO_MANY_STACKS,
     NL_FACT_SPOOL_FULL, /* the subject is the cause */
     NL_FACT_LATER_WORD, /* the subject is a word of a later format, the detail what the reader did with it */
     NL_FACT_KINDS,
@@ -187,12 +203,13 @@ typedef struct {
     X(NL_ARRAY(nl_loop), loops)                   \
     X(NL_ARRAY(nl_route), routes)                 \
     X(nl_indices, route_names)                    \
+    X(NL_ARRAY(nl_line), lines)                   \
     X(NL_ARRAY(nl_row), rows)                     \
     X(NL_ARRAY(nl_value), values)
 
 /* The files of src/tables, which say what becomes of the data of a node and of the run. They are written in this order,
  * so those that are attributes in XML come before those that are elements. */
-#define NL_NODE_TABLES(X) X(presence) X(positions) X(times) X(amounts) X(loops) X(rows)
+#define NL_NODE_TABLES(X) X(presence) X(positions) X(times) X(amounts) X(loops) X(lines) X(rows)
 #define NL_RUN_TABLES(X) X(facts)
 
 typedef struct nestlog_profile {
@@ -277,6 +294,11 @@ static inline const nl_loop *nl_node_loop(const nl_profile *profile, const nl_no
 static inline const nl_position *nl_node_position(const nl_profile *profile, const nl_node *node)
 {
     return node->positions.count ? &profile->positions.items[node->positions.first] : NULL;
+}
+
+static inline bool nl_is_function(const nl_profile *profile, const nl_node *node)
+{
+    return nl_node_kind(profile, node) == NL_FUNCTION_KIND;
 }
 
 /* Whether time in this category is communication or waiting. */

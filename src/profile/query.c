@@ -202,3 +202,19 @@ double nl_fact_number(const nl_profile *profile, const nl_fact *fact)
     nl_u128 number;
     return nl_text_scan_integer(&text, &number) && !*text ? (double)number : 0;
 }
+
+bool nl_profile_has_functions(const nl_profile *profile)
+{
+    NL_EACH (const nl_node, node, profile->nodes.items, profile->nodes.count)
+        if (nl_is_function(profile, node))
+            return true;
+    return false;
+}
+
+double nl_node_samples(const nl_profile *profile, const nl_node *node)
+{
+    double samples = node->lines.count ? 0 : NAN;
+    NL_EACH_IN (nl_line, line, profile->lines, node->lines)
+        samples += (double)line->samples;
+    return samples;
+}

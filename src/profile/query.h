@@ -48,6 +48,10 @@ bool nl_profile_holds_metric(const nl_profile *profile, uint32_t metric);
 
 /* Whether a thread other than the main one recorded anything. */
 bool nl_profile_has_threads(const nl_profile *profile);
+bool nl_profile_has_functions(const nl_profile *profile);
+
+/* Those that passed through a function, on all ranks; NaN if they are not known. */
+double nl_node_samples(const nl_profile *profile, const nl_node *node);
 
 /* The first fact of a kind that holds on `rank`, or on any rank if that is -1; else NULL. */
 const nl_fact *nl_profile_fact(const nl_profile *profile, nl_fact_kind kind, int32_t rank);

@@ -173,14 +173,17 @@ static bool copy_recording(reader *work, nl_recording *recording)
     return true;
 }
 
-nl_profile *nl_read_spool_file(int file, bool wants_rows, nl_spool_header *header, nl_error *error)
+nl_profile *nl_read_spool_file(int file, bool wants_rows, nl_namer *namer, nl_spool_header *header, nl_error *error)
 {
     reader work = {.file = file, .header = header, .error = error};
     nl_recording recording = {0};
     nl_profile *profile = NULL;
     if (count_entries(&work) && copy_recording(&work, &recording)) {
-        nl_snapshot_options options = {
-            .rank = header->rank, .keeps_rows = wants_rows && header->keeps_rows, .is_recovered = true};
+        nl_namer_add_all(namer, &recording);
+        nl_snapshot_options options = {.rank = header->rank,
+                                       .keeps_rows = wants_rows && header->keeps_rows,
+                                       .is_recovered = true,
+                                       .dictionary = &namer->dictionary};
         if ((profile = nl_snapshot(&recording, options, error)))
             profile->about.threshold = header->job.threshold;
         if (header->keeps_rows == NL_OFFERS_ROWS)

@@ -25,6 +25,7 @@ typedef struct {
     nl_error *error;
     NL_ARRAY(member) members;
     nl_pile pile;
+    nl_namer namer;
     nl_spool_job job; /* from a file that was read */
 } collector;
 
@@ -105,7 +106,7 @@ static nl_span choose_job(collector *work, const char *wanted)
     return chosen;
 }
 
-static nl_profile *read_member(const collector *work, const char *name, bool wants_rows, nl_spool_header *header,
+static nl_profile *read_member(collector *work, const char *name, bool wants_rows, nl_spool_header *header,
                                nl_error *fault)
 {
     int file = openat(dirfd(work->folder), name, O_RDONLY | O_NONBLOCK); /* in case it is a pipe */
@@ -113,7 +114,7 @@ static nl_profile *read_member(const collector *work, const char *name, bool wan
         nl_fail(fault, NESTLOG_ERROR_FILE, "%s", strerror(errno));
         return NULL;
     }
-    nl_profile *profile = nl_read_spool_file(file, wants_rows, header, fault);
+    nl_profile *profile = nl_read_spool_file(file, wants_rows, &work->namer, header, fault);
     close(file);
     return profile;
 }
@@ -188,6 +189,8 @@ bool nl_read_spool(nl_recovery *recovery, const char *folder, const char *job, b
     nl_span chosen = list_members(&work) ? choose_job(&work, job) : (nl_span){0};
     bool done = chosen.count && merge_job(&work, chosen, wants_rows);
     nestlog_profile_free(nl_pile_finish(&work.pile));
+    nl_namer_close_files(&work.namer);
+    nl_dictionary_free(&work.namer.dictionary);
     free(work.members.items);
     if (work.folder)
         closedir(work.folder);

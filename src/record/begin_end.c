@@ -61,7 +61,7 @@ NL_INLINE nestlog_status end_quickly(nl_handler *handler, nestlog_id id, clock_s
 __attribute__((noinline)) static nestlog_status begin_otherwise(nestlog_id id)
 {
     nl_handler *handler = nl_this_handler;
-    if (handler->plain_epoch != nl_atomic_load(&nl_epoch))
+    if (handler->plain_epoch != nl_atomic_load(&nl_epoch) || handler->sites)
         return begin_slowly(id);
     nl_followed_read(handler);
     return begin_quickly(handler, id, ANY);

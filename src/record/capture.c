@@ -7,6 +7,7 @@
 #include "record/followed.h"
 #include "record/last_error.h"
 #include "record/meters.h"
+#include "record/stacks/sampler.h"
 #include "record/store.h"
 #include "record/thread.h"
 
@@ -80,16 +81,15 @@ void nl_capture_metrics(char *names, nl_string *complaints)
         nl_capture_fact(NL_FACT_PAIR_COST, text, "");
 }
 
-nl_profile *nl_capture(nl_snapshot_options options, nl_error *error)
+nl_recording nl_capture_moment(void)
 {
+    nl_sampler_collect();
     nl_handler *own = nl_handler_if_any();
     if (own) {
         nl_meters_read(own);
         nl_followed_read(own);
     }
-
     nl_recording recording = {.ns_per_tick = 1};
-    nl_lock_facts();
     nl_lock();
     if (nl_process.started) {
         const nl_shared *shared = &nl_process.shared;
@@ -101,8 +101,14 @@ nl_profile *nl_capture(nl_snapshot_options options, nl_error *error)
     }
     nl_store_list(&recording);
     nl_unlock();
-    nl_profile *profile = nl_snapshot(&recording, options, error);
+    return recording;
+}
+
+nl_profile *nl_capture_from(nl_recording moment, nl_snapshot_options options, nl_error *error)
+{
+    nl_lock_facts();
+    nl_profile *profile = nl_snapshot(&moment, options, error);
     nl_unlock_facts();
-    free(recording.blocks.items);
+    free(moment.blocks.items);
     return profile;
 }

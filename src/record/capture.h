@@ -17,7 +17,9 @@ nestlog_status nl_capture_fact(nl_fact_kind kind, const char *subject, const cha
 /* Turns on the built-in metrics in the comma list `names`, as nl_meters_choose does. */
 void nl_capture_metrics(char *names, nl_string *complaints);
 
-/* The profile of this process, as of now. Other threads may go on recording. */
-nl_profile *nl_capture(nl_snapshot_options options, nl_error *error);
+/* What this process has recorded by now, and its profile. The second frees the first. Other threads may go on
+ * recording. */
+nl_recording nl_capture_moment(void);
+nl_profile *nl_capture_from(nl_recording moment, nl_snapshot_options options, nl_error *error);
 
 #endif

@@ -51,6 +51,7 @@ typedef struct nl_handler {
     nestlog_id closed_early[8]; /* by the latest crossed end; their own ends are no new mistake */
     uint8_t distinct_notes[NL_FACT_KINDS];
     NL_ARRAY(uint64_t) inherited_ticks; /* what each node had from earlier threads */
+    struct nl_sites *sites;             /* NULL unless stacks have been on (stacks/sites.h) */
     nl_meter_state meters;
     uint32_t followed; /* a bit for each total that it reads (followed.h) */
     _Atomic(struct nl_handler *) next;

@@ -16,7 +16,10 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t wake;
 static pthread_t thread;
 static bool is_wanted;
-static void (*on_beat)(void);
+static struct job {
+    void (*beat)(void);
+    long pause_ns;
+} jobs[2];
 static sigset_t starters_mask;
 
 /* The kernel then no longer knows the process's working directory. Asking opens no descriptor behind the program's
@@ -35,17 +38,36 @@ static bool is_last_thread(void)
     return main_thread_has_left() && nl_proc_status("Threads", &threads) && threads == MAIN_AND_OURS;
 }
 
+static struct job *job_of(void (*beat)(void))
+{
+    NL_EACH (struct job, job, jobs, NL_COUNT(jobs))
+        if (job->beat == beat)
+            return job;
+    return NULL;
+}
+
+/* 0 if there is no job. */
+static long longest_pause_ns(void)
+{
+    long pause_ns = 0;
+    NL_EACH (const struct job, job, jobs, NL_COUNT(jobs))
+        if (job->beat && (!pause_ns || job->pause_ns < pause_ns))
+            pause_ns = job->pause_ns;
+    return pause_ns;
+}
+
 static void *keep_beating(void *unused)
 {
     pthread_mutex_lock(&lock);
-    for (long pause_ns = FIRST_PAUSE_NS; is_wanted; pause_ns = NL_MIN(2 * pause_ns, SECOND_NS)) {
+    for (long pause_ns = FIRST_PAUSE_NS; is_wanted; pause_ns = NL_MIN(2 * pause_ns, longest_pause_ns())) {
         struct timespec due;
         clock_gettime(CLOCK_MONOTONIC, &due);
         due.tv_sec += (due.tv_nsec + pause_ns) / SECOND_NS;
         due.tv_nsec = (due.tv_nsec + pause_ns) % SECOND_NS;
         pthread_cond_timedwait(&wake, &lock, &due);
-        if (is_wanted)
-            on_beat();
+        NL_EACH (const struct job, job, jobs, NL_COUNT(jobs))
+            if (is_wanted && job->beat)
+                job->beat();
         if (is_wanted && is_last_thread()) {
             is_wanted = false;
             pthread_sigmask(SIG_SETMASK, &starters_mask, NULL); /* the program's exit handlers will run here */
@@ -64,7 +86,7 @@ static void prepare(void)
     pthread_condattr_destroy(&steady);
 }
 
-int nl_heartbeat_start(void (*beat)(void))
+int nl_heartbeat_start(void (*beat)(void), long pause_ns)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, prepare);
@@ -72,21 +94,26 @@ int nl_heartbeat_start(void (*beat)(void))
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &starters_mask);
     pthread_mutex_lock(&lock);
-    on_beat = beat;
-    int cause = pthread_create(&thread, NULL, keep_beating, NULL);
-    is_wanted = !cause;
+    int cause = is_wanted ? 0 : pthread_create(&thread, NULL, keep_beating, NULL);
+    struct job *job = job_of(beat) ? job_of(beat) : job_of(NULL);
+    if ((is_wanted = !cause) && job)
+        *job = (struct job){.beat = beat, .pause_ns = pause_ns};
+    pthread_cond_signal(&wake);
     pthread_mutex_unlock(&lock);
     pthread_sigmask(SIG_SETMASK, &starters_mask, NULL);
     return cause;
 }
 
-void nl_heartbeat_stop(void)
+void nl_heartbeat_stop(void (*beat)(void))
 {
     pthread_mutex_lock(&lock);
-    bool was_wanted = is_wanted;
-    is_wanted = false;
+    struct job *job = job_of(beat);
+    if (job)
+        job->beat = NULL;
+    bool ends = is_wanted && !longest_pause_ns();
+    is_wanted &= !ends;
     pthread_mutex_unlock(&lock);
-    if (was_wanted) {
+    if (ends) {
         pthread_cond_signal(&wake);
         pthread_join(thread, NULL);
     }

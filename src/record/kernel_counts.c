@@ -93,10 +93,13 @@ static bool read_usage(nl_kernel_reader *reader, int64_t *readings)
     readings[NL_PREEMPTIONS] = usage.ru_nivcsw;
     readings[NL_MINOR_FAULTS] = usage.ru_minflt;
     readings[NL_MAJOR_FAULTS] = usage.ru_majflt;
-    int64_t peak_kib = usage.ru_maxrss;
-    if (peak_kib <= reader->inherited_peak_kib && !read_own_peak(reader, &peak_kib))
+    int64_t faults = usage.ru_minflt + usage.ru_majflt; /* without a new one, this thread has not raised the peak */
+    if (usage.ru_maxrss > reader->inherited_peak_kib)
+        reader->peak_kib = usage.ru_maxrss;
+    else if ((faults != reader->faults || !reader->peak_kib) && !read_own_peak(reader, &reader->peak_kib))
         return false;
-    readings[NL_PEAK_RESIDENT] = peak_kib * 1024;
+    reader->faults = faults;
+    readings[NL_PEAK_RESIDENT] = reader->peak_kib * 1024;
     return true;
 }
 

@@ -26,8 +26,8 @@ typedef enum {
 typedef struct {
     uint32_t wanted; /* a bit for each count */
     nl_held_file io, sizes, status;
-    int64_t own_bytes;          /* read from those files */
-    int64_t cpu_ns, system_ns;  /* at the latest reading */
+    int64_t own_bytes;                           /* read from those files */
+    int64_t cpu_ns, system_ns, peak_kib, faults; /* at the latest reading */
     int64_t inherited_peak_kib; /* of the program that started this one, if that was higher than ours */
 } nl_kernel_reader;
 

@@ -201,11 +201,9 @@ void nl_meters_restart(nl_handler *handler)
     }
 }
 
-void nl_meters_read(nl_handler *handler)
+void nl_meters_take_gains(nl_handler *handler)
 {
     nl_meter_state *state = &handler->meters;
-    if (!state->count)
-        return;
     int64_t readings[NL_COUNT(chosen.metrics)] = {0};
     if (!read_all(state, readings))
         return;

@@ -14,7 +14,13 @@ void nl_meters_choose(nl_handler *own, char *names, nl_string *complaints);
 void nl_meters_restart(nl_handler *handler);
 
 /* Call it after the clock at a begin and before it at an end, so that no event gains more than its time allows. */
-void nl_meters_read(nl_handler *handler);
+void nl_meters_take_gains(nl_handler *handler);
+
+static inline void nl_meters_read(nl_handler *handler)
+{
+    if (handler->meters.count)
+        nl_meters_take_gains(handler);
+}
 
 /* The nanoseconds that they add to a begin and its end on this thread; 0 if it has none. */
 int64_t nl_meters_measure_pair(nl_meter_state *state);

@@ -17,6 +17,7 @@ typedef struct {
     uint64_t reset_ticks;
     uint32_t generation; /* resets so far */
     uint32_t meter_revision;
+    bool has_stacks;
 } nl_shared;
 
 typedef struct {

@@ -23,10 +23,11 @@ static uint64_t hash_of(const char *name)
     return nl_hash_bytes(NL_HASH_START, name, strlen(name));
 }
 
-static const nl_text_record **find(registry *names, const char *name)
+static const nl_text_record **find(registry *names, nl_text_type type, const char *name)
 {
     for (nl_search search = nl_lookup_start(&names->lookup, hash_of(name)); nl_lookup_next(&names->lookup, &search);)
-        if (search.item < names->records.count && strcmp(names->records.items[search.item]->texts, name) == 0)
+        if (search.item < names->records.count && names->records.items[search.item]->type == type &&
+            strcmp(names->records.items[search.item]->texts, name) == 0)
             return &names->records.items[search.item];
     return NULL;
 }
@@ -91,7 +92,7 @@ static nestlog_id register_name(nestlog_kind kind, const char *name, const char 
 {
     const char *const texts[NL_TEXTS_IN_RECORD] = {name, category};
     registry *names = kind == NESTLOG_STAGE ? &stages : &events;
-    const nl_text_record **record = find(names, name);
+    const nl_text_record **record = find(names, NL_TEXT_NAME, name);
     if (!record) {
         int32_t number = (int32_t)names->count;
         return add(names, NL_TEXT_NAME, kind == NESTLOG_STAGE ? -(number + 2) : number + 1, texts);
@@ -99,6 +100,13 @@ static nestlog_id register_name(nestlog_kind kind, const char *name, const char 
     if (category && *category && !*after((*record)->texts) && !replace(record, texts))
         return 0;
     return (*record)->id;
+}
+
+nestlog_id nl_register_address(const char *text)
+{
+    const nl_text_record **record = find(&events, NL_TEXT_ADDRESS, text);
+    return record ? (*record)->id
+                  : add(&events, NL_TEXT_ADDRESS, (int32_t)events.count + 1, (const char *[NL_TEXTS_IN_RECORD]){text});
 }
 
 nestlog_id nestlog_register(nestlog_kind kind, const char *name, size_t length, const char *category)
@@ -135,7 +143,7 @@ nestlog_id nestlog_stage(const char *name)
 
 static nestlog_metric find_or_add_metric(const char *path, const char *unit, bool is_gauge)
 {
-    const nl_text_record **record = find(&metrics, path);
+    const nl_text_record **record = find(&metrics, NL_TEXT_METRIC, path);
     if (!record) {
         int32_t number = (int32_t)metrics.count + 1;
         return add(&metrics, NL_TEXT_METRIC, is_gauge ? -number : number,

@@ -12,6 +12,9 @@
 /* Registers the root and flops, unless that is done. Needs the lock. False if out of memory. */
 bool nl_registry_start(void);
 
+/* An id for a place in the code, among those of events. Needs the lock. 0 on failure. */
+nestlog_id nl_register_address(const char *text);
+
 bool nl_id_is_known(nestlog_id id);
 bool nl_metric_is_known(nestlog_metric metric);
 

@@ -69,7 +69,7 @@ void nl_spool_remove(void)
     nl_spool_header *header = spool.header;
     if (!header)
         return;
-    nl_heartbeat_stop();
+    nl_heartbeat_stop(beat);
     nl_lock();
     nl_store_leave_file();
     nl_clock_watch(false);
@@ -112,7 +112,7 @@ int nl_spool_start(const char *path, const nl_spool_job *job, int32_t rank, nl_r
     *header = (nl_spool_header){
         .version = NL_SPOOL_VERSION, .first_block = page, .rank = rank, .keeps_rows = fate, .job = *job};
     int cause = move_in(header);
-    if (cause || (cause = nl_heartbeat_start(beat)))
+    if (cause || (cause = nl_heartbeat_start(beat, 1000000000)))
         nl_spool_remove();
     return cause;
 }

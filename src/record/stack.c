@@ -7,6 +7,7 @@
 #include "record/meters.h"
 #include "record/place.h"
 #include "record/registry.h"
+#include "record/stacks/sites.h"
 
 static nestlog_status refuse_unknown(nl_handler *handler, nestlog_id id)
 {
@@ -14,14 +15,32 @@ static nestlog_status refuse_unknown(nl_handler *handler, nestlog_id id)
     return nl_refuse(NESTLOG_ERROR_ARGUMENT, "%d is not the id of an event or a stage", id);
 }
 
+/* A sample may interrupt this, so the level is whole before it is the top. */
+static void add_level(nl_handler *handler, nl_level level, const nl_site *site)
+{
+    handler->top[1] = level;
+    if (handler->sites)
+        handler->sites->of_level[handler->top + 1 - handler->levels] = site;
+    atomic_signal_fence(memory_order_release);
+    handler->top++;
+}
+
 static void push_unrecorded(nl_handler *handler, nestlog_id id, bool is_lost)
 {
-    nl_level *level = ++handler->top;
-    *level = (nl_level){.node = level[-1].node,
-                        .index = level[-1].index,
-                        .id = id,
-                        .flags = NL_IS_UNRECORDED | (is_lost ? NL_IS_LOST : 0)};
+    const nl_level *enclosing = handler->top;
+    add_level(handler,
+              (nl_level){.node = enclosing->node,
+                         .index = enclosing->index,
+                         .id = id,
+                         .flags = NL_IS_UNRECORDED | (is_lost ? NL_IS_LOST : 0)},
+              handler->sites ? handler->sites->of_level[enclosing - handler->levels] : NULL);
     handler->unrecorded_levels++;
+}
+
+static nestlog_status find_child(nl_handler *handler, nestlog_id id, nl_found *child)
+{
+    nl_recorded_node blank = nl_blank_node(nl_pair(handler->top->index, id));
+    return nl_handler_entry(handler, NL_NODES, &blank, id, child);
 }
 
 static nestlog_status push(nl_handler *handler, nestlog_id id)
@@ -36,9 +55,9 @@ static nestlog_status push(nl_handler *handler, nestlog_id id)
         push_unrecorded(handler, id, parent->flags & NL_IS_LOST);
         return handler->pauses ? NESTLOG_OK : nl_refuse(NESTLOG_ERROR_LIMIT, "the enclosing event is not recorded");
     }
-    nl_found child;
-    nl_recorded_node blank = nl_blank_node(nl_pair(parent->index, id));
-    nestlog_status status = nl_handler_entry(handler, NL_NODES, &blank, id, &child);
+    const nl_site *site = handler->sites && handler->shared.has_stacks ? nl_site_find(handler, id) : NULL;
+    nl_found child = site ? site->node : (nl_found){0};
+    nestlog_status status = site ? NESTLOG_OK : find_child(handler, id, &child);
     if (status != NESTLOG_OK) {
         push_unrecorded(handler, id, true);
         return status;
@@ -46,8 +65,8 @@ static nestlog_status push(nl_handler *handler, nestlog_id id)
     nl_loop_saw_child(handler, parent, id);
     uint64_t now = nl_clock_read(&handler->shared.clock);
     nl_meters_read(handler);
-    *++handler->top =
-        (nl_level){.node = child.entry, .index = child.index, .id = id, .flags = id < 0 ? NL_SLOW_END : 0};
+    add_level(handler,
+              (nl_level){.node = child.entry, .index = child.index, .id = id, .flags = id < 0 ? NL_SLOW_END : 0}, site);
     nl_atomic_store(&handler->top->node->began, now);
     if (id < 0)
         nl_place_publish_stage(handler);

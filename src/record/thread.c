@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -14,6 +15,7 @@
 #include "record/place.h"
 #include "record/registry.h"
 #include "record/stack.h"
+#include "record/stacks/sites.h"
 
 static nl_handler no_handler;
 _Thread_local nl_handler *nl_this_handler = &no_handler;
@@ -50,6 +52,7 @@ static void reset_entry(nl_block_kind kind, void *entry, uint64_t now)
     case NL_NOTES:
         nl_atomic_store(&((nl_note *)entry)->count, 0);
         break;
+    case NL_SAMPLES: /* they are the process's */
     case NL_TEXTS:
         break;
     }
@@ -82,6 +85,8 @@ static void copy_shared(nl_handler *handler)
     }
     if (handler->shared.generation != before.generation || handler->shared.meter_revision != before.meter_revision)
         nl_meters_restart(handler);
+    if (handler->shared.has_stacks && !handler->sites)
+        handler->sites = calloc(1, sizeof(nl_sites));
 }
 
 void nl_handler_settle(nl_handler *handler)
@@ -90,7 +95,8 @@ void nl_handler_settle(nl_handler *handler)
     bool is_plain =
         !handler->pauses && !handler->unrecorded_levels && !handler->calls_too_deep && !handler->meters.count;
     handler->plain_epoch = is_plain ? handler->seen_epoch : 0;
-    handler->quick_epoch = handler->shared.clock.now_ns || handler->followed ? 0 : handler->plain_epoch;
+    handler->quick_epoch =
+        handler->shared.clock.now_ns || handler->followed || handler->sites ? 0 : handler->plain_epoch;
 }
 
 nl_handler *nl_handler_if_any(void)
@@ -204,5 +210,5 @@ nl_handler *nl_handler_start(bool may_be_main)
 
 nl_handler *nl_handler_get(void)
 {
-    return nl_handler_start(false);
+    return nl_this_handler->seen_epoch == nl_epoch ? nl_this_handler : nl_handler_start(false);
 }

@@ -52,9 +52,10 @@ static bool enter_record(nl_glossary *glossary, const nl_text_record *record)
 {
     if (record->type == NL_TEXT_FACT && record->id >= 0 && record->id < NL_FIRST_WARNING) {
         NL_APPEND(&glossary->facts, record);
-    } else if (record->type == NL_TEXT_NAME || record->type == NL_TEXT_METRIC) {
+    } else if (record->type == NL_TEXT_NAME || record->type == NL_TEXT_ADDRESS || record->type == NL_TEXT_METRIC) {
         nl_term *term =
-            term_for(glossary, record->type == NL_TEXT_NAME ? glossary->names : glossary->metrics, record->id);
+            term_for(glossary, record->type == NL_TEXT_METRIC ? glossary->metrics : glossary->names, record->id);
+        glossary->has_addresses |= record->type == NL_TEXT_ADDRESS;
         if (!term || !record->texts[0])
             return false;
         *term = (nl_term){.record = record, .index = NL_NONE};
@@ -114,12 +115,30 @@ void nl_glossary_free(nl_glossary *glossary)
 uint32_t nl_glossary_name(nl_glossary *glossary, nestlog_id id)
 {
     nl_term *term = term_for(glossary, glossary->names, id);
-    if (!term || !term->record)
+    if (!term || !term->record || term->record->type == NL_TEXT_ADDRESS)
         return NL_NONE;
     if (term->index == NL_NONE)
         term->index = nl_draft_name(glossary->draft, id < 0 ? NL_STAGE : NL_EVENT, nl_record_text(term->record, 0),
                                     nl_record_text(term->record, 1));
     return term->index;
+}
+
+const char *nl_glossary_address(const nl_glossary *glossary, nestlog_id id)
+{
+    const nl_term *term = glossary->has_addresses ? term_for(glossary, glossary->names, id) : NULL;
+    return term && term->record && term->record->type == NL_TEXT_ADDRESS ? term->record->texts : NULL;
+}
+
+nl_text_records nl_recording_addresses(const nl_recording *recording)
+{
+    nl_text_records list = {0};
+    list_records(recording, &list);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < list.count; i++)
+        if (list.items[i]->type == NL_TEXT_ADDRESS)
+            list.items[kept++] = list.items[i];
+    list.count = kept;
+    return list;
 }
 
 uint32_t nl_glossary_metric(const nl_glossary *glossary, nestlog_metric metric)

@@ -17,6 +17,7 @@ typedef struct {
     nl_term *names, *metrics;
     uint32_t size;
     nl_text_records facts;
+    bool has_addresses;
 } nl_glossary;
 
 /* Also gives the draft its metrics. False if the texts are damaged or memory ran out. */
@@ -26,6 +27,12 @@ void nl_glossary_free(nl_glossary *glossary);
 /* The draft's index for it, or NL_NONE. */
 uint32_t nl_glossary_name(nl_glossary *glossary, nestlog_id id);
 uint32_t nl_glossary_metric(const nl_glossary *glossary, nestlog_metric metric);
+
+/* The text of the address that this id stands for, or NULL if it stands for none. */
+const char *nl_glossary_address(const nl_glossary *glossary, nestlog_id id);
+
+/* The records of all addresses. The caller frees the list. */
+nl_text_records nl_recording_addresses(const nl_recording *recording);
 
 /* The name of an id, or the path of a metric; "" if there is none. */
 const char *nl_glossary_id_text(const nl_glossary *glossary, nestlog_id id);

@@ -129,26 +129,48 @@ static bool read_paths(thread_reader *work)
     return true;
 }
 
+static bool is_address(const thread_reader *work, uint32_t index)
+{
+    return index && nl_glossary_address(&work->reading->glossary, work->paths.items[index].id);
+}
+
 /* Gives the draft a node for each path that was used since the last reset, or holds one that was. */
 static bool place_paths(thread_reader *work)
 {
     nl_reading *reading = work->reading;
     const nl_profile *profile = reading->draft.profile;
     path *paths = work->paths.items;
-    for (uint32_t i = work->paths.count - 1; i > 0; i--)
+    for (uint32_t i = work->paths.count - 1; i > 0; i--) {
         paths[paths[i].parent].is_used |= paths[i].is_used;
+        if (is_address(work, paths[i].parent) && !is_address(work, i)) /* its calls are those of MPI from there */
+            paths[paths[i].parent].calls += paths[i].calls;
+    }
     paths[0].node = 0;
     for (uint32_t i = 1; i < work->paths.count; i++) {
         if (!paths[i].is_used)
             continue;
-        uint32_t name = nl_glossary_name(&reading->glossary, paths[i].id);
-        paths[i].node = nl_draft_node(&reading->draft, paths[paths[i].parent].node, name);
-        if (profile->names.failed || profile->nodes.failed)
+        const char *address = nl_glossary_address(&reading->glossary, paths[i].id);
+        uint32_t parent = paths[paths[i].parent].node;
+        paths[i].node =
+            address ? nl_frames_place(&reading->frames, parent, address, (nl_line_count){.mpi_calls = paths[i].calls})
+                    : nl_draft_node(&reading->draft, parent, nl_glossary_name(&reading->glossary, paths[i].id));
+        if (profile->names.failed || profile->nodes.failed || reading->frames.lines.failed)
             return nl_fail_memory(reading->error);
         if (paths[i].node == NL_NONE || profile->nodes.items[paths[i].node].depth > NL_MAX_DEPTH)
             return nl_fail_damaged(reading->error);
     }
     return true;
+}
+
+/* Events get their figures as if no function stood between them. */
+static void pass_over_functions(thread_reader *work)
+{
+    for (uint32_t i = 1; work->reading->glossary.has_addresses && i < work->paths.count; i++) {
+        path *own = &work->paths.items[i];
+        if (is_address(work, own->parent))
+            own->parent = work->paths.items[own->parent].parent;
+        own->is_used &= !is_address(work, i);
+    }
 }
 
 /* --- Times --- */
@@ -190,7 +212,8 @@ static void add_twin(path *into, const path *twin)
     into->is_open |= twin->is_open;
 }
 
-/* A worker may reach one node by several paths: under its own parent, and under stand-ins for that parent. */
+/* A worker may reach one node by several paths: under its own parent, and under stand-ins for that parent. So may an
+ * MPI call, from several lines of one function. */
 static bool join_twins(thread_reader *work)
 {
     uint32_t *first = nl_zeroed(work->reading->draft.profile->nodes.count, sizeof *first);
@@ -305,8 +328,8 @@ static int compare_holdings(const void *left, const void *right)
     return a->metric != b->metric ? NL_COMPARE(a->metric, b->metric) : NL_COMPARE(a->thread, b->thread);
 }
 
-/* Sorts them, and joins those of a thread's twins. */
-static void tidy_holdings(nl_reading *reading)
+/* It also joins those of a thread's twins. */
+void nl_reading_tidy_holdings(nl_reading *reading)
 {
     nl_sort(reading->holdings.items, reading->holdings.count, sizeof(nl_holding), compare_holdings);
     uint32_t kept = 0;
@@ -333,8 +356,12 @@ static bool read_thread(thread_reader *work)
         return false;
     if (!work->paths.count)
         return true;
-    bool may_have_twins = work->thread != 0 || reading->options.is_recovered; /* damage can give two ids one name */
-    if (!place_paths(work) || !work_out_times(work) || (may_have_twins && !join_twins(work)))
+    bool may_have_twins = work->thread != 0 || reading->glossary.has_addresses ||
+                          reading->options.is_recovered; /* damage can give two ids one name */
+    if (!place_paths(work))
+        return false;
+    pass_over_functions(work);
+    if (!work_out_times(work) || (may_have_twins && !join_twins(work)))
         return false;
     if (work->thread == 0) {
         reading->innermost = work->paths.items[work->innermost].node;
@@ -363,13 +390,14 @@ static bool read_threads(thread_reader *work)
     for (work->thread = 0; work->thread < thread_count; work->thread++)
         if (!read_thread(work))
             return false;
-    tidy_holdings(reading);
+    nl_reading_tidy_holdings(reading);
     return true;
 }
 
 bool nl_reading_make(nl_reading *reading, const nl_recording *recording, nl_snapshot_options options, nl_error *error)
 {
     *reading = (nl_reading){.recording = recording, .options = options, .error = error, .innermost = NL_NONE};
+    reading->frames = (nl_frames){.draft = &reading->draft, .dictionary = options.dictionary};
     if (recording->blocks.failed || !nl_draft_start(&reading->draft))
         return nl_fail_memory(error);
     thread_reader work = {.reading = reading};
@@ -385,6 +413,7 @@ void nl_reading_free(nl_reading *reading)
     nl_glossary_free(&reading->glossary);
     free(reading->tallies.items);
     free(reading->holdings.items);
+    free(reading->frames.lines.items);
     free(reading->draft_nodes.items);
     free(reading->threads.items);
 }

@@ -3,13 +3,15 @@
 #ifndef NL_RECORDING_READING_H
 #define NL_RECORDING_READING_H
 
+#include "recording/frames.h"
 #include "recording/glossary.h"
 
 typedef struct {
     int32_t rank;
     bool keeps_rows;
-    bool is_final;     /* the run is over, so the root is not open */
-    bool is_recovered; /* from a spool: marks the position */
+    bool is_final;                   /* the run is over, so the root is not open */
+    bool is_recovered;               /* from a spool: marks the position */
+    const nl_dictionary *dictionary; /* without one, functions go by library and offset */
 } nl_snapshot_options;
 
 /* One thread in one node of the draft. A call that is open counts up to now. */
@@ -35,15 +37,19 @@ typedef struct {
     nl_glossary glossary;
     NL_ARRAY(nl_tally) tallies;    /* thread after thread */
     NL_ARRAY(nl_holding) holdings; /* sorted by node, metric and thread */
-    uint32_t innermost;            /* the main thread's open node */
-    uint64_t innermost_ns;         /* and the age of that call */
-    nl_indices draft_nodes;        /* for each recorded node; NL_NONE if it was not used since the last reset */
-    NL_ARRAY(nl_span) threads;     /* in `draft_nodes` */
+    nl_frames frames;
+    uint32_t innermost;        /* the main thread's open node */
+    uint64_t innermost_ns;     /* and the age of that call */
+    nl_indices draft_nodes;    /* for each recorded node; NL_NONE if it was not used since the last reset */
+    NL_ARRAY(nl_span) threads; /* in `draft_nodes` */
 } nl_reading;
 
 /* Starts the draft. Free the reading whether it fails or not. */
 bool nl_reading_make(nl_reading *reading, const nl_recording *recording, nl_snapshot_options options, nl_error *error);
 void nl_reading_free(nl_reading *reading);
+
+/* Puts the holdings in order again, after some were added. */
+void nl_reading_tidy_holdings(nl_reading *reading);
 
 uint64_t nl_reading_ns(const nl_reading *reading, uint64_t ticks);
 

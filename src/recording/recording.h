@@ -25,7 +25,15 @@
 #define nl_increase(field, amount) nl_atomic_store(field, nl_atomic_load(field) + (amount))
 
 /* A thread's tables, and the process's texts. An entry refers only to those of kinds before its own, and to texts. */
-typedef enum { NL_NODES, NL_CELLS, NL_LOOPS, NL_NOTES, NL_THREAD_TABLES, NL_TEXTS = NL_THREAD_TABLES } nl_block_kind;
+typedef enum {
+    NL_NODES,
+    NL_CELLS,
+    NL_LOOPS,
+    NL_NOTES,
+    NL_SAMPLES,
+    NL_THREAD_TABLES,
+    NL_TEXTS = NL_THREAD_TABLES
+} nl_block_kind;
 
 /* The entries follow it. The blocks of one table are in the order in which they were made. */
 typedef struct {
@@ -78,6 +86,20 @@ static inline uint64_t nl_note_key(nl_fact_kind kind, int32_t subject, nestlog_i
     return nl_pair((uint32_t)detail << 8 | kind, subject);
 }
 
+/* Sampled stacks are a tree of their own, of all threads, whose blocks are thread 0's. The entries at its top say which
+ * thread was in which node: their key has NL_ANCHOR and the thread, and then the node's index. */
+typedef struct {
+    uint64_t key;                 /* parent's index, id of an address */
+    _Atomic uint64_t samples, ns; /* of the stacks that end here */
+    _Atomic uint64_t latest;      /* the number of the last of them, among all samples */
+} nl_sampled_frame;
+
+#define NL_ANCHOR (UINT32_C(1) << 31)
+#define NL_OUTSIDE_EVENTS (UINT32_C(1) << 30) /* a worker had nothing open, and the node is the main thread's stage */
+#define NL_NO_HANDLER (UINT32_C(1) << 29)     /* it never recorded, and such threads are numbered among themselves */
+#define NL_MAX_SAMPLED_THREADS 4096
+#define NL_MAX_SAMPLED_FRAMES 500000
+
 static const struct {
     uint32_t entry_bytes, log2_per_block;
 } nl_block_shapes[NL_THREAD_TABLES] = {
@@ -85,13 +107,15 @@ static const struct {
     [NL_CELLS] = {.entry_bytes = sizeof(nl_cell), .log2_per_block = 10},
     [NL_LOOPS] = {.entry_bytes = sizeof(nl_recorded_loop), .log2_per_block = 4},
     [NL_NOTES] = {.entry_bytes = sizeof(nl_note), .log2_per_block = 7},
+    [NL_SAMPLES] = {.entry_bytes = sizeof(nl_sampled_frame), .log2_per_block = 10},
 };
 
 typedef enum {
     NL_TEXT_REPLACED,
     NL_TEXT_NAME,   /* of the id: name, category */
     NL_TEXT_METRIC, /* of the metric: path, unit, label, description */
-    NL_TEXT_FACT    /* of the nl_fact_kind: subject, detail */
+    NL_TEXT_FACT,   /* of the nl_fact_kind: subject, detail */
+    NL_TEXT_ADDRESS /* of the id, which is numbered as an event's: a place in the code (dictionary.h) */
 } nl_text_type;
 
 enum { NL_TEXTS_IN_RECORD = 4 };

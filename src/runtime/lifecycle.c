@@ -9,6 +9,7 @@
 #include "record/last_error.h"
 #include "record/process.h"
 #include "record/spool.h"
+#include "record/stacks/sampler.h"
 #include "runtime/identity.h"
 #include "runtime/mpi_finalize.h"
 #include "runtime/report.h"
@@ -47,6 +48,7 @@ static void finish(nl_error *error)
         nl_report_alone(&run.settings, "nestlog_init was given no communicator", error);
     else if (!run.settings.is_off)
         nl_report_write(&run.team, &run.settings, true, error);
+    nl_sampler_set(0);
     nl_spooling_end(&run.team, &run.settings, error);
     nl_team_disband(&run.team);
     run.owner = 0;
@@ -83,6 +85,15 @@ static void choose_metrics(nl_error *error)
         nl_fail(error, NESTLOG_ERROR_ARGUMENT, "%s", complaints.items);
     }
     free(complaints.items);
+}
+
+static void start_sampling(nl_error *error)
+{
+    const char *reason = nl_sampler_set(run.settings.sampling_rate);
+    if (run.settings.sampling_rate && nl_team_first(&run.team, reason, error) == run.team.rank) {
+        nl_say("NESTLOG_STACKS is ignored: %s", reason);
+        nl_fail(error, NESTLOG_ERROR_STATE, "%s", reason);
+    }
 }
 
 static void take_over(nl_team team, init_cause cause, nl_error *error)
@@ -133,6 +144,8 @@ static nestlog_status init(nl_comm comm, init_cause cause)
         choose_metrics(&error);
     if (takes_over)
         nl_spooling_start(&team, &run.settings, &error);
+    if (takes_over && !run.settings.is_off)
+        start_sampling(&error);
     nl_team_agree(&team, &error);
     if (!takes_over)
         nl_team_disband(&team);

@@ -10,6 +10,7 @@
 #include "record/spool.h"
 #include "reduce/reduce.h"
 #include "runtime/identity.h"
+#include "runtime/naming.h"
 #include "viewers/outputs/outputs.h"
 #include "viewers/words/warnings.h"
 
@@ -66,12 +67,16 @@ void nl_report_check(const nl_settings *settings, nl_error *error)
     nl_outputs_free(&outputs);
 }
 
-static nl_profile *capture(const nl_settings *settings, nl_row_fate fate, bool is_final, nl_error *error)
+static nl_profile *capture(const nl_team *team, const nl_settings *settings, bool is_final, nl_error *error)
 {
     nl_error fault = {0};
-    nl_profile *profile = nl_capture(
-        (nl_snapshot_options){.rank = nl_world_rank(), .keeps_rows = fate != NL_DROPS_ROWS, .is_final = is_final},
-        &fault);
+    nl_row_fate fate = nl_settings_row_fate(settings, team->rank, team->size, nl_world_rank());
+    nl_recording moment = nl_capture_moment();
+    nl_dictionary names = settings->sampling_rate ? nl_name_addresses(team, &moment) : (nl_dictionary){0};
+    nl_snapshot_options options = {
+        .rank = nl_world_rank(), .keeps_rows = fate != NL_DROPS_ROWS, .is_final = is_final, .dictionary = &names};
+    nl_profile *profile = nl_capture_from(moment, options, &fault);
+    nl_dictionary_free(&names);
     if (fate == NL_OFFERS_ROWS)
         nl_standouts_offer(profile);
     if (profile)
@@ -83,8 +88,7 @@ static nl_profile *capture(const nl_settings *settings, nl_row_fate fate, bool i
 
 nl_profile *nl_report_reduce(const nl_team *team, const nl_settings *settings, bool is_final, nl_error *error)
 {
-    nl_row_fate fate = nl_settings_row_fate(settings, team->rank, team->size, nl_world_rank());
-    nl_profile *merged = nl_reduce(team, capture(settings, fate, is_final, error), error);
+    nl_profile *merged = nl_reduce(team, capture(team, settings, is_final, error), error);
     if (merged) /* a merge keeps that of the lowest rank in the world, which may be another */
         merged->about.threshold = nl_report_threshold(settings);
     return merged;
@@ -173,10 +177,9 @@ void nl_report_alone(const nl_settings *settings, const char *reason, nl_error *
     nl_output output = {
         .viewer = nl_viewer_named("xml"), .name = path.items, .path = path.items, .run = run_to_spare(settings)};
 
-    nl_row_fate fate = nl_settings_row_fate(settings, 0, 1, nl_world_rank());
     if (path.failed)
         nl_fail_memory(error);
-    nl_profile *profile = path.failed ? NULL : capture(settings, fate, true, error);
+    nl_profile *profile = path.failed ? NULL : capture(&(nl_team){.size = 1}, settings, true, error);
     if (!profile)
         nl_say("%s, and rank %d has no memory to write its own profile", reason, nl_world_rank());
     else if (write_one(&output, profile, true, error))

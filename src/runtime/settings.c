@@ -28,6 +28,19 @@ static bool take_sync(nl_settings *settings, char *value)
     return nl_text_to_switch(value, &settings->wants_sync);
 }
 
+static bool take_stacks(nl_settings *settings, char *value)
+{
+    enum { USUAL_RATE = 250, HIGHEST_RATE = 10000 };
+    bool is_on;
+    double rate;
+    if (nl_text_to_switch(value, &is_on))
+        rate = is_on ? USUAL_RATE : 0;
+    else if (!nl_text_to_real(value, &rate) || !(rate >= 2 && rate <= HIGHEST_RATE))
+        return false;
+    settings->sampling_rate = (int)rate;
+    return true;
+}
+
 static bool take_threshold(nl_settings *settings, char *value)
 {
     return nl_text_to_percent(value, 100, &settings->threshold);
@@ -89,6 +102,7 @@ static const struct {
     [NL_SET_METRICS] = {.take = take_metrics, .expected = "a list of metrics"},
     [NL_SET_SYNC] = {.take = take_sync, .expected = "on or off"},
     [NL_SET_SPOOL] = {.take = take_spool, .expected = "the path of a folder"},
+    [NL_SET_STACKS] = {.take = take_stacks, .expected = "on, off, or from 2 to 10000 samples a second"},
 };
 
 bool nl_settings_read(nl_settings *settings, nl_error *error)

@@ -12,6 +12,7 @@ typedef enum { NL_DETAIL_SPREAD, NL_DETAIL_ALL, NL_DETAIL_NONE, NL_DETAIL_LISTED
 typedef struct {
     bool is_off, wants_sync;
     bool has_own_outputs; /* from a call, and not from NESTLOG_OUTPUT */
+    int sampling_rate;    /* a second, or 0 without stacks */
     double threshold;
     nl_detail detail;
     char detail_ranks[NL_SETTING_BYTES], outputs[NL_SETTING_BYTES], metrics[NL_SETTING_BYTES];

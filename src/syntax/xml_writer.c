@@ -7,22 +7,15 @@
 #include "base/text.h"
 #include "loader/symbols.h"
 
-#define FUNCTIONS(X)                                                                                                  \
-    X(xmlFreeTextWriter)                                                                                              \
-    X(xmlInitParser)                                                                                                  \
-    X(xmlNewTextWriter)                                                                                               \
-    X(xmlOutputBufferClose)                                                                                           \
-    X(xmlOutputBufferCreateIO)                                                                                        \
-    X(xmlSetGenericErrorFunc)                                                                                         \
-    X(xmlSetStructuredErrorFunc)                                                                                      \
-    X(xmlTextWriterEndAttribute)                                                                                      \
-    X(xmlTextWriterEndDocument)                                                                                       \
-    X(xmlTextWriterEndElement)                                                                                        \
-    X(xmlTextWriterSetIndent)                                                                                         \
-    X(xmlTextWriterStartAttribute) X(xmlTextWriterStartDocument) X(xmlTextWriterStartElement)                         \
-        X(xmlTextWriterWriteAttribute) X(xmlTextWriterWriteCDATA) X(xmlTextWriterWritePI) X(xmlTextWriterWriteRawLen) \
-            X(xmlTextWriterWriteString) X(__xmlGenericError) X(__xmlStructuredError) X(__xmlGenericErrorContext)      \
-                X(__xmlStructuredErrorContext)
+/* clang-format off */
+#define FUNCTIONS(X) \
+    X(xmlFreeTextWriter) X(xmlInitParser) X(xmlNewTextWriter) X(xmlOutputBufferClose) X(xmlOutputBufferCreateIO) \
+    X(xmlSetGenericErrorFunc) X(xmlSetStructuredErrorFunc) X(xmlTextWriterEndAttribute) X(xmlTextWriterEndDocument) \
+    X(xmlTextWriterEndElement) X(xmlTextWriterSetIndent) X(xmlTextWriterStartAttribute) \
+    X(xmlTextWriterStartDocument) X(xmlTextWriterStartElement) X(xmlTextWriterWriteAttribute) \
+    X(xmlTextWriterWriteCDATA) X(xmlTextWriterWritePI) X(xmlTextWriterWriteRawLen) X(xmlTextWriterWriteString) \
+    X(__xmlGenericError) X(__xmlStructuredError) X(__xmlGenericErrorContext) X(__xmlStructuredErrorContext)
+/* clang-format on */
 
 /* libxml2 brings ICU and a C++ run time with it, so only a process that writes XML loads it, when it does. */
 static struct {

@@ -87,8 +87,11 @@ static void snapshot(nl_reading *reading)
     nl_profile *profile = reading->draft.profile;
     NL_EACH (const nl_tally, tally, reading->tallies.items, reading->tallies.count)
         add_thread(&profile->nodes.items[tally->node], tally, reading->options.rank);
-    NL_EACH (nl_node, node, profile->nodes.items, profile->nodes.count)
+    NL_EACH (nl_node, node, profile->nodes.items, profile->nodes.count) {
         finish_rank(node, reading->options.rank);
+        if (nl_is_function(profile, node))
+            node->unknown = NL_UNKNOWN_CALLS | NL_UNKNOWN_CALL_TIMES | NL_UNKNOWN_THREADS;
+    }
 }
 
 static void merge(nl_profile *out, nl_node *node, const nl_source *a, const nl_source *b)
@@ -141,7 +144,8 @@ static void cut(nl_profile *out, nl_node *node, const nl_source *source, int32_t
 static void renumber(nl_profile *profile, const nl_numbering *plan)
 {
     NL_EACH (nl_node, node, profile->nodes.items, profile->nodes.count) {
-        NL_MOVE_EXTREMES(plan, node->over_threads);
+        if (node->thread_count)
+            NL_MOVE_EXTREMES(plan, node->over_threads);
         for (int i = 0; i < NL_QUANTITIES; i++)
             NL_MOVE_EXTREMES(plan, node->over_ranks[i]);
     }

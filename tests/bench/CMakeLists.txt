@@ -13,6 +13,8 @@ target_link_libraries(bench_side_by_side nestlog bench_timing)
 if(TARGET nestlog::mpi)
     add_executable(bench_wrapped_calls wrapped_calls.c)
     target_link_libraries(bench_wrapped_calls nestlog::mpi bench_timing)
+    add_executable(bench_stacks stacks.c)
+    target_link_libraries(bench_stacks nestlog::mpi bench_timing)
 endif()
 
 # The solver example as it would be without nestlog.

@@ -133,6 +133,7 @@ def main():
     run(BUILD / "tests/scale/simulate", 1000, 120, "alternate", "sampled.xml")
     for name in "solver", "sampled":
         write_tables(name)
+    nestlog("convert", harness.SOURCE / "tests/command/stored/1.1-functions.xml", "-o", "functions.xml")
     nestlog("convert", "names.xml", "-o", "names.html")
     nestlog("convert", "job.xml", "-o", "job.html,job.folded,petsc-xml:job.petsc")
     nestlog("convert", "job.folded", "-o", "folded.xml")

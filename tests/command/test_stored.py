@@ -33,6 +33,11 @@ class Stored(CommandCase):
         self.assert_row(self.csv_of(STORED / "1.1-imported.xml")[""], time_max_rank=2, time_min_ns=seconds(8),
                         time_min_rank="")
 
+    def test_functions_keep_their_meaning(self):
+        rows = self.csv_of(STORED / "1.1-functions.xml")
+        self.assert_row(rows["main/reverse/exchange"], kind="function", calls="", **{"mpi/reductions": 400})
+        self.assert_row(rows["solve/kernel"], samples=96)
+
     def test_version_1_0_keeps_its_meaning(self):
         rows = self.csv_of(STORED / "1.0-recovered.xml")
         self.assert_row(rows["steps"], calls=3, time_mean_ns=seconds(7), self_mean_ns=4971428571,

@@ -6,7 +6,10 @@
 #include <string.h>
 
 #include "profile/path.h"
+#include "record/process.h"
+#include "record/stacks/samples.h"
 #include "record/thread.h"
+#include "unwind/libraries.h"
 #include "viewers/words/warnings.h"
 
 static _Atomic uint64_t clock_ns;
@@ -178,4 +181,22 @@ char *written(const nl_profile *source, const char *format)
     assert_true(nl_viewer_named(format)->write(file, &(nl_view){.profile = source}));
     fclose(file);
     return bytes;
+}
+
+void sample_at(uint64_t anchor, uint64_t ns, code *const *stack)
+{
+    nl_sample sample = {.anchor = anchor, .ns = ns, .generation = nl_process.shared.generation, .is_whole = stack};
+    while (stack && stack[sample.frame_count])
+        sample.frame_count++;
+    for (int i = 0; stack && i < sample.frame_count; i++)
+        sample.frames[sample.frame_count - 1 - i] = (uintptr_t)stack[i];
+    nl_libraries_refresh();
+    nl_lock();
+    nl_samples_add(&sample);
+    nl_unlock();
+}
+
+void sample_here(uint64_t ns, code *const *stack)
+{
+    sample_at(nl_pair(NL_ANCHOR, (int32_t)nestlog_here()), ns, stack);
 }

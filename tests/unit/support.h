@@ -34,6 +34,12 @@ nestlog_status begin_at(uint64_t ns, const char *name);
 nestlog_status end_at(uint64_t ns, const char *name);
 void call(const char *name, uint64_t begin_ns, uint64_t end_ns);
 
+/* A sample of the main thread in what is open. `stack` is outermost first and ends with NULL; without one, the stack
+ * could not be unwound. */
+typedef void code(void);
+void sample_here(uint64_t ns, code *const *stack);
+void sample_at(uint64_t anchor, uint64_t ns, code *const *stack);
+
 /* Runs `work` on a new thread, to its end. */
 void on_a_thread(void (*work)(void));
 

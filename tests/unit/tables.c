@@ -30,6 +30,7 @@ static void record_everything(int size)
     }
     on_a_thread(on_the_worker);
     begin_at(40, "open");
+    sample_here(size, NULL);
     at(50);
 }
 
@@ -37,7 +38,7 @@ static nl_profile *rank_of_size(int rank, int size)
 {
     record_everything(size);
     nl_snapshot_options options = {.rank = rank, .keeps_rows = true, .is_recovered = true};
-    nl_profile *own = nl_capture(options, &(nl_error){0});
+    nl_profile *own = nl_capture_from(nl_capture_moment(), options, &(nl_error){0});
     stop_recording(NULL);
     start_recording(NULL);
     return own;

@@ -9,9 +9,10 @@
 #include "profile/query.h"
 #include "viewers/formats/formats.h"
 
-static const char path_columns[] =
-    "path,hash,parent_hash,kind,ranks,threads,calls,time_mean_ns,time_min_ns,time_min_rank,time_max_ns,time_max_rank,"
-    "time_stddev_ns,self_mean_ns,thread_time_mean_ns,call_min_ns,call_max_ns,iterations,iterations_max";
+#define PATH_COLUMNS                                                                                                   \
+    "path,hash,parent_hash,kind,ranks,threads,calls,time_mean_ns,time_min_ns,time_min_rank,time_max_ns,time_max_rank," \
+    "time_stddev_ns,self_mean_ns,thread_time_mean_ns,call_min_ns,call_max_ns,iterations,iterations_max"
+static const char path_columns[] = PATH_COLUMNS, columns_with_functions[] = PATH_COLUMNS ",samples";
 static const char diff_columns[] =
     "path,hash,old_calls_mean,old_time_mean_ns,old_self_mean_ns,new_calls_mean,new_time_mean_ns,new_self_mean_ns";
 static const char rank_columns[] = "path,hash,rank,thread,calls,time_ns,self_ns";
@@ -61,7 +62,9 @@ static void add_header(nl_string *line, const nl_profile *profile, const char *c
     NL_EACH (const nl_metric, metric, profile->metrics.items, metric_count) {
         const char *path = nl_text_of(profile, metric->path);
         nl_string_cut(&title, 0);
-        nl_string_add(&title, is_column(path_columns, path) || is_column(rank_columns, path) ? "metric/" : "");
+        nl_string_add(&title, is_column(path_columns, path) || is_column(rank_columns, path) || is_column(columns, path)
+                                  ? "metric/"
+                                  : "");
         nl_text_escape(&title, path, "");
         nl_string_add_char(line, ',');
         add_text(line, nl_string_text(&title));
@@ -78,9 +81,8 @@ static void add_path(nl_string *line, const nl_node *node, const char *path)
     nl_path_add_hash(line, node->hash);
 }
 
-static void add_path_row(nl_string *line, const nl_view *view, const nl_node *node, const char *path)
+static void add_figures(nl_string *line, const nl_profile *profile, const nl_node *node, const char *path)
 {
-    const nl_profile *profile = view->profile;
     uint32_t known = ~node->unknown, ranks = profile->about.rank_count;
     nl_stat time = nl_node_stat(profile, node, NL_TIME);
     const nl_loop *loop = node->loops.count ? nl_node_loop(profile, node) : &(nl_loop){0};
@@ -105,9 +107,26 @@ static void add_path_row(nl_string *line, const nl_view *view, const nl_node *no
     add_integer(line, known & NL_UNKNOWN_CALL_TIMES, node->call_max_ns);
     add_integer(line, known & NL_UNKNOWN_LOOPS, loop->passes);
     add_integer(line, known & NL_UNKNOWN_LOOPS, loop->most_passes);
+}
+
+static void add_amounts(nl_string *line, const nl_profile *profile, const nl_node *node)
+{
     for (uint32_t metric = 0; metric < profile->metrics.count; metric++)
         add_real(line, nl_node_metric(profile, node, metric));
     nl_string_add_char(line, '\n');
+}
+
+static void add_path_row(nl_string *line, const nl_view *view, const nl_node *node, const char *path)
+{
+    add_figures(line, view->profile, node, path);
+    add_amounts(line, view->profile, node);
+}
+
+static void add_row_with_samples(nl_string *line, const nl_view *view, const nl_node *node, const char *path)
+{
+    add_figures(line, view->profile, node, path);
+    add_real(line, nl_node_samples(view->profile, node));
+    add_amounts(line, view->profile, node);
 }
 
 static void add_rank_rows(nl_string *line, const nl_view *view, const nl_node *node, const char *path)
@@ -117,7 +136,7 @@ static void add_rank_rows(nl_string *line, const nl_view *view, const nl_node *n
         add_path(line, node, path);
         add_integer(line, true, (uint32_t)row->rank);
         add_integer(line, true, row->thread);
-        add_integer(line, true, row->calls);
+        add_integer(line, !nl_is_function(profile, node), row->calls);
         add_integer(line, true, row->time_ns);
         add_integer(line, true, row->self_ns);
         for (uint32_t metric = 0; metric < profile->metrics.count; metric++)
@@ -160,6 +179,8 @@ static bool write_rows(FILE *file, const nl_view *view, const char *columns, uin
 
 bool nl_write_csv(FILE *file, const nl_view *view)
 {
+    if (nl_profile_has_functions(view->profile))
+        return write_rows(file, view, columns_with_functions, view->profile->metrics.count, add_row_with_samples);
     return write_rows(file, view, path_columns, view->profile->metrics.count, add_path_row);
 }
 

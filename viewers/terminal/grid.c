@@ -23,8 +23,8 @@ nl_string *nl_grid_cell_at(nl_grid *grid, uint32_t column, nl_ink ink)
     return &grid->text;
 }
 
-/* Brackets mark a stage, and parentheses our own rows, so a name that could pass for either is quoted. Returns the mark
- * that closes the name. */
+/* Brackets mark a stage, a tilde a function, and parentheses our own rows, so a name that could pass for one is quoted.
+ * Returns the mark that closes the name. */
 static const char *start_row(nl_grid *grid, uint32_t depth, nl_kind kind, const char *name)
 {
     static const char *const marks[NL_KINDS + 1] = {[NL_STAGE] = "[]", [NL_OTHER] = "()", [NL_KINDS] = "\"\""};
@@ -32,7 +32,9 @@ static const char *start_row(nl_grid *grid, uint32_t depth, nl_kind kind, const 
     nl_string_repeat(text, ' ', 2 * (size_t)(depth % DEEPEST_INDENT));
     if (depth >= DEEPEST_INDENT)
         nl_string_format(text, "<%u> ", depth);
-    const char *mark = marks[kind == NL_EVENT && strchr("[(\"< ", *name) ? NL_KINDS : kind];
+    if (kind == NL_FUNCTION_KIND)
+        nl_string_add_char(text, '~');
+    const char *mark = marks[kind == NL_EVENT && strchr("[(\"<~ ", *name) ? NL_KINDS : kind];
     if (mark)
         nl_string_add_char(text, mark[0]);
     return mark ? mark + 1 : "";

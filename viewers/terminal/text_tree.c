@@ -39,7 +39,7 @@ typedef struct {
     nl_grid grid;
     double run_ns;
     uint32_t flops, metric;
-    bool has_threads, knows_mpi, has_other;
+    bool has_threads, has_functions, knows_mpi, has_other;
 } tree;
 
 static nl_string *cell(tree *shown, uint32_t column)
@@ -114,7 +114,8 @@ static void add_row(tree *shown, const nl_node *node)
     if (shown->view->is_decorated)
         nl_add_bar(nl_grid_cell_at(&shown->grid, BAR, NL_BLUE), time.mean / shown->run_ns);
     nl_add_duration(cell(shown, SELF), nl_node_mean(profile, node, NL_SELF));
-    nl_add_calls(cell(shown, CALLS), nl_node_mean(profile, node, NL_CALLS), node->unknown & NL_UNKNOWN_EXACT_CALLS);
+    if (!shown->has_functions || !(node->unknown & NL_UNKNOWN_CALLS))
+        nl_add_calls(cell(shown, CALLS), nl_node_mean(profile, node, NL_CALLS), node->unknown & NL_UNKNOWN_EXACT_CALLS);
     if (profile->about.rank_count > 1 && nl_node_kind(profile, node) != NL_OTHER)
         add_spread(shown, node, time);
     if (shown->has_threads)
@@ -134,6 +135,8 @@ static bool write_key(FILE *file, const tree *shown)
                                              : "No MPI calls were recorded, so the slowest rank may be waiting. ");
     if (shown->has_threads)
         nl_string_add(&key, "Time and self are the main thread's. ");
+    if (shown->has_functions)
+        nl_string_add(&key, "~ marks a function, whose time outside MPI is estimated from samples. ");
     if (shown->has_other)
         nl_string_format(&key, "(other) sums hidden paths; the threshold is %g%%. ", profile->about.threshold);
     nl_string_cut(&key, key.count - 1);
@@ -170,6 +173,7 @@ bool nl_write_tree(FILE *file, const nl_view *view)
                   .flops = view->metric ? NL_NONE : nl_profile_find_metric(profile, "flops"),
                   .metric = nl_view_metric(view),
                   .has_threads = nl_profile_has_threads(profile),
+                  .has_functions = nl_profile_has_functions(profile),
                   .knows_mpi = nl_profile_knows_mpi(profile)};
     uint32_t *order = nl_tree_order(view);
     for (uint32_t i = 0; order && i < profile->nodes.count; i++)

@@ -47,6 +47,10 @@ void nl_add_position(nl_string *string, const nl_profile *profile, uint32_t inde
     }
     nl_string_add(string, ": ");
     nl_path_describe(string, profile, index);
+    if (nl_is_function(profile, node)) {
+        nl_string_add(string, " when last sampled");
+        return;
+    }
     nl_string_add(string, " for ");
     const nl_position *position = nl_node_position(profile, node);
     nl_add_durations(string, (double)position->least_ns, (double)position->most_ns);

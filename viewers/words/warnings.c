@@ -1,9 +1,12 @@
 #include "viewers/words/warnings.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "profile/name.h"
 #include "profile/path.h"
+#include "profile/query.h"
+#include "viewers/words/units.h"
 
 #define LOST "a path's time went to the deepest recorded ancestor, and an amount or a pass was left out"
 
@@ -41,6 +44,9 @@ static const struct {
     [NL_FACT_NO_MEMORY] = {.named = "there was no memory to record \"$1\"",
                            .unnamed = "there was no memory to record some paths",
                            .outcome = LOST},
+    [NL_FACT_TOO_MANY_STACKS] = {.named = NULL,
+                                 .unnamed = "the limit on different stacks was reached",
+                                 .outcome = "later ones lack their innermost functions, or their MPI calls a caller"},
     [NL_FACT_SPOOL_FULL] = {.named = "the spool could not grow: $1",
                             .unnamed = "the spool could not grow",
                             .outcome = "recording went on in memory, and the spool has nothing later"},
@@ -122,6 +128,22 @@ static void add_open_events(nl_string *lines, const nl_profile *profile)
                      is_recovered ? "its rank's last heartbeat" : "the moment of the report");
 }
 
+static void add_broken_stacks(nl_string *lines, const nl_profile *profile)
+{
+    enum { FEWEST_TO_MENTION = 25 }; /* a library that has just been loaded causes some */
+    double all = 0, broken = 0;
+    NL_EACH (const nl_node, node, profile->nodes.items, profile->nodes.count) {
+        if (!node->depth || !node->lines.count || nl_is_function(profile, &profile->nodes.items[node->parent]))
+            continue;
+        all += nl_node_samples(profile, node);
+        broken += strcmp(nl_node_name(profile, node), NL_NOT_UNWOUND) == 0 ? nl_node_samples(profile, node) : 0;
+    }
+    if (broken < FEWEST_TO_MENTION || broken < all / 100)
+        return;
+    nl_add_percent(lines, broken / all);
+    nl_string_add(lines, " of the samples could not be unwound to their callers; they are under " NL_NOT_UNWOUND "\n");
+}
+
 void nl_spool_warnings(nl_string *lines, const nl_profile *profile)
 {
     if (profile->about.missing_ranks.count) {
@@ -139,5 +161,6 @@ void nl_warnings(nl_string *lines, const nl_profile *profile)
         if (kind != NL_FACT_SPOOL_FULL && kind != NL_FACT_LATER_WORD)
             add_kind(lines, profile, (nl_fact_kind)kind);
     add_later_words(lines, profile);
+    add_broken_stacks(lines, profile);
     add_open_events(lines, profile);
 }

@@ -71,7 +71,7 @@ void nl_front_attach(const nl_module *module)
     pthread_mutex_lock(&lock);
     attached = module;
     for (nl_entry *entry = called; entry; entry = entry->next)
-        entry->target = NULL;
+        entry->target = (nl_function)0;
     pthread_mutex_unlock(&lock);
 }
 

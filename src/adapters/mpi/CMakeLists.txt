@@ -23,7 +23,7 @@ target_compile_options(nl_mpi_entries PRIVATE -O2 -g0 -fno-sanitize=all)
 
 # The same front twice: the one that `nestlog run` preloads, and one to link, which brings nestlog and the build's MPI.
 foreach(front nestlog-mpi-preload nestlog-mpi)
-    nl_front(${front} front/start.c front/withdraw.c $<TARGET_OBJECTS:nl_mpi_entries>)
+    nl_front(${front} front/start.c front/withdraw.c front/without_mpi.c $<TARGET_OBJECTS:nl_mpi_entries>)
     target_link_options(${front} PRIVATE LINKER:--hash-style=both) # withdraw.c counts its symbols by the older table
     add_dependencies(${front} ${modules})
 endforeach()

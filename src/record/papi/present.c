@@ -7,16 +7,12 @@
 
 #include "loader/symbols.h"
 
-#define FUNCTIONS(X)           \
-    X(PAPI_add_event)          \
-    X(PAPI_cleanup_eventset)   \
-    X(PAPI_create_eventset)    \
-    X(PAPI_destroy_eventset)   \
-    X(PAPI_event_name_to_code) \
-    X(PAPI_get_event_info)     \
-    X(PAPI_is_initialized)     \
-    X(PAPI_library_init)       \
-    X(PAPI_read) X(PAPI_start) X(PAPI_stop) X(PAPI_strerror) X(PAPI_thread_init) X(PAPI_unregister_thread)
+/* clang-format off */
+#define FUNCTIONS(X) \
+    X(PAPI_add_event) X(PAPI_cleanup_eventset) X(PAPI_create_eventset) X(PAPI_destroy_eventset) \
+    X(PAPI_event_name_to_code) X(PAPI_get_event_info) X(PAPI_is_initialized) X(PAPI_library_init) X(PAPI_read) \
+    X(PAPI_start) X(PAPI_stop) X(PAPI_strerror) X(PAPI_thread_init) X(PAPI_unregister_thread)
+/* clang-format on */
 
 /* Loaded only if one of its events is asked for. */
 static struct {

@@ -55,6 +55,7 @@ export class Reading {
 
   /** @param {number} node */
   callsText(node) {
+    if (this.profile.tree.name[node].kind === "function") return "";
     return this.formatCalls(this.scope.total("calls", node), this.profile.lacks(node, "exact-calls"));
   }
 

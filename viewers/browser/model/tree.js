@@ -17,11 +17,13 @@ export class Name {
    */
   constructor(tree, element) {
     this.#tree = tree;
-    /** "event", "stage" or "other" */
+    /** "event", "stage", "function" or "other" */
     this.kind = attribute(element, "kind") || "event";
     this.text = this.kind === "other" ? "(other)" : textAttribute(element, "name");
     this.category = textAttribute(element, "category");
     this.isMpi = this.category === "mpi" || this.category === "wait";
+    /** Of a function: the name of its library's file. */
+    this.library = this.kind === "function" ? this.category.slice(this.category.lastIndexOf("/") + 1) : "";
   }
 
   /** The text, short enough for a sentence. */

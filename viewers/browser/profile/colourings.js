@@ -1,4 +1,5 @@
 // What the colours of a profile's flame graph can stand for.
+import { MOST_LIBRARIES } from "../widgets/palette.js";
 import { rampStops } from "../widgets/parts.js";
 /** @import { Profile } from "../model/profile.js" */
 /** @import { Reading } from "../model/reading.js" */
@@ -20,7 +21,7 @@ function colourByName({ tree }) {
       title: "",
       stops: [
         { shade: palette.stage, label: "stage" },
-        { shade: palette.event, label: "event" },
+        { shade: palette.event, label: names.some((name) => name.library) ? "event or function" : "event" },
         categories.has("mpi") && { shade: palette.mpi, label: "MPI" },
         categories.has("wait") && { shade: palette.wait, label: "waiting" }
       ].filter((stop) => stop !== false)
@@ -68,12 +69,49 @@ function colourByMpiShare(reading) {
 }
 
 /**
+ * The libraries with the most self time get a colour each.
+ * @param {Profile} profile
+ * @returns {Colouring | false}
+ */
+function colourByLibrary(profile) {
+  const { tree } = profile;
+  /** @type {Map<string, number>} */
+  const times = new Map();
+  for (const node of tree.nodesWhere((each) => tree.name[each].library)) {
+    const inChildren = tree.children(node).reduce((sum, child) => sum + profile.sum("thread-time", child), 0);
+    const { library } = tree.name[node];
+    times.set(library, (times.get(library) ?? 0) + profile.sum("thread-time", node) - inChildren);
+  }
+  const libraries = [...times].sort((a, b) => b[1] - a[1]).map(([library]) => library);
+  return (
+    libraries.length > 0 && {
+      id: "library",
+      label: "Library",
+      shade(palette, _state, node) {
+        const name = tree.name[node];
+        const position = libraries.indexOf(name.library);
+        if (position >= 0) return position < MOST_LIBRARIES ? palette.library(position) : palette.other;
+        return name.isMpi ? palette.ofName(name) : palette.stage;
+      },
+      legend: (palette) => ({
+        title: "",
+        stops: [
+          ...libraries.slice(0, MOST_LIBRARIES).map((label, position) => ({ shade: palette.library(position), label })),
+          ...(libraries.length > MOST_LIBRARIES ? [{ shade: palette.other, label: "others" }] : [])
+        ]
+      })
+    }
+  );
+}
+
+/**
  * @param {Profile} profile
  * @param {(state: State) => Reading} reading
  */
 export function profileColourings(profile, reading) {
   return [
     colourByName(profile),
+    colourByLibrary(profile),
     profile.hasSpread && colourByImbalance(profile, reading),
     profile.hasMpi && colourByMpiShare(reading)
   ].filter((colouring) => colouring !== false);

@@ -17,6 +17,7 @@ import { el } from "../widgets/dom.js";
 import { figureList, plainTable } from "../widgets/parts.js";
 import { loopDetails } from "./loops.js";
 import { rankBars } from "./rank_bars.js";
+import { sourceDetails } from "./source.js";
 /** @import { Reading } from "../model/reading.js" */
 /** @import { Store } from "../model/store.js" */
 /** @import { Figure } from "../widgets/parts.js" */
@@ -171,6 +172,7 @@ export function pathDetails(reading, store, node) {
   return [
     profile.ranks.count > 1 && profile.kept.count > 0 && rankBars(reading, store, node),
     figureList(briefFigures(reading, node)),
+    profile.tree.name[node].kind === "function" && sourceDetails(profile.tree, node),
     profile.hasThreads && threadDetails(reading, node),
     metricFigures(reading, node),
     loop && loopDetails(loop),

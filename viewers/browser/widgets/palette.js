@@ -62,6 +62,10 @@ function hashText(text) {
   return hash >>> 8;
 }
 
+/** Far apart for any eye, on either background, and none like MPI's blue. */
+const LIBRARY_COLOURS = [0xf0a94b, 0x6cc49a, 0xd98cb8, 0xe6dd6a, 0xd9704a];
+export const MOST_LIBRARIES = LIBRARY_COLOURS.length;
+
 export const paletteOf = memo((/** @type {boolean} */ isDark) => {
   const colours = isDark ? DARK : LIGHT;
   const [stage, other, mpi, wait, ...events] = [
@@ -83,14 +87,17 @@ export const paletteOf = memo((/** @type {boolean} */ isDark) => {
     wait,
     warm,
     cold,
+    other,
     event: events[0],
+    /** @param {number} position */
+    library: (position) => shadeOf(channels(LIBRARY_COLOURS[position])),
     /** @param {number} strength from -1, which is cold, to 1 */
     diverging: (strength) => (strength < 0 ? cold(-strength) : warm(strength)),
     /** @param {Name} name */
     ofName: (name) =>
       cached(byName, name, () => {
         if (name.isMpi) return name.category === "wait" ? wait : mpi;
-        if (name.kind !== "event") return name.kind === "stage" ? stage : other;
+        if (name.kind === "stage" || name.kind === "other") return name.kind === "stage" ? stage : other;
         return events[hashText(name.text) % events.length];
       })
   };

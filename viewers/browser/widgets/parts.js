@@ -35,6 +35,7 @@ export function nameLabel(name, text, isMatch = false) {
   return [
     el(isMatch ? "mark" : "span", { class: `name ${kind}`, "data-tip": text !== name.text && wholeName(name) }, text),
     kind === "stage" && tag("stage"),
+    kind === "function" && tag("sampled"),
     isMpi && !name.text.startsWith("MPI_") && el("span", "tag mpi", category === "mpi" ? "MPI" : category)
   ];
 }

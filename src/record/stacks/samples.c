@@ -1,0 +1,59 @@
+#include "record/stacks/samples.h"
+
+#include "record/pair_map.h"
+#include "record/stacks/addresses.h"
+
+static nl_pair_map table;
+static uint32_t generation;
+static uint64_t samples_so_far;
+
+static void catch_up(void)
+{
+    if (!table.slots)
+        nl_pair_map_init(&table);
+    if (generation == nl_process.shared.generation)
+        return;
+    generation = nl_process.shared.generation;
+    for (uint32_t i = 1; i < table.count; i++) {
+        nl_sampled_frame *frame = nl_pair_map_at(&table, NL_SAMPLES, i);
+        frame->samples = frame->ns = 0;
+    }
+    nl_pair_map_set_generation(&table, generation);
+}
+
+bool nl_samples_are_full(void)
+{
+    return table.count >= NL_MAX_SAMPLED_FRAMES;
+}
+
+/* Leaves `found` as it is if there is no room. */
+static bool find_or_add(uint64_t key, nl_found *found)
+{
+    nl_found next = nl_pair_map_find(&table, NL_SAMPLES, key);
+    if (!next.entry && (nl_samples_are_full() || nl_pair_map_add(&table, NL_SAMPLES, 0, generation,
+                                                                 &(nl_sampled_frame){.key = key}, &next) != NESTLOG_OK))
+        return false;
+    *found = next;
+    return true;
+}
+
+/* An address that has no id is passed over. */
+static bool descend(nl_found *frame, nestlog_id id)
+{
+    return !id || find_or_add(nl_pair(frame->index, id), frame);
+}
+
+void nl_samples_add(const nl_sample *sample)
+{
+    catch_up();
+    nl_found frame;
+    if (sample->generation != generation || !find_or_add(sample->anchor, &frame))
+        return;
+    bool goes_on = sample->is_whole || descend(&frame, nl_not_unwound_id());
+    for (uint32_t i = sample->frame_count; goes_on && i--;)
+        goes_on = descend(&frame, nl_address_id(sample->frames[i]));
+    nl_sampled_frame *entry = frame.entry;
+    nl_increase(&entry->samples, 1);
+    nl_increase(&entry->ns, sample->ns);
+    nl_atomic_store(&entry->latest, ++samples_so_far);
+}

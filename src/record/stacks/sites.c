@@ -1,0 +1,170 @@
+#include "record/stacks/sites.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "record/registry.h"
+#include "record/stacks/addresses.h"
+#include "unwind/libraries.h"
+
+enum { MOST_BYTES = 32 << 20 }; /* on one thread */
+
+/* The stack of a begin. It is too large for a small stack of the program's. */
+typedef struct {
+    nl_walk walk;
+    uintptr_t frames[NL_MOST_FRAMES];
+    nl_stack_word words[3 * NL_MOST_FRAMES];
+    uint32_t word_count, new_frames;
+    bool is_whole; /* it reaches the enclosing event, or the top */
+} trace;
+
+bool nl_site_has_frame(const nl_site *site, const nl_step *step, uint32_t *next)
+{
+    const nl_stack_word *return_address = &step->words[step->count - 1];
+    while (site && *next < site->word_count && site->words[*next].place < return_address->place)
+        ++*next;
+    return site && *next < site->word_count && site->words[*next].place == return_address->place &&
+           site->words[*next].value == return_address->value;
+}
+
+static void unwind(trace *found, const void *frame, const nl_site *enclosing)
+{
+    nl_step step;
+    nl_step_result result = NL_STEPPED;
+    uint32_t count = 0, next = 0;
+    nl_walk_from_frame(&found->walk, frame, &step);
+    while (result == NL_STEPPED && count < NL_MOST_FRAMES) {
+        memcpy(found->words + found->word_count, step.words, (size_t)step.count * sizeof *step.words);
+        found->word_count += (uint32_t)step.count;
+        found->frames[count++] = found->walk.code;
+        result = nl_walk_step(&found->walk, &step);
+        if (!found->is_whole && result == NL_STEPPED && nl_site_has_frame(enclosing, &step, &next)) {
+            found->is_whole = true;
+            found->new_frames = count - 1;
+        }
+    }
+    if (!found->is_whole)
+        found->new_frames = result == NL_AT_THE_TOP ? nl_frames_below_start(found->frames, count) : count;
+    found->is_whole |= result == NL_AT_THE_TOP;
+}
+
+static bool is_mpi_call(nestlog_id id)
+{
+    const char *name = nl_id_name(id), *category = name + strlen(name) + 1;
+    return id > 0 && nl_category_is_mpi(category) && (strncmp(name, "MPI_", 4) == 0 || strcmp(name, "waiting") == 0);
+}
+
+static bool descend(nl_handler *handler, nl_found *node, nestlog_id child, nestlog_id event)
+{
+    nl_recorded_node blank = nl_blank_node(nl_pair(node->index, child));
+    return nl_handler_entry(handler, NL_NODES, &blank, event, node) == NESTLOG_OK;
+}
+
+/* From the outermost caller down to the first frame of MPI's or ours. */
+static bool descend_through_callers(nl_handler *handler, nl_found *node, const trace *found, nestlog_id event)
+{
+    for (uint32_t i = found->new_frames + !found->is_whole; i--;) {
+        bool is_gap = i == found->new_frames;
+        const nl_library *library = is_gap ? NULL : nl_library_of(found->frames[i]);
+        if (library && library->role == NL_MPI_OR_OURS)
+            break;
+        nl_lock();
+        nestlog_id id = is_gap ? nl_not_unwound_id() : nl_address_id(found->frames[i]);
+        nl_unlock();
+        if (id && !descend(handler, node, id, event))
+            return false;
+    }
+    return true;
+}
+
+static nl_site *make_site(nl_handler *handler, nestlog_id id, const void *frame, trace *found)
+{
+    nl_libraries_refresh();
+    unwind(found, frame, handler->sites->of_level[handler->top - handler->levels]);
+    size_t bytes = sizeof(nl_site) + found->word_count * sizeof(nl_stack_word);
+    nl_site *site = malloc(bytes);
+    if (!site)
+        return NULL;
+    *site = (nl_site){.key = nl_pair(handler->top->index, id),
+                      .frame = frame,
+                      .unloaded = nl_libraries_unloaded,
+                      .node = {.index = handler->top->index},
+                      .is_mpi_call = is_mpi_call(id),
+                      .word_count = found->word_count};
+    memcpy(site->words, found->words, bytes - sizeof *site);
+    if ((site->is_mpi_call && !descend_through_callers(handler, &site->node, found, id)) ||
+        !descend(handler, &site->node, id, id)) {
+        free(site);
+        return NULL;
+    }
+    handler->sites->bytes += bytes;
+    if (handler->sites->bytes >= MOST_BYTES)
+        nl_handler_note(handler, NL_FACT_TOO_MANY_STACKS, 0, 0);
+    return site;
+}
+
+/* Each word that matches shows that the next is part of a living frame, and so may be read. */
+__attribute__((no_sanitize("address", "thread"))) static bool is_as_before(const nl_site *site)
+{
+    NL_EACH (const nl_stack_word, word, site->words, site->word_count)
+        if (*(const uintptr_t *)nl_pointer_to(word->place) != word->value)
+            return false;
+    return true;
+}
+
+static bool is_open(const nl_handler *handler, const nl_site *site)
+{
+    for (ptrdiff_t level = handler->top - handler->levels; level > 0; level--)
+        if (handler->sites->of_level[level] == site)
+            return true;
+    return false;
+}
+
+/* Once a library has gone, the same words may be other functions. */
+static void forget_outdated(nl_handler *handler, nl_site **link)
+{
+    for (nl_site *site; (site = *link);) {
+        if (site->unloaded == nl_libraries_unloaded || is_open(handler, site)) {
+            link = &site->next;
+            continue;
+        }
+        *link = site->next;
+        handler->sites->bytes -= sizeof *site + site->word_count * sizeof *site->words;
+        free(site);
+    }
+}
+
+__attribute__((noinline)) static nl_site *add_site(nl_handler *handler, nestlog_id id, const void *frame,
+                                                   nl_site **bucket)
+{
+    int their_errno = errno;
+    forget_outdated(handler, bucket);
+    trace *found = handler->sites->bytes < MOST_BYTES ? calloc(1, sizeof *found) : NULL;
+    nl_site *site = found ? make_site(handler, id, frame, found) : NULL;
+    free(found);
+    if (site) {
+        site->next = *bucket;
+        *bucket = site;
+    }
+    errno = their_errno;
+    return site;
+}
+
+__attribute__((noinline)) const nl_site *nl_site_find(nl_handler *handler, nestlog_id id)
+{
+    const void *frame = __builtin_frame_address(0);
+    uint64_t key = nl_pair(handler->top->index, id), unloaded = nl_atomic_load(&nl_libraries_unloaded);
+    uint64_t hash = (key ^ (uintptr_t)frame << 12) * UINT64_C(0x9e3779b97f4a7c15);
+    nl_site **bucket = &handler->sites->buckets[(hash >> 40) % NL_SITE_BUCKETS];
+    for (nl_site **link = bucket, *site; (site = *link); link = &site->next) {
+        if (site->key != key || site->frame != frame || site->unloaded != unloaded || !is_as_before(site))
+            continue;
+        *link = site->next; /* to the front */
+        site->next = *bucket;
+        return *bucket = site;
+    }
+    const nl_site *volatile added =
+        add_site(handler, id, frame, bucket); /* volatile, so this frame outlasts the call */
+    return added;
+}

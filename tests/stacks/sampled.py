@@ -1,0 +1,33 @@
+"""What the tests of stacks share. Samples are not exact, so bounds on time lie far from the right and the wrong result."""
+from pathlib import Path
+
+from adapters import profiled
+from support.harness import BUILD, NESTLOG, SECOND
+
+PROGRAMS = BUILD / "tests/stacks"
+SOURCES = Path(__file__).parent
+
+
+def line_of(source, words):
+    return next(number for number, line in enumerate((SOURCES / source).read_text().split("\n"), 1) if words in line)
+
+
+class Case(profiled.Case):
+    def setUp(self):
+        super().setUp()
+        if "stacks    yes" not in self.run_here(NESTLOG, "doctor").stdout:
+            self.skipTest("this build has no stacks")
+
+    def sample(self, *command, flags=(), **options):
+        return self.profile(*command, flags=["--stacks", "-o", "run.xml", *flags], **options)
+
+    def assert_spent(self, path, seconds):
+        self.assertIn(path, self.paths())
+        self.assertAlmostEqual(float(self.paths()[path]["thread_time_mean_ns"]) / SECOND, seconds, delta=seconds / 2)
+
+    def lines(self, name):
+        """Of the first node of this name: (file's name, line) to (samples, MPI calls)."""
+        values = [(Path(part.get("file", "")).name, *map(int, line.split()))
+                  for part in self.xml().find(f"nodes/node[@name='{name}']").findall("lines")
+                  for line in part.get("values").split(";")]
+        return {(file, line): (samples, calls) for file, line, samples, calls in values}

@@ -1,0 +1,77 @@
+"""Sampled functions, and their names."""
+import shutil
+import sys
+
+from stacks import sampled
+from stacks.sampled import PROGRAMS, SOURCES, line_of
+from support.harness import NESTLOG, parse_folded, said
+
+SERIAL = PROGRAMS / "serial"
+
+
+class Functions(sampled.Case):
+    def test_a_program_without_mpi_has_its_threads_inlined_functions_and_late_libraries(self):
+        self.assertEqual(self.sample(SERIAL, PROGRAMS / "liblate.so").stderr, "")
+        for path, seconds in {"main/heavy/inlined": 0.3, "main/hidden": 0.1, "main/late": 0.2, "worker": 0.3}.items():
+            self.assert_spent(path, seconds)
+        self.assert_row(self.paths()["worker"], kind="function", calls="", time_mean_ns=0)
+        lines = self.lines("inlined")
+        self.assertEqual(max(lines, key=lines.get), ("serial.c", line_of("serial.c", "the hot line")))
+        self.assertEqual(sum(samples for samples, _ in lines.values()), int(self.paths()["main/heavy/inlined"]["samples"]))
+        self.assertEqual(self.xml().find("nodes/node[@name='late']").get("category"), str(PROGRAMS / "liblate.so"))
+
+    def test_every_format_takes_functions_and_adds_up(self):
+        self.sample(SERIAL)
+        self.assert_valid()
+        self.run_here(NESTLOG, "convert", "run.xml", "--threshold", "0", "-o", "a.folded,a.txt,a.dot,petsc-xml:b.xml,a.csv")
+        self.assertEqual(self.read("a.csv"), self.read("run.csv"))
+        self.assertAlmostEqual(sum(parse_folded(self.read("a.folded")).values()),
+                               int(self.paths()[""]["thread_time_mean_ns"]) / 1000, delta=1)
+        self.assertRegex(self.read("a.txt"), r"(?s)\n    ~heavy .*Most self time:.*heavy/inlined")
+        compare = [NESTLOG, "diff", "run.xml", "run.xml", "-o", "csv:-"]
+        self.assertIn("main/heavy", self.run_here(*compare).stdout)
+        self.assertNotIn("heavy", self.run_here(*compare, "--no-functions").stdout)
+
+    def stripped(self):
+        self.run_here("objcopy", "--only-keep-debug", SERIAL, "serial.debug")
+        self.run_here("objcopy", "--strip-all", "--add-gnu-debuglink=serial.debug", SERIAL, "serial")
+        return self.folder / "serial"
+
+    def test_a_separate_debug_file_is_found(self):
+        self.sample(self.stripped(), env={"DEBUGINFOD_URLS": "file:///nowhere", "DEBUGINFOD_VERBOSE": "1"})
+        self.assert_spent("main/heavy/inlined", 0.3)
+
+    def test_a_function_without_a_symbol_goes_by_its_start(self):
+        program = self.stripped()
+        (self.folder / "serial.debug").unlink()
+        result = self.sample(program, env={"DEBUGINFOD_URLS": "file:///nowhere", "DEBUGINFOD_VERBOSE": "1"})
+        self.assertEqual(result.stderr, "")
+        starts = {line.split()[-1]: line.split()[0] for line in self.run_here("nm", SERIAL).stdout.splitlines()}
+        self.assert_spent(f"serial+{int(starts['main'], 16):#x}/serial+{int(starts['hidden'], 16):#x}", 0.1)
+        self.assert_spent("worker", 0.3)
+
+    def test_a_library_that_is_rebuilt_during_the_run_lends_no_names(self):
+        shutil.copy(PROGRAMS / "liblate.so", self.folder)
+        script = ("import ctypes, os, shutil, sys; ctypes.CDLL('./liblate.so').late(); os.unlink('liblate.so');"
+                  "shutil.copy(sys.argv[1], 'liblate.so')")
+        line, = said(self.sample(sys.executable, "-c", script, SERIAL))
+        self.assertRegex(line, "liblate.so have no names: it is no longer the build that ran")
+        self.assertTrue(any("/liblate.so+0x" in path for path in self.paths()))
+
+    def test_fortran_has_its_modules(self):
+        compiler = shutil.which("gfortran") or self.skipTest("needs gfortran")
+        self.sample(self.compile(compiler, SOURCES / "solver.f90", "-O2", "-fno-inline"))
+        self.assert_spent(next(path for path in self.paths() if path.endswith("/relaxation::smooth")), 0.3)
+
+    def test_a_program_that_takes_the_signal_gets_it_back(self):
+        script = ("import signal, time; got = []; signal.signal(signal.SIGURG, lambda *_: got.append(1)); time.sleep(1);"
+                  "got.clear(); sum(range(10**7)); print(got)")
+        result = self.sample(sys.executable, "-c", script)
+        self.assertEqual((result.stdout, said(result)),
+                         ("[]\n", ["sampling has stopped, since the program has taken SIGURG for itself"]))
+
+    def test_a_bad_rate_is_named(self):
+        result = self.profile(PROGRAMS / "callers", ranks=1, env={"NESTLOG_STACKS": "1e9"})
+        self.assertEqual(said(result),
+                         ["NESTLOG_STACKS=1e9 is ignored: it must be on, off, or from 2 to 10000 samples a second"])
+        self.assertNotIn("samples", self.paths()[""])

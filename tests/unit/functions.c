@@ -1,0 +1,132 @@
+/* The arithmetic of samples, and the names of functions. */
+#include "support.h"
+
+#include <stdlib.h>
+
+#include "record/capture.h"
+#include "symbols/namer.h"
+#include "symbols/source_name.h"
+#include "transform/no_functions.h"
+#include "unwind/rule.h"
+
+static volatile int sink;
+
+static void outer(void)
+{
+    sink = 1;
+}
+
+static void inner(void)
+{
+    sink = 2;
+}
+
+#define STACK(...) ((code *const[]){__VA_ARGS__, NULL})
+
+/* Lines of "name time self thread-time", for the paths below the root. */
+static void assert_tree(bool has_functions, const char *expected)
+{
+    nl_namer namer = {0};
+    nl_recording moment = nl_capture_moment();
+    nl_namer_add_all(&namer, &moment);
+    nl_profile *read = nl_capture_from(
+        moment, (nl_snapshot_options){.keeps_rows = true, .dictionary = &namer.dictionary}, &(nl_error){0});
+    read = has_functions ? read : nl_without_functions(read);
+    nl_string text = {0};
+    NL_EACH (const nl_node, node, read->nodes.items + 1, read->nodes.count - 1)
+        nl_string_format(&text, "%*s%s %d %d %d\n", (int)node->depth - 1, "", nl_node_name(read, node),
+                         (int)node->over_ranks[NL_TIME].sum, (int)node->over_ranks[NL_SELF].sum,
+                         (int)node->over_ranks[NL_THREAD_TIME].sum);
+    assert_string_equal(nl_string_text(&text), expected);
+    free(text.items);
+    nestlog_profile_free(read);
+    nl_namer_close_files(&namer);
+    nl_dictionary_free(&namer.dictionary);
+}
+
+TEST(samples_take_their_time_from_the_events_self_time_and_the_rest_stays)
+{
+    begin_at(0, "solve");
+    call("child", 0, 10);
+    sample_here(20, STACK(outer, inner));
+    sample_here(5, STACK(outer));
+    sample_here(7, NULL);
+    sample_here(3, (code *const[]){NULL});
+    end_at(100, "solve");
+    assert_tree(true, "solve 100 58 100\n child 10 10 10\n (not unwound) 7 7 7\n outer 25 5 25\n  inner 20 20 20\n");
+    assert_tree(false, "solve 100 90 100\n child 10 10 10\n");
+}
+
+TEST(samples_that_exceed_the_self_time_are_scaled_down)
+{
+    begin_at(0, "solve");
+    sample_here(300, STACK(inner));
+    sample_here(100, STACK(outer));
+    end_at(40, "solve");
+    assert_tree(true, "solve 40 0 40\n inner 30 30 30\n outer 10 10 10\n");
+}
+
+TEST(a_thread_that_never_records_adds_thread_time_to_the_stage)
+{
+    begin_at(0, "[solve]");
+    sample_at(nl_pair(NL_ANCHOR | NL_OUTSIDE_EVENTS | NL_NO_HANDLER | 3, (int32_t)nestlog_here()), 500,
+              STACK(outer, inner));
+    end_at(10, "[solve]");
+    assert_tree(true, "solve 10 10 510\n outer 0 0 500\n  inner 0 0 500\n");
+}
+
+TEST(a_reset_forgets_samples)
+{
+    at(10);
+    sample_here(5, STACK(outer));
+    nestlog_reset();
+    assert_tree(true, "");
+    at(20);
+    sample_here(2, STACK(inner));
+    assert_tree(true, "inner 2 2 2\n");
+}
+
+TEST(names_are_those_of_the_source)
+{
+    static const char *const pairs[][2] = {
+        {"_ZN9LAMMPS_NS9PairLJCut7computeEii", "LAMMPS_NS::PairLJCut::compute"},
+        {"_ZNK4Grid4sizeEv.cold", "Grid::size"},
+        {"_Z4axpyIdEvT_PS0_", "axpy<double>"},
+        {"_ZN12_GLOBAL__N_14stepEv", "(anonymous namespace)::step"},
+        {"_ZZ4mainENKUliE_clEi", "main::{lambda(int)#1}::operator()"},
+        {"_ZlsRSoRK4Grid", "operator<<"},
+        {"_Znwm", "operator new"},
+        {"_ZNKSt8functionIFviEEclEi", "std::function<void (int)>::operator()"},
+        {"_Z4nameB5cxx11v", "name"},
+        {"__solver_MOD_smooth", "solver::smooth"},
+        {"solver_mp_smooth_", "solver::smooth"},
+        {"_QMsolverPsmooth", "solver::smooth"},
+        {"dgemm_", "dgemm"},
+        {"MAIN__", "MAIN__"},
+        {"relax._omp_fn.0", "relax (OpenMP)"},
+        {"sweep.constprop.0.isra.0", "sweep"},
+        {"memcpy@@GLIBC_2.14", "memcpy"},
+        {".hidden", ".hidden"},
+    };
+    for (size_t i = 0; i < NL_COUNT(pairs); i++) {
+        nl_string name = {0};
+        nl_add_source_name(&name, pairs[i][0]);
+        assert_string_equal(nl_string_text(&name), pairs[i][1]);
+        free(name.items);
+    }
+}
+
+int main(void)
+{
+    const char *lack = nl_rules_start();
+    if (lack)
+        return puts(lack), 77;
+    const struct CMUnitTest tests[] = {
+        recording_test(samples_take_their_time_from_the_events_self_time_and_the_rest_stays),
+        recording_test(samples_that_exceed_the_self_time_are_scaled_down),
+        recording_test(a_thread_that_never_records_adds_thread_time_to_the_stage),
+        recording_test(a_reset_forgets_samples),
+        cmocka_unit_test(names_are_those_of_the_source),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,19 @@
+// The samples of a function and its calls of MPI, by line of its source.
+import { attribute, childrenNamed, textAttribute } from "./attributes.js";
+/** @import { Tree } from "./tree.js" */
+
+/**
+ * Without debug information a function has one, with no file.
+ * @param {Tree} tree
+ * @param {number} node
+ */
+export function readLines(tree, node) {
+  return childrenNamed(tree.elements[node], "lines").flatMap((element) =>
+    attribute(element, "values")
+      .split(";")
+      .map((values) => {
+        const [number, samples, mpiCalls] = values.trim().split(" ").map(Number);
+        return { file: textAttribute(element, "file"), number, samples, mpiCalls };
+      })
+  );
+}
