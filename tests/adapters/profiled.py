@@ -57,7 +57,8 @@ class Case(harness.Case):
     def compile(self, compiler, source, *flags):
         """Into the test's folder. conda's wrappers would look for a compiler of their own."""
         program = self.folder / Path(source).stem
-        self.run_here(compiler, "-w", "-pthread", source, "-o", program, *flags, env={"MPICH_CC": "cc", "OMPI_CC": "cc"})
+        self.run_here(compiler, "-w", "-pthread", source, "-o", program, *flags,
+                      env={"MPICH_CC": "cc", "OMPI_CC": "cc"})
         return program
 
     def mpi_of(self, program):

@@ -10,7 +10,7 @@ from support import harness
 from support.harness import NESTLOG, said
 
 DEBIAN = {"openmpi": "Open MPI", "mpich": "MPICH"}
-SERIAL_TOOL = '#include <stdio.h>\nint MPI_Init(int *, char ***);\nint main(void) { return MPI_Init(0, 0) | !puts("ran"); }'
+SERIAL_TOOL = '#include <stdio.h>\nint MPI_Init();\nint main(void) { return MPI_Init(0, 0) | !puts("ran"); }'
 
 
 class Families(profiled.Case):
@@ -89,7 +89,8 @@ class Families(profiled.Case):
     def test_a_rank_that_does_not_write_never_loads_libxml2(self):
         self.run_here(NESTLOG, "run", "-o", "run.xml", PROGRAMS / "plain", ranks=2,
                       env={"LD_DEBUG": "files", "LD_DEBUG_OUTPUT": "loaded"})
-        opened = [file for file in self.folder.glob("loaded.*") if re.search("opening file=.*libxml2", file.read_text())]
+        opened = [file for file in self.folder.glob("loaded.*")
+                  if re.search("opening file=.*libxml2", file.read_text())]
         self.assertEqual(len(opened), 1)
         self.assertNotIn("libxml2", self.run_here("ldd", harness.BUILD / "lib/libnestlog.so").stdout)
 
@@ -127,7 +128,8 @@ class Petscs(profiled.Case):
 
     def test_a_complex_petsc_is_recorded_by_the_adapter_of_a_real_one(self):
         prefix = next(Path("/usr/lib/petscdir").glob("*/*-complex"), "/nowhere")
-        self.assert_counts(self.build(self.installed(prefix, "libpetsc-complex-dev"), "mpicc.openmpi", "-lpetsc_complex"))
+        self.installed(prefix, "libpetsc-complex-dev")
+        self.assert_counts(self.build(prefix, "mpicc.openmpi", "-lpetsc_complex"))
 
     def test_a_complex_petsc_with_log_handlers_is_recorded_by_its_own_adapter_and_no_other(self):
         prefix = self.conda("complex")
@@ -146,12 +148,14 @@ class Doctor(profiled.Case):
         return self.run_here(NESTLOG, "doctor", *words, **options)
 
     def test_it_lists_the_adapters(self):
-        self.assertRegex(self.doctor().stdout, r"MPI +Open MPI\n +MPICH and those with its ABI\n(.*\n)+ +PETSc +PETSc 3")
+        self.assertRegex(self.doctor().stdout,
+                         r"MPI +Open MPI\n +MPICH and those with its ABI\n(.*\n)+ +PETSc +PETSc 3")
 
     def test_it_names_a_programs_mpi_and_petsc_and_does_not_run_it(self):
         result = self.doctor("--", self.program("petsc_solve", "needs a PETSc"), "-its", "-own")
         self.assertRegex(result.stdout, r"would load\n +MPI +Open MPI v.*libmpi.so.*\n +its calls would be recorded\n"
-                                        r" +PETSc +Petsc .*libpetsc.*\n +its stages, events and flops would be recorded\n$")
+                                        r" +PETSc +Petsc .*libpetsc.*\n"
+                                        r" +its stages, events and flops would be recorded\n$")
 
     def test_it_asks_a_python_what_mpi4py_would_load(self):
         prefix = self.conda("mpich")

@@ -77,7 +77,7 @@ static void measure_samples(void)
     others = seconds_of(CLOCK_PROCESS_CPUTIME_ID) - seconds_of(CLOCK_THREAD_CPUTIME_ID) - others;
     sigset_t sampling;
     sigemptyset(&sampling);
-    sigaddset(&sampling, SIGURG);
+    sigaddset(&sampling, SIGWINCH);
     pthread_sigmask(SIG_BLOCK, &sampling, NULL);
     double own_us = (with_ns - median_gap_ns(seconds)) / 1e3, helper_us = 1e6 * others / (seconds * RATE);
     char aside[80];

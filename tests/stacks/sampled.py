@@ -1,4 +1,4 @@
-"""What the tests of stacks share. Samples are not exact, so bounds on time lie far from the right and the wrong result."""
+"""What the tests of stacks share. Samples are not exact, so bounds on their time are wide."""
 from pathlib import Path
 
 from adapters import profiled

@@ -1,4 +1,5 @@
 """MPI calls under the functions that made them, in our program and in other people's."""
+import re
 import shutil
 
 from adapters.profiled import MELT, MELT_INPUT, figures
@@ -33,10 +34,11 @@ class Callers(sampled.Case):
 
     def test_folding_gives_each_rank_its_sum(self):
         self.sample(CALLERS, ranks=2)
-        sums = [sum(int(row["time_ns"]) for row in self.rows() if row["rank"] == rank and row["path"].endswith("Allreduce")
-                    and "/solve/forward" not in row["path"]) for rank in "01"]
+        calls = [row for row in self.rows() if re.fullmatch("Main Stage/main/.*/MPI_Allreduce", row["path"])]
+        sums = [sum(int(row["time_ns"]) for row in calls if row["rank"] == rank) for rank in "01"]
         self.run_here(NESTLOG, "convert", "run.xml", "--no-functions", "-o", "folded.csv")
-        self.assert_row(self.paths("folded.csv")["MPI_Allreduce"], time_min_ns=min(sums), time_max_ns=max(sums), self_mean_ns=(sum(sums) + 1) // 2)
+        self.assert_row(self.paths("folded.csv")["MPI_Allreduce"], time_min_ns=min(sums), time_max_ns=max(sums),
+                        self_mean_ns=(sum(sums) + 1) // 2)
 
     def test_waiting_stands_beside_its_collective(self):
         self.sample(CALLERS, flags=["--sync"], ranks=2)
@@ -51,8 +53,15 @@ class Callers(sampled.Case):
         self.assert_spent("solve/kernel", 0.2)
         self.assertGreater(int(self.paths()["main/kernel"]["samples"]), 0)
 
+    def test_functions_fill_in_the_events_of_petsc(self):
+        solve = self.program("petsc_solve", "needs a PETSc")
+        self.assertEqual(self.sample(solve, ranks=2).stderr, "")
+        self.assertRegex("\n".join(self.paths()), r"(?m)^Solving/.*/PetscSplitOwnership/(.*/)?MPI_Allreduce$")
+        self.assert_folds_to_a_plain_run(solve)
+
     def test_lammps(self):
-        if not shutil.which("lmp") or not MELT_INPUT.exists() or self.mpi_of(shutil.which("lmp")) != self.mpi_of(CALLERS):
+        lammps = shutil.which("lmp")
+        if not lammps or not MELT_INPUT.exists() or self.mpi_of(lammps) != self.mpi_of(CALLERS):
             self.skipTest("needs the MPI that LAMMPS uses")
         self.assertEqual(self.sample(*MELT, ranks=2).stderr, "")
         ends = {"/".join(path.replace("LAMMPS_NS::", "").split("/")[-2:]) for path in self.paths()}

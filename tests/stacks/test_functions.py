@@ -17,13 +17,14 @@ class Functions(sampled.Case):
         self.assert_row(self.paths()["worker"], kind="function", calls="", time_mean_ns=0)
         lines = self.lines("inlined")
         self.assertEqual(max(lines, key=lines.get), ("serial.c", line_of("serial.c", "the hot line")))
-        self.assertEqual(sum(samples for samples, _ in lines.values()), int(self.paths()["main/heavy/inlined"]["samples"]))
+        self.assert_row(self.paths()["main/heavy/inlined"], samples=sum(samples for samples, _ in lines.values()))
         self.assertEqual(self.xml().find("nodes/node[@name='late']").get("category"), str(PROGRAMS / "liblate.so"))
 
     def test_every_format_takes_functions_and_adds_up(self):
         self.sample(SERIAL)
         self.assert_valid()
-        self.run_here(NESTLOG, "convert", "run.xml", "--threshold", "0", "-o", "a.folded,a.txt,a.dot,petsc-xml:b.xml,a.csv")
+        self.run_here(NESTLOG, "convert", "run.xml", "--threshold", "0",
+                      "-o", "a.folded,a.txt,a.dot,petsc-xml:b.xml,a.csv")
         self.assertEqual(self.read("a.csv"), self.read("run.csv"))
         self.assertAlmostEqual(sum(parse_folded(self.read("a.folded")).values()),
                                int(self.paths()[""]["thread_time_mean_ns"]) / 1000, delta=1)
@@ -64,11 +65,11 @@ class Functions(sampled.Case):
         self.assert_spent(next(path for path in self.paths() if path.endswith("/relaxation::smooth")), 0.3)
 
     def test_a_program_that_takes_the_signal_gets_it_back(self):
-        script = ("import signal, time; got = []; signal.signal(signal.SIGURG, lambda *_: got.append(1)); time.sleep(1);"
-                  "got.clear(); sum(range(10**7)); print(got)")
+        script = ("import signal, time; got = []; signal.signal(signal.SIGWINCH, lambda *_: got.append(1));"
+                  "time.sleep(1); got.clear(); sum(range(10**7)); print(got)")
         result = self.sample(sys.executable, "-c", script)
         self.assertEqual((result.stdout, said(result)),
-                         ("[]\n", ["sampling has stopped, since the program has taken SIGURG for itself"]))
+                         ("[]\n", ["sampling has stopped, since the program has taken SIGWINCH for itself"]))
 
     def test_a_bad_rate_is_named(self):
         result = self.profile(PROGRAMS / "callers", ranks=1, env={"NESTLOG_STACKS": "1e9"})

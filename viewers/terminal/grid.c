@@ -13,6 +13,7 @@ enum {
     COMFORTABLE_NAME = 34,
     LONGEST_NAME = 200,
     DEEPEST_INDENT = 24,
+    WIDEST_DOUBLE_INDENT = 20,
     BAR_WIDTH = 10
 };
 
@@ -75,6 +76,7 @@ typedef struct {
     const nl_view *view;
     size_t widths[NL_MAX_COLUMNS], starts[NL_MAX_COLUMNS];
     nl_string line, named; /* the second is for a cell that has a name */
+    size_t deep_indent;    /* of a tree so deep that a level gets one space, and not two; else 0 */
     size_t at;             /* the column that the line has reached */
 } layout;
 
@@ -82,6 +84,7 @@ typedef struct {
 static const char *text_of(layout *page, const nl_grid_cell *cell, size_t width)
 {
     const char *text = page->grid->text.items + cell->start;
+    text += page->deep_indent && !cell->column ? strspn(text, " ") / 2 : 0;
     if (!cell->name)
         return text;
     size_t around = strlen(text) + strlen(cell->closing), lacking = NL_MAX(around + SHORTEST_NAME, width) - width;
@@ -104,6 +107,10 @@ static void choose_widths(layout *page, size_t available)
     const nl_grid *grid = page->grid;
     size_t *widths = page->widths;
     NL_EACH (const nl_grid_cell, cell, grid->cells.items, grid->cells.count) {
+        size_t indent = cell->column ? 0 : strspn(grid->text.items + cell->start, " ");
+        page->deep_indent = NL_MAX(page->deep_indent, indent > WIDEST_DOUBLE_INDENT ? indent / 2 : 0);
+    }
+    NL_EACH (const nl_grid_cell, cell, grid->cells.items, grid->cells.count) {
         size_t width = nl_text_columns(text_of(page, cell, SIZE_MAX));
         widths[cell->column] = NL_MAX(widths[cell->column], width);
     }
@@ -119,7 +126,7 @@ static void choose_widths(layout *page, size_t available)
             if (widths[i] && grid->columns[i].spare > grid->columns[sparest].spare)
                 sparest = i;
         }
-        if (!sparest || figures + NL_MIN(widths[0], COMFORTABLE_NAME) <= available) {
+        if (!sparest || figures + NL_MIN(widths[0], COMFORTABLE_NAME + page->deep_indent) <= available) {
             size_t room = available > figures + NARROWEST_NAME ? available - figures : NARROWEST_NAME;
             widths[0] = NL_MIN(widths[0], room);
             return;

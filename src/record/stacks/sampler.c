@@ -17,9 +17,9 @@
 #include "record/thread.h"
 #include "unwind/rule.h"
 
-/* Few programs use it, and unless it is handled it is ignored. So it does no harm after an exec, or once the program
- * has reset its handlers. */
-#define SIGNAL SIGURG
+/* Unless it is handled it is ignored, so it does no harm once the program has reset its handlers. And a handler that
+ * the program sets will put up with one too many, which PETSc's for SIGURG, the other such signal, does not. */
+#define SIGNAL SIGWINCH
 #define TASKS "/proc/self/task"
 
 enum { SECOND_NS = 1000000000, ROUND_NS = SECOND_NS / 32 };
@@ -158,7 +158,7 @@ static void make_round(void)
     empty_rings(); /* first, while the list still has the libraries that have gone */
     if (rate && !is_signal_handled_by(nl_on_timer)) {
         set_rate(0);
-        nl_say("sampling has stopped, since the program has taken SIGURG for itself");
+        nl_say("sampling has stopped, since the program has taken SIGWINCH for itself");
     }
     if (rate) {
         round_number++;
@@ -207,7 +207,7 @@ static const char *prepare(void)
     if (reason)
         return reason;
     if (!is_signal_handled_by(NULL) && !is_signal_handled_by(nl_on_timer))
-        return "the program has a handler for SIGURG, which sampling needs";
+        return "the program has a handler for SIGWINCH, which sampling needs";
     pthread_once(&once, watch_forks);
     nl_libraries_refresh();
     struct sigaction action = {.sa_sigaction = nl_on_timer, .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
