@@ -12,7 +12,7 @@ extern "C" {
  */
 NESTLOG_API nestlog_status nestlog_init_with_mpi(void);
 
-/* nestlog_init on MPI_COMM_NULL, unless MPI has been started. If it is started later, that init takes over. */
+/* nestlog_init on MPI_COMM_NULL, unless MPI has been started. Any later init takes over. */
 NESTLOG_API nestlog_status nestlog_init_without_mpi(void);
 
 /* `total` is a count that only grows, kept by another library. From now on the calling thread reads it at every begin

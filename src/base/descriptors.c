@@ -67,7 +67,7 @@ void nl_held_close(nl_held_file *held)
 
 /* Each of our libraries has this variable, and the loader makes all use the first one's. So a library that is loaded
  * late knows what the preloaded one saw. */
-__attribute__((visibility("default"))) struct {
+__attribute__((visibility("default"), weak)) struct {
     bool is_known;
     nl_held_file files[STDERR_FILENO + 1];
 } nestlog_streams_at_start;

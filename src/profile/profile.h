@@ -227,8 +227,9 @@ typedef struct nestlog_profile {
     } while (0)
 
 /* Declares `item`, a pointer to each item of a span of one of the profile's arrays. */
-#define NL_EACH_IN(type, item, table, span) \
-    NL_EACH (const type, item, (span).count ? (table).items + (span).first : NULL, (span).count)
+#define NL_CHANGE_EACH_IN(type, item, table, span) \
+    NL_EACH (type, item, (span).count ? (table).items + (span).first : NULL, (span).count)
+#define NL_EACH_IN(type, item, table, span) NL_CHANGE_EACH_IN (const type, item, table, span)
 
 /* Declares `child`, the index of each child of the node at `index`. */
 #define NL_EACH_CHILD(child, profile, index)                                                         \

@@ -26,7 +26,7 @@ static void move_base(nl_handler *handler, nestlog_place place)
     const nl_handler *owner = owner_of(place);
     nestlog_id path[NL_MAX_DEPTH];
     uint32_t depth = 0;
-    for (uint32_t index = (uint32_t)place; index != 0;) {
+    for (uint32_t index = (uint32_t)place; index != 0 && depth < NL_MAX_DEPTH;) {
         uint64_t key = nl_handler_node(owner, index)->key;
         path[depth++] = (int32_t)key;
         index = (uint32_t)(key >> 32) & ~NL_STAND_IN;

@@ -57,7 +57,7 @@ static nestlog_status push(nl_handler *handler, nestlog_id id)
     }
     const nl_site *site = handler->sites && handler->shared.has_stacks ? nl_site_find(handler, id) : NULL;
     nl_found child = site ? site->node : (nl_found){0};
-    nestlog_status status = site ? NESTLOG_OK : find_child(handler, id, &child);
+    nestlog_status status = child.entry ? NESTLOG_OK : find_child(handler, id, &child);
     if (status != NESTLOG_OK) {
         push_unrecorded(handler, id, true);
         return status;

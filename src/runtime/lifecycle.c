@@ -27,13 +27,14 @@ static struct {
     bool was_viewed;      /* or reduced: the program has its own way to the profile */
     bool is_drained;      /* by MPI_Finalize */
     bool has_oldest_hook; /* the owner came as MPI_Init returned, so its hook runs last on every rank */
+    bool is_provisional;  /* the owner only stands in until the program or MPI has an init */
     nl_team team;         /* the owner's */
     nl_settings settings;
 } run;
 
 static bool strictly_contains_owner(const nl_team *team)
 {
-    if (!run.owner)
+    if (!run.owner || run.is_provisional)
         return true;
     if (!team->network || !run.team.network)
         return team->network;
@@ -102,6 +103,7 @@ static void take_over(nl_team team, init_cause cause, nl_error *error)
         nl_team_disband(&run.team);
     run.team = team;
     run.owner = run.inits;
+    run.is_provisional = cause == BY_ANY_THREAD;
     run.has_oldest_hook = cause == WITH_MPI;
     if (team.network && !run.has_oldest_hook)
         nl_precede_mpi_finalize(before_any_hook);
@@ -170,7 +172,7 @@ nestlog_status nestlog_init_with_mpi(void)
 nestlog_status nestlog_init_without_mpi(void)
 {
     nl_network_find(&(nl_error){0});
-    return nl_mpi_has_started() ? NESTLOG_OK : init(0, BY_ANY_THREAD);
+    return nl_mpi_has_started() || run.is_provisional ? NESTLOG_OK : init(0, BY_ANY_THREAD);
 }
 
 NESTLOG_API nestlog_status nestlog_finalize(void)

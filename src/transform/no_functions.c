@@ -76,7 +76,7 @@ static void take_self_times_anew(nl_profile *profile, const bool *is_changed)
         nl_node *node = &profile->nodes.items[i];
         if (is_changed[i]) {
             node->over_ranks[NL_SELF] = (nl_stat){.sum = node->over_ranks[NL_TIME].sum};
-            NL_EACH (nl_row, row, profile->rows.items + node->rows.first, node->rows.count)
+            NL_CHANGE_EACH_IN (nl_row, row, profile->rows, node->rows)
                 row->self_ns = row->time_ns;
         }
         if (!i || !is_changed[node->parent])
@@ -86,7 +86,7 @@ static void take_self_times_anew(nl_profile *profile, const bool *is_changed)
         *self -= NL_MIN(*self, node->over_ranks[NL_TIME].sum);
         NL_EACH_IN (nl_row, row, profile->rows, node->rows) {
             nl_span candidates = nl_rows_of_rank(profile, parent, row->rank);
-            NL_EACH (nl_row, above, profile->rows.items + candidates.first, candidates.count)
+            NL_CHANGE_EACH_IN (nl_row, above, profile->rows, candidates)
                 above->self_ns -= above->thread == row->thread ? NL_MIN(above->self_ns, row->time_ns) : 0;
         }
     }
@@ -107,7 +107,7 @@ static void add_rank(nl_profile *profile, nl_node *node, uint32_t ranks_before, 
         if (i != NL_OUTSIDE_MPI)
             node->over_ranks[i] = ranks_before ? nl_stat_merge(&node->over_ranks[i], ranks_before, &own, 1) : own;
     }
-    NL_EACH (nl_amount, amount, profile->amounts.items + node->amounts.first, node->amounts.count) {
+    NL_CHANGE_EACH_IN (nl_amount, amount, profile->amounts, node->amounts) {
         double total = 0;
         NL_EACH_IN (nl_row, row, profile->rows, rows)
             total = nl_metric_combine(profile, amount->metric, total, nl_row_metric(profile, row, amount->metric));

@@ -4,7 +4,7 @@ import sys
 
 from stacks import sampled
 from stacks.sampled import PROGRAMS, SOURCES, line_of
-from support.harness import NESTLOG, parse_folded, said
+from support.harness import BUILD, NESTLOG, parse_folded, said
 
 SERIAL = PROGRAMS / "serial"
 
@@ -70,6 +70,18 @@ class Functions(sampled.Case):
         result = self.sample(sys.executable, "-c", script)
         self.assertEqual((result.stdout, said(result)),
                          ("[]\n", ["sampling has stopped, since the program has taken SIGWINCH for itself"]))
+
+    def test_a_handler_that_passes_the_signal_on_does_no_harm(self):
+        self.assertEqual(self.sample(PROGRAMS / "signals", "chain").stdout, "done\n")
+
+    def test_a_thread_that_waits_for_any_signal_gets_none_of_ours(self):
+        self.assertEqual(self.sample(PROGRAMS / "signals", "wait").stdout, "0 strays\n")
+
+    def test_the_finalize_of_a_marked_program_without_mpi_still_writes(self):
+        script = ("import ctypes, os, sys; nestlog = ctypes.CDLL(sys.argv[1]); nestlog.nestlog_init(None);"
+                  "nestlog.nestlog_finalize(); os._exit(0)")
+        self.sample(sys.executable, "-c", script, BUILD / "lib/libnestlog.so")
+        self.assertIn("run.xml", self.files())
 
     def test_a_bad_rate_is_named(self):
         result = self.profile(PROGRAMS / "callers", ranks=1, env={"NESTLOG_STACKS": "1e9"})

@@ -56,7 +56,7 @@ static void learn(void)
 bool nl_fortran_learn(const nl_mpi *mpi)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (NL_FAMILY == NL_STANDARD_ABI)
+    if (mpi->family == NL_STANDARD_ABI)
         return false;
     programs = mpi;
     pthread_once(&once, learn);

@@ -49,6 +49,9 @@ function(nl_add_petsc package number)
     # Of callbacks.c and handler.c, the one for other versions is empty.
     set(name petsc-${version}-${number})
     nl_module(${name} callbacks.c events.c handler.c module.c)
+    if(description MATCHES "complex") # its header may need types that only GCC has, and so stop clang-tidy
+        set_target_properties(nl_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    endif()
     list(FILTER petsc_flags INCLUDE REGEX "^-I")
     list(TRANSFORM petsc_flags REPLACE "^-I" "-isystem")
     target_compile_options(nl_${name} PRIVATE ${mpi_flags} ${petsc_flags})

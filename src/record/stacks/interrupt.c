@@ -10,7 +10,7 @@ nl_sampled_thread *_Atomic nl_sampled_threads[NL_MAX_SAMPLED_THREADS];
 
 enum { LEAST_STACK_BYTES = 32 << 10, FRAMES_OF_A_BROKEN_STACK = 32 };
 
-static void unwind(nl_sample *sample, const ucontext_t *context, const nl_site *event)
+__attribute__((noinline)) static void unwind(nl_sample *sample, const ucontext_t *context, const nl_site *event)
 {
     nl_walk walk;
     nl_step step;
@@ -58,9 +58,18 @@ __attribute__((noinline)) static void take_sample(nl_sampled_thread *thread, con
         thread->cpu_ns = cpu_ns;
 }
 
+bool nl_on_timer_is_set(void)
+{
+    struct sigaction action;
+    return sigaction(NL_SAMPLING_SIGNAL, NULL, &action) == 0 && action.sa_sigaction == nl_on_timer &&
+           action.sa_flags & SA_SIGINFO;
+}
+
 void nl_on_timer(int signal, siginfo_t *info, void *context)
 {
     (void)signal;
+    if (!nl_on_timer_is_set()) /* a handler of the program's has passed the signal on, with only its number */
+        return;
     uintptr_t offset = (uintptr_t)info->si_value.sival_ptr - (uintptr_t)nl_sampled_threads;
     if (info->si_code != SI_TIMER || offset >= sizeof nl_sampled_threads || nl_is_off())
         return;

@@ -17,9 +17,6 @@
 #include "record/thread.h"
 #include "unwind/rule.h"
 
-/* Unless it is handled it is ignored, so it does no harm once the program has reset its handlers. And a handler that
- * the program sets will put up with one too many, which PETSc's for SIGURG, the other such signal, does not. */
-#define SIGNAL SIGWINCH
 #define TASKS "/proc/self/task"
 
 enum { SECOND_NS = 1000000000, ROUND_NS = SECOND_NS / 32 };
@@ -31,21 +28,30 @@ static nl_held_file tasks;
 static uint32_t slot_count, round_number;
 static struct slot {
     pid_t id; /* 0 if it is free */
-    uint32_t seen_in_round;
+    uint32_t seen_in_round, rounds;
     bool has_timer;
     timer_t timer;
 } slots[NL_MAX_SAMPLED_THREADS];
 
-/* It would get our signal from sigwait. */
+static bool read_about(pid_t id, const char *file, char *text, size_t size)
+{
+    char path[64];
+    nl_held_file held = {0};
+    snprintf(path, sizeof path, TASKS "/%d/%s", (int)id, file);
+    ssize_t length = nl_held_open(&held, path, O_RDONLY) ? pread(held.descriptor, text, size - 1, 0) : -1;
+    nl_held_close(&held);
+    text[NL_MAX(length, 0)] = '\0';
+    return length > 0;
+}
+
+/* It would get our signal from sigwait. While it is in there, the signals that it waits for do not show as blocked. */
 static bool blocks_signal(pid_t id)
 {
-    char path[64], text[4096] = "";
-    nl_held_file status = {0};
-    snprintf(path, sizeof path, TASKS "/%d/status", (int)id);
-    bool is_read = nl_held_open(&status, path, O_RDONLY) && pread(status.descriptor, text, sizeof text - 1, 0) > 0;
-    nl_held_close(&status);
-    const char *mask = is_read ? strstr(text, "SigBlk:") : NULL;
-    return !mask || strtoull(mask + strlen("SigBlk:"), NULL, 16) >> (SIGNAL - 1) & 1;
+    char text[4096];
+    const char *mask = read_about(id, "status", text, sizeof text) ? strstr(text, "SigBlk:") : NULL;
+    if (!mask || strtoull(mask + strlen("SigBlk:"), NULL, 16) >> (NL_SAMPLING_SIGNAL - 1) & 1)
+        return true;
+    return read_about(id, "syscall", text, sizeof text) && strtol(text, NULL, 10) == SYS_rt_sigtimedwait;
 }
 
 static void start_timer(struct slot *slot)
@@ -63,7 +69,7 @@ static void start_timer(struct slot *slot)
     thread->cpu_ns = (uint64_t)used.tv_sec * SECOND_NS + (uint64_t)used.tv_nsec;
     nl_sampled_threads[number] = thread;
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
-                             .sigev_signo = SIGNAL,
+                             .sigev_signo = NL_SAMPLING_SIGNAL,
                              .sigev_value.sival_ptr = (void *)&nl_sampled_threads[number],
                              ._sigev_un._tid = slot->id};
     if ((slot->has_timer = timer_create(clock, &event, &slot->timer) == 0))
@@ -77,20 +83,22 @@ static void stop_timer(struct slot *slot)
     slot->has_timer = false;
 }
 
-/* A new thread starts with its signals blocked, so one that has them so is asked again, though seldom. */
+/* A new thread starts with its signals blocked, so one that has them so is asked again. Asking takes a descriptor
+ * for a moment, so the pauses double. */
 static void meet_thread(pid_t id)
 {
-    enum { ROUNDS_BETWEEN_ASKING = 16 };
     struct slot *own = NULL, *spare = slot_count < NL_MAX_SAMPLED_THREADS ? &slots[slot_count] : NULL;
     for (uint32_t i = slot_count; i-- && !own;) {
         own = slots[i].id == id ? &slots[i] : NULL;
         spare = slots[i].id ? spare : &slots[i];
     }
-    bool is_due = !own || round_number % ROUNDS_BETWEEN_ASKING == 0;
-    if (!own && !(own = spare))
+    if (!own && spare)
+        *(own = spare) = (struct slot){.id = id};
+    if (!own)
         return;
     slot_count = NL_MAX(slot_count, (uint32_t)(own - slots) + 1);
-    own->id = id;
+    own->rounds++;
+    bool is_due = (own->rounds & (own->rounds - 1)) == 0;
     own->seen_in_round = round_number;
     if (!own->has_timer && is_due && !blocks_signal(id))
         start_timer(own);
@@ -126,26 +134,29 @@ static void empty_rings(void)
     static nl_sample sample;
     for (uint32_t i = 0; i < slot_count; i++) {
         nl_sampled_thread *thread = nl_sampled_threads[i];
-        while (thread && nl_ring_take(&thread->ring, &sample) && nl_lock_within_a_second()) {
+        while (thread && nl_ring_take(&thread->ring, &sample)) {
+            if (!nl_lock_within_a_second())
+                return;
             nl_samples_add(&sample);
             nl_unlock();
         }
     }
 }
 
-static bool is_signal_handled_by(void (*handler)(int, siginfo_t *, void *))
+static bool is_signal_unused(void)
 {
     struct sigaction action;
-    sigaction(SIGNAL, NULL, &action);
-    return handler ? action.sa_sigaction == handler : action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN;
+    sigaction(NL_SAMPLING_SIGNAL, NULL, &action);
+    return action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN;
 }
 
 static void set_rate(int wanted)
 {
-    NL_EACH (struct slot, slot, slots, slot_count)
+    NL_EACH (struct slot, slot, slots, slot_count) {
         stop_timer(slot);
+        slot->rounds = 0;
+    }
     rate = wanted;
-    round_number = 0;
     if (rate)
         meet_threads();
     else
@@ -156,7 +167,7 @@ static void make_round(void)
 {
     pthread_mutex_lock(&lock);
     empty_rings(); /* first, while the list still has the libraries that have gone */
-    if (rate && !is_signal_handled_by(nl_on_timer)) {
+    if (rate && !nl_on_timer_is_set()) {
         set_rate(0);
         nl_say("sampling has stopped, since the program has taken SIGWINCH for itself");
     }
@@ -206,13 +217,13 @@ static const char *prepare(void)
     const char *reason = nl_rules_start();
     if (reason)
         return reason;
-    if (!is_signal_handled_by(NULL) && !is_signal_handled_by(nl_on_timer))
+    if (!is_signal_unused() && !nl_on_timer_is_set())
         return "the program has a handler for SIGWINCH, which sampling needs";
     pthread_once(&once, watch_forks);
     nl_libraries_refresh();
     struct sigaction action = {.sa_sigaction = nl_on_timer, .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
     sigfillset(&action.sa_mask);
-    sigaction(SIGNAL, &action, NULL);
+    sigaction(NL_SAMPLING_SIGNAL, &action, NULL);
     return nl_heartbeat_start(make_round, ROUND_NS) == 0 ? NULL : "no thread could be started";
 }
 

@@ -8,7 +8,7 @@
 #include "record/stacks/addresses.h"
 #include "unwind/libraries.h"
 
-enum { MOST_BYTES = 32 << 20 }; /* on one thread */
+enum { MOST_BYTES = 32 << 20 /* on one thread */, MOST_IN_BUCKET = 256 };
 
 /* The stack of a begin. It is too large for a small stack of the program's. */
 typedef struct {
@@ -80,7 +80,9 @@ static bool descend_through_callers(nl_handler *handler, nl_found *node, const t
 
 static nl_site *make_site(nl_handler *handler, nestlog_id id, const void *frame, trace *found)
 {
+    nl_lock(); /* so that no fork leaves a child with the loader's lock */
     nl_libraries_refresh();
+    nl_unlock();
     unwind(found, frame, handler->sites->of_level[handler->top - handler->levels]);
     size_t bytes = sizeof(nl_site) + found->word_count * sizeof(nl_stack_word);
     nl_site *site = malloc(bytes);
@@ -121,11 +123,12 @@ static bool is_open(const nl_handler *handler, const nl_site *site)
     return false;
 }
 
-/* Once a library has gone, the same words may be other functions. */
+/* Once a library has gone, the same words may be other functions. And a long search is slower than unwinding. */
 static void forget_outdated(nl_handler *handler, nl_site **link)
 {
+    uint32_t position = 0;
     for (nl_site *site; (site = *link);) {
-        if (site->unloaded == nl_libraries_unloaded || is_open(handler, site)) {
+        if ((site->unloaded == nl_libraries_unloaded && ++position < MOST_IN_BUCKET) || is_open(handler, site)) {
             link = &site->next;
             continue;
         }
@@ -135,8 +138,8 @@ static void forget_outdated(nl_handler *handler, nl_site **link)
     }
 }
 
-__attribute__((noinline)) static nl_site *add_site(nl_handler *handler, nestlog_id id, const void *frame,
-                                                   nl_site **bucket)
+__attribute__((noinline)) static const nl_site *add_site(nl_handler *handler, nestlog_id id, const void *frame,
+                                                         nl_site **bucket)
 {
     int their_errno = errno;
     forget_outdated(handler, bucket);
@@ -147,8 +150,9 @@ __attribute__((noinline)) static nl_site *add_site(nl_handler *handler, nestlog_
         site->next = *bucket;
         *bucket = site;
     }
+    static const nl_site call_from_nowhere = {.is_mpi_call = true};
     errno = their_errno;
-    return site;
+    return site || !is_mpi_call(id) ? site : &call_from_nowhere;
 }
 
 __attribute__((noinline)) const nl_site *nl_site_find(nl_handler *handler, nestlog_id id)

@@ -25,7 +25,8 @@ typedef struct nl_sites {
     size_t bytes;
 } nl_sites;
 
-/* For an event that begins now, inside the top level. NULL if no more can be remembered. */
+/* For an event that begins now, inside the top level. If no more can be remembered it is NULL, or for an MPI call
+ * one without a node. */
 const nl_site *nl_site_find(nl_handler *handler, nestlog_id id);
 
 /* Whether the frame that this step left was there when the site's event began. `*next` starts as 0, and steps must come
