@@ -20,7 +20,8 @@ class Hazards(profiled.Case):
         self.assertEqual(self.profile(HAZARDS, "null", ranks=1).stdout, "refused\n")
 
     def test_there_is_no_barrier_with_a_spawned_job(self):
-        result = self.profile(HAZARDS, "spawn", flags=["--sync"], ranks=1, env=SPAWNING, timeout=30)
+        result = self.profile(HAZARDS, "spawn", flags=["--sync"], ranks=1, env=SPAWNING, status=None, timeout=30)
+        self.assert_spawned(result)
         self.assertEqual((result.stdout, self.calls()["waiting"]), ("2\n", 1))
 
     def test_a_datatype_that_is_freed_during_a_send_is_counted(self):

@@ -35,8 +35,9 @@ class Names(Case):
 
 
 class Libraries(Case):
-    def neighbour(self, scene, ranks):
-        return self.run_here(NEIGHBOUR, scene, ranks=ranks, env={"NESTLOG_OUTPUT": "run.csv", **SPAWNING}, timeout=30)
+    def neighbour(self, scene, ranks, status=0):
+        return self.run_here(NEIGHBOUR, scene, ranks=ranks, env={"NESTLOG_OUTPUT": "run.csv", **SPAWNING},
+                             status=status, timeout=30)
 
     def test_the_callbacks_of_attributes_are_never_called(self):
         self.assertEqual(self.neighbour("attributes", 1).stdout, "0 copies, 0 deletions\n")
@@ -46,7 +47,8 @@ class Libraries(Case):
         self.assert_row(self.paths()[""], ranks=2)
 
     def test_a_communicator_of_two_jobs_is_refused_and_both_profiles_are_kept(self):
-        result = self.neighbour("spawn", 1)
+        result = self.neighbour("spawn", 1, status=None)
+        self.assert_spawned(result)
         self.assertEqual(printed(result), ["init 1"] * 2)
         self.assertIn("nestlog_init: the communicator joins separately started jobs", result.stderr)
         self.assertEqual(len(list(self.folder.glob("run*.csv"))), 2)

@@ -23,7 +23,7 @@ class Callers(sampled.Case):
 
     def test_each_call_is_under_its_callers_with_exact_figures(self):
         self.assertEqual(self.sample(CALLERS, ranks=2).stderr, "")
-        self.assertEqual({path: figures(row) for path, row in self.paths().items() if path.endswith("MPI_Allreduce")},
+        self.assertEqual({path: figures(row) for path, row in self.paths().items() if "/MPI_Allreduce" in path},
                          {f"{path}/exchange/MPI_Allreduce": (2 * calls, 0, 8 * calls, 8 * calls, 2 * calls)
                           for path, calls in CALLS.items()})
         self.assert_row(self.paths()["main/reverse"], **{"mpi/bytes_sent": 1600})

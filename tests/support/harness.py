@@ -130,6 +130,12 @@ class Case(unittest.TestCase):
     def run_here(self, *command, **options):
         return run(command, cwd=self.folder, **options)
 
+    def assert_spawned(self, result):
+        """Of a run whose status has not been checked. Debian's MPICH cannot spawn."""
+        if "Error in spawn call" in result.stderr:
+            self.skipTest("this MPI cannot spawn")
+        self.assertEqual(result.returncode, 0, result.stderr)
+
     def play(self, script, ranks=None, outputs="run.csv,run.xml", status=0, **settings):
         """Plays the script with these environment variables."""
         with tempfile.NamedTemporaryFile("w", suffix=".play") as file:
