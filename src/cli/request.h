@@ -24,7 +24,8 @@ typedef struct {
     double threshold, fail_above, ignore_below, unit_ns;
     int32_t depth, rank;
     nl_sort_key sort;
-    bool help, sync, stacks, no_functions, flat, loops, metrics, findings, sum, renumber, all_detail, watch;
+    bool help, sync, stacks, python_functions, llvm_openmp, no_functions, sum, renumber, all_detail, watch;
+    bool flat, loops, metrics, findings, timeline, waiting, steps, messages; /* the parts of `show` */
 } nl_request;
 
 /* argv[0] is the verb. The caller frees `outputs` either way. */
