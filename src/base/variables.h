@@ -13,6 +13,8 @@ typedef enum {
     NL_SET_SYNC,
     NL_SET_SPOOL,
     NL_SET_STACKS,
+    NL_SET_TIMELINE,
+    NL_SET_STEP,
     NL_VARIABLES
 } nl_variable;
 

@@ -40,7 +40,8 @@ static bool check_callee(const nl_profile *profile, const nl_request *request, n
 
 static bool print_parts(const nl_request *request, nl_view view, nl_error *error)
 {
-    if (!request->flat && !request->callers && !request->loops && !request->metrics && !request->findings) {
+    if (!request->flat && !request->callers && !request->loops && !request->metrics && !request->findings &&
+        !request->timeline && !request->waiting && !request->steps) {
         bool chooses_rows = request->threshold >= 0 || view.is_partial || view.metric || view.sort;
         view.most_rows = chooses_rows ? 0 : BRIEF_ROWS;
         return nl_print(nl_write_text, view, error);
@@ -51,6 +52,9 @@ static bool print_parts(const nl_request *request, nl_view view, nl_error *error
                                request->callers ? nl_write_callers : NULL,
                                request->loops ? write_loops : NULL,
                                request->metrics ? write_metrics : NULL,
+                               request->timeline ? nl_write_timeline : NULL,
+                               request->waiting ? nl_write_waiting : NULL,
+                               request->steps ? nl_write_steps : NULL,
                                request->findings ? nl_write_findings : NULL,
                                nl_write_warnings};
     for (size_t i = 0; i < NL_COUNT(parts); i++)

@@ -11,6 +11,7 @@ const char *const nl_fact_words[] = {
     [NL_FACT_PROGRAM] = "program",
     [NL_FACT_MPI] = "mpi",
     [NL_FACT_HOST] = "host",
+    [NL_FACT_CPUS] = "cpus",
     [NL_FACT_METADATA] = "metadata",
     [NL_FACT_SOURCE] = "source",
     [NL_FACT_PAIR_COST] = "pair-cost",
@@ -112,4 +113,14 @@ void nl_profile_link(nl_profile *profile)
 bool nl_category_is_mpi(const char *category)
 {
     return strcmp(category, "mpi") == 0 || strcmp(category, "wait") == 0;
+}
+
+bool nl_node_is_waiting(const nl_profile *profile, uint32_t index)
+{
+    for (; index != NL_NONE; index = profile->nodes.items[index].parent) {
+        const nl_node *node = &profile->nodes.items[index];
+        if (nl_category_is_mpi(nl_node_category(profile, node)))
+            return strncmp(nl_node_name(profile, node), "MPI_File_", strlen("MPI_File_")) != 0;
+    }
+    return false;
 }

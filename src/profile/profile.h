@@ -7,6 +7,7 @@
 #include "nestlog/profile.h"
 #include "profile/combine.h"
 #include "profile/stat.h"
+#include "profile/timeline.h"
 
 #define NL_ROOT_NAME "Main Stage"
 #define NL_NOT_UNWOUND "(not unwound)" /* the function above frames whose callers could not be found */
@@ -89,8 +90,8 @@ typedef struct {
     double call_scatter;
     uint32_t unknown; /* nl_unknown flags */
 
-    /* Its items in the arrays of these names. It has at most one position and one loop. */
-    nl_span positions, amounts, loops, lines, rows;
+    /* Its items in the arrays of these names. It has at most one position, one loop and one of `steps`. */
+    nl_span positions, amounts, loops, steps, lines, sightings, rows;
 } nl_node;
 
 /* A metric's inclusive amount in a node. A node's amounts are sorted by metric. */
@@ -136,6 +137,7 @@ typedef enum {
     NL_FACT_PROGRAM,
     NL_FACT_MPI,
     NL_FACT_HOST,
+    NL_FACT_CPUS,        /* the subject is the set of processors that the main thread may run on */
     NL_FACT_METADATA,    /* the subject is the key, the detail its value */
     NL_FACT_SOURCE,      /* another tool's file, or a spool */
     NL_FACT_PAIR_COST,   /* the subject is the whole nanoseconds that a begin and its end took with built-in metrics */
@@ -157,7 +159,7 @@ typedef enum {
 } nl_fact_kind;
 extern const char *const nl_fact_words[NL_FACT_KINDS];
 
-/* Distinct texts kept for one kind of warning, or one metadata key. Hosts are all kept. */
+/* Distinct texts kept for one kind of warning, or one metadata key. Hosts and sets of processors are all kept. */
 #define NL_MAX_DISTINCT_FACTS 64
 
 /* Something that holds on some ranks: where they ran, what they were told, or what went wrong `count` times. */
@@ -168,6 +170,22 @@ typedef struct {
     uint64_t count;
     nl_span ranks;
 } nl_fact;
+
+/* What a main thread got of a core: its CPU time, and its time in the run queue. */
+typedef struct {
+    uint64_t cpu_ns, queue_ns;
+} nl_core_use;
+
+typedef struct {
+    uint32_t rank_count; /* of those whose kernel told */
+    nl_stat cpu, queue;
+} nl_cores;
+
+/* Of a kept rank. They are sorted by rank. */
+typedef struct {
+    int32_t rank;
+    nl_core_use use;
+} nl_core_row;
 
 /* A rank whose rows are kept only for as long as it is among those with the most or the least work
  * (transform/standouts.h). */
@@ -191,26 +209,35 @@ typedef struct {
 } nl_about;
 
 /* Every array of a profile. Freeing, packing and the check for lack of memory go by this list. */
-#define NL_PROFILE_ARRAYS(X)                      \
-    X(nl_string, text)                            \
-    X(nl_ranges, ranges)                          \
-    X(NL_ARRAY(nl_name), names)                   \
-    X(NL_ARRAY(nl_metric), metrics)               \
-    X(NL_ARRAY(nl_node), nodes) /* depth first */ \
-    X(NL_ARRAY(nl_fact), facts)                   \
-    X(NL_ARRAY(nl_position), positions)           \
-    X(NL_ARRAY(nl_amount), amounts)               \
-    X(NL_ARRAY(nl_loop), loops)                   \
-    X(NL_ARRAY(nl_route), routes)                 \
-    X(nl_indices, route_names)                    \
-    X(NL_ARRAY(nl_line), lines)                   \
-    X(NL_ARRAY(nl_row), rows)                     \
+#define NL_PROFILE_ARRAYS(X)                                     \
+    X(nl_string, text)                                           \
+    X(nl_ranges, ranges)                                         \
+    X(NL_ARRAY(nl_name), names)                                  \
+    X(NL_ARRAY(nl_metric), metrics)                              \
+    X(NL_ARRAY(nl_node), nodes) /* depth first */                \
+    X(NL_ARRAY(nl_fact), facts)                                  \
+    X(NL_ARRAY(nl_position), positions)                          \
+    X(NL_ARRAY(nl_amount), amounts)                              \
+    X(NL_ARRAY(nl_loop), loops)                                  \
+    X(NL_ARRAY(nl_route), routes)                                \
+    X(nl_indices, route_names)                                   \
+    X(NL_ARRAY(nl_steps), steps)                                 \
+    X(NL_ARRAY(nl_step_bin), step_bins)                          \
+    X(NL_ARRAY(nl_step_child), step_children)                    \
+    X(NL_ARRAY(nl_u128), step_times)                             \
+    X(NL_ARRAY(nl_timeline), timeline) /* at most one */         \
+    X(NL_ARRAY(nl_census), censuses)   /* one for each moment */ \
+    X(NL_ARRAY(nl_sighting), sightings)                          \
+    X(NL_ARRAY(nl_cores), cores) /* at most one */               \
+    X(NL_ARRAY(nl_core_row), core_rows)                          \
+    X(NL_ARRAY(nl_line), lines)                                  \
+    X(NL_ARRAY(nl_row), rows)                                    \
     X(NL_ARRAY(nl_value), values)
 
 /* The files of src/tables, which say what becomes of the data of a node and of the run. They are written in this order,
  * so those that are attributes in XML come before those that are elements. */
-#define NL_NODE_TABLES(X) X(presence) X(positions) X(times) X(amounts) X(loops) X(lines) X(rows)
-#define NL_RUN_TABLES(X) X(facts)
+#define NL_NODE_TABLES(X) X(presence) X(positions) X(times) X(amounts) X(loops) X(steps) X(lines) X(sightings) X(rows)
+#define NL_RUN_TABLES(X) X(facts) X(cores) X(timeline)
 
 typedef struct nestlog_profile {
     nl_about about;
@@ -230,6 +257,16 @@ typedef struct nestlog_profile {
 #define NL_CHANGE_EACH_IN(type, item, table, span) \
     NL_EACH (type, item, (span).count ? (table).items + (span).first : NULL, (span).count)
 #define NL_EACH_IN(type, item, table, span) NL_CHANGE_EACH_IN (const type, item, table, span)
+
+/* Shortens a span to the items for which `condition` holds. */
+#define NL_KEEP_IN(type, item, table, span, condition)                 \
+    do {                                                               \
+        uint32_t kept_count = 0;                                       \
+        NL_CHANGE_EACH_IN (type, item, table, *(span))                 \
+            if (condition)                                             \
+                (table).items[(span)->first + kept_count++] = *(item); \
+        (span)->count = kept_count;                                    \
+    } while (0)
 
 /* Declares `child`, the index of each child of the node at `index`. */
 #define NL_EACH_CHILD(child, profile, index)                                                         \
@@ -286,7 +323,18 @@ static inline double nl_metric_combine(const nl_profile *profile, uint32_t metri
     return nl_kept_finite(nl_combine(profile->metrics.items[metric].is_gauge, a, b));
 }
 
-/* These two are NULL if the node has none. */
+/* NULL if it has none. */
+static inline const nl_timeline *nl_profile_timeline(const nl_profile *profile)
+{
+    return profile->timeline.count ? profile->timeline.items : NULL;
+}
+
+/* These three are NULL if the node has none. */
+static inline const nl_steps *nl_node_steps(const nl_profile *profile, const nl_node *node)
+{
+    return node->steps.count ? &profile->steps.items[node->steps.first] : NULL;
+}
+
 static inline const nl_loop *nl_node_loop(const nl_profile *profile, const nl_node *node)
 {
     return node->loops.count ? &profile->loops.items[node->loops.first] : NULL;
@@ -304,5 +352,8 @@ static inline bool nl_is_function(const nl_profile *profile, const nl_node *node
 
 /* Whether time in this category is communication or waiting. */
 bool nl_category_is_mpi(const char *category);
+
+/* Whether a thread that has this path innermost waits: it is in such a category, and not in file I/O. */
+bool nl_node_is_waiting(const nl_profile *profile, uint32_t index);
 
 #endif

@@ -156,6 +156,11 @@ double nl_row_metric(const nl_profile *profile, const nl_row *row, uint32_t metr
     return value ? value->amount : 0;
 }
 
+bool nl_profile_is_whole_run(const nl_profile *profile)
+{
+    return strcmp(nl_node_name(profile, profile->nodes.items), NL_ROOT_NAME) == 0;
+}
+
 double nl_profile_run_ns(const nl_profile *profile)
 {
     return fmax((double)profile->about.elapsed_ns, nl_node_elapsed_ns(profile, profile->nodes.items));
@@ -217,4 +222,12 @@ double nl_node_samples(const nl_profile *profile, const nl_node *node)
     NL_EACH_IN (nl_line, line, profile->lines, node->lines)
         samples += (double)line->samples;
     return samples;
+}
+
+bool nl_profile_knows_mpi(const nl_profile *profile)
+{
+    NL_EACH (const nl_name, name, profile->names.items, profile->names.count)
+        if (nl_category_is_mpi(nl_text_of(profile, name->category)))
+            return true;
+    return false;
 }

@@ -34,6 +34,9 @@ double nl_node_slowest_ns(const nl_profile *profile, const nl_node *node);
 
 double nl_row_metric(const nl_profile *profile, const nl_row *row, uint32_t metric);
 
+/* And not a subtree of it. */
+bool nl_profile_is_whole_run(const nl_profile *profile);
+
 /* The elapsed time of the run. */
 double nl_profile_run_ns(const nl_profile *profile);
 
@@ -45,6 +48,9 @@ uint32_t nl_profile_find_metric(const nl_profile *profile, const char *path);
 
 /* Whether any node has an amount of it. */
 bool nl_profile_holds_metric(const nl_profile *profile, uint32_t metric);
+
+/* Whether any event is of the category `mpi` or `wait`. If none is, waiting cannot be told from work. */
+bool nl_profile_knows_mpi(const nl_profile *profile);
 
 /* Whether a thread other than the main one recorded anything. */
 bool nl_profile_has_threads(const nl_profile *profile);

@@ -33,12 +33,21 @@ int32_t nl_ranks_at(nl_ranks ranks, uint32_t position)
     return -1;
 }
 
+uint32_t nl_ranks_position(nl_ranks ranks, int32_t rank)
+{
+    uint32_t before = 0;
+    NL_EACH (const nl_range, range, ranks.ranges, ranks.range_count) {
+        int32_t offset = rank - range->first;
+        if (rank <= last_of(*range))
+            return offset >= 0 && offset % range->stride == 0 ? before + (uint32_t)(offset / range->stride) : NL_NONE;
+        before += (uint32_t)range->count;
+    }
+    return NL_NONE;
+}
+
 bool nl_ranks_has(nl_ranks ranks, int32_t rank)
 {
-    NL_EACH (const nl_range, range, ranks.ranges, ranks.range_count)
-        if (rank <= last_of(*range))
-            return rank >= range->first && (rank - range->first) % range->stride == 0;
-    return false;
+    return nl_ranks_position(ranks, rank) != NL_NONE;
 }
 
 bool nl_ranks_equal(nl_ranks a, nl_ranks b)
@@ -98,6 +107,16 @@ nl_span nl_ranks_one(nl_ranges *ranges, int32_t rank)
 {
     nl_span set = {0};
     extend_by_one(ranges, &set, rank);
+    return set;
+}
+
+nl_span nl_ranks_from_list(nl_ranges *ranges, nl_indices *list)
+{
+    nl_span set = {0};
+    nl_sort(list->items, list->count, sizeof *list->items, nl_compare_indices);
+    NL_EACH (const uint32_t, rank, list->items, list->count)
+        nl_ranks_extend(ranges, &set, (nl_range){.first = (int32_t)*rank, .count = 1, .stride = 1});
+    ranges->failed |= list->failed;
     return set;
 }
 

@@ -24,6 +24,9 @@ uint32_t nl_ranks_count(nl_ranks ranks);
 
 /* The member at `position` in ascending order, or -1. */
 int32_t nl_ranks_at(nl_ranks ranks, uint32_t position);
+
+/* The position of a member; NL_NONE for another rank. */
+uint32_t nl_ranks_position(nl_ranks ranks, int32_t rank);
 bool nl_ranks_has(nl_ranks ranks, int32_t rank);
 bool nl_ranks_equal(nl_ranks a, nl_ranks b);
 
@@ -41,6 +44,9 @@ nl_span nl_ranks_one(nl_ranges *ranges, int32_t rank);
 nl_span nl_ranks_copy(nl_ranges *ranges, nl_ranks ranks);
 nl_span nl_ranks_union(nl_ranges *ranges, nl_ranks a, nl_ranks b);
 nl_span nl_ranks_without(nl_ranges *ranges, nl_ranks all, nl_ranks some);
+
+/* Sorts the list, whose ranks differ. If that has failed, so does `ranges`. */
+nl_span nl_ranks_from_list(nl_ranges *ranges, nl_indices *list);
 
 /* Takes the parts in any order, with blanks and overlaps. False if `text` is no set, or has a rank past the limit. */
 bool nl_ranks_parse(nl_ranges *ranges, const char *text, nl_span *set);

@@ -13,7 +13,7 @@ nl_real_stat nl_real_stat_of(double value, int32_t rank)
     return (nl_real_stat){.sum = value, .min = value, .max = value, .min_rank = rank, .max_rank = rank};
 }
 
-long double nl_scatter_merge(nl_moments a, nl_moments b)
+long double nl_scatter_merge(nl_sums a, nl_sums b)
 {
     if (a.count == 0 || b.count == 0)
         return a.count == 0 ? b.scatter : a.scatter;
@@ -46,8 +46,8 @@ nl_stat nl_stat_merge(const nl_stat *a, uint64_t a_count, const nl_stat *b, uint
         return a_count ? *a : *b;
     nl_stat merged = *a;
     merged.sum += b->sum;
-    merged.scatter = rint((double)nl_scatter_merge((nl_moments){a_count, widen(a->sum), a->scatter},
-                                                   (nl_moments){b_count, widen(b->sum), b->scatter}));
+    merged.scatter = rint((double)nl_scatter_merge((nl_sums){a_count, widen(a->sum), a->scatter},
+                                                   (nl_sums){b_count, widen(b->sum), b->scatter}));
     TAKE_EXTREMES(&merged, b);
     return merged;
 }
@@ -63,8 +63,8 @@ nl_real_stat nl_real_stat_merge(const nl_real_stat *a, uint64_t a_count, const n
         return a_count ? *a : *b;
     nl_real_stat merged = *a;
     merged.sum = kept_finite(a->sum + b->sum);
-    merged.scatter = kept_finite(
-        nl_scatter_merge((nl_moments){a_count, a->sum, a->scatter}, (nl_moments){b_count, b->sum, b->scatter}));
+    merged.scatter =
+        kept_finite(nl_scatter_merge((nl_sums){a_count, a->sum, a->scatter}, (nl_sums){b_count, b->sum, b->scatter}));
     TAKE_EXTREMES(&merged, b);
     return merged;
 }

@@ -36,9 +36,9 @@ nl_real_stat nl_real_stat_merge(const nl_real_stat *a, uint64_t a_count, const n
 
 typedef struct {
     long double count, sum, scatter;
-} nl_moments;
+} nl_sums;
 
-long double nl_scatter_merge(nl_moments a, nl_moments b);
+long double nl_scatter_merge(nl_sums a, nl_sums b);
 
 /* sum / count, to the nearest whole number. */
 nl_u128 nl_rounded_mean(nl_u128 sum, nl_u128 count);

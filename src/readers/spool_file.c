@@ -93,7 +93,7 @@ static bool walk_on(reader *work)
         if (head.magic != NL_BLOCK_MAGIC || !head.bytes || head.bytes % sizeof head ||
             head.bytes > work->header->blocks_end - work->walked || (head.kind > NL_TEXTS && head.kind != NL_SPOOL_GAP))
             return nl_fail_damaged(work->error);
-        if (head.kind < NL_THREAD_TABLES && room_in(&block) != 1u << nl_block_shapes[head.kind].log2_per_block)
+        if (head.kind < NL_TEXTS && room_in(&block) != 1u << nl_block_shapes[head.kind].log2_per_block)
             return nl_fail_damaged(work->error);
         if (head.kind != NL_SPOOL_GAP)
             NL_APPEND(&work->blocks, block);
@@ -121,7 +121,7 @@ static bool count_kind(reader *work, nl_block_kind kind)
  * of a kind only once all are listed, leaves no entry that refers to one left out. */
 static bool count_entries(reader *work)
 {
-    for (int kind = NL_THREAD_TABLES - 1; kind >= 0; kind--)
+    for (int kind = NL_TEXTS - 1; kind >= 0; kind--)
         if (!count_kind(work, (nl_block_kind)kind))
             return false;
     return count_kind(work, NL_TEXTS);
@@ -160,6 +160,7 @@ static bool copy_recording(reader *work, nl_recording *recording)
                                 .ns_per_tick = beat->ns_per_tick,
                                 .generation = beat->generation,
                                 .started = beat->started,
+                                .core_use = beat->core_use,
                                 .spool_fault = work->header->fault};
     if (!NL_RESERVE(&recording->blocks, work->blocks.count))
         return nl_fail_memory(work->error);

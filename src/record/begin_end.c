@@ -2,6 +2,7 @@
 #include "record/followed.h"
 #include "record/stack.h"
 #include "record/thread.h"
+#include "record/timeline.h"
 
 __attribute__((noinline)) static nestlog_status begin_slowly(nestlog_id id)
 {
@@ -25,6 +26,21 @@ __attribute__((noinline)) static nestlog_status end_slowly(nestlog_id id)
     return status;
 }
 
+/* The top level has just begun, but a moment came before that. Noting it is not billed to the event. */
+__attribute__((noinline)) static nestlog_status begin_after_moment(nl_handler *handler, uint64_t now)
+{
+    nl_timeline_note(handler, handler->top - 1, now);
+    nl_atomic_store(&handler->top->node->began, nl_clock_read(&handler->shared.clock));
+    return NESTLOG_OK;
+}
+
+__attribute__((noinline)) static nestlog_status end_after_moment(nl_handler *handler, uint64_t now)
+{
+    nl_count_call(handler->top[1].node, now);
+    nl_timeline_note(handler, handler->top + 1, now);
+    return NESTLOG_OK;
+}
+
 /* The fast paths are compiled twice: for the cycle counter alone, and for any clock, such as a test's. */
 typedef enum { CYCLES, ANY } clock_sort;
 
@@ -37,14 +53,17 @@ NL_INLINE uint64_t read_clock(const nl_handler *handler, clock_sort clock)
 NL_INLINE nestlog_status begin_quickly(nl_handler *handler, nestlog_id id, clock_sort clock)
 {
     nl_level *top = handler->top;
-    if (NL_UNLIKELY(top->flags & NL_SLOW_CHILDREN || id < 0))
+    if (NL_UNLIKELY(top->flags & NL_SLOW_CHILDREN || id < 0 || id == handler->step_id))
         return begin_slowly(id);
     nl_found child = nl_pair_map_find(&handler->tables[NL_NODES], NL_NODES, nl_pair(top->index, id));
     if (NL_UNLIKELY(!child.entry))
         return begin_slowly(id);
     top[1] = (nl_level){.node = child.entry, .index = child.index, .id = id};
     handler->top = top + 1;
-    nl_atomic_store(&top[1].node->began, read_clock(handler, clock)); /* last, so the lookup is not billed to it */
+    uint64_t now = read_clock(handler, clock); /* last, so the lookup is not billed to it */
+    if (NL_UNLIKELY(now >= handler->moment_ticks))
+        return begin_after_moment(handler, now);
+    nl_atomic_store(&((nl_recorded_node *)child.entry)->began, now);
     return NESTLOG_OK;
 }
 
@@ -54,7 +73,10 @@ NL_INLINE nestlog_status end_quickly(nl_handler *handler, nestlog_id id, clock_s
     if (NL_UNLIKELY(top->id != id || top->flags & NL_SLOW_END))
         return end_slowly(id);
     handler->top = top - 1;
-    nl_count_call(top->node, read_clock(handler, clock));
+    uint64_t now = read_clock(handler, clock);
+    if (NL_UNLIKELY(now >= handler->moment_ticks))
+        return end_after_moment(handler, now);
+    nl_count_call(top->node, now);
     return NESTLOG_OK;
 }
 

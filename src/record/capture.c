@@ -4,12 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "record/cores.h"
 #include "record/followed.h"
 #include "record/last_error.h"
 #include "record/meters.h"
+#include "record/registry.h"
 #include "record/stacks/sampler.h"
 #include "record/store.h"
 #include "record/thread.h"
+#include "record/timeline.h"
 
 static nl_text_record *facts[NL_MAX_FACTS];
 
@@ -24,6 +27,20 @@ bool nl_capture_has_started(void)
     bool started = nl_process.started != 0;
     nl_unlock();
     return started;
+}
+
+nestlog_status nl_capture_timeline(uint64_t origin, uint64_t init_ns, const char *step)
+{
+    nl_registry_choose_step(step);
+    nestlog_status status = nl_timeline_start(origin, init_ns);
+    nl_handler_if_any();
+    return status;
+}
+
+void nl_capture_stop_readings(void)
+{
+    nl_timeline_stop(nl_handler_if_any());
+    nl_cores_stop();
 }
 
 static nestlog_status set_fact(nl_fact_kind kind, const char *subject, const char *detail)
@@ -81,13 +98,14 @@ void nl_capture_metrics(char *names, nl_string *complaints)
         nl_capture_fact(NL_FACT_PAIR_COST, text, "");
 }
 
-nl_recording nl_capture_moment(void)
+nl_recording nl_capture_now(void)
 {
     nl_sampler_collect();
     nl_handler *own = nl_handler_if_any();
     if (own) {
         nl_meters_read(own);
         nl_followed_read(own);
+        nl_timeline_catch_up(own, nl_clock_read(&own->shared.clock));
     }
     nl_recording recording = {.ns_per_tick = 1};
     nl_lock();
@@ -97,7 +115,8 @@ nl_recording nl_capture_moment(void)
                                    .reset_ticks = shared->reset_ticks,
                                    .ns_per_tick = nl_clock_ns_per_tick(&shared->clock),
                                    .generation = shared->generation,
-                                   .started = nl_process.started};
+                                   .started = nl_process.started,
+                                   .core_use = nl_cores_read()};
     }
     nl_store_list(&recording);
     nl_unlock();

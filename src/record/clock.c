@@ -26,12 +26,17 @@ void nl_clock_watch(bool on)
     is_watched = on;
 }
 
-static uint64_t monotonic_ns(void *unused)
+uint64_t nl_system_ns(void)
 {
-    (void)unused;
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+static uint64_t monotonic_ns(void *unused)
+{
+    (void)unused;
+    return nl_system_ns();
 }
 
 /* The kernel keeps time by the counter only if it runs at one rate and agrees between cores. */
@@ -51,7 +56,7 @@ static void read_both(uint64_t *ticks, uint64_t *ns)
 {
     uint64_t tightest = 0;
     for (int attempt = 0; attempt < 4; attempt++) {
-        uint64_t before = nl_cycles(), between = monotonic_ns(NULL), took = nl_cycles() - before;
+        uint64_t before = nl_cycles(), between = nl_system_ns(), took = nl_cycles() - before;
         if (attempt == 0 || took < tightest) {
             tightest = took;
             *ticks = before + took / 2;

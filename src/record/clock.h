@@ -39,6 +39,9 @@ void nl_clock_watch(bool on);
 
 nl_clock nl_clock_default(void);
 
+/* CLOCK_MONOTONIC, whose rate the system steers to that of other hosts. Safe in a signal handler. */
+uint64_t nl_system_ns(void);
+
 /* Measured over the clock's whole life so far, so it needs no sleep, and the error in any time is some tens of ns. */
 double nl_clock_ns_per_tick(const nl_clock *clock);
 

@@ -2,12 +2,14 @@
 #include <stdlib.h>
 
 #include "nestlog/adapter.h"
+#include "record/cores.h"
 #include "record/followed.h"
 #include "record/last_error.h"
 #include "record/loop.h"
 #include "record/place.h"
 #include "record/spool.h"
 #include "record/thread.h"
+#include "record/timeline.h"
 
 void nestlog_iteration(void)
 {
@@ -87,6 +89,8 @@ static void announce_reset(void)
         return;
     nl_process.shared.generation++;
     nl_process.shared.reset_ticks = nl_clock_read(&nl_process.shared.clock);
+    nl_timeline_plan_reset();
+    nl_cores_reset();
     nl_spool_beat_now();
     nl_process_publish();
 }
@@ -124,6 +128,7 @@ nestlog_status nestlog_set_clock(uint64_t (*now_ns)(void *context), void *contex
     nl_lock();
     nl_process.shared.clock = clock;
     nl_process.has_clock = true;
+    nl_timeline_plan_new_clock();
     announce_reset();
     nl_unlock();
     nl_handler_if_any();

@@ -18,7 +18,9 @@ typedef enum {
     NL_SLOW_END = 2,
     NL_IS_LOOP = 4,
     NL_IS_UNRECORDED = 8, /* begun while paused or past a limit: its node is the enclosing level's */
-    NL_IS_LOST = 16       /* past a limit, and so is all inside it */
+    NL_IS_LOST = 16,      /* past a limit, and so is all inside it */
+    NL_HAS_STEPS = 32,    /* its passes or its calls are kept as steps */
+    NL_IS_STEP = 64       /* its calls are */
 } nl_level_flag;
 
 typedef struct {
@@ -33,6 +35,8 @@ typedef struct nl_handler {
      * and with totals to follow. Both are 0 when every call needs the slow paths. */
     int64_t quick_epoch, plain_epoch;
     nl_level *top;
+    uint64_t moment_ticks; /* from this reading on, there is a moment to note */
+    nestlog_id step_id;    /* as in `shared`, on the main thread */
     struct {
         uint64_t key;
         nl_cell *cell;
@@ -76,6 +80,14 @@ void nl_handler_note(nl_handler *handler, nl_fact_kind kind, int32_t subject, ne
 static inline nestlog_place nl_place_of(uint32_t thread, uint32_t index)
 {
     return (uint64_t)(thread + 1) << 32 | index;
+}
+
+/* The nearest level from this one down that has a node of its own. */
+static inline const nl_level *nl_recorded_level(const nl_level *level)
+{
+    while (level->flags & NL_IS_UNRECORDED)
+        level--;
+    return level;
 }
 
 static inline nl_recorded_node nl_blank_node(uint64_t key)

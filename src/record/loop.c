@@ -1,5 +1,7 @@
 #include "record/loop.h"
 
+#include "record/steps.h"
+
 static nl_recorded_loop *loop_of(const nl_handler *handler, const nl_level *level)
 {
     return nl_pair_map_find(&handler->tables[NL_LOOPS], NL_LOOPS, nl_pair(level->index, 0)).entry;
@@ -7,8 +9,7 @@ static nl_recorded_loop *loop_of(const nl_handler *handler, const nl_level *leve
 
 void nl_loop_saw_child(nl_handler *handler, const nl_level *parent, nestlog_id id)
 {
-    while (parent->flags & NL_IS_UNRECORDED)
-        parent--;
+    parent = nl_recorded_level(parent);
     if (!(parent->flags & NL_IS_LOOP))
         return;
     nl_recorded_loop *loop = loop_of(handler, parent);
@@ -91,4 +92,5 @@ void nl_loop_start_pass(nl_handler *handler)
     end_pass(loop, now);
     nl_increase(&loop->passes_in_call, 1);
     nl_atomic_store(&loop->pass_began, now);
+    nl_steps_begin_pass(handler, now);
 }

@@ -11,12 +11,22 @@
  * has something to catch up with: new settings, or the main thread's new stage. */
 extern NL_HIDDEN _Atomic int64_t nl_epoch;
 
+/* Which moments to note. Times are on the user's clock if there is one, and else on the system's. */
+typedef struct {
+    nl_recorded_timeline *recorded; /* NULL while there is no timeline */
+    uint64_t origin;                /* as in nl_timeline */
+    uint64_t init_ns, start_ns;     /* from when the moments count, and from when they are noted */
+    uint32_t starts;                /* so far */
+} nl_timeline_plan;
+
 /* Changed under the lock; each handler works from a copy. */
 typedef struct {
     nl_clock clock;
     uint64_t reset_ticks;
     uint32_t generation; /* resets so far */
     uint32_t meter_revision;
+    nl_timeline_plan timeline;
+    nestlog_id step_id; /* of the event whose calls are steps, or 0 */
     bool has_stacks;
 } nl_shared;
 

@@ -1,5 +1,6 @@
 #include "record/registry.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,6 +18,8 @@ typedef struct {
 
 static registry events = {.limit = NL_MAX_NAMES}, stages = {.limit = NL_MAX_NAMES};
 static registry metrics = {.limit = NL_MAX_METRICS};
+
+static char step_name[4096];
 
 static uint64_t hash_of(const char *name)
 {
@@ -88,6 +91,29 @@ static bool is_name(const char *name, size_t length)
     return false;
 }
 
+/* Needs the lock. */
+static void consider_as_step(nestlog_id id, const char *name)
+{
+    bool is_step = nl_process.shared.step_id ? strcmp(name, step_name) == 0 : strcasecmp(name, step_name) == 0;
+    if (!is_step || !id || id == NL_ROOT_ID)
+        return;
+    nl_process.shared.step_id = id;
+    nl_process_publish();
+}
+
+void nl_registry_choose_step(const char *name)
+{
+    nl_lock();
+    snprintf(step_name, sizeof step_name, "%s", name);
+    nl_process.shared.step_id = 0;
+    nl_process_publish();
+    const registry *both[] = {&stages, &events};
+    for (size_t i = 0; i < NL_COUNT(both); i++)
+        for (uint32_t j = 0; j < both[i]->records.count; j++)
+            consider_as_step(both[i]->records.items[j]->id, both[i]->records.items[j]->texts);
+    nl_unlock();
+}
+
 static nestlog_id register_name(nestlog_kind kind, const char *name, const char *category)
 {
     const char *const texts[NL_TEXTS_IN_RECORD] = {name, category};
@@ -95,7 +121,9 @@ static nestlog_id register_name(nestlog_kind kind, const char *name, const char 
     const nl_text_record **record = find(names, NL_TEXT_NAME, name);
     if (!record) {
         int32_t number = (int32_t)names->count;
-        return add(names, NL_TEXT_NAME, kind == NESTLOG_STAGE ? -(number + 2) : number + 1, texts);
+        nestlog_id id = add(names, NL_TEXT_NAME, kind == NESTLOG_STAGE ? -(number + 2) : number + 1, texts);
+        consider_as_step(id, name);
+        return id;
     }
     if (category && *category && !*after((*record)->texts) && !replace(record, texts))
         return 0;

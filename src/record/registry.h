@@ -15,6 +15,10 @@ bool nl_registry_start(void);
 /* An id for a place in the code, among those of events. Needs the lock. 0 on failure. */
 nestlog_id nl_register_address(const char *text);
 
+/* The calls of the event or stage of this name are steps, whether it is registered already or later. The name's case
+ * counts only if two differ in nothing else. */
+void nl_registry_choose_step(const char *name);
+
 bool nl_id_is_known(nestlog_id id);
 bool nl_metric_is_known(nestlog_metric metric);
 

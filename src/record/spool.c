@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/descriptors.h"
+#include "record/cores.h"
 #include "record/heartbeat.h"
 #include "record/process.h"
 #include "record/store.h"
@@ -35,6 +36,7 @@ void nl_spool_beat_now(void)
                                                  .ns_per_tick = nl_clock_ns_per_tick(&shared->clock),
                                                  .started = nl_process.started,
                                                  .heard = time(NULL),
+                                                 .core_use = nl_cores_read(),
                                                  .generation = shared->generation};
     spool.header->beat = spare;
 }

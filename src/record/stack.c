@@ -8,6 +8,8 @@
 #include "record/place.h"
 #include "record/registry.h"
 #include "record/stacks/sites.h"
+#include "record/steps.h"
+#include "record/timeline.h"
 
 static nestlog_status refuse_unknown(nl_handler *handler, nestlog_id id)
 {
@@ -64,10 +66,14 @@ static nestlog_status push(nl_handler *handler, nestlog_id id)
     }
     nl_loop_saw_child(handler, parent, id);
     uint64_t now = nl_clock_read(&handler->shared.clock);
+    if (nl_timeline_catch_up(handler, now))
+        now = nl_clock_read(&handler->shared.clock);
     nl_meters_read(handler);
-    add_level(handler,
-              (nl_level){.node = child.entry, .index = child.index, .id = id, .flags = id < 0 ? NL_SLOW_END : 0}, site);
+    uint32_t flags = id < 0 || nl_recorded_level(parent)->flags & NL_HAS_STEPS ? NL_SLOW_END : 0;
+    add_level(handler, (nl_level){.node = child.entry, .index = child.index, .id = id, .flags = flags}, site);
     nl_atomic_store(&handler->top->node->began, now);
+    if (id == handler->step_id)
+        nl_steps_begin_call(handler, now);
     if (id < 0)
         nl_place_publish_stage(handler);
     return NESTLOG_OK;
@@ -88,7 +94,11 @@ static void pop(nl_handler *handler, uint64_t now)
     }
     if (level->flags & NL_IS_LOOP)
         nl_loop_end_call(handler, now);
-    nl_count_call(level->node, now);
+    if (level->flags & NL_HAS_STEPS)
+        nl_steps_end(handler, now);
+    uint64_t ticks = nl_count_call(level->node, now);
+    if (nl_recorded_level(level - 1)->flags & NL_HAS_STEPS)
+        nl_steps_add_child(handler, ticks);
     handler->top--;
     if (level->id < 0)
         nl_place_publish_stage(handler);
@@ -98,7 +108,9 @@ static void close_from(nl_handler *handler, const nl_level *outermost)
 {
     if (outermost != handler->top || !(outermost->flags & NL_IS_UNRECORDED))
         nl_meters_read(handler);
-    for (uint64_t now = nl_clock_read(&handler->shared.clock); handler->top >= outermost;)
+    uint64_t now = nl_clock_read(&handler->shared.clock);
+    nl_timeline_catch_up(handler, now);
+    while (handler->top >= outermost)
         pop(handler, now);
 }
 

@@ -10,7 +10,8 @@ nestlog_status nl_stack_end(nl_handler *handler, nestlog_id id);
 /* Closes what a thread that is ending has left open. */
 void nl_stack_unwind(nl_handler *handler);
 
-static inline void nl_count_call(nl_recorded_node *node, uint64_t now)
+/* Returns its ticks. */
+static inline uint64_t nl_count_call(nl_recorded_node *node, uint64_t now)
 {
     uint64_t ticks = nl_ticks_between(nl_atomic_load(&node->began), now);
     nl_atomic_store(&node->began, NL_CLOSED);
@@ -24,6 +25,7 @@ static inline void nl_count_call(nl_recorded_node *node, uint64_t now)
         nl_increase(&node->squares_high, (uint64_t)(squares >> 64));
     atomic_store_explicit(&node->ticks, nl_atomic_load(&node->ticks) + ticks, memory_order_release);
     atomic_store_explicit(&node->calls, nl_atomic_load(&node->calls) + 1, memory_order_release);
+    return ticks;
 }
 
 #endif

@@ -146,6 +146,19 @@ nl_block *nl_store_block(nl_block_kind kind, uint32_t thread, size_t entry_bytes
     return block;
 }
 
+void *nl_store_single(nl_block_kind kind, uint32_t generation)
+{
+    nl_block *block = nl_store_block(kind, 0, nl_block_shapes[kind].entry_bytes, generation);
+    return block ? block + 1 : NULL;
+}
+
+void nl_store_publish_single(void *entry, uint32_t generation)
+{
+    nl_block *block = (nl_block *)entry - 1;
+    atomic_store_explicit(&block->generation, generation, memory_order_release);
+    atomic_store_explicit(&block->count, 1, memory_order_release);
+}
+
 nl_text_record *nl_store_texts(nl_text_type type, int32_t id, const char *const texts[NL_TEXTS_IN_RECORD],
                                size_t spare_bytes)
 {

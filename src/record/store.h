@@ -7,6 +7,11 @@
 /* A zeroed block with room for `entry_bytes`, or NULL. */
 nl_block *nl_store_block(nl_block_kind kind, uint32_t thread, size_t entry_bytes, uint32_t generation);
 
+/* The entry of a kind that has a block for each, zeroed; or NULL. Snapshots see it once it has been published, which
+ * needs no lock, and is done again after each reset. */
+void *nl_store_single(nl_block_kind kind, uint32_t generation);
+void nl_store_publish_single(void *entry, uint32_t generation);
+
 /* Appends a record, with `spare_bytes` to grow into. A NULL text is empty. NULL if out of memory. */
 nl_text_record *nl_store_texts(nl_text_type type, int32_t id, const char *const texts[NL_TEXTS_IN_RECORD],
                                size_t spare_bytes);

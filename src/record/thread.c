@@ -16,6 +16,8 @@
 #include "record/registry.h"
 #include "record/stack.h"
 #include "record/stacks/sites.h"
+#include "record/steps.h"
+#include "record/timeline.h"
 
 static nl_handler no_handler;
 _Thread_local nl_handler *nl_this_handler = &no_handler;
@@ -52,7 +54,9 @@ static void reset_entry(nl_block_kind kind, void *entry, uint64_t now)
     case NL_NOTES:
         nl_atomic_store(&((nl_note *)entry)->count, 0);
         break;
-    case NL_SAMPLES: /* they are the process's */
+    case NL_SAMPLES: /* these are no thread's tables */
+    case NL_STEPS:
+    case NL_TIMELINE:
     case NL_TEXTS:
         break;
     }
@@ -80,11 +84,15 @@ static void copy_shared(nl_handler *handler)
     nl_unlock();
     if (handler->shared.generation != before.generation) {
         reset_tables(handler);
+        nl_steps_reset(handler);
         handler->inherited_ticks.count = 0;
         nl_followed_take_gains(handler, false);
     }
     if (handler->shared.generation != before.generation || handler->shared.meter_revision != before.meter_revision)
         nl_meters_restart(handler);
+    if (handler->shared.timeline.starts != before.timeline.starts)
+        nl_timeline_follow_plan(handler);
+    handler->step_id = handler->number == 0 ? handler->shared.step_id : 0;
     if (handler->shared.has_stacks && !handler->sites)
         handler->sites = calloc(1, sizeof(nl_sites));
 }

@@ -110,6 +110,16 @@ static void refine_position(const function_reader *work)
         work->reading->innermost = last->node;
 }
 
+/* Likewise at each moment. */
+static void refine_glimpses(const function_reader *work)
+{
+    NL_EACH (nl_glimpse, glimpse, work->reading->glimpses.items, work->reading->glimpses.count) {
+        const frame *latest = &work->frames.items[glimpse->frame < work->frames.count ? glimpse->frame : 0];
+        if (latest->thread == 0 && latest->event == glimpse->node)
+            glimpse->node = latest->node;
+    }
+}
+
 static void move_samples(function_reader *work, uint32_t thread)
 {
     account *accounts = work->accounts;
@@ -198,8 +208,10 @@ bool nl_functions_read(nl_reading *reading)
         return true;
     function_reader work = {.reading = reading, .thread_count = reading->threads.count};
     bool done = read_frames(&work) && place_frames(&work) && remake_tallies(&work) && lift_holdings(reading);
-    if (done)
+    if (done) {
         refine_position(&work);
+        refine_glimpses(&work);
+    }
     free(work.frames.items);
     free(work.accounts);
     return done;

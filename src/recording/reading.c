@@ -55,17 +55,21 @@ static bool next_of_thread(const nl_recording *recording, nl_entries *each)
     return false;
 }
 
-static bool is_current(const nl_recording *recording, const nl_entries *each)
+bool nl_reading_is_current(const nl_reading *reading, const nl_block *block)
 {
-    const nl_block *block = recording->blocks.items[each->block].block;
-    return atomic_load_explicit(&block->generation, memory_order_acquire) == recording->generation;
+    return atomic_load_explicit(&block->generation, memory_order_acquire) == reading->recording->generation;
+}
+
+static bool is_current(const nl_reading *reading, const nl_entries *each)
+{
+    return nl_reading_is_current(reading, reading->recording->blocks.items[each->block].block);
 }
 
 /* Leaves out a table's first entry, which only nodes use. */
-static bool next_current_of_thread(const nl_recording *recording, nl_entries *each)
+static bool next_current_of_thread(const nl_reading *reading, nl_entries *each)
 {
-    while (next_of_thread(recording, each))
-        if (each->index > 1 && is_current(recording, each))
+    while (next_of_thread(reading->recording, each))
+        if (each->index > 1 && is_current(reading, each))
             return true;
     return false;
 }
@@ -73,7 +77,7 @@ static bool next_current_of_thread(const nl_recording *recording, nl_entries *ea
 bool nl_reading_next(const nl_reading *reading, nl_entries *each)
 {
     for (; each->thread < reading->threads.count; *each = (nl_entries){.kind = each->kind, .thread = each->thread + 1})
-        if (next_current_of_thread(reading->recording, each))
+        if (next_current_of_thread(reading, each))
             return true;
     return false;
 }
@@ -86,6 +90,22 @@ uint32_t nl_reading_node(const nl_reading *reading, const nl_entries *each)
         return reading->draft_nodes.items[nodes.first + index];
     nl_fail_damaged(reading->error);
     return NL_NONE;
+}
+
+uint32_t nl_reading_main_node(const nl_reading *reading, uint32_t index)
+{
+    return reading->threads.count && index < reading->threads.items[0].count ? reading->draft_nodes.items[index]
+                                                                             : NL_NONE;
+}
+
+const nl_block *nl_reading_next_block(const nl_reading *reading, nl_block_kind kind, uint32_t *position)
+{
+    while (*position < reading->recording->blocks.count) {
+        const nl_block_view *view = &reading->recording->blocks.items[(*position)++];
+        if (view->block->kind == kind && view->count)
+            return view->block;
+    }
+    return NULL;
 }
 
 /* --- Paths --- */
@@ -105,7 +125,7 @@ static bool read_paths(thread_reader *work)
     const nl_recording *recording = work->reading->recording;
     for (nl_entries each = {.kind = NL_NODES, .thread = work->thread}; next_of_thread(recording, &each);) {
         const nl_recorded_node *node = each.entry;
-        bool current = is_current(recording, &each);
+        bool current = is_current(work->reading, &each);
         path read = {.parent = (uint32_t)(node->key >> 32) & ~NL_STAND_IN, .id = (int32_t)node->key, .node = NL_NONE};
         if (work->paths.count && read.parent >= work->paths.count)
             return nl_fail_damaged(work->reading->error);
@@ -273,7 +293,7 @@ static bool read_amounts(thread_reader *work)
 {
     nl_reading *reading = work->reading;
     nl_entries each = {.kind = NL_CELLS, .thread = work->thread};
-    while (next_current_of_thread(reading->recording, &each)) {
+    while (next_current_of_thread(reading, &each)) {
         const nl_cell *cell = each.entry;
         own_amount read = {.path = (uint32_t)(cell->key >> 32),
                            .metric = nl_glossary_metric(&reading->glossary, (int32_t)cell->key),
@@ -414,6 +434,7 @@ void nl_reading_free(nl_reading *reading)
     free(reading->tallies.items);
     free(reading->holdings.items);
     free(reading->frames.lines.items);
+    free(reading->glimpses.items);
     free(reading->draft_nodes.items);
     free(reading->threads.items);
 }

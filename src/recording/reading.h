@@ -29,6 +29,14 @@ typedef struct {
     double amount;
 } nl_holding;
 
+/* The main thread at one moment. */
+typedef struct {
+    uint32_t node; /* in the draft */
+    uint32_t resident_kib;
+    uint32_t frame; /* its latest sample's entry, or 0 */
+    bool is_waiting;
+} nl_glimpse;
+
 typedef struct {
     const nl_recording *recording;
     nl_snapshot_options options;
@@ -38,10 +46,13 @@ typedef struct {
     NL_ARRAY(nl_tally) tallies;    /* thread after thread */
     NL_ARRAY(nl_holding) holdings; /* sorted by node, metric and thread */
     nl_frames frames;
-    uint32_t innermost;        /* the main thread's open node */
-    uint64_t innermost_ns;     /* and the age of that call */
-    nl_indices draft_nodes;    /* for each recorded node; NL_NONE if it was not used since the last reset */
-    NL_ARRAY(nl_span) threads; /* in `draft_nodes` */
+    uint32_t innermost;    /* the main thread's open node */
+    uint64_t innermost_ns; /* and the age of that call */
+    bool has_timeline;
+    nl_timeline timeline;
+    NL_ARRAY(nl_glimpse) glimpses; /* one for each of its moments */
+    nl_indices draft_nodes;        /* for each recorded node; NL_NONE if it was not used since the last reset */
+    NL_ARRAY(nl_span) threads;     /* in `draft_nodes` */
 } nl_reading;
 
 /* Starts the draft. Free the reading whether it fails or not. */
@@ -65,6 +76,15 @@ typedef struct {
 } nl_entries;
 
 bool nl_reading_next(const nl_reading *reading, nl_entries *each);
+
+/* The draft's node for one of the main thread's; NL_NONE if it has no such node, or has not used it since the reset. */
+uint32_t nl_reading_main_node(const nl_reading *reading, uint32_t index);
+
+/* For the kinds that have a block for each entry: the next block from *position on, or NULL. */
+const nl_block *nl_reading_next_block(const nl_reading *reading, nl_block_kind kind, uint32_t *position);
+
+/* Whether the block's thread has seen the last reset. */
+bool nl_reading_is_current(const nl_reading *reading, const nl_block *block);
 
 /* The draft's node for an entry whose key starts with a node's index, or NL_NONE. A damaged key sets the error. */
 uint32_t nl_reading_node(const nl_reading *reading, const nl_entries *each);

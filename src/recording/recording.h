@@ -24,15 +24,18 @@
 /* For the field's one writer: no locked instruction. */
 #define nl_increase(field, amount) nl_atomic_store(field, nl_atomic_load(field) + (amount))
 
-/* A thread's tables, and the process's texts. An entry refers only to those of kinds before its own, and to texts. */
+/* A thread's tables, and then what the process has once. An entry refers only to those of kinds before its own, and to
+ * texts. */
 typedef enum {
     NL_NODES,
     NL_CELLS,
     NL_LOOPS,
     NL_NOTES,
-    NL_SAMPLES,
     NL_THREAD_TABLES,
-    NL_TEXTS = NL_THREAD_TABLES
+    NL_SAMPLES = NL_THREAD_TABLES,
+    NL_STEPS,
+    NL_TIMELINE,
+    NL_TEXTS
 } nl_block_kind;
 
 /* The entries follow it. The blocks of one table are in the order in which they were made. */
@@ -100,14 +103,47 @@ typedef struct {
 #define NL_MAX_SAMPLED_THREADS 4096
 #define NL_MAX_SAMPLED_FRAMES 500000
 
+/* A value for each moment. Thinning writes the other copy, so a process that dies leaves one whole. */
+typedef struct {
+    _Atomic uint32_t whole;
+    struct nl_series_copy {
+        _Atomic uint64_t first;
+        _Atomic uint32_t count, level;
+        _Atomic uint32_t values[NL_MOST_MOMENTS];
+    } copies[2];
+} nl_series;
+
+/* It has a block to itself. */
+typedef struct {
+    _Atomic uint64_t origin;       /* as in nl_timeline */
+    _Atomic uint64_t ticks, ns;    /* one instant, on the clock and as the time since init */
+    _Atomic uint32_t resident_kib; /* at the latest reading */
+    nl_series nodes, resident;     /* the main thread's open node, and that reading */
+    nl_series frames;              /* its latest sampled frame, or 0 */
+} nl_recorded_timeline;
+
+enum { NL_MAX_STEPPED_PATHS = 8, NL_MAX_STEP_CHILDREN = 16 };
+
+/* Of one of the main thread's nodes. It has a block to itself. */
+typedef struct {
+    uint64_t key;                  /* node's index, 0 */
+    _Atomic uint64_t count, began; /* the steps that have begun, and the last of them while it lasts */
+    _Atomic int32_t children[NL_MAX_STEP_CHILDREN];
+    struct nl_recorded_bin {
+        _Atomic uint64_t ticks, max_ticks, max_step, child_ticks[NL_MAX_STEP_CHILDREN];
+    } bins[NL_MOST_STEP_BINS];
+} nl_recorded_steps;
+
 static const struct {
     uint32_t entry_bytes, log2_per_block;
-} nl_block_shapes[NL_THREAD_TABLES] = {
+} nl_block_shapes[NL_TEXTS] = {
     [NL_NODES] = {.entry_bytes = sizeof(nl_recorded_node), .log2_per_block = 10},
     [NL_CELLS] = {.entry_bytes = sizeof(nl_cell), .log2_per_block = 10},
     [NL_LOOPS] = {.entry_bytes = sizeof(nl_recorded_loop), .log2_per_block = 4},
     [NL_NOTES] = {.entry_bytes = sizeof(nl_note), .log2_per_block = 7},
     [NL_SAMPLES] = {.entry_bytes = sizeof(nl_sampled_frame), .log2_per_block = 10},
+    [NL_STEPS] = {.entry_bytes = sizeof(nl_recorded_steps)},
+    [NL_TIMELINE] = {.entry_bytes = sizeof(nl_recorded_timeline)},
 };
 
 typedef enum {
@@ -146,7 +182,8 @@ typedef struct {
     double ns_per_tick;
     uint32_t generation;
     int64_t started;
-    int spool_fault; /* the errno with which the spool stopped growing, or 0 */
+    nl_core_use core_use; /* since init or the last reset; zero if it is not known */
+    int spool_fault;      /* the errno with which the spool stopped growing, or 0 */
 } nl_recording;
 
 #endif

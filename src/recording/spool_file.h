@@ -12,7 +12,7 @@
 #define NL_SPOOL_NAME_BYTES 32
 
 #define NL_SPOOL_MAGIC UINT64_C(0x6c6f6f70736c6e89)
-#define NL_SPOOL_VERSION 2 /* of this file and of recording.h, and so of nl_fact_kind */
+#define NL_SPOOL_VERSION 3 /* of this file and of recording.h, and so of nl_fact_kind */
 
 /* The kind of a block that only fills the gap before the next. */
 #define NL_SPOOL_GAP UINT32_MAX
@@ -29,6 +29,7 @@ typedef struct {
     uint64_t now_ticks, reset_ticks;
     double ns_per_tick;
     int64_t started, heard; /* seconds since 1970 */
+    nl_core_use core_use;
     uint32_t generation;
 } nl_spool_beat;
 

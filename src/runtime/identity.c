@@ -1,10 +1,13 @@
 #include "runtime/identity.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/launch.h"
+#include "base/lookup.h"
 #include "record/capture.h"
 #include "reduce/program_mpi.h"
 
@@ -42,9 +45,36 @@ static void record_program(void)
     nl_capture_fact(NL_FACT_PROGRAM, program_invocation_short_name, line);
 }
 
+/* A set of processors is spelled as one of ranks is. */
+static void record_processors(void)
+{
+    cpu_set_t allowed[8]; /* for 8,192 */
+    if (sched_getaffinity(0, sizeof allowed, allowed) != 0)
+        return;
+    nl_ranges ranges = {0};
+    nl_span set = {0};
+    for (int cpu = 0; cpu < (int)(8 * sizeof allowed); cpu++)
+        if (CPU_ISSET_S(cpu, sizeof allowed, allowed))
+            nl_ranks_extend(&ranges, &set, (nl_range){.first = cpu, .count = 1, .stride = 1});
+    nl_string text = {0};
+    nl_ranks_format(&text, nl_ranks_in(&ranges, set));
+    if (!ranges.failed && !text.failed)
+        nl_capture_fact(NL_FACT_CPUS, nl_string_text(&text), "");
+    free(ranges.items);
+    free(text.items);
+}
+
+uint64_t nl_host_hash(void)
+{
+    char host[256] = "";
+    gethostname(host, sizeof host - 1);
+    return nl_hash_bytes(NL_HASH_START, host, sizeof host);
+}
+
 void nl_identity_record(void)
 {
     record_program();
+    record_processors();
     char host[256] = "";
     if (gethostname(host, sizeof host - 1) == 0)
         nl_capture_fact(NL_FACT_HOST, host, "");

@@ -2,14 +2,17 @@
  * take an nl_comm where nestlog.h has an MPI_Comm. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "base/guest.h"
 #include "nestlog/adapter.h"
 #include "record/capture.h"
+#include "record/cores.h"
 #include "record/last_error.h"
 #include "record/process.h"
 #include "record/spool.h"
 #include "record/stacks/sampler.h"
+#include "reduce/align.h"
 #include "runtime/identity.h"
 #include "runtime/mpi_finalize.h"
 #include "runtime/report.h"
@@ -51,6 +54,7 @@ static void finish(nl_error *error)
         nl_report_write(&run.team, &run.settings, true, error);
     nl_sampler_set(0);
     nl_spooling_end(&run.team, &run.settings, error);
+    nl_capture_stop_readings();
     nl_team_disband(&run.team);
     run.owner = 0;
     run.is_reported = true;
@@ -97,6 +101,29 @@ static void start_sampling(nl_error *error)
     }
 }
 
+/* Collective. It comes before the root opens, so that it is no part of the run. */
+static nl_timeline_plan align_clocks(nl_error *error)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    nl_timeline_plan plan = {.origin = (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec};
+    nl_team_share(&run.team, &plan.origin, sizeof plan.origin, error);
+    plan.init_ns = nl_align(&run.team, nl_system_ns, nl_host_hash(), error);
+    return plan;
+}
+
+static void start_recording(init_cause cause, nl_error *error)
+{
+    bool has_timeline = run.settings.has_timeline;
+    nl_timeline_plan plan = has_timeline ? align_clocks(error) : (nl_timeline_plan){0};
+    if (nl_capture_start(cause != BY_ANY_THREAD) != NESTLOG_OK)
+        nl_fail_memory(error);
+    nl_cores_start();
+    if (has_timeline && nl_capture_timeline(plan.origin, plan.init_ns, run.settings.step) != NESTLOG_OK)
+        nl_fail_memory(error);
+    choose_metrics(error);
+}
+
 static void take_over(nl_team team, init_cause cause, nl_error *error)
 {
     if (run.owner)
@@ -140,10 +167,10 @@ static nestlog_status init(nl_comm comm, init_cause cause)
     }
     run.was_started = true;
     (void)nl_world_rank(), (void)nl_world_size(); /* while MPI can be asked */
-    if (nl_capture_start(cause != BY_ANY_THREAD) != NESTLOG_OK)
-        nl_fail_memory(&error);
     if (takes_over && !run.settings.is_off)
-        choose_metrics(&error);
+        start_recording(cause, &error);
+    else if (nl_capture_start(cause != BY_ANY_THREAD) != NESTLOG_OK)
+        nl_fail_memory(&error);
     if (takes_over)
         nl_spooling_start(&team, &run.settings, &error);
     if (takes_over && !run.settings.is_off)

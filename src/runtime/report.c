@@ -71,7 +71,7 @@ static nl_profile *capture(const nl_team *team, const nl_settings *settings, boo
 {
     nl_error fault = {0};
     nl_row_fate fate = nl_settings_row_fate(settings, team->rank, team->size, nl_world_rank());
-    nl_recording moment = nl_capture_moment();
+    nl_recording moment = nl_capture_now();
     nl_dictionary names = settings->sampling_rate ? nl_name_addresses(team, &moment) : (nl_dictionary){0};
     nl_snapshot_options options = {
         .rank = nl_world_rank(), .keeps_rows = fate != NL_DROPS_ROWS, .is_final = is_final, .dictionary = &names};

@@ -41,6 +41,16 @@ static bool take_stacks(nl_settings *settings, char *value)
     return true;
 }
 
+static bool take_timeline(nl_settings *settings, char *value)
+{
+    return nl_text_to_switch(value, &settings->has_timeline);
+}
+
+static bool take_step(nl_settings *settings, char *value)
+{
+    return snprintf(settings->step, NL_SETTING_BYTES, "%s", value) > 0;
+}
+
 static bool take_threshold(nl_settings *settings, char *value)
 {
     return nl_text_to_percent(value, 100, &settings->threshold);
@@ -103,12 +113,16 @@ static const struct {
     [NL_SET_SYNC] = {.take = take_sync, .expected = "on or off"},
     [NL_SET_SPOOL] = {.take = take_spool, .expected = "the path of a folder"},
     [NL_SET_STACKS] = {.take = take_stacks, .expected = "on, off, or from 2 to 10000 samples a second"},
+    [NL_SET_TIMELINE] = {.take = take_timeline, .expected = "on or off"},
+    [NL_SET_STEP] = {.take = take_step, .expected = "the name of an event"},
 };
 
 bool nl_settings_read(nl_settings *settings, nl_error *error)
 {
     memset(settings, 0, sizeof *settings);
     settings->threshold = NL_DEFAULT_THRESHOLD;
+    settings->has_timeline = true;
+    snprintf(settings->step, NL_SETTING_BYTES, "TSStep"); /* PETSc's */
     if (!getcwd(settings->folder, sizeof settings->folder))
         settings->folder[0] = '\0';
     bool all_good = true;

@@ -10,13 +10,14 @@ enum { NL_SETTING_BYTES = 4096 };
 typedef enum { NL_DETAIL_SPREAD, NL_DETAIL_ALL, NL_DETAIL_NONE, NL_DETAIL_LISTED } nl_detail;
 
 typedef struct {
-    bool is_off, wants_sync;
+    bool is_off, wants_sync, has_timeline;
     bool has_own_outputs; /* from a call, and not from NESTLOG_OUTPUT */
     int sampling_rate;    /* a second, or 0 without stacks */
     double threshold;
     nl_detail detail;
     char detail_ranks[NL_SETTING_BYTES], outputs[NL_SETTING_BYTES], metrics[NL_SETTING_BYTES];
     char folder[NL_SETTING_BYTES]; /* where relative outputs go, even if the program moves on */
+    char step[NL_SETTING_BYTES];   /* the event whose calls are steps */
     char spool[NL_SETTING_BYTES];  /* a folder, or empty */
 } nl_settings;
 

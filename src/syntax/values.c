@@ -6,9 +6,6 @@
 
 #include "base/text.h"
 
-/* Above any real sum, and low enough that sums of sums cannot overflow. */
-#define MOST_IN_SUM ((nl_u128)1 << 96)
-
 bool nl_values_failed(const nl_xml_input *xml)
 {
     return xml->input->error->status != NESTLOG_OK;
@@ -81,10 +78,17 @@ void nl_values_end(nl_values *values)
         nl_values_refuse(values);
 }
 
+bool nl_values_next_group(nl_values *values)
+{
+    if (nl_values_go_on(values))
+        nl_values_refuse(values);
+    return !nl_values_failed(values->xml) && *values->at && *values->at++ == ';';
+}
+
 nl_u128 nl_values_one(nl_xml_input *xml, const char *name, nl_u128 most)
 {
     nl_values values = nl_values_of(xml, name);
-    nl_u128 value = nl_values_integer(&values, NL_MIN(most, MOST_IN_SUM));
+    nl_u128 value = nl_values_integer(&values, NL_MIN(most, NL_MOST_IN_SUM));
     nl_values_end(&values);
     return value;
 }
@@ -92,7 +96,7 @@ nl_u128 nl_values_one(nl_xml_input *xml, const char *name, nl_u128 most)
 nl_stat nl_values_stat(nl_values values)
 {
     nl_stat stat;
-    stat.sum = nl_values_integer(&values, MOST_IN_SUM);
+    stat.sum = nl_values_integer(&values, NL_MOST_IN_SUM);
     stat.min = (uint64_t)nl_values_integer(&values, UINT64_MAX);
     stat.min_rank = (int32_t)nl_values_integer(&values, NL_MAX_RANKS - 1);
     stat.max = (uint64_t)nl_values_integer(&values, UINT64_MAX);

@@ -4,6 +4,9 @@
 
 #include "syntax/xml_input.h"
 
+/* Above any real sum, and low enough that sums of sums cannot overflow. */
+#define NL_MOST_IN_SUM ((nl_u128)1 << 96)
+
 /* A place in one attribute's list of numbers. */
 typedef struct {
     nl_xml_input *xml;
@@ -20,6 +23,9 @@ nl_values nl_values_if_any(nl_xml_input *xml, const char *name);
 bool nl_values_go_on(nl_values *values);
 nl_u128 nl_values_integer(nl_values *values, nl_u128 most);
 double nl_values_real(nl_values *values, double least);
+
+/* Passes the ";" between two groups of numbers. False at the end of the list, and after a fault. */
+bool nl_values_next_group(nl_values *values);
 void nl_values_end(nl_values *values);
 void nl_values_refuse(const nl_values *values);
 

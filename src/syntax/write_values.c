@@ -1,16 +1,27 @@
 #include "syntax/write_values.h"
 
-void nl_xml_add_integer(nl_xml *xml, nl_u128 value)
+static void separate(nl_xml *xml)
+{
+    int last = xml->value.count ? xml->value.items[xml->value.count - 1] : ' ';
+    if (last != ' ' && last != ';')
+        nl_string_add_char(&xml->value, ' ');
+}
+
+void nl_xml_next_group(nl_xml *xml)
 {
     if (xml->value.count)
-        nl_string_add_char(&xml->value, ' ');
+        nl_string_add_char(&xml->value, ';');
+}
+
+void nl_xml_add_integer(nl_xml *xml, nl_u128 value)
+{
+    separate(xml);
     nl_string_add_integer(&xml->value, value);
 }
 
 void nl_xml_add_real(nl_xml *xml, double value)
 {
-    if (xml->value.count)
-        nl_string_add_char(&xml->value, ' ');
+    separate(xml);
     nl_string_add_real(&xml->value, value);
 }
 

@@ -9,6 +9,9 @@
 void nl_xml_add_integer(nl_xml *xml, nl_u128 value);
 void nl_xml_add_real(nl_xml *xml, double value);
 
+/* Ends a group of numbers with ";", unless the list is empty. */
+void nl_xml_next_group(nl_xml *xml);
+
 /* These write attributes. An empty set is left out. */
 void nl_xml_stat(nl_xml *xml, const char *name, const nl_stat *stat);
 void nl_xml_real_stat(nl_xml *xml, const char *name, const nl_real_stat *stat);

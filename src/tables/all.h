@@ -11,9 +11,6 @@ extern const nl_run_table *const nl_run_tables[];
 #define NL_EACH_NODE_TABLE(table) for (const nl_node_table *const *table = nl_node_tables; *table; table++)
 #define NL_EACH_RUN_TABLE(table) for (const nl_run_table *const *table = nl_run_tables; *table; table++)
 
-/* A source that has nothing. */
-extern const nl_source nl_no_source;
-
 /* Starts a draft with the ranks, names and metrics of `from`. These keep their indices until the finish. */
 bool nl_draft_start_like(nl_draft *draft, const nl_profile *from);
 

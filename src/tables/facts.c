@@ -19,7 +19,8 @@ void nl_facts_add(nl_profile *profile, nl_fact_kind kind, const char *subject, c
 /* The cap applies to each group. */
 static int compare_groups(const nl_profile *profile, const nl_fact *a, const nl_fact *b)
 {
-    if (a->kind != b->kind || (a->kind != NL_FACT_METADATA && a->kind != NL_FACT_HOST))
+    bool goes_by_subject = a->kind == NL_FACT_METADATA || a->kind == NL_FACT_HOST || a->kind == NL_FACT_CPUS;
+    if (a->kind != b->kind || !goes_by_subject)
         return NL_COMPARE(a->kind, b->kind);
     return strcmp(nl_text_of(profile, a->subject), nl_text_of(profile, b->subject));
 }
@@ -138,6 +139,11 @@ static void cut(nl_profile *out, const nl_source *source, int32_t rank)
         if (nl_ranks_has(ranks, rank))
             copy_fact(out, from, fact, is_warning ? nl_ranks_copy(&out->ranges, ranks) : out->about.ranks);
     }
+}
+
+static void drop(nl_profile *profile, nl_ranks ranks)
+{
+    (void)profile, (void)ranks;
 }
 
 static void renumber(nl_profile *profile, const nl_numbering *plan)

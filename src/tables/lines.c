@@ -72,6 +72,11 @@ static void cut(nl_profile *out, nl_node *node, const nl_source *source, int32_t
     (void)out, (void)node, (void)source, (void)rank;
 }
 
+static void drop(nl_profile *profile, nl_ranks ranks)
+{
+    (void)profile, (void)ranks;
+}
+
 static void renumber(nl_profile *profile, const nl_numbering *plan)
 {
     (void)profile, (void)plan;
@@ -91,7 +96,7 @@ static void write_xml(nl_xml *xml, const nl_profile *profile, const nl_node *nod
         nl_xml_text_attribute(xml, "file", file_of(profile, &lines[next]));
         for (uint32_t first = next;
              next < NL_MIN(end, first + LINES_PER_ELEMENT) && lines[next].file == lines[first].file; next++) {
-            nl_string_add(&xml->value, next > first ? ";" : "");
+            nl_string_add(&xml->value, next > first ? "; " : "");
             nl_xml_add_integer(xml, lines[next].number);
             nl_xml_add_integer(xml, lines[next].samples);
             nl_xml_add_integer(xml, lines[next].mpi_calls);
@@ -115,8 +120,7 @@ static bool read_lines(nl_xml_input *xml)
         if (last && compare_lines(file_of(profile, last), last->number, file, line.number) >= 0)
             return nl_input_refuse(xml->input, "the lines of a node are out of order");
         add_line(profile, node, file, line);
-    } while (!nl_values_failed(xml) && !nl_values_go_on(&values) && *values.at == ';' && values.at++);
-    nl_values_end(&values);
+    } while (nl_values_next_group(&values));
     return !nl_values_failed(xml);
 }
 

@@ -155,6 +155,11 @@ static void cut(nl_profile *out, nl_node *node, const nl_source *source, int32_t
         node->unknown |= NL_UNKNOWN_LOOPS;
 }
 
+static void drop(nl_profile *profile, nl_ranks ranks)
+{
+    (void)profile, (void)ranks;
+}
+
 static void renumber(nl_profile *profile, const nl_numbering *plan)
 {
     (void)profile, (void)plan;

@@ -40,6 +40,11 @@ static void cut(nl_profile *out, nl_node *node, const nl_source *source, int32_t
     NL_APPEND_TO(&node->positions, &out->positions, position);
 }
 
+static void drop(nl_profile *profile, nl_ranks ranks)
+{
+    (void)profile, (void)ranks;
+}
+
 static void renumber(nl_profile *profile, const nl_numbering *plan)
 {
     NL_EACH (nl_position, position, profile->positions.items, profile->positions.count)

@@ -37,6 +37,11 @@ static void cut(nl_profile *out, nl_node *node, const nl_source *source, int32_t
         node->open_ranks = node->ranks;
 }
 
+static void drop(nl_profile *profile, nl_ranks ranks)
+{
+    (void)profile, (void)ranks;
+}
+
 static void renumber(nl_profile *profile, const nl_numbering *plan)
 {
     NL_EACH (nl_node, node, profile->nodes.items, profile->nodes.count) {

@@ -17,31 +17,6 @@ nl_span nl_rows_of_rank(const nl_profile *profile, const nl_node *node, int32_t 
     return rows;
 }
 
-void nl_rows_drop(nl_profile *profile, nl_ranks dropped)
-{
-    nl_ranges left = {0};
-    nl_span set = nl_ranks_without(&left, nl_ranks_of(profile, profile->about.detail_ranks), dropped);
-    profile->about.detail_ranks = nl_ranks_copy(&profile->ranges, nl_ranks_in(&left, set));
-    profile->ranges.failed |= left.failed;
-    free(left.items);
-    uint32_t rows = 0, values = 0;
-    NL_EACH (nl_node, node, profile->nodes.items, profile->nodes.count) {
-        uint32_t first = rows;
-        NL_EACH_IN (nl_row, row, profile->rows, node->rows) {
-            if (nl_ranks_has(dropped, row->rank))
-                continue;
-            nl_row moved = *row;
-            moved.values.first = values;
-            NL_EACH_IN (nl_value, value, profile->values, row->values)
-                profile->values.items[values++] = *value;
-            profile->rows.items[rows++] = moved;
-        }
-        node->rows = (nl_span){.first = first, .count = rows - first};
-    }
-    profile->rows.count = rows;
-    profile->values.count = values;
-}
-
 static int compare_rows(const void *left, const void *right)
 {
     const nl_row *a = left, *b = right;
@@ -157,6 +132,12 @@ static void cut(nl_profile *out, nl_node *node, const nl_source *source, int32_t
         copy_row(out, node, source, row);
 }
 
+static void drop(nl_profile *profile, nl_ranks ranks)
+{
+    NL_EACH (nl_node, node, profile->nodes.items, profile->nodes.count)
+        NL_KEEP_IN(nl_row, row, profile->rows, &node->rows, !nl_ranks_has(ranks, row->rank));
+}
+
 static void renumber(nl_profile *profile, const nl_numbering *plan)
 {
     NL_EACH (nl_row, row, profile->rows.items, profile->rows.count)
@@ -170,8 +151,7 @@ static void finish(nl_profile *profile, const uint32_t *new_name)
 
 static void add_row_figures(nl_xml *xml, const nl_profile *profile, const nl_row *row)
 {
-    if (xml->value.count)
-        nl_string_add_char(&xml->value, ';');
+    nl_string_add(&xml->value, xml->value.count ? "; " : "");
     const uint64_t figures[] = {(uint32_t)row->rank, row->thread, row->calls, row->time_ns, row->self_ns};
     for (size_t i = 0; i < NL_COUNT(figures); i++)
         nl_xml_add_integer(xml, figures[i]);
@@ -216,7 +196,7 @@ static bool read_rows(nl_xml_input *xml)
     nl_values values = nl_values_of(xml, "values");
     do
         read_row(&values, nl_values_node(xml));
-    while (!nl_values_failed(xml) && *values.at++ == ';');
+    while (nl_values_next_group(&values));
     return !nl_values_failed(xml);
 }
 

@@ -17,6 +17,9 @@ typedef struct {
     const uint32_t *new_name, *new_metric; /* their indices in the new profile; NULL if they are the same */
 } nl_source;
 
+/* A source that has nothing. */
+extern const nl_source nl_no_source;
+
 static inline uint32_t nl_new_name(const nl_source *source, uint32_t name)
 {
     return source->new_name ? source->new_name[name] : name;
@@ -41,6 +44,9 @@ typedef struct {
     /* The part of one rank, whose rows were kept. A node's turn comes after its children's. */
     void (*cut)(nl_profile *out, nl_node *node, const nl_source *source, int32_t rank);
 
+    /* Leaves of these ranks only their part in what is of all ranks. A merge follows, which closes the gaps. */
+    void (*drop)(nl_profile *profile, nl_ranks ranks);
+
     /* Moves every rank and every set of ranks. */
     void (*renumber)(nl_profile *profile, const nl_numbering *plan);
 
@@ -59,6 +65,7 @@ typedef struct {
     void (*snapshot)(nl_reading *reading);
     void (*merge)(nl_profile *out, const nl_source *a, const nl_source *b);
     void (*cut)(nl_profile *out, const nl_source *source, int32_t rank);
+    void (*drop)(nl_profile *profile, nl_ranks ranks);
     void (*renumber)(nl_profile *profile, const nl_numbering *plan);
     void (*finish)(nl_profile *profile, const uint32_t *new_name);
     void (*write)(nl_xml *xml, const nl_profile *profile);
@@ -67,9 +74,9 @@ typedef struct {
 
 /* These end a table's file, which must have defined each part under its name. So one that is left out does not compile.
  */
-#define NL_PARTS_OF_ANY_TABLE                                                                                     \
-    .snapshot = snapshot, .merge = merge, .cut = cut, .renumber = renumber, .finish = finish, .write = write_xml, \
-    .elements = elements
+#define NL_PARTS_OF_ANY_TABLE                                                                               \
+    .snapshot = snapshot, .merge = merge, .cut = cut, .drop = drop, .renumber = renumber, .finish = finish, \
+    .write = write_xml, .elements = elements
 #define NL_NODE_TABLE(name) const nl_node_table nl_##name##_table = {NL_PARTS_OF_ANY_TABLE, .fold = fold}
 #define NL_RUN_TABLE(name) const nl_run_table nl_##name##_table = {NL_PARTS_OF_ANY_TABLE}
 

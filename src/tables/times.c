@@ -34,9 +34,9 @@ static calls calls_of(const nl_node *node)
                    .over_threads = &node->over_threads};
 }
 
-static nl_moments moments_of(const calls *some)
+static nl_sums sums_of(const calls *some)
 {
-    return (nl_moments){
+    return (nl_sums){
         .count = (long double)some->count, .sum = (long double)some->over_threads->sum, .scatter = some->scatter};
 }
 
@@ -47,7 +47,7 @@ static void set_calls(nl_node *node, calls a, calls b)
     bool has_both = a.thread_count && b.thread_count;
     node->call_min_ns = has_both ? NL_MIN(a.min_ns, b.min_ns) : first->min_ns;
     node->call_max_ns = NL_MAX(a.max_ns, b.max_ns);
-    node->call_scatter = has_both ? rint((double)nl_scatter_merge(moments_of(&a), moments_of(&b))) : first->scatter;
+    node->call_scatter = has_both ? rint((double)nl_scatter_merge(sums_of(&a), sums_of(&b))) : first->scatter;
     node->over_threads =
         has_both ? nl_stat_merge(a.over_threads, a.thread_count, b.over_threads, b.thread_count) : *first->over_threads;
     node->thread_count = a.thread_count + b.thread_count;
@@ -139,6 +139,11 @@ static void cut(nl_profile *out, nl_node *node, const nl_source *source, int32_t
     if (node->depth)
         out->nodes.items[node->parent].over_ranks[NL_OUTSIDE_MPI].sum += node->over_ranks[NL_OUTSIDE_MPI].sum;
     finish_rank(node, rank);
+}
+
+static void drop(nl_profile *profile, nl_ranks ranks)
+{
+    (void)profile, (void)ranks;
 }
 
 static void renumber(nl_profile *profile, const nl_numbering *plan)

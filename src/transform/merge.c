@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "tables/all.h"
+#include "tables/timeline.h"
 #include "transform/standouts.h"
 
 /* One of the two inputs. Every step below walks two sorted lists, and takes from one side or from both. */
@@ -163,10 +164,18 @@ static side side_of(const nl_profile *profile)
                   .end = nodes + profile->nodes.count};
 }
 
+/* What both must agree on before their tables can be merged one by one. */
+static bool prepare(nl_profile *a, nl_profile *b)
+{
+    nl_standouts_settle(a, b);
+    nl_timelines_align(a, b);
+    return !nl_profile_has_failed(a) && !nl_profile_has_failed(b);
+}
+
 nl_profile *nl_merge(nl_profile *a, nl_profile *b)
 {
     side left = side_of(a), right = side_of(b);
-    nl_profile *out = left.new_name && right.new_name ? nl_profile_new() : NULL;
+    nl_profile *out = left.new_name && right.new_name && prepare(a, b) ? nl_profile_new() : NULL;
     if (out) {
         merge_names(out, &left, &right);
         merge_metrics(out, &left, &right);
@@ -174,7 +183,7 @@ nl_profile *nl_merge(nl_profile *a, nl_profile *b)
         merge_run(out, &left_run, &right_run);
         merge_nodes(out, a, &left, &right);
         if (!nl_profile_has_failed(out))
-            nl_standouts_merge(out, &a->about, &b->about);
+            nl_timeline_bound(out);
     }
     free(left.new_name);
     free(right.new_name);

@@ -5,6 +5,7 @@
 #include "profile/query.h"
 #include "tables/all.h"
 #include "tables/rows.h"
+#include "tables/sightings.h"
 
 typedef struct {
     uint32_t target, source;
@@ -65,6 +66,12 @@ static bool make_moves(nl_draft *draft, const nl_profile *from, const move *move
             nl_draft_copy_node(draft, target, from, parts.items[0]);
         else
             join(draft->profile, &draft->profile->nodes.items[target], from, &parts);
+        if (!is_changed[target])
+            continue;
+        parts.count = 0;
+        for (uint32_t i = first; i < next; i++)
+            NL_APPEND(&parts, moves[i].source);
+        nl_sightings_gather(draft->profile, &draft->profile->nodes.items[target], from, &parts);
     }
     free(parts.items);
     return !parts.failed;

@@ -1,6 +1,7 @@
 #include "transform/snapshot.h"
 
 #include "recording/functions.h"
+#include "recording/glimpses.h"
 #include "tables/all.h"
 
 static bool fill_draft(nl_reading *reading)
@@ -20,8 +21,8 @@ static bool fill_draft(nl_reading *reading)
 nl_profile *nl_snapshot(const nl_recording *recording, nl_snapshot_options options, nl_error *error)
 {
     nl_reading reading;
-    bool is_filled =
-        nl_reading_make(&reading, recording, options, error) && nl_functions_read(&reading) && fill_draft(&reading);
+    bool is_filled = nl_reading_make(&reading, recording, options, error) && nl_glimpses_read(&reading) &&
+                     nl_functions_read(&reading) && fill_draft(&reading);
     nl_profile *profile = is_filled ? nl_draft_finish(&reading.draft) : NULL;
     nl_reading_free(&reading);
     if (!profile)

@@ -15,7 +15,8 @@ nl_row_fate nl_default_row_fate(int64_t position, int64_t count);
 /* The rows of this profile of one rank stay through merges only while it stands out. `profile` may be NULL. */
 void nl_standouts_offer(nl_profile *profile);
 
-/* `merged` has all the rows of two profiles. Drops those of the offered ranks that no longer stand out. */
-void nl_standouts_merge(nl_profile *merged, const nl_about *a, const nl_about *b);
+/* Before a merge: each of the two drops the detail of its offered ranks that do not stand out among those of both, and
+ * both list those that do. */
+void nl_standouts_settle(nl_profile *a, nl_profile *b);
 
 #endif

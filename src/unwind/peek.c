@@ -5,7 +5,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-static bool show(nl_window *window, uintptr_t address)
+static bool show(nl_peephole *window, uintptr_t address)
 {
     uintptr_t start = address - address % NL_WINDOW_BYTES;
     if (window->end && window->end == start + NL_WINDOW_BYTES)
@@ -17,7 +17,7 @@ static bool show(nl_window *window, uintptr_t address)
     return is_read;
 }
 
-bool nl_peek(nl_window *window, uintptr_t address, uintptr_t *word)
+bool nl_peek(nl_peephole *window, uintptr_t address, uintptr_t *word)
 {
     for (size_t done = 0; done < sizeof *word;) {
         if (!show(window, address + done))

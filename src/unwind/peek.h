@@ -12,9 +12,9 @@ enum { NL_WINDOW_BYTES = 2048 }; /* it divides a page */
 typedef struct {
     uintptr_t end;
     char bytes[NL_WINDOW_BYTES];
-} nl_window;
+} nl_peephole;
 
-bool nl_peek(nl_window *window, uintptr_t address, uintptr_t *word);
+bool nl_peek(nl_peephole *window, uintptr_t address, uintptr_t *word);
 
 static inline void *nl_pointer_to(uintptr_t address)
 {

@@ -17,7 +17,7 @@ typedef struct {
     uintptr_t code; /* the interrupted instruction, or the last byte of a call */
     uintptr_t stack_pointer;
     nl_stack_word frame_pointer; /* its place is 0 while it is in the register */
-    nl_window window;
+    nl_peephole window;
 } nl_walk;
 
 /* The words on which a step depended. While they stay the same, so does the caller. */

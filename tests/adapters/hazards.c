@@ -124,6 +124,7 @@ static void neighbours_that_are_nobody(void)
 
 static void one_is_killed_before_the_end(void)
 {
+    unsetenv("LD_PRELOAD"); /* a shell cannot load libraries that were built with sanitizers */
     if (rank == 0 && system(getenv("BEFORE_THE_KILL")) == 0)
         raise(SIGKILL);
 }

@@ -14,13 +14,13 @@ SHAPES = {"equal": "equal trees", "own": "three more paths of each rank's own",
           "irregular": "a random half of the ranks enter 100 of them"}
 
 
-def simulate(shape, file):
-    result = harness.run([harness.BUILD / "tests/scale/simulate", RANKS, PATHS, shape, file], timeout=900)
+def simulate(shape, file, extra=""):
+    result = harness.run([harness.BUILD / "tests/scale/simulate", RANKS, PATHS, shape, file, extra], timeout=900)
     chain = json.loads(result.stdout)
     parts = {"snapshot and merges": chain["reduce_ns"], "XML": chain["write_ns"],
              "assumed network": chain["messages"] * MESSAGE_NS + chain["bytes"] * BYTE_NS}
-    has_targets = shape == "equal"
-    print(f"SIMULATED: {RANKS:,} ranks of {PATHS:,} paths, {SHAPES[shape]}")
+    has_targets = shape == "equal" and not extra
+    print(f"SIMULATED: {RANKS:,} ranks of {PATHS:,} paths, {SHAPES[shape]}" + (f", with {extra}" if extra else ""))
     show("  longest chain: rounds", chain["rounds"], "", aside=f"{chain['messages']} messages")
     show("  longest chain: bytes", chain["bytes"] / 1e6, "MB")
     show("  longest chain: time", sum(parts.values()) / 1e6, "ms", at_most=250 if has_targets else None,
@@ -28,9 +28,13 @@ def simulate(shape, file):
     if chain["peak_bytes"]:
         show("  peak memory on the first rank", chain["peak_bytes"] / 1e6, "MB")
     show("  XML file", file.stat().st_size / 1e6, "MB", at_most=5 if has_targets else None)
+    return sum(parts.values()), file.stat().st_size
 
 
 def run():
     with tempfile.TemporaryDirectory(prefix="nestlog-bench-") as folder:
-        for shape in SHAPES:
-            simulate(shape, Path(folder) / f"{shape}.xml")
+        plain = {shape: simulate(shape, Path(folder) / f"{shape}.xml") for shape in SHAPES}["equal"]
+        for extra in ["timeline"]:
+            ns, size = simulate("equal", Path(folder) / f"{extra}.xml", extra)
+            show("  added to the chain", (ns - plain[0]) / 1e6, "ms", at_most=50)
+            show("  added to the file", (size - plain[1]) / 1e6, "MB", at_most=1)

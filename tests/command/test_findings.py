@@ -1,4 +1,4 @@
-"""Each test plants a fault, and expects to be told of it."""
+"""The findings that totals support. Each test plants a fault in a run without a timeline, and expects to be told."""
 import re
 import socket
 
@@ -18,16 +18,17 @@ def work_then_reduce(work, wait="MPI_Allreduce", category="mpi"):
 
 class Findings(CommandCase):
     def findings(self, script, ranks=None, *options):
-        self.text = self.nestlog("show", self.record(script, ranks), "--findings", *options, env={"COLUMNS": "1000"})
+        self.text = self.nestlog("show", self.record(script, ranks, NESTLOG_TIMELINE="off"), "--findings", *options,
+                                 env={"COLUMNS": "1000"})
         return re.findall(r"^\d+\. (.*)", self.text, re.MULTILINE)
 
     def test_one_slow_rank(self):
         self.assertEqual(self.findings(work_then_reduce([2, 2, 5, 2]), 4), [
-            "Most self time: solve/assemble, 2.75 s (53.9%).",
             f"Imbalance in solve/assemble: rank 2 on {HOST} works 5.00 s against a mean of 2.75 s. "
             "Perfect balance would save 2.25 s (44.1% of the run).",
             "Waiting in solve/MPI_Allreduce: ranks lose a mean of 2.25 s (44.1% of the run), and spend up to 3.10 s "
-            f"there. They wait for rank 2 on {HOST}, which spends 100 ms."])
+            f"there. They wait for rank 2 on {HOST}, which spends 100 ms.",
+            "Most self time: solve/assemble, 2.75 s (53.9%)."])
         self.assertEqual(table(self.text, "efficiency"), [["Main Stage", "5.10 s", "55.0%", "98.0%", "53.9%"]])
 
     def test_waiting_in_a_call_that_also_takes_time_of_its_own(self):
@@ -46,9 +47,8 @@ class Findings(CommandCase):
         script = started().begin("solve")
         for rank, work in enumerate([2, 6]):
             script.on(rank).call("MPI_Wait", seconds(work), seconds(6), "mpi")
-        self.assertEqual(self.findings(script.end("solve").at(seconds(60)).mpi_finalize(), 2, "--subtree", "solve")[:2],
-                         ["Most self time: solve, 4.00 s (66.7%).",
-                          f"Imbalance in solve: rank 1 on {HOST} works 6.00 s against a mean of 4.00 s. "
+        self.assertEqual(self.findings(script.end("solve").at(seconds(60)).mpi_finalize(), 2, "--subtree", "solve")[:1],
+                         [f"Imbalance in solve: rank 1 on {HOST} works 6.00 s against a mean of 4.00 s. "
                           "Perfect balance would save 2.00 s (33.3% of solve)."])
 
     def test_a_subtree_that_only_workers_entered(self):
@@ -58,7 +58,7 @@ class Findings(CommandCase):
                          ["Most self time: kernel, 3.00 s (75.0%); task, 1.00 s (25.0%)."])
 
     def test_says_so_when_there_are_none(self):
-        self.findings(alone().at(seconds(1)).finalize())
+        self.findings(alone().finalize())
         self.assertEqual(self.text.split("\n")[1:], ["", "There are no findings.", ""])
 
     def test_a_balanced_run_has_no_imbalance(self):

@@ -10,6 +10,7 @@ target_link_libraries(nl_disabled INTERFACE MPI::MPI_C)
 
 nl_test_program(neighbour.c MPI::MPI_C nestlog)
 target_link_options(neighbour PRIVATE LINKER:-z,now,-z,relro) # so that its table of addresses is read-only
+nl_test_program(offset_clocks.c MPI::MPI_C nestlog)
 nl_test_program(busy_workers.c nestlog Threads::Threads)
 nl_test_program(short_threads.c nestlog Threads::Threads)
 nl_test_program(every_call.c nl_disabled)
@@ -33,7 +34,7 @@ if(TARGET nestlog::fortran)
     nl_test_program(without_mpi.f90 nestlog::fortran)
 endif()
 
-foreach(name examples formats languages lifecycle metrics outputs reduce settings sharing)
+foreach(name examples formats languages lifecycle metrics outputs reduce settings sharing timeline)
     nl_python_test(mpi/${name} sanitize)
 endforeach()
 nl_python_test(mpi/model sanitize threads)

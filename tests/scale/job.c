@@ -4,10 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "recording/series.h"
+
 enum { BRANCHES = 10, OWN_PATHS = 3, RANKS_PER_HOST = 64, FLOPS = 1, LONGEST_RECORD = 64 };
 
-static nl_block_view views[3];
-static nl_recording recording = {.blocks = {views, NL_COUNT(views)}, .ns_per_tick = 1, .started = 1800000000};
+static nl_block_view views[4];
+static nl_recording recording = {.blocks = {views}, .ns_per_tick = 1, .started = 1800000000};
 
 /* Empties a block, which is made on its first use. */
 static void *start_block(nl_block_view *view, nl_block_kind kind, size_t entry_bytes)
@@ -20,12 +22,13 @@ static void *start_block(nl_block_view *view, nl_block_kind kind, size_t entry_b
     return block + 1;
 }
 
-static void add_text(nl_block_view *view, nl_text_type type, int32_t id, const char *text)
+static nl_text_record *add_text(nl_block_view *view, nl_text_type type, int32_t id, const char *text)
 {
     nl_text_record *record = memset((char *)(view->block + 1) + view->count, 0, LONGEST_RECORD);
     *record = (nl_text_record){.bytes = LONGEST_RECORD, .type = type, .id = id};
     stpcpy(record->texts, text);
     view->count += LONGEST_RECORD;
+    return record;
 }
 
 static void record_texts(nl_block_view *view, const job *plan, int rank, int paths)
@@ -36,7 +39,9 @@ static void record_texts(nl_block_view *view, const job *plan, int rank, int pat
         start_block(view, NL_TEXTS, (size_t)(paths + 3) * LONGEST_RECORD);
         for (int path = 1; path <= plan->paths; path++) {
             snprintf(text, sizeof text, "event %d", path);
-            add_text(view, NL_TEXT_NAME, path, text);
+            nl_text_record *record = add_text(view, NL_TEXT_NAME, path, text);
+            if (plan->has_timeline && path % BRANCHES == 0 && path * BRANCHES >= plan->paths)
+                stpcpy(record->texts + strlen(text) + 1, "mpi");
         }
     }
     view->count = (uint32_t)plan->paths * LONGEST_RECORD;
@@ -71,6 +76,22 @@ static void record_calls(nl_recorded_node *node, uint64_t calls)
     nl_atomic_store(&node->squares_high, (uint64_t)(squares >> 64));
 }
 
+static void record_timeline(nl_block_view *view, int rank, int paths)
+{
+    enum { SPREAD = 20, LEVEL = 15, MOMENTS = 1536 };
+    nl_recorded_timeline *timeline = start_block(view, NL_TIMELINE, sizeof *timeline);
+    memset(timeline, 0, sizeof *timeline);
+    view->count = 1;
+    timeline->ns = MOMENTS * nl_interval_ns(LEVEL);
+    nl_series_extend(&timeline->nodes, 0, timeline->ns);
+    nl_series_extend(&timeline->resident, 1000000 + (uint32_t)rank % 1000, timeline->ns);
+    for (uint64_t moment = 0; moment < MOMENTS; moment++) {
+        uint64_t lag = ((uint64_t)rank * 7919 + moment) * (moment * 104729 + 1) % 1000003 % SPREAD;
+        nl_atomic_store(&timeline->nodes.copies[timeline->nodes.whole].values[moment],
+                        1 + (moment * 611 + lag) % (uint64_t)paths);
+    }
+}
+
 const nl_recording *job_recording(const job *plan, int rank)
 {
     int paths = plan->paths + (plan->shape == OWN ? OWN_PATHS : 0);
@@ -94,5 +115,8 @@ const nl_recording *job_recording(const job *plan, int rank)
         record_calls(&nodes[path], 1000 + (uint64_t)rank % 3);
     }
     record_calls(nodes, 1);
+    recording.blocks.count = 3;
+    if (plan->has_timeline)
+        record_timeline(&views[recording.blocks.count++], rank, paths);
     return &recording;
 }

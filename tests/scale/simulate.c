@@ -1,4 +1,4 @@
-/* `simulate RANKS PATHS SHAPE OUTPUTS` takes an imagined job through the library's own snapshot,
+/* `simulate RANKS PATHS SHAPE OUTPUTS [EXTRAS]` takes an imagined job through the library's own snapshot,
  * reduction and viewers, and prints the longest chain and the first rank's peak memory as JSON. */
 #include <inttypes.h>
 #include <malloc.h>
@@ -57,11 +57,12 @@ static job_shape shape_named(const char *name)
 
 int main(int argc, char **argv)
 {
-    job plan = argc == 5 ? (job){atoi(argv[1]), atoi(argv[2]), shape_named(argv[3])} : (job){0};
+    job plan = argc >= 5 ? (job){atoi(argv[1]), atoi(argv[2]), shape_named(argv[3])} : (job){0};
     if (plan.ranks < 1 || plan.paths < 1 || plan.shape == SHAPES) {
-        fputs("usage: simulate RANKS PATHS equal|own|alternate|irregular OUTPUTS\n", stderr);
+        fputs("usage: simulate RANKS PATHS equal|own|alternate|irregular OUTPUTS [timeline]\n", stderr);
         return 2;
     }
+    plan.has_timeline = argc > 5 && strstr(argv[5], "timeline");
     network_start(plan.ranks);
     for (int rank = plan.ranks - 1; rank > 0; rank--)
         run_rank(&plan, rank);

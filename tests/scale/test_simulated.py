@@ -29,8 +29,8 @@ def ranks_in(spelling):
 
 
 class Simulated(Case):
-    def simulate(self, shape, ranks=RANKS, paths=PATHS, outputs="run.xml,run.csv"):
-        return json.loads(self.run_here(BUILD / "tests/scale/simulate", ranks, paths, shape, outputs).stdout)
+    def simulate(self, shape, ranks=RANKS, paths=PATHS, outputs="run.xml,run.csv", extras=""):
+        return json.loads(self.run_here(BUILD / "tests/scale/simulate", ranks, paths, shape, outputs, extras).stdout)
 
     def size(self):
         return (self.folder / "run.xml").stat().st_size
@@ -98,3 +98,13 @@ class Simulated(Case):
         self.assertLess(self.size(), min(1.15 * few_size, 4_000_000))
         standouts = 6 * 1000 * 56 * many["rounds"]  # a row and its flops take 56 bytes
         self.assertLess((many["bytes"] - standouts - few["bytes"]) / (many["rounds"] - few["rounds"]), 600_000)
+
+    def test_a_timeline_counts_every_rank_and_adds_less_than_a_megabyte(self):
+        self.simulate("equal", 1024, 1000, "run.xml")
+        without = self.size()
+        self.simulate("equal", 1024, 1000, "run.xml", "timeline")
+        self.assertLess(self.size() - without, 1_000_000)
+        timeline = self.xml().find("run/timeline")
+        self.assertEqual([int(waiting) + int(working) for waiting, working
+                          in zip(timeline.get("waiting").split(), timeline.get("working").split())], [1024] * 1536)
+        self.assert_valid()

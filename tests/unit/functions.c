@@ -27,7 +27,7 @@ static void inner(void)
 static void assert_tree(bool has_functions, const char *expected)
 {
     nl_namer namer = {0};
-    nl_recording moment = nl_capture_moment();
+    nl_recording moment = nl_capture_now();
     nl_namer_add_all(&namer, &moment);
     nl_profile *read = nl_capture_from(
         moment, (nl_snapshot_options){.keeps_rows = true, .dictionary = &namer.dictionary}, &(nl_error){0});

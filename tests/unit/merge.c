@@ -12,7 +12,7 @@ enum { RANKS = 6 };
 /* What has been recorded, as the profile of `rank`. Starts the next rank's recording. */
 static nl_profile *as_rank(int rank, bool keeps_rows)
 {
-    nl_profile *own = nl_capture_from(nl_capture_moment(), (nl_snapshot_options){rank, keeps_rows}, &(nl_error){0});
+    nl_profile *own = nl_capture_from(nl_capture_now(), (nl_snapshot_options){rank, keeps_rows}, &(nl_error){0});
     assert_non_null(own);
     stop_recording(NULL);
     start_recording(NULL);

@@ -70,7 +70,7 @@ static void assert_all_or_nothing(nl_profile *(*make)(void))
 static nl_profile *snapshot(void)
 {
     nl_error error = {0};
-    nl_profile *result = nl_capture_from(nl_capture_moment(), (nl_snapshot_options){.keeps_rows = true}, &error);
+    nl_profile *result = nl_capture_from(nl_capture_now(), (nl_snapshot_options){.keeps_rows = true}, &error);
     assert_int_equal(error.status, result ? NESTLOG_OK : NESTLOG_ERROR_MEMORY);
     return result;
 }
@@ -92,7 +92,7 @@ static nl_profile *merge(void)
         start_recording(NULL);
         record_something_of_everything();
         call(rank ? "second" : "first", 50, 60);
-        sides[rank] = nl_capture_from(nl_capture_moment(), (nl_snapshot_options){rank, true}, &(nl_error){0});
+        sides[rank] = nl_capture_from(nl_capture_now(), (nl_snapshot_options){rank, true}, &(nl_error){0});
     }
     allocations_left = spared;
     return nl_merge(sides[0], sides[1]);

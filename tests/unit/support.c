@@ -183,9 +183,10 @@ char *written(const nl_profile *source, const char *format)
     return bytes;
 }
 
-void sample_at(uint64_t anchor, uint64_t ns, code *const *stack)
+static void add_sample(uint64_t anchor, uint64_t at_ns, uint64_t ns, code *const *stack)
 {
-    nl_sample sample = {.anchor = anchor, .ns = ns, .generation = nl_process.shared.generation, .is_whole = stack};
+    nl_sample sample = {
+        .anchor = anchor, .ns = ns, .at_ns = at_ns, .generation = nl_process.shared.generation, .is_whole = stack};
     while (stack && stack[sample.frame_count])
         sample.frame_count++;
     for (int i = 0; stack && i < sample.frame_count; i++)
@@ -196,7 +197,17 @@ void sample_at(uint64_t anchor, uint64_t ns, code *const *stack)
     nl_unlock();
 }
 
+void sample_at(uint64_t anchor, uint64_t ns, code *const *stack)
+{
+    add_sample(anchor, 0, ns, stack);
+}
+
+void sample_when(uint64_t at_ns, uint64_t ns, code *const *stack)
+{
+    add_sample(nl_pair(NL_ANCHOR, (int32_t)nestlog_here()), at_ns, ns, stack);
+}
+
 void sample_here(uint64_t ns, code *const *stack)
 {
-    sample_at(nl_pair(NL_ANCHOR, (int32_t)nestlog_here()), ns, stack);
+    sample_when(0, ns, stack);
 }

@@ -38,6 +38,7 @@ void call(const char *name, uint64_t begin_ns, uint64_t end_ns);
  * could not be unwound. */
 typedef void code(void);
 void sample_here(uint64_t ns, code *const *stack);
+void sample_when(uint64_t at_ns, uint64_t ns, code *const *stack);
 void sample_at(uint64_t anchor, uint64_t ns, code *const *stack);
 
 /* Runs `work` on a new thread, to its end. */

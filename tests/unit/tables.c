@@ -11,37 +11,49 @@
 #include "transform/one_rank.h"
 #include "transform/prune.h"
 #include "transform/renumber.h"
+#include "transform/standouts.h"
 
 static void on_the_worker(void)
 {
-    call("kernel", 30, 31);
+    call("kernel", 30000000, 31000000);
 }
 
 static void record_everything(int size)
 {
+    const uint64_t ms = 1000000;
     nestlog_set_metadata("grid", "fine");
+    nl_capture_timeline(0, 0, "");
     begin_at(0, "[solve]");
     for (int pass = 0; pass < 2; pass++) {
         nestlog_iteration();
-        begin_at(10 * pass, "step");
+        begin_at(10 * ms * pass, "step");
         nestlog_flops(size);
         nestlog_add(nestlog_gauge("held", NULL), size + pass);
-        end_at(10 * pass + size + pass, "step");
+        end_at(ms * (10 * pass + size + pass), "step");
     }
     on_a_thread(on_the_worker);
-    begin_at(40, "open");
+    begin_at(40 * ms, "open");
     sample_here(size, NULL);
-    at(50);
+    at(50 * ms);
+}
+
+static nl_profile *rank_in_detail(int rank, int size, bool keeps_rows)
+{
+    record_everything(size);
+    nl_snapshot_options options = {.rank = rank, .keeps_rows = keeps_rows, .is_recovered = true};
+    nl_recording recording = nl_capture_now();
+    recording.core_use = (nl_core_use){.cpu_ns = 100 * size, .queue_ns = size};
+    nl_profile *own = nl_capture_from(recording, options, &(nl_error){0});
+    NL_EACH (nl_census, census, own->censuses.items, own->censuses.count)
+        census->resident_sum = census->resident_max = 4096 * size; /* in place of this process's, which changes */
+    stop_recording(NULL);
+    start_recording(NULL);
+    return own;
 }
 
 static nl_profile *rank_of_size(int rank, int size)
 {
-    record_everything(size);
-    nl_snapshot_options options = {.rank = rank, .keeps_rows = true, .is_recovered = true};
-    nl_profile *own = nl_capture_from(nl_capture_moment(), options, &(nl_error){0});
-    stop_recording(NULL);
-    start_recording(NULL);
-    return own;
+    return rank_in_detail(rank, size, true);
 }
 
 static nl_profile *two_ranks(int first, int second)
@@ -96,9 +108,25 @@ TEST(renumbering_gives_what_other_ranks_would_have_recorded)
 TEST(one_rank_of_a_merge_owes_nothing_to_the_other)
 {
     nl_profile *both = two_ranks(3, 8), *alone = rank_of_size(8, 5);
+    assert_int_equal(alone->censuses.count, both->censuses.count);
+    memcpy(alone->censuses.items, both->censuses.items,
+           both->censuses.count * sizeof(nl_census)); /* which stay whole */
     assert_same(nl_one_rank(both, 8), nl_one_rank(alone, 8));
     nestlog_profile_free(both);
     nestlog_profile_free(alone);
+}
+
+TEST(a_rank_that_stands_out_no_more_leaves_what_it_would_have_without_detail)
+{
+    nl_profile *offered = NULL, *chosen = NULL;
+    for (int rank = 0; rank < NL_STANDOUTS + 2; rank++) {
+        bool stands_out = rank < NL_MOST_WORK_KEPT || rank >= NL_MOST_WORK_KEPT + 2; /* their work is equal */
+        nl_profile *own = rank_in_detail(rank, 1 + rank, true), *other = rank_in_detail(rank, 1 + rank, stands_out);
+        nl_standouts_offer(own);
+        offered = offered ? nl_merge(offered, own) : own;
+        chosen = chosen ? nl_merge(chosen, other) : other;
+    }
+    assert_same(offered, chosen);
 }
 
 static nl_profile *folded(nl_profile *whole)
@@ -132,6 +160,7 @@ int main(void)
         recording_test(writing_and_reading_loses_nothing),
         recording_test(renumbering_gives_what_other_ranks_would_have_recorded),
         recording_test(one_rank_of_a_merge_owes_nothing_to_the_other),
+        recording_test(a_rank_that_stands_out_no_more_leaves_what_it_would_have_without_detail),
         recording_test(folding_before_a_merge_gives_the_same_figures_as_after_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,9 +1,10 @@
-/* `csv`, a row a path of a run or a comparison, and `ranks-csv`, a row a path, rank and thread. What is unknown is an
- * empty field. */
+/* The formats that have some rows for each path. What is unknown is an empty field. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/steps.h"
+#include "analysis/waiting.h"
 #include "base/text.h"
 #include "profile/path.h"
 #include "profile/query.h"
@@ -16,6 +17,18 @@ static const char path_columns[] = PATH_COLUMNS, columns_with_functions[] = PATH
 static const char diff_columns[] =
     "path,hash,old_calls_mean,old_time_mean_ns,old_self_mean_ns,new_calls_mean,new_time_mean_ns,new_self_mean_ns";
 static const char rank_columns[] = "path,hash,rank,thread,calls,time_ns,self_ns";
+static const char step_columns[] = "path,first_step,last_step,time_mean_ns,time_max_ns,time_max_step,time_max_rank";
+
+/* After the metrics, which scripts may find by their position. */
+static const char later_columns[] = "wait_caused_ns";
+
+typedef struct sheet {
+    const nl_view *view;
+    const char *columns;
+    const char *after_metrics; /* NULL for a sheet that has no metrics */
+    void (*add_rows)(nl_string *line, const struct sheet *sheet, const nl_node *node, const char *path);
+    double *caused_ns; /* for each node or row; NULL if it is unknown */
+} sheet;
 
 /* Adds printable text as one field: quoted if need be, and with ' before what a spreadsheet would run as a formula. */
 static void add_text(nl_string *line, const char *text)
@@ -55,20 +68,23 @@ static bool is_column(const char *columns, const char *name)
     return false;
 }
 
-static void add_header(nl_string *line, const nl_profile *profile, const char *columns, uint32_t metric_count)
+static void add_header(nl_string *line, const sheet *form)
 {
+    const nl_profile *profile = form->view->profile;
     nl_string title = {0};
-    nl_string_add(line, columns);
-    NL_EACH (const nl_metric, metric, profile->metrics.items, metric_count) {
+    nl_string_add(line, form->columns);
+    NL_EACH (const nl_metric, metric, profile->metrics.items, form->after_metrics ? profile->metrics.count : 0) {
         const char *path = nl_text_of(profile, metric->path);
         nl_string_cut(&title, 0);
-        nl_string_add(&title, is_column(path_columns, path) || is_column(rank_columns, path) || is_column(columns, path)
-                                  ? "metric/"
-                                  : "");
+        bool is_taken = is_column(path_columns, path) || is_column(rank_columns, path) ||
+                        is_column(form->columns, path) || is_column(form->after_metrics, path);
+        nl_string_add(&title, is_taken ? "metric/" : "");
         nl_text_escape(&title, path, "");
         nl_string_add_char(line, ',');
         add_text(line, nl_string_text(&title));
     }
+    if (form->after_metrics)
+        nl_string_format(line, ",%s", form->after_metrics);
     nl_string_add_char(line, '\n');
     line->failed |= title.failed;
     free(title.items);
@@ -109,29 +125,21 @@ static void add_figures(nl_string *line, const nl_profile *profile, const nl_nod
     add_integer(line, known & NL_UNKNOWN_LOOPS, loop->most_passes);
 }
 
-static void add_amounts(nl_string *line, const nl_profile *profile, const nl_node *node)
+static void add_path_row(nl_string *line, const sheet *form, const nl_node *node, const char *path)
 {
+    const nl_profile *profile = form->view->profile;
+    add_figures(line, profile, node, path);
+    if (form->columns == columns_with_functions)
+        add_real(line, nl_node_samples(profile, node));
     for (uint32_t metric = 0; metric < profile->metrics.count; metric++)
         add_real(line, nl_node_metric(profile, node, metric));
+    add_real(line, form->caused_ns ? round(form->caused_ns[node - profile->nodes.items]) : NAN);
     nl_string_add_char(line, '\n');
 }
 
-static void add_path_row(nl_string *line, const nl_view *view, const nl_node *node, const char *path)
+static void add_rank_rows(nl_string *line, const sheet *form, const nl_node *node, const char *path)
 {
-    add_figures(line, view->profile, node, path);
-    add_amounts(line, view->profile, node);
-}
-
-static void add_row_with_samples(nl_string *line, const nl_view *view, const nl_node *node, const char *path)
-{
-    add_figures(line, view->profile, node, path);
-    add_real(line, nl_node_samples(view->profile, node));
-    add_amounts(line, view->profile, node);
-}
-
-static void add_rank_rows(nl_string *line, const nl_view *view, const nl_node *node, const char *path)
-{
-    const nl_profile *profile = view->profile;
+    const nl_profile *profile = form->view->profile;
     NL_EACH_IN (nl_row, row, profile->rows, node->rows) {
         add_path(line, node, path);
         add_integer(line, true, (uint32_t)row->rank);
@@ -141,12 +149,32 @@ static void add_rank_rows(nl_string *line, const nl_view *view, const nl_node *n
         add_integer(line, true, row->self_ns);
         for (uint32_t metric = 0; metric < profile->metrics.count; metric++)
             add_real(line, nl_row_metric(profile, row, metric));
+        add_real(line, form->caused_ns && row->thread == 0 ? round(form->caused_ns[row - profile->rows.items]) : NAN);
         nl_string_add_char(line, '\n');
     }
 }
 
-static void add_diff_row(nl_string *line, const nl_view *view, const nl_node *node, const char *path)
+static void add_step_rows(nl_string *line, const sheet *form, const nl_node *node, const char *path)
 {
+    if (!node->steps.count)
+        return;
+    nl_step_series series = nl_step_series_of(form->view->profile, node);
+    for (uint32_t i = 0; i < series.bin_count; i++) {
+        const nl_step_bin *bin = &series.bins[i];
+        add_text(line, path);
+        add_integer(line, true, nl_first_step(&series, i));
+        add_integer(line, true, nl_first_step(&series, i + 1) - 1);
+        add_integer(line, true, nl_rounded_mean(bin->time_ns, bin->passes));
+        add_integer(line, true, bin->max_ns);
+        add_integer(line, true, bin->max_step);
+        add_integer(line, true, (uint32_t)bin->max_rank);
+        nl_string_add_char(line, '\n');
+    }
+}
+
+static void add_diff_row(nl_string *line, const sheet *form, const nl_node *node, const char *path)
+{
+    const nl_view *view = form->view;
     uint32_t index = (uint32_t)(node - view->profile->nodes.items);
     const nl_profile *runs[] = {view->baseline, view->profile};
     add_path(line, node, path);
@@ -160,36 +188,51 @@ static void add_diff_row(nl_string *line, const nl_view *view, const nl_node *no
     nl_string_add_char(line, '\n');
 }
 
-static bool write_rows(FILE *file, const nl_view *view, const char *columns, uint32_t metric_count,
-                       void (*add_rows)(nl_string *, const nl_view *, const nl_node *, const char *))
+static bool write_sheet(FILE *file, sheet form)
 {
-    const nl_profile *profile = view->profile;
+    const nl_profile *profile = form.view->profile;
     nl_string line = {0};
     nl_trail path = {0};
-    add_header(&line, profile, columns, metric_count);
+    add_header(&line, &form);
     NL_EACH (const nl_node, node, profile->nodes.items, profile->nodes.count) {
         nl_trail_step(&path, node->depth, '/');
         nl_path_add_name(&path.text, nl_node_name(profile, node));
-        add_rows(&line, view, node, nl_string_text(&path.text));
+        form.add_rows(&line, &form, node, nl_string_text(&path.text));
         nl_flush(file, &line);
     }
     free(line.items);
     return nl_trail_end(&path) && !line.failed;
 }
 
+static bool write_with_waiting(FILE *file, sheet form, double *(*work_out)(const nl_profile *))
+{
+    form.after_metrics = later_columns;
+    if (nl_profile_knows_waiting(form.view->profile) && !(form.caused_ns = work_out(form.view->profile)))
+        return false;
+    bool done = write_sheet(file, form);
+    free(form.caused_ns);
+    return done;
+}
+
 bool nl_write_csv(FILE *file, const nl_view *view)
 {
-    if (nl_profile_has_functions(view->profile))
-        return write_rows(file, view, columns_with_functions, view->profile->metrics.count, add_row_with_samples);
-    return write_rows(file, view, path_columns, view->profile->metrics.count, add_path_row);
+    const char *columns = nl_profile_has_functions(view->profile) ? columns_with_functions : path_columns;
+    return write_with_waiting(file, (sheet){.view = view, .columns = columns, .add_rows = add_path_row},
+                              nl_caused_by_node);
 }
 
 bool nl_write_ranks_csv(FILE *file, const nl_view *view)
 {
-    return write_rows(file, view, rank_columns, view->profile->metrics.count, add_rank_rows);
+    return write_with_waiting(file, (sheet){.view = view, .columns = rank_columns, .add_rows = add_rank_rows},
+                              nl_caused_by_row);
+}
+
+bool nl_write_steps_csv(FILE *file, const nl_view *view)
+{
+    return write_sheet(file, (sheet){.view = view, .columns = step_columns, .add_rows = add_step_rows});
 }
 
 bool nl_write_diff_csv(FILE *file, const nl_view *view)
 {
-    return write_rows(file, view, diff_columns, 0, add_diff_row);
+    return write_sheet(file, (sheet){.view = view, .columns = diff_columns, .add_rows = add_diff_row});
 }

@@ -2,6 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/steps.h"
+#include "analysis/waiting.h"
+#include "profile/query.h"
+#include "syntax/write_values.h"
 #include "viewers/formats/page.h"
 #include "viewers/words/caveats.h"
 #include "viewers/words/findings.h"
@@ -31,11 +35,11 @@ static void write_part(nl_xml *xml, const nl_string *sentence, uint32_t start, u
     nl_xml_end(xml);
 }
 
-static void write_finding(nl_xml *xml, const nl_profile *profile, const nl_finding *finding)
+static void write_finding(nl_xml *xml, const nl_profile *profile, const nl_findings *findings, uint32_t index)
 {
     nl_string sentence = {0};
     nl_mentions mentions = {0};
-    nl_add_finding(&sentence, &mentions, profile, finding);
+    nl_add_finding(&sentence, &mentions, profile, findings, index);
     nl_xml_start(xml, "finding");
     uint32_t written = 0;
     NL_EACH (const nl_mention, mention, mentions.items, mentions.count) {
@@ -53,10 +57,9 @@ static void write_finding(nl_xml *xml, const nl_profile *profile, const nl_findi
 static void write_findings(nl_xml *xml, const nl_profile *profile)
 {
     nl_findings findings = nl_findings_make(profile);
-    NL_EACH (const nl_finding, finding, findings.items, findings.count)
-        write_finding(xml, profile, finding);
-    xml->failed |= findings.failed;
-    free(findings.items);
+    for (uint32_t i = 0; i < findings.list.count; i++)
+        write_finding(xml, profile, &findings, i);
+    xml->failed |= !nl_findings_free(&findings);
 }
 
 static void write_positions(nl_xml *xml, const nl_profile *profile)
@@ -90,8 +93,45 @@ static void write_efficiencies(nl_xml *xml, const nl_profile *profile)
         write_fraction(xml, "load-balance", efficiency.load_balance);
         write_fraction(xml, "communication", efficiency.communication);
         write_fraction(xml, "parallel", efficiency.parallel);
+        if (!isnan(efficiency.transfer)) {
+            write_fraction(xml, "serialisation", efficiency.serialisation);
+            write_fraction(xml, "transfer", efficiency.transfer);
+        }
         nl_xml_end(xml);
     }
+}
+
+static void write_waiting(nl_xml *xml, const nl_profile *profile)
+{
+    nl_waiting run = nl_run_waiting(profile);
+    nl_xml_start(xml, "waiting");
+    nl_xml_add_real(xml, round(run.caused_ns));
+    nl_xml_figures(xml, "caused");
+    nl_xml_add_real(xml, run.transfer_ns);
+    nl_xml_figures(xml, "transfer");
+    for (uint32_t i = 0; i < profile->nodes.count; i++) {
+        double caused_ns = round(nl_node_waiting(profile, &profile->nodes.items[i]).caused_ns);
+        if (caused_ns == 0)
+            continue;
+        nl_xml_next_group(xml);
+        nl_xml_add_integer(xml, i);
+        nl_xml_add_real(xml, caused_ns);
+    }
+    if (xml->value.count)
+        nl_xml_figures(xml, "values");
+    nl_xml_end(xml);
+}
+
+static void write_spikes(nl_xml *xml, const nl_profile *profile, uint32_t index)
+{
+    nl_step_series series = nl_step_series_of(profile, &profile->nodes.items[index]);
+    nl_xml_start(xml, "spikes");
+    nl_xml_integer_attribute(xml, "node", index);
+    for (uint32_t bin = 0; bin < series.bin_count; bin++)
+        if (nl_spike_ns(&series, bin) > 0)
+            nl_xml_add_integer(xml, series.bins[bin].max_step);
+    nl_xml_figures(xml, "steps");
+    nl_xml_end(xml);
 }
 
 void nl_write_page_notes(nl_xml *xml, const nl_profile *profile)
@@ -106,6 +146,11 @@ void nl_write_page_notes(nl_xml *xml, const nl_profile *profile)
     write_positions(xml, profile);
     if (nl_profile_knows_mpi(profile))
         write_efficiencies(xml, profile);
+    if (nl_profile_knows_waiting(profile))
+        write_waiting(xml, profile);
+    for (uint32_t i = 0; i < profile->nodes.count; i++)
+        if (profile->nodes.items[i].steps.count)
+            write_spikes(xml, profile, i);
     nl_xml_end(xml);
 }
 

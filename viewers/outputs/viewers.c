@@ -12,6 +12,7 @@ static const nl_viewer viewers[] = {
     {"text", ".txt", nl_write_text, nl_write_diff_text},
     {"csv", ".csv", nl_write_csv, nl_write_diff_csv},
     {"ranks-csv", NULL, nl_write_ranks_csv},
+    {"steps-csv", NULL, nl_write_steps_csv},
     {"petsc-xml", NULL, nl_write_petsc_xml},
     {"dot", ".dot", nl_write_dot},
 };

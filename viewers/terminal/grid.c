@@ -205,3 +205,10 @@ bool nl_prose_write(nl_string *prose, const char *indent, FILE *file, const nl_v
     free(prose->items);
     return !prose->failed;
 }
+
+bool nl_note_write(const char *text, FILE *file, const nl_view *view)
+{
+    nl_string prose = {0};
+    nl_string_add(&prose, text);
+    return nl_prose_write(&prose, "", file, view);
+}

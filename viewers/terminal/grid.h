@@ -42,6 +42,9 @@ void nl_grid_label(nl_grid *grid, uint32_t depth, const char *label);
 /* A bar that is `fraction` full. */
 void nl_add_bar(nl_string *string, double fraction);
 
+/* Writes one paragraph, folded to the view's width. */
+bool nl_note_write(const char *text, FILE *file, const nl_view *view);
+
 /* Writes and frees it. False if out of memory. */
 bool nl_grid_write(nl_grid *grid, FILE *file, const nl_view *view);
 

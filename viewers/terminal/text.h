@@ -14,4 +14,12 @@ nl_write nl_write_heading, nl_write_headlines;
 nl_write nl_write_positions, nl_write_tree, nl_write_loops, nl_write_metrics, nl_write_warnings;
 nl_write nl_write_flat, nl_write_callers, nl_write_findings, nl_write_top_findings;
 
+/* These start with a blank line too, and say so if the profile lacks what they show. */
+nl_write nl_write_timeline, nl_write_waiting, nl_write_steps;
+
+/* The note for a profile without moments. */
+#define NL_NO_TIMELINE                                                                                              \
+    "\nIt has no timeline. Other tools and older profiles have none, NESTLOG_TIMELINE=off turns it off, and ranks " \
+    "share one only if one init started them."
+
 #endif

@@ -14,25 +14,23 @@ static bool write_sentences(FILE *file, const nl_view *view, uint32_t most, cons
 {
     nl_findings findings = nl_findings_make(view->profile);
     nl_string lines = {0};
-    for (uint32_t i = 0; i < NL_MIN(findings.count, most); i++) {
+    for (uint32_t i = 0; i < NL_MIN(findings.list.count, most); i++) {
         nl_string_format(&lines, "%s%u. ", i ? "" : "\nFindings\n", i + 1);
-        nl_add_finding(&lines, NULL, view->profile, &findings.items[i]);
+        nl_add_finding(&lines, NULL, view->profile, &findings, i);
         nl_string_add_char(&lines, '\n');
     }
-    if (!findings.count)
+    if (!findings.list.count)
         nl_string_add(&lines, if_none);
-    free(findings.items);
-    return nl_prose_write(&lines, "   ", file, view) && !findings.failed;
+    bool are_whole = nl_findings_free(&findings);
+    return nl_prose_write(&lines, "   ", file, view) && are_whole;
 }
 
 static bool write_efficiencies(FILE *file, const nl_view *view)
 {
-    enum { STAGE, ELAPSED, BALANCE, COMMUNICATION, PARALLEL, COLUMNS };
-    static const nl_column columns[COLUMNS] = {{.title = "efficiency"},
-                                               {.title = "elapsed"},
-                                               {.title = "load balance"},
-                                               {.title = "communication"},
-                                               {.title = "parallel"}};
+    enum { STAGE, ELAPSED, BALANCE, COMMUNICATION, PARALLEL, SERIALISATION, TRANSFER, COLUMNS };
+    static const nl_column columns[COLUMNS] = {
+        {.title = "efficiency"}, {.title = "elapsed"},       {.title = "load balance"}, {.title = "communication"},
+        {.title = "parallel"},   {.title = "serialisation"}, {.title = "transfer"}};
     const nl_profile *profile = view->profile;
     nl_grid grid = {.columns = columns, .column_count = COLUMNS};
     uint32_t *order = nl_tree_order(view);
@@ -48,6 +46,10 @@ static bool write_efficiencies(FILE *file, const nl_view *view)
         nl_add_percent(nl_grid_cell_at(&grid, BALANCE, NL_PLAIN), efficiency.load_balance);
         nl_add_percent(nl_grid_cell_at(&grid, COMMUNICATION, NL_PLAIN), efficiency.communication);
         nl_add_percent(nl_grid_cell_at(&grid, PARALLEL, NL_PLAIN), efficiency.parallel);
+        if (isnan(efficiency.transfer))
+            continue;
+        nl_add_percent(nl_grid_cell_at(&grid, SERIALISATION, NL_PLAIN), efficiency.serialisation);
+        nl_add_percent(nl_grid_cell_at(&grid, TRANSFER, NL_PLAIN), efficiency.transfer);
     }
     free(order);
     nl_string note = {0};

@@ -1,7 +1,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/findings.h"
+#include "analysis/efficiency.h"
 #include "base/text.h"
 #include "profile/query.h"
 #include "viewers/terminal/grid.h"

@@ -48,6 +48,7 @@ __attribute__((noinline)) static void take_sample(nl_sampled_thread *thread, con
     nl_sample sample;
     sample.anchor = anchor_of(thread, handler);
     sample.ns = nl_ticks_between(thread->cpu_ns, cpu_ns);
+    sample.at_ns = handler->top && handler->number == 0 && !handler->shared.clock.is_users ? nl_system_ns() : 0;
     sample.generation = __atomic_load_n(&nl_process.shared.generation, __ATOMIC_RELAXED);
     sample.frame_count = 0;
     sample.is_whole = false;

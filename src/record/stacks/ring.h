@@ -8,6 +8,7 @@
 typedef struct {
     uint64_t anchor; /* as in nl_sampled_frame */
     uint64_t ns;
+    uint64_t at_ns; /* on the timeline's clock, if this is the main thread; else 0 */
     uint32_t generation;
     uint16_t frame_count;
     bool is_whole;                    /* it reaches the event, or the top of the stack */

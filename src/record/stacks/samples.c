@@ -2,6 +2,7 @@
 
 #include "record/pair_map.h"
 #include "record/stacks/addresses.h"
+#include "record/timeline.h"
 
 static nl_pair_map table;
 static uint32_t generation;
@@ -56,4 +57,6 @@ void nl_samples_add(const nl_sample *sample)
     nl_increase(&entry->samples, 1);
     nl_increase(&entry->ns, sample->ns);
     nl_atomic_store(&entry->latest, ++samples_so_far);
+    if (sample->at_ns)
+        nl_timeline_note_sample(frame.index, sample->at_ns, sample->ns);
 }

@@ -38,7 +38,7 @@ typedef struct {
     const nl_library *library;
     uintptr_t address, function;
     uint32_t reads;
-    nl_window window;
+    nl_peephole window;
 } lesson;
 
 static int find_function(unw_addr_space_t space, unw_word_t address, unw_proc_info_t *function, int wants_rules,
@@ -100,7 +100,7 @@ const char *nl_rules_start(void)
     uintptr_t word;
     if (unw.space)
         return NULL;
-    if (!nl_peek(&(nl_window){0}, (uintptr_t)&unw, &word))
+    if (!nl_peek(&(nl_peephole){0}, (uintptr_t)&unw, &word))
         return "this system does not allow process_vm_readv";
     void *library = dlopen(NL_UNWIND_SONAME, RTLD_NOW | RTLD_LOCAL);
     if (!library || !FIND(create_space, unw_create_addr_space) || !FIND(init, unw_init_remote) ||

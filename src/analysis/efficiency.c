@@ -1,0 +1,49 @@
+#include "analysis/efficiency.h"
+
+#include <math.h>
+
+#include "analysis/waiting.h"
+#include "profile/query.h"
+
+double nl_profile_mpi_share(const nl_profile *profile)
+{
+    const nl_node *root = profile->nodes.items;
+    double in_mpi_ns = nl_node_mean(profile, root, NL_TIME) - nl_node_mean(profile, root, NL_OUTSIDE_MPI);
+    return nl_profile_knows_mpi(profile) ? nl_profile_share(profile, in_mpi_ns) : NAN;
+}
+
+nl_spread nl_node_work(const nl_profile *profile, const nl_node *node)
+{
+    return nl_node_spread(profile, node, node->unknown & NL_UNKNOWN_MPI ? NL_TIME : NL_OUTSIDE_MPI);
+}
+
+static double mean_transfer_ns(const nl_profile *profile, const nl_node *top)
+{
+    double sum = 0;
+    NL_EACH (const nl_node, node, top, top->descendants + 1)
+        sum += nl_node_waiting(profile, node).transfer_ns;
+    return sum / profile->about.rank_count;
+}
+
+bool nl_node_efficiency(const nl_profile *profile, const nl_node *node, nl_efficiency *efficiency)
+{
+    if (profile->about.rank_count < 2 || (node->depth && nl_node_kind(profile, node) != NL_STAGE))
+        return false;
+    nl_spread work = nl_node_spread(profile, node, NL_OUTSIDE_MPI);
+    double elapsed = nl_node_spread(profile, node, NL_TIME).max, communication = work.max / elapsed, transfer = NAN;
+    if (nl_profile_has_enough_moments(profile)) /* an estimate, which may pass the exact figure that bounds it */
+        transfer = fmax(1 - mean_transfer_ns(profile, node) / elapsed, communication);
+    *efficiency = (nl_efficiency){.load_balance = work.mean / work.max,
+                                  .communication = communication,
+                                  .parallel = work.mean / elapsed,
+                                  .serialisation = communication / transfer,
+                                  .transfer = transfer};
+    return work.max > 0 && elapsed > 0;
+}
+
+double nl_profile_pair_ns(const nl_profile *profile)
+{
+    const nl_fact *fact = nl_profile_fact(profile, NL_FACT_PAIR_COST, -1);
+    double measured = fact ? nl_fact_number(profile, fact) : 0;
+    return measured > 0 ? measured : NL_TYPICAL_PAIR_NS;
+}

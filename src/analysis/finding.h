@@ -1,0 +1,67 @@
+/* What the rules find, before it is put into words. */
+#ifndef NL_ANALYSIS_FINDING_H
+#define NL_ANALYSIS_FINDING_H
+
+#include "analysis/efficiency.h"
+
+/* The first comes before all others, and the last two after them. The rest go by the time at stake, and on a tie in
+ * this order. */
+typedef enum {
+    NL_FOUND_NO_CORE,
+    NL_FOUND_LATE,
+    NL_FOUND_IDLE,
+    NL_FOUND_UNEVEN,
+    NL_FOUND_TURNS,
+    NL_FOUND_ROTATION,
+    NL_FOUND_POLLING,
+    NL_FOUND_IMBALANCE,
+    NL_FOUND_WAITING,
+    NL_FOUND_THREADS,
+    NL_FOUND_SLOWDOWN,
+    NL_FOUND_SPIKES,
+    NL_FOUND_MPI_CALL,
+    NL_FOUND_SHORT_CALLS,
+    NL_FOUND_GROWTH,
+    NL_FOUND_UNMARKED,
+    NL_FOUND_SELF_TIME,
+    NL_FINDING_KINDS
+} nl_finding_kind;
+
+typedef struct {
+    nl_finding_kind kind;
+    double stake_ns; /* a mean over ranks */
+    uint32_t node;
+    /* Where the ranks wait or poll. For imbalance, the path below that has the most of it. For self time, the next
+     * largest. NL_NONE where there is none. */
+    uint32_t others[2];
+    int32_t rank; /* the one that holds the others up, or -1 */
+    union {
+        struct {                      /* late, idle, uneven, turns and rotation */
+            nl_span ranks;            /* in the findings' `ranges` */
+            uint32_t hosts;           /* if the ranks are all those of some hosts, how many; else 0 */
+            bool is_sample;           /* there are more like them, which are not kept */
+            double own_ns, others_ns; /* their mean work, or NaN; if uneven, the most and the least */
+            double at_work;           /* the mean number of ranks */
+        } delay;
+        struct {                          /* slowdown and spikes */
+            uint64_t step, period, count; /* the first slow one; of spikes, their distance or 0, and how many */
+            double usual_ns, slow_ns;
+            uint32_t child; /* the name that takes longer, or NL_NONE */
+            bool is_gradual;
+        } steps;
+        struct { /* of the name of `node` */
+            double total_ns, transfer_ns, calls;
+            uint32_t paths;
+        } call;
+        struct {
+            double from_bytes, to_bytes, ns;
+        } growth;
+    };
+} nl_finding;
+
+typedef struct {
+    NL_ARRAY(nl_finding) list;
+    nl_ranges ranges;
+} nl_findings;
+
+#endif

@@ -1,0 +1,125 @@
+#include "analysis/rules/culprits.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define EXPLAINS 0.6 /* of the extra work in a path */
+
+/* Inclusive, and without waiting. */
+typedef struct {
+    double own_ns, others_ns;
+    double extra_ns; /* of a late finding's ranks, or else of the others, summed over the paths that have any */
+} work;
+
+static nl_ranks ranks_of(const nl_inquiry *inquiry, const nl_finding *finding)
+{
+    return nl_ranks_in(&inquiry->found.ranges, finding->delay.ranks);
+}
+
+static uint32_t count_shared(nl_ranks few, nl_ranks many)
+{
+    uint32_t count = 0;
+    NL_EACH (const nl_range, range, few.ranges, few.range_count)
+        for (int32_t i = 0; i < range->count; i++)
+            count += nl_ranks_has(many, range->first + i * range->stride);
+    return count;
+}
+
+/* For each node. NULL if there is nothing to compare. */
+static work *weigh(nl_inquiry *inquiry, nl_finding *finding)
+{
+    const nl_profile *profile = inquiry->profile;
+    nl_ranks ranks = ranks_of(inquiry, finding), kept = nl_ranks_of(profile, profile->about.detail_ranks);
+    uint32_t own_count = count_shared(kept, ranks), other_count = nl_ranks_count(kept) - own_count;
+    finding->delay.own_ns = finding->delay.others_ns = NAN;
+    double sign = finding->kind == NL_FOUND_LATE ? 1 : -1;
+    work *nodes = own_count && other_count ? nl_for_each_node(inquiry, sizeof *nodes) : NULL;
+    for (uint32_t i = profile->nodes.count; nodes && i--;) {
+        const nl_node *node = &profile->nodes.items[i];
+        double own_ns = 0, others_ns = 0;
+        nl_span rows = nl_node_is_waiting(profile, i) ? (nl_span){0} : node->rows;
+        NL_EACH_IN (nl_row, row, profile->rows, rows)
+            *(nl_ranks_has(ranks, row->rank) ? &own_ns : &others_ns) += row->thread ? 0 : (double)row->self_ns;
+        nodes[i].own_ns += own_ns / own_count;
+        nodes[i].others_ns += others_ns / other_count;
+        nodes[i].extra_ns += fmax(sign * (own_ns / own_count - others_ns / other_count), 0);
+        if (!i)
+            break;
+        nodes[node->parent].own_ns += nodes[i].own_ns;
+        nodes[node->parent].others_ns += nodes[i].others_ns;
+        nodes[node->parent].extra_ns += nodes[i].extra_ns;
+    }
+    return nodes;
+}
+
+static uint32_t path_of_extra_work(const nl_profile *profile, const work *nodes)
+{
+    uint32_t path = 0;
+    for (uint32_t i = 1; i < profile->nodes.count; i++)
+        if (profile->nodes.items[i].parent == path && nodes[i].extra_ns > EXPLAINS * nodes[path].extra_ns)
+            path = i;
+    return path;
+}
+
+/* Ranks that never enter a path say nothing of how long it should take. */
+static double mean_of_those_that_entered(const nl_inquiry *inquiry, const nl_finding *finding, double mean_ns)
+{
+    const nl_profile *profile = inquiry->profile;
+    nl_ranks ranks = ranks_of(inquiry, finding), kept = nl_ranks_of(profile, profile->about.detail_ranks);
+    uint32_t entered = 0;
+    NL_EACH_IN (nl_row, row, profile->rows, profile->nodes.items[finding->node].rows)
+        entered += !row->thread && !nl_ranks_has(ranks, row->rank);
+    return mean_ns * (nl_ranks_count(kept) - count_shared(kept, ranks)) / NL_MAX(entered, 1);
+}
+
+void nl_find_extra_work(nl_inquiry *inquiry, nl_finding *finding)
+{
+    work *nodes = weigh(inquiry, finding);
+    if (!nodes)
+        return;
+    finding->node = path_of_extra_work(inquiry->profile, nodes);
+    finding->delay.own_ns = nodes[finding->node].own_ns;
+    finding->delay.others_ns = mean_of_those_that_entered(inquiry, finding, nodes[finding->node].others_ns);
+    free(nodes);
+}
+
+void nl_find_missing_work(nl_inquiry *inquiry, nl_finding *finding)
+{
+    work *nodes = weigh(inquiry, finding);
+    if (!nodes)
+        return;
+    finding->node = path_of_extra_work(inquiry->profile, nodes);
+    finding->delay.own_ns = nodes->own_ns;
+    finding->delay.others_ns = nodes->others_ns;
+    free(nodes);
+}
+
+void nl_find_hosts(nl_inquiry *inquiry, nl_finding *finding)
+{
+    const nl_profile *profile = inquiry->profile;
+    nl_ranks ranks = ranks_of(inquiry, finding), kept = nl_ranks_of(profile, profile->about.detail_ranks);
+    nl_ranges united = {0};
+    nl_span set = {0};
+    uint32_t hosts = 0;
+    NL_EACH (const nl_fact, fact, profile->facts.items, profile->facts.count) {
+        if (fact->kind != NL_FACT_HOST || nl_ranks_first_shared(nl_ranks_of(profile, fact->ranks), ranks) < 0)
+            continue;
+        nl_ranges before = united;
+        united = (nl_ranges){.failed = before.failed};
+        set = nl_ranks_union(&united, nl_ranks_in(&before, set), nl_ranks_of(profile, fact->ranks));
+        free(before.items);
+        hosts++;
+    }
+    nl_ranks there = nl_ranks_in(&united, set);
+    uint32_t count = nl_ranks_count(there), kept_there = count_shared(kept, there);
+    bool are_all_alike =
+        kept_there == count_shared(kept, ranks) && (kept_there == count || finding->delay.at_work >= count / 2.0);
+    bool are_all_there = !finding->delay.is_sample || finding->delay.at_work <= 1.5 * count;
+    if (count > hosts && count < profile->about.rank_count && are_all_alike && are_all_there) {
+        finding->delay.ranks = nl_ranks_copy(&inquiry->found.ranges, there);
+        finding->delay.hosts = hosts;
+        finding->delay.is_sample = false;
+    }
+    inquiry->found.ranges.failed |= united.failed;
+    free(united.items);
+}

@@ -1,0 +1,42 @@
+/* A rule looks for one kind of fault, and may read what the rules before it have found. */
+#ifndef NL_ANALYSIS_RULES_RULES_H
+#define NL_ANALYSIS_RULES_RULES_H
+
+#include "analysis/finding.h"
+
+#define NL_NOTABLE 0.02 /* of the run, for an exact figure */
+#define NL_COSTLY 0.05  /* for one from moments or steps */
+#define NL_HEAVY 0.1    /* for one that healthy programs have some of */
+
+typedef struct {
+    const nl_profile *profile;
+    double run_ns;
+    bool knows_mpi;
+    bool has_moments; /* enough to tell who waited for whom; else that is guessed from totals */
+    nl_findings found;
+} nl_inquiry;
+
+typedef void nl_check(nl_inquiry *inquiry);
+
+nl_check nl_find_no_core, nl_find_delays, nl_find_polling, nl_find_imbalance, nl_find_waiting, nl_find_uneven_threads;
+nl_check nl_find_slowdowns, nl_find_spikes, nl_find_mpi_calls, nl_find_short_calls, nl_find_growth;
+nl_check nl_find_unmarked, nl_find_self_times;
+
+/* With no rank and no other paths. */
+static inline nl_finding nl_finding_of(nl_finding_kind kind, double stake_ns, uint32_t node)
+{
+    return (nl_finding){.kind = kind, .stake_ns = stake_ns, .node = node, .others = {NL_NONE, NL_NONE}, .rank = -1};
+}
+
+static inline void nl_tell(nl_inquiry *inquiry, nl_finding finding)
+{
+    NL_APPEND(&inquiry->found.list, finding);
+}
+
+/* The sum of the stakes of what has been found of one kind. */
+double nl_stakes_of(const nl_inquiry *inquiry, nl_finding_kind kind);
+
+/* Zeroed; NULL, with the findings marked, if out of memory. */
+void *nl_for_each_node(nl_inquiry *inquiry, size_t item_size);
+
+#endif

@@ -1,0 +1,180 @@
+/* Steps that become slower, and steps that stand out. */
+#include "analysis/steps.h"
+
+#include <math.h>
+
+#include "analysis/rules/rules.h"
+
+#define SLOWER 1.4
+#define SUDDEN 0.5 /* of the whole change, between the bins on either side of it */
+enum { LEAST_BINS = 3 };
+
+static nl_span bins_between(uint32_t first, uint32_t end)
+{
+    return (nl_span){.first = first, .count = end - first};
+}
+
+/* The bin from which two levels fit the steps best. Spikes are smoothed away first. */
+static uint32_t best_split(const nl_step_series *series)
+{
+    uint32_t count = series->bin_count, best = 0;
+    double smooth[NL_MOST_STEP_BINS] = {0}, total = 0, before = 0, best_fit = 0;
+    for (uint32_t i = 0; i < count; i++)
+        total += smooth[i] = nl_step_median_ns(series, NULL, nl_bins_around(series, i));
+    for (uint32_t split = 1; split + LEAST_BINS <= count; split++) {
+        before += smooth[split - 1];
+        double rise = (total - before) / (count - split) - before / split;
+        double fit = rise * sqrt((double)split * (count - split));
+        if (split >= LEAST_BINS && fit > best_fit) {
+            best_fit = fit;
+            best = split;
+        }
+    }
+    return best;
+}
+
+/* The split that leaves the fewest bins on the wrong side of this time, which noise moves less than it does a fit. */
+static uint32_t cleanest_split(const nl_step_series *series, double between_ns)
+{
+    uint32_t best = 0;
+    int score = 0, best_score = 0;
+    for (uint32_t split = 1; split + LEAST_BINS <= series->bin_count; split++) {
+        score += nl_step_mean_ns(series, NULL, bins_between(split - 1, split)) < between_ns ? 1 : -1;
+        if (split >= LEAST_BINS && (!best || score > best_score)) {
+            best_score = score;
+            best = split;
+        }
+    }
+    return best;
+}
+
+/* The child that gains most, if that is half of what the step gains. */
+static uint32_t slower_child(const nl_step_series *series, nl_span before, nl_span after, double gain_ns)
+{
+    uint32_t name = NL_NONE;
+    double most_ns = gain_ns / 2;
+    NL_EACH_IN (nl_step_child, child, series->profile->step_children, series->steps->children) {
+        double own_ns = nl_step_median_ns(series, child, after) - nl_step_median_ns(series, child, before);
+        name = own_ns >= most_ns ? child->name : name;
+        most_ns = fmax(most_ns, own_ns);
+    }
+    return name;
+}
+
+static void find_slowdown(nl_inquiry *inquiry, uint32_t node, const nl_step_series *series)
+{
+    uint32_t split = best_split(series), count = series->bin_count;
+    if (!split)
+        return;
+    nl_span before = bins_between(0, split), after = bins_between(split, count);
+    double usual_ns = nl_step_median_ns(series, NULL, before), slow_ns = nl_step_median_ns(series, NULL, after);
+    split = cleanest_split(series, (usual_ns + slow_ns) / 2);
+    uint64_t step = nl_first_step(series, split);
+    nl_finding finding =
+        nl_finding_of(NL_FOUND_SLOWDOWN, (slow_ns - usual_ns) * (double)(series->steps->count - step), node);
+    if (slow_ns < SLOWER * usual_ns || finding.stake_ns < NL_COSTLY * inquiry->run_ns)
+        return;
+    double leap_ns = nl_step_median_ns(series, NULL, bins_between(split, split + LEAST_BINS)) -
+                     nl_step_median_ns(series, NULL, bins_between(split - LEAST_BINS, split));
+    if ((finding.steps.is_gradual = leap_ns < SUDDEN * (slow_ns - usual_ns))) {
+        before = bins_between(0, NL_MAX(count / 16, LEAST_BINS));
+        after = bins_between(count - before.count, count);
+    }
+    finding.steps.step = step;
+    finding.steps.usual_ns = nl_step_median_ns(series, NULL, before);
+    finding.steps.slow_ns = nl_step_median_ns(series, NULL, after);
+    finding.steps.child = slower_child(series, before, after, finding.steps.slow_ns - finding.steps.usual_ns);
+    if (finding.steps.is_gradual)
+        finding.stake_ns = (nl_step_mean_ns(series, NULL, bins_between(0, count)) - finding.steps.usual_ns) *
+                           (double)series->steps->count;
+    if (finding.steps.slow_ns >= SLOWER * finding.steps.usual_ns && finding.stake_ns >= NL_COSTLY * inquiry->run_ns)
+        nl_tell(inquiry, finding);
+}
+
+static uint64_t common_divisor(uint64_t a, uint64_t b)
+{
+    while (b) {
+        uint64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+/* The time of a step, or of one child in it, beyond the usual, over the bins that have spikes. */
+static double beyond_usual_ns(const nl_step_series *series, const nl_step_child *child, const bool *is_spike)
+{
+    double sum = 0;
+    for (uint32_t bin = 0; bin < series->bin_count; bin++)
+        if (is_spike[bin])
+            sum += nl_step_mean_ns(series, child, bins_between(bin, bin + 1)) -
+                   nl_step_median_ns(series, child, nl_bins_around(series, bin));
+    return sum;
+}
+
+/* The child with the most of it, if that is a fifth. A child in which the other ranks only wait is not the cause. */
+static uint32_t spiking_child(const nl_step_series *series, const bool *is_spike)
+{
+    const nl_profile *profile = series->profile;
+    uint32_t name = NL_NONE;
+    double most_ns = beyond_usual_ns(series, NULL, is_spike) / 5;
+    NL_EACH_IN (nl_step_child, child, profile->step_children, series->steps->children) {
+        double own_ns = beyond_usual_ns(series, child, is_spike);
+        if (nl_category_is_mpi(nl_text_of(profile, profile->names.items[child->name].category)))
+            own_ns /= 4;
+        if (most_ns > 0 && own_ns >= most_ns) {
+            most_ns = own_ns;
+            name = child->name;
+        }
+    }
+    return name;
+}
+
+/* Only the spikes that are like the largest count, so that a hiccup of the machine does not hide their period. */
+static void find_spikes(nl_inquiry *inquiry, uint32_t node, const nl_step_series *series)
+{
+    double beyond_ns[NL_MOST_STEP_BINS] = {0}, largest_ns = 0;
+    bool is_spike[NL_MOST_STEP_BINS] = {0};
+    for (uint32_t bin = 0; bin < series->bin_count; bin++)
+        largest_ns = fmax(largest_ns, beyond_ns[bin] = nl_spike_ns(series, bin));
+    nl_finding finding = nl_finding_of(NL_FOUND_SPIKES, 0, node);
+    for (uint32_t bin = 0; bin < series->bin_count; bin++) {
+        if (!(is_spike[bin] = beyond_ns[bin] > largest_ns / 3))
+            continue;
+        if (!finding.steps.count++)
+            finding.steps.step = series->bins[bin].max_step;
+        finding.steps.period = common_divisor(finding.steps.period, series->bins[bin].max_step - finding.steps.step);
+        finding.steps.slow_ns += (double)series->bins[bin].max_ns;
+        finding.stake_ns += beyond_ns[bin];
+    }
+    if (finding.stake_ns < NL_COSTLY * inquiry->run_ns)
+        return;
+    double count = (double)finding.steps.count;
+    finding.steps.slow_ns /= count;
+    finding.steps.usual_ns = finding.steps.slow_ns - finding.stake_ns / count;
+    finding.steps.child = spiking_child(series, is_spike);
+    uint64_t distance = NL_MAX(finding.steps.period, nl_first_step(series, 1)); /* a bin shows only one */
+    if (count < 3 || finding.steps.period < 2 || finding.steps.count < series->steps->count / distance / 2)
+        finding.steps.period = 0;
+    nl_tell(inquiry, finding);
+}
+
+static void for_all_steps(nl_inquiry *inquiry, void (*find)(nl_inquiry *, uint32_t, const nl_step_series *))
+{
+    for (uint32_t i = 0; i < inquiry->profile->nodes.count; i++) {
+        if (!inquiry->profile->nodes.items[i].steps.count)
+            continue;
+        nl_step_series series = nl_step_series_of(inquiry->profile, &inquiry->profile->nodes.items[i]);
+        find(inquiry, i, &series);
+    }
+}
+
+void nl_find_slowdowns(nl_inquiry *inquiry)
+{
+    for_all_steps(inquiry, find_slowdown);
+}
+
+void nl_find_spikes(nl_inquiry *inquiry)
+{
+    for_all_steps(inquiry, find_spikes);
+}

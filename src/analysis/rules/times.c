@@ -1,0 +1,119 @@
+/* Where the time goes, when nobody is to blame for it. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/rules/rules.h"
+#include "analysis/waiting.h"
+#include "profile/query.h"
+
+#define LARGE_SELF 0.05 /* of all thread time */
+#define SHORT_CALL 10   /* times the cost of timing it */
+#define MOST_OF_THE_RUN 0.5
+
+typedef struct {
+    nl_finding finding; /* whose node is the name's largest */
+    double largest_ns;
+} name_total;
+
+static void add_to_name(name_total *total, const nl_profile *profile, uint32_t index)
+{
+    const nl_node *node = &profile->nodes.items[index];
+    double ns = nl_node_mean(profile, node, NL_SELF);
+    if (!total->finding.call.paths)
+        total->finding = nl_finding_of(NL_FOUND_MPI_CALL, 0, index);
+    if (ns > total->largest_ns) {
+        total->largest_ns = ns;
+        total->finding.node = index;
+    }
+    total->finding.call.total_ns += ns;
+    total->finding.call.transfer_ns += nl_node_waiting(profile, node).transfer_ns / profile->about.rank_count;
+    total->finding.call.calls += nl_node_mean(profile, node, NL_CALLS);
+    total->finding.call.paths++;
+}
+
+/* What other findings explain is not told again. But where no one rank is to blame, the tree hides a call that is
+ * spread over many paths, and its total is news. */
+void nl_find_mpi_calls(nl_inquiry *inquiry)
+{
+    const nl_profile *profile = inquiry->profile;
+    if (!inquiry->knows_mpi || nl_stakes_of(inquiry, NL_FOUND_NO_CORE) > 0)
+        return;
+    name_total *totals = nl_zeroed(profile->names.count, sizeof *totals);
+    inquiry->found.list.failed |= !totals;
+    for (uint32_t i = 1; totals && i < profile->nodes.count; i++)
+        if (nl_category_is_mpi(nl_node_category(profile, &profile->nodes.items[i])))
+            add_to_name(&totals[profile->nodes.items[i].name], profile, i);
+    double blamed_ns = nl_stakes_of(inquiry, NL_FOUND_LATE) + nl_stakes_of(inquiry, NL_FOUND_IDLE) +
+                       nl_stakes_of(inquiry, NL_FOUND_UNEVEN) + nl_stakes_of(inquiry, NL_FOUND_TURNS) +
+                       nl_stakes_of(inquiry, NL_FOUND_IMBALANCE);
+    double shared_ns = nl_stakes_of(inquiry, NL_FOUND_ROTATION) + nl_stakes_of(inquiry, NL_FOUND_WAITING);
+    NL_EACH (name_total, total, totals, totals ? profile->names.count : 0) {
+        nl_finding *finding = &total->finding;
+        bool is_spread = total->largest_ns < finding->call.total_ns / 2;
+        finding->stake_ns =
+            fmax(finding->call.total_ns - blamed_ns - (is_spread ? 0 : shared_ns), finding->call.transfer_ns);
+        if (finding->stake_ns >= NL_HEAVY * inquiry->run_ns)
+            nl_tell(inquiry, *finding);
+    }
+    free(totals);
+}
+
+void nl_find_short_calls(nl_inquiry *inquiry)
+{
+    double pair_ns = nl_profile_pair_ns(inquiry->profile);
+    for (uint32_t i = 1; i < inquiry->profile->nodes.count; i++) {
+        const nl_node *node = &inquiry->profile->nodes.items[i];
+        if (node->unknown & NL_UNKNOWN_CALL_TIMES || !node->thread_count)
+            continue;
+        double calls = (double)node->over_ranks[NL_CALLS].sum, stake = pair_ns * calls / (double)node->thread_count;
+        bool is_short = nl_node_call_spread(node).mean < SHORT_CALL * pair_ns;
+        if (calls >= 1000 && is_short && stake >= NL_NOTABLE * inquiry->run_ns)
+            nl_tell(inquiry, nl_finding_of(NL_FOUND_SHORT_CALLS, stake, i));
+    }
+}
+
+/* Another tool's file knows no threads, and cannot be made again with our options. */
+void nl_find_unmarked(nl_inquiry *inquiry)
+{
+    const nl_profile *profile = inquiry->profile;
+    const nl_node *root = profile->nodes.items;
+    double outside_ns = nl_node_mean(profile, root, NL_SELF);
+    bool is_our_run = nl_profile_is_whole_run(profile) && !(root->unknown & NL_UNKNOWN_THREADS);
+    if (is_our_run && outside_ns > MOST_OF_THE_RUN * inquiry->run_ns && !nl_profile_has_functions(profile) &&
+        !nl_profile_has_threads(profile))
+        nl_tell(inquiry, nl_finding_of(NL_FOUND_UNMARKED, outside_ns, 0));
+}
+
+static bool is_told_otherwise(const nl_inquiry *inquiry, uint32_t index)
+{
+    NL_EACH (const nl_finding, finding, inquiry->found.list.items, inquiry->found.list.count)
+        if (finding->node == index && (finding->kind == NL_FOUND_WAITING || finding->kind == NL_FOUND_UNMARKED))
+            return true;
+    return inquiry->has_moments && nl_node_is_waiting(inquiry->profile, index);
+}
+
+/* One finding for the three largest, so that they do not crowd out the rest. It leaves out what is mere waiting. */
+void nl_find_self_times(nl_inquiry *inquiry)
+{
+    const nl_profile *profile = inquiry->profile;
+    double least = LARGE_SELF * (double)profile->nodes.items->over_ranks[NL_THREAD_TIME].sum, largest[3] = {0};
+    uint32_t nodes[3] = {NL_NONE, NL_NONE, NL_NONE};
+    for (uint32_t i = 0; i < profile->nodes.count; i++) {
+        double self = (double)nl_node_thread_self(profile, i);
+        bool counts = self >= least && nl_node_kind(profile, &profile->nodes.items[i]) != NL_OTHER &&
+                      !is_told_otherwise(inquiry, i);
+        for (int place = 2; counts && place >= 0 && self > largest[place]; place--) {
+            if (place < 2) {
+                largest[place + 1] = largest[place];
+                nodes[place + 1] = nodes[place];
+            }
+            largest[place] = self;
+            nodes[place] = i;
+        }
+    }
+    nl_finding finding = nl_finding_of(NL_FOUND_SELF_TIME, largest[0] / profile->about.rank_count, nodes[0]);
+    finding.others[0] = nodes[1];
+    finding.others[1] = nodes[2];
+    if (nodes[0] != NL_NONE && profile->nodes.count > 1)
+        nl_tell(inquiry, finding);
+}

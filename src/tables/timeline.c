@@ -1,0 +1,230 @@
+#include "tables/timeline.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "tables/sightings.h"
+#include "tables/table.h"
+
+/* Its censuses start as zero. */
+static bool start_timeline(nl_profile *profile, nl_timeline timeline)
+{
+    if (!NL_RESERVE(&profile->timeline, 1) || !NL_RESERVE(&profile->censuses, timeline.window.count + 1))
+        return false;
+    profile->timeline.items[profile->timeline.count++] = timeline;
+    profile->censuses.count = timeline.window.count;
+    memset(profile->censuses.items, 0, timeline.window.count * sizeof(nl_census));
+    return true;
+}
+
+static void remove_timeline(nl_profile *profile)
+{
+    profile->timeline.count = profile->censuses.count = profile->sightings.count = 0;
+    NL_EACH (nl_node, node, profile->nodes.items, profile->nodes.count)
+        node->sightings = (nl_span){0};
+}
+
+/* `to` covers the profile's window. */
+static void change_window(nl_profile *profile, nl_window to)
+{
+    nl_timeline before = *profile->timeline.items;
+    if (nl_window_equal(before.window, to))
+        return;
+    nl_census *old = profile->censuses.items;
+    uint32_t *moved_to = nl_zeroed(before.window.count, sizeof *moved_to);
+    profile->censuses = (__typeof__(profile->censuses)){.failed = !moved_to};
+    profile->timeline.count = 0;
+    if (moved_to && start_timeline(profile, (nl_timeline){.origin = before.origin, .window = to})) {
+        for (uint32_t i = 0; i < before.window.count; i++)
+            if ((moved_to[i] = nl_window_move(before.window, i, to)) != NL_NONE)
+                profile->censuses.items[moved_to[i]] = old[i];
+        nl_sightings_move(profile, moved_to);
+    }
+    free(moved_to);
+    free(old);
+}
+
+void nl_timelines_align(nl_profile *a, nl_profile *b)
+{
+    const nl_timeline *left = nl_profile_timeline(a), *right = nl_profile_timeline(b);
+    if (!left || !right || left->origin != right->origin) {
+        remove_timeline(a);
+        remove_timeline(b);
+        return;
+    }
+    nl_window both = nl_window_union(left->window, right->window);
+    change_window(a, both);
+    change_window(b, both);
+}
+
+void nl_timeline_bound(nl_profile *profile)
+{
+    while (profile->sightings.count > NL_MOST_CROWDS && nl_profile_timeline(profile) &&
+           profile->timeline.items->window.level < NL_LAST_LEVEL && nl_sightings_count_crowds(profile) > NL_MOST_CROWDS)
+        change_window(profile, nl_window_thinned(profile->timeline.items->window));
+}
+
+static void snapshot(nl_reading *reading)
+{
+    nl_profile *profile = reading->draft.profile;
+    if (!reading->has_timeline || !start_timeline(profile, reading->timeline))
+        return;
+    for (uint32_t i = 0; i < reading->glimpses.count; i++) {
+        const nl_glimpse *glimpse = &reading->glimpses.items[i];
+        uint64_t bytes = (uint64_t)glimpse->resident_kib * 1024;
+        profile->censuses.items[i] = (nl_census){.waiting = glimpse->is_waiting,
+                                                 .working = !glimpse->is_waiting,
+                                                 .resident_sum = bytes,
+                                                 .resident_max = bytes,
+                                                 .resident_max_rank = bytes ? reading->options.rank : 0};
+    }
+}
+
+static void add_censuses(nl_profile *out, const nl_profile *from)
+{
+    for (uint32_t i = 0; i < from->censuses.count; i++) {
+        nl_census *sum = &out->censuses.items[i];
+        const nl_census *part = &from->censuses.items[i];
+        sum->waiting += part->waiting;
+        sum->working += part->working;
+        sum->resident_sum += part->resident_sum;
+        bool is_lower_rank =
+            part->resident_max == sum->resident_max && part->resident_max_rank < sum->resident_max_rank;
+        if (part->resident_max > sum->resident_max || is_lower_rank) {
+            sum->resident_max = part->resident_max;
+            sum->resident_max_rank = part->resident_max_rank;
+        }
+    }
+}
+
+static void merge(nl_profile *out, const nl_source *a, const nl_source *b)
+{
+    if (!nl_profile_timeline(a->profile) || !start_timeline(out, *nl_profile_timeline(a->profile)))
+        return;
+    add_censuses(out, a->profile);
+    add_censuses(out, b->profile);
+}
+
+/* The censuses stay whole, since the waiting that one rank caused depends on all the others. */
+static void cut(nl_profile *out, const nl_source *source, int32_t rank)
+{
+    (void)rank;
+    merge(out, source, &nl_no_source);
+}
+
+static void drop(nl_profile *profile, nl_ranks ranks)
+{
+    (void)profile, (void)ranks;
+}
+
+static void renumber(nl_profile *profile, const nl_numbering *plan)
+{
+    NL_EACH (nl_census, census, profile->censuses.items, profile->censuses.count)
+        if (census->resident_max)
+            nl_move_rank(plan, &census->resident_max_rank);
+}
+
+static void finish(nl_profile *profile, const uint32_t *new_name)
+{
+    (void)profile, (void)new_name;
+}
+
+static bool has_same_memory(const nl_census *a, const nl_census *b)
+{
+    return a->resident_sum == b->resident_sum && a->resident_max == b->resident_max &&
+           a->resident_max_rank == b->resident_max_rank;
+}
+
+static void write_memory(nl_xml *xml, const nl_profile *profile)
+{
+    const nl_census *before = &(nl_census){0};
+    for (uint32_t i = 0; i < profile->censuses.count; before = &profile->censuses.items[i++]) {
+        const nl_census *census = &profile->censuses.items[i];
+        if (has_same_memory(census, before))
+            continue;
+        nl_xml_next_group(xml);
+        nl_xml_add_integer(xml, i);
+        nl_xml_add_integer(xml, census->resident_sum);
+        nl_xml_add_integer(xml, census->resident_max);
+        nl_xml_add_integer(xml, (uint32_t)census->resident_max_rank);
+    }
+    if (xml->value.count)
+        nl_xml_figures(xml, "memory");
+}
+
+static void write_xml(nl_xml *xml, const nl_profile *profile)
+{
+    const nl_timeline *timeline = nl_profile_timeline(profile);
+    if (!timeline)
+        return;
+    nl_xml_start(xml, "timeline");
+    nl_xml_integer_attribute(xml, "origin", timeline->origin);
+    nl_xml_integer_attribute(xml, "interval", nl_interval_ns(timeline->window.level));
+    nl_xml_integer_attribute(xml, "first", timeline->window.first);
+    NL_EACH (const nl_census, census, profile->censuses.items, profile->censuses.count)
+        nl_xml_add_integer(xml, census->waiting);
+    nl_xml_figures(xml, "waiting");
+    NL_EACH (const nl_census, census, profile->censuses.items, profile->censuses.count)
+        nl_xml_add_integer(xml, census->working);
+    nl_xml_figures(xml, "working");
+    write_memory(xml, profile);
+    nl_xml_end(xml);
+}
+
+static void read_counts(nl_xml_input *xml)
+{
+    nl_profile *profile = xml->profile;
+    nl_values values = nl_values_of(xml, "waiting");
+    while (nl_values_go_on(&values) && profile->censuses.count < NL_MOST_MOMENTS && NL_VALUES_HAVE_ROOM(xml, censuses))
+        NL_APPEND(&profile->censuses, ((nl_census){.waiting = (uint32_t)nl_values_integer(&values, NL_MAX_RANKS)}));
+    nl_values_end(&values);
+    values = nl_values_of(xml, "working");
+    NL_EACH (nl_census, census, profile->censuses.items, profile->censuses.count)
+        census->working = (uint32_t)nl_values_integer(&values, NL_MAX_RANKS);
+    nl_values_end(&values);
+}
+
+/* A group holds from its moment on. */
+static void read_memory(nl_values values)
+{
+    nl_census *censuses = values.xml->profile->censuses.items, held = {0};
+    uint32_t count = values.xml->profile->censuses.count, filled = 0;
+    for (bool has_group = true; filled < count; has_group = has_group && nl_values_next_group(&values)) {
+        uint32_t until = has_group ? (uint32_t)nl_values_integer(&values, count - 1) : count;
+        for (; filled < until; filled++) {
+            censuses[filled].resident_sum = held.resident_sum;
+            censuses[filled].resident_max = held.resident_max;
+            censuses[filled].resident_max_rank = held.resident_max_rank;
+        }
+        if (has_group) {
+            held.resident_sum = (uint64_t)nl_values_integer(&values, UINT64_MAX);
+            held.resident_max = (uint64_t)nl_values_integer(&values, UINT64_MAX);
+            held.resident_max_rank = (int32_t)nl_values_integer(&values, NL_MAX_RANKS - 1);
+        }
+    }
+}
+
+static bool read_timeline(nl_xml_input *xml)
+{
+    nl_profile *profile = xml->profile;
+    if (profile->timeline.count)
+        return nl_input_refuse(xml->input, "there is a second <timeline>");
+    nl_timeline timeline = {.origin = (uint64_t)nl_values_one(xml, "origin", UINT64_MAX)};
+    timeline.window.first = (uint64_t)nl_values_one(xml, "first", UINT64_MAX);
+    uint64_t interval = (uint64_t)nl_values_one(xml, "interval", nl_interval_ns(NL_LAST_LEVEL));
+    while (nl_interval_ns(timeline.window.level) < interval)
+        timeline.window.level++;
+    read_counts(xml);
+    timeline.window.count = profile->censuses.count;
+    if (interval != nl_interval_ns(timeline.window.level) || !nl_window_is_sound(timeline.window))
+        return nl_input_refuse(xml->input, "the <timeline> has an interval or a first moment that none can have");
+    nl_values memory = nl_values_if_any(xml, "memory");
+    if (memory.at)
+        read_memory(memory);
+    NL_APPEND(&profile->timeline, timeline);
+    return !nl_values_failed(xml);
+}
+
+static const nl_element elements[] = {{.parent = "run", .name = "timeline", .start = read_timeline}, {0}};
+
+NL_RUN_TABLE(timeline);

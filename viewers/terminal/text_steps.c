@@ -1,0 +1,139 @@
+/* The time of a step over the run, for each path that has steps. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/steps.h"
+#include "profile/name.h"
+#include "profile/path.h"
+#include "viewers/terminal/grid.h"
+#include "viewers/terminal/text.h"
+#include "viewers/view/order.h"
+#include "viewers/words/units.h"
+
+enum { MOST_ROWS = 20, MOST_CHILDREN = 4, MOST_SPIKES = 20, TITLE_WIDTH = 18 };
+enum { STEPS, MEAN, BAR, LONGEST, AT_STEP, ON_RANK, FIRST_CHILD, COLUMNS = FIRST_CHILD + MOST_CHILDREN };
+
+typedef struct {
+    nl_step_series series;
+    const nl_step_child *children[MOST_CHILDREN];
+    uint32_t child_count, bins_per_row;
+} table;
+
+static nl_span row_from(const table *shown, uint32_t first)
+{
+    return (nl_span){.first = first, .count = NL_MIN(shown->bins_per_row, shown->series.bin_count - first)};
+}
+
+static bool choose_children(table *shown)
+{
+    const nl_step_series *series = &shown->series;
+    const nl_step_child *all = series->profile->step_children.items;
+    nl_span children = series->steps->children;
+    nl_weighted *order = nl_zeroed(children.count, sizeof *order);
+    if (!order)
+        return false;
+    for (uint32_t i = 0, at = children.first; i < children.count; i++, at++)
+        order[i] = (nl_weighted){.weight = nl_step_mean_ns(series, &all[at], (nl_span){.count = series->bin_count}),
+                                 .index = at};
+    nl_sort_weighted(order, children.count);
+    for (; shown->child_count < NL_MIN(children.count, MOST_CHILDREN); shown->child_count++)
+        shown->children[shown->child_count] = &all[order[shown->child_count].index];
+    free(order);
+    return true;
+}
+
+static void add_row(nl_grid *grid, const table *shown, nl_span bins, double full_bar_ns)
+{
+    const nl_step_series *series = &shown->series;
+    unsigned long long first = nl_first_step(series, bins.first),
+                       last = nl_first_step(series, bins.first + bins.count) - 1;
+    nl_string *label = nl_grid_cell_at(grid, STEPS, NL_PLAIN);
+    nl_string_add_integer(label, first);
+    if (last > first)
+        nl_string_format(label, "-%llu", last);
+    double mean_ns = nl_step_mean_ns(series, NULL, bins);
+    nl_add_duration(nl_grid_cell_at(grid, MEAN, NL_PLAIN), mean_ns);
+    if (full_bar_ns > 0)
+        nl_add_bar(nl_grid_cell_at(grid, BAR, NL_BLUE), mean_ns / full_bar_ns);
+    const nl_step_bin *longest = &series->bins[bins.first];
+    NL_EACH (const nl_step_bin, bin, &series->bins[bins.first], bins.count)
+        longest = bin->max_ns > longest->max_ns ? bin : longest;
+    nl_ink ink = nl_spike_ns(series, (uint32_t)(longest - series->bins)) > 0 ? NL_RED : NL_PLAIN;
+    nl_add_duration(nl_grid_cell_at(grid, LONGEST, ink), (double)longest->max_ns);
+    nl_string_add_integer(nl_grid_cell_at(grid, AT_STEP, ink), longest->max_step);
+    nl_string_add_integer(nl_grid_cell_at(grid, ON_RANK, ink), (uint32_t)longest->max_rank);
+    for (uint32_t i = 0; i < shown->child_count; i++)
+        nl_add_duration(nl_grid_cell_at(grid, FIRST_CHILD + i, NL_PLAIN),
+                        nl_step_mean_ns(series, shown->children[i], bins));
+}
+
+static bool write_table(FILE *file, const nl_view *view, const table *shown)
+{
+    const nl_profile *profile = view->profile;
+    nl_column columns[COLUMNS] = {[STEPS] = {.title = "steps"},
+                                  [MEAN] = {.title = "mean"},
+                                  [BAR] = {.title = "", .spare = 9, .is_words = true},
+                                  [LONGEST] = {.title = "longest"},
+                                  [AT_STEP] = {.title = "at step"},
+                                  [ON_RANK] = {.title = "on rank", .spare = 2}};
+    nl_string titles[MOST_CHILDREN] = {0};
+    for (uint32_t i = 0; i < shown->child_count; i++) {
+        nl_name_show(&titles[i], profile, nl_text_of(profile, profile->names.items[shown->children[i]->name].text),
+                     TITLE_WIDTH);
+        columns[FIRST_CHILD + i] = (nl_column){.title = nl_string_text(&titles[i]), .spare = 1 + 2 * (int)i};
+    }
+    nl_grid grid = {.columns = columns, .column_count = FIRST_CHILD + shown->child_count};
+    double full_bar_ns = 0;
+    for (uint32_t first = 0; view->is_decorated && first < shown->series.bin_count; first += shown->bins_per_row)
+        full_bar_ns = fmax(full_bar_ns, nl_step_mean_ns(&shown->series, NULL, row_from(shown, first)));
+    for (uint32_t first = 0; first < shown->series.bin_count; first += shown->bins_per_row)
+        add_row(&grid, shown, row_from(shown, first), full_bar_ns);
+    bool done = nl_grid_write(&grid, file, view);
+    NL_EACH (nl_string, title, titles, shown->child_count) {
+        done &= !title->failed;
+        free(title->items);
+    }
+    return done;
+}
+
+static bool write_spikes(FILE *file, const nl_view *view, const nl_step_series *series)
+{
+    nl_string line = {0};
+    uint32_t count = 0;
+    for (uint32_t bin = 0; bin < series->bin_count; bin++) {
+        if (nl_spike_ns(series, bin) == 0 || count++ >= MOST_SPIKES)
+            continue;
+        nl_string_add(&line, count == 1 ? "Spikes, of more than 3 times the steps around them: " : ", ");
+        nl_string_add_integer(&line, series->bins[bin].max_step);
+    }
+    if (count > MOST_SPIKES)
+        nl_string_format(&line, " and %u more", count - MOST_SPIKES);
+    return nl_prose_write(&line, "  ", file, view);
+}
+
+static bool write_path(FILE *file, const nl_view *view, uint32_t index)
+{
+    table shown = {.series = nl_step_series_of(view->profile, &view->profile->nodes.items[index])};
+    shown.bins_per_row = (shown.series.bin_count + MOST_ROWS - 1) / MOST_ROWS;
+    nl_string heading = {0};
+    nl_string_add(&heading, "\nThe steps of ");
+    nl_path_describe(&heading, view->profile, index);
+    return nl_prose_write(&heading, "  ", file, view) && choose_children(&shown) && write_table(file, view, &shown) &&
+           write_spikes(file, view, &shown.series);
+}
+
+bool nl_write_steps(FILE *file, const nl_view *view)
+{
+    const nl_profile *profile = view->profile;
+    if (!profile->steps.count)
+        return nl_note_write(
+            "\nIt has no steps. nestlog_iteration marks the passes of a loop as steps, and NESTLOG_STEP=NAME "
+            "the calls of an event. They are not kept by rank, nor with NESTLOG_TIMELINE=off.",
+            file, view);
+    for (uint32_t i = 0; i < profile->nodes.count; i++)
+        if (profile->nodes.items[i].steps.count && !write_path(file, view, i))
+            return false;
+    return nl_note_write(
+        "Times are those of one step, and steps count from 0. The longest is of any rank; the rest are means.", file,
+        view);
+}
