@@ -36,6 +36,6 @@ target_link_libraries(play nestlog Threads::Threads m)
 
 nl_python_test(support/runner)
 
-foreach(folder bench unit mpi scale command faults adapters stacks browser install docs)
+foreach(folder bench unit mpi scale command faults adapters python stacks browser install docs)
     add_subdirectory(${folder})
 endforeach()

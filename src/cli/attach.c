@@ -75,7 +75,17 @@ static bool tell_nvtx(const char *path)
     return *value_of("NVTX_INJECTION64_PATH") || setenv("NVTX_INJECTION64_PATH", path, 1) == 0;
 }
 
-bool nl_attach_adapters(nl_error *error)
+/* First, since Python runs only one sitecustomize. Ours goes on to the user's. */
+static bool tell_python(const char *folder, nl_error *error)
+{
+    path_text path, real;
+    if (!find_file(path, folder, NL_PYTHON_PACKAGE "/_startup") || !realpath(path, real))
+        return nl_fail(error, NESTLOG_ERROR_FILE,
+                       "--python-functions needs the Python package, and this nestlog was built without it");
+    return set_joined("PYTHONPATH", real, ":", value_of("PYTHONPATH")) || nl_fail_memory(error);
+}
+
+bool nl_attach_adapters(const nl_request *request, nl_error *error)
 {
     path_text folder, path;
     if (!nl_find_libraries(folder, error))
@@ -84,6 +94,8 @@ bool nl_attach_adapters(nl_error *error)
     if (special)
         return nl_fail(error, NESTLOG_ERROR_FILE, "cannot load libraries from %s: loaders give its '%c' a meaning",
                        folder, *special);
+    if (request->python_functions && !tell_python(folder, error))
+        return false;
     bool is_set = find_file(path, folder, MPI_ADAPTER) && preload(folder, path);
     if (is_set && find_file(path, folder, PETSC_ADAPTER))
         is_set = preload(folder, path) && tell_petsc(path);

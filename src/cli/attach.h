@@ -5,13 +5,15 @@
 #include <limits.h>
 
 #include "base/error.h"
+#include "cli/request.h"
 
 #define NL_NVTX_ADAPTER "libnestlog-nvtx.so"
+#define NL_PYTHON_PACKAGE NL_PYTHON_FOLDER "/nestlog"
 
 /* The folder of the libraries, from where the command lies now, so that an installed tree can be moved. */
 bool nl_find_libraries(char folder[PATH_MAX], nl_error *error);
 
 /* Adds every adapter that lies beside this command to the environment, and keeps what the user has put there. */
-bool nl_attach_adapters(nl_error *error);
+bool nl_attach_adapters(const nl_request *request, nl_error *error);
 
 #endif

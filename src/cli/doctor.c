@@ -61,6 +61,7 @@ static void print_install(const install *own)
     if (!own->petsc_modules.gl_pathc)
         print_line("PETSc", "no adapter");
     print_line("NVTX", has_file(own, NL_NVTX_ADAPTER) ? "yes" : "no adapter");
+    print_line("Python", has_file(own, NL_PYTHON_PACKAGE "/_startup") ? "yes" : "no package");
     print_line("Fortran", has_file(own, "libnestlog-fortran.so.0") ? "yes" : "no module");
 #ifdef NL_HAS_STACKS
     print_line("stacks", "yes");

@@ -58,7 +58,7 @@ nl_outcome nl_verb_run(const nl_request *request, nl_error *error)
         pass_on("NESTLOG_OUTPUT", request->outputs.items, error) &&
         pass_on("NESTLOG_SYNC", request->sync ? "1" : NULL, error) && pass_on("NESTLOG_SPOOL", request->spool, error) &&
         pass_on("NESTLOG_STACKS", request->stacks && !has_rate() ? "on" : NULL, error) && announce(error) &&
-        nl_attach_adapters(error)) {
+        nl_attach_adapters(request, error)) {
         execvp(request->words[0], request->words);
         explain_failure(request->words[0], errno, error);
     }

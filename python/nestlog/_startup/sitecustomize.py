@@ -1,0 +1,29 @@
+"""`nestlog run --python-functions` puts this folder on PYTHONPATH, so every Python that it starts runs this first.
+
+Any version must be able to parse it. It leaves the search path, and the installation's own sitecustomize, as they
+would be without it.
+"""
+import os
+import sys
+
+folder = os.path.dirname(os.path.abspath(__file__))
+sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != folder]
+
+ours = sys.modules.pop("sitecustomize")
+try:
+    __import__("sitecustomize")
+except ImportError as error:
+    if "sitecustomize" not in str(error):
+        raise
+finally:
+    sys.modules.setdefault("sitecustomize", ours)
+
+if sys.version_info >= (3, 9):
+    sys.path.insert(0, os.path.dirname(os.path.dirname(folder)))
+    try:
+        import nestlog._functions
+    finally:
+        del sys.path[0]
+    nestlog._functions.record()
+else:
+    sys.stderr.write("nestlog: the functions of this Python are not recorded: it is older than 3.9\n")

@@ -1,0 +1,3 @@
+foreach(name marks ranks functions profiles wheel)
+    nl_python_test(python/${name})
+endforeach()

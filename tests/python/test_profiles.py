@@ -1,0 +1,84 @@
+"""nestlog.read, nestlog.snapshot, and what they give."""
+import os
+import re
+import shutil
+
+from python import scripts
+from support.harness import SOURCE
+
+RECORD = scripts.PREAMBLE + """
+with nestlog.stage("solve"):
+    spend(1)
+    with nestlog.event('a/b, "c"\\\\'):
+        spend(10), nestlog.flops(2.5)
+    profile = nestlog.snapshot()
+"""
+
+
+class Profiles(scripts.Case):
+    def printed(self, code):
+        self.write("app.py", RECORD, code)
+        return self.start("app.py").stdout.splitlines()
+
+    def test_a_snapshot_can_be_walked_while_events_are_open(self):
+        self.assertEqual(self.printed("""
+            for node in profile:
+                print(node.name, node.kind, node.calls, node.time_mean_ns, node.self_mean_ns, node["flops"], sep="|")
+            solve = profile["solve"]
+            assert solve is profile["Main Stage/solve"] and solve.parent is profile.root and "cg" not in profile
+            assert profile[solve.children[0].path] is solve.children[0]
+            """), ["Main Stage|stage|1|11|0|2.5", "solve|stage|1|11|1|2.5", 'a/b, "c"\\|event|1|10|10|2.5'])
+
+    def test_a_file_gives_what_the_run_held(self):
+        self.assertEqual(self.printed("""
+            import os, pathlib
+            nestlog.view(outputs="./-now.xml")
+            stored = nestlog.read(pathlib.Path("-now.xml"))
+            os.remove("-now.xml")
+            print([(node.path, node.time_mean_ns) for node in stored] == [(n.path, n.time_mean_ns) for n in profile])
+            """), ["True"])
+
+    def test_every_stored_profile_is_read(self):
+        files = sorted((SOURCE / "tests/command/stored").glob("*.xml"))
+        self.write("app.py", "import nestlog, sys\nfor file in sys.argv[1:]: print(len(nestlog.read(file)))")
+        self.assertEqual(self.start("app.py", *files).stdout.split(),
+                         [self.xml(file).find("nodes").get("count") for file in files])
+
+    def test_what_cannot_be_read_raises(self):
+        self.write("broken.xml", "<nestlog")
+        self.assertEqual(self.printed("""
+            for name in "absent.xml", "broken.xml":
+                try:
+                    nestlog.read(name)
+                except (OSError, ValueError) as error:
+                    print(type(error).__name__, name in str(error))
+            """), ["FileNotFoundError True", "ValueError True"])
+
+    def test_it_is_a_data_frame(self):
+        self.need("pandas")
+        self.assertEqual(self.printed("""
+            frame, ranks = profile.to_pandas(), profile.to_pandas(per_rank=True)
+            print(frame.self_mean_ns.sum(), frame.self_mean_ns.dtype, frame.name["Main Stage/solve"])
+            print(ranks.time_ns["Main Stage/solve", 0, 0])
+            """), ["11 int64 solve", "11"])
+
+    def test_the_snippets_of_the_manual_run_in_turn(self):
+        self.need("pandas")
+        snippets = re.findall(r"(?ms)^```python\n(.*?)^```$", (SOURCE / "docs/python.md").read_text())
+        self.assertRegex("".join(self.script(code).stdout for code in snippets), r"^assemble 10 \d+ 20000000\n")
+
+    def test_it_is_the_page_in_a_notebook(self):
+        """The notebook's part is played by a page that searches in the frame, and shows what that has drawn then."""
+        chromium = shutil.which("chromium") or self.skipTest("needs Chromium")
+        self.write("notebook.html", "<!DOCTYPE html>", "\n".join(self.printed("print(profile._repr_html_())")), """
+            <script>onload = () => setTimeout(() => {
+              const page = frames[0], search = page.document.querySelector("input[type=search]");
+              search.value = "sol";
+              search.dispatchEvent(new page.Event("input"));
+              document.body.textContent = page.document.body.innerText;
+            }, 2000)</script>""")
+        flags = ["--headless", "--disable-gpu", "--disable-quic", "--disable-background-networking", "--no-first-run",
+                 "--disable-component-update", "--disable-sync", *["--no-sandbox"] * (os.geteuid() == 0)]
+        shown = self.run_here(chromium, *flags, f"--user-data-dir={self.folder}/chromium", "--virtual-time-budget=5000",
+                              "--dump-dom", "notebook.html").stdout
+        self.assertRegex(shown, r"(?s)</head><body>python3.*1 path: 11 ns.*solve")
