@@ -44,6 +44,7 @@ endfunction()
 find_package(Python3 3.7 QUIET COMPONENTS Interpreter)
 if(Python3_FOUND)
     add_subdirectory(mpi)
+    target_sources(nestlog-mpi-preload PRIVATE kokkos/old_variable.c)
 else()
     message(WARNING "nestlog: no MPI adapter, and so no `nestlog run`, because building it needs Python 3.7")
 endif()
@@ -51,6 +52,9 @@ endif()
 if(PKG_CONFIG_FOUND)
     add_subdirectory(petsc)
 endif()
+
+nl_adapter(nestlog-kokkos SHARED kokkos/names.c kokkos/spaces.c kokkos/tool.c)
+install(TARGETS nestlog-kokkos)
 
 find_path(NVTX_INCLUDE_DIR nvtx3/nvToolsExt.h HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda
           PATH_SUFFIXES include targets/${CMAKE_SYSTEM_PROCESSOR}-linux/include)

@@ -1,0 +1,14 @@
+/* The bytes that Kokkos holds in each memory space, as a gauge. */
+#ifndef NL_ADAPTERS_KOKKOS_SPACES_H
+#define NL_ADAPTERS_KOKKOS_SPACES_H
+
+#include <stdint.h>
+
+/* As Kokkos passes it. A name that fills it has no end. */
+typedef struct {
+    char name[64];
+} nl_kokkos_space;
+
+void nl_kokkos_space_change(const nl_kokkos_space *space, int64_t bytes);
+
+#endif
