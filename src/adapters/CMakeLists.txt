@@ -56,6 +56,11 @@ endif()
 nl_adapter(nestlog-kokkos SHARED kokkos/names.c kokkos/spaces.c kokkos/tool.c)
 install(TARGETS nestlog-kokkos)
 
+nl_adapter(nestlog-openmp SHARED openmp/binding.c openmp/gate.c openmp/names.c openmp/regions.c openmp/symbol_table.c
+           openmp/tool.c ../base/array.c ../base/buffer.c ../base/lookup.c ../symbols/source_name.c)
+target_link_libraries(nestlog-openmp PRIVATE m)
+install(TARGETS nestlog-openmp)
+
 find_path(NVTX_INCLUDE_DIR nvtx3/nvToolsExt.h HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda
           PATH_SUFFIXES include targets/${CMAKE_SYSTEM_PROCESSOR}-linux/include)
 if(NVTX_INCLUDE_DIR)
