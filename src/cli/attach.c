@@ -1,7 +1,9 @@
 #include "cli/attach.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
+#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -69,10 +71,25 @@ static bool tell_petsc(const char *path)
     return set_joined("PETSC_OPTIONS", ours, " ", theirs);
 }
 
-/* NVTX takes one tool. If the user runs another, that keeps its place. */
-static bool tell_nvtx(const char *path)
+/* NVTX, Kokkos and OpenMP each take one tool. If the user runs another, that keeps its place. */
+static bool offer_tool(const char *folder, const char *adapter, const char *variable)
 {
-    return *value_of("NVTX_INJECTION64_PATH") || setenv("NVTX_INJECTION64_PATH", path, 1) == 0;
+    path_text path;
+    return *value_of(variable) || !find_file(path, folder, adapter) || setenv(variable, path, 1) == 0;
+}
+
+/* It has the functions of GCC's runtime too, so a program that finds it first runs on it. */
+static bool preload_llvm_openmp(nl_error *error)
+{
+    static const char *const names[] = {"libomp.so.5", "libomp.so", "libiomp5.so"};
+    for (size_t i = 0; i < NL_COUNT(names); i++) {
+        void *library = dlopen(names[i], RTLD_LAZY | RTLD_LOCAL);
+        struct link_map *object;
+        if (library && dlinfo(library, RTLD_DI_LINKMAP, &object) == 0)
+            return append("LD_PRELOAD", strpbrk(object->l_name, " :") ? names[i] : object->l_name) ||
+                   nl_fail_memory(error);
+    }
+    return nl_fail(error, NESTLOG_ERROR_FILE, "--llvm-openmp finds no libomp.so; put its folder in LD_LIBRARY_PATH");
 }
 
 /* First, since Python runs only one sitecustomize. Ours goes on to the user's. */
@@ -96,10 +113,13 @@ bool nl_attach_adapters(const nl_request *request, nl_error *error)
                        folder, *special);
     if (request->python_functions && !tell_python(folder, error))
         return false;
+    if (request->llvm_openmp && !preload_llvm_openmp(error))
+        return false;
     bool is_set = find_file(path, folder, MPI_ADAPTER) && preload(folder, path);
     if (is_set && find_file(path, folder, PETSC_ADAPTER))
         is_set = preload(folder, path) && tell_petsc(path);
-    if (is_set && find_file(path, folder, NL_NVTX_ADAPTER))
-        is_set = tell_nvtx(path);
+    is_set = is_set && offer_tool(folder, NL_NVTX_ADAPTER, "NVTX_INJECTION64_PATH") &&
+             offer_tool(folder, NL_OPENMP_ADAPTER, "OMP_TOOL_LIBRARIES") &&
+             (*value_of("KOKKOS_PROFILE_LIBRARY") || offer_tool(folder, NL_KOKKOS_ADAPTER, "KOKKOS_TOOLS_LIBS"));
     return is_set || nl_fail_memory(error);
 }

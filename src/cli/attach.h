@@ -8,6 +8,8 @@
 #include "cli/request.h"
 
 #define NL_NVTX_ADAPTER "libnestlog-nvtx.so"
+#define NL_KOKKOS_ADAPTER "libnestlog-kokkos.so"
+#define NL_OPENMP_ADAPTER "libnestlog-openmp.so"
 #define NL_PYTHON_PACKAGE NL_PYTHON_FOLDER "/nestlog"
 
 /* The folder of the libraries, from where the command lies now, so that an installed tree can be moved. */

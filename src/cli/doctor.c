@@ -61,6 +61,8 @@ static void print_install(const install *own)
     if (!own->petsc_modules.gl_pathc)
         print_line("PETSc", "no adapter");
     print_line("NVTX", has_file(own, NL_NVTX_ADAPTER) ? "yes" : "no adapter");
+    print_line("Kokkos", has_file(own, NL_KOKKOS_ADAPTER) ? "yes" : "no adapter");
+    print_line("OpenMP", has_file(own, NL_OPENMP_ADAPTER) ? "yes" : "no adapter");
     print_line("Python", has_file(own, NL_PYTHON_PACKAGE "/_startup") ? "yes" : "no package");
     print_line("Fortran", has_file(own, "libnestlog-fortran.so.0") ? "yes" : "no module");
 #ifdef NL_HAS_STACKS
@@ -135,6 +137,23 @@ static void print_petsc(const install *own)
                         : "its events would not be recorded: name its prefix in NESTLOG_PETSC_DIRS when you build");
 }
 
+/* By the file itself, since conda's libgomp may be a link to LLVM's. */
+static void print_openmp(const nl_string *paths)
+{
+    bool has_gccs = false, takes_tools = false;
+    for (const char *line = nl_string_text(paths); *line; line += strcspn(line, "\n") + 1) {
+        char path[PATH_MAX], real[PATH_MAX];
+        snprintf(path, sizeof path, "%.*s", (int)strcspn(line, "\n"), line);
+        const char *file = realpath(path, real) ? real : path;
+        has_gccs = has_gccs || strstr(file, "/libgomp.so");
+        takes_tools = takes_tools || strstr(file, "/libomp.so") || strstr(file, "/libiomp5.so");
+    }
+    if (has_gccs)
+        print_line("OpenMP", "GCC's runtime: its parallel regions would be recorded only with --llvm-openmp");
+    else if (takes_tools)
+        print_line("OpenMP", "its parallel regions would be recorded");
+}
+
 static void print_program(const install *own, const char *program, const nl_string *paths)
 {
     nl_string shown = {0};
@@ -145,6 +164,7 @@ static void print_program(const install *own, const char *program, const nl_stri
     print_mpi(own);
     load_libraries(paths, "petsc");
     print_petsc(own);
+    print_openmp(paths);
     if (strstr(nl_string_text(paths), "/libnestlog.so"))
         print_line("nestlog", "the events that it marks would be recorded");
 }
