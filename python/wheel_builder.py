@@ -35,11 +35,10 @@ FOR_LINKING = re.compile(r"/lib/(cmake/|pkgconfig/|libnestlog-mpi\.|libnestlog\.
 
 def _own_environment() -> list[str]:
     """The options for an MPI and a PETSc that lie beside this Python, as conda's do."""
-    prefix = Path(sys.prefix)
-    if prefix == Path("/usr"):
-        return []
-    return ([f"-DNESTLOG_MPI_COMPILERS={prefix}/bin/mpicc"] * (prefix / "bin/mpicc").exists()
-            + [f"-DNESTLOG_PETSC_DIRS={prefix}"] * (prefix / "lib/pkgconfig/PETSc.pc").exists())
+    prefixes = sorted({sys.prefix, sys.base_prefix} - {"/usr"})
+    wrappers = [f"{prefix}/bin/mpicc" for prefix in prefixes if Path(prefix, "bin/mpicc").exists()]
+    petscs = [prefix for prefix in prefixes if Path(prefix, "lib/pkgconfig/PETSc.pc").exists()]
+    return [f"-DNESTLOG_MPI_COMPILERS={';'.join(wrappers)}", f"-DNESTLOG_PETSC_DIRS={';'.join(petscs)}"]
 
 
 def _install(build: Path, prefix: Path) -> None:

@@ -6,7 +6,7 @@ import importlib.util
 import sys
 from collections.abc import Callable
 from importlib.machinery import ModuleSpec
-from types import FrameType, ModuleType
+from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 
@@ -28,13 +28,22 @@ def _may_skip_statement(frame: FrameType) -> bool:
     return False
 
 
-def is_unconditional(frame: FrameType | None) -> bool:
-    """Whether the main script leads here through statements that are in no function, loop or `if`."""
+def unconditional_importers(frame: FrameType | None) -> list[CodeType]:
+    """The modules from this frame's up to the main script. Empty if a function, a loop or an `if` is on the way."""
+    modules = []
     while frame and frame.f_code.co_name == "<module>" and not _may_skip_statement(frame):
+        modules.append(frame.f_code)
         if frame.f_globals.get("__name__") == "__main__":
-            return True
+            return modules
         frame = past_importlib(frame.f_back)
-    return False
+    return []
+
+
+def mentions(code: CodeType, module: str, name: str) -> bool:
+    """Whether this code, or a function in it, has `module.name` or `from module import name`."""
+    operands = [instruction.argval for instruction in dis.get_instructions(code)] if name in code.co_names else []
+    return (module, name) in zip(operands, operands[1:]) or any(
+        mentions(inner, module, name) for inner in code.co_consts if isinstance(inner, CodeType))
 
 
 class _Watcher:

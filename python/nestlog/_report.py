@@ -2,6 +2,7 @@
 
 The library writes it in MPI_Finalize, or else as the process ends. To merge the ranks it needs one collective init,
 which a script should not have to make. So this makes it, but only where it is certain that every rank will.
+A script with an init of its own is left to that, since a smaller communicator could not take the report from ours.
 """
 from __future__ import annotations
 
@@ -91,7 +92,8 @@ def arrange() -> None:
     if _native.has_mpi_adapter():
         return
     _native.open_root()
-    _owes_init = _imports.is_unconditional(sys._getframe(1))
+    importers = _imports.unconditional_importers(sys._getframe(1))
+    _owes_init = bool(importers) and not any(_imports.mentions(code, "nestlog", "init") for code in importers[1:])
     if "mpi4py.MPI" not in sys.modules:
         _imports.call_after("mpi4py.MPI", _join_ranks)
     _join_ranks()

@@ -52,15 +52,19 @@ class Ranks(scripts.Case):
                 self.assertEqual(self.outputs(), ["run.rank0.xml"])
                 (self.folder / "run.rank0.xml").unlink()
 
-    def test_init_chooses_the_communicator_after_such_an_import(self):
+    def test_init_chooses_the_communicator(self):
         self.script("""
             from mpi4py import MPI
-            if __name__ == "__main__":
-                import nestlog
+            import nestlog
+            def main():
                 nestlog.init(MPI.COMM_WORLD.Split(MPI.COMM_WORLD.rank // 2))
                 nestlog.flops(1)
+            main()
             """, ranks=3, timeout=60, env={"NESTLOG_OUTPUT": "%r.csv"})
         self.assertEqual({name: self.paths(name)[""]["flops"] for name in self.outputs()}, {"0.csv": "2", "2.csv": "1"})
+
+    def test_init_merges_the_ranks_after_an_import_that_could_not(self):
+        self.assert_merged("from mpi4py import MPI\nif __name__:\n    import nestlog\nnestlog.init()\n" + WORK)
 
     def test_a_view_is_of_its_communicator(self):
         self.script("import nestlog\nfrom mpi4py import MPI\n" + WORK + "nestlog.view(outputs='all.csv')\n"
