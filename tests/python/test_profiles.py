@@ -71,14 +71,15 @@ class Profiles(scripts.Case):
         """The notebook's part is played by a page that searches in the frame, and shows what that has drawn then."""
         chromium = shutil.which("chromium") or self.skipTest("needs Chromium")
         self.write("notebook.html", "<!DOCTYPE html>", "\n".join(self.printed("print(profile._repr_html_())")), """
-            <script>onload = () => setTimeout(() => {
-              const page = frames[0], search = page.document.querySelector("input[type=search]");
+            <script>setInterval(() => {
+              const page = frames[0], search = page?.document.querySelector("input[type=search]");
+              if (!search) return;
               search.value = "sol";
               search.dispatchEvent(new page.Event("input"));
               document.body.textContent = page.document.body.innerText;
-            }, 2000)</script>""")
+            }, 500)</script>""")
         flags = ["--headless", "--disable-gpu", "--disable-quic", "--disable-background-networking", "--no-first-run",
                  "--disable-component-update", "--disable-sync", *["--no-sandbox"] * (os.geteuid() == 0)]
-        shown = self.run_here(chromium, *flags, f"--user-data-dir={self.folder}/chromium", "--virtual-time-budget=5000",
-                              "--dump-dom", "notebook.html").stdout
+        shown = self.run_here(chromium, *flags, f"--user-data-dir={self.folder}/chromium",
+                              "--virtual-time-budget=60000", "--dump-dom", "notebook.html").stdout
         self.assertRegex(shown, r"(?s)</head><body>python3.*1 path: 11 ns.*solve")
