@@ -41,6 +41,7 @@ static inline uint64_t nestlog_disabled_zero(void)
 #define nestlog_set_metadata(key, value) ((void)(key), (void)(value), nestlog_disabled_ok())
 #define nestlog_set_threshold(percent) ((void)(percent), nestlog_disabled_ok())
 #define nestlog_set_clock(now_ns, context) ((void)(now_ns), (void)(context), nestlog_disabled_ok())
+#define nestlog_set_fence(function, context) ((void)(function), (void)(context), nestlog_disabled_ok())
 #define nestlog_last_error() ""
 #define nestlog_version() "disabled"
 

@@ -104,6 +104,10 @@ NESTLOG_API nestlog_status nestlog_set_threshold(double percent);
  * Every recording thread calls `now_ns`, which must not call nestlog. */
 NESTLOG_API nestlog_status nestlog_set_clock(uint64_t (*now_ns)(void *context), void *context);
 
+/* Has each begin and end first call `function`, which waits until a GPU is idle, so that kernels count in the event
+ * that launched them. Every recording thread calls it. NULL turns that off. */
+NESTLOG_API nestlog_status nestlog_set_fence(void (*function)(void *context), void *context);
+
 /* What this thread's latest failed call has to say, or "". Valid until its next failure. */
 NESTLOG_API const char *nestlog_last_error(void);
 

@@ -19,6 +19,9 @@ typedef enum {
     NL_FOUND_THREADS,
     NL_FOUND_SLOWDOWN,
     NL_FOUND_SPIKES,
+    NL_FOUND_SMALL_MESSAGES,
+    NL_FOUND_HUB,
+    NL_FOUND_ACROSS_HOSTS,
     NL_FOUND_MPI_CALL,
     NL_FOUND_SHORT_CALLS,
     NL_FOUND_GROWTH,
@@ -56,6 +59,10 @@ typedef struct {
         struct {
             double from_bytes, to_bytes, ns;
         } growth;
+        struct {
+            double messages, bytes; /* of one sender */
+            double share;           /* that goes to the hub, or across hosts */
+        } traffic;
     };
 } nl_finding;
 

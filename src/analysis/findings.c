@@ -9,9 +9,22 @@
 enum { MOST_OF_A_KIND = 3 };
 
 static nl_check *const rules[] = {
-    nl_find_no_core,        nl_find_delays,    nl_find_polling,    nl_find_imbalance, nl_find_waiting,
-    nl_find_uneven_threads, nl_find_slowdowns, nl_find_spikes,     nl_find_mpi_calls, nl_find_short_calls,
-    nl_find_growth,         nl_find_unmarked,  nl_find_self_times,
+    nl_find_no_core,
+    nl_find_delays,
+    nl_find_polling,
+    nl_find_imbalance,
+    nl_find_waiting,
+    nl_find_uneven_threads,
+    nl_find_slowdowns,
+    nl_find_spikes,
+    nl_find_small_messages,
+    nl_find_hub,
+    nl_find_traffic_across_hosts,
+    nl_find_mpi_calls,
+    nl_find_short_calls,
+    nl_find_growth,
+    nl_find_unmarked,
+    nl_find_self_times,
 };
 
 static int tier_of(const nl_finding *finding)

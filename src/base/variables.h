@@ -15,6 +15,8 @@ typedef enum {
     NL_SET_STACKS,
     NL_SET_TIMELINE,
     NL_SET_STEP,
+    NL_SET_FENCE,
+    NL_SET_EXCLUDE,
     NL_VARIABLES
 } nl_variable;
 

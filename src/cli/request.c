@@ -122,6 +122,7 @@ static const option options[] = {
     {"timeline", NULL, NL_SHOW, FIELD(a_switch, timeline), "what each rank did, over time"},
     {"waiting", NULL, NL_SHOW, FIELD(a_switch, waiting), "who kept whom waiting, and in which paths"},
     {"steps", NULL, NL_SHOW, FIELD(a_switch, steps), "the time of a step over the run"},
+    {"messages", NULL, NL_SHOW, FIELD(a_switch, messages), "who sends how much to whom, and in which sizes"},
     {"subtree", "PATH", SELECTS, FIELD(a_text, subtree), "only this path, such as solve/cg, and what is under it"},
     {"depth", "N", SELECTS, FIELD(a_whole, depth), "only N levels below the top"},
     {"filter", "PATTERN", SELECTS, FIELD(a_text, filter), "only paths with a name that holds it; *, ? and a/b work"},

@@ -41,7 +41,7 @@ static bool check_callee(const nl_profile *profile, const nl_request *request, n
 static bool print_parts(const nl_request *request, nl_view view, nl_error *error)
 {
     if (!request->flat && !request->callers && !request->loops && !request->metrics && !request->findings &&
-        !request->timeline && !request->waiting && !request->steps) {
+        !request->timeline && !request->waiting && !request->steps && !request->messages) {
         bool chooses_rows = request->threshold >= 0 || view.is_partial || view.metric || view.sort;
         view.most_rows = chooses_rows ? 0 : BRIEF_ROWS;
         return nl_print(nl_write_text, view, error);
@@ -55,6 +55,7 @@ static bool print_parts(const nl_request *request, nl_view view, nl_error *error
                                request->timeline ? nl_write_timeline : NULL,
                                request->waiting ? nl_write_waiting : NULL,
                                request->steps ? nl_write_steps : NULL,
+                               request->messages ? nl_write_messages : NULL,
                                request->findings ? nl_write_findings : NULL,
                                nl_write_warnings};
     for (size_t i = 0; i < NL_COUNT(parts); i++)

@@ -8,6 +8,7 @@
 
 #include "cli/verbs.h"
 #include "readers/spool_folder.h"
+#include "viewers/words/hang.h"
 #include "viewers/words/positions.h"
 #include "viewers/words/run.h"
 #include "viewers/words/warnings.h"
@@ -66,6 +67,9 @@ static bool print_status(const nl_recovery *recovery, const char *lead, uint32_t
     nl_string_format(&lines, "%sjob %s, ", lead, recovery->job);
     nl_add_run(&lines, recovery->profile);
     nl_string_add(&lines, "\n\n");
+    uint32_t before_hang = lines.count;
+    nl_add_hang(&lines, recovery->profile);
+    nl_string_add(&lines, lines.count > before_hang ? "\n" : "");
     nl_add_positions(&lines, recovery->profile, most_positions);
     nl_string_add_char(&lines, '\n');
     int64_t now = time(NULL);

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "nestlog/profile.h"
 #include "profile/combine.h"
+#include "profile/messages.h"
 #include "profile/stat.h"
 #include "profile/timeline.h"
 
@@ -66,8 +67,10 @@ typedef enum {
 } nl_unknown;
 extern const char *const nl_unknown_words[NL_UNKNOWN_FLAGS];
 
-/* In a profile from a spool: the ranks whose main thread had this path innermost, and the age of that call. */
+/* In a profile from a spool: the ranks whose main thread, or else a worker, had this path innermost, and the age of
+ * that call. */
 typedef struct {
+    bool is_of_workers;
     nl_span ranks;
     uint64_t least_ns, most_ns;
 } nl_position;
@@ -90,8 +93,8 @@ typedef struct {
     double call_scatter;
     uint32_t unknown; /* nl_unknown flags */
 
-    /* Its items in the arrays of these names. It has at most one position, one loop and one of `steps`. */
-    nl_span positions, amounts, loops, steps, lines, sightings, rows;
+    /* Its items in the arrays of these names. It has at most two positions, one loop and one of `steps`. */
+    nl_span positions, amounts, loops, steps, lines, sightings, sizes, rows;
 } nl_node;
 
 /* A metric's inclusive amount in a node. A node's amounts are sorted by metric. */
@@ -230,14 +233,21 @@ typedef struct {
     X(NL_ARRAY(nl_sighting), sightings)                          \
     X(NL_ARRAY(nl_cores), cores) /* at most one */               \
     X(NL_ARRAY(nl_core_row), core_rows)                          \
+    X(NL_ARRAY(nl_exchange), exchange) /* at most one */         \
+    X(nl_flows, matrix)                                          \
+    X(nl_flows, flows) /* from the kept ranks */                 \
+    X(NL_ARRAY(nl_size), sizes)                                  \
+    X(NL_ARRAY(nl_waiter), waiters)                              \
+    X(NL_ARRAY(nl_pending), pending)                             \
     X(NL_ARRAY(nl_line), lines)                                  \
     X(NL_ARRAY(nl_row), rows)                                    \
     X(NL_ARRAY(nl_value), values)
 
 /* The files of src/tables, which say what becomes of the data of a node and of the run. They are written in this order,
  * so those that are attributes in XML come before those that are elements. */
-#define NL_NODE_TABLES(X) X(presence) X(positions) X(times) X(amounts) X(loops) X(steps) X(lines) X(sightings) X(rows)
-#define NL_RUN_TABLES(X) X(facts) X(cores) X(timeline)
+#define NL_NODE_TABLES(X) \
+    X(presence) X(positions) X(times) X(amounts) X(loops) X(steps) X(lines) X(sightings) X(sizes) X(rows)
+#define NL_RUN_TABLES(X) X(facts) X(cores) X(timeline) X(messages) X(waiters)
 
 typedef struct nestlog_profile {
     nl_about about;
@@ -340,9 +350,12 @@ static inline const nl_loop *nl_node_loop(const nl_profile *profile, const nl_no
     return node->loops.count ? &profile->loops.items[node->loops.first] : NULL;
 }
 
-static inline const nl_position *nl_node_position(const nl_profile *profile, const nl_node *node)
+static inline const nl_position *nl_node_position(const nl_profile *profile, const nl_node *node, bool of_workers)
 {
-    return node->positions.count ? &profile->positions.items[node->positions.first] : NULL;
+    NL_EACH_IN (nl_position, position, profile->positions, node->positions)
+        if (position->is_of_workers == of_workers)
+            return position;
+    return NULL;
 }
 
 static inline bool nl_is_function(const nl_profile *profile, const nl_node *node)

@@ -160,6 +160,7 @@ static bool copy_recording(reader *work, nl_recording *recording)
                                 .ns_per_tick = beat->ns_per_tick,
                                 .generation = beat->generation,
                                 .started = beat->started,
+                                .heard = beat->heard,
                                 .core_use = beat->core_use,
                                 .spool_fault = work->header->fault};
     if (!NL_RESERVE(&recording->blocks, work->blocks.count))

@@ -1,14 +1,31 @@
 /* The fast paths are at the bottom; whatever is unusual about a call leads to the slow ones. */
+#include <errno.h>
+
 #include "record/followed.h"
+#include "record/registry.h"
 #include "record/stack.h"
 #include "record/thread.h"
 #include "record/timeline.h"
+
+/* The fence may have events of its own, as Kokkos's has. */
+static void fence(nl_handler *handler)
+{
+    nl_fence own = handler->shared.fence;
+    if (!own.function || handler->is_fencing || handler->pauses)
+        return;
+    int their_errno = errno;
+    handler->is_fencing = true;
+    own.function(own.context);
+    handler->is_fencing = false;
+    errno = their_errno;
+}
 
 __attribute__((noinline)) static nestlog_status begin_slowly(nestlog_id id)
 {
     nl_handler *handler = nl_handler_get();
     if (!handler)
         return NESTLOG_ERROR_MEMORY;
+    fence(handler);
     nl_followed_read(handler);
     nestlog_status status = nl_stack_begin(handler, id);
     nl_handler_settle(handler);
@@ -20,6 +37,7 @@ __attribute__((noinline)) static nestlog_status end_slowly(nestlog_id id)
     nl_handler *handler = nl_handler_get();
     if (!handler)
         return NESTLOG_ERROR_MEMORY;
+    fence(handler);
     nl_followed_read(handler);
     nestlog_status status = nl_stack_end(handler, id);
     nl_handler_settle(handler);
@@ -101,7 +119,7 @@ __attribute__((noinline)) static nestlog_status end_otherwise(nestlog_id id)
 NL_FAST_PATH nestlog_status(nestlog_begin)(nestlog_id id)
 {
     int64_t epoch = nl_atomic_load(&nl_epoch);
-    if (epoch < 0)
+    if (epoch < 0 || nl_id_is_excluded(id))
         return NESTLOG_OK;
     nl_handler *handler = nl_this_handler;
     return NL_UNLIKELY(handler->quick_epoch != epoch) ? begin_otherwise(id) : begin_quickly(handler, id, CYCLES);
@@ -110,7 +128,7 @@ NL_FAST_PATH nestlog_status(nestlog_begin)(nestlog_id id)
 NL_FAST_PATH nestlog_status(nestlog_end)(nestlog_id id)
 {
     int64_t epoch = nl_atomic_load(&nl_epoch);
-    if (epoch < 0)
+    if (epoch < 0 || nl_id_is_excluded(id))
         return NESTLOG_OK;
     nl_handler *handler = nl_this_handler;
     return NL_UNLIKELY(handler->quick_epoch != epoch) ? end_otherwise(id) : end_quickly(handler, id, CYCLES);

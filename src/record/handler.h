@@ -51,6 +51,7 @@ typedef struct nl_handler {
     nestlog_place attached, base; /* where the user wants outermost events, and where the first level is now */
     uint32_t base_depth;
     uint32_t pauses, unrecorded_levels;
+    bool is_fencing;
     uint64_t calls_too_deep;    /* open, and above the top level */
     nestlog_id closed_early[8]; /* by the latest crossed end; their own ends are no new mistake */
     uint8_t distinct_notes[NL_FACT_KINDS];

@@ -19,12 +19,18 @@ typedef struct {
     uint32_t starts;                /* so far */
 } nl_timeline_plan;
 
+typedef struct {
+    void (*function)(void *context); /* NULL if there is none */
+    void *context;
+} nl_fence;
+
 /* Changed under the lock; each handler works from a copy. */
 typedef struct {
     nl_clock clock;
     uint64_t reset_ticks;
     uint32_t generation; /* resets so far */
     uint32_t meter_revision;
+    nl_fence fence;
     nl_timeline_plan timeline;
     nestlog_id step_id; /* of the event whose calls are steps, or 0 */
     bool has_stacks;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/lookup.h"
+#include "base/text.h"
 #include "record/last_error.h"
 #include "record/process.h"
 #include "record/store.h"
@@ -20,6 +21,7 @@ static registry events = {.limit = NL_MAX_NAMES}, stages = {.limit = NL_MAX_NAME
 static registry metrics = {.limit = NL_MAX_METRICS};
 
 static char step_name[4096];
+static nl_string exclusions; /* patterns, each ended by a NUL */
 
 static uint64_t hash_of(const char *name)
 {
@@ -114,11 +116,34 @@ void nl_registry_choose_step(const char *name)
     nl_unlock();
 }
 
+void nl_registry_exclude(const char *patterns)
+{
+    char list[4096], *rest = list;
+    if (!patterns || !*patterns || snprintf(list, sizeof list, "%s", patterns) >= (int)sizeof list)
+        return;
+    nl_lock();
+    for (const char *pattern; (pattern = nl_text_next_item(&rest));)
+        nl_string_add_bytes(&exclusions, pattern, strlen(pattern) + 1);
+    nl_unlock();
+}
+
+static bool is_excluded(const char *name)
+{
+    for (uint32_t at = 0; at < exclusions.count; at += strlen(exclusions.items + at) + 1) {
+        const char *pattern = exclusions.items + at;
+        if (strpbrk(pattern, "*?") ? nl_text_matches(name, pattern) : strcasecmp(name, pattern) == 0)
+            return true;
+    }
+    return false;
+}
+
 static nestlog_id register_name(nestlog_kind kind, const char *name, const char *category)
 {
     const char *const texts[NL_TEXTS_IN_RECORD] = {name, category};
     registry *names = kind == NESTLOG_STAGE ? &stages : &events;
     const nl_text_record **record = find(names, NL_TEXT_NAME, name);
+    if (!record && is_excluded(name))
+        return kind == NESTLOG_STAGE ? INT32_MIN : INT32_MAX;
     if (!record) {
         int32_t number = (int32_t)names->count;
         nestlog_id id = add(names, NL_TEXT_NAME, kind == NESTLOG_STAGE ? -(number + 2) : number + 1, texts);

@@ -19,6 +19,15 @@ nestlog_id nl_register_address(const char *text);
  * counts only if two differ in nothing else. */
 void nl_registry_choose_step(const char *name);
 
+/* Names that match an item of this comma list, and are not registered yet, are never recorded. Lists add up. */
+void nl_registry_exclude(const char *patterns);
+
+/* All such events have the highest id, and all such stages the lowest. */
+static inline bool nl_id_is_excluded(nestlog_id id)
+{
+    return (uint32_t)id - INT32_MAX < 2;
+}
+
 bool nl_id_is_known(nestlog_id id);
 bool nl_metric_is_known(nestlog_metric metric);
 

@@ -25,6 +25,11 @@ static int descriptor(void)
     return nl_held_descriptor(&spool.file, spool.path, O_RDWR);
 }
 
+bool nl_spool_exists(void)
+{
+    return spool.header;
+}
+
 void nl_spool_beat_now(void)
 {
     if (!spool.header || spool.header->fault || !nl_process.started)

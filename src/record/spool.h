@@ -9,6 +9,9 @@
 /* Moves the recording from memory to a new file at `path`. Returns 0, or an errno and leaves it in memory. */
 int nl_spool_start(const char *path, const nl_spool_job *job, int32_t rank, nl_row_fate fate);
 
+/* Needs the lock. */
+bool nl_spool_exists(void);
+
 /* The rest do nothing without a spool. */
 void nl_spool_remove(void);
 void nl_spool_set_state(nl_spool_state state);

@@ -38,6 +38,13 @@ static void reset_node(nl_recorded_node *node, uint64_t now)
         nl_atomic_store(&node->began, now);
 }
 
+/* Of an entry that has nothing else after its key. */
+static void clear_counts(nl_block_kind kind, _Atomic uint64_t *words)
+{
+    for (size_t i = 1; i < nl_block_shapes[kind].entry_bytes / sizeof *words; i++)
+        nl_atomic_store(&words[i], 0);
+}
+
 /* It has no default, so that a new kind does not compile without its case. */
 static void reset_entry(nl_block_kind kind, void *entry, uint64_t now)
 {
@@ -52,11 +59,14 @@ static void reset_entry(nl_block_kind kind, void *entry, uint64_t now)
         nl_loop_reset(entry, now);
         break;
     case NL_NOTES:
-        nl_atomic_store(&((nl_note *)entry)->count, 0);
+    case NL_TRANSFERS:
+    case NL_PEERS:
+        clear_counts(kind, entry);
         break;
     case NL_SAMPLES: /* these are no thread's tables */
     case NL_STEPS:
     case NL_TIMELINE:
+    case NL_PENDING:
     case NL_TEXTS:
         break;
     }
@@ -100,8 +110,8 @@ static void copy_shared(nl_handler *handler)
 void nl_handler_settle(nl_handler *handler)
 {
     nl_place_follow(handler);
-    bool is_plain =
-        !handler->pauses && !handler->unrecorded_levels && !handler->calls_too_deep && !handler->meters.count;
+    bool is_plain = !handler->pauses && !handler->unrecorded_levels && !handler->calls_too_deep &&
+                    !handler->meters.count && !handler->shared.fence.function;
     handler->plain_epoch = is_plain ? handler->seen_epoch : 0;
     handler->quick_epoch =
         handler->shared.clock.now_ns || handler->followed || handler->sites ? 0 : handler->plain_epoch;

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "profile/query.h"
+
 /* Bounds what a damaged recording can do to sums: 2^61 ns is 73 years. */
 #define LONGEST 0x1p61L
 
@@ -308,6 +310,29 @@ static bool read_amounts(thread_reader *work)
     return !work->amounts.failed || nl_fail_memory(reading->error);
 }
 
+static bool read_traffic(thread_reader *work)
+{
+    nl_reading *reading = work->reading;
+    uint32_t metrics[NL_TRAFFIC_AMOUNTS];
+    for (int i = 0; i < NL_TRAFFIC_AMOUNTS; i++)
+        metrics[i] = nl_profile_find_metric(reading->draft.profile, nl_traffic_paths[i]);
+    for (nl_entries each = {.kind = NL_TRANSFERS, .thread = work->thread}; next_current_of_thread(reading, &each);) {
+        const nl_recorded_transfers *transfers = each.entry;
+        uint32_t index = (uint32_t)(transfers->key >> 32);
+        if (index >= work->paths.count)
+            return nl_fail_damaged(reading->error);
+        for (int i = 0; i < NL_TRAFFIC_AMOUNTS; i++) {
+            own_amount read = {
+                .path = index, .metric = metrics[i], .amount = (double)nl_atomic_load(&transfers->amounts[i])};
+            if (read.amount != 0 && read.metric != NL_NONE) {
+                work->paths.items[index].is_used = true;
+                NL_APPEND(&work->amounts, read);
+            }
+        }
+    }
+    return !work->amounts.failed || nl_fail_memory(reading->error);
+}
+
 static int compare_metrics(const void *a, const void *b)
 {
     return NL_COMPARE(((const own_amount *)a)->metric, ((const own_amount *)b)->metric);
@@ -323,8 +348,10 @@ static bool add_holdings(thread_reader *work)
     nl_sort(work->amounts.items, work->amounts.count, sizeof(own_amount), compare_metrics);
     for (uint32_t next = 0; next < work->amounts.count;) {
         uint32_t metric = work->amounts.items[next].metric;
-        for (; next < work->amounts.count && work->amounts.items[next].metric == metric; next++)
-            inclusive[work->amounts.items[next].path] = work->amounts.items[next].amount;
+        for (; next < work->amounts.count && work->amounts.items[next].metric == metric; next++) {
+            const own_amount *own = &work->amounts.items[next];
+            inclusive[own->path] = nl_kept_finite(inclusive[own->path] + own->amount); /* only traffic comes in parts */
+        }
         for (uint32_t i = work->paths.count; i--; inclusive[i] = 0) {
             const path *own = &work->paths.items[i];
             if (inclusive[i] == 0)
@@ -368,11 +395,11 @@ void nl_reading_tidy_holdings(nl_reading *reading)
 static bool read_thread(thread_reader *work)
 {
     nl_reading *reading = work->reading;
-    work->paths.count = work->amounts.count = 0;
+    work->paths.count = work->amounts.count = work->innermost = 0;
     NL_APPEND(&reading->threads, (nl_span){0});
     if (reading->threads.failed)
         return nl_fail_memory(reading->error);
-    if (!read_paths(work) || !read_amounts(work))
+    if (!read_paths(work) || !read_amounts(work) || !read_traffic(work))
         return false;
     if (!work->paths.count)
         return true;
@@ -383,10 +410,15 @@ static bool read_thread(thread_reader *work)
     pass_over_functions(work);
     if (!work_out_times(work) || (may_have_twins && !join_twins(work)))
         return false;
-    if (work->thread == 0) {
-        reading->innermost = work->paths.items[work->innermost].node;
-        reading->innermost_ns = nl_reading_ns(reading, work->innermost_ticks);
-    }
+    nl_stop stop = {.node = work->paths.items[work->innermost].node,
+                    .thread = work->thread,
+                    .age_ns = nl_reading_ns(reading, work->innermost_ticks)};
+    if (work->thread == 0)
+        reading->innermost = stop.node;
+    if (work->thread == 0 || work->innermost)
+        NL_APPEND(&reading->stops, stop);
+    if (reading->stops.failed)
+        return nl_fail_memory(reading->error);
     return add_tallies(work) && add_holdings(work);
 }
 
@@ -435,6 +467,7 @@ void nl_reading_free(nl_reading *reading)
     free(reading->holdings.items);
     free(reading->frames.lines.items);
     free(reading->glimpses.items);
+    free(reading->stops.items);
     free(reading->draft_nodes.items);
     free(reading->threads.items);
 }

@@ -29,6 +29,12 @@ typedef struct {
     double amount;
 } nl_holding;
 
+/* The innermost open event of a thread, and the age of that call. */
+typedef struct {
+    uint32_t node, thread;
+    uint64_t age_ns;
+} nl_stop;
+
 /* The main thread at one moment. */
 typedef struct {
     uint32_t node; /* in the draft */
@@ -46,8 +52,8 @@ typedef struct {
     NL_ARRAY(nl_tally) tallies;    /* thread after thread */
     NL_ARRAY(nl_holding) holdings; /* sorted by node, metric and thread */
     nl_frames frames;
-    uint32_t innermost;    /* the main thread's open node */
-    uint64_t innermost_ns; /* and the age of that call */
+    uint32_t innermost;      /* the main thread's open node */
+    NL_ARRAY(nl_stop) stops; /* of the main thread, and of each worker that has an event open */
     bool has_timeline;
     nl_timeline timeline;
     NL_ARRAY(nl_glimpse) glimpses; /* one for each of its moments */

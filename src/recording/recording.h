@@ -31,10 +31,13 @@ typedef enum {
     NL_CELLS,
     NL_LOOPS,
     NL_NOTES,
+    NL_TRANSFERS,
+    NL_PEERS,
     NL_THREAD_TABLES,
     NL_SAMPLES = NL_THREAD_TABLES,
     NL_STEPS,
     NL_TIMELINE,
+    NL_PENDING,
     NL_TEXTS
 } nl_block_kind;
 
@@ -89,6 +92,36 @@ static inline uint64_t nl_note_key(nl_fact_kind kind, int32_t subject, nestlog_i
     return nl_pair((uint32_t)detail << 8 | kind, subject);
 }
 
+/* The metrics of MPI's traffic, which a snapshot makes from the transfers. */
+typedef enum {
+    NL_MESSAGES_SENT,
+    NL_BYTES_SENT,
+    NL_BYTES_RECEIVED,
+    NL_REDUCTIONS,
+    NL_TRAFFIC_AMOUNTS
+} nl_traffic_amount;
+
+/* The MPI calls of one size in one node. */
+typedef struct {
+    uint64_t key; /* node's index, bin */
+    _Atomic uint64_t calls, ticks, amounts[NL_TRAFFIC_AMOUNTS];
+} nl_recorded_transfers;
+
+typedef struct {
+    uint64_t key; /* rank, 0 */
+    _Atomic uint64_t messages, bytes;
+} nl_recorded_peer;
+
+enum { NL_MAX_PENDING = 128 };
+
+/* What the process has under way in MPI. It has a block to itself, and only with a spool, from which alone it is read.
+ */
+typedef struct {
+    _Atomic uint32_t left_out; /* for want of room */
+    uint32_t has_threads;
+    nl_pending slots[NL_MAX_PENDING]; /* the kind of a free one is 0 */
+} nl_recorded_pending;
+
 /* Sampled stacks are a tree of their own, of all threads, whose blocks are thread 0's. The entries at its top say which
  * thread was in which node: their key has NL_ANCHOR and the thread, and then the node's index. */
 typedef struct {
@@ -134,6 +167,11 @@ typedef struct {
     } bins[NL_MOST_STEP_BINS];
 } nl_recorded_steps;
 
+static const char *const nl_traffic_paths[NL_TRAFFIC_AMOUNTS] = {[NL_MESSAGES_SENT] = "mpi/messages_sent",
+                                                                 [NL_BYTES_SENT] = "mpi/bytes_sent",
+                                                                 [NL_BYTES_RECEIVED] = "mpi/bytes_received",
+                                                                 [NL_REDUCTIONS] = "mpi/reductions"};
+
 static const struct {
     uint32_t entry_bytes, log2_per_block;
 } nl_block_shapes[NL_TEXTS] = {
@@ -141,6 +179,9 @@ static const struct {
     [NL_CELLS] = {.entry_bytes = sizeof(nl_cell), .log2_per_block = 10},
     [NL_LOOPS] = {.entry_bytes = sizeof(nl_recorded_loop), .log2_per_block = 4},
     [NL_NOTES] = {.entry_bytes = sizeof(nl_note), .log2_per_block = 7},
+    [NL_TRANSFERS] = {.entry_bytes = sizeof(nl_recorded_transfers), .log2_per_block = 8},
+    [NL_PEERS] = {.entry_bytes = sizeof(nl_recorded_peer), .log2_per_block = 8},
+    [NL_PENDING] = {.entry_bytes = sizeof(nl_recorded_pending)},
     [NL_SAMPLES] = {.entry_bytes = sizeof(nl_sampled_frame), .log2_per_block = 10},
     [NL_STEPS] = {.entry_bytes = sizeof(nl_recorded_steps)},
     [NL_TIMELINE] = {.entry_bytes = sizeof(nl_recorded_timeline)},
@@ -181,9 +222,9 @@ typedef struct {
     uint64_t now_ticks, reset_ticks;
     double ns_per_tick;
     uint32_t generation;
-    int64_t started;
-    nl_core_use core_use; /* since init or the last reset; zero if it is not known */
-    int spool_fault;      /* the errno with which the spool stopped growing, or 0 */
+    int64_t started, heard; /* seconds since 1970; the second is that of `now_ticks` in a spool */
+    nl_core_use core_use;   /* since init or the last reset; zero if it is not known */
+    int spool_fault;        /* the errno with which the spool stopped growing, or 0 */
 } nl_recording;
 
 #endif

@@ -10,6 +10,7 @@
 #include "record/cores.h"
 #include "record/last_error.h"
 #include "record/process.h"
+#include "record/registry.h"
 #include "record/spool.h"
 #include "record/stacks/sampler.h"
 #include "reduce/align.h"
@@ -121,6 +122,10 @@ static void start_recording(init_cause cause, nl_error *error)
     nl_cores_start();
     if (has_timeline && nl_capture_timeline(plan.origin, plan.init_ns, run.settings.step) != NESTLOG_OK)
         nl_fail_memory(error);
+    nl_registry_exclude(run.settings.exclude);
+    if (*run.settings.exclude)
+        nl_capture_fact(NL_FACT_METADATA, "NESTLOG_EXCLUDE", run.settings.exclude);
+    nl_fence_with(run.settings.fence);
     choose_metrics(error);
 }
 

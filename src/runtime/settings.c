@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "base/variables.h"
 #include "record/process.h"
+#include "record/registry.h"
 #include "runtime/identity.h"
 #include "viewers/outputs/outputs.h"
 
@@ -49,6 +50,23 @@ static bool take_timeline(nl_settings *settings, char *value)
 static bool take_step(nl_settings *settings, char *value)
 {
     return snprintf(settings->step, NL_SETTING_BYTES, "%s", value) > 0;
+}
+
+static bool take_fence(nl_settings *settings, char *value)
+{
+    for (nl_gpu gpu = 0; gpu < NL_GPUS; gpu++) {
+        if (strcasecmp(value, nl_gpu_words[gpu]) == 0) {
+            settings->fence = gpu;
+            return true;
+        }
+    }
+    bool is_on;
+    return nl_text_to_switch(value, &is_on) && !is_on;
+}
+
+static bool take_exclude(nl_settings *settings, char *value)
+{
+    return snprintf(settings->exclude, NL_SETTING_BYTES, "%s", value) > 0;
 }
 
 static bool take_threshold(nl_settings *settings, char *value)
@@ -115,6 +133,8 @@ static const struct {
     [NL_SET_STACKS] = {.take = take_stacks, .expected = "on, off, or from 2 to 10000 samples a second"},
     [NL_SET_TIMELINE] = {.take = take_timeline, .expected = "on or off"},
     [NL_SET_STEP] = {.take = take_step, .expected = "the name of an event"},
+    [NL_SET_FENCE] = {.take = take_fence, .expected = "cuda, hip or off"},
+    [NL_SET_EXCLUDE] = {.take = take_exclude, .expected = "a list of names"},
 };
 
 bool nl_settings_read(nl_settings *settings, nl_error *error)
@@ -166,11 +186,12 @@ nl_row_fate nl_settings_row_fate(const nl_settings *settings, int position, int 
     return is_listed ? NL_KEEPS_ROWS : NL_DROPS_ROWS;
 }
 
-/* Until init brings the first rank's settings, this process's own switch counts. */
-__attribute__((constructor)) static void apply_own_switch(void)
+/* Until init brings the first rank's settings, this process's own switch and exclusions count. */
+__attribute__((constructor)) static void apply_own_settings(void)
 {
     const char *typed = getenv("NESTLOG");
     bool is_on;
     if (typed && nl_text_to_switch(typed, &is_on))
         nl_switch(is_on);
+    nl_registry_exclude(getenv(nl_variable_names[NL_SET_EXCLUDE]));
 }

@@ -3,6 +3,7 @@
 #define NL_SETTINGS_H
 
 #include "base/error.h"
+#include "runtime/fence.h"
 #include "transform/standouts.h"
 
 enum { NL_SETTING_BYTES = 4096 };
@@ -14,7 +15,9 @@ typedef struct {
     bool has_own_outputs; /* from a call, and not from NESTLOG_OUTPUT */
     int sampling_rate;    /* a second, or 0 without stacks */
     double threshold;
+    nl_gpu fence;
     nl_detail detail;
+    char exclude[NL_SETTING_BYTES];
     char detail_ranks[NL_SETTING_BYTES], outputs[NL_SETTING_BYTES], metrics[NL_SETTING_BYTES];
     char folder[NL_SETTING_BYTES]; /* where relative outputs go, even if the program moves on */
     char step[NL_SETTING_BYTES];   /* the event whose calls are steps */

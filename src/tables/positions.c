@@ -1,28 +1,58 @@
-/* Where the main threads of a recovered job were, and for how long. */
+/* Where the threads of a recovered job were, and for how long. A node has the main threads' position first. */
 #include "tables/table.h"
+
+static const struct {
+    const char *ranks, *ages;
+} attributes[2] = {{.ranks = "stopped", .ages = "stopped-for"}, {.ranks = "workers", .ages = "workers-for"}};
+
+/* With stacks, the main thread's may be a function in its event. */
+static uint32_t node_of(const nl_reading *reading, const nl_stop *stop)
+{
+    return stop->thread ? stop->node : reading->innermost;
+}
+
+static void add_position(nl_reading *reading, uint32_t node, bool of_workers)
+{
+    nl_profile *profile = reading->draft.profile;
+    nl_position position = {.is_of_workers = of_workers, .least_ns = UINT64_MAX};
+    NL_EACH (const nl_stop, stop, reading->stops.items, reading->stops.count) {
+        if (node_of(reading, stop) != node || (stop->thread != 0) != of_workers)
+            continue;
+        position.ranks = profile->about.ranks;
+        position.least_ns = NL_MIN(position.least_ns, stop->age_ns);
+        position.most_ns = NL_MAX(position.most_ns, stop->age_ns);
+    }
+    if (position.ranks.count)
+        NL_APPEND_TO(&profile->nodes.items[node].positions, &profile->positions, position);
+}
 
 static void snapshot(nl_reading *reading)
 {
-    if (!reading->options.is_recovered || reading->innermost == NL_NONE)
-        return;
-    nl_profile *profile = reading->draft.profile;
-    nl_position position = {
-        .ranks = profile->about.ranks, .least_ns = reading->innermost_ns, .most_ns = reading->innermost_ns};
-    NL_APPEND_TO(&profile->nodes.items[reading->innermost].positions, &profile->positions, position);
+    NL_EACH (const nl_stop, stop, reading->stops.items, reading->options.is_recovered ? reading->stops.count : 0) {
+        uint32_t node = node_of(reading, stop);
+        if (node == NL_NONE || reading->draft.profile->nodes.items[node].positions.count)
+            continue;
+        add_position(reading, node, false);
+        add_position(reading, node, true);
+    }
 }
 
 static void merge(nl_profile *out, nl_node *node, const nl_source *a, const nl_source *b)
 {
     static const nl_position none = {.least_ns = UINT64_MAX};
-    const nl_position *left = nl_node_position(a->profile, a->node), *right = nl_node_position(b->profile, b->node);
-    if (!left && !right)
-        return;
-    left = left ? left : &none;
-    right = right ? right : &none;
-    nl_position position = {.ranks = nl_unite(out, a, left->ranks, b, right->ranks),
-                            .least_ns = NL_MIN(left->least_ns, right->least_ns),
-                            .most_ns = NL_MAX(left->most_ns, right->most_ns)};
-    NL_APPEND_TO(&node->positions, &out->positions, position);
+    for (int of_workers = 0; of_workers < 2 && (a->node->positions.count || b->node->positions.count); of_workers++) {
+        const nl_position *left = nl_node_position(a->profile, a->node, of_workers);
+        const nl_position *right = nl_node_position(b->profile, b->node, of_workers);
+        if (!left && !right)
+            continue;
+        left = left ? left : &none;
+        right = right ? right : &none;
+        nl_position position = {.is_of_workers = of_workers,
+                                .ranks = nl_unite(out, a, left->ranks, b, right->ranks),
+                                .least_ns = NL_MIN(left->least_ns, right->least_ns),
+                                .most_ns = NL_MAX(left->most_ns, right->most_ns)};
+        NL_APPEND_TO(&node->positions, &out->positions, position);
+    }
 }
 
 /* No rank is in a sum of paths. */
@@ -33,11 +63,12 @@ static void fold(nl_profile *out, nl_node *node, const nl_profile *from, const n
 
 static void cut(nl_profile *out, nl_node *node, const nl_source *source, int32_t rank)
 {
-    const nl_position *whole = nl_node_position(source->profile, source->node);
-    if (!whole || !nl_ranks_has(nl_ranks_of(source->profile, whole->ranks), rank))
-        return;
-    nl_position position = {.ranks = out->about.ranks, .least_ns = whole->least_ns, .most_ns = whole->most_ns};
-    NL_APPEND_TO(&node->positions, &out->positions, position);
+    NL_EACH_IN (nl_position, whole, source->profile->positions, source->node->positions) {
+        nl_position position = *whole;
+        position.ranks = out->about.ranks;
+        if (nl_ranks_has(nl_ranks_of(source->profile, whole->ranks), rank))
+            NL_APPEND_TO(&node->positions, &out->positions, position);
+    }
 }
 
 static void drop(nl_profile *profile, nl_ranks ranks)
@@ -58,20 +89,24 @@ static void finish(nl_profile *profile, const uint32_t *new_name)
 
 static void write_xml(nl_xml *xml, const nl_profile *profile, const nl_node *node)
 {
-    const nl_position *position = nl_node_position(profile, node);
-    if (!position || !position->ranks.count)
-        return;
-    nl_xml_ranks(xml, "stopped", profile, position->ranks);
-    nl_xml_add_integer(xml, position->least_ns);
-    nl_xml_add_integer(xml, position->most_ns);
-    nl_xml_figures(xml, "stopped-for");
+    NL_EACH_IN (nl_position, position, profile->positions, node->positions) {
+        if (!position->ranks.count)
+            continue;
+        nl_xml_ranks(xml, attributes[position->is_of_workers].ranks, profile, position->ranks);
+        nl_xml_add_integer(xml, position->least_ns);
+        nl_xml_add_integer(xml, position->most_ns);
+        nl_xml_figures(xml, attributes[position->is_of_workers].ages);
+    }
 }
 
 static bool read_attributes(nl_xml_input *xml)
 {
-    nl_position position = {.ranks = nl_values_ranks(xml, "stopped")};
-    if (position.ranks.count) {
-        nl_values values = nl_values_of(xml, "stopped-for");
+    for (int of_workers = 0; of_workers < 2; of_workers++) {
+        nl_position position = {.is_of_workers = of_workers,
+                                .ranks = nl_values_ranks(xml, attributes[of_workers].ranks)};
+        if (!position.ranks.count)
+            continue;
+        nl_values values = nl_values_of(xml, attributes[of_workers].ages);
         position.least_ns = (uint64_t)nl_values_integer(&values, UINT64_MAX);
         position.most_ns = (uint64_t)nl_values_integer(&values, UINT64_MAX);
         nl_values_end(&values);

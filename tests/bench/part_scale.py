@@ -34,7 +34,7 @@ def simulate(shape, file, extra=""):
 def run():
     with tempfile.TemporaryDirectory(prefix="nestlog-bench-") as folder:
         plain = {shape: simulate(shape, Path(folder) / f"{shape}.xml") for shape in SHAPES}["equal"]
-        for extra in ["timeline"]:
+        for extra in "timeline", "messages":
             ns, size = simulate("equal", Path(folder) / f"{extra}.xml", extra)
             show("  added to the chain", (ns - plain[0]) / 1e6, "ms", at_most=50)
             show("  added to the file", (size - plain[1]) / 1e6, "MB", at_most=1)

@@ -1,4 +1,4 @@
-foreach(name convert delays diff findings merge readers show stored usage)
+foreach(name convert delays diff findings merge patterns readers show stored usage)
     nl_python_test(command/${name} sanitize)
 endforeach()
 

@@ -5,7 +5,8 @@ from xml.etree import ElementTree
 from command.cases import CommandCase, every_feature, seconds, solver
 from support.harness import alone, parse_folded, started
 
-FORMATS = ["xml", "html", "folded", "text", "csv", "ranks-csv", "petsc-xml", "dot"]
+FORMATS = ["xml", "html", "folded", "text", "csv", "ranks-csv", "steps-csv", "messages-csv", "sizes-csv",
+           "petsc-xml", "dot"]
 
 
 class RoundTrip(CommandCase):

@@ -102,7 +102,8 @@ class Findings(CommandCase):
         for call in range(2000):
             script.call("flux", 100 * call, 100 * call + 60)
         self.assertIn("Too short to time well: flux has 2000 calls a rank of 60 ns each, and timing them costs about "
-                      "60.0 us (30.0% of the run). Time the loop around them instead.",
+                      "60.0 us (30.0% of the run). Time the loop around them instead, or leave them out with "
+                      "NESTLOG_EXCLUDE='flux'.",
                       self.findings(script.at(200000).finalize()))
 
     def with_pair_costs(self, *costs):
@@ -120,7 +121,7 @@ class Findings(CommandCase):
         self.assertEqual(self.with_pair_costs(*range(900, 1000), 1500), [
             "Too short to time well: flux has 2000 calls a rank of 2.00 us each, and timing them costs about 3.00 ms "
             "(30.0% of the run). Built-in metrics make a begin and its end cost 1.50 us: run without NESTLOG_METRICS, "
-            "or time the loop around them instead."])
+            "time the loop around them instead, or leave them out with NESTLOG_EXCLUDE='flux'."])
 
     def test_the_top_three_stand_under_the_tree(self):
         script = started()

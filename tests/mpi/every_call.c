@@ -27,6 +27,7 @@ int main(void)
 {
     int evaluated = 0;
     nestlog_set_clock(read_clock, NULL);
+    nestlog_set_fence(NULL, NULL);
     nestlog_init(MPI_COMM_NULL);
     nestlog_id stage = nestlog_stage("solve"), event = nestlog_register(NESTLOG_EVENT, "halo", 4, "mpi");
     nestlog_metric sent = nestlog_counter("sent", "B"), held = nestlog_gauge("held", NULL);

@@ -8,7 +8,7 @@
 
 enum { BRANCHES = 10, OWN_PATHS = 3, RANKS_PER_HOST = 64, FLOPS = 1, LONGEST_RECORD = 64 };
 
-static nl_block_view views[4];
+static nl_block_view views[5];
 static nl_recording recording = {.blocks = {views}, .ns_per_tick = 1, .started = 1800000000};
 
 /* Empties a block, which is made on its first use. */
@@ -92,6 +92,21 @@ static void record_timeline(nl_block_view *view, int rank, int paths)
     }
 }
 
+static void record_peers(nl_block_view *view, const job *plan, int rank)
+{
+    enum { WIDTH = 64, DEPTH = 32, AROUND = 27 };
+    nl_recorded_peer *peers = start_block(view, NL_PEERS, (AROUND + 1) * sizeof *peers);
+    int height = NL_MAX(plan->ranks / WIDTH / DEPTH, 1);
+    view->count = 1;
+    for (int i = 0; i < AROUND; i++) {
+        int x = (rank % WIDTH + i % 3 + WIDTH - 1) % WIDTH, y = (rank / WIDTH % DEPTH + i / 3 % 3 + DEPTH - 1) % DEPTH;
+        int z = (rank / WIDTH / DEPTH + i / 9 + height - 1) % height;
+        if (i != AROUND / 2)
+            peers[view->count++] = (nl_recorded_peer){
+                .key = nl_pair((uint32_t)(x + WIDTH * (y + DEPTH * z)), 0), .messages = 1000, .bytes = 8000000};
+    }
+}
+
 const nl_recording *job_recording(const job *plan, int rank)
 {
     int paths = plan->paths + (plan->shape == OWN ? OWN_PATHS : 0);
@@ -118,5 +133,7 @@ const nl_recording *job_recording(const job *plan, int rank)
     recording.blocks.count = 3;
     if (plan->has_timeline)
         record_timeline(&views[recording.blocks.count++], rank, paths);
+    if (plan->has_messages)
+        record_peers(&views[recording.blocks.count++], plan, rank);
     return &recording;
 }

@@ -16,6 +16,7 @@ typedef enum {
 typedef struct {
     int ranks, paths;
     job_shape shape;
+    bool has_messages; /* to the 26 neighbours in a periodic grid of 64 by 32 by as many as it takes */
     bool has_timeline; /* at each moment the ranks are spread over 20 paths, of which every tenth is MPI */
 } job;
 

@@ -59,10 +59,11 @@ int main(int argc, char **argv)
 {
     job plan = argc >= 5 ? (job){atoi(argv[1]), atoi(argv[2]), shape_named(argv[3])} : (job){0};
     if (plan.ranks < 1 || plan.paths < 1 || plan.shape == SHAPES) {
-        fputs("usage: simulate RANKS PATHS equal|own|alternate|irregular OUTPUTS [timeline]\n", stderr);
+        fputs("usage: simulate RANKS PATHS equal|own|alternate|irregular OUTPUTS [timeline,messages]\n", stderr);
         return 2;
     }
     plan.has_timeline = argc > 5 && strstr(argv[5], "timeline");
+    plan.has_messages = argc > 5 && strstr(argv[5], "messages");
     network_start(plan.ranks);
     for (int rank = plan.ranks - 1; rank > 0; rank--)
         run_rank(&plan, rank);

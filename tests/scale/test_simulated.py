@@ -108,3 +108,12 @@ class Simulated(Case):
         self.assertEqual([int(waiting) + int(working) for waiting, working
                           in zip(timeline.get("waiting").split(), timeline.get("working").split())], [1024] * 1536)
         self.assert_valid()
+
+    def test_messages_to_26_neighbours_add_up_and_take_less_than_a_megabyte(self):
+        self.simulate("equal", outputs="run.xml,messages-csv:run.csv", extras="messages")
+        self.assertLess(self.size(), 1_000_000)
+        messages = self.xml().find("run/messages")
+        cells = [cell.split() for part in messages.iter("matrix") for cell in part.get("values").split(";")]
+        self.assertEqual((messages.get("block"), sum(int(cell[2]) for cell in cells)), ("512", RANKS * 26 * 1000))
+        self.assertEqual(len(parse_csv(self.read("run.csv"))), 70 * 26)
+        self.assert_valid()

@@ -7,6 +7,9 @@
 
 #include "readers/read.h"
 #include "record/capture.h"
+#include "record/process.h"
+#include "record/store.h"
+#include "recording/mpi_calls.h"
 #include "transform/merge.h"
 #include "transform/one_rank.h"
 #include "transform/prune.h"
@@ -18,8 +21,13 @@ static void on_the_worker(void)
     call("kernel", 30000000, 31000000);
 }
 
-static void record_everything(int size)
+static void record_everything(int rank, int size)
 {
+    static nl_recorded_pending *pending;
+    nl_lock();
+    pending = pending ? pending : nl_store_single(NL_PENDING, 0);
+    nl_unlock();
+    nl_store_publish_single(pending, 0);
     const uint64_t ms = 1000000;
     nestlog_set_metadata("grid", "fine");
     nl_capture_timeline(0, 0, "");
@@ -32,6 +40,10 @@ static void record_everything(int size)
         end_at(ms * (10 * pass + size + pass), "step");
     }
     on_a_thread(on_the_worker);
+    nestlog_counter(nl_traffic_paths[NL_BYTES_SENT], "B");
+    nestlog_begin(id_of("send"));
+    nestlog_private_end_call(id_of("send"), &(nl_moved){.amounts[NL_BYTES_SENT] = 8 * size, .to = rank});
+    pending->slots[0] = (nl_pending){.kind = NL_PENDING_RECEIVE, .peer = NL_ANY, .tag = size, .members.count = 2};
     begin_at(40 * ms, "open");
     sample_here(size, NULL);
     at(50 * ms);
@@ -39,7 +51,7 @@ static void record_everything(int size)
 
 static nl_profile *rank_in_detail(int rank, int size, bool keeps_rows)
 {
-    record_everything(size);
+    record_everything(rank, size);
     nl_snapshot_options options = {.rank = rank, .keeps_rows = keeps_rows, .is_recovered = true};
     nl_recording recording = nl_capture_now();
     recording.core_use = (nl_core_use){.cpu_ns = 100 * size, .queue_ns = size};

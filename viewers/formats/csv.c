@@ -1,4 +1,4 @@
-/* The formats that have some rows for each path. What is unknown is an empty field. */
+/* The formats for spreadsheets and scripts. What is unknown is an empty field. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -172,6 +172,18 @@ static void add_step_rows(nl_string *line, const sheet *form, const nl_node *nod
     }
 }
 
+static void add_size_rows(nl_string *line, const sheet *form, const nl_node *node, const char *path)
+{
+    NL_EACH_IN (nl_size, size, form->view->profile->sizes, node->sizes) {
+        add_text(line, path);
+        add_integer(line, true, nl_size_least(size->bin));
+        add_integer(line, true, nl_size_most(size->bin));
+        add_integer(line, true, size->calls);
+        add_integer(line, true, size->time_ns);
+        nl_string_add_char(line, '\n');
+    }
+}
+
 static void add_diff_row(nl_string *line, const sheet *form, const nl_node *node, const char *path)
 {
     const nl_view *view = form->view;
@@ -230,6 +242,21 @@ bool nl_write_ranks_csv(FILE *file, const nl_view *view)
 bool nl_write_steps_csv(FILE *file, const nl_view *view)
 {
     return write_sheet(file, (sheet){.view = view, .columns = step_columns, .add_rows = add_step_rows});
+}
+
+bool nl_write_sizes_csv(FILE *file, const nl_view *view)
+{
+    return write_sheet(
+        file, (sheet){.view = view, .columns = "path,bytes_from,bytes_to,calls,time_ns", .add_rows = add_size_rows});
+}
+
+bool nl_write_messages_csv(FILE *file, const nl_view *view)
+{
+    fputs("from,to,messages,bytes\n", file);
+    NL_EACH (const nl_flow, flow, view->profile->flows.items, view->profile->flows.count)
+        fprintf(file, "%d,%d,%llu,%llu\n", flow->from, flow->to, (unsigned long long)flow->messages,
+                (unsigned long long)flow->bytes);
+    return true;
 }
 
 bool nl_write_diff_csv(FILE *file, const nl_view *view)

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/messages.h"
 #include "analysis/steps.h"
 #include "analysis/waiting.h"
 #include "profile/query.h"
@@ -9,14 +10,15 @@
 #include "viewers/formats/page.h"
 #include "viewers/words/caveats.h"
 #include "viewers/words/findings.h"
+#include "viewers/words/hang.h"
 #include "viewers/words/positions.h"
 #include "viewers/words/warnings.h"
 
 /* One for each line. Frees them. */
-static void write_warnings(nl_xml *xml, nl_string *lines)
+static void write_lines(nl_xml *xml, const char *element, nl_string *lines)
 {
     for (char *rest = lines->count ? lines->items : NULL; rest && *rest;) {
-        nl_xml_start(xml, "warning");
+        nl_xml_start(xml, element);
         nl_xml_text_attribute(xml, "text", strsep(&rest, "\n"));
         nl_xml_end(xml);
     }
@@ -64,12 +66,12 @@ static void write_findings(nl_xml *xml, const nl_profile *profile)
 
 static void write_positions(nl_xml *xml, const nl_profile *profile)
 {
-    nl_indices list = nl_positions_list(profile);
-    NL_EACH (const uint32_t, node, list.items, list.count) {
+    nl_spots list = nl_positions_list(profile);
+    NL_EACH (const nl_spot, spot, list.items, list.count) {
         nl_xml_start(xml, "position");
-        nl_add_position(&xml->value, profile, *node);
+        nl_add_position(&xml->value, profile, *spot);
         nl_xml_attribute(xml, "text");
-        nl_xml_integer_attribute(xml, "node", *node);
+        nl_xml_integer_attribute(xml, "node", spot->node);
         nl_xml_end(xml);
     }
     xml->failed |= list.failed;
@@ -122,6 +124,18 @@ static void write_waiting(nl_xml *xml, const nl_profile *profile)
     nl_xml_end(xml);
 }
 
+static void write_locality(nl_xml *xml, const nl_profile *profile)
+{
+    nl_volume share = nl_share_within_hosts(profile);
+    if (isnan(share.messages))
+        return;
+    nl_xml_start(xml, "locality");
+    write_fraction(xml, "messages", share.messages);
+    if (!isnan(share.bytes))
+        write_fraction(xml, "bytes", share.bytes);
+    nl_xml_end(xml);
+}
+
 static void write_spikes(nl_xml *xml, const nl_profile *profile, uint32_t index)
 {
     nl_step_series series = nl_step_series_of(profile, &profile->nodes.items[index]);
@@ -141,7 +155,11 @@ void nl_write_page_notes(nl_xml *xml, const nl_profile *profile)
         write_fraction(xml, "in-mpi", nl_profile_mpi_share(profile));
     nl_string warnings = {0};
     nl_warnings(&warnings, profile);
-    write_warnings(xml, &warnings);
+    write_lines(xml, "warning", &warnings);
+    nl_string hang = {0};
+    nl_add_hang(&hang, profile);
+    write_lines(xml, "stuck", &hang);
+    write_locality(xml, profile);
     write_findings(xml, profile);
     write_positions(xml, profile);
     if (nl_profile_knows_mpi(profile))
@@ -159,6 +177,6 @@ void nl_write_diff_notes(nl_xml *xml, const nl_profile *old, const nl_profile *n
     nl_xml_start(xml, "page");
     nl_string caveats = {0};
     nl_add_caveats(&caveats, old, new);
-    write_warnings(xml, &caveats);
+    write_lines(xml, "warning", &caveats);
     nl_xml_end(xml);
 }

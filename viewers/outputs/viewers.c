@@ -13,6 +13,8 @@ static const nl_viewer viewers[] = {
     {"csv", ".csv", nl_write_csv, nl_write_diff_csv},
     {"ranks-csv", NULL, nl_write_ranks_csv},
     {"steps-csv", NULL, nl_write_steps_csv},
+    {"messages-csv", NULL, nl_write_messages_csv},
+    {"sizes-csv", NULL, nl_write_sizes_csv},
     {"petsc-xml", NULL, nl_write_petsc_xml},
     {"dot", ".dot", nl_write_dot},
 };

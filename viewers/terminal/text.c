@@ -7,6 +7,7 @@
 #include "profile/query.h"
 #include "viewers/terminal/grid.h"
 #include "viewers/view/brief.h"
+#include "viewers/words/hang.h"
 #include "viewers/words/positions.h"
 #include "viewers/words/run.h"
 #include "viewers/words/units.h"
@@ -66,8 +67,10 @@ bool nl_write_positions(FILE *file, const nl_view *view)
 {
     enum { MOST_LINES = 12 };
     nl_string lines = {0};
-    if (!view->is_partial)
+    if (!view->is_partial) {
+        nl_add_hang(&lines, view->profile);
         nl_add_positions(&lines, view->profile, MOST_LINES);
+    }
     if (lines.count)
         fputs("\nWhere the ranks were\n", file);
     return nl_prose_write(&lines, "  ", file, view);

@@ -1,6 +1,7 @@
 /* The findings, and the table of efficiencies. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "profile/path.h"
 #include "profile/query.h"
@@ -60,6 +61,15 @@ static bool write_efficiencies(FILE *file, const nl_view *view)
     return nl_prose_write(&note, "", file, view) && done;
 }
 
+/* And not only waiting, as among threads. */
+static bool has_mpi_calls(const nl_profile *profile)
+{
+    NL_EACH (const nl_name, name, profile->names.items, profile->names.count)
+        if (strcmp(nl_text_of(profile, name->category), "mpi") == 0)
+            return true;
+    return false;
+}
+
 bool nl_write_headlines(FILE *file, const nl_view *view)
 {
     const nl_profile *profile = view->profile;
@@ -67,7 +77,7 @@ bool nl_write_headlines(FILE *file, const nl_view *view)
     if (!isfinite(in_mpi))
         return true;
     nl_string line = {0};
-    nl_string_add(&line, "In MPI ");
+    nl_string_add(&line, has_mpi_calls(profile) ? "In MPI " : "Waiting ");
     nl_add_percent(&line, in_mpi);
     nl_efficiency efficiency;
     if (nl_node_efficiency(profile, profile->nodes.items, &efficiency)) {

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/messages.h"
 #include "base/text.h"
 #include "profile/query.h"
 #include "viewers/words/sentence.h"
@@ -89,6 +90,22 @@ void nl_word_late(const nl_sentence *out)
         put_advice(out, ". Move some of that work to the others");
 }
 
+/* If an idle rank gets all its messages from one other, that is the one that it waits for. */
+static void put_only_sender(const nl_sentence *out)
+{
+    int32_t idle = nl_ranks_at(ranks_of(out), 0), sender = -1;
+    uint32_t senders = 0;
+    NL_EACH (const nl_flow, flow, out->profile->flows.items, out->profile->flows.count) {
+        senders += flow->to == idle;
+        sender = flow->to == idle ? flow->from : sender;
+    }
+    const nl_profile *profile = out->profile;
+    uint32_t place = out->finding->others[0];
+    if (is_one(out) && senders == 1 && place != NL_NONE &&
+        nl_is_point_to_point(nl_node_name(profile, &profile->nodes.items[place])))
+        nl_put_rank(out, ". Its messages come from ", sender);
+}
+
 void nl_word_idle(const nl_sentence *out)
 {
     const nl_finding *finding = out->finding;
@@ -99,6 +116,7 @@ void nl_word_idle(const nl_sentence *out)
     nl_put_time(out, " against ", finding->delay.others_ns);
     nl_put_place(out, " on the other ranks. While those are still at work", finding->node);
     put_where_they_wait(out, is_one(out) ? ", it waits" : ", they wait");
+    put_only_sender(out);
     nl_put(out, ". Share the work more evenly");
     nl_put(out, is_idle ? "; a rank that only hands out tasks can share a core" : "");
 }

@@ -148,6 +148,21 @@ void nl_word_mpi_call(const nl_sentence *out)
     nl_put(out, ". Make fewer or smaller calls, or overlap them with work");
 }
 
+/* Whatever a shell or the list would take apart becomes a star, and so does the end of a long name. */
+static void put_exclusion(const nl_sentence *out, const char *name)
+{
+    enum { LONGEST = 60 };
+    nl_put(out, ", or leave them out with NESTLOG_EXCLUDE='");
+    bool was_plain = true;
+    for (size_t i = 0; name[i] && i <= LONGEST; i++) {
+        bool is_plain = i < LONGEST && name[i] > ' ' && name[i] < 0x7f && !strchr(",'\\*?", name[i]);
+        if (is_plain || was_plain)
+            nl_string_add_char(out->line, (char)(is_plain ? name[i] : '*'));
+        was_plain = is_plain;
+    }
+    nl_put(out, "'");
+}
+
 void nl_word_short_calls(const nl_sentence *out)
 {
     const nl_node *node = &out->profile->nodes.items[out->finding->node];
@@ -158,10 +173,11 @@ void nl_word_short_calls(const nl_sentence *out)
     double pair_ns = nl_profile_pair_ns(out->profile);
     if (pair_ns > 2 * NL_TYPICAL_PAIR_NS) {
         nl_put_time(out, ". Built-in metrics make a begin and its end cost ", pair_ns);
-        nl_put(out, ": run without NESTLOG_METRICS, or time the loop around them instead");
+        nl_put(out, ": run without NESTLOG_METRICS, time the loop around them instead");
     } else {
         nl_put(out, ". Time the loop around them instead");
     }
+    put_exclusion(out, nl_node_name(out->profile, node));
 }
 
 void nl_word_unmarked(const nl_sentence *out)

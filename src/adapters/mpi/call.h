@@ -5,6 +5,8 @@
 #include <nestlog/record.h>
 #include <stdatomic.h>
 
+#include "recording/mpi_calls.h"
+
 typedef struct {
     const char *name;
     _Atomic nestlog_id id; /* 0 until the first call */
@@ -13,6 +15,9 @@ typedef struct {
 /* The event of the call that this thread is in, or 0. While it is set, the calls that MPI makes itself are hidden,
  * among them the C call behind a Fortran one. */
 extern _Thread_local nestlog_id nl_open_call __attribute__((tls_model("initial-exec")));
+
+/* What that call has moved. */
+extern _Thread_local nl_moved nl_call_moved __attribute__((tls_model("initial-exec")));
 
 enum { NL_CALL_WITHOUT_EVENT = -1 };
 
@@ -24,6 +29,7 @@ static inline char nl_call_enter(nl_call_event *event)
     nl_open_call = id = __builtin_expect(id != 0, 1) ? id : nl_call_register(event);
     if (id > 0)
         nestlog_begin(id);
+    nl_call_moved = (nl_moved){.to = NL_NOT_KNOWN};
     return 0;
 }
 
@@ -31,7 +37,7 @@ static inline void nl_call_leave(const char *scope)
 {
     (void)scope;
     if (nl_open_call > 0)
-        nestlog_end(nl_open_call);
+        nestlog_private_end_call(nl_open_call, &nl_call_moved);
     nl_open_call = 0;
 }
 

@@ -46,7 +46,7 @@ static void learn(void)
     is_usable = FIND(status, "PMPI_Status_f2c") && has_our_integers();
 #ifndef MPICH
     is_usable = is_usable && FIND(comm, "PMPI_Comm_f2c") && FIND(type, "PMPI_Type_f2c") && FIND(op, "PMPI_Op_f2c") &&
-                FIND(request, "PMPI_Request_f2c");
+                FIND(request, "PMPI_Request_f2c") && FIND(win, "PMPI_Win_f2c");
 #endif
     if (!is_usable && nl_launched_rank() == 0)
         nl_write_line("Fortran's MPI calls are not recorded: its integers are not those of the MPI that this nestlog "

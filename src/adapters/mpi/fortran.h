@@ -13,10 +13,11 @@ typedef int MPI_Fint; /* the standard ABI has none: its Fortran leads to the C f
 bool nl_fortran_learn(const nl_mpi *mpi);
 
 extern struct nl_fortran_side {
-    MPI_Comm (*comm)(MPI_Fint); /* these four are NULL where a handle is its own integer */
+    MPI_Comm (*comm)(MPI_Fint); /* these five are NULL where a handle is its own integer */
     MPI_Datatype (*type)(MPI_Fint);
     MPI_Op (*op)(MPI_Fint);
     MPI_Request (*request)(MPI_Fint);
+    MPI_Win (*win)(MPI_Fint);
     int (*status)(const MPI_Fint *, MPI_Status *);
     void *const *ignored_statuses[4]; /* variables that hold the addresses, which MPICH sets late; or NULL */
     const void *in_place[2];          /* Open MPI's common block, of which a private library may have its own */
@@ -37,6 +38,7 @@ static inline int nl_fortran_integer(const void *argument)
 #define nl_fortran_comm(argument) NL_FROM_FORTRAN(comm, MPI_Comm, argument)
 #define nl_fortran_type(argument) NL_FROM_FORTRAN(type, MPI_Datatype, argument)
 #define nl_fortran_op(argument) NL_FROM_FORTRAN(op, MPI_Op, argument)
+#define nl_fortran_win(argument) NL_FROM_FORTRAN(win, MPI_Win, argument)
 #define nl_fortran_request(argument) NL_FROM_FORTRAN(request, MPI_Request, argument)
 
 /* A descriptor starts with the buffer's address, in the standard's form and in each compiler's own. */

@@ -16,6 +16,7 @@ static bool fits(void)
 static void wait_in_finalize(void)
 {
     static nl_call_event event = {.name = "MPI_Finalize"};
+    NL_AWAIT(awaited, nl_meeting(MPI_COMM_WORLD, NL_FINALIZING));
     NL_CALL_SCOPE(&event);
     nl_pmpi.Barrier(MPI_COMM_WORLD);
 }
@@ -29,6 +30,8 @@ static bool start(void)
     nl_pmpi_hook_finalize(wait_in_finalize);
     nl_wants_sync = nestlog_sync_is_wanted();
     nl_sizes_learn();
+    nl_peers_start();
+    nl_pending_start();
     nl_traffic_register();
     return true;
 }

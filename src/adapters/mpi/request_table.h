@@ -5,6 +5,7 @@
 
 #include <stdatomic.h>
 
+#include "adapters/mpi/pending.h"
 #include "adapters/mpi/traffic.h"
 
 /* A receive whose handle went to another request before the wait that finished it had counted it. */
@@ -18,6 +19,8 @@ typedef struct {
     MPI_Request handle;
     _Atomic uint64_t life; /* when it was made, whether it is persistent, and its nl_arrival; 0 if of no interest */
     nl_traffic traffic;    /* at each start of a persistent one */
+    nl_pending operation;  /* likewise, with a spool */
+    _Atomic nl_ticket tickets[2]; /* while it is under way; an exchange has both */
     nl_orphan *orphans;
     _Atomic int orphan_count;
 } nl_request;

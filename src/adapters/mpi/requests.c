@@ -12,7 +12,6 @@
 
 enum { ARRIVAL_MASK = 3, IS_PERSISTENT = 4, TIME_SHIFT = 3 };
 
-bool nl_threads_share_mpi;
 static _Atomic uint64_t time_now;
 static _Atomic bool has_cancelled;
 static pthread_mutex_t orphans_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -73,20 +72,67 @@ void nl_requests_note(MPI_Request handle, nl_arrival arrival, const nl_traffic *
     atomic_store_explicit(&entry->life, life, memory_order_release);
 }
 
+/* The ticket that it replaces is of a request whose end we did not see, or of one that MPI finished at once: all of
+ * those may have one handle. */
+static void set_ticket(nl_request *entry, int which, nl_ticket ticket)
+{
+    nl_ticket old =
+        nl_threads_share_mpi ? atomic_exchange(&entry->tickets[which], ticket) : nl_atomic_load(&entry->tickets[which]);
+    if (!nl_threads_share_mpi)
+        nl_atomic_store(&entry->tickets[which], ticket);
+    if (old)
+        nl_pending_remove(old);
+}
+
+static void unlist(nl_request *entry)
+{
+    for (int i = 0; nl_pending_list && i < 2; i++)
+        if (nl_atomic_load(&entry->tickets[i]))
+            set_ticket(entry, i, 0);
+}
+
+void nl_requests_list(MPI_Request handle, nl_pending first, nl_pending second)
+{
+    nl_request *entry = nl_request_find(handle);
+    if (!entry && !(entry = nl_request_add(handle)))
+        return;
+    set_ticket(entry, 0, nl_pending_add(first, false));
+    if (second.kind)
+        set_ticket(entry, 1, nl_pending_add(second, false));
+}
+
+void nl_requests_persist(nl_binding binding, const void *request, nl_traffic traffic, nl_pending operation)
+{
+    MPI_Request handle = nl_request_at(binding, request, 0);
+    nl_requests_note(handle, traffic.arrival, &traffic);
+    nl_request *entry = nl_request_find(handle);
+    if (entry)
+        entry->operation = operation;
+}
+
+/* The call may send several messages, so each goes to its peer here. */
 void nl_requests_start(nl_binding binding, const void *requests, int count)
 {
     for (int i = 0; i < count; i++) {
-        const nl_request *entry = nl_request_find(nl_request_at(binding, requests, i));
-        if (entry && life_of(entry) & IS_PERSISTENT)
-            nl_count(entry->traffic);
+        nl_request *entry = nl_request_find(nl_request_at(binding, requests, i));
+        if (!entry || !(life_of(entry) & IS_PERSISTENT))
+            continue;
+        nl_count(entry->traffic);
+        if (entry->traffic.is_message)
+            nestlog_private_message(entry->traffic.to, (uint64_t)entry->traffic.sent);
+        if (nl_pending_list)
+            set_ticket(entry, 0, nl_pending_add(entry->operation, false));
     }
+    nl_call_moved.to = NL_NOT_KNOWN;
 }
 
 void nl_requests_forget(nl_binding binding, const void *request)
 {
     nl_request *entry = request ? nl_request_find(nl_request_at(binding, request, 0)) : NULL;
-    if (entry)
-        atomic_store_explicit(&entry->life, 0, memory_order_release);
+    if (!entry)
+        return;
+    unlist(entry);
+    atomic_store_explicit(&entry->life, 0, memory_order_release);
 }
 
 /* What the finished request was waiting for. It is forgotten, unless its handle outlives completion. */
@@ -95,6 +141,7 @@ static inline nl_arrival take(MPI_Request handle, uint64_t began)
     nl_request *entry = nl_request_find(handle);
     if (!entry)
         return NL_NOTHING;
+    unlist(entry);
     uint64_t life = entry->life;
     if (!nl_threads_share_mpi) {
         atomic_store_explicit(&entry->life, life & IS_PERSISTENT ? life : 0, memory_order_relaxed);
@@ -131,8 +178,25 @@ void *nl_completion_begin(nl_completion *completion, nl_binding binding, int cou
     completion->count = count;
     completion->requests = requests;
     completion->handles = handles;
+    completion->awaits = false;
     completion->began = nl_threads_share_mpi ? ++time_now : 0;
     return completion->statuses = is_ignored ? spare : statuses;
+}
+
+static void mark_awaited(const nl_completion *completion, bool is_awaited)
+{
+    for (int i = 0; i < completion->count; i++) {
+        const nl_request *entry = nl_request_find(completion->handles[i]);
+        for (int which = 0; entry && which < 2; which++)
+            nl_pending_await(nl_atomic_load(&entry->tickets[which]), is_awaited);
+    }
+}
+
+/* With more requests than the list holds, marking them would cost much and tell little. */
+void nl_completion_await(nl_completion *completion)
+{
+    if ((completion->awaits = nl_pending_list && completion->count && completion->count <= NL_MAX_PENDING))
+        mark_awaited(completion, true);
 }
 
 /* Most programs never cancel, and are spared the question. For a file, Open MPI leaves the answer unset. */
@@ -167,6 +231,8 @@ void nl_completion_end(nl_completion *completion, bool succeeded, int finished, 
             bytes += bytes_received(arrival, nl_status_at(completion->binding, completion->statuses, i, &copy));
     }
     nl_count((nl_traffic){.received = bytes});
+    if (completion->awaits && finished != completion->count)
+        mark_awaited(completion, false);
     if (!succeeded)
         forget_freed(completion);
     if (completion->allocated)

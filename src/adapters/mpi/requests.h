@@ -5,10 +5,13 @@
 
 #include "adapters/mpi/request_table.h"
 
-extern bool nl_threads_share_mpi;
-
 /* Without the memory for it, the request's traffic goes uncounted. */
 void nl_requests_note(MPI_Request handle, nl_arrival arrival, const nl_traffic *at_each_start);
+
+/* With a spool, for a request that has just begun. */
+void nl_requests_list(MPI_Request handle, nl_pending first, nl_pending second);
+#define NL_LIST_REQUEST(binding, request, first, second) \
+    (nl_pending_list ? nl_requests_list(nl_request_at(binding, request, 0), first, second) : (void)0)
 
 /* For every new request that is not persistent. It counts now what does not wait for a status. */
 __attribute__((always_inline)) static inline void nl_requests_post(nl_binding binding, const void *request,
@@ -19,10 +22,7 @@ __attribute__((always_inline)) static inline void nl_requests_post(nl_binding bi
         nl_requests_note(nl_request_at(binding, request, 0), traffic.arrival, NULL);
 }
 
-static inline void nl_requests_persist(nl_binding binding, const void *request, nl_traffic traffic)
-{
-    nl_requests_note(nl_request_at(binding, request, 0), traffic.arrival, &traffic);
-}
+void nl_requests_persist(nl_binding binding, const void *request, nl_traffic traffic, nl_pending operation);
 
 void nl_requests_start(nl_binding binding, const void *requests, int count);
 void nl_requests_forget(nl_binding binding, const void *request);
@@ -40,6 +40,7 @@ typedef struct {
     MPI_Request *handles; /* as they were before */
     void *statuses, *allocated;
     uint64_t began;
+    bool awaits; /* its requests are listed as awaited */
     MPI_Request few_handles[NL_FEW_REQUESTS];
     nl_any_status few_statuses[NL_FEW_REQUESTS];
 } nl_completion;
@@ -47,6 +48,9 @@ typedef struct {
 /* Returns the statuses to give to MPI: the program's, unless it ignores them. */
 void *nl_completion_begin(nl_completion *completion, nl_binding binding, int count, const void *requests,
                           int status_count, void *statuses);
+
+/* For a wait, which may never return. */
+void nl_completion_await(nl_completion *completion);
 
 /* The first `finished` statuses are those of the requests at `indices`, or of the first requests if that is NULL. */
 void nl_completion_end(nl_completion *completion, bool succeeded, int finished, const void *indices);

@@ -2,24 +2,17 @@
 
 #include <stdlib.h>
 
-struct nl_traffic_metrics nl_traffic_metrics;
-
-static nestlog_metric counter(const char *path, const char *unit, const char *label, const char *description)
+static void counter(nl_traffic_amount which, const char *unit, const char *label, const char *description)
 {
-    nestlog_metric metric = nestlog_counter(path, unit);
-    nestlog_describe(metric, label, description);
-    return metric;
+    nestlog_describe(nestlog_counter(nl_traffic_paths[which], unit), label, description);
 }
 
 void nl_traffic_register(void)
 {
-    nl_traffic_metrics = (struct nl_traffic_metrics){
-        .messages = counter("mpi/messages_sent", NULL, "Messages sent", "Point-to-point sends and one-sided updates"),
-        .sent = counter("mpi/bytes_sent", "B", "Bytes sent", "What the program handed to MPI, file writes included"),
-        .received =
-            counter("mpi/bytes_received", "B", "Bytes received", "What MPI handed to the program, file reads included"),
-        .reductions =
-            counter("mpi/reductions", NULL, "Reductions", "Reductions and scans, once on each rank that takes part")};
+    counter(NL_MESSAGES_SENT, NULL, "Messages sent", "Point-to-point sends and one-sided updates");
+    counter(NL_BYTES_SENT, "B", "Bytes sent", "What the program handed to MPI, file writes included");
+    counter(NL_BYTES_RECEIVED, "B", "Bytes received", "What MPI handed to the program, file reads included");
+    counter(NL_REDUCTIONS, NULL, "Reductions", "Reductions and scans, once on each rank that takes part");
 }
 
 /* --- Communicators --- */

@@ -3,8 +3,8 @@
 #ifndef NL_ADAPTERS_MPI_TRAFFIC_H
 #define NL_ADAPTERS_MPI_TRAFFIC_H
 
-#include <nestlog/record.h>
-
+#include "adapters/mpi/call.h"
+#include "adapters/mpi/peers.h"
 #include "adapters/mpi/sizes.h"
 
 /* One block, or one for each peer. Of the counts, and of the types, only one is set. */
@@ -26,12 +26,9 @@ typedef enum { NL_NOTHING, NL_MESSAGE, NL_FILE_DATA } nl_arrival;
 typedef struct {
     MPI_Count sent, received; /* bytes */
     bool is_message, is_reduction;
+    int32_t to; /* of a message: its rank in MPI_COMM_WORLD, or NL_NOT_KNOWN */
     nl_arrival arrival;
 } nl_traffic;
-
-extern struct nl_traffic_metrics {
-    nestlog_metric messages, sent, received, reductions;
-} nl_traffic_metrics;
 
 void nl_traffic_register(void);
 
@@ -54,13 +51,11 @@ static inline MPI_Count nl_status_bytes(const MPI_Status *status)
 __attribute__((always_inline)) static inline void nl_count(nl_traffic traffic)
 {
     if (traffic.is_message)
-        nestlog_add(nl_traffic_metrics.messages, 1);
-    if (traffic.is_reduction)
-        nestlog_add(nl_traffic_metrics.reductions, 1);
-    if (traffic.sent > 0)
-        nestlog_add(nl_traffic_metrics.sent, (double)traffic.sent);
-    if (traffic.received > 0)
-        nestlog_add(nl_traffic_metrics.received, (double)traffic.received);
+        nl_call_moved.to = traffic.to;
+    nl_call_moved.amounts[NL_MESSAGES_SENT] += traffic.is_message;
+    nl_call_moved.amounts[NL_REDUCTIONS] += traffic.is_reduction;
+    nl_call_moved.amounts[NL_BYTES_SENT] += (uint64_t)NL_MAX(traffic.sent, 0);
+    nl_call_moved.amounts[NL_BYTES_RECEIVED] += (uint64_t)NL_MAX(traffic.received, 0);
 }
 
 static inline void nl_count_with_status(nl_traffic traffic, nl_binding binding, const void *status)
@@ -74,6 +69,19 @@ static inline void nl_count_with_status(nl_traffic traffic, nl_binding binding, 
 static inline nl_traffic nl_no_traffic(void)
 {
     return (nl_traffic){0};
+}
+
+/* The same traffic, with the rank that its message goes to. */
+static inline nl_traffic nl_sent_on(nl_traffic traffic, MPI_Comm comm, int dest)
+{
+    traffic.to = traffic.is_message ? nl_peer(comm, dest) : NL_NOT_KNOWN;
+    return traffic;
+}
+
+static inline nl_traffic nl_put_in(nl_traffic traffic, MPI_Win win, int target)
+{
+    traffic.to = traffic.is_message ? nl_target(win, target) : NL_NOT_KNOWN;
+    return traffic;
 }
 
 static inline nl_traffic nl_traffic_of_send(const nl_blocks *block, int dest)

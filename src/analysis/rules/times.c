@@ -1,7 +1,9 @@
 /* Where the time goes, when nobody is to blame for it. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "analysis/messages.h"
 #include "analysis/rules/rules.h"
 #include "analysis/waiting.h"
 #include "profile/query.h"
@@ -41,17 +43,21 @@ void nl_find_mpi_calls(nl_inquiry *inquiry)
     name_total *totals = nl_zeroed(profile->names.count, sizeof *totals);
     inquiry->found.list.failed |= !totals;
     for (uint32_t i = 1; totals && i < profile->nodes.count; i++)
-        if (nl_category_is_mpi(nl_node_category(profile, &profile->nodes.items[i])))
+        if (strcmp(nl_node_category(profile, &profile->nodes.items[i]), "mpi") == 0)
             add_to_name(&totals[profile->nodes.items[i].name], profile, i);
     double blamed_ns = nl_stakes_of(inquiry, NL_FOUND_LATE) + nl_stakes_of(inquiry, NL_FOUND_IDLE) +
                        nl_stakes_of(inquiry, NL_FOUND_UNEVEN) + nl_stakes_of(inquiry, NL_FOUND_TURNS) +
                        nl_stakes_of(inquiry, NL_FOUND_IMBALANCE);
     double shared_ns = nl_stakes_of(inquiry, NL_FOUND_ROTATION) + nl_stakes_of(inquiry, NL_FOUND_WAITING);
+    double in_messages_ns =
+        nl_stakes_of(inquiry, NL_FOUND_SMALL_MESSAGES) + nl_stakes_of(inquiry, NL_FOUND_ACROSS_HOSTS);
     NL_EACH (name_total, total, totals, totals ? profile->names.count : 0) {
         nl_finding *finding = &total->finding;
         bool is_spread = total->largest_ns < finding->call.total_ns / 2;
         finding->stake_ns =
             fmax(finding->call.total_ns - blamed_ns - (is_spread ? 0 : shared_ns), finding->call.transfer_ns);
+        if (nl_is_point_to_point(nl_node_name(profile, &profile->nodes.items[finding->node])))
+            finding->stake_ns -= in_messages_ns;
         if (finding->stake_ns >= NL_HEAVY * inquiry->run_ns)
             nl_tell(inquiry, *finding);
     }

@@ -12,11 +12,13 @@
 /* clang-format off */
 #define NL_PMPI_FUNCTIONS(X) \
     X(Allreduce) X(Barrier) X(Bcast) X(Cart_shift) X(Cartdim_get) X(Comm_create_keyval) X(Comm_free) \
-    X(Comm_free_keyval) X(Comm_get_attr) X(Comm_group) X(Comm_rank) X(Comm_remote_size) X(Comm_set_attr) \
+    X(Comm_free_keyval) X(Comm_get_attr) X(Comm_group) X(Comm_rank) X(Comm_remote_group) \
+    X(Comm_remote_size) X(Comm_set_attr) \
     X(Comm_set_errhandler) X(Comm_size) X(Comm_split) X(Comm_test_inter) X(Dist_graph_neighbors) \
     X(Dist_graph_neighbors_count) X(Error_string) X(Finalized) X(Get_count) X(Get_elements_x) \
     X(Graph_neighbors_count) X(Group_difference) X(Group_free) X(Group_size) X(Group_translate_ranks) X(Initialized) \
-    X(Query_thread) X(Recv) X(Send) X(Test_cancelled) X(Topo_test) X(Type_size_x)
+    X(Query_thread) X(Recv) X(Send) X(Test_cancelled) X(Topo_test) X(Type_size_x) X(Win_create_keyval) \
+    X(Win_get_attr) X(Win_get_group) X(Win_set_attr)
 /* clang-format on */
 
 /* Open MPI's predefined handles are the addresses of its variables. One that is used and not listed does not compile.
@@ -39,6 +41,7 @@
     X(ompi_mpi_long_long_int) \
     X(ompi_mpi_op_min)        \
     X(ompi_mpi_op_no_op)      \
+    X(ompi_mpi_win_null)      \
     X(ompi_mpi_op_replace) X(ompi_mpi_uint64_t) X(ompi_mpi_unsigned) X(ompi_mpi_unsigned_long) X(ompi_request_null)
 #undef OMPI_PREDEFINED_GLOBAL
 #define OMPI_PREDEFINED_GLOBAL(type, object) ((type)nl_pmpi.object)

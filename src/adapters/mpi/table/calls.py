@@ -1,5 +1,5 @@
 """The table of wrapped calls. A rule is a call of traffic.h, and a call with no rule is only timed."""
-from rows import CALLS, collective, completion, on_success, transfer, wrap
+from rows import CALLS, RECEIVING, collective, completion, meeting, on_success, posted, transfer, wrap
 
 __all__ = ["CALLS"]
 
@@ -30,9 +30,9 @@ transfer("Isendrecv", f"{TWO_BUFFERS} request",
          f"nl_traffic_of_swap({BLOCK}, {{dest}}, {blocks('recvcount', 'recvtype')}, {{source}})")
 transfer("Isendrecv_replace", f"{ONE_BUFFER} request", f"nl_traffic_of_swap({BLOCK}, {{dest}}, {BLOCK}, {{source}})")
 
-wrap("Probe", "source tag comm status")
+wrap("Probe", "source tag comm status", awaited=[RECEIVING])
 wrap("Iprobe", "source tag comm flag status")
-wrap("Mprobe", "source tag comm message status")
+wrap("Mprobe", "source tag comm message status", awaited=[RECEIVING])
 wrap("Improbe", "source tag comm flag message status")
 
 # --- Requests ---
@@ -104,8 +104,7 @@ wrap("Graph_create", "comm n degrees edges reorder comm_pointer", sync=True)
 wrap("Dist_graph_create", "comm n sources degrees dests weights info reorder comm_pointer", sync=True)
 wrap("Dist_graph_create_adjacent",
      "comm indegree sources weights outdegree dests dest_weights info reorder comm_pointer", sync=True)
-wrap("Comm_idup", "comm comm_pointer request",
-     after=[on_success("nl_requests_post({binding}, request, nl_no_traffic())")])
+wrap("Comm_idup", "comm comm_pointer request", after=posted([meeting()], "nl_no_traffic()"))
 wrap("Comm_create_group", "comm group tag comm_pointer")
 wrap("Intercomm_create", "comm leader peer_comm remote_leader tag comm_pointer")
 wrap("Intercomm_merge", "comm high comm_pointer", before=["nl_sync_expect_other_jobs()"])

@@ -96,7 +96,8 @@ def statements(call: Call, is_fortran: bool, is_large: bool) -> tuple[str, str]:
         kind = PARAMETERS[name]
         usual, large = (kind.fortran, kind.large_fortran) if is_fortran else (kind.c, kind.large_c)
         values[name] = (large if is_large and large else usual).replace("@", name)
-    start = ["NL_SYNC({comm})"] if call.is_synced else []
+    start = [f"NL_AWAIT(awaited_{number}, {operation})" for number, operation in enumerate(call.awaited)]
+    start += ["NL_SYNC({comm})"] if call.is_synced else []
     before = [*start, f"NL_CALL_SCOPE(&event_{call.name})", *call.before]
     return ("".join(f"    {line.format_map(values)};\n" for line in before),
             "".join(f"    {line.format_map(values)};\n" for line in call.after))

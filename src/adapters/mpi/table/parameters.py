@@ -61,7 +61,7 @@ KINDS = {
     "op": Parameter("MPI_Op ", fortran="nl_fortran_op(@)"),
     "info": Parameter("MPI_Info "),
     "group": Parameter("MPI_Group "),
-    "win": Parameter("MPI_Win "),
+    "win": Parameter("MPI_Win ", fortran="nl_fortran_win(@)"),
     "win_pointer": Parameter("MPI_Win *"),
     "file": Parameter("MPI_File "),
     "file_pointer": Parameter("MPI_File *"),

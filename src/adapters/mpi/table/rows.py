@@ -2,7 +2,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Sequence
+from typing import Callable, Sequence
 
 
 @dataclass(frozen=True)
@@ -10,6 +10,7 @@ class Call:
     """`before` and `after` are C statements around the real call, whose result is `code`.
 
     In them {name} is the value of a parameter, and {binding} says whether the caller is C or Fortran.
+    `awaited` are the operations, as pending.h describes them, that the call blocks on.
     """
 
     name: str
@@ -17,6 +18,7 @@ class Call:
     is_synced: bool
     before: Sequence[str]
     after: Sequence[str]
+    awaited: Sequence[str]
 
 
 CALLS: list[Call] = []
@@ -26,10 +28,17 @@ def on_success(statement: str) -> str:
     return f"if (code == MPI_SUCCESS)\n        {statement}"
 
 
+def meeting() -> str:
+    """For the next call, whose place in the table tells it from other collectives."""
+    return f"nl_meeting({{comm}}, {len(CALLS) + 1})"
+
+
 def wrap(names: str, parameters: str, *, sync: bool = False, before: Sequence[str] = (), after: Sequence[str] = (),
-         prefix: str = "MPI") -> None:
+         awaited: Sequence[str] = (), prefix: str = "MPI") -> None:
     """`sync` marks a blocking collective over `comm`."""
-    CALLS.extend(Call(f"{prefix}_{name}", parameters.split(), sync, before, after) for name in names.split())
+    for name in names.split():
+        operations = [meeting()] if sync else awaited
+        CALLS.append(Call(f"{prefix}_{name}", parameters.split(), sync, before, after, operations))
 
 
 def worked_out(rule: str) -> str:
@@ -38,9 +47,31 @@ def worked_out(rule: str) -> str:
     return f"nl_traffic traffic = {checked}"
 
 
+SENDING = "nl_sending({comm}, {dest}, {tag})"
+RECEIVING = "nl_receiving({comm}, {source}, {tag})"
+OTHER = "nl_other_operation()"
 COUNT = on_success("nl_count(traffic)")
-POST = on_success("nl_requests_post({binding}, request, traffic)")
-PERSIST = on_success("nl_requests_persist({binding}, request, traffic)")
+
+
+def posted(operations: Sequence[str], traffic: str = "traffic") -> list[str]:
+    first, second = [*operations, "(nl_pending){{0}}"][:2]
+    return [on_success(f"nl_requests_post({{binding}}, request, {traffic})"),
+            on_success(f"NL_LIST_REQUEST({{binding}}, request, {first}, {second})")]
+
+
+def persisted(operations: Sequence[str]) -> list[str]:
+    return [on_success(f"nl_requests_persist({{binding}}, request, traffic, NL_IF_LISTED({operations[0]}))")]
+
+
+def operations_of(parameters: Sequence[str]) -> list[str]:
+    receiving = RECEIVING.replace("{tag}", "{recvtag}") if "recvtag" in parameters else RECEIVING
+    return [operation for operation, peer in ((SENDING, "dest"), (receiving, "source")) if peer in parameters]
+
+
+def with_peer(rule: str, parameters: Sequence[str]) -> str:
+    if "dest" in parameters:
+        return f"nl_sent_on({rule}, {{comm}}, {{dest}})"
+    return f"nl_put_in({rule}, {{win}}, {{target}})" if "target" in parameters else rule
 
 
 def transfer(forms: str, parameters: str, rule: str, *, receives: bool = False) -> None:
@@ -48,25 +79,30 @@ def transfer(forms: str, parameters: str, rule: str, *, receives: bool = False) 
 
     `receives` says that the size of what arrives is known only from a status.
     """
-    blocking, *later = forms.split()
-    before = [worked_out(rule)]
+    first, *later = forms.split()
+    before = [worked_out(with_peer(rule, parameters.split()))]
+    operations = operations_of(parameters.split())
     if receives:
         spare = ["nl_any_status spare", "status = nl_is_ignored({binding}, status) ? (void *)&spare : status"]
-        wrap(blocking, parameters, before=before + spare,
+        wrap(first, parameters, before=before + spare, awaited=operations,
              after=[on_success("nl_count_with_status(traffic, {binding}, status)")])
+    elif "request" in parameters:
+        wrap(first, parameters, before=before, after=posted(operations))
     else:
-        wrap(blocking, parameters, before=before, after=[POST if "request" in parameters else COUNT])
-    for name, statement in zip(later, [POST, PERSIST]):
-        wrap(name, parameters.replace(" status", "") + " request", before=before, after=[statement])
+        wrap(first, parameters, before=before, awaited=operations, after=[COUNT])
+    forms_after: list[Callable[[Sequence[str]], list[str]]] = [posted, persisted]
+    for name, statements in zip(later, forms_after):
+        wrap(name, parameters.replace(" status", "") + " request", before=before,
+             after=statements(operations or [OTHER]))
 
 
 def collective(name: str, parameters: str, rule: str) -> None:
     """Its blocking, non-blocking and persistent forms. Open MPI 4 has the last as an extension."""
     before = [worked_out(rule)]
     wrap(name, parameters, sync=True, before=before, after=[COUNT])
-    wrap(f"I{name.lower()}", f"{parameters} request", before=before, after=[POST])
+    wrap(f"I{name.lower()}", f"{parameters} request", before=before, after=posted([meeting()]))
     for prefix in "MPI", "MPIX":
-        wrap(f"{name}_init", f"{parameters} info request", before=before, after=[PERSIST], prefix=prefix)
+        wrap(f"{name}_init", f"{parameters} info request", before=before, after=persisted([meeting()]), prefix=prefix)
 
 
 def completion(names: str, parameters: str, *, given: str, finished: str, listed: str = "NULL") -> None:
@@ -75,4 +111,6 @@ def completion(names: str, parameters: str, *, given: str, finished: str, listed
     statuses, room = ("statuses", given) if "statuses" in parameters else ("status", "1")
     begin = f"{statuses} = nl_completion_begin(&waiting, {{binding}}, {given}, {requests}, {room}, {statuses})"
     end = f"nl_completion_end(&waiting, code == MPI_SUCCESS, code == MPI_SUCCESS ? ({finished}) : 0, {listed})"
-    wrap(names, parameters, before=["nl_completion waiting", begin], after=[end])
+    for name in names.split():
+        blocks = ["nl_completion_await(&waiting)"] if name.startswith("Wait") else []
+        wrap(name, parameters, before=["nl_completion waiting", begin, *blocks], after=[end])

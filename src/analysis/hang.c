@@ -1,0 +1,189 @@
+#include "analysis/hang.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/lookup.h"
+
+/* Heartbeats are a second apart, so in this time all the ranks were seen to stand still at once. */
+#define STILL_S 2
+
+uint32_t nl_find_waiter(const nl_profile *profile, int32_t rank)
+{
+    const nl_waiter *found = profile->waiters.count ? bsearch(&rank, profile->waiters.items, profile->waiters.count,
+                                                              sizeof(nl_waiter), nl_compare_indices)
+                                                    : NULL;
+    return found ? (uint32_t)(found - profile->waiters.items) : NL_NONE;
+}
+
+bool nl_has_arrived(const nl_hang *hang, int32_t rank, uint32_t place)
+{
+    uint32_t waiter = nl_find_waiter(hang->profile, rank);
+    nl_span pending = waiter == NL_NONE ? (nl_span){0} : hang->profile->waiters.items[waiter].pending;
+    for (uint32_t i = pending.first; i < pending.first + pending.count; i++)
+        if (hang->place_of[i] == place)
+            return true;
+    return false;
+}
+
+/* Communicators are told apart only by their members, and those only where both sides know them. */
+static bool fits(const nl_pending *send, int32_t from, const nl_pending *receive, int32_t to)
+{
+    bool may_share_comm = !send->members.stride || !receive->members.stride ||
+                          memcmp(&send->members, &receive->members, sizeof(nl_range)) == 0;
+    return send->kind == NL_PENDING_SEND && receive->kind == NL_PENDING_RECEIVE && send->peer == to &&
+           (receive->peer == NL_ANY || receive->peer == from) &&
+           (receive->tag == NL_ANY || receive->tag == send->tag) && may_share_comm;
+}
+
+bool nl_is_matched(const nl_profile *profile, const nl_waiter *waiter, const nl_pending *operation)
+{
+    uint32_t peer = operation->peer >= 0 ? nl_find_waiter(profile, operation->peer) : NL_NONE;
+    if (peer == NL_NONE)
+        return false;
+    const nl_waiter *other = &profile->waiters.items[peer];
+    NL_EACH_IN (nl_pending, theirs, profile->pending, other->pending)
+        if (fits(operation, waiter->rank, theirs, other->rank) || fits(theirs, other->rank, operation, waiter->rank))
+            return true;
+    return false;
+}
+
+static uint32_t find_place(nl_hang *hang, nl_lookup *lookup, nl_pending operation)
+{
+    operation.is_awaited = 0;
+    uint64_t hash = nl_hash_bytes(NL_HASH_START, &operation, sizeof operation);
+    for (nl_search search = nl_lookup_start(lookup, hash); hang->places.items && nl_lookup_next(lookup, &search);)
+        if (memcmp(&hang->places.items[search.item].operation, &operation, sizeof operation) == 0)
+            return search.item;
+    NL_APPEND(&hang->places, (nl_meeting_place){.operation = operation});
+    hang->places.failed |= !hang->places.failed && !nl_lookup_add(lookup, hash, hang->places.count - 1);
+    return hang->places.failed ? NL_NONE : hang->places.count - 1;
+}
+
+static void find_places(nl_hang *hang)
+{
+    const nl_profile *profile = hang->profile;
+    nl_lookup lookup = {0};
+    memset(hang->place_of, 0xff, profile->pending.count * sizeof *hang->place_of);
+    NL_EACH (const nl_waiter, waiter, profile->waiters.items, profile->waiters.count) {
+        NL_EACH_IN (nl_pending, operation, profile->pending, waiter->pending) {
+            uint32_t place =
+                operation->peer == NL_ANY && !hang->places.failed ? find_place(hang, &lookup, *operation) : NL_NONE;
+            if (place == NL_NONE)
+                continue;
+            hang->places.items[place].arrivals += !nl_has_arrived(hang, waiter->rank, place);
+            hang->place_of[operation - profile->pending.items] = place;
+        }
+    }
+    free(lookup.slots);
+}
+
+/* Whether something that it waits on may end by itself, as far as we can see. */
+static bool may_go_on(const nl_hang *hang, const nl_waiter *waiter)
+{
+    const nl_profile *profile = hang->profile;
+    bool awaits_any = false;
+    NL_EACH_IN (nl_pending, operation, profile->pending, waiter->pending) {
+        uint32_t place = hang->place_of[operation - profile->pending.items];
+        if (!operation->is_awaited)
+            continue;
+        awaits_any = true;
+        bool is_unknown = operation->peer == NL_NOT_KNOWN || (place != NL_NONE && !operation->members.stride);
+        bool have_all_come = operation->kind == NL_PENDING_COLLECTIVE && place != NL_NONE &&
+                             hang->places.items[place].arrivals >= (uint32_t)operation->members.count;
+        if (is_unknown || have_all_come || nl_is_matched(profile, waiter, operation))
+            return true;
+    }
+    return !awaits_any || !waiter->is_blocked;
+}
+
+/* A receive from any rank is found from the side of the send. */
+static void free_matched_receivers(nl_hang *hang)
+{
+    const nl_profile *profile = hang->profile;
+    NL_EACH (const nl_waiter, waiter, profile->waiters.items, profile->waiters.count) {
+        NL_EACH_IN (nl_pending, send, profile->pending, waiter->pending) {
+            uint32_t to = send->kind == NL_PENDING_SEND ? nl_find_waiter(profile, send->peer) : NL_NONE;
+            nl_span theirs = to == NL_NONE ? (nl_span){0} : profile->waiters.items[to].pending;
+            NL_EACH_IN (nl_pending, receive, profile->pending, theirs)
+                if (receive->is_awaited && fits(send, waiter->rank, receive, send->peer))
+                    hang->is_stuck[to] = false;
+        }
+    }
+}
+
+/* A rank that fell silent early may have moved since, or died, and the others may have come to wait only for that. */
+static void free_those_not_seen_still(nl_hang *hang)
+{
+    const nl_profile *profile = hang->profile;
+    int64_t first_silent = INT64_MAX;
+    for (uint32_t i = 0; i < profile->waiters.count; i++)
+        first_silent = hang->is_stuck[i] ? NL_MIN(first_silent, profile->waiters.items[i].heard) : first_silent;
+    for (uint32_t i = 0; i < profile->waiters.count; i++) {
+        const nl_waiter *waiter = &profile->waiters.items[i];
+        hang->is_stuck[i] &= (double)waiter->age_ns / 1e9 >= (double)(waiter->heard - first_silent) + STILL_S;
+    }
+}
+
+static bool is_rank_stuck(const nl_hang *hang, int32_t rank)
+{
+    uint32_t waiter = nl_find_waiter(hang->profile, rank);
+    return waiter != NL_NONE && hang->is_stuck[waiter];
+}
+
+static bool waits_on_a_free_rank(const nl_hang *hang, const nl_waiter *waiter)
+{
+    NL_EACH_IN (nl_pending, operation, hang->profile->pending, waiter->pending) {
+        uint32_t place = hang->place_of[operation - hang->profile->pending.items];
+        if (operation->is_awaited &&
+            (place == NL_NONE ? !is_rank_stuck(hang, operation->peer) : hang->places.items[place].has_free_member))
+            return true;
+    }
+    return false;
+}
+
+/* Sweeps go up and down in turn, so that a chain of ranks in either order takes one. */
+static void spread_freedom(nl_hang *hang)
+{
+    uint32_t count = hang->profile->waiters.count;
+    for (bool has_changed = true, goes_up = true; has_changed; goes_up = !goes_up) {
+        has_changed = false;
+        NL_EACH (nl_meeting_place, place, hang->places.items, hang->places.count) {
+            nl_range members = place->operation.members;
+            for (int32_t i = 0; i < members.count && !place->has_free_member; i++)
+                place->has_free_member = !members.stride || !is_rank_stuck(hang, members.first + i * members.stride);
+        }
+        for (uint32_t step = 0; step < count; step++) {
+            uint32_t i = goes_up ? step : count - 1 - step;
+            if (hang->is_stuck[i] && waits_on_a_free_rank(hang, &hang->profile->waiters.items[i])) {
+                hang->is_stuck[i] = false;
+                has_changed = true;
+            }
+        }
+    }
+}
+
+bool nl_hang_make(nl_hang *hang, const nl_profile *profile)
+{
+    *hang = (nl_hang){.profile = profile,
+                      .is_stuck = nl_zeroed(profile->waiters.count, sizeof(bool)),
+                      .place_of = nl_zeroed(profile->pending.count, sizeof(uint32_t))};
+    if (!hang->is_stuck || !hang->place_of)
+        return false;
+    find_places(hang);
+    if (hang->places.failed)
+        return false;
+    for (uint32_t i = 0; i < profile->waiters.count; i++)
+        hang->is_stuck[i] = !may_go_on(hang, &profile->waiters.items[i]);
+    free_matched_receivers(hang);
+    free_those_not_seen_still(hang);
+    spread_freedom(hang);
+    return true;
+}
+
+void nl_hang_free(nl_hang *hang)
+{
+    free(hang->is_stuck);
+    free(hang->place_of);
+    free(hang->places.items);
+}

@@ -1,0 +1,22 @@
+/* Totals of the messages. */
+#ifndef NL_ANALYSIS_MESSAGES_H
+#define NL_ANALYSIS_MESSAGES_H
+
+#include "profile/profile.h"
+
+/* Sums over ranks. */
+typedef struct {
+    double messages, bytes;
+} nl_volume;
+
+nl_volume nl_flows_volume(const nl_flows *flows);
+
+/* The fractions of what the kept ranks sent that stayed on their own hosts. NaN if that is not known. */
+nl_volume nl_share_within_hosts(const nl_profile *profile);
+
+uint32_t nl_profile_hosts(const nl_profile *profile);
+
+/* Whether the call sends, receives or completes single messages. */
+bool nl_is_point_to_point(const char *name);
+
+#endif
