@@ -18,7 +18,7 @@ endif()
 nl_layer(nl_record record record/stacks unwind)
 target_sources(nl_record PRIVATE unwind/learn/${NL_STACKS}.c)
 # Optimised even in a parent project that names no build type.
-set_source_files_properties(record/begin_end.c record/add.c PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:>:-O2>")
+set_source_files_properties(record/begin_end.c record/add.c record/mpi_calls.c PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:>:-O2>")
 
 if(NESTLOG_PAPI)
     find_path(PAPI_INCLUDE_DIR papi.h)

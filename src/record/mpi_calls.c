@@ -2,6 +2,7 @@
 #include "recording/mpi_calls.h"
 
 #include "record/spool.h"
+#include "record/stack.h"
 #include "record/store.h"
 #include "record/thread.h"
 
@@ -44,29 +45,53 @@ void nestlog_private_message(int32_t to, uint64_t bytes)
         count_message(handler, to, bytes);
 }
 
-NL_FAST_PATH void nestlog_private_end_call(nestlog_id id, const nl_moved *moved)
+NL_INLINE nl_recorded_transfers *count_traffic(nl_handler *handler, const nl_moved *moved)
 {
-    nl_handler *handler = counting_handler();
-    if (NL_UNLIKELY(!handler)) {
-        nestlog_end(id);
-        return;
-    }
     uint64_t sent = moved->amounts[NL_BYTES_SENT], size = sent ? sent : moved->amounts[NL_BYTES_RECEIVED];
     if (moved->to >= 0)
         count_message(handler, moved->to, sent);
-    const nl_level *top = handler->top;
-    nl_recorded_transfers *entry = entry_of(handler, NL_TRANSFERS, nl_pair(top->index, (int32_t)nl_size_bin(size)));
-    const nl_recorded_node *node = top->id == id && !(top->flags & NL_IS_UNRECORDED) ? top->node : NULL;
+    nl_recorded_transfers *entry =
+        entry_of(handler, NL_TRANSFERS, nl_pair(handler->top->index, (int32_t)nl_size_bin(size)));
+    if (NL_UNLIKELY(!entry))
+        return NULL;
+#pragma GCC unroll 4
+    for (int i = 0; i < NL_TRAFFIC_AMOUNTS; i++)
+        if (moved->amounts[i])
+            nl_increase(&entry->amounts[i], moved->amounts[i]);
+    return entry;
+}
+
+NL_INLINE void count_call(nl_recorded_transfers *entry, uint64_t ticks)
+{
+    nl_increase(&entry->calls, 1);
+    nl_increase(&entry->ticks, ticks);
+}
+
+/* A call that is not recorded, being left out or past a limit, leaves its traffic with the enclosing event. */
+__attribute__((noinline)) static void end_slowly(nl_handler *handler, nestlog_id id, nl_recorded_transfers *entry)
+{
+    const nl_level *top = entry ? handler->top : NULL;
+    const nl_recorded_node *node = top && top->id == id && !(top->flags & NL_IS_UNRECORDED) ? top->node : NULL;
     uint64_t ticks_before = node ? nl_atomic_load(&node->ticks) : 0;
     nestlog_end(id);
-    if (NL_UNLIKELY(!entry))
-        return;
-    for (int i = 0; i < NL_TRAFFIC_AMOUNTS; i++)
-        nl_increase(&entry->amounts[i], moved->amounts[i]);
-    if (NL_UNLIKELY(!node)) /* past a limit: the traffic stays with the enclosing event */
-        return;
-    nl_increase(&entry->calls, 1);
-    nl_increase(&entry->ticks, nl_ticks_between(ticks_before, nl_atomic_load(&node->ticks)));
+    if (node)
+        count_call(entry, nl_ticks_between(ticks_before, nl_atomic_load(&node->ticks)));
+}
+
+NL_FAST_PATH void nestlog_private_end_call(nestlog_id id, const nl_moved *moved)
+{
+    nl_handler *handler = counting_handler();
+    nl_recorded_transfers *entry = handler ? count_traffic(handler, moved) : NULL;
+    if (entry && handler->quick_epoch && handler->top->id == id && !(handler->top->flags & NL_SLOW_END)) {
+        uint64_t now = nl_cycles();
+        if (now < handler->moment_ticks) {
+            nl_recorded_node *node = handler->top->node;
+            handler->top--;
+            count_call(entry, nl_count_call(node, now));
+            return;
+        }
+    }
+    end_slowly(handler, id, entry);
 }
 
 nl_recorded_pending *nestlog_private_pending(void)

@@ -53,5 +53,7 @@ def run():
     show_start_up()
     for arguments in [], ["threaded"]:
         print(harness.run([BENCH / "bench_wrapped_calls", *arguments], ranks=1).stdout, end="", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        print(harness.run([BENCH / "bench_wrapped_calls"], ranks=1, env={"NESTLOG_SPOOL": folder}).stdout, end="")
     show_loss("the solver example", [BENCH / "poisson_disabled"], [harness.BUILD / "bin/poisson"])
     show_loss("LAMMPS melt", MELT, MELT)

@@ -13,6 +13,7 @@ def run():
     for mode in "plain", "threads", "paths", "scattered":
         show(mode)
     show("pair, switched off", "0.2", NESTLOG="off")
+    show("pair, left out", NESTLOG_EXCLUDE="*")
     with tempfile.TemporaryDirectory() as folder:
         show("pair, spooled", "1.45", NESTLOG_SPOOL=folder)
     for metrics in "cpu", "memory", "io", "cpu,memory,io", "papi/perf::TASK-CLOCK":

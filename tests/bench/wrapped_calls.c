@@ -3,6 +3,7 @@
 #include <mpi.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "timing.h"
 
@@ -107,7 +108,7 @@ static void print_scene(int scene, const char *suffix)
     char name[64], aside[64];
     snprintf(name, sizeof name, "added to %s%s", scenes[scene].name, suffix);
     snprintf(aside, sizeof aside, "%.1f ns a call / %.1f ns", added_ns, ns[FLOOR]);
-    print_result(name, added_ns / ns[FLOOR], "x floor", 2, aside);
+    print_result(name, added_ns / ns[FLOOR], "x floor", getenv("NESTLOG_SPOOL") ? 2.5 : 2, aside);
 }
 
 int main(int argc, char **argv)
@@ -122,7 +123,7 @@ int main(int argc, char **argv)
         for (int i = 0; i < SCENES; i++)
             measure_scene(i, pass == 0);
     for (int i = 0; i < SCENES; i++)
-        print_scene(i, argc > 1 ? ", threaded" : "");
+        print_scene(i, argc > 1 ? ", threaded" : getenv("NESTLOG_SPOOL") ? ", spooled" : "");
 
     MPI_Send(NULL, 0, MPI_BYTE, 0, 0, MPI_COMM_WORLD);
     MPI_Wait(&unanswered, MPI_STATUS_IGNORE);

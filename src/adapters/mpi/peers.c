@@ -2,34 +2,19 @@
 #include "adapters/mpi/peers.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 
-enum { MOST_MEMBERS_LISTED = 1024, RECENT = 4, STORED_ABOVE = 1 - NL_NOT_KNOWN };
-
-/* Of the group that is sent to. It hangs on its communicator or window, and ends with that. */
-typedef struct {
-    int size;
-    _Atomic bool knows_members;
-    nl_range members;
-    _Atomic int32_t stored[]; /* a rank in the world plus STORED_ABOVE, or 0; pages that stay 0 take no memory */
-} peers;
+enum { MOST_MEMBERS_LISTED = 1024 };
 
 int nl_world_count;
+_Atomic uint64_t nl_peers_lifetime = 1;
+_Thread_local nl_recent_peers nl_recent[NL_RECENT];
 static int comm_key = MPI_KEYVAL_INVALID, win_key = MPI_KEYVAL_INVALID;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-/* A freed handle comes back for another group. So what a thread remembers holds only until the next is freed. */
-static _Atomic uint64_t lifetime = 1;
-static _Thread_local struct recent {
-    uintptr_t handle;
-    uint64_t lifetime;
-    peers *table;
-} recent[RECENT] __attribute__((tls_model("initial-exec")));
-
 static int forget(void *table)
 {
-    lifetime++;
+    nl_peers_lifetime++;
     free(table);
     return MPI_SUCCESS;
 }
@@ -88,13 +73,13 @@ static void free_group(MPI_Group group)
         nl_pmpi.Group_free(&group);
 }
 
-static peers *attach_table(owner of)
+static nl_peers *attach_table(owner of)
 {
     int size = 0;
     MPI_Group group = group_of(of);
     nl_pmpi.Group_size(group, &size);
     free_group(group);
-    peers *table = calloc(1, sizeof *table + (size_t)size * sizeof *table->stored);
+    nl_peers *table = calloc(1, sizeof *table + (size_t)size * sizeof *table->stored);
     if (!table)
         return NULL;
     table->size = size;
@@ -105,9 +90,9 @@ static peers *attach_table(owner of)
     return table;
 }
 
-static peers *attached_table(owner of)
+static nl_peers *attached_table(owner of)
 {
-    peers *table = NULL;
+    nl_peers *table = NULL;
     int is_set = 0;
     if (of.comm == MPI_COMM_NULL)
         nl_pmpi.Win_get_attr(of.win, win_key, &table, &is_set);
@@ -116,44 +101,40 @@ static peers *attached_table(owner of)
     return is_set ? table : NULL;
 }
 
-__attribute__((noinline)) static peers *recall(struct recent *slot, uintptr_t handle, owner of)
+/* NULL without memory. */
+static nl_peers *table_of(uintptr_t handle, owner of)
 {
-    uint64_t now = lifetime;
-    peers *table = attached_table(of);
-    if (!table) {
+    nl_peers *table = nl_recall(handle);
+    if (table)
+        return table;
+    uint64_t lifetime = nl_peers_lifetime;
+    if (!(table = attached_table(of))) {
         pthread_mutex_lock(&lock);
         table = attached_table(of);
         table = table ? table : attach_table(of);
         pthread_mutex_unlock(&lock);
     }
-    *slot = (struct recent){.handle = handle, .lifetime = now, .table = table};
+    nl_recent[nl_handle_hash(handle) % NL_RECENT] =
+        (nl_recent_peers){.handle = handle, .lifetime = lifetime, .table = table};
     return table;
 }
 
-/* NULL without memory. No communicator and window of one MPI have the same handle. */
-static inline peers *table_of(uintptr_t handle, owner of)
-{
-    struct recent *slot = &recent[nl_handle_hash(handle) % RECENT];
-    bool is_known = slot->handle == handle && slot->lifetime == atomic_load_explicit(&lifetime, memory_order_relaxed);
-    return is_known ? slot->table : recall(slot, handle, of);
-}
-
-__attribute__((noinline)) static int32_t translate(peers *table, owner of, int rank)
+static int32_t translate(nl_peers *table, owner of, int rank)
 {
     int there = MPI_UNDEFINED;
     MPI_Group group = group_of(of), world = group_of((owner){.comm = MPI_COMM_WORLD});
     nl_pmpi.Group_translate_ranks(group, 1, &rank, world, &there);
     free_group(group);
     free_group(world);
-    return table->stored[rank] = (there == MPI_UNDEFINED ? NL_NOT_KNOWN : there) + STORED_ABOVE;
+    return table->stored[rank] = (there == MPI_UNDEFINED ? NL_NOT_KNOWN : there) + NL_STORED_ABOVE;
 }
 
-static inline int32_t rank_in_world(peers *table, owner of, int rank)
+static int32_t rank_in_world(nl_peers *table, owner of, int rank)
 {
     if (!table || rank < 0 || rank >= table->size)
         return NL_NOT_KNOWN;
     int32_t stored = atomic_load_explicit(&table->stored[rank], memory_order_relaxed);
-    return (stored ? stored : translate(table, of, rank)) - STORED_ABOVE;
+    return (stored ? stored : translate(table, of, rank)) - NL_STORED_ABOVE;
 }
 
 int32_t nl_look_up_peer(MPI_Comm comm, int rank)
@@ -169,7 +150,7 @@ int32_t nl_target(MPI_Win win, int rank)
 }
 
 /* In any order, the members are a range if they all lie on the steps from the lowest to the highest. */
-static nl_range find_members(peers *table, owner of)
+static nl_range find_members(nl_peers *table, owner of)
 {
     nl_range unknown = {.count = table->size};
     if (table->size > MOST_MEMBERS_LISTED || !table->size || is_inter(of))
@@ -186,13 +167,13 @@ static nl_range find_members(peers *table, owner of)
     return is_range ? (nl_range){.first = lowest, .count = table->size, .stride = stride} : unknown;
 }
 
-nl_range nl_members(MPI_Comm comm)
+nl_range nl_look_up_members(MPI_Comm comm)
 {
     nl_range world = {.first = 0, .count = nl_world_count, .stride = 1};
     owner of = {.comm = comm};
-    peers *table = comm == MPI_COMM_WORLD || !comm || comm == MPI_COMM_NULL ? NULL : table_of((uintptr_t)comm, of);
+    nl_peers *table = comm && comm != MPI_COMM_NULL ? table_of((uintptr_t)comm, of) : NULL;
     if (!table)
-        return comm == MPI_COMM_WORLD ? world : (nl_range){0};
+        return (nl_range){0};
     if (!table->knows_members) {
         pthread_mutex_lock(&lock);
         bool is_as_world = table->size == nl_world_count && table->size > MOST_MEMBERS_LISTED && !is_inter(of);

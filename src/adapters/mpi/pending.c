@@ -22,23 +22,6 @@ void nl_pending_start(void)
     pthread_atfork(NULL, NULL, stop_listing);
 }
 
-nl_pending nl_sending(MPI_Comm comm, int dest, int tag)
-{
-    if (dest == MPI_PROC_NULL)
-        return (nl_pending){0};
-    return (nl_pending){.kind = NL_PENDING_SEND, .peer = nl_peer(comm, dest), .tag = tag, .members = nl_members(comm)};
-}
-
-nl_pending nl_receiving(MPI_Comm comm, int source, int tag)
-{
-    if (source == MPI_PROC_NULL)
-        return (nl_pending){0};
-    return (nl_pending){.kind = NL_PENDING_RECEIVE,
-                        .peer = source == MPI_ANY_SOURCE ? NL_ANY : nl_peer(comm, source),
-                        .tag = tag == MPI_ANY_TAG ? NL_ANY : tag,
-                        .members = nl_members(comm)};
-}
-
 /* A locked instruction costs a third of a clock reading, so it is used only where threads need it. */
 static inline bool change(_Atomic uint64_t *word, uint64_t *expected, uint64_t wanted)
 {
@@ -48,22 +31,51 @@ static inline bool change(_Atomic uint64_t *word, uint64_t *expected, uint64_t w
     return true;
 }
 
-nl_ticket nl_pending_add(nl_pending operation, bool is_awaited)
+static inline nl_ticket take_slot(void)
 {
-    if (!operation.kind)
-        return 0;
     for (uint32_t word = 0; word < WORDS; word++) {
         for (uint64_t bits = nl_atomic_load(&taken[word]); ~bits;) {
             uint32_t bit = (uint32_t)__builtin_ctzll(~bits);
-            if (!change(&taken[word], &bits, bits | UINT64_C(1) << bit))
-                continue;
-            operation.is_awaited = is_awaited;
-            nl_pending_list->slots[64 * word + bit] = operation;
-            return 64 * word + bit + 1;
+            if (change(&taken[word], &bits, bits | UINT64_C(1) << bit))
+                return 64 * word + bit + 1;
         }
     }
     nl_pending_list->left_out++;
     return LEFT_OUT;
+}
+
+static inline void describe(nl_pending *into, nl_pending_kind kind, nl_envelope envelope)
+{
+    into->peer = envelope.peer == MPI_ANY_SOURCE ? NL_ANY : nl_peer(envelope.comm, envelope.peer);
+    into->tag = envelope.tag == MPI_ANY_TAG ? NL_ANY : envelope.tag;
+    into->members = nl_members(envelope.comm);
+    into->kind = kind;
+}
+
+nl_ticket nl_pending_put(nl_pending_kind kind, nl_envelope envelope, bool is_awaited)
+{
+    nl_ticket ticket = take_slot();
+    if (ticket != LEFT_OUT) {
+        nl_pending_list->slots[ticket - 1].is_awaited = is_awaited;
+        describe(&nl_pending_list->slots[ticket - 1], kind, envelope);
+    }
+    return ticket;
+}
+
+nl_pending nl_pending_describe(nl_operation operation)
+{
+    nl_pending described = {0};
+    if (nl_pending_list && operation.kind)
+        describe(&described, operation.kind, operation.envelope);
+    return described;
+}
+
+nl_ticket nl_pending_add_described(const nl_pending *described)
+{
+    nl_ticket ticket = described->kind ? take_slot() : 0;
+    if (ticket && ticket != LEFT_OUT)
+        nl_pending_list->slots[ticket - 1] = *described;
+    return ticket;
 }
 
 void nl_pending_await(nl_ticket ticket, bool is_awaited)

@@ -14,21 +14,51 @@ void nl_pending_start(void);
 /* A slot's number plus 1; 0 for nothing. */
 typedef uint32_t nl_ticket;
 
-/* These describe an operation. One with MPI_PROC_NULL has the kind 0, and is not listed. */
-nl_pending nl_sending(MPI_Comm comm, int dest, int tag);
-nl_pending nl_receiving(MPI_Comm comm, int source, int tag);
+/* As the program gave it. It fits two registers, and is written straight into its slot. */
+typedef struct {
+    MPI_Comm comm;
+    int peer, tag;
+} nl_envelope;
 
-static inline nl_pending nl_meeting(MPI_Comm comm, int which)
+typedef struct {
+    nl_pending_kind kind; /* 0 for none */
+    nl_envelope envelope;
+} nl_operation;
+
+static inline nl_operation nl_sending(MPI_Comm comm, int dest, int tag)
 {
-    return (nl_pending){.kind = NL_PENDING_COLLECTIVE, .peer = NL_ANY, .tag = which, .members = nl_members(comm)};
+    return (nl_operation){.kind = dest == MPI_PROC_NULL ? 0 : NL_PENDING_SEND,
+                          .envelope = {.comm = comm, .peer = dest, .tag = tag}};
 }
 
-static inline nl_pending nl_other_operation(void)
+static inline nl_operation nl_receiving(MPI_Comm comm, int source, int tag)
 {
-    return (nl_pending){.kind = NL_PENDING_OTHER, .peer = NL_NOT_KNOWN};
+    return (nl_operation){.kind = source == MPI_PROC_NULL ? 0 : NL_PENDING_RECEIVE,
+                          .envelope = {.comm = comm, .peer = source, .tag = tag}};
 }
 
-nl_ticket nl_pending_add(nl_pending operation, bool is_awaited);
+static inline nl_operation nl_meeting(MPI_Comm comm, int which)
+{
+    return (nl_operation){.kind = NL_PENDING_COLLECTIVE,
+                          .envelope = {.comm = comm, .peer = MPI_ANY_SOURCE, .tag = which}};
+}
+
+static inline nl_operation nl_other_operation(void)
+{
+    return (nl_operation){.kind = NL_PENDING_OTHER, .envelope.comm = MPI_COMM_NULL};
+}
+
+nl_ticket nl_pending_put(nl_pending_kind kind, nl_envelope envelope, bool is_awaited);
+
+static inline nl_ticket nl_pending_add(nl_operation operation, bool is_awaited)
+{
+    return operation.kind ? nl_pending_put(operation.kind, operation.envelope, is_awaited) : 0;
+}
+
+/* For a persistent request, which may outlive its communicator. */
+nl_pending nl_pending_describe(nl_operation operation);
+nl_ticket nl_pending_add_described(const nl_pending *described);
+
 void nl_pending_await(nl_ticket ticket, bool is_awaited);
 void nl_pending_remove(nl_ticket ticket);
 
@@ -37,9 +67,6 @@ static inline void nl_pending_leave(const nl_ticket *ticket)
     if (*ticket)
         nl_pending_remove(*ticket);
 }
-
-/* For a request. The operation is worked out only if it is needed. */
-#define NL_IF_LISTED(operation) (nl_pending_list ? (operation) : (nl_pending){0})
 
 /* For a blocking call, until the wrapper is left. */
 #define NL_AWAIT(name, operation)                                             \

@@ -84,30 +84,30 @@ static void set_ticket(nl_request *entry, int which, nl_ticket ticket)
         nl_pending_remove(old);
 }
 
-static void unlist(nl_request *entry)
+static inline void unlist(nl_request *entry)
 {
     for (int i = 0; nl_pending_list && i < 2; i++)
         if (nl_atomic_load(&entry->tickets[i]))
             set_ticket(entry, i, 0);
 }
 
-void nl_requests_list(MPI_Request handle, nl_pending first, nl_pending second)
+void nl_requests_list(MPI_Request handle, nl_ticket first, nl_ticket second)
 {
     nl_request *entry = nl_request_find(handle);
     if (!entry && !(entry = nl_request_add(handle)))
-        return;
-    set_ticket(entry, 0, nl_pending_add(first, false));
-    if (second.kind)
-        set_ticket(entry, 1, nl_pending_add(second, false));
+        return; /* they stay listed, as if never awaited */
+    set_ticket(entry, 0, first);
+    if (second)
+        set_ticket(entry, 1, second);
 }
 
-void nl_requests_persist(nl_binding binding, const void *request, nl_traffic traffic, nl_pending operation)
+void nl_requests_persist(nl_binding binding, const void *request, nl_traffic traffic, nl_operation operation)
 {
     MPI_Request handle = nl_request_at(binding, request, 0);
     nl_requests_note(handle, traffic.arrival, &traffic);
     nl_request *entry = nl_request_find(handle);
     if (entry)
-        entry->operation = operation;
+        entry->operation = nl_pending_describe(operation);
 }
 
 /* The call may send several messages, so each goes to its peer here. */
@@ -121,7 +121,7 @@ void nl_requests_start(nl_binding binding, const void *requests, int count)
         if (entry->traffic.is_message)
             nestlog_private_message(entry->traffic.to, (uint64_t)entry->traffic.sent);
         if (nl_pending_list)
-            set_ticket(entry, 0, nl_pending_add(entry->operation, false));
+            set_ticket(entry, 0, nl_pending_add_described(&entry->operation));
     }
     nl_call_moved.to = NL_NOT_KNOWN;
 }

@@ -9,9 +9,11 @@
 void nl_requests_note(MPI_Request handle, nl_arrival arrival, const nl_traffic *at_each_start);
 
 /* With a spool, for a request that has just begun. */
-void nl_requests_list(MPI_Request handle, nl_pending first, nl_pending second);
-#define NL_LIST_REQUEST(binding, request, first, second) \
-    (nl_pending_list ? nl_requests_list(nl_request_at(binding, request, 0), first, second) : (void)0)
+void nl_requests_list(MPI_Request handle, nl_ticket first, nl_ticket second);
+#define NL_LIST_REQUEST(binding, request, first, second)                                                  \
+    (nl_pending_list ? nl_requests_list(nl_request_at(binding, request, 0), nl_pending_add(first, false), \
+                                        nl_pending_add(second, false))                                    \
+                     : (void)0)
 
 /* For every new request that is not persistent. It counts now what does not wait for a status. */
 __attribute__((always_inline)) static inline void nl_requests_post(nl_binding binding, const void *request,
@@ -22,7 +24,7 @@ __attribute__((always_inline)) static inline void nl_requests_post(nl_binding bi
         nl_requests_note(nl_request_at(binding, request, 0), traffic.arrival, NULL);
 }
 
-void nl_requests_persist(nl_binding binding, const void *request, nl_traffic traffic, nl_pending operation);
+void nl_requests_persist(nl_binding binding, const void *request, nl_traffic traffic, nl_operation operation);
 
 void nl_requests_start(nl_binding binding, const void *requests, int count);
 void nl_requests_forget(nl_binding binding, const void *request);

@@ -58,7 +58,8 @@ __attribute__((always_inline)) static inline void nl_count(nl_traffic traffic)
     nl_call_moved.amounts[NL_BYTES_RECEIVED] += (uint64_t)NL_MAX(traffic.received, 0);
 }
 
-static inline void nl_count_with_status(nl_traffic traffic, nl_binding binding, const void *status)
+__attribute__((always_inline)) static inline void nl_count_with_status(nl_traffic traffic, nl_binding binding,
+                                                                       const void *status)
 {
     MPI_Status converted;
     if (traffic.arrival)
@@ -72,7 +73,7 @@ static inline nl_traffic nl_no_traffic(void)
 }
 
 /* The same traffic, with the rank that its message goes to. */
-static inline nl_traffic nl_sent_on(nl_traffic traffic, MPI_Comm comm, int dest)
+__attribute__((always_inline)) static inline nl_traffic nl_sent_on(nl_traffic traffic, MPI_Comm comm, int dest)
 {
     traffic.to = traffic.is_message ? nl_peer(comm, dest) : NL_NOT_KNOWN;
     return traffic;
@@ -84,7 +85,7 @@ static inline nl_traffic nl_put_in(nl_traffic traffic, MPI_Win win, int target)
     return traffic;
 }
 
-static inline nl_traffic nl_traffic_of_send(const nl_blocks *block, int dest)
+__attribute__((always_inline)) static inline nl_traffic nl_traffic_of_send(const nl_blocks *block, int dest)
 {
     if (dest == MPI_PROC_NULL)
         return nl_no_traffic();
@@ -96,7 +97,8 @@ static inline nl_traffic nl_traffic_of_receive(int source)
     return (nl_traffic){.arrival = source == MPI_PROC_NULL ? NL_NOTHING : NL_MESSAGE};
 }
 
-static inline nl_traffic nl_traffic_of_exchange(const nl_blocks *block, int dest, int source)
+__attribute__((always_inline)) static inline nl_traffic nl_traffic_of_exchange(const nl_blocks *block, int dest,
+                                                                               int source)
 {
     nl_traffic traffic = nl_traffic_of_send(block, dest);
     traffic.arrival = nl_traffic_of_receive(source).arrival;

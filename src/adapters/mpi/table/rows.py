@@ -54,13 +54,13 @@ COUNT = on_success("nl_count(traffic)")
 
 
 def posted(operations: Sequence[str], traffic: str = "traffic") -> list[str]:
-    first, second = [*operations, "(nl_pending){{0}}"][:2]
+    first, second = [*operations, "(nl_operation){{0}}"][:2]
     return [on_success(f"nl_requests_post({{binding}}, request, {traffic})"),
             on_success(f"NL_LIST_REQUEST({{binding}}, request, {first}, {second})")]
 
 
 def persisted(operations: Sequence[str]) -> list[str]:
-    return [on_success(f"nl_requests_persist({{binding}}, request, traffic, NL_IF_LISTED({operations[0]}))")]
+    return [on_success(f"nl_requests_persist({{binding}}, request, traffic, {operations[0]})")]
 
 
 def operations_of(parameters: Sequence[str]) -> list[str]:
