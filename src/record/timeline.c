@@ -119,10 +119,10 @@ void nl_timeline_follow_plan(nl_handler *handler)
     nl_store_publish_single(recorded, handler->shared.generation);
 }
 
-/* A thread that sleeps is not sampled, so a sample holds only for a few times the CPU time that it stands for. */
+/* A thread that sleeps is not sampled, so a sample is stale after a few times the CPU time that it stands for. */
 void nl_timeline_note_sample(uint32_t frame, uint64_t at_ns, uint64_t cpu_ns)
 {
-    enum { HOLDS_FOR = 4 };
+    enum { FRESH_FOR = 4 };
     static struct {
         uint32_t starts, frame;
         uint64_t until_ns;
@@ -138,7 +138,7 @@ void nl_timeline_note_sample(uint32_t frame, uint64_t at_ns, uint64_t cpu_ns)
     }
     uint64_t ns = nl_ticks_between(plan->init_ns, at_ns);
     nl_series_extend(frames, latest.frame, NL_MIN(ns, latest.until_ns));
-    nl_series_extend(frames, 0, ns);
+    nl_series_extend(frames, latest.frame | NL_STALE, ns);
     latest.frame = frame;
-    latest.until_ns = ns + HOLDS_FOR * cpu_ns;
+    latest.until_ns = ns + FRESH_FOR * cpu_ns;
 }

@@ -110,12 +110,16 @@ static void refine_position(const function_reader *work)
         work->reading->innermost = last->node;
 }
 
-/* Likewise at each moment. */
+/* Likewise at each moment. A stale sample counts only in an event that is mostly awake, where it is stale because the
+ * thread has been in MPI. Samples have been moved for the main thread. */
 static void refine_glimpses(const function_reader *work)
 {
     NL_EACH (nl_glimpse, glimpse, work->reading->glimpses.items, work->reading->glimpses.count) {
-        const frame *latest = &work->frames.items[glimpse->frame < work->frames.count ? glimpse->frame : 0];
-        if (latest->thread == 0 && latest->event == glimpse->node)
+        uint32_t index = glimpse->frame & ~NL_STALE;
+        const frame *latest = &work->frames.items[index < work->frames.count ? index : 0];
+        const account *event = &work->accounts[glimpse->node];
+        bool holds = !(glimpse->frame & NL_STALE) || event->sampled_ns > event->self_ns / 2;
+        if (holds && latest->thread == 0 && latest->event == glimpse->node)
             glimpse->node = latest->node;
     }
 }
@@ -175,6 +179,8 @@ static bool remake_tallies(function_reader *work)
              next < reading->tallies.count && (old = &reading->tallies.items[next])->thread == thread; next++)
             work->accounts[old->node] = (account){.tally = *old, .self_ns = old->self_ns, .is_used = true};
         move_samples(work, thread);
+        if (thread == 0)
+            refine_glimpses(work);
         add_up(work);
         for (uint32_t node = 0; node < node_count; node++) {
             account *own = &work->accounts[node];
@@ -208,10 +214,8 @@ bool nl_functions_read(nl_reading *reading)
         return true;
     function_reader work = {.reading = reading, .thread_count = reading->threads.count};
     bool done = read_frames(&work) && place_frames(&work) && remake_tallies(&work) && lift_holdings(reading);
-    if (done) {
+    if (done)
         refine_position(&work);
-        refine_glimpses(&work);
-    }
     free(work.frames.items);
     free(work.accounts);
     return done;

@@ -39,7 +39,7 @@ typedef struct {
 typedef struct {
     uint32_t node; /* in the draft */
     uint32_t resident_kib;
-    uint32_t frame; /* its latest sample's entry, or 0 */
+    uint32_t frame; /* its latest sample's entry, perhaps with NL_STALE; or 0 */
     bool is_waiting;
 } nl_glimpse;
 

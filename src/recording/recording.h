@@ -146,6 +146,8 @@ typedef struct {
     } copies[2];
 } nl_series;
 
+#define NL_STALE (UINT32_C(1) << 31) /* on a frame that was sampled long before its moment */
+
 /* It has a block to itself. */
 typedef struct {
     _Atomic uint64_t origin;       /* as in nl_timeline */
@@ -154,6 +156,8 @@ typedef struct {
     nl_series nodes, resident;     /* the main thread's open node, and that reading */
     nl_series frames;              /* its latest sampled frame, or 0 */
 } nl_recorded_timeline;
+
+_Static_assert(sizeof(nl_recorded_timeline) <= 64000, "docs/performance.md promises as much");
 
 enum { NL_MAX_STEPPED_PATHS = 8, NL_MAX_STEP_CHILDREN = 16 };
 

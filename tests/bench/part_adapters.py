@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
+from xml.etree import ElementTree
 
 from adapters.profiled import MELT
 from bench.figures import show
@@ -35,6 +36,16 @@ def show_loss(name, plain, profiled):
          aside=f"{after / 1e6:.0f} M / {before / 1e6:.0f} M instructions outside MPI, 2 ranks")
 
 
+def show_moments_against_exact():
+    with tempfile.TemporaryDirectory() as folder:
+        harness.run([harness.NESTLOG, "run", "-o", "run.xml", "--", *MELT], cwd=folder, ranks=2)
+        report = ElementTree.parse(Path(folder) / "run.xml")
+    waiting, working = (sum(map(int, report.find("run/timeline").get(name).split())) for name in ("waiting", "working"))
+    by_moments, exact = 100 * waiting / (waiting + working), 100 * float(report.find("page").get("in-mpi"))
+    show("LAMMPS melt's time in MPI by moments is off by", abs(by_moments - exact), "points", at_most=2,
+         aside=f"{by_moments:.1f}% against {exact:.1f}%")
+
+
 def show_start_up():
     """Of a process without MPI that the profiled program starts."""
     printed = harness.run([harness.NESTLOG, "run", "--", "env", "-0"]).stdout
@@ -55,5 +66,6 @@ def run():
         print(harness.run([BENCH / "bench_wrapped_calls", *arguments], ranks=1).stdout, end="", flush=True)
     with tempfile.TemporaryDirectory() as folder:
         print(harness.run([BENCH / "bench_wrapped_calls"], ranks=1, env={"NESTLOG_SPOOL": folder}).stdout, end="")
+    show_moments_against_exact()
     show_loss("the solver example", [BENCH / "poisson_disabled"], [harness.BUILD / "bin/poisson"])
     show_loss("LAMMPS melt", MELT, MELT)

@@ -38,6 +38,13 @@ class Stored(CommandCase):
         self.assert_row(rows["main/reverse/exchange"], kind="function", calls="", **{"mpi/reductions": 400})
         self.assert_row(rows["solve/kernel"], samples=96)
 
+    def test_moments_steps_and_messages_keep_their_meaning(self):
+        self.assertIn("1. A late rank: rank 2 ", self.nestlog("show", STORED / "1.1-timeline.xml"))
+        self.assertEqual(len(parse_csv(self.nestlog("convert", STORED / "1.1-timeline.xml", "-o", "steps-csv:-"))), 20)
+        self.assertEqual(self.nestlog("convert", STORED / "1.1-hung.xml", "-o", "messages-csv:-").split()[1:],
+                         [f"{rank},{rank},300,0" for rank in range(5)])
+        self.assertIn("(tag 8): a deadlock", self.nestlog("show", STORED / "1.1-hung.xml", env={"COLUMNS": "1000"}))
+
     def test_version_1_0_keeps_its_meaning(self):
         rows = self.csv_of(STORED / "1.0-recovered.xml")
         self.assert_row(rows["steps"], calls=3, time_mean_ns=seconds(7), self_mean_ns=4971428571,

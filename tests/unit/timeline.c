@@ -176,6 +176,18 @@ TEST(the_latest_sample_gives_the_function_until_it_is_stale_or_its_event_ends)
     nestlog_profile_free(own);
 }
 
+TEST(in_an_event_that_is_mostly_awake_a_stale_sample_still_counts)
+{
+    nl_capture_timeline(0, 0, "");
+    begin_at(0, "solve");
+    sample_when(10 * ms, ms, (code *const[]){kernel, NULL});
+    sample_when(90 * ms, 80 * ms, (code *const[]){kernel, NULL});
+    at(90 * ms);
+    nl_profile *own = nl_capture_from(nl_capture_now(), (nl_snapshot_options){.keeps_rows = true}, &(nl_error){0});
+    assert_int_equal(moments_in(own, 1), nl_moments_before(0, 10 * ms));
+    nestlog_profile_free(own);
+}
+
 /* --- Merging --- */
 
 static nl_profile *random_rank(int rank, uint32_t paths, uint64_t most_ns, bool keeps_rows)
@@ -261,6 +273,7 @@ int main(void)
         recording_test(ranks_that_share_a_clock_agree_exactly_after_one_question),
         recording_test(a_counter_that_drifts_is_steered_by_the_systems_clock),
         recording_test(the_latest_sample_gives_the_function_until_it_is_stale_or_its_event_ends),
+        recording_test(in_an_event_that_is_mostly_awake_a_stale_sample_still_counts),
         recording_test(ranks_of_different_lengths_merge_to_the_same_moments_in_any_order),
         recording_test(too_many_crowds_give_fewer_moments_in_any_order),
     };
