@@ -48,6 +48,34 @@ bool nl_is_matched(const nl_profile *profile, const nl_waiter *waiter, const nl_
     return false;
 }
 
+/* By a call that it is in with the same members. It may have left a collective that is only slow for the others. */
+static bool has_not_entered(const nl_profile *profile, const nl_waiter *member, const nl_pending *collective)
+{
+    int32_t furthest = INT32_MIN;
+    bool is_in_another = false;
+    NL_EACH_IN (nl_pending, own, profile->pending, member->pending) {
+        if (!own->is_awaited || !own->serial || memcmp(&own->members, &collective->members, sizeof(nl_range)) != 0)
+            continue;
+        int32_t ahead = (int32_t)(own->serial - collective->serial);
+        furthest = NL_MAX(furthest, ahead);
+        is_in_another |= !ahead && own->kind == NL_PENDING_COLLECTIVE && own->tag != collective->tag;
+    }
+    return furthest != INT32_MIN && (furthest < 0 || (!furthest && is_in_another));
+}
+
+static int32_t find_absentee(const nl_hang *hang, uint32_t place)
+{
+    const nl_pending *collective = &hang->places.items[place].operation;
+    nl_ranks members = {.ranges = &collective->members, .range_count = 1};
+    if (collective->kind != NL_PENDING_COLLECTIVE || !collective->serial || !collective->members.stride)
+        return -1;
+    NL_EACH (const nl_waiter, member, hang->profile->waiters.items, hang->profile->waiters.count)
+        if (nl_ranks_has(members, member->rank) && has_not_entered(hang->profile, member, collective) &&
+            !nl_has_arrived(hang, member->rank, place))
+            return member->rank;
+    return -1;
+}
+
 static uint32_t find_place(nl_hang *hang, nl_lookup *lookup, nl_pending operation)
 {
     operation.is_awaited = 0;
@@ -67,12 +95,9 @@ static void find_places(nl_hang *hang)
     memset(hang->place_of, 0xff, profile->pending.count * sizeof *hang->place_of);
     NL_EACH (const nl_waiter, waiter, profile->waiters.items, profile->waiters.count) {
         NL_EACH_IN (nl_pending, operation, profile->pending, waiter->pending) {
-            uint32_t place =
-                operation->peer == NL_ANY && !hang->places.failed ? find_place(hang, &lookup, *operation) : NL_NONE;
-            if (place == NL_NONE)
-                continue;
-            hang->places.items[place].arrivals += !nl_has_arrived(hang, waiter->rank, place);
-            hang->place_of[operation - profile->pending.items] = place;
+            bool has_place = operation->peer == NL_ANY && !hang->places.failed;
+            hang->place_of[operation - profile->pending.items] =
+                has_place ? find_place(hang, &lookup, *operation) : NL_NONE;
         }
     }
     free(lookup.slots);
@@ -89,9 +114,9 @@ static bool may_go_on(const nl_hang *hang, const nl_waiter *waiter)
             continue;
         awaits_any = true;
         bool is_unknown = operation->peer == NL_NOT_KNOWN || (place != NL_NONE && !operation->members.stride);
-        bool have_all_come = operation->kind == NL_PENDING_COLLECTIVE && place != NL_NONE &&
-                             hang->places.items[place].arrivals >= (uint32_t)operation->members.count;
-        if (is_unknown || have_all_come || nl_is_matched(profile, waiter, operation))
+        bool may_all_have_come =
+            operation->kind == NL_PENDING_COLLECTIVE && (place == NL_NONE || hang->places.items[place].absentee < 0);
+        if (is_unknown || may_all_have_come || nl_is_matched(profile, waiter, operation))
             return true;
     }
     return !awaits_any || !waiter->is_blocked;
@@ -173,6 +198,8 @@ bool nl_hang_make(nl_hang *hang, const nl_profile *profile)
     find_places(hang);
     if (hang->places.failed)
         return false;
+    for (uint32_t i = 0; i < hang->places.count; i++)
+        hang->places.items[i].absentee = find_absentee(hang, i);
     for (uint32_t i = 0; i < profile->waiters.count; i++)
         hang->is_stuck[i] = !may_go_on(hang, &profile->waiters.items[i]);
     free_matched_receivers(hang);

@@ -8,7 +8,7 @@
 /* The ranks that have one collective pending, or that receive from any rank of one communicator. */
 typedef struct {
     nl_pending operation;
-    uint32_t arrivals;
+    int32_t absentee; /* a member that is known not to have entered the collective, or -1 */
     bool has_free_member;
 } nl_meeting_place;
 

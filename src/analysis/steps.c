@@ -47,11 +47,40 @@ nl_span nl_bins_around(const nl_step_series *series, uint32_t bin)
     return (nl_span){.first = first, .count = end - first};
 }
 
+uint64_t nl_common_divisor(uint64_t a, uint64_t b)
+{
+    while (b) {
+        uint64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+/* A rank that is always slow has the longest step of every bin. So has a spike that comes more often than a bin is
+ * wide, but then those steps have a period. */
+static bool is_one_of_few(const nl_step_series *series, uint32_t bin)
+{
+    const nl_step_bin *own = &series->bins[bin];
+    nl_span around = nl_bins_around(series, bin);
+    uint32_t alike = 0;
+    uint64_t period = 0;
+    NL_EACH (const nl_step_bin, other, &series->bins[around.first], around.count) {
+        if (other->max_ns < own->max_ns / 2)
+            continue;
+        alike++;
+        period =
+            nl_common_divisor(period, NL_MAX(other->max_step, own->max_step) - NL_MIN(other->max_step, own->max_step));
+    }
+    return 2 * alike <= around.count || period > 1;
+}
+
 /* The first step often sets things up, and the last lasts until its loop ends. */
 double nl_spike_ns(const nl_step_series *series, uint32_t bin)
 {
     const nl_step_bin *own = &series->bins[bin];
     double usual_ns = nl_step_median_ns(series, NULL, nl_bins_around(series, bin));
     bool is_at_an_end = own->max_step == 0 || own->max_step == series->steps->count - 1;
-    return !is_at_an_end && (double)own->max_ns > SPIKE * usual_ns ? (double)own->max_ns - usual_ns : 0;
+    bool is_spike = !is_at_an_end && (double)own->max_ns > SPIKE * usual_ns && is_one_of_few(series, bin);
+    return is_spike ? (double)own->max_ns - usual_ns : 0;
 }

@@ -26,6 +26,8 @@ double nl_step_median_ns(const nl_step_series *series, const nl_step_child *chil
 /* The bins around this one. */
 nl_span nl_bins_around(const nl_step_series *series, uint32_t bin);
 
+uint64_t nl_common_divisor(uint64_t a, uint64_t b);
+
 /* By how much the bin's longest step passes those around it, if that makes it a spike; else 0. */
 double nl_spike_ns(const nl_step_series *series, uint32_t bin);
 

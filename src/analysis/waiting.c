@@ -13,9 +13,15 @@ bool nl_profile_knows_waiting(const nl_profile *profile)
     return profile->censuses.count && nl_profile_knows_mpi(profile);
 }
 
+/* More are claimed only by a damaged file, or a small part of a profile. */
+static bool sees_kept_ranks(const nl_profile *profile)
+{
+    return nl_ranks_count(nl_ranks_of(profile, profile->about.detail_ranks)) <= profile->sightings.count;
+}
+
 bool nl_profile_has_enough_moments(const nl_profile *profile)
 {
-    return profile->censuses.count >= ENOUGH_MOMENTS && nl_profile_knows_mpi(profile);
+    return profile->censuses.count >= ENOUGH_MOMENTS && sees_kept_ranks(profile) && nl_profile_knows_mpi(profile);
 }
 
 nl_waiting nl_sighting_waiting(const nl_profile *profile, const nl_sighting *sighting)
@@ -111,14 +117,15 @@ nl_ranks_waiting nl_waiting_by_rank(const nl_profile *profile, const bool *wante
     nl_ranks_waiting all = {0};
     nl_lookup lookup = {0};
     nl_ranks kept = nl_ranks_of(profile, profile->about.detail_ranks);
-    NL_EACH (const nl_range, range, kept.ranges, kept.range_count)
+    NL_EACH (const nl_range, range, kept.ranges, sees_kept_ranks(profile) ? kept.range_count : 0)
         for (int32_t i = 0; i < range->count; i++)
             entry_of(&all, &lookup, range->first + i * range->stride, true);
     for (uint32_t i = 0; i < profile->nodes.count; i++) {
         if (wanted && !wanted[i])
             continue;
         NL_EACH_IN (nl_sighting, sighting, profile->sightings, profile->nodes.items[i].sightings) {
-            nl_rank_waiting *entry = sighting->rank < 0 ? NULL : entry_of(&all, &lookup, sighting->rank, false);
+            nl_rank_waiting *entry =
+                sighting->rank < 0 ? NULL : entry_of(&all, &lookup, sighting->rank, sighting->is_kept);
             if (entry)
                 add(&entry->own, nl_sighting_waiting(profile, sighting));
         }

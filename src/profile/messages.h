@@ -52,6 +52,7 @@ typedef struct {
     int32_t peer;     /* or NL_ANY, or NL_NOT_KNOWN */
     int32_t tag;      /* or NL_ANY; of a collective, a number that tells which */
     nl_range members; /* of its communicator. The stride is 0 if only their count is known */
+    uint32_t serial;  /* 1 more than the collectives that the rank had entered with these members; 0 if not known */
 } nl_pending;
 
 /* A rank of a recovered job. They are sorted by rank. */

@@ -117,7 +117,8 @@ enum { NL_MAX_PENDING = 128 };
 /* What the process has under way in MPI. It has a block to itself, and only with a spool, from which alone it is read.
  */
 typedef struct {
-    _Atomic uint32_t left_out; /* for want of room */
+    _Atomic uint32_t left_out;       /* for want of room */
+    _Atomic uint32_t has_lost_track; /* of a send that may still be on its way */
     uint32_t has_threads;
     nl_pending slots[NL_MAX_PENDING]; /* the kind of a free one is 0 */
 } nl_recorded_pending;

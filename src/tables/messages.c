@@ -119,6 +119,9 @@ static void drop(nl_profile *profile, nl_ranks ranks)
 
 static void move_flows(nl_flows *flows, uint32_t bits, const nl_numbering *plan)
 {
+    nl_span all = {.count = flows->count};
+    NL_KEEP_IN(nl_flow, flow, *flows, &all, bits || nl_ranks_has(plan->covered, flow->to));
+    flows->count = all.count;
     NL_EACH (nl_flow, flow, flows->items, flows->count) {
         flow->from <<= bits;
         flow->to <<= bits;
@@ -128,7 +131,7 @@ static void move_flows(nl_flows *flows, uint32_t bits, const nl_numbering *plan)
     tidy(flows);
 }
 
-/* A block goes where its first rank does. */
+/* A block goes where its first rank does. A receiver that the profile does not cover gets no number. */
 static void renumber(nl_profile *profile, const nl_numbering *plan)
 {
     NL_EACH (nl_exchange, exchange, profile->exchange.items, profile->exchange.count) {

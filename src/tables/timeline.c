@@ -47,7 +47,8 @@ static void change_window(nl_profile *profile, nl_window to)
 void nl_timelines_align(nl_profile *a, nl_profile *b)
 {
     const nl_timeline *left = nl_profile_timeline(a), *right = nl_profile_timeline(b);
-    if (!left || !right || left->origin != right->origin) {
+    bool counts_other_ranks = a->about.elapsed_ns || b->about.elapsed_ns; /* as one rank's part of a run does */
+    if (!left || !right || left->origin != right->origin || counts_other_ranks) {
         remove_timeline(a);
         remove_timeline(b);
         return;

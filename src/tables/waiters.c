@@ -47,7 +47,8 @@ static void snapshot(nl_reading *reading)
         return;
     const nl_recorded_pending *recorded = (const void *)(block + 1);
     nl_waiter waiter = {.rank = reading->options.rank,
-                        .is_blocked = !nl_atomic_load(&recorded->left_out),
+                        .is_blocked =
+                            !nl_atomic_load(&recorded->left_out) && !nl_atomic_load(&recorded->has_lost_track),
                         .has_threads = recorded->has_threads,
                         .heard = reading->recording->heard};
     NL_EACH (const nl_pending, slot, recorded->slots, NL_MAX_PENDING)
@@ -134,7 +135,7 @@ static void write_xml(nl_xml *xml, const nl_profile *profile)
         NL_EACH_IN (nl_pending, each, profile->pending, waiter->pending) {
             const int64_t figures[] = {
                 each->kind,          each->is_awaited,    (int64_t)each->peer + OFFSET, (int64_t)each->tag + OFFSET,
-                each->members.first, each->members.count, each->members.stride};
+                each->members.first, each->members.count, each->members.stride,         each->serial};
             nl_xml_next_group(xml);
             for (size_t i = 0; i < NL_COUNT(figures); i++)
                 nl_xml_add_integer(xml, (uint64_t)figures[i]);
@@ -153,6 +154,7 @@ static nl_pending read_pending(nl_values *values)
     pending.members.first = (int32_t)nl_values_integer(values, INT32_MAX);
     pending.members.count = (int32_t)nl_values_integer(values, INT32_MAX);
     pending.members.stride = (int32_t)nl_values_integer(values, INT32_MAX);
+    pending.serial = (uint32_t)nl_values_integer(values, UINT32_MAX);
     if (!is_sound(&pending))
         nl_values_refuse(values);
     return pending;

@@ -1,4 +1,4 @@
-/* Never ends. Pairs of ranks hang in different ways; see test_hangs.py. */
+/* Never ends. Seven ranks hang in different ways; see test_messages.py. */
 #include <nestlog.h>
 #include <pthread.h>
 #include <unistd.h>
@@ -36,6 +36,10 @@ int main(int argc, char **argv)
         nestlog_begin(nestlog_event("solve"));
         nestlog_begin(nestlog_event("assemble"));
         pause();
+    } else if (rank > 4) { /* each may yet get a message whose request was freed */
+        MPI_Issend(&data, 1, MPI_INT, 11 - rank, 1, MPI_COMM_WORLD, &requests[0]);
+        MPI_Request_free(&requests[0]);
+        MPI_Recv(&data, 1, MPI_INT, 11 - rank, 2, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     } else {
         MPI_Recv_init(&data, 1, MPI_INT, 3, MPI_ANY_TAG, MPI_COMM_WORLD, &requests[0]);
         MPI_Start(&requests[0]);

@@ -28,7 +28,13 @@ class Messages(profiled.Case):
             own = [size for size in sizes if size["path"] == row["path"]]
             self.assertEqual(sum(int(size["calls"]) for size in own), int(row["calls"]) if path else 0, path)
             if path:
-                self.assertAlmostEqual(sum(int(size["time_ns"]) for size in own), 4 * int(row["time_mean_ns"]), delta=99)
+                time_ns = sum(int(size["time_ns"]) for size in own)
+                self.assertAlmostEqual(time_ns, 4 * int(row["time_mean_ns"]), delta=99)  # each is rounded
+
+        self.run_here(NESTLOG, "convert", "run.xml", "--rank", 2, "-o", "one.xml")
+        self.run_here(NESTLOG, "merge", "one.xml", "--renumber", "-o", "messages-csv:one.csv")
+        self.assertEqual(self.read("one.csv").split()[1:],
+                         ["0,0" + line[3:] for line in counted if line.startswith("2,2,")])
 
         text = self.run_here(NESTLOG, "show", "run.xml", "--messages").stdout
         self.assertIn(f"4 of 4 ranks sent {total} messages", text)
@@ -41,12 +47,14 @@ class Messages(profiled.Case):
 
     def test_a_hung_job_explains_itself(self):
         wait = f"until '{NESTLOG}' status spool 2>&1 | grep -q deadlock; do sleep 0.2; done"
-        job = f"\"$0\" -n 5 '{NESTLOG}' run --spool spool -- '{PROGRAMS}/hangs' & {wait}; sleep 1; kill $!; wait"
+        job = f"\"$0\" -n 7 '{NESTLOG}' run --spool spool -- '{PROGRAMS}/hangs' & {wait}; sleep 1; kill $!; wait"
         self.run_here("sh", "-c", job, profiled.harness.MPIEXEC, status=None)
         told = ["rank 0 waits in MPI_Recv for rank 1 (tag 7), which waits in MPI_Ssend for rank 0 (tag 8): a deadlock",
                 "rank 2 waits in MPI_Allreduce (on a communicator of ranks 2-3) for rank 3, which is in solve/assemble",
                 "rank 4 waits in MPI_Waitall for rank 3 (any tag), which is in solve/assemble; that is one of 2 "
-                "requests, some of which may be done"]
+                "requests, some of which may be done",
+                "rank 5 waits in MPI_Recv for rank 6 (tag 2), which is in MPI_Recv",
+                "rank 6 waits in MPI_Recv for rank 5 (tag 2), which is in MPI_Recv"]
         status = self.run_here(NESTLOG, "status", "spool").stdout
         self.assertEqual(status.split("\n\n")[1].split("\n"), told)
         self.assertRegex(status, "\nworkers of rank 3: task for ")

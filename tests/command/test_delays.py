@@ -11,7 +11,7 @@ NO_ALARM = ("Most self time", "Most of the time is outside all events")
 
 
 class Job:
-    """Ranks with a clock each, which wait for each other as MPI would have them. Unmarked, only MPI calls are events."""
+    """Ranks with a clock each, which wait for each other as in MPI. Unmarked, only MPI calls are events."""
 
     def __init__(self, size, is_marked):
         self.script, self.now, self.ranks, self.is_marked = started(), [0] * size, range(size), is_marked
@@ -79,7 +79,7 @@ class Ranks(Planted):
             job.halo()
             job.meet()
         self.assert_told(step)
-        self.assertRegex(self.findings("run.xml")[0], r"^Most of the time is outside all events: .* again with --stacks")
+        self.assertRegex(self.findings("run.xml")[0], r"^Most of the time is outside all events: .* with --stacks")
 
     def test_one_late_rank(self):
         def step(job, number):
@@ -198,7 +198,8 @@ class Ranks(Planted):
             job.work(lambda rank: 71)
             job.meet(ms=29)
             job.script.end(f"level{number}")
-        self.assert_alarms(self.alarms(step, steps=77), r"^MPI_Allreduce takes 2.23 s \(29.0% of the run\) over 77 paths")
+        self.assert_alarms(self.alarms(step, steps=77),
+                           r"^MPI_Allreduce takes 2.23 s \(29.0% of the run\) over 77 paths")
         efficiency = table(self.text, "efficiency")[0]
         self.assertEqual(efficiency[3], "71.0%")
         self.assertAlmostEqual(float(efficiency[6][:-1]), 71, delta=1)
@@ -244,6 +245,12 @@ class OverTime(Planted):
                 self.alarms(self.stepping(lambda step: 199 if step % 50 == 49 else 0, "save"), size=1, steps=steps),
                 r"^Slow steps: one in every 50 \(steps 49, 99 and so on\) takes 200 ms in place of 1.00 ms, .* in save")
 
+    def test_the_steps_of_a_rank_that_is_always_slow_are_no_spikes(self):
+        def step(job, number):
+            job.work(lambda rank: 40 * jitter(rank, number) if rank == 2 else 1)
+            job.meet()
+        self.assert_alarms(self.alarms(step, NESTLOG_STEP="work"), "^A late rank: rank 2")
+
     def test_one_slow_step(self):
         self.assert_alarms(self.alarms(self.stepping(lambda step: 99 if step == 31 else 4), size=1, steps=100),
                            "^A slow step: step 31 takes 100 ms in place of 5.00 ms, above all in solve")
@@ -259,7 +266,8 @@ class OverTime(Planted):
                            r"^Memory keeps growing: .* or (1\.[89]|2\.[0-3])\d MB a step")
 
     def test_memory_that_is_taken_once_or_given_back_is_no_fault(self):
-        self.assert_alarms(self.memory_findings(lambda script, step: script.leak(10**8 if step == 20 else 1).touch(10**6)))
+        self.assert_alarms(
+            self.memory_findings(lambda script, step: script.leak(10**8 if step == 20 else 1).touch(10**6)))
 
     def test_threads_wait_for_each_other(self):
         script = alone().begin("region").here()

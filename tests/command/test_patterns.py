@@ -8,8 +8,8 @@ OTHER, SEND, RECEIVE, COLLECTIVE = range(1, 5)
 ANY, NOT_KNOWN = -1, -2
 
 
-def operation(kind, peer=ANY, tag=0, awaited=1, members=(0, 4, 1)):
-    return " ".join(map(str, [kind, awaited, peer + 2, tag + 2, *members]))
+def operation(kind, peer=ANY, tag=0, awaited=1, members=(0, 4, 1), serial=5):
+    return " ".join(map(str, [kind, awaited, peer + 2, tag + 2, *members, serial]))
 
 
 def pending(rank, *operations, age=10, heard=100, flags='blocked="true"'):
@@ -42,6 +42,9 @@ class Hangs(Edited):
             "rank 0 waits for rank 2, which waits for rank 0: a deadlock", "ranks 1, 3 wait for rank 2"])
         self.assertEqual(self.told(pending(1, operation(RECEIVE, 1), flags='blocked="true" threads="true"')), [
             "rank 1 waits for rank 1 (tag 0): a deadlock, unless another thread is yet to call MPI"])
+        self.assertEqual(self.told(pending(0, operation(RECEIVE, 1, serial=4)),
+                                   *(pending(rank, operation(COLLECTIVE)) for rank in (1, 2, 3)))[0],
+                         "rank 0 waits for rank 1 (tag 0), which waits for rank 0: a deadlock")
         self.assertIn("a deadlock", self.told(*(pending(rank, operation(RECEIVE)) for rank in range(4)))[0])
 
     def test_a_job_that_may_go_on_is_never_called_deadlocked(self):
@@ -53,6 +56,10 @@ class Hangs(Edited):
                                               pending(1, operation(SEND, 0, 3, 0, members=(0, 2, 1)), for_0)],
             "a send that was begun earlier": [pending(0, for_1), pending(1, for_0, operation(SEND, 0, awaited=0))],
             "a long collective": [pending(rank, operation(COLLECTIVE)) for rank in range(4)],
+            "the others have left it": [pending(rank, operation(COLLECTIVE, tag=rank > 0, serial=5 + (rank > 0)))
+                                        for rank in range(4)],
+            "one has left it for a receive": [pending(0, for_1),
+                                              *(pending(rank, operation(COLLECTIVE)) for rank in (1, 2, 3))],
             "any rank may yet send": [pending(0, operation(RECEIVE)), pending(1, for_0)],
             "members that are not known": [pending(0, operation(COLLECTIVE, members=(0, 2, 0))), pending(1, for_0)],
             "a rank that works may free them": [pending(0, for_1, operation(RECEIVE, 2)), pending(1, for_0)],

@@ -43,6 +43,10 @@ class Stored(CommandCase):
         self.assertEqual(len(parse_csv(self.nestlog("convert", STORED / "1.1-timeline.xml", "-o", "steps-csv:-"))), 20)
         self.assertEqual(self.nestlog("convert", STORED / "1.1-hung.xml", "-o", "messages-csv:-").split()[1:],
                          [f"{rank},{rank},300,0" for rank in range(5)])
+        for rank in 0, 2:
+            self.nestlog("convert", STORED / "1.1-timeline.xml", "--rank", rank, "-o", f"{rank}.xml")
+        self.nestlog("merge", "0.xml", "2.xml", "-o", "run.xml")
+        self.assertIsNone(self.xml().find("run/timeline"))
         self.assertIn("(tag 8): a deadlock", self.nestlog("show", STORED / "1.1-hung.xml", env={"COLUMNS": "1000"}))
 
     def test_version_1_0_keeps_its_meaning(self):

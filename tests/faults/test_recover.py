@@ -85,7 +85,8 @@ class Positions(SpoolCase):
         self.nestlog("convert", "got.xml", "--subtree", "solve/norm", "-o", "part.xml")
         self.assertEqual(self.positions("part.xml"), ["ranks 0-1, 3: norm for 809 s to 812 s"])
         self.nestlog("merge", "got.xml", "one.xml", "--renumber", "-o", "both.xml")
-        self.assertEqual(self.positions("both.xml")[:2], ["ranks 2, 4: solve/halo/MPI_Waitall for 810 s", self.WHERE[1]])
+        self.assertEqual(self.positions("both.xml")[:2],
+                         ["ranks 2, 4: solve/halo/MPI_Waitall for 810 s", self.WHERE[1]])
 
     def test_the_disks_of_two_hosts_can_be_recovered_apart_and_merged(self):
         self.recover()

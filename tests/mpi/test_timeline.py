@@ -166,8 +166,8 @@ class Waiting(CommandCase):
             "rank 0       " + "A" * 24 + "." * 8,
             "rank 1       " + "B" * 8 + "." * 24,
             "A  solve", "B  read"])
-        tables = [table(part, part.split()[0]) for part in self.nestlog("show", "run.xml", "--waiting").split("\n\n")[1:]]
-        self.assertEqual(tables, [
+        parts = self.nestlog("show", "run.xml", "--waiting").split("\n\n")[1:]
+        self.assertEqual([table(part, part.split()[0]) for part in parts], [
             [["waiting", "537 ms", "50.0%"], ["  while other ranks work", "268 ms", "25.0%"],
              ["  while none does (transfer)", "268 ms", "25.0%"]],
             [["solve", "268 ms", "25.0%"]],
@@ -182,7 +182,8 @@ class Steps(CommandCase):
         return [(row.pop("path").partition("/")[2], *map(int, row.values())) for row in rows]
 
     def within(self):
-        return {child.get("name"): [int(ns) for ns in child.get("values").split()] for child in self.xml().iter("within")}
+        return {child.get("name"): [int(ns) for ns in child.get("values").split()]
+                for child in self.xml().iter("within")}
 
     def test_bins_widen_and_ranks_with_fewer_steps_join_in(self):
         times = [[1000 + (step * 7919 + rank * 31) % 500 * 4 for step in range(count)]
@@ -223,7 +224,8 @@ class Steps(CommandCase):
             self.assertEqual(self.within(), {"rhs": [5, 5, 5]})
 
     def test_a_reset_starts_them_again_from_the_step_under_way(self):
-        script = alone().iteration().call("old", 0, 50).iteration().at(70).reset().call("new", 70, 75).at(80).iteration()
+        script = alone().iteration().call("old", 0, 50).iteration().at(70).reset().call("new", 70, 75)
+        script.at(80).iteration()
         self.assertEqual(self.steps(script.at(83).finalize()), [("", 0, 0, 10, 10, 0, 0), ("", 1, 1, 3, 3, 1, 0)])
         self.assertEqual(self.within(), {"new": [5, 0]})
 

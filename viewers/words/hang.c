@@ -134,13 +134,10 @@ static uint32_t next_in_chain(const teller *work, uint32_t index, const nl_pendi
     *operation = chief_operation(work, waiter, &(uint32_t){0});
     int32_t peer = (*operation)->peer;
     nl_range members = (*operation)->members;
-    for (int32_t i = 0; peer == NL_ANY && i < members.count; i++) {
-        int32_t member = members.first + i * members.stride;
-        bool has_come = (*operation)->kind == NL_PENDING_COLLECTIVE
-                            ? nl_has_arrived(&work->hang, member, place_of(work, *operation))
-                            : member == waiter->rank;
-        peer = has_come ? NL_ANY : member;
-    }
+    if ((*operation)->kind == NL_PENDING_COLLECTIVE)
+        peer = work->hang.places.items[place_of(work, *operation)].absentee;
+    else if (peer == NL_ANY)
+        peer = members.first + (members.first == waiter->rank && members.count > 1 ? members.stride : 0);
     uint32_t next = nl_find_waiter(work->profile, peer);
     return next == NL_NONE ? index : next;
 }
@@ -206,7 +203,8 @@ static void add_absentees(const teller *work, uint32_t place)
             if (!nl_has_arrived(&work->hang, rank, place) && (takes_waiting || !waits_long(work, rank)))
                 extend(&ranges, &absent, rank);
     if (absent.count) {
-        nl_string_add(work->lines, " for ");
+        bool is_sure = work->hang.places.items[place].absentee >= 0 || !waits_long(work, ranges.items->first);
+        nl_string_add(work->lines, is_sure ? " for " : ", perhaps for ");
         nl_ranks_describe(work->lines, nl_ranks_in(&ranges, absent));
         add_whereabouts(work, nl_ranks_in(&ranges, absent));
     } else if (members.stride) {

@@ -2,7 +2,7 @@
 
 #include <pthread.h>
 
-enum { WORDS = NL_MAX_PENDING / 64, LEFT_OUT = NL_MAX_PENDING + 1 };
+enum { WORDS = NL_MAX_PENDING / 64, LEFT_OUT = NL_MAX_PENDING + 1, MOST_GROUPS = 32 };
 
 nl_recorded_pending *nl_pending_list;
 bool nl_threads_share_mpi;
@@ -44,21 +44,46 @@ static inline nl_ticket take_slot(void)
     return LEFT_OUT;
 }
 
+/* A rank may leave a collective long before the others. Their counts tell it from one that has not come yet. They go by
+ * members, since that is all by which two ranks can tell a communicator. NULL if there is no room. */
+static _Atomic uint32_t *collectives_of(nl_range members)
+{
+    static struct {
+        _Atomic uint64_t key;
+        _Atomic uint32_t count;
+    } groups[MOST_GROUPS];
+    uint64_t key = ((uint64_t)members.first * NL_MAX_RANKS + (uint64_t)members.count) << 16 | (uint64_t)members.stride;
+    for (int i = 0; members.stride && members.stride <= UINT16_MAX && i < MOST_GROUPS; i++) {
+        uint64_t held = nl_atomic_load(&groups[i].key);
+        if (held == key || (!held && (atomic_compare_exchange_strong(&groups[i].key, &held, key) || held == key)))
+            return &groups[i].count;
+    }
+    return NULL;
+}
+
+static uint32_t serial_of(const _Atomic uint32_t *collectives)
+{
+    return collectives ? nl_atomic_load(collectives) + 1 : 0;
+}
+
 static inline void describe(nl_pending *into, nl_pending_kind kind, nl_envelope envelope)
 {
     into->peer = envelope.peer == MPI_ANY_SOURCE ? NL_ANY : nl_peer(envelope.comm, envelope.peer);
     into->tag = envelope.tag == MPI_ANY_TAG ? NL_ANY : envelope.tag;
-    into->members = nl_members(envelope.comm);
+    nl_range members = into->members = nl_members(envelope.comm);
+    _Atomic uint32_t *collectives = collectives_of(members);
+    if (collectives && kind == NL_PENDING_COLLECTIVE)
+        nl_increase(collectives, 1);
+    into->serial = serial_of(collectives);
     into->kind = kind;
 }
 
 nl_ticket nl_pending_put(nl_pending_kind kind, nl_envelope envelope, bool is_awaited)
 {
     nl_ticket ticket = take_slot();
-    if (ticket != LEFT_OUT) {
-        nl_pending_list->slots[ticket - 1].is_awaited = is_awaited;
-        describe(&nl_pending_list->slots[ticket - 1], kind, envelope);
-    }
+    nl_pending unlisted, *slot = ticket == LEFT_OUT ? &unlisted : &nl_pending_list->slots[ticket - 1];
+    slot->is_awaited = is_awaited;
+    describe(slot, kind, envelope);
     return ticket;
 }
 
@@ -67,6 +92,7 @@ nl_pending nl_pending_describe(nl_operation operation)
     nl_pending described = {0};
     if (nl_pending_list && operation.kind)
         describe(&described, operation.kind, operation.envelope);
+    described.serial = 0; /* it will be out of date */
     return described;
 }
 
@@ -78,10 +104,20 @@ nl_ticket nl_pending_add_described(const nl_pending *described)
     return ticket;
 }
 
+void nl_pending_lose_track(void)
+{
+    if (nl_pending_list)
+        nl_atomic_store(&nl_pending_list->has_lost_track, true);
+}
+
 void nl_pending_await(nl_ticket ticket, bool is_awaited)
 {
-    if (ticket && ticket != LEFT_OUT)
-        __atomic_store_n(&nl_pending_list->slots[ticket - 1].is_awaited, is_awaited, __ATOMIC_RELAXED);
+    if (!ticket || ticket == LEFT_OUT)
+        return;
+    nl_pending *slot = &nl_pending_list->slots[ticket - 1];
+    __atomic_store_n(&slot->is_awaited, is_awaited, __ATOMIC_RELAXED);
+    if (is_awaited && slot->kind != NL_PENDING_COLLECTIVE) /* the rank may have passed some since the request began */
+        slot->serial = serial_of(collectives_of(slot->members));
 }
 
 void nl_pending_remove(nl_ticket ticket)

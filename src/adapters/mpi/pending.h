@@ -59,6 +59,9 @@ static inline nl_ticket nl_pending_add(nl_operation operation, bool is_awaited)
 nl_pending nl_pending_describe(nl_operation operation);
 nl_ticket nl_pending_add_described(const nl_pending *described);
 
+/* From now on a transfer may be on its way that is not listed: a buffered send, or a request that was freed. */
+void nl_pending_lose_track(void);
+
 void nl_pending_await(nl_ticket ticket, bool is_awaited);
 void nl_pending_remove(nl_ticket ticket);
 

@@ -131,6 +131,8 @@ void nl_requests_forget(nl_binding binding, const void *request)
     nl_request *entry = request ? nl_request_find(nl_request_at(binding, request, 0)) : NULL;
     if (!entry)
         return;
+    if (nl_atomic_load(&entry->tickets[0]))
+        nl_pending_lose_track();
     unlist(entry);
     atomic_store_explicit(&entry->life, 0, memory_order_release);
 }

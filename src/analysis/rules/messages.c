@@ -2,6 +2,7 @@
 #include "analysis/messages.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/rules/rules.h"
 #include "profile/query.h"
@@ -22,7 +23,8 @@ static double time_in_messages(const nl_profile *profile, bool are_small, uint32
         if (!call->sizes.count || !nl_is_point_to_point(nl_node_name(profile, call)))
             continue;
         NL_EACH_IN (nl_size, size, profile->sizes, call->sizes) {
-            bool is_busy = (double)size->time_ns / (double)size->calls < LONGEST_BUSY_CALL_NS;
+            bool is_busy = (double)size->time_ns / (double)size->calls < LONGEST_BUSY_CALL_NS &&
+                           (size->bin || !strstr(nl_node_name(profile, call), "_Test")); /* so is a poll in vain */
             if (are_small ? size->bin <= LAST_SMALL_BIN && is_busy : size->bin > LAST_SMALL_BIN)
                 own_ns += (double)size->time_ns;
         }

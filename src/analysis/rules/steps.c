@@ -91,16 +91,6 @@ static void find_slowdown(nl_inquiry *inquiry, uint32_t node, const nl_step_seri
         nl_tell(inquiry, finding);
 }
 
-static uint64_t common_divisor(uint64_t a, uint64_t b)
-{
-    while (b) {
-        uint64_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
-
 /* The time of a step, or of one child in it, beyond the usual, over the bins that have spikes. */
 static double beyond_usual_ns(const nl_step_series *series, const nl_step_child *child, const bool *is_spike)
 {
@@ -143,7 +133,7 @@ static void find_spikes(nl_inquiry *inquiry, uint32_t node, const nl_step_series
             continue;
         if (!finding.steps.count++)
             finding.steps.step = series->bins[bin].max_step;
-        finding.steps.period = common_divisor(finding.steps.period, series->bins[bin].max_step - finding.steps.step);
+        finding.steps.period = nl_common_divisor(finding.steps.period, series->bins[bin].max_step - finding.steps.step);
         finding.steps.slow_ns += (double)series->bins[bin].max_ns;
         finding.stake_ns += beyond_ns[bin];
     }

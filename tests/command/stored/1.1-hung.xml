@@ -16,10 +16,10 @@
    <sent from="3" values="3 300 0"/>
    <sent from="4" values="4 300 0"/>
   </messages>
-  <pending rank="0" blocked="true" heard="1798317385" age="5044940084" values="3 1 3 9 0 5 1"/>
-  <pending rank="1" blocked="true" heard="1798317385" age="4991257217" values="2 1 2 10 0 5 1"/>
-  <pending rank="2" blocked="true" heard="1798317385" age="4984201499" values="4 1 1 109 2 2 1"/>
-  <pending rank="4" blocked="true" heard="1798317385" age="4983697931" values="3 1 5 1 0 5 1;3 1 2 7 0 5 1"/>
+  <pending rank="0" blocked="true" heard="1798317385" age="5044940084" values="3 1 3 9 0 5 1 0"/>
+  <pending rank="1" blocked="true" heard="1798317385" age="4991257217" values="2 1 2 10 0 5 1 0"/>
+  <pending rank="2" blocked="true" heard="1798317385" age="4984201499" values="4 1 1 109 2 2 1 0"/>
+  <pending rank="4" blocked="true" heard="1798317385" age="4983697931" values="3 1 5 1 0 5 1 0;3 1 2 7 0 5 1 0"/>
   <metric path="flops" combine="sum" unit="flop" label="Flops" description="Floating-point operations"/>
   <metric path="mpi/bytes_received" combine="sum" unit="B" label="Bytes received" description="What MPI handed to the program, file reads included"/>
   <metric path="mpi/bytes_sent" combine="sum" unit="B" label="Bytes sent" description="What the program handed to MPI, file writes included"/>

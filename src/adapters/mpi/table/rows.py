@@ -81,6 +81,7 @@ def transfer(forms: str, parameters: str, rule: str, *, receives: bool = False) 
     """
     first, *later = forms.split()
     before = [worked_out(with_peer(rule, parameters.split()))]
+    before += ["nl_pending_lose_track()"] if first == "Bsend" else []
     operations = operations_of(parameters.split())
     if receives:
         spare = ["nl_any_status spare", "status = nl_is_ignored({binding}, status) ? (void *)&spare : status"]
