@@ -83,9 +83,12 @@ static uint32_t find_place(nl_hang *hang, nl_lookup *lookup, nl_pending operatio
     for (nl_search search = nl_lookup_start(lookup, hash); hang->places.items && nl_lookup_next(lookup, &search);)
         if (memcmp(&hang->places.items[search.item].operation, &operation, sizeof operation) == 0)
             return search.item;
-    NL_APPEND(&hang->places, (nl_meeting_place){.operation = operation});
-    hang->places.failed |= !hang->places.failed && !nl_lookup_add(lookup, hash, hang->places.count - 1);
-    return hang->places.failed ? NL_NONE : hang->places.count - 1;
+    if (!NL_RESERVE(&hang->places, 1) || !hang->places.items || !nl_lookup_add(lookup, hash, hang->places.count)) {
+        hang->places.failed = true;
+        return NL_NONE;
+    }
+    hang->places.items[hang->places.count] = (nl_meeting_place){.operation = operation};
+    return hang->places.count++;
 }
 
 static void find_places(nl_hang *hang)

@@ -22,6 +22,8 @@ static void fence(nl_handler *handler)
 
 __attribute__((noinline)) static nestlog_status begin_slowly(nestlog_id id)
 {
+    if (id == NL_EXCLUDED_STAGE)
+        return NESTLOG_OK;
     nl_handler *handler = nl_handler_get();
     if (!handler)
         return NESTLOG_ERROR_MEMORY;
@@ -34,6 +36,8 @@ __attribute__((noinline)) static nestlog_status begin_slowly(nestlog_id id)
 
 __attribute__((noinline)) static nestlog_status end_slowly(nestlog_id id)
 {
+    if (id == NL_EXCLUDED_STAGE)
+        return NESTLOG_OK;
     nl_handler *handler = nl_handler_get();
     if (!handler)
         return NESTLOG_ERROR_MEMORY;
@@ -119,7 +123,7 @@ __attribute__((noinline)) static nestlog_status end_otherwise(nestlog_id id)
 NL_FAST_PATH nestlog_status(nestlog_begin)(nestlog_id id)
 {
     int64_t epoch = nl_atomic_load(&nl_epoch);
-    if (epoch < 0 || nl_id_is_excluded(id))
+    if (epoch < 0 || id == NL_EXCLUDED_EVENT)
         return NESTLOG_OK;
     nl_handler *handler = nl_this_handler;
     return NL_UNLIKELY(handler->quick_epoch != epoch) ? begin_otherwise(id) : begin_quickly(handler, id, CYCLES);
@@ -128,7 +132,7 @@ NL_FAST_PATH nestlog_status(nestlog_begin)(nestlog_id id)
 NL_FAST_PATH nestlog_status(nestlog_end)(nestlog_id id)
 {
     int64_t epoch = nl_atomic_load(&nl_epoch);
-    if (epoch < 0 || nl_id_is_excluded(id))
+    if (epoch < 0 || id == NL_EXCLUDED_EVENT)
         return NESTLOG_OK;
     nl_handler *handler = nl_this_handler;
     return NL_UNLIKELY(handler->quick_epoch != epoch) ? end_otherwise(id) : end_quickly(handler, id, CYCLES);

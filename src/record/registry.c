@@ -143,7 +143,7 @@ static nestlog_id register_name(nestlog_kind kind, const char *name, const char 
     registry *names = kind == NESTLOG_STAGE ? &stages : &events;
     const nl_text_record **record = find(names, NL_TEXT_NAME, name);
     if (!record && is_excluded(name))
-        return kind == NESTLOG_STAGE ? INT32_MIN : INT32_MAX;
+        return kind == NESTLOG_STAGE ? NL_EXCLUDED_STAGE : NL_EXCLUDED_EVENT;
     if (!record) {
         int32_t number = (int32_t)names->count;
         nestlog_id id = add(names, NL_TEXT_NAME, kind == NESTLOG_STAGE ? -(number + 2) : number + 1, texts);

@@ -22,11 +22,8 @@ void nl_registry_choose_step(const char *name);
 /* Names that match an item of this comma list, and are not registered yet, are never recorded. Lists add up. */
 void nl_registry_exclude(const char *patterns);
 
-/* All such events have the highest id, and all such stages the lowest. */
-static inline bool nl_id_is_excluded(nestlog_id id)
-{
-    return (uint32_t)id - INT32_MAX < 2;
-}
+/* The ids of all such events and stages: far above any other, and unlike a stray value. */
+enum { NL_EXCLUDED_EVENT = 0x4e4c4558, NL_EXCLUDED_STAGE = -NL_EXCLUDED_EVENT };
 
 bool nl_id_is_known(nestlog_id id);
 bool nl_metric_is_known(nestlog_metric metric);

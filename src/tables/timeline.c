@@ -1,7 +1,6 @@
 #include "tables/timeline.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "tables/sightings.h"
 #include "tables/table.h"
@@ -9,11 +8,11 @@
 /* Its censuses start as zero. */
 static bool start_timeline(nl_profile *profile, nl_timeline timeline)
 {
-    if (!NL_RESERVE(&profile->timeline, 1) || !NL_RESERVE(&profile->censuses, timeline.window.count + 1))
+    if (!NL_RESERVE(&profile->timeline, 1) || !NL_RESERVE(&profile->censuses, timeline.window.count))
         return false;
     profile->timeline.items[profile->timeline.count++] = timeline;
-    profile->censuses.count = timeline.window.count;
-    memset(profile->censuses.items, 0, timeline.window.count * sizeof(nl_census));
+    while (profile->censuses.count < timeline.window.count)
+        profile->censuses.items[profile->censuses.count++] = (nl_census){0};
     return true;
 }
 

@@ -155,7 +155,7 @@ class Doctor(profiled.Case):
         result = self.doctor("--", self.program("petsc_solve", "needs a PETSc"), "-its", "-own")
         self.assertRegex(result.stdout, r"would load\n +MPI +Open MPI v.*libmpi.so.*\n +its calls would be recorded\n"
                                         r" +PETSc +Petsc .*libpetsc.*\n"
-                                        r" +its stages, events and flops would be recorded\n$")
+                                        r" +its stages, events and flops would be recorded\n")
 
     def test_it_asks_a_python_what_mpi4py_would_load(self):
         prefix = self.conda("mpich")

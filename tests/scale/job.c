@@ -88,7 +88,7 @@ static void record_timeline(nl_block_view *view, int rank, int paths)
     for (uint64_t moment = 0; moment < MOMENTS; moment++) {
         uint64_t lag = ((uint64_t)rank * 7919 + moment) * (moment * 104729 + 1) % 1000003 % SPREAD;
         nl_atomic_store(&timeline->nodes.copies[timeline->nodes.whole].values[moment],
-                        1 + (moment * 611 + lag) % (uint64_t)paths);
+                        1 + (moment * 611 + lag) % (uint64_t)NL_MAX(paths, 1));
     }
 }
 

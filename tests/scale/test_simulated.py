@@ -33,7 +33,8 @@ class Simulated(Case):
         return json.loads(self.run_here(BUILD / "tests/scale/simulate", ranks, paths, shape, outputs, extras).stdout)
 
     def size(self):
-        return (self.folder / "run.xml").stat().st_size
+        """Less the page's script, which is the same in every file."""
+        return self.read("run.xml").index("<script")
 
     def hosts(self):
         return [fact.get("ranks") for fact in self.xml().iterfind("run/fact[@kind='host']")]

@@ -17,7 +17,7 @@
 static const uint64_t ms = 1000000, second = 1000000000;
 static uint64_t system_ns;
 
-uint64_t __wrap_nl_system_ns(void);
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): the linker chooses this name */
 uint64_t __wrap_nl_system_ns(void)
 {
     return system_ns;

@@ -126,7 +126,9 @@ static int32_t translate(nl_peers *table, owner of, int rank)
     nl_pmpi.Group_translate_ranks(group, 1, &rank, world, &there);
     free_group(group);
     free_group(world);
-    return table->stored[rank] = (there == MPI_UNDEFINED ? NL_NOT_KNOWN : there) + NL_STORED_ABOVE;
+    int32_t stored = (there == MPI_UNDEFINED ? NL_NOT_KNOWN : there) + NL_STORED_ABOVE;
+    table->stored[rank] = stored;
+    return stored;
 }
 
 static int32_t rank_in_world(nl_peers *table, owner of, int rank)
