@@ -1,11 +1,12 @@
 // The flame graph: a canvas that stays in sight while a box as tall as the graph scrolls behind it.
 import { memo } from "../model/memo.js";
+import { blankCanvas, themeOf } from "../widgets/canvas.js";
 import { chosen, clamp, el } from "../widgets/dom.js";
 import { paletteOf } from "../widgets/palette.js";
 import { figureList, nameLabel, wholeName } from "../widgets/parts.js";
 import { listenToKeys, listenToPointer } from "./gestures.js";
 import { FlameLayout } from "./layout.js";
-import { LEVEL_PX, blankCanvas, paintFlame } from "./paint.js";
+import { LEVEL_PX, paintFlame } from "./paint.js";
 /** @import { Measure } from "../model/measure.js" */
 /** @import { Span, State, Store } from "../model/store.js" */
 /** @import { Report } from "../views/report.js" */
@@ -94,10 +95,7 @@ export class Flame {
 
   #spanOf = memo((/** @type {FlameLayout} */ layout, /** @type {number} */ node) => layout.spanOf(node));
 
-  #themeOf = memo((/** @type {boolean} */ _isDark) => {
-    const { color, backgroundColor, fontFamily } = getComputedStyle(this.element);
-    return { text: color, paper: backgroundColor, font: fontFamily };
-  });
+  #themeOf = memo((/** @type {boolean} */ _isDark) => themeOf(this.element));
 
   /** @param {FlameLayout} layout */
   #fitHeight(layout) {

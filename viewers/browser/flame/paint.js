@@ -2,6 +2,7 @@
 import { fittedName, nameFont, textWidth } from "../widgets/fit.js";
 /** @import { Matches } from "../model/search.js" */
 /** @import { Span } from "../model/store.js" */
+/** @import { Theme } from "../widgets/canvas.js" */
 /** @import { Shade } from "../widgets/palette.js" */
 /** @import { FlameLayout } from "./layout.js" */
 
@@ -14,7 +15,7 @@ import { fittedName, nameFont, textWidth } from "../widgets/fit.js";
  * @property {Matches | null} matches
  * @property {number} selected
  * @property {number} hovered
- * @property {{text: string, paper: string, font: string}} theme
+ * @property {Theme} theme
  */
 
 /** @typedef {{node: number, x: number, y: number, width: number}} Frame in pixels */
@@ -110,21 +111,4 @@ export function paintFlame(context, scene, sight) {
     const inner = Math.max(Math.min(width - 1, sight.width - x) - line, 1);
     if (width >= 0) context.strokeRect(x + line / 2, y + line / 2, inner, LEVEL_PX - 1 - line);
   }
-}
-
-/**
- * Sizes a canvas, clears it, and returns a context that draws in CSS pixels.
- * @param {HTMLCanvasElement} canvas
- * @param {{width: number, height: number}} size
- * @param {number} ratio device pixels for each
- * @param {string} paper
- */
-export function blankCanvas(canvas, { width, height }, ratio, paper) {
-  const [columns, rows] = [Math.round(width * ratio), Math.round(height * ratio)];
-  if (canvas.width !== columns || canvas.height !== rows) Object.assign(canvas, { width: columns, height: rows });
-  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  context.setTransform(ratio, 0, 0, ratio, 0, 0);
-  context.fillStyle = paper;
-  context.fillRect(0, 0, width, height);
-  return context;
 }

@@ -1,6 +1,7 @@
 // Saves the flame graph as a PNG that can stand alone: with its title and its legend, and all of its levels.
+import { blankCanvas } from "../widgets/canvas.js";
 import { el } from "../widgets/dom.js";
-import { LEVEL_PX, blankCanvas, paintFlame } from "./paint.js";
+import { LEVEL_PX, paintFlame } from "./paint.js";
 /** @import { Legend } from "../widgets/parts.js" */
 /** @import { Scene } from "./paint.js" */
 

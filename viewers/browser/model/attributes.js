@@ -40,6 +40,16 @@ export function numbersAttribute(element, name) {
 }
 
 /**
+ * Lists of numbers, with semicolons between them.
+ * @param {Element | undefined} element
+ * @param {string} name
+ */
+export function groupsAttribute(element, name) {
+  const text = attribute(element, name);
+  return text ? text.split(";").map((group) => group.trim().split(" ").map(Number)) : [];
+}
+
+/**
  * @param {Element | undefined} parent
  * @param {string} tag
  */

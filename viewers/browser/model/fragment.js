@@ -4,7 +4,18 @@ import { ALL_RANKS } from "./scope.js";
 /** @import { Tree } from "./tree.js" */
 
 const NODE_KEYS = /** @type {const} */ (["path", "zoom"]);
-const TEXT_KEYS = /** @type {const} */ (["width", "colour", "search", "tab", "threshold", "columns"]);
+const TEXT_KEYS = /** @type {const} */ ([
+  "width",
+  "colour",
+  "search",
+  "tab",
+  "threshold",
+  "columns",
+  "stretch",
+  "period",
+  "scale",
+  "traffic"
+]);
 /** A table's sort is "sort.Tree=Max", or "reversed.Tree=Max". */
 const SORT_KEY = /^(sort|reversed)\.(.+)/;
 /** Changes of the same fields that follow each other as closely as this are one step, as in typing or dragging. */

@@ -1,5 +1,5 @@
 // The samples of a function and its calls of MPI, by line of its source.
-import { attribute, childrenNamed, textAttribute } from "./attributes.js";
+import { childrenNamed, groupsAttribute, textAttribute } from "./attributes.js";
 /** @import { Tree } from "./tree.js" */
 
 /**
@@ -9,11 +9,11 @@ import { attribute, childrenNamed, textAttribute } from "./attributes.js";
  */
 export function readLines(tree, node) {
   return childrenNamed(tree.elements[node], "lines").flatMap((element) =>
-    attribute(element, "values")
-      .split(";")
-      .map((values) => {
-        const [number, samples, mpiCalls] = values.trim().split(" ").map(Number);
-        return { file: textAttribute(element, "file"), number, samples, mpiCalls };
-      })
+    groupsAttribute(element, "values").map(([number, samples, mpiCalls]) => ({
+      file: textAttribute(element, "file"),
+      number,
+      samples,
+      mpiCalls
+    }))
   );
 }

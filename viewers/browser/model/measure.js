@@ -1,7 +1,8 @@
-// What gives the nodes their weight: a time or a counter.
-import { formatAmount } from "./units.js";
+// What gives the nodes their weight: a time, the waiting that they cause, or a counter.
+import { estimated, formatAmount } from "./units.js";
 /** @import { Profile } from "./profile.js" */
 /** @import { Scope } from "./scope.js" */
+/** @import { Stretch } from "./timeline.js" */
 /** @import { Tree } from "./tree.js" */
 
 /**
@@ -9,8 +10,12 @@ import { formatAmount } from "./units.js";
  * @property {string} id
  * @property {string} label
  * @property {string} unit
- * @property {"time" | "thread-time" | number} quantity
+ * @property {"time" | "thread-time" | "caused" | number} quantity
  */
+
+export const CAUSED_LABEL = "Waiting caused";
+export const CAUSED_TIP =
+  "The time for which other ranks waited while this path was at work, summed over them. It is estimated from the timeline";
 
 export class Measure {
   /**
@@ -21,13 +26,15 @@ export class Measure {
    * @param {string} source.unit
    * @param {number} source.divisor
    * @param {number} [source.whole] what a share is of, if not of the root
+   * @param {boolean} [source.isEstimate]
    * @param {(node: number) => number} source.inclusive
    * @param {(node: number) => number} source.self
    */
-  constructor(tree, { label, unit, divisor, whole, inclusive, self }) {
+  constructor(tree, { label, unit, divisor, whole, isEstimate = false, inclusive, self }) {
     this.label = label;
     this.unit = unit;
     this.divisor = divisor;
+    this.isEstimate = isEstimate;
     this.self = self;
     this.inclusive = new Float64Array(tree.count);
     /** The inclusive value, widened to hold the children where it is unknown, negative or rounded. */
@@ -42,7 +49,16 @@ export class Measure {
 
   /** @param {number} value */
   format(value) {
-    return formatAmount(value / this.divisor, this.unit);
+    return this.formatOne(value / this.divisor);
+  }
+
+  /**
+   * One rank's value, or a mean.
+   * @param {number} value
+   */
+  formatOne(value) {
+    const figure = formatAmount(value, this.unit);
+    return this.isEstimate ? estimated(figure) : figure;
   }
 
   /** @param {number} value */
@@ -75,10 +91,41 @@ export function measureChoices(profile) {
   const choices = [{ id: "time", label: "Time", unit: "ns", quantity: "time" }];
   if (profile.hasThreads)
     choices.unshift({ id: "thread-time", label: "Thread time", unit: "ns", quantity: "thread-time" });
+  if (profile.waiting?.causedNs) choices.push({ id: "caused", label: CAUSED_LABEL, unit: "ns", quantity: "caused" });
   for (const { index, path, label, unit, isGauge } of profile.metrics) {
     if (!isGauge) choices.push({ id: `metric/${path}`, label, unit, quantity: index });
   }
   return choices;
+}
+
+/**
+ * A time that is estimated from the moments of the timeline.
+ * @param {Tree} tree
+ * @param {string} label
+ * @param {Float64Array} selfNs
+ * @param {number} divisor
+ */
+export function estimatedMeasure(tree, label, selfNs, divisor) {
+  const sums = selfNs.slice();
+  for (let node = tree.count - 1; node > 0; node--) sums[tree.parent[node]] += sums[node];
+  return new Measure(tree, {
+    label,
+    unit: "ns",
+    divisor,
+    isEstimate: true,
+    inclusive: (node) => sums[node],
+    self: (node) => selfNs[node]
+  });
+}
+
+/**
+ * A sum over ranks.
+ * @param {Profile} profile
+ * @param {number} rank or ALL_RANKS
+ * @param {Stretch} [stretch]
+ */
+export function causedMeasure({ tree, waiting }, rank, stretch) {
+  return estimatedMeasure(tree, CAUSED_LABEL, waiting?.byNode(rank, stretch) ?? new Float64Array(tree.count), 1);
 }
 
 /**
@@ -87,7 +134,9 @@ export function measureChoices(profile) {
  * @param {Scope} scope
  * @param {MeasureChoice} choice
  */
-export function measureOf({ tree, runNs }, scope, { label, unit, quantity }) {
+export function measureOf(profile, scope, { label, unit, quantity }) {
+  if (quantity === "caused") return causedMeasure(profile, scope.rank);
+  const { tree, runNs } = profile;
   const isCounter = typeof quantity === "number";
   /** @param {number} node */
   const inclusive = (node) => scope.total(quantity, node);

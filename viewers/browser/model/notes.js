@@ -1,8 +1,11 @@
-// What the writer of the file worked out for the page: findings, warnings, positions and efficiencies.
-import { attribute, childNamed, childrenNamed, textAttribute } from "./attributes.js";
+// What the writer of the file worked out for the page: findings, warnings, positions, efficiencies and spikes.
+import { attribute, childNamed, childrenNamed, numbersAttribute, textAttribute } from "./attributes.js";
 
 /** @typedef {{text: string, node: number | undefined}[]} Note a sentence, in parts that may each link to a node */
-/** @typedef {{parallel: number, loadBalance: number, communication: number}} Efficiency */
+/**
+ * The last two are NaN without a timeline.
+ * @typedef {Record<"parallel" | "loadBalance" | "communication" | "serialisation" | "transfer", number>} Efficiency
+ */
 /** @typedef {ReturnType<typeof readNotes>} Notes */
 
 /** @param {Element} element */
@@ -25,22 +28,42 @@ function readPosition(element) {
   ];
 }
 
+/**
+ * NaN if it is missing.
+ * @param {Element | undefined} element
+ * @param {string} name
+ */
+function fractionAttribute(element, name) {
+  return parseFloat(attribute(element, name));
+}
+
 /** @param {Element} root */
 export function readNotes(root) {
   const page = childNamed(root, "page");
+  const locality = childNamed(page, "locality");
   /** @type {Map<number, Efficiency>} */
   const efficiencies = new Map();
   for (const element of childrenNamed(page, "efficiency")) {
-    const [node, parallel, loadBalance, communication] = ["node", "parallel", "load-balance", "communication"].map(
-      (name) => parseFloat(attribute(element, name))
-    );
-    efficiencies.set(node, { parallel, loadBalance, communication });
+    efficiencies.set(Number(attribute(element, "node")), {
+      parallel: fractionAttribute(element, "parallel"),
+      loadBalance: fractionAttribute(element, "load-balance"),
+      communication: fractionAttribute(element, "communication"),
+      serialisation: fractionAttribute(element, "serialisation"),
+      transfer: fractionAttribute(element, "transfer")
+    });
   }
   return {
     findings: childrenNamed(page, "finding").map((finding) => childrenNamed(finding, "part").map(readPart)),
     warnings: childrenNamed(page, "warning").map((warning) => [readPart(warning)]),
     positions: childrenNamed(page, "position").map(readPosition),
-    mpiShare: parseFloat(attribute(page, "in-mpi")),
+    stuck: childrenNamed(page, "stuck").map((stuck) => [readPart(stuck)]),
+    mpiShare: fractionAttribute(page, "in-mpi"),
+    /** The shares of what was sent that stayed within a host. */
+    locality: { messages: fractionAttribute(locality, "messages"), bytes: fractionAttribute(locality, "bytes") },
+    /** The steps that stand out, by the node of their loop. */
+    spikes: new Map(
+      childrenNamed(page, "spikes").map((each) => [Number(attribute(each, "node")), numbersAttribute(each, "steps")])
+    ),
     efficiencies
   };
 }

@@ -3,7 +3,9 @@
 import { attribute, childNamed, childrenNamed, clipped, numbersAttribute, textAttribute } from "./attributes.js";
 import { cached } from "./memo.js";
 import { RankSet } from "./rank_set.js";
+import { Timeline } from "./timeline.js";
 import { Tree } from "./tree.js";
+import { WaitingCaused } from "./waiting.js";
 
 /**
  * A node's attribute that holds a statistic, or the index of a metric.
@@ -47,6 +49,7 @@ export class Profile {
   /** @param {Element} root */
   constructor(root) {
     const run = childNamed(root, "run");
+    this.run = run;
     this.tree = new Tree(root);
     this.ranks = new RankSet(attribute(run, "ranks"));
     /** The ranks that have values of their own. */
@@ -67,10 +70,17 @@ export class Profile {
     /** Those of which some node has an amount. */
     this.metrics = this.allMetrics.filter(({ index }) => root.querySelector(`amount[metric="${index}"]`));
     this.hasLoops = root.querySelector("loop") !== null;
+    this.hasSteps = root.querySelector("steps") !== null;
+    this.hasMessages = root.querySelector("matrix, sizes") !== null;
     this.hasThreads = this.exact("thread-time", 0) !== this.exact("time", 0);
     this.hasMpi = this.holds("mpi") && [...this.tree.distinctNames.values()].some((name) => name.isMpi);
     this.hasSpread = this.ranks.count > 1 && this.holds("extremes");
     this.runNs = Math.max(Number(attribute(run, "elapsed")), this.elapsedNs(0));
+    const timeline = childNamed(run, "timeline");
+    const waiting = childNamed(childNamed(root, "page"), "waiting");
+    this.timeline = timeline && attribute(timeline, "waiting") ? new Timeline(timeline, this.tree, this.kept) : null;
+    /** @type {WaitingCaused | null} */
+    this.waiting = this.timeline && waiting ? new WaitingCaused(waiting, this, this.timeline) : null;
   }
 
   /** @param {string} kind */

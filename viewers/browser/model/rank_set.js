@@ -8,6 +8,7 @@ export class RankSet {
       return { first, last, stride };
     });
     this.count = this.runs.reduce((sum, run) => sum + Math.floor((run.last - run.first) / run.stride) + 1, 0);
+    this.last = this.runs.at(-1)?.last ?? -1;
   }
 
   *[Symbol.iterator]() {

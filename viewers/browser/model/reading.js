@@ -1,11 +1,13 @@
 // A profile as the reader has chosen to see it: for some ranks, by some measure.
-import { measureOf, remainder } from "./measure.js";
+import { causedMeasure, measureOf, remainder } from "./measure.js";
+import { memo } from "./memo.js";
 import { outermostMpi, rowValue, sumByRank } from "./rows.js";
 import { ALL_RANKS } from "./scope.js";
-import { formatAmount, formatCount } from "./units.js";
+import { formatCount } from "./units.js";
 /** @import { MeasureChoice } from "./measure.js" */
 /** @import { Profile } from "./profile.js" */
 /** @import { Scope } from "./scope.js" */
+/** @import { WaitingCaused } from "./waiting.js" */
 
 export class Reading {
   #choice;
@@ -21,12 +23,22 @@ export class Reading {
     this.tree = profile.tree;
     this.scope = scope;
     this.quantity = choice.quantity;
-    this.isTime = typeof choice.quantity !== "number";
+    this.isTime = choice.quantity === "time" || choice.quantity === "thread-time";
     /** Whether its time is told apart into work and waiting. */
     this.knowsWork = this.isTime && profile.hasMpi;
     /** What a share is of, in words. */
-    this.whole = this.isTime ? "the elapsed time" : `all ${choice.label}`;
+    this.whole = this.isTime
+      ? "the elapsed time"
+      : `all ${choice.quantity === "caused" ? "waiting caused" : choice.label}`;
     this.measure = measureOf(profile, scope, choice);
+  }
+
+  /** The waiting that the ranks in scope cause, whatever the measure is. */
+  caused = memo(() => (this.quantity === "caused" ? this.measure : causedMeasure(this.profile, this.scope.rank)));
+
+  /** It is there whenever it can be chosen as the measure. */
+  get #waiting() {
+    return /** @type {WaitingCaused} */ (this.profile.waiting);
   }
 
   /**
@@ -42,7 +54,7 @@ export class Reading {
    * @param {number} value
    */
   formatOne(value) {
-    return formatAmount(value, this.measure.unit);
+    return this.measure.formatOne(value);
   }
 
   /**
@@ -74,7 +86,7 @@ export class Reading {
 
   /** @param {number} node */
   spread(node) {
-    return this.profile.spread(this.quantity, node);
+    return this.quantity === "caused" ? this.#waiting.spread(node) : this.profile.spread(this.quantity, node);
   }
 
   /**
@@ -114,7 +126,9 @@ export class Reading {
    * @param {number[]} nodes
    */
   byRank(nodes) {
-    return sumByRank(this.profile, nodes, (row) => rowValue(row, this.quantity));
+    const { quantity } = this;
+    if (quantity === "caused") return this.#waiting.byRank(nodes);
+    return sumByRank(this.profile, nodes, (row) => rowValue(row, quantity));
   }
 
   /**
@@ -124,8 +138,9 @@ export class Reading {
    */
   largestSelf(node) {
     const { profile, quantity } = this;
-    const isOfMain = this.isTime && profile.sum(quantity, node) === profile.sum("time", node);
-    if (isOfMain || this.tree.size[node] === 1) return profile.spread(isOfMain ? "self" : quantity, node);
+    const isAllOnMain = quantity === "thread-time" && profile.sum(quantity, node) === profile.sum("time", node);
+    if (quantity === "time" || isAllOnMain) return profile.spread("self", node);
+    if (this.tree.size[node] === 1) return this.spread(node);
     if (profile.kept.count < profile.ranks.count) return { max: NaN, maxRank: NaN };
     const [maxRank, max] = [...this.selfByRank(node)].reduce((most, each) => (each[1] > most[1] ? each : most));
     return { max, maxRank };

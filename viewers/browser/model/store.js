@@ -15,6 +15,10 @@ import { ALL_RANKS } from "./scope.js";
  * @property {string} tab
  * @property {string} threshold
  * @property {string} columns
+ * @property {string} stretch the moments of the timeline that were dragged over, such as "120-480"
+ * @property {string} period those that fill the timeline
+ * @property {string} scale of the chart of steps
+ * @property {string} traffic what the matrix of messages shows
  * @property {Record<string, Sort>} sorts by the label of a table
  * @property {number} reveals counts the times that the reader asked to be shown the selected path
  * @property {boolean} isPathUnknown whether the link that was followed names a path that the file lacks
@@ -45,6 +49,10 @@ export class Store {
       tab: "",
       threshold: "",
       columns: "",
+      stretch: "",
+      period: "",
+      scale: "",
+      traffic: "",
       sorts: {},
       reveals: 0,
       isPathUnknown: false,
@@ -102,6 +110,14 @@ export class Store {
    */
   sortBy(label, sort) {
     this.set({ sorts: { ...this.state.sorts, [label]: sort } });
+  }
+
+  /**
+   * Chooses a rank, or all again if it is the chosen one.
+   * @param {number} rank
+   */
+  toggleRank(rank) {
+    this.set({ rank: rank === this.state.rank ? ALL_RANKS : rank });
   }
 
   /** @param {number} node */

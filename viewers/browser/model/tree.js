@@ -145,4 +145,12 @@ export class Tree {
     const names = above.slice(-mostNames).map((ancestor) => this.name[ancestor].label);
     return (above.length > mostNames ? ["…", ...names] : names).join(" / ");
   }
+
+  /**
+   * The context, and then the node's own name.
+   * @param {number} node
+   */
+  place(node) {
+    return [this.context(node), this.name[node].label].filter(Boolean).join(" / ");
+  }
 }

@@ -1,5 +1,7 @@
 // Figures as text, with the digits of viewers/units.c. What is unknown is the empty string.
 
+const TIME_UNITS = [" ns", " µs", " ms", " s"];
+
 /**
  * @param {number} value
  * @param {number} decimals
@@ -26,7 +28,27 @@ function scaled(value, suffixes) {
 /** @param {number} ns */
 export function formatDuration(ns) {
   const size = Math.abs(ns);
-  return scaled(size < 1 ? ns : Math.sign(ns) * Math.round(size), [" ns", " µs", " ms", " s"]);
+  return scaled(size < 1 ? ns : Math.sign(ns) * Math.round(size), TIME_UNITS);
+}
+
+/**
+ * A time after the start, with as many digits as it takes to tell it from one that is `stepNs` later.
+ * @param {number} ns
+ * @param {number} stepNs
+ */
+export function formatInstant(ns, stepNs) {
+  if (!ns) return "0";
+  const thousands = Math.min(Math.floor(Math.log10(ns) / 3), 3);
+  const decimals = Math.max(0, 3 * thousands - Math.floor(Math.log10(stepNs)));
+  return fixed(ns / 1000 ** thousands, decimals) + TIME_UNITS[thousands];
+}
+
+/**
+ * Marks a figure as an estimate.
+ * @param {string} figure
+ */
+export function estimated(figure) {
+  return figure && figure !== "0" ? `~${figure}` : figure;
 }
 
 /**

@@ -1,4 +1,5 @@
 // The columns of a profile's tree table.
+import { CAUSED_LABEL, CAUSED_TIP } from "../model/measure.js";
 import { rateOf } from "../model/scope.js";
 import { formatAmount, formatDuration, formatPercent, formatRate } from "../model/units.js";
 import { cssPercent, el } from "../widgets/dom.js";
@@ -97,6 +98,21 @@ function spreadColumns(reading) {
 
 /**
  * @param {Reading} reading
+ * @returns {NodeColumn}
+ */
+function causedColumn(reading) {
+  const caused = reading.caused();
+  /** @param {number} ns */
+  const format = (ns) => ns > 0 && caused.format(ns);
+  return {
+    ...numberColumn(CAUSED_LABEL, (node) => caused.inclusive[node], format, 112),
+    tip: CAUSED_TIP,
+    sum: (nodes) => format(nodes.reduce((sum, node) => sum + caused.inclusive[node], 0))
+  };
+}
+
+/**
+ * @param {Reading} reading
  * @param {Metric} metric
  * @returns {NodeColumn[]}
  */
@@ -128,7 +144,12 @@ function metricColumns({ scope }, { index, path, description, unit, isGauge }) {
 export function treeColumns(reading, metrics) {
   const { profile, scope } = reading;
   const columns = measureColumns(reading);
-  if (profile.hasSpread && (reading.isTime || profile.holds("spread"))) columns.push(...spreadColumns(reading));
+  const knowsExtremes =
+    reading.quantity === "caused"
+      ? profile.kept.count === profile.ranks.count
+      : reading.isTime || profile.holds("spread");
+  if (profile.hasSpread && knowsExtremes) columns.push(...spreadColumns(reading));
+  if (profile.waiting?.causedNs && reading.quantity !== "caused") columns.push(causedColumn(reading));
   if (reading.quantity !== "time") {
     columns.push(numberColumn("Time", (node) => scope.total("time", node) / scope.rankCount, formatDuration));
   }

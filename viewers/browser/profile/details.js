@@ -1,5 +1,6 @@
 // What is said of one path: briefly in a tooltip, and in full beside the tables.
 import { readLoop } from "../model/loop.js";
+import { CAUSED_TIP } from "../model/measure.js";
 import { FIELD } from "../model/profile.js";
 import { readRows, rowValue } from "../model/rows.js";
 import { ALL_RANKS, rateOf } from "../model/scope.js";
@@ -18,9 +19,36 @@ import { figureList, plainTable } from "../widgets/parts.js";
 import { loopDetails } from "./loops.js";
 import { rankBars } from "./rank_bars.js";
 import { sourceDetails } from "./source.js";
+/** @import { Measure } from "../model/measure.js" */
 /** @import { Reading } from "../model/reading.js" */
 /** @import { Store } from "../model/store.js" */
 /** @import { Figure } from "../widgets/parts.js" */
+
+/**
+ * @param {Measure} measure
+ * @param {number} node
+ * @returns {Figure[]}
+ */
+export function measureFigures(measure, node) {
+  /** @type {(label: string, value: number) => Figure} */
+  const withShare = (label, value) => ({
+    label,
+    value: measure.format(value),
+    note: formatPercent(measure.share(value))
+  });
+  return [withShare(measure.label, measure.inclusive[node]), withShare("Self", measure.self(node))];
+}
+
+/**
+ * @param {Reading} reading
+ * @param {number} node
+ * @returns {Figure | false}
+ */
+function causedFigure(reading, node) {
+  if (!reading.profile.waiting || reading.quantity === "caused") return false;
+  const caused = reading.caused();
+  return caused.inclusive[node] > 0 && { ...measureFigures(caused, node)[0], tip: CAUSED_TIP };
+}
 
 /**
  * @param {Reading} reading
@@ -30,21 +58,15 @@ import { sourceDetails } from "./source.js";
 export function briefFigures(reading, node) {
   const { profile, measure } = reading;
   const { min, minRank, max, maxRank } = reading.spread(node);
-  /** @type {(label: string, value: number) => Figure} */
-  const withShare = (label, value) => ({
-    label,
-    value: measure.format(value),
-    note: formatPercent(measure.share(value))
-  });
   const perCall = formatDuration(reading.perCallNs(node));
   const hasSpread = profile.hasSpread && max > 0;
   const work = reading.work(node);
   const showsWork = hasSpread && reading.knowsWork && work.max > 0 && work.mean !== reading.spread(node).mean;
   return [
-    withShare(measure.label, measure.inclusive[node]),
-    withShare("Self", measure.self(node)),
+    ...measureFigures(measure, node),
     { label: "Calls", value: reading.callsText(node), note: perCall && `${perCall} each` },
     profile.hasMpi && { label: "In MPI", value: formatPercent(reading.mpiShare(node)) },
+    causedFigure(reading, node),
     showsWork && { label: "Mean work", value: reading.formatOne(work.mean), note: "outside MPI" },
     showsWork && { label: "Max work", value: reading.formatOne(work.max), note: profile.describeRank(work.maxRank) },
     hasSpread && { label: "Maximum", value: reading.formatOne(max), note: profile.describeRank(maxRank) },

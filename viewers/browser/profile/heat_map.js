@@ -103,7 +103,7 @@ export function heatMapView(report, store) {
   const makeListing = (reading, matches, palette) => {
     const whole = reading.scope.rank === ALL_RANKS ? reading : reading.of(scopeOf(profile, ALL_RANKS));
     const stops = rampStops((strength) => palette.diverging(2 * strength - 1), ["−100%", "−50", "0", "+50", "+100%"]);
-    fill(legend, legendList({ title: "Self against the path's mean; small paths are paler", stops }));
+    fill(legend, legendList({ title: "Self against the mean; small paths are paler", stops }));
     /** @param {number} value */
     const format = (value) => whole.formatOne(value);
     /** @type {Column<number>[]} */

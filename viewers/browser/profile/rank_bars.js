@@ -32,14 +32,20 @@ export function largestOf(ranks, values) {
 /**
  * @param {number[][]} columns
  * @param {number} mostLabels
+ * @param {number} [chosenRank] is marked, and always has a label
  */
-export function rankAxis(columns, mostLabels) {
+export function rankAxis(columns, mostLabels, chosenRank = ALL_RANKS) {
   const labels = columns[columns.length - 1][0] < 1000 ? mostLabels : mostLabels / 2;
   const step = 2 ** Math.max(0, Math.ceil(Math.log2(columns.length / labels)));
+  const chosenColumn = columns.findIndex((ranks) => ranks.includes(chosenRank));
   return el(
     "div",
     "strip axis",
-    columns.map(([first], i) => el("span", "", i % step === 0 && String(first)))
+    columns.map(([first], i) => {
+      if (i === chosenColumn) return el("span", "chosen", String(chosenRank));
+      const isCrowded = chosenColumn >= 0 && Math.abs(i - chosenColumn) < step;
+      return el("span", "", i % step === 0 && !isCrowded && String(first));
+    })
   );
 }
 
@@ -68,7 +74,8 @@ export function rankBars(reading, store, node) {
   const values = reading.byRank([node]);
   const inMpi = reading.byRank(reading.isTime && profile.hasMpi ? outermostMpi(profile, node) : []);
   const columns = rankColumns(profile);
-  const { mean, max } = reading.spread(node);
+  const { mean, max: largest } = reading.spread(node);
+  const max = Number.isNaN(largest) ? Math.max(mean, ...values.values()) : largest;
   const bars = columns.map((ranks) => {
     const { rank, value } = largestOf(ranks, values);
     const mpi = inMpi.get(rank) ?? 0;
@@ -81,7 +88,7 @@ export function rankBars(reading, store, node) {
         role: "img",
         "aria-label": words,
         "data-tip": words,
-        click: () => store.set({ rank: rank === scope.rank ? ALL_RANKS : rank })
+        click: () => store.toggleRank(rank)
       },
       el("i", { style: `height:${cssPercent(value / max)};--mpi:${cssPercent(mpi / value)}` })
     );

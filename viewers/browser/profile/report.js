@@ -7,7 +7,10 @@ import { RankSet } from "../model/rank_set.js";
 import { Reading } from "../model/reading.js";
 import { ALL_RANKS, scopeOf } from "../model/scope.js";
 import { findMatches, matchedValue } from "../model/search.js";
+import { describeStretch, stretchMeasure } from "../model/stretch.js";
 import { formatPercent } from "../model/units.js";
+import { shownStretch, stretchPanel } from "../timeline/stretch_panel.js";
+import { timelineView } from "../timeline/view.js";
 import { detailsView } from "../views/details.js";
 import { TreeTable } from "../views/tree_table.js";
 import { chosen } from "../widgets/dom.js";
@@ -15,10 +18,12 @@ import { callersView, flatView } from "./by_name.js";
 import { profileColourings } from "./colourings.js";
 import { chosenMetrics, columnChooser } from "./column_chooser.js";
 import { nodeTags, treeColumns } from "./columns.js";
-import { briefFigures, pathDetails } from "./details.js";
+import { briefFigures, measureFigures, pathDetails } from "./details.js";
 import { heatMapView } from "./heat_map.js";
 import { loopsView } from "./loops.js";
+import { messagesView } from "./messages.js";
 import { runHeadlines, runSummary, runView } from "./run.js";
+import { stepsView } from "./steps.js";
 /** @import { MeasureChoice } from "../model/measure.js" */
 /** @import { Scope } from "../model/scope.js" */
 /** @import { State, Store } from "../model/store.js" */
@@ -53,20 +58,32 @@ function profileTree(report, store) {
  * @returns {Tab[]}
  */
 function profileTabs(report, store) {
+  const { timeline, hasSteps, hasMessages, hasLoops } = report.profile;
   return [
     { id: "tree", label: "Tree", make: () => profileTree(report, store) },
+    !!timeline && {
+      id: "timeline",
+      label: "Timeline",
+      isChart: true,
+      make: () => timelineView(report, timeline, store)
+    },
+    hasSteps && { id: "steps", label: "Steps", isChart: true, make: () => stepsView(report, store) },
     report.ranks.count > 0 && { id: "ranks", label: "Ranks", make: () => heatMapView(report, store) },
+    hasMessages && { id: "messages", label: "Messages", isChart: true, make: () => messagesView(report, store) },
     { id: "flat", label: "Flat", make: () => flatView(report, store) },
     { id: "callers", label: "Callers", make: () => callersView(report, store) },
-    report.profile.hasLoops && { id: "loops", label: "Loops", make: () => loopsView(report, store) },
+    hasLoops && { id: "loops", label: "Loops", make: () => loopsView(report, store) },
     { id: "run", label: "Run", make: () => runView(report, store) }
   ].filter((tab) => tab !== false);
 }
 
-/** @param {Reading} reading */
-function describeReading({ profile, scope, measure, isTime }) {
-  if (scope.rank !== ALL_RANKS) return `${measure.label} on ${profile.describeRank(scope.rank)}`;
-  return measure.label + (profile.ranks.count > 1 ? `, ${isTime ? "mean" : "sum"} over ranks` : "");
+/**
+ * @param {Reading} reading
+ * @param {string} subject
+ */
+function describeReading({ profile, scope, isTime }, subject) {
+  if (scope.rank !== ALL_RANKS) return `${subject} on ${profile.describeRank(scope.rank)}`;
+  return subject + (profile.ranks.count > 1 ? `, ${isTime ? "mean" : "sum"} over ranks` : "");
 }
 
 /**
@@ -85,6 +102,17 @@ export function profileReport(root) {
   const matchesFor = memo(findMatches);
   /** @param {State} state */
   const reading = (state) => readingFor(scopeFor(state.rank), chosen(widths, state.width));
+  const excerptFor = memo((/** @type {Reading} */ current, /** @type {string} */ text) => {
+    const { timeline } = profile;
+    const stretch = timeline?.stretchOf(text);
+    const measure = timeline && stretch && stretchMeasure(current, timeline, stretch);
+    return measure && { measure, subject: `${measure.label} from ${describeStretch(timeline, stretch)}` };
+  });
+  /**
+   * What the flame graph shows of a stretch. That holds only beside the timeline, since the tables are of the whole run.
+   * @param {State} state
+   */
+  const excerpt = (state) => excerptFor(reading(state), shownStretch(state));
 
   /** @type {ProfileReport} */
   const report = {
@@ -98,20 +126,23 @@ export function profileReport(root) {
     headlines: runHeadlines(profile, notes),
     ranks: profile.ranks.count > 1 ? profile.kept : new RankSet(""),
     colourings: profileColourings(profile, reading),
-    measure: (state) => reading(state).measure,
+    measure: (state) => (excerpt(state) ?? reading(state)).measure,
     matches: (state) => matchesFor(tree, state.search),
     matched(state, matches) {
-      const { measure, whole } = reading(state);
+      const measure = report.measure(state);
+      const whole = excerpt(state) ? "the stretch" : reading(state).whole;
       const value = matchedValue(tree, matches, measure);
       return `${measure.format(value)}, ${formatPercent(measure.share(value) || 0)} of ${whole}`;
     },
-    meaning: (state) => describeReading(reading(state)),
+    meaning: (state) => describeReading(reading(state), excerpt(state)?.subject ?? reading(state).measure.label),
     caption(state, node) {
-      const { measure } = reading(state);
+      const measure = report.measure(state);
       return measure.format(measure.inclusive[node]);
     },
-    brief: (state, node) => briefFigures(reading(state), node),
-    details: (store) => detailsView(tree, (state) => pathDetails(reading(state), store, state.path)),
+    brief: (state, node) =>
+      excerpt(state) ? measureFigures(report.measure(state), node) : briefFigures(reading(state), node),
+    details: (store) =>
+      detailsView(tree, (state) => pathDetails(reading(state), store, state.path), stretchPanel(profile, store)),
     tabs: (store) => profileTabs(report, store)
   };
   return report;

@@ -1,10 +1,11 @@
 // What ran, where, and how efficiently.
 import { clipped } from "../model/attributes.js";
-import { counted, formatDuration, formatPercent } from "../model/units.js";
+import { counted, estimated, formatDuration, formatPercent } from "../model/units.js";
 import { titled } from "../views/details.js";
 import { el } from "../widgets/dom.js";
 import { figureList, pathLink, plainTable } from "../widgets/parts.js";
-/** @import { Notes } from "../model/notes.js" */
+import { coreDetails } from "./cores.js";
+/** @import { Efficiency, Notes } from "../model/notes.js" */
 /** @import { Profile } from "../model/profile.js" */
 /** @import { Store } from "../model/store.js" */
 /** @import { Figure } from "../widgets/parts.js" */
@@ -14,8 +15,18 @@ import { figureList, pathLink, plainTable } from "../widgets/parts.js";
 const EFFICIENCIES = /** @type {const} */ ([
   ["parallel", "Parallel efficiency", "The mean time outside MPI over the elapsed time: the product of the next two"],
   ["loadBalance", "Load balance", "The mean time outside MPI over the largest of any rank"],
-  ["communication", "Communication", "The largest time outside MPI of any rank over the elapsed time"]
+  ["communication", "Communication", "The largest time outside MPI of any rank over the elapsed time"],
+  ["serialisation", "Serialisation", "The part of the communication efficiency that is lost when ranks work in turn"],
+  ["transfer", "Transfer", "The part of the communication efficiency that is lost while all ranks wait at once"]
 ]);
+
+/**
+ * The columns that any of them has.
+ * @param {Efficiency[]} efficiencies
+ */
+function knownEfficiencies(efficiencies) {
+  return EFFICIENCIES.filter(([key]) => efficiencies.some((efficiency) => efficiency[key] >= 0));
+}
 
 /** @param {Profile} profile */
 function startedAt({ started }) {
@@ -27,7 +38,7 @@ function startedAt({ started }) {
  * @param {Profile} profile
  */
 function coverage({ ranks, hosts, isPart }) {
-  const isFromZero = !isPart && ranks.runs.at(-1)?.last === ranks.count - 1;
+  const isFromZero = !isPart && ranks.last === ranks.count - 1;
   return (
     (isFromZero ? counted(ranks.count, "rank") : ranks.describe()) +
     (hosts.length ? ` on ${counted(hosts.length, "host")}` : "")
@@ -57,7 +68,9 @@ export function runHeadlines(profile, { efficiencies, mpiShare }) {
     ...(mpiShare >= 0
       ? [{ label: "In MPI", tip: "The mean time in MPI over the elapsed time", value: formatPercent(mpiShare) }]
       : []),
-    ...(whole ? EFFICIENCIES.map(([key, label, tip]) => ({ label, tip, value: formatPercent(whole[key]) })) : [])
+    ...(whole
+      ? knownEfficiencies([whole]).map(([key, label, tip]) => ({ label, tip, value: formatPercent(whole[key]) }))
+      : [])
   ];
 }
 
@@ -66,13 +79,33 @@ export function runHeadlines(profile, { efficiencies, mpiShare }) {
  * @param {Store} store
  */
 function efficiencyTable({ profile, tree, notes }, store) {
-  const titles = ["Stage", "Elapsed", ...EFFICIENCIES.map(([, label]) => label)];
+  const known = knownEfficiencies([...notes.efficiencies.values()]);
+  const titles = ["Stage", "Elapsed", ...known.map(([, label]) => label)];
   const rows = [...notes.efficiencies].map(([node, efficiency]) => [
-    pathLink(store, node, [tree.context(node), tree.name[node].label].filter(Boolean).join(" / ")),
+    pathLink(store, node, tree.place(node)),
     formatDuration(profile.slowest("time", node)),
-    ...EFFICIENCIES.map(([key]) => formatPercent(efficiency[key]))
+    ...known.map(([key]) => formatPercent(efficiency[key]))
   ]);
   return rows.length > 0 && titled("Efficiency", plainTable("Efficiency", titles, rows));
+}
+
+/** @param {Profile} profile */
+function waitingFigures({ waiting }) {
+  if (!waiting?.causedNs && !waiting?.transferNs) return false;
+  const { causedNs, transferNs } = waiting;
+  /** @type {(label: string, ns: number, when: string) => Figure} */
+  const figure = (label, ns, when) => ({
+    label,
+    value: estimated(formatDuration(ns)),
+    note: `${formatPercent(ns / (causedNs + transferNs))}, ${when}`
+  });
+  return titled(
+    "Waiting, summed over ranks",
+    figureList([
+      figure("Caused", causedNs, "while other ranks work"),
+      figure("Transfer", transferNs, "while none works")
+    ])
+  );
 }
 
 /**
@@ -106,5 +139,15 @@ export function runView(report, store) {
     ],
     "plain"
   );
-  return { element: el("div", "sheet", efficiencyTable(report, store), titled("Run", about)), update() {} };
+  return {
+    element: el(
+      "div",
+      "sheet",
+      efficiencyTable(report, store),
+      waitingFigures(profile),
+      coreDetails(profile),
+      titled("Run", about)
+    ),
+    update() {}
+  };
 }

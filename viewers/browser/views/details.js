@@ -1,6 +1,6 @@
 // The frame of the panel about the selected path.
 import { el, fill } from "../widgets/dom.js";
-import { nameLabel, wholeName } from "../widgets/parts.js";
+import { pathTitle } from "../widgets/parts.js";
 /** @import { State } from "../model/store.js" */
 /** @import { Tree } from "../model/tree.js" */
 /** @import { Content } from "../widgets/dom.js" */
@@ -9,20 +9,21 @@ import { nameLabel, wholeName } from "../widgets/parts.js";
 /**
  * @param {Tree} tree
  * @param {(state: State) => (Content | Content[])[]} content it may depend on the path, the rank and the width
+ * @param {View} [lead] stands above it
  * @returns {View}
  */
-export function detailsView(tree, content) {
-  const element = el("aside", { "aria-label": "Selected path" });
+export function detailsView(tree, content, lead) {
+  const ofPath = el("div", "path");
+  const element = el("aside", { "aria-label": "Selected path" }, lead?.element, ofPath);
   let shown = "";
   return {
     element,
     update(state) {
+      lead?.update(state);
       const wanted = `${state.path} ${state.rank} ${state.width}`;
       if (wanted === shown) return;
       shown = wanted;
-      const context = tree.context(state.path);
-      const title = el("h2", "title", nameLabel(tree.name[state.path], wholeName(tree.name[state.path])));
-      fill(element, title, context && el("p", "muted", `in ${context}`), ...content(state));
+      fill(ofPath, pathTitle(tree, state.path), ...content(state));
     }
   };
 }

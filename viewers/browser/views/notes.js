@@ -1,4 +1,4 @@
-// Positions, warnings and findings, in the words of the command.
+// Why a job hangs, positions, warnings and findings, in the words of the command.
 import { button, el } from "../widgets/dom.js";
 import { pathLink } from "../widgets/parts.js";
 /** @import { Note, Notes } from "../model/notes.js" */
@@ -16,10 +16,11 @@ function sentence(store, note) {
 /**
  * @param {Store} store
  * @param {string} label
+ * @param {"stuck" | "warnings" | "findings"} look
  * @param {Note[]} notes
  * @param {number} most of them are shown at first
  */
-function noteGroup(store, label, notes, most) {
+function noteGroup(store, label, look, notes, most) {
   const shown = notes.length > most + 1 ? most : notes.length; // the button takes a line too
   const items = notes.map((note, i) =>
     el("li", { hidden: i >= shown, tabindex: i === shown && -1 }, sentence(store, note))
@@ -33,7 +34,7 @@ function noteGroup(store, label, notes, most) {
     notes.length > 0 &&
     el(
       "section",
-      label === "Findings" ? "findings" : "warnings",
+      look,
       el("h2", "", label),
       el("div", "", el("ul", { "aria-label": label }, items), shown < notes.length && more)
     )
@@ -45,7 +46,7 @@ function noteGroup(store, label, notes, most) {
  * @param {Store} store
  * @returns {View}
  */
-export function notesView({ positions, warnings, findings }, store) {
+export function notesView({ stuck, positions, warnings, findings }, store) {
   const unknownPath = el(
     "p",
     { class: "warnings notice", role: "alert" },
@@ -55,9 +56,10 @@ export function notesView({ positions, warnings, findings }, store) {
     element: el(
       "div",
       "notes",
-      noteGroup(store, "Last seen", positions, 7),
-      noteGroup(store, "Warnings", warnings, 4),
-      noteGroup(store, "Findings", findings, 3),
+      noteGroup(store, "Stuck", "stuck", stuck, 4),
+      noteGroup(store, "Last seen", "warnings", positions, 7),
+      noteGroup(store, "Warnings", "warnings", warnings, 4),
+      noteGroup(store, "Findings", "findings", findings, 3),
       unknownPath
     ),
     update(state) {

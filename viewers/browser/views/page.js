@@ -42,7 +42,10 @@ export function showPage(body, report) {
     tooltip
   );
 
-  const keys = onKeys({ ...controls.keys, Escape: () => store.set({ search: "", zoom: 0, span: null }) });
+  const keys = onKeys({
+    ...controls.keys,
+    Escape: () => store.set({ search: "", zoom: 0, span: null, stretch: "", period: "" })
+  });
   addEventListener("keydown", (event) => {
     const isTyping = event.target instanceof HTMLInputElement && event.target.type === "search";
     if (!isTyping && !document.querySelector("dialog[open]")) keys(event);

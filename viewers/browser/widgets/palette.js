@@ -10,8 +10,10 @@ const LIGHT = {
   events: [0xf9b872, 0xf7d070, 0xf5a078, 0xfbc99a, 0xefc15a, 0xf6ad9a, 0xf3dc8f, 0xf3a95f],
   stage: 0xcdd3dc,
   other: 0xe6e8ec,
+  faint: 0x5f6773,
   mpi: 0x9cc6ee,
   wait: 0x5a78cf,
+  waiting: 0x3f7cc4,
   warm: [0xe9ebee, 0xf8b384, 0xc93d23],
   cold: [0xe9ebee, 0x98c3e9, 0x2565b5]
 };
@@ -19,8 +21,10 @@ const DARK = {
   events: [0xdf9c58, 0xd9b455, 0xdb8862, 0xdfac7c, 0xcfa145, 0xd8917f, 0xd3bd73, 0xd68d47],
   stage: 0x4a5362,
   other: 0x30353e,
+  faint: 0x9aa3b0,
   mpi: 0x6ea5d8,
   wait: 0x4660b5,
+  waiting: 0x2c5d9c,
   warm: [0x343a44, 0x99502f, 0xff8e5e],
   cold: [0x343a44, 0x2d6099, 0x70b8ff]
 };
@@ -89,6 +93,11 @@ export const paletteOf = memo((/** @type {boolean} */ isDark) => {
     cold,
     other,
     event: events[0],
+    /** In the timeline. It is darker than any work, so that it shows in a lane of two pixels. */
+    waiting: shadeOf(channels(colours.waiting)),
+    hot: warm(1),
+    /** For lines that are there to be measured against. */
+    faint: shadeOf(channels(colours.faint)).fill,
     /** @param {number} position */
     library: (position) => shadeOf(channels(LIBRARY_COLOURS[position])),
     /** @param {number} strength from -1, which is cold, to 1 */

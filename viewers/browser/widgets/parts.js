@@ -77,6 +77,19 @@ export function pathLabel(tree, node, room) {
 }
 
 /**
+ * A path as a heading: its whole name, and where it is.
+ * @param {Tree} tree
+ * @param {number} node
+ */
+export function pathTitle(tree, node) {
+  const context = tree.context(node);
+  return [
+    el("h2", "title", nameLabel(tree.name[node], wholeName(tree.name[node]))),
+    context && el("p", "muted", `in ${context}`)
+  ];
+}
+
+/**
  * @param {Store} store
  * @param {number} node
  * @param {(Content | Content[])[]} content

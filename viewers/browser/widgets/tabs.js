@@ -9,7 +9,13 @@ import { chosen, el, fill, onKeys } from "./dom.js";
  * @property {HTMLElement} [controls] for a tab: shown beside the tabs
  */
 
-/** @typedef {{id: string, label: string, make: () => View}} Tab */
+/**
+ * @typedef {object} Tab
+ * @property {string} id
+ * @property {string} label
+ * @property {() => View} make
+ * @property {boolean} [isChart] a chart gets more height than a table, and is brought whole into the window
+ */
 
 /**
  * A tab's view is made when it is first opened, and updated only while it is open.
@@ -32,6 +38,12 @@ export function tabsView(store, tabs) {
   const keydown = onKeys({ ArrowLeft: () => step(-1), ArrowRight: () => step(1) });
   const controls = el("div", "controls");
   const panel = el("div", { class: "panel", role: "tabpanel" });
+  const element = el(
+    "section",
+    "tabs",
+    el("div", "bar", el("div", { role: "tablist", keydown }, buttons), controls),
+    panel
+  );
 
   const open = memo((/** @type {Tab} */ tab) => {
     const view = cached(views, tab, tab.make);
@@ -45,12 +57,11 @@ export function tabsView(store, tabs) {
     if (!view.element.parentNode) panel.append(view.element);
     panel.setAttribute("aria-label", tab.label);
     fill(controls, view.controls);
+    element.classList.toggle("charts", !!tab.isChart);
+    if (tab.isChart) element.scrollIntoView({ block: "nearest" });
     if (hadFocus) [view.element, ...view.element.querySelectorAll("div")].find((each) => each.tabIndex === 0)?.focus();
     return view;
   });
 
-  return {
-    element: el("section", "tabs", el("div", "bar", el("div", { role: "tablist", keydown }, buttons), controls), panel),
-    update: (state) => open(chosen(tabs, state.tab)).update(state)
-  };
+  return { element, update: (state) => open(chosen(tabs, state.tab)).update(state) };
 }

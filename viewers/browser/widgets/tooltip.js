@@ -5,7 +5,7 @@ import { clamp, el, fill } from "./dom.js";
 export const tooltip = el("div", { class: "tooltip", role: "tooltip", hidden: true });
 
 /**
- * @param {MouseEvent} event
+ * @param {{clientX: number, clientY: number}} place
  * @param {Content[]} content
  */
 export function showTooltip({ clientX, clientY }, ...content) {

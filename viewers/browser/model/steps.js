@@ -1,0 +1,45 @@
+// The passes of a loop by their number, in bins of equal width.
+import { attribute, childNamed, childrenNamed, groupsAttribute, numbersAttribute } from "./attributes.js";
+/** @import { Tree } from "./tree.js" */
+
+/** @typedef {NonNullable<ReturnType<typeof readSteps>>} Steps */
+
+/**
+ * The nodes that have steps.
+ * @param {Tree} tree
+ */
+export function steppedNodes(tree) {
+  return tree.nodesWhere((node) => childNamed(tree.elements[node], "steps"));
+}
+
+/**
+ * Times are those of one step, as means over the steps of a bin and over ranks.
+ * @param {Tree} tree
+ * @param {number} node
+ */
+export function readSteps(tree, node) {
+  const element = childNamed(tree.elements[node], "steps");
+  const [count, width] = ["count", "width"].map((name) => Number(attribute(element, name)));
+  const bins = groupsAttribute(element, "values").map(([passes, ns, maxNs, maxStep, maxRank], bin) => ({
+    first: bin * width,
+    last: Math.min(count, (bin + 1) * width) - 1,
+    passes,
+    meanNs: ns / passes,
+    maxNs,
+    maxStep,
+    maxRank
+  }));
+  const parts = childrenNamed(element, "within").map((within) => {
+    const name = tree.nameOf(within);
+    const times = numbersAttribute(within, "values");
+    // With functions, a call of MPI lies under its callers, and so is no child of the loop's.
+    const below = tree.name.indexOf(name, node + 1);
+    return {
+      name,
+      node: tree.children(node).find((child) => tree.name[child] === name) ?? (tree.holds(node, below) ? below : node),
+      totalNs: times.reduce((sum, ns) => sum + ns, 0),
+      meansNs: bins.map(({ passes }, bin) => (times[bin] ?? 0) / passes)
+    };
+  });
+  return { node, count, width, bins, parts: parts.sort((a, b) => b.totalNs - a.totalNs) };
+}

@@ -1,0 +1,148 @@
+// Where the ranks were at each of the moments that they share.
+import { attribute, childrenNamed, groupsAttribute, numbersAttribute } from "./attributes.js";
+import { cached, memo } from "./memo.js";
+import { ALL_RANKS } from "./scope.js";
+/** @import { RankSet } from "./rank_set.js" */
+/** @import { Tree } from "./tree.js" */
+
+/**
+ * Some ranks that had one path innermost at one moment.
+ * @typedef {object} Presence
+ * @property {number} moment
+ * @property {number} node
+ * @property {boolean} isWaiting
+ * @property {number} count
+ * @property {number[]} ranks those of them that the file names: all that are kept, and the others if they are few
+ */
+
+/** @typedef {{from: number, to: number}} Stretch the moments from one up to, and without, another */
+/** @typedef {{sum: number, mean: number, max: number, maxRank: number}} Memory resident bytes */
+
+const MOST_NAMED = 4;
+
+/**
+ * @param {Element} element a <moments>
+ * @param {number} node
+ * @param {number[]} kept
+ * @returns {Presence[]}
+ */
+function readPresences(element, node, kept) {
+  const isWaiting = attribute(element, "waiting") === "true";
+  let moment = -1;
+  return groupsAttribute(element, "values").map(([skip, unkept, ...numbers]) => {
+    const named = unkept <= MOST_NAMED ? unkept : 0;
+    const ranks = numbers.map((number, i) => (i < named ? number : kept[number]));
+    moment += 1 + skip;
+    return { moment, node, isWaiting, count: unkept + numbers.length - named, ranks };
+  });
+}
+
+/**
+ * How many of its ranks are in scope.
+ * @param {Presence} presence
+ * @param {number} rank or ALL_RANKS
+ */
+export function countInScope({ count, ranks }, rank) {
+  return rank === ALL_RANKS ? count : Number(ranks.includes(rank));
+}
+
+export class Timeline {
+  #element;
+  #tree;
+  #kept;
+  #first;
+
+  /**
+   * @param {Element} element
+   * @param {Tree} tree
+   * @param {RankSet} kept
+   */
+  constructor(element, tree, kept) {
+    this.#element = element;
+    this.#tree = tree;
+    this.#kept = kept;
+    this.#first = Number(attribute(element, "first"));
+    this.intervalNs = Number(attribute(element, "interval"));
+    /** These two count all ranks of the run, also where the profile is of only some. */
+    this.waiting = numbersAttribute(element, "waiting");
+    this.working = numbersAttribute(element, "working");
+    /** @type {Stretch} */
+    this.whole = { from: 0, to: this.waiting.length };
+  }
+
+  /**
+   * The time after init at which a moment's interval starts.
+   * @param {number} moment
+   */
+  startNs(moment) {
+    return (this.#first + moment) * this.intervalNs;
+  }
+
+  /**
+   * The waiting that each rank causes which works at a moment.
+   * @param {number} moment
+   */
+  chargeNs(moment) {
+    return (this.intervalNs * this.waiting[moment]) / this.working[moment];
+  }
+
+  /** For each moment; null where it is unknown. */
+  memory = memo(() => {
+    /** @type {(Memory | null)[]} */
+    const series = this.waiting.map(() => null);
+    for (const [moment, sum, max, maxRank] of groupsAttribute(this.#element, "memory")) {
+      const present = this.waiting[moment] + this.working[moment];
+      series.fill(sum && present ? { sum, mean: sum / present, max, maxRank } : null, moment);
+    }
+    return series;
+  });
+
+  /** They are most of the timeline, so they are read only when a view needs them. */
+  #presences = memo(() => {
+    const kept = [...this.#kept];
+    /** @type {Map<number, Presence[]>} */
+    const byNode = new Map();
+    /** @type {Presence[][]} */
+    const byMoment = this.waiting.map(() => []);
+    this.#tree.elements.forEach((element, node) => {
+      for (const moments of childrenNamed(element, "moments")) {
+        for (const presence of readPresences(moments, node, kept)) {
+          cached(byNode, node, () => []).push(presence);
+          byMoment[presence.moment].push(presence);
+        }
+      }
+    });
+    return { byNode, byMoment };
+  });
+
+  /** @param {Stretch} stretch */
+  during({ from, to }) {
+    return this.#presences().byMoment.slice(from, to).flat();
+  }
+
+  /**
+   * Those in a node or below it.
+   * @param {number} root
+   */
+  within(root) {
+    const { byNode } = this.#presences();
+    const found = [];
+    for (let node = root; node < root + this.#tree.size[root]; node++) found.push(byNode.get(node) ?? []);
+    return found.flat();
+  }
+
+  /**
+   * The stretch that a text such as "120-480" names, if the timeline has it.
+   * @param {string} text
+   * @returns {Stretch | null}
+   */
+  stretchOf(text) {
+    const [from, to] = text.split("-").map((number) => parseInt(number));
+    return from >= 0 && from < to && to <= this.whole.to ? { from, to } : null;
+  }
+}
+
+/** @param {Stretch} stretch */
+export function stretchText({ from, to }) {
+  return `${from}-${to}`;
+}

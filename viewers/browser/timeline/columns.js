@@ -1,0 +1,50 @@
+// The columns that all tracks of the timeline share. Each holds the same number of moments.
+import { stretchText } from "../model/timeline.js";
+/** @import { Store } from "../model/store.js" */
+/** @import { Stretch, Timeline } from "../model/timeline.js" */
+
+/** A moment is a glimpse, so a column takes several, and shows the shares of what they saw. */
+const MOST_TIME_COLUMNS = 256;
+
+export class TimeColumns {
+  /**
+   * @param {Timeline} timeline
+   * @param {Stretch} period what is in sight
+   * @param {Store} store
+   */
+  constructor(timeline, period, store) {
+    const each = Math.ceil((period.to - period.from) / MOST_TIME_COLUMNS);
+    this.timeline = timeline;
+    this.count = Math.ceil((period.to - period.from) / each);
+    /** @type {Stretch[]} The last may be short. */
+    this.stretches = Array.from({ length: this.count }, (_, column) => ({
+      from: period.from + column * each,
+      to: Math.min(period.from + (column + 1) * each, period.to)
+    }));
+    /** @type {Stretch} What the whole width stands for. */
+    this.extent = { from: period.from, to: period.from + this.count * each };
+    /** @type {(first: number, last: number) => void} */
+    this.sweep = (first, last) =>
+      store.set({ stretch: stretchText({ from: this.stretches[first].from, to: this.stretches[last].to }) });
+  }
+
+  /**
+   * For each column, the mean over its moments.
+   * @param {ArrayLike<number>} series a value for each moment
+   */
+  means(series) {
+    return this.stretches.map(({ from, to }) => {
+      let sum = 0;
+      for (let moment = from; moment < to; moment++) sum += series[moment];
+      return sum / (to - from);
+    });
+  }
+
+  /**
+   * Where a moment starts, as a fraction of the width.
+   * @param {number} moment
+   */
+  at(moment) {
+    return (moment - this.extent.from) / (this.extent.to - this.extent.from);
+  }
+}

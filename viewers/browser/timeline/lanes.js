@@ -1,0 +1,128 @@
+// A lane for each kept rank. A cell stacks what its moments saw, with work below and waiting above.
+import { cached } from "../model/memo.js";
+import { counted, formatInstant } from "../model/units.js";
+import { el } from "../widgets/dom.js";
+import { pathTitle } from "../widgets/parts.js";
+import { cellSpan } from "../widgets/plot.js";
+/** @import { Profile } from "../model/profile.js" */
+/** @import { Matches } from "../model/search.js" */
+/** @import { Store } from "../model/store.js" */
+/** @import { Presence } from "../model/timeline.js" */
+/** @import { Palette, Shade } from "../widgets/palette.js" */
+/** @import { Picture, Spot } from "../widgets/plot.js" */
+/** @import { TimeColumns } from "./columns.js" */
+
+/**
+ * What was seen of one lane in one column, from the bottom up. With `slots` of them it is full, and it has fewer where a
+ * rank had not started or had ended.
+ * @typedef {{seen: Presence[], slots: number}} Cell
+ */
+/** @typedef {{columns: TimeColumns, ranks: number[][], cells: Cell[][]}} Lanes cells are by column, then by lane */
+
+const LEAST_PARTED_PX = 6;
+
+/**
+ * @param {TimeColumns} columns
+ * @param {number[][]} ranks of each lane
+ * @returns {Lanes}
+ */
+export function lanesOf(columns, ranks) {
+  const laneOf = new Map(ranks.flatMap((some, lane) => some.map((rank) => [rank, lane])));
+  const cells = columns.stretches.map((stretch) => {
+    /** @type {Cell[]} */
+    const column = ranks.map(({ length }) => ({ seen: [], slots: length * (stretch.to - stretch.from) }));
+    const presences = columns.timeline.during(stretch);
+    for (const presence of presences.sort((a, b) => +a.isWaiting - +b.isWaiting || a.node - b.node)) {
+      for (const rank of presence.ranks) column[laneOf.get(rank) ?? -1]?.seen.push(presence);
+    }
+    return column;
+  });
+  return { columns, ranks, cells };
+}
+
+/**
+ * What is under the pointer, or for the keys what fills most of the cell.
+ * @param {Lanes} lanes
+ * @param {Spot} spot
+ * @returns {Presence | undefined}
+ */
+function seenAt({ cells }, { column, row, height }) {
+  const { seen, slots } = cells[column][row];
+  if (height !== undefined) return seen[Math.min(Math.floor(height * slots), slots - 1)];
+  /** @param {Presence} presence */
+  const times = ({ node }) => seen.filter((each) => each.node === node).length;
+  return seen.reduce((most, each) => (times(each) > times(most) ? each : most), seen[0]);
+}
+
+/**
+ * @param {Profile} profile
+ * @param {Lanes} lanes
+ * @param {Spot} spot
+ */
+function describeLane(profile, lanes, spot) {
+  const { timeline } = lanes.columns;
+  const ranks = lanes.ranks[spot.row];
+  const presence = seenAt(lanes, spot);
+  if (!presence) return [`Nothing was recorded here for ${profile.describeRank(ranks[0])}`];
+  const { moment, node, isWaiting } = presence;
+  const rank = profile.describeRank(ranks.find((each) => presence.ranks.includes(each)) ?? NaN);
+  const instant = formatInstant(timeline.startNs(moment), timeline.intervalNs);
+  const [waiting, working] = [timeline.waiting[moment], timeline.working[moment]];
+  const company = isWaiting
+    ? `waits while ${working ? counted(working, "rank works", "ranks work") : "none works"}`
+    : `works${waiting ? ` while ${counted(waiting, "rank waits", "ranks wait")}` : ""}`;
+  return [...pathTitle(profile.tree, node), el("p", "", `At ${instant}, ${rank} ${company}`)];
+}
+
+/**
+ * Waiting is blue and work never is, whatever the flame graph's colours stand for.
+ * @param {Profile} profile
+ * @param {Palette} palette
+ * @param {(node: number) => Shade} shade the flame graph's
+ * @param {Matches | null} matches
+ * @returns {(presence: Presence) => string}
+ */
+export function laneColours({ tree }, palette, shade, matches) {
+  /** @type {Map<number, Shade>} */
+  const shades = new Map();
+  return ({ node, isWaiting }) => {
+    if (matches && !matches.isWithin[node]) return palette.other.fill;
+    if (isWaiting) return palette.waiting.fill;
+    return (tree.name[node].isMpi ? palette.event : cached(shades, node, () => shade(node))).fill;
+  };
+}
+
+/**
+ * @param {Profile} profile
+ * @param {Store} store
+ * @param {Lanes} lanes
+ * @param {(presence: Presence) => string} colourOf
+ * @returns {Picture}
+ */
+export function lanePicture(profile, store, lanes, colourOf) {
+  const { columns, ranks, cells } = lanes;
+  return {
+    columns: columns.count,
+    rows: ranks.length,
+    sweep: columns.sweep,
+    paint(context, { width, height }) {
+      const gap = height / ranks.length < LEAST_PARTED_PX ? 0 : height / ranks.length < 4 * LEAST_PARTED_PX ? 1 : 2;
+      cells.forEach((column, i) => {
+        const [x, across] = cellSpan(i, columns.count, width);
+        column.forEach(({ seen, slots }, lane) => {
+          const [y, down] = cellSpan(lane, ranks.length, height);
+          // Each colour reaches to the bottom and is then painted over, so that none leaves a seam.
+          let above = "";
+          for (let slot = seen.length - 1; slot >= 0; slot--) {
+            const colour = colourOf(seen[slot]);
+            if (colour === above) continue;
+            context.fillStyle = above = colour;
+            context.fillRect(x, y + down - gap, across, (-(down - gap) * (slot + 1)) / slots);
+          }
+        });
+      });
+    },
+    describe: (spot) => describeLane(profile, lanes, spot),
+    pick: (spot) => store.select(seenAt(lanes, spot)?.node ?? 0)
+  };
+}
