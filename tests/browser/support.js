@@ -15,7 +15,7 @@ after(() => browser.close());
 class Reader {
   constructor(page) {
     this.page = page;
-    this.canvas = page.locator("canvas");
+    this.canvas = page.locator(".flame canvas");
   }
 
   /** The rows in sight, each an object of cells by heading. A heading that repeats gets a 2. */

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { drawn } from "./chromium.js";
 import { assertHolds, pageTest } from "./support.js";
 
 const REST = "2 paths below the threshold";
@@ -118,6 +119,7 @@ pageTest(
         );
     assert.deepEqual(await shown(reader.row("MPI_Waitall")), ["MPI_Waitall", "1/3 ranks"]);
     await reader.page.setViewportSize({ width: 1800, height: 900 });
+    await drawn(reader.page);
     assert.deepEqual(await shown(reader.row("MPI_Waitall")), ["MPI_Waitall", "1/3 ranks", "open"]);
   },
   { viewport: { width: 380, height: 900 } }

@@ -1,5 +1,8 @@
 // Reading the XML's elements and attributes.
 
+/** The positions in an attribute that holds a statistic. */
+export const FIELD = { sum: 0, min: 1, minRank: 2, max: 3, maxRank: 4, scatter: 5 };
+
 /**
  * @param {Element | undefined} element
  * @param {string} name

@@ -1,7 +1,6 @@
 // Who sent how much to whom, and the sizes of the calls of MPI.
-import { attribute, childNamed, childrenNamed, groupsAttribute, numbersAttribute } from "./attributes.js";
+import { FIELD, attribute, childNamed, childrenNamed, groupsAttribute, numbersAttribute } from "./attributes.js";
 import { cached } from "./memo.js";
-import { FIELD } from "./profile.js";
 /** @import { Profile } from "./profile.js" */
 /** @import { Tree } from "./tree.js" */
 

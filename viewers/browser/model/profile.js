@@ -1,6 +1,6 @@
 // A profile's figures over all ranks. This follows src/profile/query.c, so that the page and the command agree.
 // Figures are read from the XML when they are asked for: of a large profile, most never are.
-import { attribute, childNamed, childrenNamed, clipped, numbersAttribute, textAttribute } from "./attributes.js";
+import { FIELD, attribute, childNamed, childrenNamed, clipped, numbersAttribute, textAttribute } from "./attributes.js";
 import { cached } from "./memo.js";
 import { RankSet } from "./rank_set.js";
 import { Timeline } from "./timeline.js";
@@ -18,9 +18,6 @@ import { WaitingCaused } from "./waiting.js";
  */
 
 /** @typedef {ReturnType<typeof readMetric>} Metric */
-
-/** The positions in a statistic. */
-export const FIELD = { sum: 0, min: 1, minRank: 2, max: 3, maxRank: 4, scatter: 5 };
 
 /**
  * @param {Element} element

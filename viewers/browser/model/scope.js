@@ -1,6 +1,6 @@
 // Whose figures are shown: those of all ranks, or of one.
+import { FIELD } from "./attributes.js";
 import { memo } from "./memo.js";
-import { FIELD } from "./profile.js";
 import { readRows, rowValue } from "./rows.js";
 /** @import { Profile, Quantity } from "./profile.js" */
 

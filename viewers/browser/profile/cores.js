@@ -1,6 +1,5 @@
 // Whether the ranks had a core each: their main threads' time on one, and in the queue for one.
-import { attribute, childNamed, groupsAttribute, numbersAttribute } from "../model/attributes.js";
-import { FIELD } from "../model/profile.js";
+import { FIELD, attribute, childNamed, groupsAttribute, numbersAttribute } from "../model/attributes.js";
 import { formatDuration, formatPercent } from "../model/units.js";
 import { titled } from "../views/details.js";
 import { el } from "../widgets/dom.js";

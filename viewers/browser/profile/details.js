@@ -1,7 +1,7 @@
 // What is said of one path: briefly in a tooltip, and in full beside the tables.
+import { FIELD } from "../model/attributes.js";
 import { readLoop } from "../model/loop.js";
 import { CAUSED_TIP } from "../model/measure.js";
-import { FIELD } from "../model/profile.js";
 import { readRows, rowValue } from "../model/rows.js";
 import { ALL_RANKS, rateOf } from "../model/scope.js";
 import {

@@ -135,7 +135,8 @@ export function runView(report, store) {
       ...facts("pair-cost", ({ name }) => ({ label: "A begin and its end", value: formatDuration(Number(name)) })),
       ...facts("source", ({ name }) => ({ label: "Source", value: name })),
       ...facts("metadata", ({ name, value }) => ({ label: name, value: value || "–" })),
-      ...facts("host", ({ name }) => ({ label: "Host", value: name || "(others)" }))
+      ...facts("host", ({ name }) => ({ label: "Host", value: name || "(others)" })),
+      ...facts("cpus", ({ name }) => ({ label: "CPUs", value: name || "(others)" }))
     ],
     "plain"
   );
