@@ -8,7 +8,7 @@ const PREFIXES = { n: 1, µ: 1e3, m: 1e6, s: 1e9, k: 1e3, M: 1e6, G: 1e9, T: 1e1
 
 /** Asserts that the value, rounded to the digits shown, is the figure. Times are in nanoseconds. */
 function assertShows(figure, value, where) {
-  const [, digits, decimals = "", prefix] = /^(\d+(?:\.(\d+))?) ?(.?)/.exec(figure || "0");
+  const [, digits, decimals = "", prefix] = /^~?(\d+(?:\.(\d+))?) ?(.?)/.exec(figure || "0");
   const scale = PREFIXES[prefix] ?? 1;
   const csvRounding = figure.endsWith("s") ? 1 : 0;
   const slack = (0.5001 * scale) / 10 ** decimals.length + csvRounding;
@@ -51,6 +51,7 @@ for (const [sample, ranks] of [
         assertShows(row.Max, expected.time_max_ns, path);
         assertShows(row.Calls, expected.calls / ranks, path);
         assertShows(row.flops, expected.flops, path);
+        assertShows(row["Waiting caused"], expected.wait_caused_ns, path);
         if (!row["In MPI"]) assert.equal(row.Slowest, expected.time_max_rank, path);
       }
     },
@@ -69,7 +70,8 @@ for (const [sample, ranks] of [
           ["Inclusive", "time_ns"],
           ["Self", "self_ns"],
           ["Calls", "calls"],
-          ["flops", "flops"]
+          ["flops", "flops"],
+          ["Waiting caused", "wait_caused_ns"]
         ]) {
           assertShows(row[title], expected?.[column] ?? 0, path);
         }
@@ -139,14 +141,24 @@ pageTest("the top has the command's findings, as links, and the efficiencies", "
     "In MPI": "40.0%",
     "Parallel efficiency": "60.0%",
     "Load balance": "66.7%",
-    Communication: "90.0%"
+    Communication: "90.0%",
+    Serialisation: "100.0%",
+    Transfer: "90.0%"
   });
   assert.match((await reader.texts(".summary"))[0], /^4 ranks on 1 host/);
-  await reader.page.locator("li", { hasText: "Imbalance" }).getByRole("link").first().click();
+  await reader.findingLink("solve/step/work").click();
   assert.equal(await reader.selected(), "solve/step/work");
   await reader.click("Run", "tab");
-  assert.deepEqual(await reader.texts(".sheet tr:last-child td"), ["solve", "8.00 s", "50.0%", "57.1%", "87.5%"]);
-  assertHolds(await reader.figures(".sheet"), { mesh: "wing", Paths: "8" });
+  assert.equal(
+    (await reader.plainLines("Efficiency")).at(-1),
+    "solve | 8.00 s | 50.0% | 57.1% | 87.5% | 100.0% | 87.5%"
+  );
+  assertHolds(await reader.figures(".sheet"), {
+    mesh: "wing",
+    Paths: "8",
+    Caused: "~12.0 s 74.8%, while other ranks work",
+    Transfer: "~4.03 s 25.2%, while none works"
+  });
 });
 
 pageTest("a loop has its passes and routes", "job.xml#tab=loops", async (reader) => {

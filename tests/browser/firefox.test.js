@@ -21,6 +21,10 @@ async function rowsOf(page, label) {
   );
 }
 
+function openTab(page, label) {
+  return page.$$eval("[role=tab]", (tabs, text) => tabs.find((tab) => tab.textContent === text).click(), label);
+}
+
 for (const file of ["job.xml", "job.html"]) {
   test(`Firefox shows ${file}`, async () => {
     const page = await browser.newPage();
@@ -38,8 +42,15 @@ for (const file of ["job.xml", "job.html"]) {
     await page.mouse.click(frame.x, frame.y);
     assert.equal(await page.$eval("aside .name", (name) => name.textContent), "reduce");
 
+    await openTab(page, "Timeline");
+    await drawn(page);
+    const waiting = await page.$eval(".plot[aria-label=Ranks] canvas", (canvas) => [
+      ...canvas.getContext("2d").getImageData(0.4 * canvas.width, 0.1 * canvas.height, 1, 1).data
+    ]);
+    assert.deepEqual(waiting, [0x3f, 0x7c, 0xc4, 255]);
+
     await page.keyboard.type("/step/w*");
-    await page.$$eval("[role=tab]", (tabs) => tabs.find((tab) => tab.textContent === "Flat").click());
+    await openTab(page, "Flat");
     assert.deepEqual(await rowsOf(page, "Flat"), ["work | 3.00 s"]);
     assert.deepEqual(faults, []);
     await page.close();

@@ -46,7 +46,7 @@ for (const viewport of SIZES) {
     "job.xml",
     async (reader) => {
       const { page } = reader;
-      const link = page.locator("li", { hasText: "Imbalance" }).getByRole("link").first();
+      const link = reader.findingLink("solve/step/work");
       const hideBy = [
         () => reader.row("step").locator(".twisty").click(),
         () =>
@@ -117,7 +117,7 @@ pageTest(
     await tabTo("solve/step/work");
     await reader.press("Enter");
     await tabTo("Tree");
-    await reader.press("ArrowRight", "ArrowRight");
+    await reader.press("ArrowRight", "ArrowRight", "ArrowRight");
     await tabTo("Name");
     await reader.press("Enter");
     assert.deepEqual((await reader.lines("Flat", "Name")).slice(0, 3), ["Main Stage", "reduce", "solve"]);

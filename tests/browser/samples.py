@@ -1,5 +1,6 @@
 """Writes the files that the page's tests open, into tests/browser/samples of the build tree."""
 import json
+import re
 import shutil
 
 from faults.spool_case import killed, stuck_job
@@ -80,6 +81,23 @@ def hybrid():
     return script.mpi_finalize()
 
 
+def march():
+    """Two ranks take 600 steps in `march`. They compute for 10 ms, but rank 1 for 20 ms from step 300 on, and then
+    reduce until 2 ms after the slower. After steps 199 and 399, both write a checkpoint for 500 ms."""
+    script, now, ms = started().begin("march"), 0, 10**6
+    for step in range(600):
+        computing = [10 * ms, (20 if step >= 300 else 10) * ms]
+        reduced = now + max(computing) + 2 * ms
+        script.iteration()
+        for rank, ns in enumerate(computing):
+            script.on(rank).call("compute", now, now + ns).call("reduce", now + ns, reduced, "mpi")
+        now = reduced
+        if step in (199, 399):
+            script.call("checkpoint", now, now + 500 * ms)
+            now += 500 * ms
+    return script.end("march").mpi_finalize()
+
+
 def scattered():
     """Ranks 0 to 4 each wait in a call of their own, and rank 5 is the one that they wait for."""
     script = started()
@@ -109,6 +127,16 @@ def write_tables(name):
     (FOLDER / f"{name}.json").write_text(json.dumps(tables))
 
 
+def write_machine():
+    """The job with the memory, cores and CPUs that a real machine would vary. Rank 3 queues for a core for 4 s."""
+    xml = (FOLDER / "job.xml").read_text()
+    xml = re.sub(r' memory="[^"]*"', ' memory="0 0 0 0;600 20000000 8000000 2"', xml, count=1)
+    xml = re.sub(r'<fact kind="cpus"[^>]*>', "", xml)
+    cores = ('<fact kind="cpus" name="0-1" ranks="0-3"/><cores count="4" cpu="36G 6G 3 10G 0 0" queue="4G 0 0 4G 3 0"'
+             ' values="0 10G 0;1 10G 0;2 10G 0;3 6G 4G"/>').replace("G", "000000000")
+    (FOLDER / "machine.xml").write_text(xml.replace("<metric ", cores + "<metric ", 1))
+
+
 def main():
     shutil.rmtree(FOLDER, ignore_errors=True)
     FOLDER.mkdir(parents=True)
@@ -121,6 +149,7 @@ def main():
     play("hybrid", hybrid(), 2)
     play("unkept", hybrid(), 2, NESTLOG_DETAIL="0")
     play("bare", hybrid(), 2, NESTLOG_DETAIL="none")
+    play("march", march(), 2)
     play("templates", templates())
     play("scattered", killed(scattered()), 6, status=None, NESTLOG_SPOOL="scattered")
     nestlog("recover", "scattered", "-o", "scattered.xml")
@@ -130,10 +159,12 @@ def main():
     play("killed", killed(stuck_job(3, odd_rank=2)), 3, status=None, NESTLOG_SPOOL="spool")
     nestlog("recover", "spool", "-o", "killed.xml")
     run(BUILD / "bin/poisson", "--size", 128, "--imbalance", 2, ranks=3, env={"NESTLOG_OUTPUT": "solver.xml"})
-    run(BUILD / "tests/scale/simulate", 1000, 120, "alternate", "sampled.xml")
+    run(BUILD / "tests/scale/simulate", 1000, 120, "alternate", "sampled.xml", "timeline")
     for name in "solver", "sampled":
         write_tables(name)
     nestlog("convert", harness.SOURCE / "tests/command/stored/1.1-functions.xml", "-o", "functions.xml")
+    nestlog("convert", "job.xml", "--rank", 3, "-o", "part.xml")
+    write_machine()
     nestlog("convert", "names.xml", "-o", "names.html")
     nestlog("convert", "job.xml", "-o", "job.html,job.folded,petsc-xml:job.petsc")
     nestlog("convert", "job.folded", "-o", "folded.xml")

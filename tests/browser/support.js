@@ -12,6 +12,57 @@ const browser = await launchChromium();
 const context = await browser.newContext({ offline: true });
 after(() => browser.close());
 
+function hueOf([red, , blue]) {
+  return red > blue + 25 ? "warm" : blue > red + 25 ? "cold" : "grey";
+}
+
+/** A place on a chart is two fractions, from its left and from its top. */
+class Chart {
+  constructor(page, label) {
+    this.page = page;
+    this.element = page.getByRole("application", { name: label, exact: true });
+  }
+
+  /** Moves the pointer there, and gives the tooltip's text on one line. */
+  async point(x, y) {
+    await drawn(this.page);
+    const box = await this.element.boundingBox();
+    await this.page.mouse.move(box.x + x * box.width, box.y + y * box.height);
+    return this.tip();
+  }
+
+  async tip() {
+    return (await this.page.locator(".tooltip").innerText()).replace(/\s+/g, " ").trim();
+  }
+
+  async click(x, y) {
+    await this.point(x, y);
+    await this.page.mouse.down();
+    await this.page.mouse.up();
+  }
+
+  async drag(from, to) {
+    await this.point(from, 0.5);
+    await this.page.mouse.down();
+    await this.point(to, 0.5);
+    await this.page.mouse.up();
+  }
+
+  async hues(...places) {
+    await drawn(this.page);
+    const colours = await this.element
+      .locator("canvas")
+      .evaluate(
+        (canvas, all) =>
+          all.map(([x, y]) => [
+            ...canvas.getContext("2d").getImageData(x * canvas.width, y * canvas.height, 1, 1).data
+          ]),
+        places
+      );
+    return colours.map(hueOf).join(" ");
+  }
+}
+
 class Reader {
   constructor(page) {
     this.page = page;
@@ -33,6 +84,21 @@ class Reader {
   /** Some columns of a table, as a line of text for each row. */
   async lines(label, ...titles) {
     return (await this.table(label)).map((row) => titles.map((title) => row[title]).join(" | "));
+  }
+
+  /** The rows of a small table, each as a line of text. */
+  plainLines(label) {
+    return this.page
+      .locator(`table[aria-label="${label}"] tbody tr`)
+      .evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent).join(" | ")));
+  }
+
+  findingLink(path) {
+    return this.page.locator(".findings").getByRole("link", { name: path, exact: true }).first();
+  }
+
+  chart(label) {
+    return new Chart(this.page, label);
   }
 
   /** The figures in a part of the page, as "value note" by label. */
@@ -108,10 +174,8 @@ class Reader {
     );
   }
 
-  /** "warm", "cold" or "grey". */
   async hueAt(x, level) {
-    const [red, , blue] = await this.colourAt(x, level);
-    return red > blue + 25 ? "warm" : blue > red + 25 ? "cold" : "grey";
+    return hueOf(await this.colourAt(x, level));
   }
 }
 

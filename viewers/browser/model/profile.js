@@ -67,7 +67,7 @@ export class Profile {
     /** Those of which some node has an amount. */
     this.metrics = this.allMetrics.filter(({ index }) => root.querySelector(`amount[metric="${index}"]`));
     this.hasLoops = root.querySelector("loop") !== null;
-    this.hasSteps = root.querySelector("steps") !== null;
+    this.hasSteps = root.querySelector('steps:not([count="1"])') !== null;
     this.hasMessages = root.querySelector("matrix, sizes") !== null;
     this.hasThreads = this.exact("thread-time", 0) !== this.exact("time", 0);
     this.hasMpi = this.holds("mpi") && [...this.tree.distinctNames.values()].some((name) => name.isMpi);

@@ -5,11 +5,11 @@ import { attribute, childNamed, childrenNamed, groupsAttribute, numbersAttribute
 /** @typedef {NonNullable<ReturnType<typeof readSteps>>} Steps */
 
 /**
- * The nodes that have steps.
+ * The nodes that have more than one step.
  * @param {Tree} tree
  */
 export function steppedNodes(tree) {
-  return tree.nodesWhere((node) => childNamed(tree.elements[node], "steps"));
+  return tree.nodesWhere((node) => Number(attribute(childNamed(tree.elements[node], "steps"), "count")) > 1);
 }
 
 /**

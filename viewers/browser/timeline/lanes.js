@@ -75,7 +75,8 @@ function describeLane(profile, lanes, spot) {
 }
 
 /**
- * Waiting is blue and work never is, whatever the flame graph's colours stand for.
+ * Waiting is blue and work never is. Nor is work grey, as a stage is in the flame graph: a program that nobody has marked
+ * does all its work in one.
  * @param {Profile} profile
  * @param {Palette} palette
  * @param {(node: number) => Shade} shade the flame graph's
@@ -88,7 +89,9 @@ export function laneColours({ tree }, palette, shade, matches) {
   return ({ node, isWaiting }) => {
     if (matches && !matches.isWithin[node]) return palette.other.fill;
     if (isWaiting) return palette.waiting.fill;
-    return (tree.name[node].isMpi ? palette.event : cached(shades, node, () => shade(node))).fill;
+    const { kind, isMpi } = tree.name[node];
+    const hasWarmFrame = !isMpi && (kind === "event" || kind === "function");
+    return (hasWarmFrame ? cached(shades, node, () => shade(node)) : palette.event).fill;
   };
 }
 

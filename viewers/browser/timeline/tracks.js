@@ -68,7 +68,7 @@ function ranksWithin(timeline, node) {
  * @param {number} path a line shows the ranks that are in it, unless it is the root
  * @returns {Picture}
  */
-export function workPicture({ tree, ranks }, store, columns, palette, path) {
+export function workPicture({ tree, ranks, waiting }, store, columns, palette, path) {
   const { timeline } = columns;
   const present = timeline.working.map((working, moment) => working + timeline.waiting[moment]);
   const all = Math.max(ranks.count, ...present);
@@ -91,7 +91,7 @@ export function workPicture({ tree, ranks }, store, columns, palette, path) {
       el("div", "title", describeStretch(timeline, columns.stretches[column])),
       figureList([
         { label: "Working", value: formatPercent(working[column]), note: "of all ranks" },
-        { label: "Waiting", value: formatPercent(either[column] - working[column]) },
+        !!waiting && { label: "Waiting", value: formatPercent(either[column] - working[column]) },
         path > 0 && { label: "Selected", value: formatPercent(selected[column]), note: tree.name[path].label }
       ]),
       pathShares(store, pathsIn(column).slice(0, PATHS_IN_TOOLTIP))

@@ -21,16 +21,17 @@ import { memoryPicture, peakMemory, workPicture } from "./tracks.js";
 /** @import { View } from "../widgets/tabs.js" */
 
 const TIMELINE_HELP = "The arrow keys move, and with Shift choose a stretch, to which + zooms. Enter selects a path.";
-const LANE_PX = { least: 2, most: 56 };
+const LANE_PX = { least: 2, most: 96 };
 
 /**
  * @param {Profile} profile
  * @param {Timeline} timeline
  * @param {number[][]} laneRanks
  */
-function timelineNote({ kept, ranks }, { intervalNs }, laneRanks) {
+function timelineNote({ kept, ranks, waiting }, { intervalNs }, laneRanks) {
   return [
     `Estimated from a moment every ${formatDuration(intervalNs)}.`,
+    !waiting && ranks.count > 1 && "MPI was not recorded, so waiting looks like work.",
     kept.count < ranks.count && `${formatExact(kept.count)} of ${counted(ranks.count, "rank")} were kept.`,
     laneRanks[0]?.length > 1 && `A lane holds ${laneRanks[0].length}.`,
     "Drag to see what ran in a stretch."
@@ -128,7 +129,8 @@ export function timelineView(report, timeline, store) {
   const laneRanks = profile.kept.count ? rankColumns(profile) : [];
   const parts = timelineParts(timeline, laneRanks.length);
   const zoom = zoomControls(store, parts.element);
-  const legend = el("span");
+  const colourings = report.colourings.filter(({ id }) => id !== "mpi"); // which would make work blue
+  const legend = el("span", { hidden: !profile.waiting });
   const selectedKey = el("span", "key line", "selected path");
 
   const columnsFor = memo((/** @type {string} */ period) => {
@@ -176,7 +178,7 @@ export function timelineView(report, timeline, store) {
       const path = profile.isPart ? 0 : state.path; // of the other ranks, such a profile has only the counts
       const colours = coloursFor(
         palette,
-        chosen(report.colourings, state.colour),
+        chosen(colourings, state.colour),
         report.matches(state),
         report.reading(state)
       );
