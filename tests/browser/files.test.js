@@ -6,7 +6,7 @@ import { SAMPLES, assertHolds, pageTest } from "./support.js";
 
 const MARKUP = "<img src=x onerror=document.title='run'>";
 /** One cannot be opened, and the others differ little from samples that are. */
-const SKIPPED = ["damaged.html", "scattered.xml", "templates.xml", "hybrid.xml", "machine.xml"];
+const SKIPPED = ["damaged.html", "scattered.xml", "templates.xml", "hybrid.xml", "machine.xml", "grid.xml"];
 
 test("the page's own code is under 400 kB", () => {
   const [, script] = readFileSync(`${SAMPLES}/job.html`, "latin1").split("<script>");
@@ -33,10 +33,17 @@ pageTest("the browser lays out none of the data, and says what the page needs", 
 });
 
 pageTest("a killed job's page says where its ranks were, the odd one first", "killed.xml", async (reader) => {
-  assert.deepEqual(await reader.texts(".notes section:first-child a"), ["rank 2", "ranks 0-1"]);
+  assert.deepEqual(await reader.texts(".notes section:first-child a"), ["rank 2", "ranks 0-1", "workers of ranks 0-2"]);
   await reader.click("rank 2", "link");
   assert.equal(await reader.selected(), "solve/halo/MPI_Waitall");
   assertHolds(await reader.figures(), { "Still open on": "rank 2" });
+});
+
+pageTest("a hung job's page says first of all who waits for whom", "machine.xml", async (reader) => {
+  assert.deepEqual(await reader.texts(".notes section:first-child :is(h2, li)"), [
+    "Stuck",
+    "rank 0 waits for rank 1 (tag 7), which waits for rank 0 (tag 7): a deadlock"
+  ]);
 });
 
 pageTest("of many lone ranks, the one that does not wait comes first", "scattered.xml", async (reader) => {

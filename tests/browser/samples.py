@@ -3,6 +3,7 @@ import json
 import re
 import shutil
 
+from command.test_patterns import RECEIVE, operation, pending
 from faults.spool_case import killed, stuck_job
 from mpi.test_formats import AWKWARD, NOT_TEXT, recursion
 from support import harness
@@ -128,13 +129,20 @@ def write_tables(name):
 
 
 def write_machine():
-    """The job with the memory, cores and CPUs that a real machine would vary. Rank 3 queues for a core for 4 s."""
-    xml = (FOLDER / "job.xml").read_text()
-    xml = re.sub(r' memory="[^"]*"', ' memory="0 0 0 0;600 20000000 8000000 2"', xml, count=1)
-    xml = re.sub(r'<fact kind="cpus"[^>]*>', "", xml)
+    """The job, with what a real machine would vary. Rank 3 queues for a core for 4 s. Of the 16 s in `reduce`, 15 go to
+    calls of 2 MiB, and the rest to eleven small sizes. Ranks 0 and 1 each wait to receive from the other."""
     cores = ('<fact kind="cpus" name="0-1" ranks="0-3"/><cores count="4" cpu="36G 6G 3 10G 0 0" queue="4G 0 0 4G 3 0"'
              ' values="0 10G 0;1 10G 0;2 10G 0;3 6G 4G"/>').replace("G", "000000000")
-    (FOLDER / "machine.xml").write_text(xml.replace("<metric ", cores + "<metric ", 1))
+    hang = "".join(pending(rank, operation(RECEIVE, peer=1 - rank, tag=7)) for rank in (0, 1))
+    small = ";".join(f"{size} 1 {SECOND // 10} {2**size // 2}" for size in range(3, 13))
+    sizes = f'<sizes values="0 1 0 0;{small};22 30 {15 * SECOND} {30 * 2**21}"/>'
+    xml = (FOLDER / "job.xml").read_text()
+    for pattern, replacement in [(' memory="[^"]*"', ' memory="0 0 0 0;600 20000000 8000000 2"'),
+                                 ('(<fact kind="cpus"[^>]*>\\s*)*<metric ', cores + hang + "<metric "),
+                                 ('<node [^>]*name="reduce"[^>]*>', r"\g<0>" + sizes)]:
+        xml = re.sub(pattern, replacement, xml, count=1)
+    (FOLDER / "edited").write_text(xml)
+    nestlog("convert", "edited", "-o", "machine.xml")
 
 
 def main():
@@ -160,6 +168,9 @@ def main():
     nestlog("recover", "spool", "-o", "killed.xml")
     run(BUILD / "bin/poisson", "--size", 128, "--imbalance", 2, ranks=3, env={"NESTLOG_OUTPUT": "solver.xml"})
     run(BUILD / "tests/scale/simulate", 1000, 120, "alternate", "sampled.xml", "timeline")
+    run(BUILD / "tests/scale/simulate", 2048, 3, "equal", "grid.xml", "messages")
+    sent = run(NESTLOG, "run", "-o", "messages.xml", "--", BUILD / "tests/adapters/messages", ranks=4).stdout
+    (FOLDER / "messages.txt").write_text(sent)
     for name in "solver", "sampled":
         write_tables(name)
     nestlog("convert", harness.SOURCE / "tests/command/stored/1.1-functions.xml", "-o", "functions.xml")

@@ -17,6 +17,7 @@ const WIDEST_LINEAR = 30;
 /** The least that was sent must not look like nothing. */
 const FAINTEST = 0.22;
 const LEAST_PARTED_CELL_PX = 8;
+const LEAST_FRAMED_HOST_PX = 14;
 
 /**
  * @param {Messages} messages
@@ -103,7 +104,7 @@ export function matrixPicture(profile, store, messages, choice, palette) {
       for (let first = 0, end = 1; first < side; first = end++) {
         while (hosts[end] === hosts[first]) end++;
         const [start, stop] = [cellEdge(first, side, width), cellEdge(end, side, width)];
-        if (hosts[first] >= 0 && end - first > 1)
+        if (hosts[first] >= 0 && end - first > 1 && stop - start >= LEAST_FRAMED_HOST_PX)
           context.strokeRect(start + 0.5, start + 0.5, stop - start - 1, stop - start - 1);
       }
       context.globalAlpha = 1;

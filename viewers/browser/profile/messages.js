@@ -27,7 +27,7 @@ const MOST_PAIRS = 8;
  */
 function trafficFigures({ profile, notes }, { block, cells, peers }) {
   const totals = TRAFFIC_CHOICES.map(({ id, label, format }) => {
-    const local = formatPercent(notes.locality[id], 0);
+    const local = profile.hosts.length > 1 ? formatPercent(notes.locality[id], 0) : "";
     const isOfSome = profile.kept.count < profile.ranks.count;
     return {
       label,
