@@ -213,7 +213,7 @@ class Ranks(Planted):
             cpu, queue = (f"{4 * ms * MS} {ms * MS} 0 {ms * MS} 1 0" for ms in (cpu_ms, queue_ms))
             return lambda text: re.sub('<fact kind="cpus"[^>]*>', '<fact kind="cpus" name="3" ranks="0-3"/>'
                                        f'<cores count="4" cpu="{cpu}" queue="{queue}"/>', text)
-        self.assert_told(step, "^The ranks were waiting for a core: .* for 1.50 s .* 4 ranks run on processor 3",
+        self.assert_told(step, "^The ranks were waiting for a core: .* for 1.50 s .* 4 ranks share processor 3",
                          edit=with_cores(500, 1500))
         self.assert_alarms(self.alarms(step, edit=with_cores(375, 375)), "^A different rank")
 

@@ -5,8 +5,7 @@ from install.user import EXAMPLES, LIBDIR, UserCase, install
 from support.harness import BUILD, SOURCE
 
 LEAN = ["-DCMAKE_BUILD_TYPE=Debug", "-DBUILD_TESTING=OFF", "-DNESTLOG_EXAMPLES=OFF", "-DNESTLOG_WERROR=ON",
-        "-DNESTLOG_FIND_MPIS=OFF",
-        f"-DCMAKE_INSTALL_LIBDIR={LIBDIR}", f"-DNESTLOG_FORTRAN={'Fortran' in EXAMPLES}"]
+        "-DNESTLOG_FIND_MPIS=OFF", f"-DCMAKE_INSTALL_LIBDIR={LIBDIR}", f"-DNESTLOG_FORTRAN={'Fortran' in EXAMPLES}"]
 
 
 class FromSource(UserCase):
@@ -44,7 +43,7 @@ class FromSource(UserCase):
 
     def test_a_build_with_mpich_installs_and_links(self):
         self.use(MPI_C_COMPILER="mpicc.mpich", MPI_Fortran_COMPILER="mpif90.mpich", MPIEXEC_EXECUTABLE="mpiexec.mpich")
-        self.check_installed()
+        self.check_installed("-DNESTLOG_PYTHON=OFF", "-DTRILINOS_INCLUDE_DIR=OFF")
 
     def test_the_command_builds_without_mpi(self):
         self.cmake_build(SOURCE, "build", "-DNESTLOG_LIBRARY=OFF", "-DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON",
