@@ -35,7 +35,7 @@ static void attributes(void)
 static int close_together(MPI_Comm comm, int key, void *value, void *extra)
 {
     (void)comm, (void)key, (void)value, (void)extra;
-    puts("hook");
+    fputs("hook\n", stdout); /* in one write: MPICH turns buffering off, and the lines of two ranks would mix */
     return MPI_Barrier(MPI_COMM_WORLD);
 }
 
