@@ -92,7 +92,7 @@ static void ascend(void)
 static void bench_plain(void)
 {
     workload loads[] = {{"floor", run_floor},
-                        {"pair, 8 siblings at depth 4", run_pairs, 1.35},
+                        {"pair, 8 siblings at depth 4", run_pairs, 1.10},
                         {"NESTLOG_SCOPE", run_scopes, 1.4},
                         {"nestlog_add", run_adds, 0.25},
                         {"nestlog_flops", run_flops, 0.25},
