@@ -4,7 +4,7 @@ if(NOT BUILD_SHARED_LIBS)
 endif()
 nl_layer(nl_profile profile recording symbols syntax tables transform analysis analysis/rules)
 include(${PROJECT_SOURCE_DIR}/cmake/Stacks.cmake)
-target_sources(nl_profile PRIVATE symbols/files/${NL_STACKS}.c)
+target_sources(nl_profile PRIVATE symbols/files/${NL_STACKS}.c syntax/gzip/${NL_GZIP}.c)
 nl_layer(nl_readers readers)
 
 add_subdirectory(cli)
@@ -65,7 +65,7 @@ if(BUILD_SHARED_LIBS)
     set_property(TARGET nestlog APPEND PROPERTY BUILD_RPATH ${folders})
     set_property(TARGET nestlog APPEND PROPERTY INSTALL_RPATH ${folders})
 else()
-    target_link_libraries(nestlog PRIVATE LibXml2::LibXml2 ${NESTLOG_PAPI_LINK})
+    target_link_libraries(nestlog PRIVATE LibXml2::LibXml2 ${NL_ZLIB_LINK} ${NESTLOG_PAPI_LINK})
 endif()
 # For the program that includes nestlog.h, and not for the library. A project that has only C++ has only that target.
 target_link_libraries(nestlog INTERFACE $<BUILD_INTERFACE:MPI::MPI_C>

@@ -12,7 +12,7 @@ from . import _command
 from ._report import Communicator, view
 
 FORMATS = "csv", "ranks-csv", "html"
-TEXT_COLUMNS = "path", "hash", "parent_hash", "kind"
+TEXT_COLUMNS = "path", "hash", "parent_hash", "kind", "name", "host"
 
 
 def _number(field: str) -> float | None:
@@ -85,7 +85,7 @@ class Profile:
         if per_rank:
             index = ["path", "rank", "thread"]
             return pandas.DataFrame(_rows(self._texts["ranks-csv"]) or {title: [] for title in index}).set_index(index)
-        return pandas.DataFrame([{"name": node.name, **node._row} for node in self]).set_index("path")
+        return pandas.DataFrame([{**node._row, "name": node.name} for node in self]).set_index("path")
 
     def __repr__(self) -> str:
         return f"<nestlog.Profile of {len(self)} paths, {self.root.time_mean_ns / 1e9:.3g} s>"

@@ -1,30 +1,24 @@
 #include "cli/files.h"
+#include "cli/runs.h"
 #include "cli/selection.h"
-#include "cli/verbs.h"
-#include "viewers/formats/formats.h"
-#include "viewers/view/order.h"
 
-static bool check_weights(const nl_outputs *outputs, const nl_view *view, nl_error *error)
+static bool convert(nl_profile *profile, const nl_outputs *outputs, const nl_request *request, nl_error *error)
 {
-    uint32_t metric = nl_view_metric(view);
-    if (metric == NL_NONE || !view->profile->metrics.items[metric].is_gauge)
-        return true;
-    NL_EACH (const nl_output, output, outputs->items, outputs->count)
-        if (output->viewer->write == nl_write_folded)
-            return nl_fail(error, NESTLOG_ERROR_ARGUMENT,
-                           "%.400s is a gauge, which does not add up, so it cannot weigh the stacks of %.400s",
-                           view->metric, output->name);
-    return true;
+    profile = nl_select(profile, request->words[0], request, NL_ALONE, error);
+    bool done = profile && nl_check_weights(outputs, profile, request, error) &&
+                nl_deliver(outputs, nl_view_of(profile, request), error);
+    nestlog_profile_free(profile);
+    return done;
 }
 
 nl_outcome nl_verb_convert(const nl_request *request, nl_error *error)
 {
     nl_outputs outputs;
-    nl_view view;
-    nl_profile *profile =
-        nl_plan_outputs(&outputs, request, NULL, error) ? nl_read_selection(request, &view, error) : NULL;
-    bool done = profile && check_weights(&outputs, &view, error) && nl_deliver(&outputs, view, error);
-    nestlog_profile_free(profile);
+    nl_profile *old = NULL, *profile = NULL;
+    if (nl_plan_outputs(&outputs, request, NL_PROFILE, NULL, error))
+        profile = nl_read_argument(request->words[0], request, &old, error);
+    bool done =
+        old ? nl_deliver_pair(old, profile, request, error) == NL_DONE : convert(profile, &outputs, request, error);
     nl_outputs_free(&outputs);
     return done ? NL_DONE : NL_FAILED;
 }

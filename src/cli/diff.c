@@ -1,68 +1,54 @@
-#include "analysis/diff.h"
+#include <string.h>
 
-#include <stdlib.h>
-
+#include "analysis/comparison.h"
 #include "cli/files.h"
-#include "cli/verbs.h"
-#include "profile/path.h"
-#include "profile/query.h"
-#include "viewers/words/units.h"
+#include "cli/runs.h"
 
-#define DEFAULT_LEAST_PERCENT 1
-
-static bool check_formats(const nl_outputs *outputs, nl_error *error)
+static bool check_arguments(const nl_request *request, nl_error *error)
 {
-    NL_EACH (const nl_output, output, outputs->items, outputs->count) {
-        if (output->viewer->write_diff)
-            continue;
-        nl_string formats = {0};
-        nl_viewers_list(&formats, true);
-        nl_fail(error, NESTLOG_ERROR_ARGUMENT, "cannot write a comparison as %s; use one of %s", output->viewer->name,
-                nl_string_text(&formats));
-        free(formats.items);
-        return false;
-    }
+    if (!request->baselines.count && request->word_count != 2)
+        return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "too %s arguments; give OLD NEW, or --baseline OLD... NEW",
+                       request->word_count < 2 ? "few" : "many");
+    if (request->fail_above < 0 && request->min_change.amount > 0)
+        return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "--min-change is for the gate; add --fail-above PERCENT");
     return true;
 }
 
-static bool compare(nl_diff *diff, const nl_request *request, nl_error *error)
+static bool check_unit_of_change(const nl_study *study, const nl_request *request, nl_error *error)
 {
-    nl_profile *old = nl_read_argument(request->words[0], request, error);
-    nl_profile *new = old ? nl_read_argument(request->words[1], request, error) : NULL;
-    bool done = new && (nl_diff_make(diff, old, new) || nl_fail_memory(error));
-    if (done && request->threshold >= 0)
-        diff->new->about.threshold = request->threshold;
-    nestlog_profile_free(old);
-    nestlog_profile_free(new);
-    return done;
+    const nl_profile *owner;
+    const nl_metric *metric = nl_study_metric(study, &owner);
+    bool compares_time = !study->metric || (metric && strcmp(nl_text_of(owner, metric->unit), "ns") == 0);
+    return request->min_change.amount == 0 || request->min_change.is_time == compares_time ||
+           nl_fail(error, NESTLOG_ERROR_ARGUMENT, "--min-change needs %s",
+                   compares_time ? "a time in ns, us, ms or s, such as 50ms" : "a plain number, in the metric's unit");
 }
 
-static nl_outcome judge(const nl_diff *diff, const nl_request *request)
+static bool add_file(nl_study *study, const char *path, int side, const nl_request *request, nl_error *error)
 {
-    double least_percent = request->ignore_below < 0 ? DEFAULT_LEAST_PERCENT : request->ignore_below;
-    uint32_t worst = request->fail_above < 0 ? NL_NONE : nl_diff_regression(diff, request->fail_above, least_percent);
-    if (worst == NL_NONE)
-        return NL_DONE;
-    nl_string line = {0};
-    nl_path_describe_within(&line, diff->new, worst, 400);
-    nl_string_add(&line, " went from ");
-    nl_add_time(&line, nl_node_mean(diff->old, &diff->old->nodes.items[worst], NL_THREAD_TIME));
-    nl_string_add(&line, " to ");
-    nl_add_duration(&line, nl_node_mean(diff->new, &diff->new->nodes.items[worst], NL_THREAD_TIME));
-    nl_say("regression: %s, up by more than %g%%", nl_string_text(&line), request->fail_above);
-    free(line.items);
-    return NL_REGRESSED;
+    return nl_add_run_to(study, nl_read_argument(path, request, NULL, error), path, (uint64_t)side, request, error);
+}
+
+/* All files but the last are old, so that a shell's pattern can follow one --baseline. */
+static bool read_runs(nl_study *study, const nl_request *request, nl_error *error)
+{
+    for (uint32_t i = 0; i < request->baselines.count; i++)
+        if (!add_file(study, request->baselines.items[i], NL_OLD, request, error))
+            return false;
+    for (char **word = request->words; *word; word++)
+        if (!add_file(study, *word, word[1] ? NL_OLD : NL_NEW, request, error))
+            return false;
+    return true;
 }
 
 nl_outcome nl_verb_diff(const nl_request *request, nl_error *error)
 {
-    nl_outputs outputs;
-    nl_diff diff = {0};
-    bool done = nl_plan_outputs(&outputs, request, "-", error) && check_formats(&outputs, error) &&
-                compare(&diff, request, error);
-    nl_view view = {.profile = diff.new, .baseline = diff.old, .run_names = {request->words[0], request->words[1]}};
-    nl_outcome outcome = done && nl_deliver(&outputs, view, error) ? judge(&diff, request) : NL_FAILED;
-    nl_diff_free(&diff);
+    nl_outputs outputs = {0};
+    nl_study study = {.metric = request->metric};
+    bool is_read = check_arguments(request, error) && nl_plan_outputs(&outputs, request, NL_COMPARISON, "-", error) &&
+                   read_runs(&study, request, error) && check_unit_of_change(&study, request, error);
+    nl_outcome outcome = is_read ? nl_deliver_comparison(&study, &outputs, request, error) : NL_FAILED;
+    nl_study_free(&study);
     nl_outputs_free(&outputs);
     return outcome;
 }

@@ -15,6 +15,7 @@
 #include "loader/family.h"
 #include "loader/module.h"
 #include "loader/symbols.h"
+#include "syntax/gzip.h"
 
 typedef struct {
     char folder[PATH_MAX];
@@ -70,6 +71,7 @@ static void print_install(const install *own)
 #else
     print_line("stacks", "no: they take a shared build on x86-64 with libunwind and elfutils' libdw");
 #endif
+    print_line("zlib", nl_gzip_is_there() ? "yes" : "no: .gz files cannot be read or written");
 #ifdef NL_HAS_PAPI
     print_line("PAPI", "yes");
 #else

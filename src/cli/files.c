@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "profile/query.h"
 #include "readers/read.h"
 #include "transform/no_functions.h"
 
@@ -38,7 +39,20 @@ static void show_progress(const char *name, uint64_t done, uint64_t size)
     free(line.items);
 }
 
-nl_profile *nl_read_argument(const char *path, const nl_request *request, nl_error *error)
+static void end_progress(void)
+{
+    if (progress.is_shown)
+        fputs(ERASE_LINE, stderr);
+    progress.is_shown = false;
+}
+
+static void say_note(const char *name, const char *text)
+{
+    end_progress();
+    nl_say("%.480s: %s", name, text);
+}
+
+nl_profile *nl_read_argument(const char *path, const nl_request *request, nl_profile **old, nl_error *error)
 {
     struct stat file;
     if (strcmp(path, "-") != 0 && stat(path, &file) == 0 && S_ISDIR(file.st_mode)) {
@@ -47,37 +61,46 @@ nl_profile *nl_read_argument(const char *path, const nl_request *request, nl_err
         return NULL;
     }
     nl_read_options options = {.weight_ns = NL_MAX(request->unit_ns, 0),
+                               .weights = request->weights,
+                               .note = say_note,
                                .progress = isatty(STDERR_FILENO) ? show_progress : NULL};
-    nl_profile *profile = nl_read(path, options, error);
+    nl_profile *profile = nl_read(path, options, old, error);
     if (profile && request->no_functions && !(profile = nl_without_functions(profile)))
         nl_fail_memory(error);
-    if (progress.is_shown)
-        fputs(ERASE_LINE, stderr);
-    progress.is_shown = false;
+    end_progress();
     return profile;
+}
+
+static bool is_file(const char *path, const struct stat *target)
+{
+    struct stat source;
+    bool exists = (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &source) : stat(path, &source)) == 0;
+    return exists && source.st_dev == target->st_dev && source.st_ino == target->st_ino;
 }
 
 /* Few formats hold all that a profile does, so writing over an input could lose the run. */
 static bool spares_inputs(const nl_output *output, const nl_request *request, nl_error *error)
 {
-    struct stat target, source;
+    struct stat target;
     if (output->stream || stat(output->path, &target) != 0 || !S_ISREG(target.st_mode))
         return true;
-    for (char **word = request->words; *word; word++) {
-        bool exists = (strcmp(*word, "-") == 0 ? fstat(STDIN_FILENO, &source) : stat(*word, &source)) == 0;
-        if (exists && source.st_dev == target.st_dev && source.st_ino == target.st_ino)
-            return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "%s is an input; write to another file", output->name);
-    }
-    return true;
+    bool is_input = false;
+    for (char **word = request->words; *word; word++)
+        is_input |= is_file(*word, &target);
+    for (uint32_t i = 0; i < request->baselines.count; i++)
+        is_input |= is_file(request->baselines.items[i], &target);
+    return !is_input || nl_fail(error, NESTLOG_ERROR_ARGUMENT, "%s is an input; write to another file", output->name);
 }
 
-bool nl_plan_outputs(nl_outputs *outputs, const nl_request *request, const char *fallback, nl_error *error)
+bool nl_plan_outputs(nl_outputs *outputs, const nl_request *request, nl_subject subject, const char *fallback,
+                     nl_error *error)
 {
     *outputs = (nl_outputs){0};
     if (!request->outputs.count && !fallback)
         return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "say what to write, as in -o run.html");
     *outputs = nl_outputs_parse(request->outputs.count ? request->outputs.items : fallback, "", 0);
     NL_EACH (nl_output, output, outputs->items, outputs->count) {
+        output->subject = subject;
         output->may_be_cut = true;
         if (!nl_output_check(output, error) || !spares_inputs(output, request, error))
             return false;
@@ -85,18 +108,33 @@ bool nl_plan_outputs(nl_outputs *outputs, const nl_request *request, const char 
     return !outputs->failed || nl_fail_memory(error);
 }
 
+bool nl_check_weights(const nl_outputs *outputs, const nl_profile *profile, const nl_request *request, nl_error *error)
+{
+    uint32_t metric = request->metric ? nl_profile_find_metric(profile, request->metric) : NL_NONE;
+    if (metric == NL_NONE || !profile->metrics.items[metric].is_gauge)
+        return true;
+    NL_EACH (const nl_output, output, outputs->items, outputs->count)
+        if (output->viewer == nl_viewer_named("folded") || output->viewer == nl_viewer_named("speedscope"))
+            return nl_fail(error, NESTLOG_ERROR_ARGUMENT,
+                           "%.400s is a gauge, which does not add up, so it cannot weigh the stacks of %.400s",
+                           request->metric, output->name);
+    return true;
+}
+
 bool nl_deliver(const nl_outputs *outputs, nl_view view, nl_error *error)
 {
     view.is_decorated = true;
     NL_EACH (const nl_output, output, outputs->items, outputs->count)
-        nl_output_write(output, view.baseline ? output->viewer->write_diff : output->viewer->write, view, error);
+        nl_output_write(output, view, error);
     return error->status == NESTLOG_OK;
 }
 
 bool nl_print(nl_write *write, nl_view view, nl_error *error)
 {
-    nl_output output = {
-        .viewer = nl_viewer_named("text"), .name = "standard output", .stream = stdout, .may_be_cut = true};
+    nl_output output = {.viewer = &(nl_viewer){.write[NL_PROFILE] = write},
+                        .name = "standard output",
+                        .stream = stdout,
+                        .may_be_cut = true};
     view.is_decorated = true;
-    return nl_output_write(&output, write, view, error);
+    return nl_output_write(&output, view, error);
 }

@@ -25,18 +25,25 @@ static const verb verbs[] = {
      "  nestlog show run.xml --findings\n"
      "  nestlog show run.xml --subtree solve --depth 2 --sort self\n"
      "  nestlog show run.xml --flat --filter halo --rank 1\n"
-     "  gzip -dc run.xml.gz | nestlog show -\n"},
+     "  nestlog show job-output.txt\n"},
     {"convert", NL_CONVERT, nl_verb_convert, 1, 1, "FILE -o OUTPUTS [OPTION...]", "Write a profile in other formats",
      "  nestlog convert petsc.xml -o report.html\n"
      "  nestlog convert run.xml -o run.csv,ranks-csv:ranks.csv\n"
+     "  nestlog convert run.xml -o run.speedscope.json,run.xml.gz\n"
      "  nestlog convert run.xml --metric flops --sum -o flops.folded\n"},
     {"merge", NL_MERGE, nl_verb_merge, 1, INT_MAX, "FILE... -o OUTPUTS [OPTION...]",
      "Join the profiles of different ranks into one",
      "  nestlog merge run.rank*.xml -o run.xml\n"
      "  nestlog merge ocean.xml air.xml --renumber -o both.xml\n"},
-    {"diff", NL_DIFF, nl_verb_diff, 2, 2, "OLD NEW [OPTION...]", "Compare two runs, path by path",
+    {"diff", NL_DIFF, nl_verb_diff, 1, INT_MAX, "OLD NEW [OPTION...]", "Compare two runs, path by path",
      "  nestlog diff old.xml new.xml -o diff.html\n"
-     "  nestlog diff old.xml new.xml --fail-above 10\n"},
+     "  nestlog diff old.xml new.xml --fail-above 10 --min-change 50ms\n"
+     "  nestlog diff --baseline main-*.xml new.xml --fail-above 10 -o comment.md\n"
+     "  nestlog diff old.xml new.xml --metric flops --fail-above 0\n"},
+    {"scale", NL_SCALE, nl_verb_scale, 1, INT_MAX, "FILE... [OPTION...]",
+     "Tell what stops scaling, from runs on different numbers of ranks or threads",
+     "  nestlog scale run-*.xml -o -,scaling.html\n"
+     "  nestlog scale run-*.xml --weak --subtree solve -o scaling.csv\n"},
     {"status", NL_STATUS, nl_verb_status, 1, 1, "DIR [OPTION...]",
      "Tell where each rank of a spooled job is, or was last",
      "  mpirun -n 4 nestlog run --spool spool -- ./app &\n"
@@ -67,7 +74,9 @@ static void print_verb_help(const verb *entry)
     nl_request_help(entry->flag);
     if (strstr(entry->examples, " -o ")) {
         nl_string formats = {0};
-        nl_viewers_list(&formats, entry->flag == NL_DIFF);
+        nl_viewers_list(&formats, entry->flag == NL_DIFF    ? NL_COMPARISON
+                                  : entry->flag == NL_SCALE ? NL_SCALING
+                                                            : NL_PROFILE);
         printf("\nFormats: %s.\n", nl_string_text(&formats));
         free(formats.items);
     }
@@ -102,7 +111,7 @@ static nl_outcome dispatch(int argc, char **argv, nl_error *error)
         nl_request request = {.help = true};
         bool is_understood = wants_help || nl_request_parse(&request, entry->flag, argc, argv, error);
         nl_outcome outcome = is_understood ? obey(entry, &request, error) : NL_FAILED;
-        free(request.outputs.items);
+        nl_request_free(&request);
         return outcome;
     }
     if (wants_help)

@@ -37,7 +37,7 @@ static bool can_be_read_again(const char *path)
 
 static bool load(const merger *work, part *file)
 {
-    file->profile = nl_read_argument(file->path, work->request, work->error);
+    file->profile = nl_read_argument(file->path, work->request, NULL, work->error);
     if (!file->profile || !work->request->renumber)
         return file->profile;
     if (file->profile->about.rank_count > (uint32_t)(NL_MAX_RANKS - file->first_rank))
@@ -134,7 +134,8 @@ nl_outcome nl_verb_merge(const nl_request *request, nl_error *error)
                    .parts = nl_zeroed((size_t)request->word_count, sizeof(part)),
                    .count = request->word_count};
     nl_outputs outputs;
-    bool is_ready = nl_plan_outputs(&outputs, request, NULL, error) && (work.parts || nl_fail_memory(error));
+    bool is_ready =
+        nl_plan_outputs(&outputs, request, NL_PROFILE, NULL, error) && (work.parts || nl_fail_memory(error));
     nl_profile *merged = is_ready ? join(&work) : NULL;
     bool done = merged && nl_deliver(&outputs, (nl_view){.profile = merged}, error);
     nestlog_profile_free(merged);

@@ -34,6 +34,12 @@ static bool take_list(const char *text, void *field)
     return text[strspn(text, ", \t\r\n")];
 }
 
+static bool take_path(const char *text, void *field)
+{
+    NL_APPEND((nl_paths *)field, text);
+    return *text;
+}
+
 static bool take_whole(const char *text, void *field)
 {
     double value;
@@ -41,6 +47,11 @@ static bool take_whole(const char *text, void *field)
         return false;
     *(int32_t *)field = (int32_t)value;
     return true;
+}
+
+static bool take_weights(const char *text, void *field)
+{
+    return take_whole(text, field) && (*(int32_t *)field == 1 || *(int32_t *)field == 2);
 }
 
 static bool take_share(const char *text, void *field)
@@ -83,7 +94,21 @@ static bool take_duration(const char *text, void *field)
     int unit = find_word(rest, units, NL_COUNT(units));
     double ns = (rest == text ? 1 : amount) * pow(1000, unit);
     *(double *)field = ns;
-    return unit >= 0 && ns > 0 && isfinite(ns);
+    return unit >= 0 && ns >= 0 && isfinite(ns);
+}
+
+static bool take_unit(const char *text, void *field)
+{
+    return take_duration(text, field) && *(double *)field > 0;
+}
+
+static bool take_quantity(const char *text, void *field)
+{
+    nl_typed_amount *quantity = field;
+    quantity->is_time = !nl_text_to_real(text, &quantity->amount);
+    if (quantity->is_time)
+        return take_duration(text, &quantity->amount);
+    return quantity->amount >= 0;
 }
 
 static const value_kind a_switch = {take_switch}, a_text = {take_text, "some text"},
@@ -92,7 +117,9 @@ static const value_kind a_switch = {take_switch}, a_text = {take_text, "some tex
                         a_share = {take_share, "a percentage from 0 to 100"},
                         a_growth = {take_growth, "a percentage, 0 or more"},
                         a_sort_key = {take_sort_key, "one of time, self, calls, max, name, metric"},
-                        a_duration = {take_duration, "a time in ns, us, ms or s, such as 10ms"};
+                        a_unit = {take_unit, "a time in ns, us, ms or s, such as 10ms"},
+                        a_path = {take_path, "the name of a file"}, one_or_two = {take_weights, "1 or 2"},
+                        a_quantity = {take_quantity, "a time such as 50ms, or a number with --metric"};
 
 typedef struct {
     const char *name, *value_name;
@@ -103,10 +130,10 @@ typedef struct {
 } option;
 
 #define FIELD(kind, field) &(kind), offsetof(nl_request, field)
-enum { SELECTS = NL_SHOW | NL_CONVERT, READS = SELECTS | NL_MERGE | NL_DIFF, ANY = 0xffff };
+enum { SELECTS = NL_SHOW | NL_CONVERT | NL_DIFF, READS = SELECTS | NL_MERGE, ANY = 0xffff };
 
 static const option options[] = {
-    {"output", "OUTPUTS", NL_RUN | NL_CONVERT | NL_MERGE | NL_DIFF | NL_RECOVER, FIELD(a_list, outputs),
+    {"output", "OUTPUTS", NL_RUN | NL_CONVERT | NL_MERGE | NL_DIFF | NL_SCALE | NL_RECOVER, FIELD(a_list, outputs),
      "a comma list of PATH or FORMAT:PATH; - is standard output"},
     {"sync", NULL, NL_RUN, FIELD(a_switch, sync), "time a barrier before collectives, to measure waiting"},
     {"stacks", NULL, NL_RUN, FIELD(a_switch, stacks), "sample functions, and find the caller of each MPI call"},
@@ -123,25 +150,32 @@ static const option options[] = {
     {"waiting", NULL, NL_SHOW, FIELD(a_switch, waiting), "who kept whom waiting, and in which paths"},
     {"steps", NULL, NL_SHOW, FIELD(a_switch, steps), "the time of a step over the run"},
     {"messages", NULL, NL_SHOW, FIELD(a_switch, messages), "who sends how much to whom, and in which sizes"},
-    {"subtree", "PATH", SELECTS, FIELD(a_text, subtree), "only this path, such as solve/cg, and what is under it"},
-    {"depth", "N", SELECTS, FIELD(a_whole, depth), "only N levels below the top"},
+    {"subtree", "PATH", SELECTS | NL_SCALE, FIELD(a_text, subtree),
+     "only this path, such as solve/cg, and what is under it"},
+    {"depth", "N", SELECTS | NL_SCALE, FIELD(a_whole, depth), "only N levels below the top"},
     {"filter", "PATTERN", SELECTS, FIELD(a_text, filter), "only paths with a name that holds it; *, ? and a/b work"},
-    {"threshold", "PERCENT", SELECTS | NL_DIFF, FIELD(a_share, threshold),
+    {"threshold", "PERCENT", SELECTS, FIELD(a_share, threshold),
      "hide what is below this share of the run; 0 shows all"},
-    {"no-functions", NULL, SELECTS | NL_DIFF, FIELD(a_switch, no_functions),
+    {"no-functions", NULL, SELECTS | NL_SCALE, FIELD(a_switch, no_functions),
      "only events, as in a run without --stacks"},
     {"rank", "N", SELECTS, FIELD(a_whole, rank), "one rank, in place of the mean"},
-    {"metric", "PATH", SELECTS, FIELD(a_text, metric), "show this metric; it weighs folded stacks"},
+    {"metric", "PATH", NL_SHOW | NL_CONVERT, FIELD(a_text, metric), "show this metric; it weighs stacks"},
+    {"metric", "PATH", NL_DIFF, FIELD(a_text, metric), "compare this metric, or calls, in place of time"},
     {"sort", "KEY", SELECTS, FIELD(a_sort_key, sort), "by time, self, calls, max, name or metric"},
-    {"sum", NULL, NL_CONVERT, FIELD(a_switch, sum), "folded stacks hold the sum over ranks, not the mean"},
+    {"sum", NULL, NL_CONVERT, FIELD(a_switch, sum), "stacks hold the sum over ranks, not the mean"},
     {"renumber", NULL, NL_MERGE, FIELD(a_switch, renumber), "number the ranks anew, in the order of the files"},
     {"all-detail", NULL, NL_MERGE, FIELD(a_switch, all_detail), "keep every rank's own values, not only those of 70"},
-    {"fail-above", "PERCENT", NL_DIFF, FIELD(a_growth, fail_above), "exit with 1 if a path's time grew by more"},
+    {"baseline", "FILE...", NL_DIFF, FIELD(a_path, baselines),
+     "old runs, in place of OLD; the gate learns their noise"},
+    {"fail-above", "PERCENT", NL_DIFF, FIELD(a_growth, fail_above), "exit with 1 if the run or a path grew by more"},
+    {"min-change", "TIME", NL_DIFF, FIELD(a_quantity, min_change), "a smaller change cannot fail"},
     {"ignore-below", "PERCENT", NL_DIFF, FIELD(a_share, ignore_below),
      "a path under this share of the run cannot fail (1)"},
+    {"weak", NULL, NL_SCALE, FIELD(a_switch, weak), "the problem grows with the job, so the ideal time stays"},
     {"watch", NULL, NL_STATUS, FIELD(a_switch, watch), "refresh every 2 s, until the job ends well"},
     {"job", "NAME", NL_STATUS | NL_RECOVER, FIELD(a_text, job), "this job of the folder, in place of the newest"},
-    {"unit", "TIME", READS, FIELD(a_duration, unit_ns), "what a weight of 1 means in folded input (1us)"},
+    {"unit", "TIME", READS, FIELD(a_unit, unit_ns), "what a weight of 1 means in folded input (1us)"},
+    {"weights", "N", READS, FIELD(one_or_two, weights), "the weights on a line of folded input; 2 is a comparison"},
     {"help", NULL, ANY, FIELD(a_switch, help), "print this"},
 };
 
@@ -179,6 +213,15 @@ static bool take_option(nl_request *request, nl_verb_flag verb, int code, char *
                    optarg);
 }
 
+static bool check_sort_key(const nl_request *request, nl_error *error)
+{
+    if (request->sort == NL_BY_METRIC && !request->metric)
+        return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "--sort metric needs --metric, to say which");
+    if (request->sort == NL_BY_MAX && (request->flat || request->callers))
+        return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "--sort max is for the tree; a table of names has only means");
+    return true;
+}
+
 bool nl_request_parse(nl_request *request, nl_verb_flag verb, int argc, char **argv, nl_error *error)
 {
     *request =
@@ -193,11 +236,17 @@ bool nl_request_parse(nl_request *request, nl_verb_flag verb, int argc, char **a
     for (int code; (code = getopt_long(argc, argv, letters, known, NULL)) != -1;)
         if (!take_option(request, verb, code, argv, error))
             return false;
-    if (request->outputs.failed)
+    if (request->outputs.failed || request->baselines.failed)
         return nl_fail_memory(error);
     request->words = argv + optind;
     request->word_count = argc - optind;
-    return true;
+    return request->help || check_sort_key(request, error);
+}
+
+void nl_request_free(nl_request *request)
+{
+    free(request->outputs.items);
+    free(request->baselines.items);
 }
 
 void nl_request_help(nl_verb_flag verb)

@@ -13,23 +13,34 @@ typedef enum {
     NL_STATUS = 1 << 5,
     NL_RECOVER = 1 << 6,
     NL_DOCTOR = 1 << 7,
+    NL_SCALE = 1 << 8,
 } nl_verb_flag;
 
-/* Text is NULL, and a number negative, if its option was not given. */
+typedef NL_ARRAY(const char *) nl_paths;
+
+typedef struct {
+    double amount; /* nanoseconds, if it is a time */
+    bool is_time;
+} nl_typed_amount;
+
+/* Text is NULL, and a number negative, if its option was not given; but `weights` and `min_change` are zero. */
 typedef struct {
     char **words; /* what is left after the options; NULL ends it */
     int word_count;
     nl_string outputs; /* every -o, joined by commas */
     const char *spool, *callers, *subtree, *filter, *metric, *job;
     double threshold, fail_above, ignore_below, unit_ns;
-    int32_t depth, rank;
+    nl_paths baselines;
+    nl_typed_amount min_change;
+    int32_t depth, rank, weights;
     nl_sort_key sort;
-    bool help, sync, stacks, python_functions, llvm_openmp, no_functions, sum, renumber, all_detail, watch;
+    bool help, sync, stacks, python_functions, llvm_openmp, no_functions, sum, renumber, all_detail, watch, weak;
     bool flat, loops, metrics, findings, timeline, waiting, steps, messages; /* the parts of `show` */
 } nl_request;
 
-/* argv[0] is the verb. The caller frees `outputs` either way. */
+/* argv[0] is the verb. Free the request either way. */
 bool nl_request_parse(nl_request *request, nl_verb_flag verb, int argc, char **argv, nl_error *error);
+void nl_request_free(nl_request *request);
 
 /* The verb's options, a line each. */
 void nl_request_help(nl_verb_flag verb);

@@ -1,8 +1,9 @@
 #include "cli/selection.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-#include "cli/files.h"
+#include "analysis/study.h"
 #include "profile/path.h"
 #include "profile/query.h"
 #include "transform/one_rank.h"
@@ -16,7 +17,7 @@ static bool replace(nl_profile **profile, nl_profile *narrower, nl_error *error)
     return narrower || nl_fail_memory(error);
 }
 
-static bool select_rank(nl_profile **profile, const nl_request *request, nl_error *error)
+static bool select_rank(nl_profile **profile, const char *name, const nl_request *request, nl_error *error)
 {
     const nl_about *about = &(*profile)->about;
     nl_ranks covered = nl_ranks_of(*profile, about->ranks), kept = nl_ranks_of(*profile, about->detail_ranks);
@@ -30,21 +31,25 @@ static bool select_rank(nl_profile **profile, const nl_request *request, nl_erro
         nl_string_add(&others, "no single rank");
     else
         nl_ranks_describe(&others, is_covered ? kept : covered);
-    nl_fail(error, NESTLOG_ERROR_ARGUMENT, "%.400s has no values for rank %d; it has those of %s", request->words[0],
-            request->rank, nl_string_text(&others));
+    nl_fail(error, NESTLOG_ERROR_ARGUMENT, "%.400s has no values for rank %d; it has those of %s", name, request->rank,
+            nl_string_text(&others));
     free(others.items);
     return false;
 }
 
-static bool check_metric(const nl_profile *profile, const nl_request *request, nl_error *error)
+static bool check_metric(const nl_profile *profile, const char *name, const nl_request *request, nl_company company,
+                         nl_error *error)
 {
     if (!request->metric || nl_profile_find_metric(profile, request->metric) != NL_NONE)
         return true;
+    if (company == NL_ONE_OF_SEVERAL && strcmp(request->metric, NL_CALLS_AS_METRIC) == 0)
+        return !(profile->nodes.items[0].unknown & NL_UNKNOWN_CALLS) ||
+               nl_fail(error, NESTLOG_ERROR_ARGUMENT, "%.400s does not hold calls", name);
     nl_string known = {0};
     NL_EACH (const nl_metric, metric, profile->metrics.items, profile->metrics.count)
         nl_string_format(&known, "%s%s", known.count ? ", " : "", nl_text_of(profile, metric->path));
-    nl_fail(error, NESTLOG_ERROR_ARGUMENT, "%.300s has no metric \"%.200s\"; it has %s", request->words[0],
-            request->metric, known.count ? known.items : "none");
+    nl_fail(error, NESTLOG_ERROR_ARGUMENT, "%.300s has no metric \"%.200s\"; it has %s", name, request->metric,
+            known.count ? known.items : "none");
     free(known.items);
     return false;
 }
@@ -56,63 +61,59 @@ static bool replace_with_paths(nl_profile **profile, nl_selection selection, nl_
 }
 
 /* A name may be in the file and yet not in the part of it that was asked for. */
-static bool check_filter(const nl_profile *profile, uint32_t root, const bool *matches, const nl_request *request,
-                         nl_error *error)
+static bool check_filter(const nl_profile *profile, uint32_t root, const bool *matches, const char *name,
+                         const nl_request *request, nl_error *error)
 {
     for (uint32_t i = root; i <= root + profile->nodes.items[root].descendants; i++)
         if (matches[i])
             return true;
     return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "no name in %s%.400s matches \"%.400s\"",
-                   root || request->rank >= 0 ? NL_SELECTED_PART : "", request->words[0], request->filter);
+                   root || request->rank >= 0 ? NL_SELECTED_PART : "", name, request->filter);
 }
 
-static bool select_paths(nl_profile **profile, const nl_request *request, nl_error *error)
+static bool select_paths(nl_profile **profile, const char *name, const nl_request *request, nl_company company,
+                         nl_error *error)
 {
     const nl_profile *whole = *profile;
     nl_selection selection = {.root = request->subtree ? nl_path_find(whole, request->subtree, NL_AS_TYPED) : 0,
                               .levels = (uint32_t)(request->depth + 1)};
     if (selection.root == NL_NONE)
         return nl_fail(error, NESTLOG_ERROR_ARGUMENT,
-                       "%.300s has no path \"%.400s\"%s; give it from the top, or try --filter", request->words[0],
-                       request->subtree, request->rank >= 0 ? " on that rank" : "");
+                       "%.300s has no path \"%.400s\"%s; give it from the top, or try --filter", name, request->subtree,
+                       request->rank >= 0 ? " on that rank" : "");
     if (!request->filter)
         return replace_with_paths(profile, selection, error);
     bool *matches = nl_path_matches(whole, request->filter);
     if (!matches)
         return nl_fail_memory(error);
     selection.matches = request->flat ? NULL : matches; /* the flat table picks its own rows */
-    bool done =
-        check_filter(whole, selection.root, matches, request, error) && replace_with_paths(profile, selection, error);
+    bool done = (company == NL_ONE_OF_SEVERAL || check_filter(whole, selection.root, matches, name, request, error)) &&
+                replace_with_paths(profile, selection, error);
     free(matches);
     return done;
 }
 
-static bool check_sort_key(const nl_request *request, nl_error *error)
+nl_profile *nl_select(nl_profile *profile, const char *name, const nl_request *request, nl_company company,
+                      nl_error *error)
 {
-    if (request->sort == NL_BY_METRIC && !request->metric)
-        return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "--sort metric needs --metric, to say which");
-    if (request->sort == NL_BY_MAX && (request->flat || request->callers))
-        return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "--sort max is for the tree; a table of names has only means");
-    return true;
-}
-
-nl_profile *nl_read_selection(const nl_request *request, nl_view *view, nl_error *error)
-{
-    nl_profile *profile = check_sort_key(request, error) ? nl_read_argument(request->words[0], request, error) : NULL;
-    if (!profile || !check_metric(profile, request, error) || !select_rank(&profile, request, error) ||
-        !select_paths(&profile, request, error)) {
+    if (!profile || !check_metric(profile, name, request, company, error) ||
+        !select_rank(&profile, name, request, error) || !select_paths(&profile, name, request, company, error)) {
         nestlog_profile_free(profile);
         return NULL;
     }
     if (request->threshold >= 0)
         profile->about.threshold = request->threshold;
-    *view = (nl_view){.profile = profile,
-                      .metric = request->metric,
-                      .filter = request->filter,
-                      .callee = request->callers,
-                      .sort = request->sort,
-                      .levels = (uint32_t)(request->depth + 1),
-                      .is_partial = request->depth >= 0 || request->filter,
-                      .sums_ranks = request->sum};
     return profile;
+}
+
+nl_view nl_view_of(const nl_profile *profile, const nl_request *request)
+{
+    return (nl_view){.profile = profile,
+                     .metric = request->metric,
+                     .filter = request->filter,
+                     .callee = request->callers,
+                     .sort = request->sort,
+                     .levels = (uint32_t)(request->depth + 1),
+                     .is_partial = request->depth >= 0 || request->filter,
+                     .sums_ranks = request->sum};
 }

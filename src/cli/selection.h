@@ -1,4 +1,4 @@
-/* The part of a file that `show` and `convert` were asked for. */
+/* The part of a profile that the command was asked for. */
 #ifndef NL_CLI_SELECTION_H
 #define NL_CLI_SELECTION_H
 
@@ -6,7 +6,14 @@
 
 #define NL_SELECTED_PART "the selected part of " /* before a file's name, in a message */
 
-/* Reads the request's one file, narrows it, and sets the view up to show it. The caller frees the profile. */
-nl_profile *nl_read_selection(const nl_request *request, nl_view *view, nl_error *error);
+/* In one of several runs, a filter may match nothing, and the calls may stand for a metric. */
+typedef enum { NL_ALONE, NL_ONE_OF_SEVERAL } nl_company;
+
+/* Takes the profile over, and gives that part of it; NULL after a failure, or if it is NULL. `name` is for messages. */
+nl_profile *nl_select(nl_profile *profile, const char *name, const nl_request *request, nl_company company,
+                      nl_error *error);
+
+/* The view that shows such a part as the request says. */
+nl_view nl_view_of(const nl_profile *profile, const nl_request *request);
 
 #endif

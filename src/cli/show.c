@@ -1,6 +1,6 @@
 #include "cli/files.h"
+#include "cli/runs.h"
 #include "cli/selection.h"
-#include "cli/verbs.h"
 #include "profile/path.h"
 #include "viewers/terminal/text.h"
 
@@ -38,10 +38,15 @@ static bool check_callee(const nl_profile *profile, const nl_request *request, n
                    is_part ? NL_SELECTED_PART : "", request->words[0], request->callers);
 }
 
+static bool asks_for_parts(const nl_request *request)
+{
+    return request->flat || request->callers || request->loops || request->metrics || request->findings ||
+           request->timeline || request->waiting || request->steps || request->messages;
+}
+
 static bool print_parts(const nl_request *request, nl_view view, nl_error *error)
 {
-    if (!request->flat && !request->callers && !request->loops && !request->metrics && !request->findings &&
-        !request->timeline && !request->waiting && !request->steps && !request->messages) {
+    if (!asks_for_parts(request)) {
         bool chooses_rows = request->threshold >= 0 || view.is_partial || view.metric || view.sort;
         view.most_rows = chooses_rows ? 0 : BRIEF_ROWS;
         return nl_print(nl_write_text, view, error);
@@ -66,9 +71,13 @@ static bool print_parts(const nl_request *request, nl_view view, nl_error *error
 
 nl_outcome nl_verb_show(const nl_request *request, nl_error *error)
 {
-    nl_view view;
-    nl_profile *profile = nl_read_selection(request, &view, error);
-    bool done = profile && check_callee(profile, request, error) && print_parts(request, view, error);
+    nl_profile *old = NULL;
+    nl_profile *profile = nl_read_argument(request->words[0], request, asks_for_parts(request) ? NULL : &old, error);
+    if (old)
+        return nl_deliver_pair(old, profile, request, error);
+    profile = nl_select(profile, request->words[0], request, NL_ALONE, error);
+    bool done =
+        profile && check_callee(profile, request, error) && print_parts(request, nl_view_of(profile, request), error);
     nestlog_profile_free(profile);
     return done ? NL_DONE : NL_FAILED;
 }

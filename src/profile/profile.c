@@ -15,6 +15,7 @@ const char *const nl_fact_words[] = {
     [NL_FACT_METADATA] = "metadata",
     [NL_FACT_SOURCE] = "source",
     [NL_FACT_PAIR_COST] = "pair-cost",
+    [NL_FACT_THREADS] = "omp-threads",
     [NL_FACT_CROSSED_END] = "crossed-end",
     [NL_FACT_NOT_OPEN] = "not-open",
     [NL_FACT_UNKNOWN_ID] = "unknown-id",

@@ -11,7 +11,8 @@
 #include "profile/timeline.h"
 
 #define NL_ROOT_NAME "Main Stage"
-#define NL_NOT_UNWOUND "(not unwound)" /* the function above frames whose callers could not be found */
+#define NL_NOT_UNWOUND "(not unwound)"      /* the function above frames whose callers could not be found */
+#define NL_SPOOL_SOURCE "the spool of job " /* how the source of a recovered profile starts */
 #define NL_DEFAULT_THRESHOLD 0.01
 #define NL_MAX_NAME_BYTES 65536
 
@@ -144,6 +145,7 @@ typedef enum {
     NL_FACT_METADATA,    /* the subject is the key, the detail its value */
     NL_FACT_SOURCE,      /* another tool's file, or a spool */
     NL_FACT_PAIR_COST,   /* the subject is the whole nanoseconds that a begin and its end took with built-in metrics */
+    NL_FACT_THREADS,     /* the subject is the number in OMP_NUM_THREADS */
     NL_FACT_CROSSED_END, /* the subject ended while the detail was open */
     NL_FACT_NOT_OPEN,
     NL_FACT_UNKNOWN_ID,

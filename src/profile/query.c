@@ -161,6 +161,12 @@ bool nl_profile_is_whole_run(const nl_profile *profile)
     return strcmp(nl_node_name(profile, profile->nodes.items), NL_ROOT_NAME) == 0;
 }
 
+bool nl_profile_is_unfinished(const nl_profile *profile)
+{
+    const nl_fact *source = nl_profile_fact(profile, NL_FACT_SOURCE, -1);
+    return source && strncmp(nl_text_of(profile, source->subject), NL_SPOOL_SOURCE, strlen(NL_SPOOL_SOURCE)) == 0;
+}
+
 double nl_profile_run_ns(const nl_profile *profile)
 {
     return fmax((double)profile->about.elapsed_ns, nl_node_elapsed_ns(profile, profile->nodes.items));

@@ -37,6 +37,9 @@ double nl_row_metric(const nl_profile *profile, const nl_row *row, uint32_t metr
 /* And not a subtree of it. */
 bool nl_profile_is_whole_run(const nl_profile *profile);
 
+/* Whether it was recovered from the spool of a job that was killed or still running. */
+bool nl_profile_is_unfinished(const nl_profile *profile);
+
 /* The elapsed time of the run. */
 double nl_profile_run_ns(const nl_profile *profile);
 

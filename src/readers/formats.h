@@ -4,8 +4,8 @@
 
 #include "syntax/xml_input.h"
 
-/* Each fills the draft. */
-bool nl_read_folded(nl_input *input);
+/* Each fills the draft; but folded stacks with two weights give the input its `sides`. */
+bool nl_read_lines(nl_input *input);
 bool nl_read_xml(nl_input *input, bool is_in_html);
 
 /* A kind of XML. An element that `find` does not know is skipped, with what it holds. */
@@ -14,6 +14,7 @@ typedef struct {
     const nl_element *(*find)(const char *parent, const char *name);
     size_t state_bytes;
     void (*free_state)(void *state); /* may be NULL */
+    const char *report;              /* if a job's own lines may follow the document: what would start a second */
     const char *malformed_hint;      /* added to libxml2's complaint */
 } nl_dialect;
 

@@ -195,5 +195,6 @@ const nl_dialect nl_petsc_dialect = {
     .find = find,
     .state_bytes = sizeof(reader),
     .free_state = free_state,
+    .report = "<petscroot",
     .malformed_hint =
         "; PETSc does not escape < or & in a name, so read its folded file instead (-log_view :FILE:ascii_flamegraph)"};

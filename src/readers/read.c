@@ -2,12 +2,15 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "readers/formats.h"
 #include "syntax/format.h"
+#include "syntax/gzip.h"
 #include "tables/all.h"
 
 static bool starts_with(const nl_input *input, const char *text)
@@ -38,7 +41,8 @@ static bool fill_draft(nl_input *input)
     nl_input_fill(input);
     skip(input, "\xef\xbb\xbf");
     if (starts_with(input, "\x1f\x8b"))
-        return nl_input_refuse(input, "it is compressed; try: gzip -dc FILE | nestlog show -");
+        return nl_input_refuse(input, "it is compressed, %s; try: gzip -dc FILE | nestlog show -",
+                               nl_gzip_is_there() ? "twice" : "and this nestlog was built without zlib");
     if (starts_with(input, "\xff\xfe") || starts_with(input, "\xfe\xff"))
         return nl_input_refuse(input, "it is in UTF-16; save it as UTF-8");
     uint64_t line = 1;
@@ -48,35 +52,68 @@ static bool fill_draft(nl_input *input)
         return nl_input_refuse(input, "it is empty");
     input->line = line;
     bool is_in_html = skip(input, NL_HTML_OPENING);
-    return is_in_html || looks_like_xml(input) ? nl_read_xml(input, is_in_html) : nl_read_folded(input);
+    return is_in_html || looks_like_xml(input) ? nl_read_xml(input, is_in_html) : nl_read_lines(input);
+}
+
+/* NULL for a comparison too, whose sides are then in the input. */
+static nl_profile *read_profile(nl_input *input)
+{
+    input->next = input->end = input->chunk;
+    bool is_filled = nl_draft_start(&input->draft) && fill_draft(input) && input->error->status == NESTLOG_OK;
+    nl_profile *profile = is_filled && !input->sides[0].count ? nl_draft_finish(&input->draft) : NULL;
+    nl_draft_abandon(&input->draft);
+    input->line = 0;
+    if (!profile && !input->sides[0].count)
+        nl_input_refuse(input, "out of memory");
+    return profile;
+}
+
+static nl_profile *read_side(nl_input *whole, const nl_string *stacks)
+{
+    nl_input side = {.file = fmemopen(stacks->items, stacks->count, "r"),
+                     .name = whole->name,
+                     .options = {.weight_ns = whole->options.weight_ns, .weights = 1},
+                     .error = whole->error};
+    if (!side.file)
+        return nl_input_refuse(whole, "out of memory"), NULL;
+    nl_profile *profile = read_profile(&side);
+    fclose(side.file);
+    return profile;
+}
+
+static nl_profile *read_input(nl_input *input, nl_profile **old)
+{
+    nl_profile *profile = read_profile(input);
+    if (input->sides[0].count && !old)
+        nl_input_refuse(input,
+                        "every line ends in two numbers, so this is a comparison of two runs, which a plain show "
+                        "or convert opens; if the first is part of a name, add --weights 1");
+    else if (input->sides[0].count && (*old = read_side(input, &input->sides[0])))
+        profile = read_side(input, &input->sides[1]);
+    free(input->sides[0].items);
+    free(input->sides[1].items);
+    return profile;
 }
 
 nl_profile *nl_read_stream(FILE *file, const char *name, nl_read_options options, nl_error *error)
 {
-    nl_input input = {.file = file, .name = name, .options = options, .error = error};
-    input.next = input.end = input.chunk;
-    struct stat status;
-    if (fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode))
-        input.size = (uint64_t)status.st_size;
-    bool is_filled = nl_draft_start(&input.draft) && fill_draft(&input) && error->status == NESTLOG_OK;
-    nl_profile *profile = is_filled ? nl_draft_finish(&input.draft) : NULL;
-    nl_draft_abandon(&input.draft);
-    input.line = 0;
-    if (!profile)
-        nl_input_refuse(&input, "out of memory");
-    return profile;
+    return read_input(&(nl_input){.file = file, .name = name, .options = options, .error = error}, NULL);
 }
 
-nl_profile *nl_read(const char *path, nl_read_options options, nl_error *error)
+nl_profile *nl_read(const char *path, nl_read_options options, nl_profile **old, nl_error *error)
 {
-    if (strcmp(path, "-") == 0)
-        return nl_read_stream(stdin, "standard input", options, error);
-    FILE *file = fopen(path, "re");
-    if (!file) {
-        nl_fail(error, NESTLOG_ERROR_FILE, "cannot read %s: %s", path, strerror(errno));
+    bool is_stdin = strcmp(path, "-") == 0, is_compressed = false;
+    nl_input input = {.name = is_stdin ? "standard input" : path, .options = options, .error = error};
+    int descriptor = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    struct stat status;
+    bool has_size = descriptor >= 0 && fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
+    if (descriptor < 0 || !(input.file = nl_gzip_open_input(descriptor, &is_compressed))) {
+        nl_fail(error, NESTLOG_ERROR_FILE, "cannot read %s: %s", input.name,
+                descriptor < 0 ? strerror(errno) : "out of memory");
         return NULL;
     }
-    nl_profile *profile = nl_read_stream(file, path, options, error);
-    fclose(file);
+    input.size = has_size && !is_compressed ? (uint64_t)status.st_size : 0;
+    nl_profile *profile = read_input(&input, old);
+    fclose(input.file);
     return profile;
 }

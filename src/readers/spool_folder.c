@@ -176,7 +176,7 @@ static bool merge_job(collector *work, nl_span chosen, bool wants_rows)
     if (!profile || !mark_missing(work, chosen, profile) || recovery->pulses.failed)
         return nl_fail_memory(work->error);
     char source[2 * NL_SPOOL_NAME_BYTES];
-    snprintf(source, sizeof source, "the spool of job %s", recovery->job);
+    snprintf(source, sizeof source, NL_SPOOL_SOURCE "%s", recovery->job);
     nl_facts_add(profile, NL_FACT_SOURCE, source, "", 0, profile->about.ranks);
     nl_facts_tidy(profile);
     return (recovery->profile = nl_profile_checked(profile)) || nl_fail_memory(work->error);

@@ -43,6 +43,8 @@ static const nl_element *find_root(stream *in, const char *name)
     }
     if (strcmp(name, "nestlog-diff") == 0)
         nl_input_refuse(in->xml.input, "this is a comparison of two profiles, not a profile");
+    else if (strcmp(name, "nestlog-scaling") == 0)
+        nl_input_refuse(in->xml.input, "this is a scaling study, not a profile");
     else
         nl_input_refuse(in->xml.input, "this is not a profile of nestlog or PETSc: it starts with <%.60s>", name);
     return NULL;
@@ -78,6 +80,23 @@ static void start_element(void *context, const xmlChar *name, const xmlChar *pre
     stop_if_failed(in);
 }
 
+/* The parser has read ahead, so the rest of the file starts in its buffer. */
+static void skip_jobs_output(stream *in)
+{
+    nl_input *input = in->xml.input;
+    const xmlParserInput *ahead = in->parser->input;
+    nl_string rest = {0}, line = {0};
+    nl_string_add_bytes(&rest, (const char *)ahead->cur, (size_t)(ahead->end - ahead->cur));
+    for (bool has_more = true; has_more; nl_string_cut(&rest, 0)) {
+        has_more = nl_input_line(input, &line);
+        nl_string_add(&rest, nl_string_text(&line));
+        if (strstr(nl_string_text(&rest), in->dialect->report))
+            has_more = nl_input_refuse(input, "a second report follows this one; give each a file of its own");
+    }
+    free(rest.items);
+    free(line.items);
+}
+
 static void end_element(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)
 {
     (void)name, (void)prefix, (void)uri;
@@ -92,7 +111,9 @@ static void end_element(void *context, const xmlChar *name, const xmlChar *prefi
     if (in->xml.element->end)
         in->xml.element->end(&in->xml);
     in->is_done = !in->open.count;
-    if (in->is_done && in->is_in_html) /* what follows is the page, and not XML */
+    if (in->is_done && in->dialect->report)
+        skip_jobs_output(in);
+    if (in->is_done && (in->is_in_html || in->dialect->report)) /* what follows is not XML */
         xmlStopParser(in->parser);
     stop_if_failed(in);
 }
@@ -138,6 +159,8 @@ static void take_error(void *context, const xmlError *error)
     const char *message = error->message ? error->message : "";
     if (error->code == XML_ERR_NO_MEMORY)
         nl_input_refuse(input, "out of memory");
+    else if (strstr(message, "Excessive depth"))
+        nl_input_refuse(input, "it is nested deeper than this libxml2 can read; its folded stacks have no such limit");
     else if (is_about_the_end(in, error))
         nl_input_refuse(input, "the file is cut short");
     else

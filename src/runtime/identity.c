@@ -64,6 +64,17 @@ static void record_processors(void)
     free(text.items);
 }
 
+/* The first of a list is for the outermost regions. */
+static void record_threads(void)
+{
+    const char *setting = getenv("OMP_NUM_THREADS");
+    long count = setting ? strtol(setting, NULL, 10) : 0;
+    char text[24];
+    snprintf(text, sizeof text, "%ld", count);
+    if (count > 0)
+        nl_capture_fact(NL_FACT_THREADS, text, "");
+}
+
 uint64_t nl_host_hash(void)
 {
     char host[256] = "";
@@ -75,6 +86,7 @@ void nl_identity_record(void)
 {
     record_program();
     record_processors();
+    record_threads();
     char host[256] = "";
     if (gethostname(host, sizeof host - 1) == 0)
         nl_capture_fact(NL_FACT_HOST, host, "");

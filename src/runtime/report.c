@@ -98,7 +98,7 @@ static bool write_one(const nl_output *output, const nl_profile *profile, bool i
 {
     nl_error fault = {0};
     nl_view view = {.profile = profile, .omits_warnings = is_final && output->stream};
-    nl_output_write(output, output->viewer ? output->viewer->write : NULL, view, &fault);
+    nl_output_write(output, view, &fault);
     return nl_say_error(&fault, error);
 }
 

@@ -16,12 +16,45 @@ bool nl_input_fill(nl_input *input)
     *input->end = '\0';
     input->bytes_read += count;
     if (ferror(input->file))
-        return nl_fail(input->error, NESTLOG_ERROR_FILE, "cannot read %s: %s", input->name, strerror(errno));
+        return nl_fail(input->error, NESTLOG_ERROR_FILE, "cannot read %s: %s", input->name,
+                       errno == EBADMSG ? "its compressed data is damaged or cut short" : strerror(errno));
     if (NL_MAX(input->size, input->bytes_read) > NL_MAX_FILE_BYTES)
         return nl_input_refuse(input, "it is larger than the limit of %d GiB", (int)(NL_MAX_FILE_BYTES >> 30));
     if (input->options.progress)
         input->options.progress(input->name, input->bytes_read, input->size);
     return count > 0;
+}
+
+bool nl_input_line(nl_input *input, nl_string *line)
+{
+    nl_string_cut(line, 0);
+    while (nl_input_fill(input)) {
+        size_t length = strcspn(input->next, "\r\n");
+        nl_string_add_bytes(line, input->next, length);
+        input->next += length;
+        if (line->count > NL_MAX_LINE_BYTES)
+            return nl_input_refuse(input, "a line is longer than the limit of %d MiB", NL_MAX_LINE_BYTES >> 20);
+        if (line->failed)
+            return nl_input_refuse(input, "out of memory");
+        if (input->next == input->end)
+            continue;
+        char ending = *input->next++;
+        if (ending == '\r' && nl_input_fill(input) && *input->next == '\n')
+            input->next++;
+        return ending || nl_input_refuse(input, "this is neither XML nor folded stacks: it holds binary data");
+    }
+    return line->count && input->error->status == NESTLOG_OK;
+}
+
+void nl_input_note(const nl_input *input, const char *format, ...)
+{
+    char text[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (input->options.note)
+        input->options.note(input->name, text);
 }
 
 bool nl_input_refuse(nl_input *input, const char *format, ...)

@@ -10,10 +10,14 @@
 #define NL_MAX_FILE_BYTES (UINT64_C(32) << 30)
 #define NL_MAX_READ_PATHS 16000000
 #define NL_MAX_READ_DEPTH 16384
+#define NL_MAX_LINE_BYTES (64 << 20)
 
 /* All zero will do. */
 typedef struct {
     double weight_ns; /* what a weight of 1 stands for in folded stacks; 0 for a microsecond */
+    int32_t weights;  /* on each of their lines: 1 or 2; 0 to tell from the file */
+    /* Is told what may surprise in a file that is read all the same. */
+    void (*note)(const char *name, const char *text);
     /* Called now and then. `size` is 0 if unknown. */
     void (*progress)(const char *name, uint64_t done, uint64_t size);
 } nl_read_options;
@@ -24,7 +28,8 @@ typedef struct {
     nl_read_options options;
     nl_error *error;
     nl_draft draft;
-    uint64_t line; /* for messages; 0 for none */
+    nl_string sides[2]; /* in place of the draft, of a comparison: the folded stacks of its old and its new run */
+    uint64_t line;      /* for messages; 0 for none */
     uint64_t size, bytes_read;
     char *next, *end; /* what is left of `chunk`, which is followed by a NUL */
     char chunk[(1 << 16) + 1];
@@ -32,6 +37,11 @@ typedef struct {
 
 /* Reads the next chunk if this one is used up. False at the end, or after a failure. */
 bool nl_input_fill(nl_input *input);
+
+/* Takes the next line, whatever its ending. False at the end, or after a failure. The caller counts the lines. */
+bool nl_input_line(nl_input *input, nl_string *line);
+
+void nl_input_note(const nl_input *input, const char *format, ...) NL_PRINTF(2);
 
 /* Fails with "NAME:LINE: ...". Returns false. */
 bool nl_input_refuse(nl_input *input, const char *format, ...) NL_PRINTF(2);

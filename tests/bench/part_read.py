@@ -37,3 +37,10 @@ def run():
             show(f"show all of 100,000 paths, {kind} / xmllint", many / parse, "x", at_most=3,
                  aside=f"{many * 1e3:.0f} / {parse * 1e3:.0f} ms, {large[kind].stat().st_size / 1e6:.0f} MB")
             show("  100,000 paths / 10,000", many / few, "x", at_most=13)
+        runs = [Path(folder) / f"{ranks}.xml" for ranks in (1, 2)]
+        for ranks, file in enumerate(runs, 1):
+            harness.run([harness.BUILD / "tests/bench/bench_side_by_side", "report", 10, file], ranks=ranks)
+        read_each = 'for file; do "$0" convert "$file" -o messages-csv:/dev/null; done'
+        page, read = best_seconds([harness.NESTLOG, "scale", *runs * 25, "-o", "-,html:/dev/null,csv:/dev/null"],
+                                  ["sh", "-c", read_each, harness.NESTLOG, *runs * 25])
+        show("scale 50 x 10,000 paths / reading them", page / read, "x", at_most=2, aside=f"{page:.2f} / {read:.2f} s")

@@ -3,6 +3,7 @@ import json
 import re
 import shutil
 
+from command.scaling_runs import amdahl
 from command.test_patterns import RECEIVE, operation, pending
 from faults.spool_case import killed, stuck_job
 from mpi.test_formats import AWKWARD, NOT_TEXT, recursion
@@ -177,7 +178,7 @@ def main():
     nestlog("convert", "job.xml", "--rank", 3, "-o", "part.xml")
     write_machine()
     nestlog("convert", "names.xml", "-o", "names.html")
-    nestlog("convert", "job.xml", "-o", "job.html,job.folded,petsc-xml:job.petsc")
+    nestlog("convert", "job.xml", "-o", "job.html,job.folded,job.speedscope.json,petsc-xml:job.petsc")
     nestlog("convert", "job.folded", "-o", "folded.xml")
     (FOLDER / "wide.folded").write_text("".join(f"f{i} 1\n" for i in range(5000)))
     nestlog("convert", "wide.folded", "-o", "wide.xml")
@@ -186,6 +187,10 @@ def main():
     nestlog("diff", "job.xml", "job.folded", "-o", "unlike.html")
     nestlog("diff", "petsc.xml", "job.xml", "-o", "estimated.html")
     nestlog("diff", "job.xml", "job.xml", "-o", "same.html")
+    for name, ranks, slowness in ("size1", 1, 1), ("size2", 2, 1), ("size2-slow", 2, 1.2), ("size4", 4, 1):
+        play(name, amdahl(ranks, slowness), ranks)
+    nestlog("scale", *sorted(FOLDER.glob("size*.xml")), "-o", "scaling.html,scaling.xml")
+    nestlog("scale", "petsc.xml", "-o", "one_size.html")
     (FOLDER / "damaged.html").write_text((FOLDER / "job.html").read_text().replace("</nodes>", "", 1))
 
 

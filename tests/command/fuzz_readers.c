@@ -3,10 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/diff.h"
+#include "analysis/comparison.h"
+#include "analysis/scaling.h"
 #include "readers/read.h"
 #include "transform/merge.h"
 #include "transform/one_rank.h"
+#include "transform/prune.h"
 #include "transform/renumber.h"
 #include "viewers/formats/formats.h"
 #include "viewers/outputs/viewers.h"
@@ -42,21 +44,42 @@ static char *written(nl_write *write, nl_view view)
 
 static void view_all(const nl_profile *profile)
 {
-    nl_write *const viewers[] = {nl_write_text,      nl_write_folded,    nl_write_csv,
-                                 nl_write_ranks_csv, nl_write_petsc_xml, nl_write_dot,
-                                 nl_write_flat,      nl_write_findings,  nl_write_callers};
+    nl_write *const viewers[] = {nl_write_text,      nl_write_folded,     nl_write_csv,    nl_write_ranks_csv,
+                                 nl_write_petsc_xml, nl_write_dot,        nl_write_flat,   nl_write_findings,
+                                 nl_write_callers,   nl_write_speedscope, nl_write_hatchet};
     for (size_t i = 0; i < NL_COUNT(viewers); i++)
         free(written(viewers[i], (nl_view){profile, .callee = "solve", .is_decorated = true}));
 }
 
+static nl_study study_of(const nl_profile *old, const nl_profile *new)
+{
+    nl_study study = {0};
+    require(nl_study_add(&study, "old", nl_prune(old, (nl_selection){0}), NL_OLD));
+    require(nl_study_add(&study, "new", nl_prune(new, (nl_selection){0}), NL_NEW));
+    return study;
+}
+
 static void compare(const nl_profile *old, const nl_profile *new)
 {
-    nl_diff diff;
-    require(nl_diff_make(&diff, old, new));
-    nl_write *const viewers[] = {nl_write_diff_text, nl_write_diff_folded, nl_write_diff_csv};
+    nl_study study = study_of(old, new);
+    nl_comparison comparison;
+    require(nl_study_align(&study) && nl_compare(&comparison, &study, NULL, (nl_gate){.percent = 10}));
+    nl_write *const viewers[] = {nl_write_diff_text, nl_write_diff_folded, nl_write_diff_csv, nl_write_diff_markdown};
     for (size_t i = 0; i < NL_COUNT(viewers); i++)
-        free(written(viewers[i], (nl_view){diff.new, .baseline = diff.old, .run_names = {"old", "new"}}));
-    nl_diff_free(&diff);
+        free(written(viewers[i], (nl_view){study.shape, .comparison = &comparison}));
+    nl_comparison_free(&comparison);
+    nl_study_free(&study);
+}
+
+static void scale(const nl_profile *a, const nl_profile *b)
+{
+    nl_study study = study_of(a, b);
+    nl_scaling scaling;
+    require(nl_scaling_make(&scaling, &study, false));
+    free(written(nl_write_scaling_text, (nl_view){study.shape, .scaling = &scaling}));
+    free(written(nl_write_scaling_csv, (nl_view){study.shape, .scaling = &scaling}));
+    nl_scaling_free(&scaling);
+    nl_study_free(&study);
 }
 
 /* Takes `derived`. */
@@ -65,6 +88,7 @@ static void view_derived(const nl_profile *profile, nl_profile *derived)
     require(derived);
     view_all(derived);
     compare(profile, derived);
+    scale(profile, derived);
     nestlog_profile_free(derived);
 }
 

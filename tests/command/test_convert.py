@@ -6,7 +6,7 @@ from command.cases import CommandCase, every_feature, seconds, solver
 from support.harness import alone, parse_folded, started
 
 FORMATS = ["xml", "html", "folded", "text", "csv", "ranks-csv", "steps-csv", "messages-csv", "sizes-csv",
-           "petsc-xml", "dot"]
+           "petsc-xml", "dot", "speedscope", "hatchet"]
 
 
 class RoundTrip(CommandCase):
@@ -62,7 +62,7 @@ class Outputs(CommandCase):
 
     def test_bad_input_leaves_an_old_output_alone(self):
         self.write("a.csv", "old")
-        self.refusal("convert", self.write("a.folded", "a 1\nb\n"), "-o", "a.csv")
+        self.refusal("convert", self.write("a.folded", "a 1\nb -1\n"), "-o", "a.csv")
         self.assertEqual(self.read("a.csv"), "old")
 
 

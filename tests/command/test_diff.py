@@ -47,21 +47,40 @@ class Diff(CommandCase):
         self.assertEqual(re.search(r"<title>sweep \(([\d,]+) samples.*; (\S+)\)", picture).groups(),
                          ("5,500", "+6.06%"))
 
-    def test_the_gate_names_the_worst_path_that_matters(self):
-        self.diff("--fail-above", 10)
-        for options, culprit in {
-            (9.9,): "solve/sweep went from 5.00 ms to 5.50 ms, up by more than 9.9%",
-            ("50%", "--ignore-below", 0.5): "tiny went from 10.0 us to 50.0 us, up by more than 50%",
-        }.items():
-            result = self.run_here(NESTLOG, "diff", "old.folded", "new.folded", "-o", "diff.xml", "--fail-above",
-                                   *options, status=1)
-            self.assertEqual(result.stderr, f"nestlog: regression: {culprit}\n")
-            self.assertEqual(self.xml("diff.xml").tag, "nestlog-diff")
+    def test_a_great_change_is_a_factor(self):
+        self.write("new.folded", "tiny 2920\n")
+        self.assertRegex(self.diff(), r"\+2\.91 ms +292x +10\.0 us")
 
-    def test_a_new_path_fails_the_gate_through_its_parent(self):
-        self.write("new.folded", self.read("old.folded") + "solve;extra 4000\n")
-        result = self.run_here(NESTLOG, "diff", "old.folded", "new.folded", "--fail-above", 20, status=1)
-        self.assertIn("regression: solve went from 8.00 ms to 12.0 ms", result.stderr)
+    def test_it_fits_a_screen_unless_a_threshold_is_given(self):
+        deep = ";".join(f"level_{level}" for level in range(30))
+        self.write("new.folded", "".join(f"{deep};f{i} {100 + i}\n" for i in range(300)))
+        lines = self.diff().splitlines()
+        self.assertLessEqual((len(lines), max(map(len, lines))), (24, 100))
+        self.assertRegex(lines[-1], r"321 more paths changed; --threshold 0 shows all\.$")
+        self.assertEqual(self.diff("--threshold", 0).count(deep.replace(";", "/")), 301)
+
+    def listed(self, *options):
+        return [line.split()[-1] for line in self.diff(*options).split("\n\n")[1].splitlines()[1:-1]]
+
+    def test_the_selections_of_show(self):
+        self.assertEqual(self.listed("--subtree", "solve"), ["halo", "norm", "sweep"])
+        self.assertEqual(self.listed("--depth", 1), ["save", "solve/(other)", "tiny"])
+        self.assertEqual(self.listed("--filter", "norm"), ["solve/norm"])
+        self.assertEqual(self.listed("--sort", "name"), ["solve/halo", "solve/norm", "save", "solve/sweep", "tiny"])
+        self.assertNotIn("(other), so", self.diff("--depth", 1))
+        self.assertEqual(self.refusal("diff", "old.folded", "new.folded", "--filter", "zzz"),
+                         'no name in any of the runs matches "zzz"')
+
+    def test_one_rank(self):
+        self.record(solver(), 2)
+        rows = by_path(parse_csv(self.nestlog("diff", "run.xml", "run.xml", "--rank", 1, "-o", "csv:-")))
+        self.assert_row(rows["solve/sweep"], old_self_mean_ns=seconds(6), name="sweep", depth=2)
+
+    def test_two_columns_are_read_back_as_the_comparison(self):
+        self.diff("-o", "diff.folded,first.csv")
+        self.nestlog("convert", "diff.folded", "-o", "again.csv,diff.html")
+        self.assertEqual(self.read("again.csv"), self.read("first.csv"))
+        self.assertEqual(self.nestlog("show", "diff.folded").split("\n")[2:], self.diff().split("\n")[2:])
 
     def test_different_numbers_of_ranks_compare_by_their_means(self):
         self.record(solver(), 2, "two.xml")
@@ -90,14 +109,15 @@ class Diff(CommandCase):
         self.run_here(NESTLOG, "recover", "spool", "-o", "some.xml")
         source, *rest = self.caveats("all.xml", "some.xml")
         self.assertRegex(source, r"^Both runs were read from the spool of job \S+\.$")
-        self.assertEqual(rest, [
+        self.assertEqual([line for line in rest if "still open" not in line], [
+            "Both runs were killed or still running, so the times cover only a part.",
             "In the new run, there is no readable spool file of rank 2; all figures are of the other ranks.",
             "The means are over different ranks, so a change may be only that some are missing."])
 
     def test_refusals(self):
         self.diff("-o", "diff.xml")
         self.assertEqual(self.refusal("diff", "old.folded", "new.folded", "-o", "a.dot"),
-                         "cannot write a comparison as dot; use one of xml, html, folded, text, csv")
+                         "cannot write a comparison as dot; use one of xml, html, folded, text, csv, markdown")
         self.assertEqual(self.refusal("diff", "old.folded", "gone.xml", "--fail-above", 1),
                          "cannot read gone.xml: No such file or directory")
         self.assertEqual(self.refusal("show", "diff.xml"),

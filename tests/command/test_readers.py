@@ -3,6 +3,7 @@ import re
 
 from command.cases import CommandCase, every_feature, seconds, solver, table
 from command.petsc_reports import NEW_LAYOUT, OLD_LAYOUT, event, report
+from support.harness import NESTLOG, said
 
 STACKS = "main;solve 300\nmain;solve;level 2 500\nmain 200\n"
 
@@ -77,6 +78,24 @@ class Petsc(CommandCase):
         message = self.refusal("show", self.write("petsc.xml", report(event("main.<locals>.f", "1."))))
         self.assertRegex(message, r"^petsc\.xml:7: malformed XML: .*locals.*read its folded file instead")
 
+    def test_it_is_found_in_a_jobs_output(self):
+        before = "  0 KSP Residual norm 1.4e+01\r\nshift -1\nmesh 1,5\nconverged\n"
+        expected = self.nestlog("convert", self.write("petsc.xml", NEW_LAYOUT), "-o", "xml:-")
+        for text in before + NEW_LAYOUT, before + NEW_LAYOUT + "\n<done> & well\n" * 9000, NEW_LAYOUT + "done":
+            self.assertEqual(self.nestlog("convert", self.write("job.out", text), "-o", "xml:-"), expected)
+        for gap in "\n", "step\n" * 30000:
+            self.assertRegex(self.refusal("show", self.write("job.out", before + NEW_LAYOUT + gap + NEW_LAYOUT)),
+                             r"^job\.out:\d+: a second report follows this one")
+
+    def test_its_flat_logs_are_named_with_the_cure(self):
+        for name, text in {"table": "---- PETSc Performance Summary: ----\n\nTime (sec): 5.4e-03 1.001 5.4e-03\n",
+                           "ascii_csv": "Stage Name,Event Name,Rank,Count,Time,FLOP,\nMain Stage,summary,0,1,0.5,7.\n",
+                           "ascii_info_detail": "size = 2\nLocalTimes = {}\n"}.items():
+            for before in "", "Residual norm 4.3e-05\n" * 9:
+                self.assertEqual(self.refusal("show", self.write("job.out", before + text)),
+                                 f"job.out: this is PETSc's -log_view {name}, which has no nesting; run the program "
+                                 "under nestlog run, or with -log_view :FILE:ascii_xml")
+
     def test_a_decimal_comma(self):
         self.assertEqual(self.refusal("show", self.write("petsc.xml", report(event("a", "1,5")))),
                          'petsc.xml:8: <value> holds "1,5", which is not a number like 1234.5')
@@ -104,6 +123,56 @@ class Folded(CommandCase):
 
     def test_a_stack_that_starts_like_xml(self):
         self.assertEqual(self.times("<module>;f 2\n"), {"": 2000, "<module>": 2000, "<module>/f": 2000})
+
+    def test_two_weights_are_a_comparison(self):
+        rows = self.csv_of(self.write("a.folded", "a;b 10 20\na;c 1e-05 5\na;d 3 0\n"))
+        self.assertEqual({path: (row["old_time_mean_ns"], row["new_time_mean_ns"]) for path, row in rows.items()},
+                         {"": ("13000", "25000"), "a": ("13000", "25000"), "a/b": ("10000", "20000"),
+                          "a/c": ("0", "5000"), "a/d": ("3000", "")})
+        for verb in ["show", "--flat"], ["merge", "-o", "out.xml"]:
+            self.assertIn("so this is a comparison of two runs", self.refusal(*verb, "a.folded"))
+
+    def test_an_option_settles_whether_a_number_is_part_of_a_name(self):
+        levels = "solve;level 1 500\nsolve;level 2 300\n"
+        self.assertEqual(self.refusal("show", self.write("a.folded", levels)),
+                         "a.folded: every line ends in two numbers; add --weights 1 if the first is part of a name, "
+                         "or --weights 2 if this compares two runs")
+        self.assertEqual(self.times(levels, "--weights", 1)[""], 800000)
+        self.assert_row(self.csv_of("a.folded", "--weights", 2)["solve/level"], old_time_mean_ns=3000,
+                        new_time_mean_ns=800000)
+        self.assertEqual(self.refusal("show", self.write("a.folded", STACKS), "--weights", 2),
+                         "a.folded:1: this line does not end in two weights")
+
+    def converted(self, text, *options):
+        result = self.run_here(NESTLOG, "convert", self.write("a.folded", text), "-o", "folded:-", *options)
+        return result.stdout.replace("Main Stage;", ""), said(result)
+
+    def test_a_stray_line_is_skipped_and_named(self):
+        self.assertEqual(self.converted("a;b 10\r\n\r\nprofiler detached\r\na;c 5\r\n"),
+                         ("a;b 10\na;c 5\n", ["a.folded: skipped line 3, which has no weight"]))
+
+    def test_fractions_get_a_hint_at_the_unit(self):
+        hint = "a.folded: its weights are fractions, taken as microseconds; if they are seconds, add --unit s"
+        self.assertEqual(self.converted("a 0.25\nb 0.125\n"), ("", [hint]))
+        self.assertEqual(self.converted("a 0.25\nb 0.125\n", "--unit", "s"), ("a 250000\nb 125000\n", []))
+
+
+class Compressed(CommandCase):
+    def test_what_is_written_is_the_plain_file_compressed(self):
+        self.record(every_feature(), 3, "run.xml,run.xml.gz,run.folded,run.FOLDED.GZ")
+        for plain, compressed in ("run.xml", "run.xml.gz"), ("run.folded", "run.FOLDED.GZ"):
+            self.assertEqual(gzip.decompress((self.folder / compressed).read_bytes()).decode(), self.read(plain))
+            self.assertEqual(self.nestlog("show", compressed), self.nestlog("show", plain))
+
+    def test_the_content_tells_and_joined_files_are_read_whole(self):
+        self.assertEqual(self.nestlog("convert", "-", "-o", "folded:-", stdin=gzip.compress(b"a 1\n") * 2),
+                         "Main Stage;a 2\n")
+
+    def test_damage_is_not_passed_off_as_the_end(self):
+        whole = gzip.compress("".join(f"f{i} 1\n" for i in range(50000)).encode())
+        for content in whole[:len(whole) // 2], whole[:-1], whole[:-5] + b"\xff" * 5:
+            self.assertEqual(self.refusal("show", self.write("a.gz", content)),
+                             "cannot read a.gz: its compressed data is damaged or cut short")
 
 
 class AsUsersSaveThem(CommandCase):
@@ -169,7 +238,7 @@ class BadInput(CommandCase):
     def test_the_wrong_kind(self):
         self.assert_refused([
             (" \n", ": it is empty"),
-            (gzip.compress(b"a 1\n"), ": it is compressed; try: gzip -dc FILE | nestlog show -"),
+            (gzip.compress(gzip.compress(b"a 1\n")), ": it is compressed, twice; try: gzip -dc FILE | nestlog show -"),
             (STACKS.encode("utf-16"), ": it is in UTF-16; save it as UTF-8"),
             (b"\x7fELF\0\0", ":1: this is neither XML nor folded stacks: it holds binary data"),
             ("path,hash\n", ":1: this is neither XML nor folded stacks: the line does not end in a weight"),
@@ -185,12 +254,11 @@ class BadInput(CommandCase):
 
     def test_bad_stacks(self):
         self.assert_refused([
-            ("a 1\r\n\r\na;b\r\n", ":3: this line does not end in a weight"),
+            ("a 1\r\n\r\nsome\r\nwords\r\n",
+             ":3: this is neither XML nor folded stacks: this line and most others do not end in a weight"),
             ("a 1\nb 1,5\n", ':2: the weight "1,5" has a comma; write it like 1234.5'),
             ("a -1\n", ":1: the weight -1 is negative"),
-            ("a 1e30\n", ":1: the weights add up to more than 290 years; say what they are with --unit"),
-            ("a;b 1 2\na;c 3 4\n",
-             ": every line ends in two numbers, as in a comparison of two runs; a profile has one weight a line")])
+            ("a 1e30\n", ":1: the weights add up to more than 290 years; say what they are with --unit")])
 
     def test_a_profile_cut_anywhere(self):
         self.record(solver(), 2, "run.xml,petsc-xml:petsc.xml")

@@ -30,8 +30,9 @@ class Usage(CommandCase):
     def test_the_examples_in_the_help_run(self):
         self.record(solver(), 2, "run.xml,petsc-xml:petsc.xml")
         self.run_here("sh", "-c",
-                      "gzip -k run.xml; for name in old new ocean air run.rank0; do cp run.xml $name.xml; done")
-        for verb in "show", "convert", "diff", "merge":
+                      "cp petsc.xml job-output.txt;"
+                      "for name in old new ocean air run.rank0 main-1 main-2 run-2; do cp run.xml $name.xml; done")
+        for verb in "show", "convert", "diff", "scale", "merge":
             examples = self.nestlog("help", verb).partition("Examples:\n")[2].splitlines()
             self.assertGreater(len(examples), 1)
             for example in examples:
@@ -41,7 +42,7 @@ class Usage(CommandCase):
         for arguments, message in {
             "run.xml": '"run.xml" is no verb; see nestlog --help',
             "show": "too few arguments; usage: nestlog show FILE [OPTION...]",
-            "diff a b c": "too many arguments; usage: nestlog diff OLD NEW [OPTION...]",
+            "show a b": "too many arguments; usage: nestlog show FILE [OPTION...]",
             "show a --sum": "show has no option --sum; see nestlog show --help",
             "show a -o b": "show has no option --output; see nestlog show --help",
             "show a -xy": "show has no option -x; see nestlog show --help",

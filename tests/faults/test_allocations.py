@@ -156,4 +156,7 @@ class InTheCommand(Allocations):
         self.check("merge", "got.xml", "got.xml", "--renumber")
 
     def test_diff(self):
-        self.check("diff", "got.xml", "got.xml", formats=["xml", "text", "csv", "folded"])
+        self.check("diff", "got.xml", "got.xml", formats=["xml", "text", "csv", "folded", "markdown"])
+
+    def test_scale(self):
+        self.check("scale", "got.xml", "got.xml", formats=["xml", "text", "csv"])

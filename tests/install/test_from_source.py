@@ -45,12 +45,14 @@ class FromSource(UserCase):
         self.use(MPI_C_COMPILER="mpicc.mpich", MPI_Fortran_COMPILER="mpif90.mpich", MPIEXEC_EXECUTABLE="mpiexec.mpich")
         self.check_installed("-DNESTLOG_PYTHON=OFF", "-DTRILINOS_INCLUDE_DIR=OFF")
 
-    def test_the_command_builds_without_mpi(self):
+    def test_the_command_builds_without_mpi_and_zlib(self):
         self.cmake_build(SOURCE, "build", "-DNESTLOG_LIBRARY=OFF", "-DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON",
-                         "-DCMAKE_BUILD_TYPE=Debug")
+                         "-DNESTLOG_ZLIB=OFF", "-DCMAKE_BUILD_TYPE=Debug")
         command = install(self.folder / "build", self.folder / "prefix") / "bin/nestlog"
         self.assertEqual(self.run_here(command, "convert", "-", "-o", "folded:-", stdin=b"a 1").stdout,
                          "Main Stage;a 1\n")
+        self.assertIn("has no zlib", self.run_here(command, "convert", "-", "-o", "a.xml.gz", status=2).stderr)
+        self.assertIn("built without zlib", self.run_here(command, "show", "-", stdin=b"\x1f\x8b", status=2).stderr)
 
     def test_a_petsc_whose_prefix_holds_another_mpi_is_left_out(self):
         prefix = self.folder / "petsc"

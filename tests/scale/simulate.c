@@ -74,7 +74,7 @@ int main(int argc, char **argv)
     double reduced_ns = network_chain().cpu_ns;
     nl_outputs outputs = nl_outputs_parse(argv[4], "", 0);
     NL_EACH (const nl_output, output, outputs.items, profile ? outputs.count : 0)
-        nl_output_write(output, output->viewer ? output->viewer->write : NULL, (nl_view){.profile = profile}, &error);
+        nl_output_write(output, (nl_view){.profile = profile}, &error);
     chain longest = network_chain();
     if (error.status != NESTLOG_OK) {
         fprintf(stderr, "simulate: %s\n", error.text);

@@ -178,7 +178,7 @@ char *written(const nl_profile *source, const char *format)
     char *bytes = NULL;
     size_t size;
     FILE *file = open_memstream(&bytes, &size);
-    assert_true(nl_viewer_named(format)->write(file, &(nl_view){.profile = source}));
+    assert_true(nl_viewer_named(format)->write[NL_PROFILE](file, &(nl_view){.profile = source}));
     fclose(file);
     return bytes;
 }

@@ -1,8 +1,14 @@
-// Replaces the document, which is a profile or a comparison or holds one, with the page that shows it.
+// Replaces the document, which is a profile, a comparison or a scaling study, or holds one, with its page.
 import { diffReport } from "./diff/report.js";
 import { profileReport } from "./profile/report.js";
+import { scalingReport } from "./scaling/report.js";
 import { showPage } from "./views/page.js";
 import { el, fill } from "./widgets/dom.js";
+
+const REPORTS = new Map([
+  ["nestlog-diff", diffReport],
+  ["nestlog-scaling", scalingReport]
+]);
 
 /** The root of the XML. An HTML page holds it as text. */
 function sourceRoot() {
@@ -20,7 +26,7 @@ function start() {
   try {
     const root = sourceRoot();
     document.documentElement.replaceWith(html);
-    showPage(body, root.localName === "nestlog-diff" ? diffReport(root) : profileReport(root));
+    showPage(body, (REPORTS.get(root.localName) ?? profileReport)(root));
   } catch (error) {
     if (!html.isConnected) document.documentElement.replaceWith(html);
     const cause = error instanceof Error ? error.message : error;

@@ -1,65 +1,65 @@
 /* A comparison as the page reads it. Unlike a profile it is no format of record: it carries its own reader. */
 #include <math.h>
 
-#include "base/text.h"
-#include "profile/path.h"
-#include "profile/query.h"
+#include "syntax/write_values.h"
 #include "viewers/formats/formats.h"
 #include "viewers/formats/page.h"
-#include "viewers/words/run.h"
+#include "viewers/words/caveats.h"
+#include "viewers/words/comparison.h"
 
-static const char *const sides[] = {"old", "new"}, *const estimates[] = {"old-estimates", "new-estimates"};
+static const char *const sides[NL_SIDES] = {"old", "new"}, *const estimates[NL_SIDES] = {"old-estimates",
+                                                                                         "new-estimates"};
 
-static void write_side(nl_xml *xml, const char *side, const nl_profile *profile, uint32_t index)
+static void write_figures(nl_xml *xml, const nl_view *view, uint32_t node)
 {
-    const nl_node *node = &profile->nodes.items[index];
-    if (!node->rank_count)
-        return;
-    nl_string_add_integer(&xml->value,
-                          nl_rounded_mean(node->over_ranks[NL_THREAD_TIME].sum, profile->about.rank_count));
-    nl_string_add_char(&xml->value, ' ');
-    nl_string_add_integer(&xml->value, nl_rounded_mean(nl_node_thread_self(profile, index), profile->about.rank_count));
-    double calls = nl_node_mean(profile, node, NL_CALLS);
-    if (!isnan(calls)) {
-        nl_string_add_char(&xml->value, ' ');
-        nl_string_add_real(&xml->value, calls);
+    for (int side = 0; side < NL_SIDES; side++) {
+        const nl_group_path *path = nl_side(view->comparison, side, node);
+        if (!path->is_there)
+            continue;
+        nl_xml_add_real(xml, round(path->of[NL_OF_TIME].median));
+        nl_xml_add_real(xml, round(path->of[NL_OF_SELF].median));
+        if (!isnan(path->of[NL_OF_CALLS].median))
+            nl_xml_add_real(xml, path->of[NL_OF_CALLS].median);
+        nl_xml_figures(xml, sides[side]);
+        nl_xml_text_attribute(xml, estimates[side], path->has_estimated_calls ? "calls" : "");
     }
-    nl_xml_attribute(xml, side);
+}
+
+static void write_notes(nl_xml *xml, const nl_view *view)
+{
+    const nl_comparison *comparison = view->comparison;
+    nl_xml_start(xml, "page");
+    nl_string caveats = {0};
+    nl_add_caveats(&caveats, view, comparison->study);
+    nl_page_lines(xml, "warning", &caveats);
+    NL_EACH (const nl_regression, regression, comparison->regressions.items, comparison->regressions.count) {
+        nl_string sentence = {0};
+        nl_mentions mentions = {0};
+        nl_string_add(&sentence, "A regression: ");
+        nl_mention subject = {.bytes.first = sentence.count, .node = regression->node};
+        nl_add_regressed(&sentence, comparison, regression);
+        subject.bytes.count = sentence.count - subject.bytes.first;
+        NL_APPEND(&mentions, subject);
+        nl_add_regression(&sentence, comparison, regression);
+        nl_page_finding(xml, &sentence, &mentions);
+    }
+    nl_xml_end(xml);
 }
 
 static void write_body(nl_xml *xml, const nl_view *view)
 {
-    const nl_profile *runs[] = {view->baseline, view->profile}, *shape = view->profile;
-    for (int run = 0; run < 2; run++) {
-        nl_xml_start(xml, sides[run]);
-        nl_text_clean(&xml->value, view->run_names[run]);
+    for (int side = 0; side < NL_SIDES; side++) {
+        nl_xml_start(xml, sides[side]);
+        nl_add_side_name(&xml->value, view->comparison, side);
         nl_xml_attribute(xml, "name");
-        nl_add_run(&xml->value, runs[run]);
+        nl_add_side_summary(&xml->value, view->comparison, side);
         nl_xml_attribute(xml, "summary");
-        nl_string_add_real(&xml->value, nl_profile_run_ns(runs[run]));
-        nl_xml_attribute(xml, "elapsed");
+        nl_xml_add_real(xml, nl_side(view->comparison, side, 0)->of[NL_OF_SLOWEST].median);
+        nl_xml_figures(xml, "elapsed");
         nl_xml_end(xml);
     }
-    nl_xml_start(xml, "nodes");
-    nl_xml_integer_attribute(xml, "count", shape->nodes.count);
-    for (uint32_t i = 0; i < shape->nodes.count; i++) {
-        const nl_node *node = &shape->nodes.items[i];
-        nl_kind kind = nl_node_kind(shape, node);
-        nl_xml_start(xml, "node");
-        nl_xml_integer_attribute(xml, "depth", node->depth);
-        nl_xml_text_attribute(xml, "name", nl_node_name(shape, node));
-        nl_xml_text_attribute(xml, "kind", kind == NL_EVENT ? "" : nl_kind_words[kind]);
-        nl_path_add_hash(&xml->value, node->hash);
-        nl_xml_attribute(xml, "hash");
-        for (int run = 0; run < 2; run++)
-            write_side(xml, sides[run], runs[run], i);
-        for (int run = 0; run < 2; run++)
-            if (runs[run]->nodes.items[i].unknown & NL_UNKNOWN_EXACT_CALLS)
-                nl_xml_text_attribute(xml, estimates[run], "calls");
-        nl_xml_end(xml);
-    }
-    nl_xml_end(xml);
-    nl_write_diff_notes(xml, runs[0], runs[1]);
+    nl_page_shape(xml, view, write_figures);
+    write_notes(xml, view);
 }
 
 bool nl_write_diff_xml(FILE *file, const nl_view *view)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/comparison.h"
 #include "profile/path.h"
 #include "profile/query.h"
 #include "viewers/formats/folded_names.h"
@@ -10,28 +11,32 @@
 #include "viewers/view/order.h"
 
 typedef struct {
-    const nl_profile *profile;
+    const nl_view *view;
+    int side; /* of a comparison */
     uint32_t metric;
     uint64_t divisor;
-    nl_u128 exact_total, written_total; /* the first is in the profile's units, times PARTS for a metric */
+    nl_u128 exact_total, written_total; /* the first is in PARTS of the profile's units */
 } weigher;
 
 enum { PARTS = 1 << 20 };
 
 static nl_u128 exact_self(const weigher *scale, uint32_t index)
 {
-    if (scale->metric == NL_NONE)
-        return nl_node_thread_self(scale->profile, index);
-    double self = nl_node_metric_self(scale->profile, index, scale->metric);
+    const nl_view *view = scale->view;
+    if (!view->comparison && scale->metric == NL_NONE)
+        return nl_node_thread_self(view->profile, index) * PARTS;
+    double self = view->comparison ? nl_side(view->comparison, scale->side, index)->of[view->comparison->self].median
+                                   : nl_node_metric_self(view->profile, index, scale->metric);
     return self > 0 ? (nl_u128)(fmin(self, 1e24) * PARTS + 0.5) : 0;
 }
 
 /* Rounds the running total and not each line, so that the lines add up to the root however many there are. */
 static nl_u128 weigh(weigher *scale, uint32_t index)
 {
+    const nl_profile *profile = scale->view->profile;
     scale->exact_total += exact_self(scale, index);
-    NL_EACH_CHILD (child, scale->profile, index)
-        if (nl_node_kind(scale->profile, &scale->profile->nodes.items[child]) == NL_OTHER)
+    NL_EACH_CHILD (child, profile, index)
+        if (nl_node_kind(profile, &profile->nodes.items[child]) == NL_OTHER)
             scale->exact_total += exact_self(scale, child);
     nl_u128 before = scale->written_total;
     scale->written_total = nl_rounded_mean(scale->exact_total, scale->divisor);
@@ -41,8 +46,8 @@ static nl_u128 weigh(weigher *scale, uint32_t index)
 /* A comparison has two weights a line, the old run's first. */
 static void write_line(FILE *file, nl_string *line, const char *stack, weigher *scales, uint32_t index)
 {
-    bool is_diff = scales[0].profile;
-    nl_u128 old = is_diff ? weigh(&scales[0], index) : 0, weight = weigh(&scales[1], index);
+    bool is_diff = scales->view->comparison;
+    nl_u128 old = is_diff ? weigh(&scales[NL_OLD], index) : 0, weight = weigh(&scales[NL_NEW], index);
     if (!old && !weight)
         return;
     nl_string_add(line, stack);
@@ -56,18 +61,18 @@ static void write_line(FILE *file, nl_string *line, const char *stack, weigher *
     nl_flush(file, line);
 }
 
-static weigher weigher_for(const nl_view *view, const nl_profile *profile)
+static weigher weigher_for(const nl_view *view, int side)
 {
-    weigher scale = {.profile = profile, .metric = nl_view_metric(view)};
-    scale.divisor = (uint64_t)(scale.metric == NL_NONE ? 1000 : PARTS) *
-                    (view->sums_ranks || !profile ? 1 : profile->about.rank_count);
-    return scale;
+    uint64_t ranks = view->sums_ranks || view->comparison ? 1 : view->profile->about.rank_count;
+    bool is_of_time = view->comparison ? view->comparison->whole == NL_OF_TIME : nl_view_metric(view) == NL_NONE;
+    return (weigher){
+        .view = view, .side = side, .metric = nl_view_metric(view), .divisor = (is_of_time ? 1000 : 1) * ranks * PARTS};
 }
 
 static bool write_stacks(FILE *file, const nl_view *view)
 {
     const nl_profile *profile = view->profile;
-    weigher scales[] = {weigher_for(view, view->baseline), weigher_for(view, profile)};
+    weigher scales[] = {weigher_for(view, NL_OLD), weigher_for(view, NL_NEW)};
     nl_folded_names names;
     nl_trail stack = {0};
     nl_string line = {0};

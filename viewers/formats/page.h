@@ -2,8 +2,10 @@
 #ifndef NL_PAGE_H
 #define NL_PAGE_H
 
+#include "analysis/efficiency.h"
 #include "syntax/xml_writer.h"
 #include "viewers/view/view.h"
+#include "viewers/words/sentence.h"
 
 /* Writes the children of the document's root element. */
 typedef void nl_write_body(nl_xml *xml, const nl_view *view);
@@ -16,6 +18,16 @@ bool nl_page_as_html(FILE *file, const nl_view *view, const char *root, nl_write
 
 /* The <page> element: what the page shows in the same words as the command. No part of the format: readers skip it. */
 void nl_write_page_notes(nl_xml *xml, const nl_profile *profile);
-void nl_write_diff_notes(nl_xml *xml, const nl_profile *old, const nl_profile *new);
+
+/* An element for each line; and a <finding> whose mentions are links. These free what they are given. */
+void nl_page_lines(nl_xml *xml, const char *element, nl_string *lines);
+void nl_page_finding(nl_xml *xml, nl_string *sentence, nl_mentions *mentions);
+
+/* Attributes, which are left out if they are unknown. */
+void nl_page_fraction(nl_xml *xml, const char *name, double value);
+void nl_page_efficiency(nl_xml *xml, const nl_efficiency *efficiency);
+
+/* The <nodes> of several runs. */
+void nl_page_shape(nl_xml *xml, const nl_view *view, void (*write_figures)(nl_xml *, const nl_view *, uint32_t node));
 
 #endif

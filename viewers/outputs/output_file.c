@@ -9,6 +9,7 @@
 
 #include "base/descriptors.h"
 #include "base/text.h"
+#include "syntax/gzip.h"
 #include "viewers/outputs/outputs.h"
 #include "viewers/outputs/staging.h"
 
@@ -31,12 +32,18 @@ static bool fail_on(const nl_output *output, int cause, nl_error *error)
 
 static bool has_format(const nl_output *output, nl_error *error)
 {
-    if (output->viewer)
-        return true;
+    if (output->viewer && output->viewer->write[output->subject])
+        return !output->is_compressed || nl_gzip_is_there() ||
+               nl_fail(error, NESTLOG_ERROR_ARGUMENT, "cannot write %.400s: this nestlog has no zlib", output->name);
     nl_string formats = {0};
-    nl_viewers_list(&formats, false);
-    nl_fail(error, NESTLOG_ERROR_ARGUMENT, "cannot tell the format of \"%.400s\": write FORMAT:PATH, with one of %s",
-            output->name, nl_string_text(&formats));
+    nl_viewers_list(&formats, output->subject);
+    if (output->viewer)
+        nl_fail(error, NESTLOG_ERROR_ARGUMENT, "cannot write %s as %s; use one of %s",
+                nl_subject_words[output->subject], output->viewer->name, nl_string_text(&formats));
+    else
+        nl_fail(error, NESTLOG_ERROR_ARGUMENT,
+                "cannot tell the format of \"%.400s\": write FORMAT:PATH, with one of %s", output->name,
+                nl_string_text(&formats));
     free(formats.items);
     return false;
 }
@@ -85,8 +92,17 @@ static ssize_t drain(void *cookie, const char *bytes, size_t size)
     return to->cause ? 0 : (ssize_t)size;
 }
 
+static bool write_view(FILE *file, const nl_output *output, const nl_view *view)
+{
+    FILE *to = output->is_compressed ? nl_gzip_open_output(file) : file;
+    bool done = to && output->viewer->write[output->subject](to, view);
+    if (to && to != file)
+        fclose(to);
+    return done;
+}
+
 /* Through a stream of our own, which needs no descriptor and loses nothing to a signal. Returns 0 or an errno. */
-static int fill(sink to, nl_write *write, const nl_view *view)
+static int fill(sink to, const nl_output *output, const nl_view *view)
 {
     FILE *file = fopencookie(&to, "w", (cookie_io_functions_t){.write = drain});
     if (!file)
@@ -94,15 +110,15 @@ static int fill(sink to, nl_write *write, const nl_view *view)
     char buffer[1 << 15];
     setvbuf(file, buffer, _IOFBF, sizeof buffer);
     errno = 0;
-    int cause = write(file, view) ? 0 : errno == ELIBACC ? ELIBACC : ENOMEM;
+    int cause = write_view(file, output, view) ? 0 : errno == ELIBACC ? ELIBACC : ENOMEM;
     fclose(file);
     return cause ? cause : to.cause;
 }
 
-static int fill_and_close(sink to, nl_write *write, nl_view view)
+static int fill_and_close(sink to, const nl_output *output, nl_view view)
 {
     view.is_decorated = false;
-    int cause = fill(to, write, &view);
+    int cause = fill(to, output, &view);
     return close(to.descriptor) != 0 && errno != EINTR && !cause ? errno : cause;
 }
 
@@ -119,17 +135,17 @@ static void fit_terminal(int descriptor, nl_view *view)
         isatty(descriptor) && !(no_colour && *no_colour) && !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
-static int write_stream(FILE *stream, nl_write *write, nl_view view)
+static int write_stream(const nl_output *output, nl_view view)
 {
-    int descriptor = stream == stdout ? STDOUT_FILENO : STDERR_FILENO;
+    int descriptor = output->stream == stdout ? STDOUT_FILENO : STDERR_FILENO;
     if (!nl_stream_is_safe(descriptor))
         return EBADF;
-    fflush(stream);
+    fflush(output->stream);
     fit_terminal(descriptor, &view);
-    return fill((sink){.descriptor = descriptor, .patience_ms = NL_FOR_EVER}, write, &view);
+    return fill((sink){.descriptor = descriptor, .patience_ms = NL_FOR_EVER}, output, &view);
 }
 
-static int write_device(const nl_output *output, nl_write *write, nl_view view)
+static int write_device(const nl_output *output, nl_view view)
 {
     enum { PAUSE_US = 20000 };
     int stream = !strcmp(output->path, "/dev/stdout")   ? STDOUT_FILENO
@@ -142,27 +158,27 @@ static int write_device(const nl_output *output, nl_write *write, nl_view view)
     for (time_t start = time(NULL); (to.descriptor = open(output->path, flags)) < 0; usleep(PAUSE_US))
         if ((errno != ENXIO && errno != EINTR) || time(NULL) - start >= OPEN_PATIENCE_S)
             return errno;
-    return fill_and_close(to, write, view);
+    return fill_and_close(to, output, view);
 }
 
-static int write_file(const nl_output *output, nl_write *write, nl_view view)
+static int write_file(const nl_output *output, nl_view view)
 {
     nl_staging names;
     sink to = {.descriptor = nl_staging_open(&names, output->path), .patience_ms = NL_FOR_EVER};
     if (to.descriptor < 0)
         return errno;
-    int cause = fill_and_close(to, write, view);
+    int cause = fill_and_close(to, output, view);
     if (cause || (cause = nl_staging_finish(&names, output->run)))
         unlink(names.passing);
     return cause;
 }
 
-bool nl_output_write(const nl_output *output, nl_write *write, nl_view view, nl_error *error)
+bool nl_output_write(const nl_output *output, nl_view view, nl_error *error)
 {
     if (!has_format(output, error))
         return false;
-    int cause = output->stream                ? write_stream(output->stream, write, view)
-                : nl_output_is_device(output) ? write_device(output, write, view)
-                                              : write_file(output, write, view);
+    int cause = output->stream                ? write_stream(output, view)
+                : nl_output_is_device(output) ? write_device(output, view)
+                                              : write_file(output, view);
     return !cause || (cause == EPIPE && output->may_be_cut) || fail_on(output, cause, error);
 }

@@ -35,12 +35,6 @@ void nl_outputs_expand(nl_string *path, const char *pattern, int rank)
     }
 }
 
-const char *nl_extension_of(const char *path)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && !strchr(dot, '/') ? dot : path + strlen(path);
-}
-
 /* PETSc's [ascii]:PATH[:FORMAT], from after the first colon. */
 static const nl_viewer *split_petsc(char *rest, const char **path)
 {
@@ -63,7 +57,7 @@ static const nl_viewer *split(char *item, const char **path)
     while (isalpha((unsigned char)*colon) || *colon == '-' || *colon == ' ')
         colon++;
     if (*colon != ':')
-        return nl_viewer_for_extension(nl_extension_of(item));
+        return nl_viewer_for_path(item);
     *colon = '\0';
     const char *format = nl_text_trim(item);
     if (!*format || strcasecmp(format, "ascii") == 0)
@@ -92,6 +86,7 @@ static void add_output(nl_outputs *outputs, const char *item, const char *folder
     }
     if (scratch && !path.failed && NL_RESERVE(outputs, 1)) {
         output.path = path.items;
+        output.is_compressed = nl_path_is_compressed(path.items);
         output.name = path.items + name_at;
         outputs->items[outputs->count++] = output;
     } else {

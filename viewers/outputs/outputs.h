@@ -9,7 +9,9 @@ typedef struct {
     const nl_viewer *viewer; /* NULL if the item names no format; checking or writing it then says so */
     const char *name;        /* for messages */
     char *path;
-    FILE *stream;    /* in place of a path */
+    FILE *stream; /* in place of a path */
+    nl_subject subject;
+    bool is_compressed;
     bool may_be_cut; /* a reader that closes the pipe is no error, and one that is slow is waited for */
     /* If set, a file that another process of this run has written is kept, and ours gets another name. */
     const nl_launch *run;
@@ -27,9 +29,6 @@ void nl_outputs_expand(nl_string *path, const char *pattern, int rank);
 /* Whether the list asks for nothing, which an empty one does not. */
 bool nl_outputs_say_none(const char *list);
 
-/* The last dot of the file's name, or the end of the path. */
-const char *nl_extension_of(const char *path);
-
 /* A pipe, a terminal, /dev/null: written to as it is, and never replaced. */
 bool nl_output_is_device(const nl_output *output);
 
@@ -40,6 +39,6 @@ const nl_output *nl_outputs_first_file(const nl_outputs *outputs);
 bool nl_output_check(const nl_output *output, nl_error *error);
 
 /* A file appears whole or not at all. */
-bool nl_output_write(const nl_output *output, nl_write *write, nl_view view, nl_error *error);
+bool nl_output_write(const nl_output *output, nl_view view, nl_error *error);
 
 #endif

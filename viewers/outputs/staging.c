@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "viewers/outputs/viewers.h"
 
 /* With its last slash. */
 static int folder_length(const char *path)
@@ -109,7 +110,7 @@ static void step_aside(char path[PATH_MAX], const nl_launch *run)
 {
     char wanted[PATH_MAX];
     memcpy(wanted, path, sizeof wanted);
-    const char *dot = strrchr(wanted + folder_length(wanted), '.'), *extension = dot ? dot : "";
+    const char *extension = nl_extension_of(wanted);
     int stem = (int)(strlen(wanted) - strlen(extension));
     snprintf(path, PATH_MAX, "%.*s.%ld%s", stem, wanted, (long)getpid(), extension);
     for (int attempt = 2; attempt < 100 && is_anothers(run, path); attempt++)

@@ -1,22 +1,30 @@
 #include "viewers/outputs/viewers.h"
 
+#include <string.h>
 #include <strings.h>
 
+#include "syntax/gzip.h"
 #include "viewers/formats/formats.h"
 #include "viewers/terminal/text.h"
 
+const char *const nl_subject_words[NL_SUBJECTS] = {"a profile", "a comparison", "a scaling study"};
+
+/* An extension stands before any other that it ends with. */
 static const nl_viewer viewers[] = {
-    {"xml", ".xml", nl_write_xml, nl_write_diff_xml},
-    {"html", ".html", nl_write_html, nl_write_diff_html},
-    {"folded", ".folded", nl_write_folded, nl_write_diff_folded},
-    {"text", ".txt", nl_write_text, nl_write_diff_text},
-    {"csv", ".csv", nl_write_csv, nl_write_diff_csv},
-    {"ranks-csv", NULL, nl_write_ranks_csv},
-    {"steps-csv", NULL, nl_write_steps_csv},
-    {"messages-csv", NULL, nl_write_messages_csv},
-    {"sizes-csv", NULL, nl_write_sizes_csv},
-    {"petsc-xml", NULL, nl_write_petsc_xml},
-    {"dot", ".dot", nl_write_dot},
+    {"xml", ".xml", {nl_write_xml, nl_write_diff_xml, nl_write_scaling_xml}},
+    {"html", ".html", {nl_write_html, nl_write_diff_html, nl_write_scaling_html}},
+    {"folded", ".folded", {nl_write_folded, nl_write_diff_folded}},
+    {"text", ".txt", {nl_write_text, nl_write_diff_text, nl_write_scaling_text}},
+    {"csv", ".csv", {nl_write_csv, nl_write_diff_csv, nl_write_scaling_csv}},
+    {"markdown", ".md", {[NL_COMPARISON] = nl_write_diff_markdown}},
+    {"ranks-csv", NULL, {nl_write_ranks_csv}},
+    {"steps-csv", NULL, {nl_write_steps_csv}},
+    {"messages-csv", NULL, {nl_write_messages_csv}},
+    {"sizes-csv", NULL, {nl_write_sizes_csv}},
+    {"petsc-xml", NULL, {nl_write_petsc_xml}},
+    {"dot", ".dot", {nl_write_dot}},
+    {"speedscope", ".speedscope.json", {nl_write_speedscope}},
+    {"hatchet", ".json", {nl_write_hatchet}},
 };
 
 const nl_viewer *nl_viewer_named(const char *name)
@@ -27,17 +35,41 @@ const nl_viewer *nl_viewer_named(const char *name)
     return NULL;
 }
 
-const nl_viewer *nl_viewer_for_extension(const char *extension)
+static bool ends_with(const char *text, size_t length, const char *ending)
+{
+    return length >= strlen(ending) && strncasecmp(text + length - strlen(ending), ending, strlen(ending)) == 0;
+}
+
+bool nl_path_is_compressed(const char *path)
+{
+    return ends_with(path, strlen(path), NL_GZIP_EXTENSION);
+}
+
+static size_t length_expanded(const char *path)
+{
+    return strlen(path) - (nl_path_is_compressed(path) ? strlen(NL_GZIP_EXTENSION) : 0);
+}
+
+const nl_viewer *nl_viewer_for_path(const char *path)
 {
     NL_EACH (const nl_viewer, viewer, viewers, NL_COUNT(viewers))
-        if (viewer->extension && strcasecmp(viewer->extension, extension) == 0)
+        if (viewer->extension && ends_with(path, length_expanded(path), viewer->extension))
             return viewer;
     return NULL;
 }
 
-void nl_viewers_list(nl_string *string, bool for_diff)
+const char *nl_extension_of(const char *path)
+{
+    const nl_viewer *viewer = nl_viewer_for_path(path);
+    if (viewer)
+        return path + length_expanded(path) - strlen(viewer->extension);
+    const char *dot = strrchr(path, '.');
+    return dot && !strchr(dot, '/') ? dot : path + strlen(path);
+}
+
+void nl_viewers_list(nl_string *string, nl_subject subject)
 {
     NL_EACH (const nl_viewer, viewer, viewers, NL_COUNT(viewers))
-        if (!for_diff || viewer->write_diff)
+        if (viewer->write[subject])
             nl_string_format(string, "%s%s", viewer == viewers ? "" : ", ", viewer->name);
 }

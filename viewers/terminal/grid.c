@@ -5,12 +5,14 @@
 
 #include "base/text.h"
 #include "profile/name.h"
+#include "profile/path.h"
 
 enum {
     GAP = 2,
     SHORTEST_NAME = 12,
     NARROWEST_NAME = 20,
     COMFORTABLE_NAME = 34,
+    COMFORTABLE_PATH = 40,
     LONGEST_NAME = 200,
     DEEPEST_INDENT = 24,
     WIDEST_DOUBLE_INDENT = 20,
@@ -57,6 +59,14 @@ void nl_grid_label(nl_grid *grid, uint32_t depth, const char *label)
     nl_string_add(&grid->text, closing);
 }
 
+nl_string *nl_grid_path(nl_grid *grid, uint32_t column, uint32_t node)
+{
+    nl_string *text = nl_grid_cell_at(grid, column, NL_PLAIN);
+    if (!grid->cells.failed)
+        grid->cells.items[grid->cells.count - 1].path = node + 1;
+    return text;
+}
+
 void nl_add_bar(nl_string *string, double fraction)
 {
     static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
@@ -80,11 +90,22 @@ typedef struct {
     size_t at;             /* the column that the line has reached */
 } layout;
 
+static const char *text_with_path(layout *page, const nl_grid_cell *cell, const char *text, size_t width)
+{
+    nl_string_cut(&page->named, 0);
+    nl_string_add(&page->named, text);
+    nl_path_describe_within(&page->named, page->view->profile, cell->path - 1,
+                            NL_MAX(width, strlen(text) + NARROWEST_NAME) - strlen(text));
+    return nl_string_text(&page->named);
+}
+
 /* The whole of a cell's text, in which a name is shortened to fit `width`. A deep one takes room from its indent. */
 static const char *text_of(layout *page, const nl_grid_cell *cell, size_t width)
 {
     const char *text = page->grid->text.items + cell->start;
     text += page->deep_indent && !cell->column ? strspn(text, " ") / 2 : 0;
+    if (cell->path)
+        return text_with_path(page, cell, text, width);
     if (!cell->name)
         return text;
     size_t around = strlen(text) + strlen(cell->closing), lacking = NL_MAX(around + SHORTEST_NAME, width) - width;
@@ -121,7 +142,7 @@ static void choose_widths(layout *page, size_t available)
         size_t figures = 0;
         uint32_t sparest = 0;
         for (uint32_t i = 1; i < grid->column_count; i++) {
-            size_t needed = grid->columns[i].overhangs ? NL_MIN(widths[i], COMFORTABLE_NAME) : widths[i];
+            size_t needed = grid->columns[i].overhangs ? NL_MIN(widths[i], COMFORTABLE_PATH) : widths[i];
             figures += needed ? needed + GAP : 0;
             if (widths[i] && grid->columns[i].spare > grid->columns[sparest].spare)
                 sparest = i;
@@ -133,6 +154,15 @@ static void choose_widths(layout *page, size_t available)
         }
         widths[sparest] = 0;
     }
+}
+
+/* In a table that is to fit a screen. */
+static void cut_overhang(layout *page)
+{
+    uint32_t last = page->grid->column_count - 1;
+    size_t room = NL_MAX(width_of(page->view), page->starts[last] + COMFORTABLE_PATH) - page->starts[last];
+    if (page->grid->fits_screen && page->grid->columns[last].overhangs)
+        page->widths[last] = NL_MIN(page->widths[last], room);
 }
 
 static void set_cell(layout *page, uint32_t column, nl_ink ink, const char *text)
@@ -172,6 +202,7 @@ bool nl_grid_write(nl_grid *grid, FILE *file, const nl_view *view)
         choose_widths(&page, width_of(view));
         for (uint32_t i = 1; i < grid->column_count; i++)
             page.starts[i] = page.starts[i - 1] + (page.widths[i - 1] ? page.widths[i - 1] + GAP : 0);
+        cut_overhang(&page);
         for (uint32_t i = 0; i < grid->column_count; i++)
             set_cell(&page, i, NL_DIM, grid->columns[i].title);
         NL_EACH (const nl_grid_cell, cell, grid->cells.items, grid->cells.count) {

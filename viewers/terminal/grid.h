@@ -13,7 +13,7 @@ typedef struct {
     const char *title;
     int spare;      /* 0 stays; of the others the highest goes first */
     bool is_words;  /* set to the left */
-    bool overhangs; /* a last column that is never cut, and may run past the edge */
+    bool overhangs; /* a last column that needs little room, since it may run past the edge or holds paths */
 } nl_column;
 
 typedef struct {
@@ -21,11 +21,13 @@ typedef struct {
     nl_ink ink;
     /* A name is shortened once its column's width is known. It follows the cell's text, and `closing` follows it. */
     const char *name, *closing;
+    uint32_t path; /* a node, plus one, whose path follows the cell's text, as far as it fits */
 } nl_grid_cell;
 
 typedef struct {
     const nl_column *columns; /* the first holds the names */
     uint32_t column_count;
+    bool fits_screen; /* paths are cut at the edge */
     nl_string text;
     NL_ARRAY(nl_grid_cell) cells;
 } nl_grid;
@@ -38,6 +40,10 @@ void nl_grid_name(nl_grid *grid, uint32_t depth, nl_kind kind, const char *name)
 
 /* The same for other text, which it copies. */
 void nl_grid_label(nl_grid *grid, uint32_t depth, const char *label);
+
+/* Starts a cell in a column that overhangs, with the path of a node of the view's profile after the text that is added.
+ */
+nl_string *nl_grid_path(nl_grid *grid, uint32_t column, uint32_t node);
 
 /* A bar that is `fraction` full. */
 void nl_add_bar(nl_string *string, double fraction);

@@ -4,8 +4,8 @@
 
 #include "viewers/view/view.h"
 
-/* The whole of it, and a comparison. */
-nl_write nl_write_text, nl_write_diff_text;
+/* The whole of it, a comparison, and a scaling study. */
+nl_write nl_write_text, nl_write_diff_text, nl_write_scaling_text;
 
 /* What ran; and the share in MPI and the efficiencies, if MPI calls were recorded. */
 nl_write nl_write_heading, nl_write_headlines;

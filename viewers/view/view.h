@@ -14,12 +14,12 @@ typedef struct {
     const char *metric; /* to show beside time, or in folded stacks in its place */
     const char *filter; /* the flat table: only names that match */
     const char *callee; /* the name whose callers to show */
-    /* A comparison: the old run, in the shape of `profile` (diff.h), and what to call the old and the new. */
-    const nl_profile *baseline;
-    const char *run_names[2];
+    /* Of several runs, one of these is set, and the profile is their shape (analysis/study.h). */
+    const struct nl_comparison *comparison;
+    const struct nl_scaling *scaling;
     nl_sort_key sort;
     uint32_t levels;     /* of the text tree, the root's among them */
-    uint32_t most_rows;  /* of the text tree, whose threshold rises to fit them; 0 for any number */
+    uint32_t most_rows;  /* of a table, or of the text tree, whose threshold rises to fit them; 0 for any */
     bool is_partial;     /* paths were left out on purpose, so the text report is the tree alone */
     bool sums_ranks;     /* folded stacks: the sum over ranks, and not the mean */
     bool omits_warnings; /* because they are printed beside it */

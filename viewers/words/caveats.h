@@ -1,9 +1,10 @@
 #ifndef NL_CAVEATS_H
 #define NL_CAVEATS_H
 
-#include "profile/profile.h"
+#include "analysis/study.h"
+#include "viewers/view/view.h"
 
-/* Adds a line for each reason why a difference between two runs may not be what it seems. */
-void nl_add_caveats(nl_string *lines, const nl_profile *old, const nl_profile *new);
+/* Adds a line for each reason why a difference between the runs of the view's study may not be what it seems. */
+void nl_add_caveats(nl_string *lines, const nl_view *view, const nl_study *study);
 
 #endif

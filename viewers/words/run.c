@@ -4,7 +4,7 @@
 #include "profile/query.h"
 #include "viewers/words/units.h"
 
-void nl_add_run(nl_string *string, const nl_profile *profile)
+void nl_add_job(nl_string *string, const nl_profile *profile)
 {
     const nl_fact *program = nl_profile_fact(profile, NL_FACT_PROGRAM, -1);
     if (program) {
@@ -24,5 +24,10 @@ void nl_add_run(nl_string *string, const nl_profile *profile)
             nl_string_format(string, " on %u host%s", hosts, hosts == 1 ? "" : "s");
         nl_string_add(string, ", ");
     }
+}
+
+void nl_add_run(nl_string *string, const nl_profile *profile)
+{
+    nl_add_job(string, profile);
     nl_add_time(string, nl_profile_run_ns(profile));
 }

@@ -1,6 +1,6 @@
 // Saves the flame graph as a PNG that can stand alone: with its title and its legend, and all of its levels.
 import { blankCanvas } from "../widgets/canvas.js";
-import { el } from "../widgets/dom.js";
+import { el, saveFile } from "../widgets/dom.js";
 import { LEVEL_PX, paintFlame } from "./paint.js";
 /** @import { Legend } from "../widgets/parts.js" */
 /** @import { Scene } from "./paint.js" */
@@ -44,6 +44,5 @@ export function savePicture(scene, title, legend) {
   context.fillText(title, 0, -13, width);
   context.font = `12px ${font}`;
   paintLegend(context, legend, height + 12);
-  const file = decodeURIComponent(location.pathname.split("/").pop() ?? "").replace(/\.\w+$/, "");
-  el("a", { href: canvas.toDataURL("image/png"), download: `${file || "nestlog"}.png` }).click();
+  saveFile(canvas.toDataURL("image/png"), ".png");
 }

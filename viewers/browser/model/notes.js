@@ -33,25 +33,31 @@ function readPosition(element) {
  * @param {Element | undefined} element
  * @param {string} name
  */
-function fractionAttribute(element, name) {
+export function fractionAttribute(element, name) {
   return parseFloat(attribute(element, name));
+}
+
+/**
+ * @param {Element} element
+ * @returns {Efficiency}
+ */
+export function readEfficiency(element) {
+  return {
+    parallel: fractionAttribute(element, "parallel"),
+    loadBalance: fractionAttribute(element, "load-balance"),
+    communication: fractionAttribute(element, "communication"),
+    serialisation: fractionAttribute(element, "serialisation"),
+    transfer: fractionAttribute(element, "transfer")
+  };
 }
 
 /** @param {Element} root */
 export function readNotes(root) {
   const page = childNamed(root, "page");
   const locality = childNamed(page, "locality");
-  /** @type {Map<number, Efficiency>} */
-  const efficiencies = new Map();
-  for (const element of childrenNamed(page, "efficiency")) {
-    efficiencies.set(Number(attribute(element, "node")), {
-      parallel: fractionAttribute(element, "parallel"),
-      loadBalance: fractionAttribute(element, "load-balance"),
-      communication: fractionAttribute(element, "communication"),
-      serialisation: fractionAttribute(element, "serialisation"),
-      transfer: fractionAttribute(element, "transfer")
-    });
-  }
+  const efficiencies = new Map(
+    childrenNamed(page, "efficiency").map((each) => [Number(attribute(each, "node")), readEfficiency(each)])
+  );
   return {
     findings: childrenNamed(page, "finding").map((finding) => childrenNamed(finding, "part").map(readPart)),
     warnings: childrenNamed(page, "warning").map((warning) => [readPart(warning)]),

@@ -132,6 +132,7 @@ export function runView(report, store) {
       },
       { label: "Paths", value: String(profile.tree.count) },
       ...facts("mpi", ({ name }) => ({ label: "MPI", value: name })),
+      ...facts("omp-threads", ({ name }) => ({ label: "OMP_NUM_THREADS", value: name || "(others)" })),
       ...facts("pair-cost", ({ name }) => ({ label: "A begin and its end", value: formatDuration(Number(name)) })),
       ...facts("source", ({ name }) => ({ label: "Source", value: name })),
       ...facts("metadata", ({ name, value }) => ({ label: name, value: value || "–" })),

@@ -38,6 +38,7 @@ export function showPage(body, report) {
     body,
     pageHeader(report, store),
     notes.element,
+    report.lead?.element,
     el("main", "", controls.element, graph.element, el("div", "lower", tabs.element, details.element)),
     tooltip
   );
@@ -55,7 +56,7 @@ export function showPage(body, report) {
   });
   store.listen((state) => {
     document.documentElement.classList.toggle("dark", state.isDark);
-    for (const view of [notes, controls, graph, details, tabs]) view.update(state);
+    for (const view of [notes, report.lead, controls, graph, details, tabs]) view?.update(state);
     bringIntoWindow(state.reveals);
   });
   store.set({});

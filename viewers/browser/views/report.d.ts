@@ -1,4 +1,4 @@
-// What the views need to know of a file. profile/report.js and diff/report.js each supply it.
+// What the views need to know of a file. The report.js of profile, diff and scaling each supply it.
 import type { Measure } from "../model/measure.js";
 import type { Notes } from "../model/notes.js";
 import type { RankSet } from "../model/rank_set.js";
@@ -28,6 +28,8 @@ export interface Report {
   /** The figures beside the title. */
   headlines: Figure[];
   notes: Notes;
+  /** Stands between the notes and the flame graph. */
+  lead?: View;
   /** The ranks that can be shown alone. */
   ranks: RankSet;
   /** Of these two, the first is the default. */

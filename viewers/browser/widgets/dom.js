@@ -9,8 +9,22 @@ function present(content) {
 }
 
 /**
- * An XHTML element, which is what an XML document needs. A setting is a listener if it is a function, and else an
- * attribute, which false and undefined leave out.
+ * A setting is a listener if it is a function, and else an attribute, which false and undefined leave out.
+ * @param {Element} element
+ * @param {Record<string, Setting>} settings
+ * @param {(Content | Content[])[]} content
+ */
+function furnished(element, settings, content) {
+  for (const [name, value] of Object.entries(settings)) {
+    if (typeof value === "function") element.addEventListener(name, value);
+    else if (value !== false && value !== undefined) element.setAttribute(name, String(value));
+  }
+  element.append(...present(content));
+  return element;
+}
+
+/**
+ * An XHTML element, which is what an XML document needs.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {string | Record<string, Setting>} settings a string is the class
@@ -18,12 +32,27 @@ function present(content) {
  */
 export function el(tag, settings = "", ...content) {
   const element = document.createElementNS("http://www.w3.org/1999/xhtml", tag);
-  for (const [name, value] of Object.entries(typeof settings === "string" ? { class: settings || false } : settings)) {
-    if (typeof value === "function") element.addEventListener(name, value);
-    else if (value !== false && value !== undefined) element.setAttribute(name, String(value));
-  }
-  element.append(...present(content));
+  furnished(element, typeof settings === "string" ? { class: settings || false } : settings, content);
   return /** @type {HTMLElementTagNameMap[Tag]} */ (element);
+}
+
+/**
+ * @param {keyof SVGElementTagNameMap} tag
+ * @param {Record<string, Setting>} settings
+ * @param {(Content | Content[])[]} content
+ */
+export function svg(tag, settings, ...content) {
+  return furnished(document.createElementNS("http://www.w3.org/2000/svg", tag), settings, content);
+}
+
+/**
+ * Downloads a file that is named after this page.
+ * @param {string} url of its data
+ * @param {string} ending of its name
+ */
+export function saveFile(url, ending) {
+  const page = decodeURIComponent(location.pathname.split("/").pop() ?? "").replace(/\.\w+$/, "");
+  el("a", { href: url, download: `${page || "nestlog"}${ending}` }).click();
 }
 
 /**

@@ -15,7 +15,9 @@ const LIGHT = {
   wait: 0x5a78cf,
   waiting: 0x3f7cc4,
   warm: [0xe9ebee, 0xf8b384, 0xc93d23],
-  cold: [0xe9ebee, 0x98c3e9, 0x2565b5]
+  cold: [0xe9ebee, 0x98c3e9, 0x2565b5],
+  series: ["#1b1e24", "#c93d23", "#2565b5", "#c98500", "#8e5bb5"],
+  inks: { paper: "#fff", text: "#1b1e24", muted: "#5f6773", line: "#dfe2e7" }
 };
 const DARK = {
   events: [0xdf9c58, 0xd9b455, 0xdb8862, 0xdfac7c, 0xcfa145, 0xd8917f, 0xd3bd73, 0xd68d47],
@@ -26,7 +28,9 @@ const DARK = {
   wait: 0x4660b5,
   waiting: 0x2c5d9c,
   warm: [0x343a44, 0x99502f, 0xff8e5e],
-  cold: [0x343a44, 0x2d6099, 0x70b8ff]
+  cold: [0x343a44, 0x2d6099, 0x70b8ff],
+  series: ["#e4e7ec", "#ff8e5e", "#70b8ff", "#e6c84f", "#c79bea"],
+  inks: { paper: "#16181d", text: "#e4e7ec", muted: "#9aa3b0", line: "#30353e" }
 };
 const RAMP_STEPS = 32;
 
@@ -96,6 +100,9 @@ export const paletteOf = memo((/** @type {boolean} */ isDark) => {
     /** In the timeline. It is darker than any work, so that it shows in a lane of two pixels. */
     waiting: shadeOf(channels(colours.waiting)),
     hot: warm(1),
+    /** Of a chart of lines, which has to look the same outside the page. */
+    series: colours.series,
+    inks: colours.inks,
     /** For lines that are there to be measured against. */
     faint: shadeOf(channels(colours.faint)).fill,
     /** @param {number} position */

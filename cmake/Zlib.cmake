@@ -1,0 +1,17 @@
+# Finds zlib, for files that end in .gz. NL_GZIP is "present" or "absent".
+
+if(NESTLOG_ZLIB)
+    find_package(ZLIB QUIET)
+endif()
+if(NESTLOG_ZLIB AND ZLIB_FOUND)
+    message(STATUS "nestlog: with zlib")
+    set(NL_GZIP present)
+    list(GET ZLIB_LIBRARIES -1 NL_ZLIB_LINK)
+    nl_borrowed_library(${NL_ZLIB_LINK} soname)
+    target_link_libraries(nl_common INTERFACE ZLIB::ZLIB)
+    target_compile_definitions(nl_common INTERFACE NL_ZLIB_SONAME="${soname}")
+else()
+    message(STATUS "nestlog: no .gz files, which need zlib")
+    set(NL_GZIP absent)
+    set(NL_ZLIB_LINK "")
+endif()

@@ -1,0 +1,214 @@
+#include "analysis/scaling.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "profile/query.h"
+
+#define BUSY_SHARE 0.01    /* of the run: a thread that ran for less only helps, as MPI's own do */
+#define CULPRIT_SHARE 0.04 /* of the run's loss */
+#define LEAST_SHARE 0.005  /* of the run's time */
+enum { MOST_THREADS = 1 << 16 };
+
+static uint32_t stated_threads(const nl_profile *profile)
+{
+    const nl_fact *fact = nl_profile_fact(profile, NL_FACT_THREADS, -1);
+    return fact ? (uint32_t)fmin(nl_fact_number(profile, fact), MOST_THREADS) : 0;
+}
+
+/* The most that entered one path; or, since a function has no calls, the busy ones of the first kept rank. */
+static uint32_t recorded_threads(const nl_profile *profile)
+{
+    const nl_node *root = profile->nodes.items;
+    uint32_t most = 1, busy = 0;
+    NL_EACH (const nl_node, node, root + 1, root->descendants)
+        most = NL_MAX(most, node->most_threads);
+    NL_EACH_IN (nl_row, row, profile->rows, root->rows)
+        busy += row->rank == profile->rows.items[root->rows.first].rank &&
+                (double)row->time_ns >= BUSY_SHARE * nl_profile_run_ns(profile);
+    return NL_MIN(most == 1 && nl_profile_has_functions(profile) ? NL_MAX(busy, 1) : most, MOST_THREADS);
+}
+
+/* Workers often go unrecorded. So OMP_NUM_THREADS decides, if every run had it and it was varied. */
+static bool goes_by_stated_threads(const nl_study *study)
+{
+    bool is_varied = false;
+    NL_EACH (const nl_study_run, run, study->runs.items, study->runs.count) {
+        if (!stated_threads(run->profile))
+            return false;
+        is_varied |= stated_threads(run->profile) != stated_threads(study->runs.items[0].profile);
+    }
+    return is_varied;
+}
+
+/* By the number of all threads, and then by those of a rank. */
+static void set_group_keys(nl_study *study)
+{
+    bool is_stated = goes_by_stated_threads(study);
+    NL_EACH (nl_study_run, run, study->runs.items, study->runs.count) {
+        uint64_t threads = is_stated ? stated_threads(run->profile) : recorded_threads(run->profile);
+        run->group_key = run->profile->about.rank_count * threads * MOST_THREADS + (threads - 1);
+    }
+}
+
+static bool can_be_split(const nl_study *study)
+{
+    bool knows_waiting = false;
+    NL_EACH (const nl_study_run, run, study->runs.items, study->runs.count) {
+        if (!nl_profile_can_be_charged(run->profile))
+            return false;
+        knows_waiting |= nl_profile_knows_mpi(run->profile);
+    }
+    return knows_waiting;
+}
+
+static nl_efficiency efficiency_of(const nl_profile *profile)
+{
+    nl_efficiency known;
+    if (nl_profile_knows_mpi(profile) && nl_node_efficiency(profile, profile->nodes.items, &known))
+        return known;
+    return (nl_efficiency){
+        .load_balance = NAN, .communication = NAN, .parallel = NAN, .serialisation = NAN, .transfer = NAN};
+}
+
+static nl_efficiency middle_efficiency(const nl_study *study, const nl_group *group)
+{
+    nl_efficiency a = efficiency_of(nl_middle_run(study, group, false)->profile);
+    nl_efficiency b = efficiency_of(nl_middle_run(study, group, true)->profile);
+    return (nl_efficiency){.load_balance = (a.load_balance + b.load_balance) / 2,
+                           .communication = (a.communication + b.communication) / 2,
+                           .parallel = (a.parallel + b.parallel) / 2,
+                           .serialisation = (a.serialisation + b.serialisation) / 2,
+                           .transfer = (a.transfer + b.transfer) / 2};
+}
+
+/* Medians of single paths would not add up, so the charges are those of the middle runs. */
+static bool add_charges(nl_charge *sums, const nl_study *study, const nl_group *group)
+{
+    for (int takes_slower = 0; takes_slower < 2; takes_slower++) {
+        const nl_study_run *run = nl_middle_run(study, group, takes_slower);
+        nl_charge *charges = nl_charges(run->profile);
+        if (!charges)
+            return false;
+        for (uint32_t i = 0; i < run->profile->nodes.count; i++)
+            nl_charge_add(&sums[run->places[i]], &charges[i], 0.5);
+        free(charges);
+    }
+    for (uint32_t i = study->shape->nodes.count - 1; i > 0; i--)
+        nl_charge_add(&sums[study->shape->nodes.items[i].parent], &sums[i], 1);
+    return true;
+}
+
+/* Its losses are still the whole charges. */
+static bool add_scale(nl_scaling *scaling, const nl_group *group)
+{
+    const nl_study *study = scaling->study;
+    const nl_study_run *run = &study->runs.items[group->runs.first];
+    nl_scale scale = {.group = group,
+                      .ranks = run->profile->about.rank_count,
+                      .threads = (uint32_t)(run->group_key % MOST_THREADS) + 1,
+                      .efficiency = middle_efficiency(study, group)};
+    const nl_scale *smallest = scaling->scales.count ? scaling->scales.items : &scale;
+    scale.times_larger = (double)scale.ranks * scale.threads / ((double)smallest->ranks * smallest->threads);
+    scale.ideal = scaling->is_weak ? 1 : 1 / scale.times_larger;
+    scaling->has_threads |= scale.threads > 1;
+    if (!NL_RESERVE(&scaling->scales, 1) || !(scale.losses = nl_zeroed(study->shape->nodes.count, sizeof(nl_charge))))
+        return false;
+    scaling->scales.items[scaling->scales.count++] = scale;
+    if (scaling->is_split)
+        return add_charges(scale.losses, study, group);
+    for (uint32_t i = 0; i < study->shape->nodes.count; i++)
+        scale.losses[i].ns[NL_FOR_WORK] = nl_time_at(&scale, i).median;
+    return true;
+}
+
+/* The smallest comes last, since all need its charges. */
+static void take_away_ideals(nl_scaling *scaling)
+{
+    const nl_charge *smallest = scaling->scales.items[0].losses;
+    for (uint32_t size = scaling->scales.count; size--;) {
+        nl_scale *scale = &scaling->scales.items[size];
+        scale->work_efficiency =
+            scaling->is_split ? scale->ideal * smallest->ns[NL_FOR_WORK] / scale->losses->ns[NL_FOR_WORK] : NAN;
+        for (uint32_t i = 0; i < scaling->study->shape->nodes.count; i++)
+            nl_charge_add(&scale->losses[i], &smallest[i], -scale->ideal);
+    }
+}
+
+static int compare_culprits(const void *left, const void *right)
+{
+    const nl_culprit *a = left, *b = right;
+    double a_ns = nl_charge_ns(&a->loss), b_ns = nl_charge_ns(&b->loss);
+    return a_ns != b_ns ? NL_COMPARE(b_ns, a_ns) : NL_COMPARE(a->node, b->node);
+}
+
+/* From the leaves up, a path is taken once it has gathered enough loss that none below it was taken for. So a loss that
+ * is spread over many small paths shows at their parent. */
+static bool find_culprits(nl_scaling *scaling)
+{
+    const nl_profile *shape = scaling->study->shape;
+    const nl_scale *largest = nl_largest(scaling);
+    double least_ns = fmax(CULPRIT_SHARE * nl_charge_ns(largest->losses), LEAST_SHARE * nl_time_at(largest, 0).median);
+    nl_charge *taken = nl_zeroed(shape->nodes.count, sizeof *taken);
+    for (uint32_t i = shape->nodes.count; taken && i--;) {
+        nl_culprit culprit = {.node = i, .is_rest = nl_charge_ns(&taken[i]) > 0, .loss = largest->losses[i]};
+        nl_charge_add(&culprit.loss, &taken[i], -1);
+        if (nl_charge_ns(&culprit.loss) > least_ns && nl_node_kind(shape, &shape->nodes.items[i]) != NL_OTHER) {
+            NL_APPEND(&scaling->culprits, culprit);
+            taken[i] = largest->losses[i];
+        }
+        if (i)
+            nl_charge_add(&taken[shape->nodes.items[i].parent], &taken[i], 1);
+    }
+    nl_sort(scaling->culprits.items, scaling->culprits.count, sizeof(nl_culprit), compare_culprits);
+    bool done = taken && !scaling->culprits.failed;
+    free(taken);
+    return done;
+}
+
+static uint32_t focus_below(const nl_scaling *scaling, uint32_t node)
+{
+    const nl_profile *shape = scaling->study->shape;
+    const nl_charge *losses = nl_largest(scaling)->losses;
+    uint32_t worst = node;
+    double most_ns = nl_charge_ns(losses) / 2;
+    NL_EACH_CHILD (child, shape, node) {
+        if (nl_charge_ns(&losses[child]) > most_ns && nl_node_kind(shape, &shape->nodes.items[child]) != NL_OTHER) {
+            most_ns = nl_charge_ns(&losses[child]);
+            worst = child;
+        }
+    }
+    return worst;
+}
+
+bool nl_scaling_make(nl_scaling *scaling, nl_study *study, bool is_weak)
+{
+    *scaling = (nl_scaling){.study = study, .is_weak = is_weak, .is_split = can_be_split(study)};
+    set_group_keys(study);
+    if (!nl_study_align(study))
+        return false;
+    NL_EACH (const nl_group, group, study->groups.items, study->groups.count)
+        if (!add_scale(scaling, group))
+            return false;
+    take_away_ideals(scaling);
+    for (uint32_t next; (next = focus_below(scaling, scaling->focus)) != scaling->focus;)
+        scaling->focus = next;
+    return find_culprits(scaling);
+}
+
+void nl_scaling_free(nl_scaling *scaling)
+{
+    NL_EACH (nl_scale, scale, scaling->scales.items, scaling->scales.count)
+        free(scale->losses);
+    free(scaling->scales.items);
+    free(scaling->culprits.items);
+}
+
+nl_progress nl_progress_of(const nl_scaling *scaling, const nl_scale *scale, uint32_t node)
+{
+    double ns = nl_time_at(scale, node).median,
+           ideal_ns = scale->ideal * nl_time_at(scaling->scales.items, node).median;
+    double efficiency = ns > 0 && ideal_ns > 0 ? ideal_ns / ns : NAN;
+    return (nl_progress){
+        .speedup = efficiency * scale->times_larger, .efficiency = efficiency, .lost_ns = ns - ideal_ns};
+}

@@ -1,0 +1,60 @@
+/* What stops scaling, and why: the groups of a study by their size, each against the smallest. */
+#ifndef NL_ANALYSIS_SCALING_H
+#define NL_ANALYSIS_SCALING_H
+
+#include "analysis/charges.h"
+#include "analysis/efficiency.h"
+#include "analysis/study.h"
+
+typedef struct {
+    const nl_group *group;
+    uint32_t ranks, threads;
+    double times_larger; /* than the smallest */
+    double ideal;        /* the fraction of the smallest run's time that it should take */
+    /* Of its middle runs; NaN where unknown. The first is the ideal time outside MPI, over the real one. */
+    double work_efficiency;
+    nl_efficiency efficiency;
+    /* For each path and those below it: its charge less the ideal one. If the study is not split, this is the time of
+     * the slowest rank less the ideal, held as work. */
+    nl_charge *losses;
+} nl_scale;
+
+/* A path that loses much at the largest size. No time is in two of them. */
+typedef struct {
+    uint32_t node;
+    bool is_rest; /* there are others below it, and it stands for what they leave */
+    nl_charge loss;
+} nl_culprit;
+
+typedef struct nl_scaling {
+    const nl_study *study;
+    bool is_weak;
+    bool is_split;                 /* into work, waiting and transfer */
+    bool has_threads;              /* in any run */
+    NL_ARRAY(nl_scale) scales;     /* the smallest first */
+    NL_ARRAY(nl_culprit) culprits; /* the worst first */
+    uint32_t focus;                /* the deepest path that holds half of the largest size's loss; or the root */
+} nl_scaling;
+
+/* Groups the runs by their ranks and threads, and aligns the study. False if out of memory; free it either way. */
+bool nl_scaling_make(nl_scaling *scaling, nl_study *study, bool is_weak);
+void nl_scaling_free(nl_scaling *scaling);
+
+/* By the slowest rank, and the median of the repeats. The first two are NaN if either size lacks the path. */
+typedef struct {
+    double speedup, efficiency, lost_ns;
+} nl_progress;
+
+nl_progress nl_progress_of(const nl_scaling *scaling, const nl_scale *scale, uint32_t node);
+
+static inline const nl_scale *nl_largest(const nl_scaling *scaling)
+{
+    return &scaling->scales.items[scaling->scales.count - 1];
+}
+
+static inline nl_repeated nl_time_at(const nl_scale *scale, uint32_t node)
+{
+    return scale->group->paths[node].of[NL_OF_SLOWEST];
+}
+
+#endif

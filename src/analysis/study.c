@@ -1,0 +1,190 @@
+#include "analysis/study.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "profile/query.h"
+#include "tables/all.h"
+
+bool nl_study_add(nl_study *study, const char *name, nl_profile *profile, uint64_t group_key)
+{
+    NL_APPEND(&study->runs, ((nl_study_run){.name = name, .profile = profile, .group_key = group_key}));
+    if (study->runs.failed)
+        nestlog_profile_free(profile);
+    return !study->runs.failed;
+}
+
+static bool all_know_kinds(const nl_study *study)
+{
+    NL_EACH (const nl_study_run, run, study->runs.items, study->runs.count)
+        NL_EACH (const nl_node, node, run->profile->nodes.items, run->profile->nodes.count)
+            if (node->unknown & NL_UNKNOWN_KIND)
+                return false;
+    return true;
+}
+
+static bool start_with_root(nl_draft *draft, const nl_profile *like)
+{
+    const nl_node *root = like->nodes.items;
+    return nl_draft_start(draft) &&
+           nl_draft_node(draft, NL_NONE,
+                         nl_draft_name(draft, nl_node_kind(like, root), nl_node_name(like, root), "")) != NL_NONE;
+}
+
+/* Finds or adds each of the profile's paths, and gives their indices in the draft. NULL if out of memory. */
+static uint32_t *place_paths(nl_draft *draft, const nl_profile *from, bool keeps_kinds)
+{
+    uint32_t *places = nl_zeroed(from->nodes.count, sizeof *places);
+    for (uint32_t i = 1; places && i < from->nodes.count; i++) {
+        const nl_node *node = &from->nodes.items[i];
+        nl_kind kind = nl_node_kind(from, node);
+        uint32_t name = nl_draft_name(draft, kind == NL_STAGE && !keeps_kinds ? NL_EVENT : kind,
+                                      nl_node_name(from, node), nl_node_category(from, node));
+        if ((places[i] = nl_draft_node(draft, places[node->parent], name)) == NL_NONE) {
+            free(places);
+            return NULL;
+        }
+    }
+    return places;
+}
+
+static bool place_runs(nl_draft *draft, nl_study *study, bool keeps_kinds)
+{
+    NL_EACH (nl_study_run, run, study->runs.items, study->runs.count) {
+        free(run->places);
+        if (!(run->places = place_paths(draft, run->profile, keeps_kinds)))
+            return false;
+    }
+    return true;
+}
+
+/* Finishing a draft moves its nodes. So the places come from a second one, which starts in the finished order. */
+static bool make_shape(nl_study *study)
+{
+    const nl_profile *last = study->runs.items[study->runs.count - 1].profile;
+    bool keeps_kinds = all_know_kinds(study);
+    nl_draft draft;
+    if (start_with_root(&draft, last) && place_runs(&draft, study, keeps_kinds))
+        study->shape = nl_draft_finish(&draft);
+    nl_draft_abandon(&draft);
+    if (!study->shape)
+        return false;
+    study->shape->about.threshold = last->about.threshold;
+    uint32_t *in_order = start_with_root(&draft, last) ? place_paths(&draft, study->shape, true) : NULL;
+    bool done = in_order && place_runs(&draft, study, keeps_kinds) && !nl_profile_has_failed(draft.profile);
+    free(in_order);
+    nl_draft_abandon(&draft);
+    return done;
+}
+
+typedef double figures[NL_FIGURES];
+
+static void measure(figures of, const nl_profile *profile, uint32_t index, uint32_t metric)
+{
+    const nl_node *node = &profile->nodes.items[index];
+    of[NL_OF_TIME] = nl_node_mean(profile, node, NL_THREAD_TIME);
+    of[NL_OF_SELF] = (double)nl_node_thread_self(profile, index) / profile->about.rank_count;
+    of[NL_OF_SLOWEST] = index ? nl_node_elapsed_ns(profile, node) : nl_profile_run_ns(profile);
+    of[NL_OF_CALLS] = nl_node_mean(profile, node, NL_CALLS);
+    if (metric == NL_NONE)
+        of[NL_OF_AMOUNT] = isnan(of[NL_OF_CALLS]) ? NAN : (double)node->over_ranks[NL_CALLS].sum;
+    else
+        of[NL_OF_AMOUNT] = nl_node_metric(profile, node, metric);
+    bool adds_up = metric != NL_NONE && !profile->metrics.items[metric].is_gauge;
+    of[NL_OF_SELF_AMOUNT] = adds_up ? nl_node_metric_self(profile, index, metric) : of[NL_OF_AMOUNT];
+}
+
+/* `values` has, for each path and figure, a value for each run of the group. */
+static void gather(double *values, const nl_study *study, const nl_group *group, uint32_t position)
+{
+    const nl_study_run *run = &study->runs.items[group->runs.first + position];
+    uint32_t metric = study->metric ? nl_profile_find_metric(run->profile, study->metric) : NL_NONE;
+    for (uint32_t i = 0; i < run->profile->nodes.count; i++) {
+        nl_group_path *path = &group->paths[run->places[i]];
+        path->is_there = true;
+        path->has_estimated_calls |= (run->profile->nodes.items[i].unknown & NL_UNKNOWN_EXACT_CALLS) != 0;
+        figures own;
+        measure(own, run->profile, i, metric);
+        for (size_t figure = 0; figure < NL_FIGURES; figure++) /* a stage and an event may have become one */
+            values[((size_t)run->places[i] * NL_FIGURES + figure) * group->runs.count + position] += own[figure];
+    }
+}
+
+static int compare_values(const void *a, const void *b)
+{
+    return NL_COMPARE(*(const double *)a, *(const double *)b);
+}
+
+static nl_repeated summarise(double *values, uint32_t count)
+{
+    NL_EACH (const double, value, values, count)
+        if (isnan(*value))
+            return (nl_repeated){.median = NAN, .least = NAN, .most = NAN};
+    nl_sort(values, count, sizeof *values, compare_values);
+    return (nl_repeated){
+        .median = values[(count - 1) / 2] / 2 + values[count / 2] / 2, .least = values[0], .most = values[count - 1]};
+}
+
+static bool fill_group(const nl_study *study, nl_group *group)
+{
+    uint32_t paths = study->shape->nodes.count, runs = group->runs.count;
+    double *values = nl_zeroed((size_t)paths * runs, sizeof(figures)), *next = values;
+    bool done = values && (group->paths = nl_zeroed(paths, sizeof *group->paths));
+    for (uint32_t position = 0; done && position < runs; position++)
+        gather(values, study, group, position);
+    NL_EACH (nl_group_path, path, group->paths, done ? paths : 0)
+        for (int figure = 0; figure < NL_FIGURES; figure++, next += runs)
+            path->of[figure] = summarise(next, runs);
+    free(values);
+    return done;
+}
+
+static int compare_runs(const void *left, const void *right)
+{
+    const nl_study_run *a = left, *b = right;
+    return a->group_key != b->group_key ? NL_COMPARE(a->group_key, b->group_key)
+                                        : NL_COMPARE(nl_profile_run_ns(a->profile), nl_profile_run_ns(b->profile));
+}
+
+bool nl_study_align(nl_study *study)
+{
+    if (!make_shape(study))
+        return false;
+    const nl_study_run *runs = study->runs.items;
+    nl_sort(study->runs.items, study->runs.count, sizeof *runs, compare_runs);
+    for (nl_span same = {0}; (same.first += same.count) < study->runs.count;) {
+        same.count = 1;
+        while (same.first + same.count < study->runs.count &&
+               runs[same.first + same.count].group_key == runs[same.first].group_key)
+            same.count++;
+        NL_APPEND(&study->groups, ((nl_group){.runs = same}));
+        if (study->groups.failed || !fill_group(study, &study->groups.items[study->groups.count - 1]))
+            return false;
+    }
+    return true;
+}
+
+void nl_study_free(nl_study *study)
+{
+    NL_EACH (nl_study_run, run, study->runs.items, study->runs.count) {
+        nestlog_profile_free(run->profile);
+        free(run->places);
+    }
+    NL_EACH (nl_group, group, study->groups.items, study->groups.count)
+        free(group->paths);
+    free(study->runs.items);
+    free(study->groups.items);
+    nestlog_profile_free(study->shape);
+}
+
+const nl_study_run *nl_middle_run(const nl_study *study, const nl_group *group, bool takes_slower)
+{
+    return &study->runs.items[group->runs.first + (group->runs.count - !takes_slower) / 2];
+}
+
+const nl_metric *nl_study_metric(const nl_study *study, const nl_profile **owner)
+{
+    *owner = study->runs.items[study->runs.count - 1].profile;
+    uint32_t metric = study->metric ? nl_profile_find_metric(*owner, study->metric) : NL_NONE;
+    return metric == NL_NONE ? NULL : &(*owner)->metrics.items[metric];
+}

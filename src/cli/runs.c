@@ -1,0 +1,103 @@
+#include "cli/runs.h"
+
+#include <stdlib.h>
+
+#include "analysis/comparison.h"
+#include "cli/files.h"
+#include "cli/selection.h"
+#include "profile/query.h"
+#include "viewers/words/comparison.h"
+
+#define DEFAULT_LEAST_PERCENT 1 /* of the time; an exact count needs none */
+enum { BRIEF_ROWS = 14 };       /* with the rest of the text, one screen */
+
+bool nl_add_run_to(nl_study *study, nl_profile *profile, const char *name, uint64_t group_key,
+                   const nl_request *request, nl_error *error)
+{
+    if (profile && request->fail_above >= 0 && nl_profile_is_unfinished(profile)) {
+        nestlog_profile_free(profile);
+        return nl_fail(error, NESTLOG_ERROR_ARGUMENT,
+                       "%.400s is of a job that was killed or still running, so the gate cannot judge by it", name);
+    }
+    profile = nl_select(profile, name, request, NL_ONE_OF_SEVERAL, error);
+    return profile && (nl_study_add(study, name, profile, group_key) || nl_fail_memory(error));
+}
+
+nl_view nl_view_of_study(const nl_study *study, const nl_request *request)
+{
+    nl_view view = nl_view_of(study->shape, request);
+    view.most_rows = request->threshold >= 0 ? 0 : BRIEF_ROWS;
+    return view;
+}
+
+static nl_gate gate_of(const nl_request *request)
+{
+    double least_percent = request->metric ? 0 : DEFAULT_LEAST_PERCENT;
+    return (nl_gate){.percent = request->fail_above,
+                     .least_percent = request->ignore_below < 0 ? least_percent : request->ignore_below,
+                     .least_change = request->min_change.amount};
+}
+
+static bool check_filter(const nl_comparison *comparison, const nl_request *request, nl_error *error)
+{
+    for (uint32_t i = 0; i < comparison->study->shape->nodes.count; i++)
+        if (comparison->is_chosen[i])
+            return true;
+    return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "no name in any of the runs matches \"%.400s\"", request->filter);
+}
+
+/* The text has this among its caveats. */
+static void warn_of_unfinished_runs(const nl_study *study, const nl_outputs *outputs)
+{
+    NL_EACH (const nl_output, output, outputs->items, outputs->count)
+        if (output->stream && output->viewer == nl_viewer_named("text"))
+            return;
+    NL_EACH (const nl_study_run, run, study->runs.items, study->runs.count)
+        if (nl_profile_is_unfinished(run->profile))
+            nl_say("%.400s is of a job that was killed or still running, so its times cover only a part", run->name);
+}
+
+static nl_outcome say_regressions(const nl_comparison *comparison)
+{
+    nl_string line = {0};
+    NL_EACH (const nl_regression, regression, comparison->regressions.items, comparison->regressions.count) {
+        nl_string_cut(&line, 0);
+        nl_add_regressed(&line, comparison, regression);
+        nl_add_regression(&line, comparison, regression);
+        nl_say("regression: %s", nl_string_text(&line));
+    }
+    free(line.items);
+    return comparison->regressions.count ? NL_REGRESSED : NL_DONE;
+}
+
+nl_outcome nl_deliver_comparison(nl_study *study, const nl_outputs *outputs, const nl_request *request, nl_error *error)
+{
+    nl_comparison comparison = {0};
+    bool is_compared = nl_study_align(study) && nl_compare(&comparison, study, request->filter, gate_of(request));
+    nl_outcome outcome = NL_FAILED;
+    if (!is_compared) {
+        nl_fail_memory(error);
+    } else if (check_filter(&comparison, request, error) &&
+               nl_check_weights(outputs, study->runs.items[0].profile, request, error)) {
+        nl_view view = nl_view_of_study(study, request);
+        view.comparison = &comparison;
+        warn_of_unfinished_runs(study, outputs);
+        outcome = nl_deliver(outputs, view, error) ? say_regressions(&comparison) : NL_FAILED;
+    }
+    nl_comparison_free(&comparison);
+    return outcome;
+}
+
+nl_outcome nl_deliver_pair(nl_profile *old, nl_profile *new, const nl_request *request, nl_error *error)
+{
+    const char *name = request->words[0];
+    nl_study study = {0};
+    nl_outputs outputs = {0};
+    bool done = nl_add_run_to(&study, old, name, NL_OLD, request, error);
+    done &= nl_add_run_to(&study, new, name, NL_NEW, request, error);
+    done = done && nl_plan_outputs(&outputs, request, NL_COMPARISON, "-", error);
+    nl_outcome outcome = done ? nl_deliver_comparison(&study, &outputs, request, error) : NL_FAILED;
+    nl_outputs_free(&outputs);
+    nl_study_free(&study);
+    return outcome;
+}

@@ -1,0 +1,137 @@
+// The page for a scaling study.
+import { cached, memo } from "../model/memo.js";
+import { readNotes } from "../model/notes.js";
+import { RankSet } from "../model/rank_set.js";
+import { findMatches, matchedValue } from "../model/search.js";
+import { Study } from "../model/study.js";
+import { counted, formatCount, formatDuration, formatPercent } from "../model/units.js";
+import { detailsView, titled } from "../views/details.js";
+import { chosen, el } from "../widgets/dom.js";
+import { figureList, plainTable, rampStops } from "../widgets/parts.js";
+import { plotsView } from "./plots.js";
+import { CAUSES, scalingTabs } from "./tables.js";
+/** @import { Measure } from "../model/measure.js" */
+/** @import { State } from "../model/store.js" */
+/** @import { Colouring, Report } from "../views/report.js" */
+/** @import { Palette } from "../widgets/palette.js" */
+/** @import { Figure } from "../widgets/parts.js" */
+
+/**
+ * @param {Study} study
+ * @param {(state: State) => number} sizeOf
+ * @returns {Colouring[]}
+ */
+function scalingColourings(study, sizeOf) {
+  /** @param {Palette} palette */
+  const causeShades = (palette) => [palette.event, palette.waiting, palette.mpi];
+  /** @type {Colouring} */
+  const byCause = {
+    id: "cause",
+    label: "Main cause",
+    shade(palette, state, node) {
+      const loss = study.loss(node, sizeOf(state));
+      const parts = CAUSES.map(({ part }) => loss[part]);
+      return loss.total > 0 ? causeShades(palette)[parts.indexOf(Math.max(...parts))] : palette.other;
+    },
+    legend: (palette) => ({
+      title: "",
+      stops: CAUSES.map(({ label }, i) => ({ label, shade: causeShades(palette)[i] }))
+    })
+  };
+  /** @type {Colouring} */
+  const byEfficiency = {
+    id: "efficiency",
+    label: "Efficiency",
+    shade: (palette, state, node) => palette.warm(1 - (study.efficiency(node, sizeOf(state)) || 0)),
+    legend: (palette) => ({ title: "Efficiency", stops: rampStops(palette.warm, ["100%", "75%", "50%", "25%", "0"]) })
+  };
+  return study.isSplit ? [byCause, byEfficiency] : [byEfficiency];
+}
+
+/**
+ * @param {Study} study
+ * @param {number} node
+ * @param {number} size
+ * @returns {Figure[]}
+ */
+function lossFigures(study, node, size) {
+  const loss = study.loss(node, size);
+  return [
+    { label: "Lost", value: formatDuration(loss.total), note: `on ${study.sizes[size].label}` },
+    ...(study.isSplit ? CAUSES : []).map(({ part, label }) => ({ label, value: formatDuration(loss[part]) }))
+  ];
+}
+
+/**
+ * @param {Study} study
+ * @param {number} node
+ * @param {number} size
+ */
+function progressFigures(study, node, size) {
+  return [
+    { label: "Time", value: formatDuration(study.time(node, size).median) },
+    { label: "Speed-up", value: formatCount(study.speedup(node, size)) },
+    { label: "Efficiency", value: formatPercent(study.efficiency(node, size)) }
+  ];
+}
+
+/**
+ * @param {Study} study
+ * @param {number} node
+ */
+function progressTable(study, node) {
+  const rows = study.sizes.map(({ label }, size) => [
+    label,
+    ...progressFigures(study, node, size).map(({ value }) => value)
+  ]);
+  return titled("The slowest rank", plainTable("Over the sizes", ["Size", "Time", "Speed-up", "Eff."], rows));
+}
+
+/**
+ * @param {Element} root
+ * @returns {Report}
+ */
+export function scalingReport(root) {
+  const study = new Study(root);
+  const { tree, sizes, largest } = study;
+  const widths = sizes
+    .map(({ label }, size) => ({ id: String(size), label: `Time lost on ${label}`, size }))
+    .slice(largest ? 1 : 0)
+    .reverse();
+  /** @param {State} state */
+  const sizeOf = (state) => chosen(widths, state.width).size;
+  /** @type {Map<number, Measure>} */
+  const measures = new Map();
+  const matchesFor = memo(findMatches);
+  const runs = sizes.reduce((sum, size) => sum + size.runs, 0);
+
+  /** @type {Report} */
+  const report = {
+    tree,
+    title: study.title,
+    summary: [[`${counted(runs, "run")}, from ${sizes[0].label} to ${sizes[largest].label}`]],
+    headlines: [...progressFigures(study, 0, largest), lossFigures(study, 0, largest)[0]],
+    notes: readNotes(root),
+    lead: plotsView(study),
+    ranks: new RankSet(""),
+    widths,
+    colourings: scalingColourings(study, sizeOf),
+    measure: (state) => cached(measures, sizeOf(state), () => study.lostTime(sizeOf(state))),
+    matches: (state) => matchesFor(tree, state.search),
+    matched: (state, matches) => `${formatDuration(matchedValue(tree, matches, report.measure(state)))} lost`,
+    meaning: (state) => chosen(widths, state.width).label,
+    caption: (state, node) => formatDuration(study.loss(node, sizeOf(state)).total),
+    brief: (state, node) => [
+      ...lossFigures(study, node, sizeOf(state)),
+      ...progressFigures(study, node, sizeOf(state))
+    ],
+    details: () =>
+      detailsView(tree, (state) => [
+        figureList(lossFigures(study, state.path, sizeOf(state))),
+        el("p", "muted", study.key),
+        progressTable(study, state.path)
+      ]),
+    tabs: (store) => scalingTabs(study, report, store, sizeOf)
+  };
+  return report;
+}

@@ -1,0 +1,139 @@
+// The tabs of a scaling study: the paths that lose most, the tree, and the sizes.
+import { cached, memo } from "../model/memo.js";
+import { formatCount, formatDuration, formatPercent } from "../model/units.js";
+import { listView } from "../views/list.js";
+import { TreeTable } from "../views/tree_table.js";
+import { el } from "../widgets/dom.js";
+import { numberColumn } from "../widgets/grid.js";
+import { pathLabel, plainTable } from "../widgets/parts.js";
+import { efficiencyFactors } from "./plots.js";
+/** @import { Matches } from "../model/search.js" */
+/** @import { State, Store } from "../model/store.js" */
+/** @import { Loss, Study } from "../model/study.js" */
+/** @import { Report } from "../views/report.js" */
+/** @import { NodeColumn } from "../views/tree_table.js" */
+/** @import { Column } from "../widgets/grid.js" */
+/** @import { Tab } from "../widgets/tabs.js" */
+
+/** @typedef {Study["culprits"][0]} Culprit */
+
+/** @type {{part: keyof Loss, label: string}[]} */
+export const CAUSES = [
+  { part: "work", label: "More work" },
+  { part: "waiting", label: "Waiting" },
+  { part: "transfer", label: "Transfer" }
+];
+
+/**
+ * @template Row
+ * @param {Study} study
+ * @param {number} size
+ * @param {(row: Row) => Loss} lossOfRow
+ * @param {(row: Row) => number} nodeOfRow -1 for a row that has no time of its own
+ * @returns {Column<Row>[]}
+ */
+function lossColumns(study, size, lossOfRow, nodeOfRow) {
+  /** @type {(figure: (node: number) => number) => (row: Row) => number} */
+  const ofNode = (figure) => (row) => (nodeOfRow(row) < 0 ? NaN : figure(nodeOfRow(row)));
+  /** @type {(title: string, part: keyof Loss) => Column<Row>} */
+  const partColumn = (title, part) => numberColumn(title, (row) => lossOfRow(row)[part], formatDuration, 84);
+  const timeOf = ofNode((node) => study.time(node, size).median);
+  const speedupOf = ofNode((node) => study.speedup(node, size));
+  const efficiencyOf = ofNode((node) => study.efficiency(node, size));
+  return [
+    partColumn("Lost", "total"),
+    ...(study.isSplit ? CAUSES : []).map(({ part, label }) => partColumn(label, part)),
+    numberColumn("Time", timeOf, formatDuration),
+    numberColumn("Speed-up", speedupOf, formatCount),
+    numberColumn("Efficiency", efficiencyOf, formatPercent, 84)
+  ];
+}
+
+/**
+ * @param {Study} study
+ * @param {Report} report
+ * @param {Store} store
+ */
+function culpritsView(study, report, store) {
+  /** @type {Column<Culprit>} */
+  const path = {
+    title: "Path",
+    label: `Path, on ${study.sizes[study.largest].label}`,
+    width: 220,
+    grow: 1,
+    cell: ({ node, isRest }, room) => [
+      isRest && el("span", "muted", "The rest of "),
+      ...pathLabel(study.tree, node, room)
+    ],
+    key: ({ node }) => study.tree.name[node].text
+  };
+  const figures = lossColumns(
+    study,
+    study.largest,
+    (/** @type {Culprit} */ { loss }) => loss,
+    ({ node, isRest }) => (isRest ? -1 : node)
+  );
+  const listing = memo((/** @type {Matches | null} */ matches) => ({
+    columns: [path, ...figures],
+    rows: study.culprits.filter(({ node }) => !matches || matches.isWithin[node])
+  }));
+  return listView(store, {
+    label: "Losses",
+    sortedBy: "Lost",
+    listing: (state) => listing(report.matches(state)),
+    isSelected: ({ node }, selected) => node === selected,
+    select: ({ node }) => store.select(node),
+    open: ({ node }) => store.zoomTo(node)
+  });
+}
+
+/** @param {Study} study */
+function sizesView(study) {
+  const factors = efficiencyFactors(study);
+  const rows = study.sizes.map(({ label, runs }, size) => {
+    const { median, least, most } = study.time(0, size);
+    return [
+      label,
+      String(runs),
+      ...[median, least, most].map(formatDuration),
+      formatCount(study.speedup(0, size)),
+      ...[study.efficiency(0, size), ...factors.map(({ values }) => values[size])].map((each) => formatPercent(each))
+    ];
+  });
+  const titles = ["Size", "Runs", "Time", "Least", "Most", "Speed-up", "Efficiency"];
+  const table = plainTable("Sizes", [...titles, ...factors.map(({ label }) => label)], rows);
+  return { element: el("div", { class: "sheet", tabindex: 0 }, table), update() {} };
+}
+
+/**
+ * @param {Study} study
+ * @param {Report} report
+ * @param {Store} store
+ * @param {(state: State) => number} sizeOf the one that the reader has chosen
+ * @returns {Tab[]}
+ */
+export function scalingTabs(study, report, store, sizeOf) {
+  /** @type {Map<number, NodeColumn[]>} */
+  const columns = new Map();
+  /** @param {number} size */
+  const columnsAt = (size) =>
+    lossColumns(
+      study,
+      size,
+      (/** @type {number} */ node) => study.loss(node, size),
+      (node) => node
+    ).map((column) => ({ ...column, subject: study.sizes[size].label }));
+  const tree = () =>
+    new TreeTable(report, store, {
+      columns: (state) => cached(columns, sizeOf(state), () => columnsAt(sizeOf(state))),
+      sortedBy: "Lost",
+      threshold: 0.1,
+      weight: (state, node) => study.time(node, sizeOf(state)).median / study.time(0, sizeOf(state)).median,
+      tags: () => []
+    });
+  return [
+    { id: "losses", label: "Losses", make: () => culpritsView(study, report, store) },
+    { id: "tree", label: "Tree", make: tree },
+    { id: "sizes", label: "Sizes", make: () => sizesView(study) }
+  ];
+}
