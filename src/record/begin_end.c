@@ -20,32 +20,46 @@ static void fence(nl_handler *handler)
     errno = their_errno;
 }
 
-__attribute__((noinline)) static nestlog_status begin_slowly(nestlog_id id)
+NL_INLINE bool is_ignored(nestlog_id id)
 {
-    if (id == NL_EXCLUDED_STAGE)
-        return NESTLOG_OK;
+    return nl_is_off() || id == NL_EXCLUDED_EVENT || id == NL_EXCLUDED_STAGE;
+}
+
+__attribute__((noinline)) static nestlog_status go_slowly(nestlog_id id,
+                                                          nestlog_status (*step)(nl_handler *, nestlog_id))
+{
     nl_handler *handler = nl_handler_get();
     if (!handler)
         return NESTLOG_ERROR_MEMORY;
     fence(handler);
     nl_followed_read(handler);
-    nestlog_status status = nl_stack_begin(handler, id);
+    nestlog_status status = step(handler, id);
     nl_handler_settle(handler);
     return status;
 }
 
-__attribute__((noinline)) static nestlog_status end_slowly(nestlog_id id)
+/* What the fast paths hand on, of a handler that is plain. A known path that is a stage, a step or a loop's child needs
+ * some more work, but none of the slow paths' checks. */
+__attribute__((noinline)) static nestlog_status begin_in_full(nestlog_id id, nl_handler *handler)
 {
-    if (id == NL_EXCLUDED_STAGE)
+    if (is_ignored(id))
         return NESTLOG_OK;
-    nl_handler *handler = nl_handler_get();
-    if (!handler)
-        return NESTLOG_ERROR_MEMORY;
-    fence(handler);
-    nl_followed_read(handler);
-    nestlog_status status = nl_stack_end(handler, id);
-    nl_handler_settle(handler);
-    return status;
+    nl_found child = nl_pair_map_find(&handler->tables[NL_NODES], NL_NODES, nl_pair(handler->top->index, id));
+    if (!child.entry || handler->top->flags & NL_IS_LOST)
+        return go_slowly(id, nl_stack_begin);
+    nl_stack_enter(handler, id, child);
+    return NESTLOG_OK;
+}
+
+__attribute__((noinline)) static nestlog_status end_in_full(nestlog_id id, nl_handler *handler)
+{
+    if (is_ignored(id))
+        return NESTLOG_OK;
+    bool may_move_base = handler->number != 0 && handler->top == handler->levels + 1;
+    if (handler->top->id != id || handler->top == handler->levels || may_move_base)
+        return go_slowly(id, nl_stack_end);
+    nl_stack_leave(handler);
+    return NESTLOG_OK;
 }
 
 /* The top level has just begun, but a moment came before that. Noting it is not billed to the event. */
@@ -56,10 +70,12 @@ __attribute__((noinline)) static nestlog_status begin_after_moment(nl_handler *h
     return NESTLOG_OK;
 }
 
-__attribute__((noinline)) static nestlog_status end_after_moment(nl_handler *handler, uint64_t now)
+/* The level above the top has just ended: after a moment, or with a call of a new length. */
+__attribute__((noinline)) static nestlog_status end_unusually(nl_handler *handler, uint64_t now)
 {
-    nl_count_call(handler->top[1].node, now);
-    nl_timeline_note(handler, handler->top + 1, now);
+    nl_count_any_call(handler->top[1].node, now);
+    if (now >= handler->moment_ticks)
+        nl_timeline_note(handler, handler->top + 1, now);
     return NESTLOG_OK;
 }
 
@@ -76,11 +92,11 @@ NL_INLINE nestlog_status begin_quickly(nl_handler *handler, nestlog_id id, clock
 {
     nl_level *top = handler->top;
     if (NL_UNLIKELY(top->flags & NL_SLOW_CHILDREN || id < 0 || id == handler->step_id))
-        return begin_slowly(id);
+        return begin_in_full(id, handler);
     nl_found child = nl_pair_map_find(&handler->tables[NL_NODES], NL_NODES, nl_pair(top->index, id));
     if (NL_UNLIKELY(!child.entry))
-        return begin_slowly(id);
-    top[1] = (nl_level){.node = child.entry, .index = child.index, .id = id};
+        return begin_in_full(id, handler);
+    nl_level_start(top + 1, id, child, 0);
     handler->top = top + 1;
     uint64_t now = read_clock(handler, clock); /* last, so the lookup is not billed to it */
     if (NL_UNLIKELY(now >= handler->moment_ticks))
@@ -92,48 +108,47 @@ NL_INLINE nestlog_status begin_quickly(nl_handler *handler, nestlog_id id, clock
 NL_INLINE nestlog_status end_quickly(nl_handler *handler, nestlog_id id, clock_sort clock)
 {
     nl_level *top = handler->top;
-    if (NL_UNLIKELY(top->id != id || top->flags & NL_SLOW_END))
-        return end_slowly(id);
+    if (NL_UNLIKELY(top->id != id || top->flags))
+        return end_in_full(id, handler);
     handler->top = top - 1;
     uint64_t now = read_clock(handler, clock);
-    if (NL_UNLIKELY(now >= handler->moment_ticks))
-        return end_after_moment(handler, now);
-    nl_count_call(top->node, now);
+    if (NL_UNLIKELY(now >= handler->moment_ticks || !nl_count_usual_call(top->node, now)))
+        return end_unusually(handler, now);
     return NESTLOG_OK;
 }
 
-__attribute__((noinline)) static nestlog_status begin_otherwise(nestlog_id id)
+__attribute__((noinline)) static nestlog_status begin_otherwise(nestlog_id id, nl_handler *handler)
 {
-    nl_handler *handler = nl_this_handler;
+    if (is_ignored(id))
+        return NESTLOG_OK;
     if (handler->plain_epoch != nl_atomic_load(&nl_epoch) || handler->sites)
-        return begin_slowly(id);
+        return go_slowly(id, nl_stack_begin);
     nl_followed_read(handler);
     return begin_quickly(handler, id, ANY);
 }
 
-__attribute__((noinline)) static nestlog_status end_otherwise(nestlog_id id)
+__attribute__((noinline)) static nestlog_status end_otherwise(nestlog_id id, nl_handler *handler)
 {
-    nl_handler *handler = nl_this_handler;
+    if (is_ignored(id))
+        return NESTLOG_OK;
     if (handler->plain_epoch != nl_atomic_load(&nl_epoch))
-        return end_slowly(id);
+        return go_slowly(id, nl_stack_end);
     nl_followed_read(handler);
     return end_quickly(handler, id, ANY);
 }
 
 NL_FAST_PATH nestlog_status(nestlog_begin)(nestlog_id id)
 {
-    int64_t epoch = nl_atomic_load(&nl_epoch);
-    if (epoch < 0 || id == NL_EXCLUDED_EVENT)
-        return NESTLOG_OK;
     nl_handler *handler = nl_this_handler;
-    return NL_UNLIKELY(handler->quick_epoch != epoch) ? begin_otherwise(id) : begin_quickly(handler, id, CYCLES);
+    if (NL_UNLIKELY(handler->quick_epoch != nl_atomic_load(&nl_epoch)))
+        return begin_otherwise(id, handler);
+    return begin_quickly(handler, id, CYCLES);
 }
 
 NL_FAST_PATH nestlog_status(nestlog_end)(nestlog_id id)
 {
-    int64_t epoch = nl_atomic_load(&nl_epoch);
-    if (epoch < 0 || id == NL_EXCLUDED_EVENT)
-        return NESTLOG_OK;
     nl_handler *handler = nl_this_handler;
-    return NL_UNLIKELY(handler->quick_epoch != epoch) ? end_otherwise(id) : end_quickly(handler, id, CYCLES);
+    if (NL_UNLIKELY(handler->quick_epoch != nl_atomic_load(&nl_epoch)))
+        return end_otherwise(id, handler);
+    return end_quickly(handler, id, CYCLES);
 }

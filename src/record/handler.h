@@ -15,7 +15,7 @@
 
 typedef enum {
     NL_SLOW_CHILDREN = 1, /* a begin inside it has more to do than the fast path does */
-    NL_SLOW_END = 2,
+    NL_SLOW_END = 2,      /* and so has its end, as with any other flag */
     NL_IS_LOOP = 4,
     NL_IS_UNRECORDED = 8, /* begun while paused or past a limit: its node is the enclosing level's */
     NL_IS_LOST = 16,      /* past a limit, and so is all inside it */
@@ -25,9 +25,11 @@ typedef enum {
 
 typedef struct {
     nl_recorded_node *node;
-    uint32_t index;
     nestlog_id id;
     uint32_t flags;
+    uint32_t index;
+    uint32_t loop;            /* only with NL_IS_LOOP: its entry in NL_LOOPS */
+    struct nl_stepped *steps; /* only with NL_HAS_STEPS */
 } nl_level;
 
 typedef struct nl_handler {
@@ -81,6 +83,15 @@ void nl_handler_note(nl_handler *handler, nl_fact_kind kind, int32_t subject, ne
 static inline nestlog_place nl_place_of(uint32_t thread, uint32_t index)
 {
     return (uint64_t)(thread + 1) << 32 | index;
+}
+
+/* Leaves alone the fields that only a flag gives a meaning. */
+static inline void nl_level_start(nl_level *level, nestlog_id id, nl_found node, uint32_t flags)
+{
+    level->node = node.entry;
+    level->id = id;
+    level->flags = flags;
+    level->index = node.index;
 }
 
 /* The nearest level from this one down that has a node of its own. */

@@ -4,21 +4,19 @@
 
 static nl_recorded_loop *loop_of(const nl_handler *handler, const nl_level *level)
 {
-    return nl_pair_map_find(&handler->tables[NL_LOOPS], NL_LOOPS, nl_pair(level->index, 0)).entry;
+    return nl_pair_map_at(&handler->tables[NL_LOOPS], NL_LOOPS, level->loop);
 }
 
 void nl_loop_saw_child(nl_handler *handler, const nl_level *parent, nestlog_id id)
 {
-    parent = nl_recorded_level(parent);
-    if (!(parent->flags & NL_IS_LOOP))
-        return;
     nl_recorded_loop *loop = loop_of(handler, parent);
     int bit = 0;
-    while (bit < NL_MAX_LOOP_CHILDREN && nl_atomic_load(&loop->children[bit]) &&
-           nl_atomic_load(&loop->children[bit]) != id)
-        bit++;
-    if (bit < NL_MAX_LOOP_CHILDREN)
-        nl_atomic_store(&loop->children[bit], id);
+    for (nestlog_id held; bit < NL_MAX_LOOP_CHILDREN && (held = nl_atomic_load(&loop->children[bit])) != id; bit++) {
+        if (!held) {
+            nl_atomic_store(&loop->children[bit], id);
+            break;
+        }
+    }
     nl_atomic_store(&loop->pass_route, nl_atomic_load(&loop->pass_route) | UINT64_C(1) << bit);
 }
 
@@ -33,7 +31,7 @@ static void count_route(nl_recorded_loop *loop, uint64_t route)
     }
 }
 
-static void end_pass(nl_recorded_loop *loop, uint64_t now)
+NL_INLINE void end_pass(nl_recorded_loop *loop, uint64_t now)
 {
     uint64_t began = nl_atomic_load(&loop->pass_began), ticks = nl_ticks_between(began, now);
     if (began == NL_CLOSED)
@@ -70,11 +68,15 @@ void nl_loop_reset(nl_recorded_loop *loop, uint64_t now)
     nl_atomic_store(&loop->pass_began, is_under_way ? now : NL_CLOSED);
 }
 
-static bool make_loop(nl_handler *handler, nl_level *level)
+__attribute__((noinline)) static bool make_loop(nl_handler *handler, nl_level *level)
 {
     nl_found found;
     nl_recorded_loop blank = {.key = nl_pair(level->index, 0), .pass_began = NL_CLOSED};
-    return nl_handler_entry(handler, NL_LOOPS, &blank, level->id, &found) == NESTLOG_OK;
+    if (nl_handler_entry(handler, NL_LOOPS, &blank, level->id, &found) != NESTLOG_OK)
+        return false;
+    level->loop = found.index;
+    level->flags |= NL_IS_LOOP | NL_SLOW_CHILDREN;
+    return true;
 }
 
 void nl_loop_start_pass(nl_handler *handler)
@@ -84,9 +86,8 @@ void nl_loop_start_pass(nl_handler *handler)
     nl_level *level = handler->top;
     if (handler->number != 0 && level == handler->levels)
         return; /* a worker's place is another thread's event */
-    if (!loop_of(handler, level) && !make_loop(handler, level))
+    if (!(level->flags & NL_IS_LOOP) && !make_loop(handler, level))
         return;
-    level->flags |= NL_IS_LOOP | NL_SLOW_CHILDREN | NL_SLOW_END;
     nl_recorded_loop *loop = loop_of(handler, level);
     uint64_t now = nl_clock_read(&handler->shared.clock);
     end_pass(loop, now);

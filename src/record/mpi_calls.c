@@ -82,7 +82,7 @@ NL_FAST_PATH void nestlog_private_end_call(nestlog_id id, const nl_moved *moved)
 {
     nl_handler *handler = counting_handler();
     nl_recorded_transfers *entry = handler ? count_traffic(handler, moved) : NULL;
-    if (entry && handler->quick_epoch && handler->top->id == id && !(handler->top->flags & NL_SLOW_END)) {
+    if (entry && handler->quick_epoch && handler->top->id == id && !handler->top->flags) {
         uint64_t now = nl_cycles();
         if (now < handler->moment_ticks) {
             nl_recorded_node *node = handler->top->node;

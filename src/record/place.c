@@ -8,8 +8,11 @@ void nl_place_publish_stage(nl_handler *handler)
     while (stage->id > 0 || stage->flags & NL_IS_UNRECORDED)
         stage--;
     atomic_store_explicit(&nl_process.stage, nl_place_of(0, stage->index), memory_order_release);
-    if (nl_epoch++ == handler->seen_epoch) /* our own news needs no catching up with */
-        handler->seen_epoch++;
+    if (nl_epoch++ != handler->seen_epoch)
+        return;
+    handler->seen_epoch++; /* our own news needs no catching up with */
+    handler->plain_epoch += handler->plain_epoch != 0;
+    handler->quick_epoch += handler->quick_epoch != 0;
 }
 
 /* The handler whose tree the place is in, or NULL if it is no place. */

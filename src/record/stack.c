@@ -18,9 +18,9 @@ static nestlog_status refuse_unknown(nl_handler *handler, nestlog_id id)
 }
 
 /* A sample may interrupt this, so the level is whole before it is the top. */
-static void add_level(nl_handler *handler, nl_level level, const nl_site *site)
+static void add_level(nl_handler *handler, nestlog_id id, nl_found node, uint32_t flags, const nl_site *site)
 {
-    handler->top[1] = level;
+    nl_level_start(handler->top + 1, id, node, flags);
     if (handler->sites)
         handler->sites->of_level[handler->top + 1 - handler->levels] = site;
     atomic_signal_fence(memory_order_release);
@@ -30,11 +30,8 @@ static void add_level(nl_handler *handler, nl_level level, const nl_site *site)
 static void push_unrecorded(nl_handler *handler, nestlog_id id, bool is_lost)
 {
     const nl_level *enclosing = handler->top;
-    add_level(handler,
-              (nl_level){.node = enclosing->node,
-                         .index = enclosing->index,
-                         .id = id,
-                         .flags = NL_IS_UNRECORDED | (is_lost ? NL_IS_LOST : 0)},
+    add_level(handler, id, (nl_found){.index = enclosing->index, .entry = enclosing->node},
+              NL_IS_UNRECORDED | (is_lost ? NL_IS_LOST : 0),
               handler->sites ? handler->sites->of_level[enclosing - handler->levels] : NULL);
     handler->unrecorded_levels++;
 }
@@ -43,6 +40,29 @@ static nestlog_status find_child(nl_handler *handler, nestlog_id id, nl_found *c
 {
     nl_recorded_node blank = nl_blank_node(nl_pair(handler->top->index, id));
     return nl_handler_entry(handler, NL_NODES, &blank, id, child);
+}
+
+NL_INLINE void enter(nl_handler *handler, nestlog_id id, nl_found child, const nl_site *site)
+{
+    const nl_level *parent = nl_recorded_level(handler->top);
+    if (parent->flags & NL_IS_LOOP)
+        nl_loop_saw_child(handler, parent, id);
+    uint64_t now = nl_clock_read(&handler->shared.clock);
+    if (nl_timeline_catch_up(handler, now))
+        now = nl_clock_read(&handler->shared.clock);
+    nl_meters_read(handler);
+    uint32_t flags = id < 0 || parent->flags & NL_HAS_STEPS ? NL_SLOW_END : 0;
+    add_level(handler, id, child, flags, site);
+    nl_atomic_store(&((nl_recorded_node *)child.entry)->began, now);
+    if (id == handler->step_id)
+        nl_steps_begin_call(handler, now);
+    if (id < 0)
+        nl_place_publish_stage(handler);
+}
+
+void nl_stack_enter(nl_handler *handler, nestlog_id id, nl_found child)
+{
+    enter(handler, id, child, NULL);
 }
 
 static nestlog_status push(nl_handler *handler, nestlog_id id)
@@ -64,18 +84,7 @@ static nestlog_status push(nl_handler *handler, nestlog_id id)
         push_unrecorded(handler, id, true);
         return status;
     }
-    nl_loop_saw_child(handler, parent, id);
-    uint64_t now = nl_clock_read(&handler->shared.clock);
-    if (nl_timeline_catch_up(handler, now))
-        now = nl_clock_read(&handler->shared.clock);
-    nl_meters_read(handler);
-    uint32_t flags = id < 0 || nl_recorded_level(parent)->flags & NL_HAS_STEPS ? NL_SLOW_END : 0;
-    add_level(handler, (nl_level){.node = child.entry, .index = child.index, .id = id, .flags = flags}, site);
-    nl_atomic_store(&handler->top->node->began, now);
-    if (id == handler->step_id)
-        nl_steps_begin_call(handler, now);
-    if (id < 0)
-        nl_place_publish_stage(handler);
+    enter(handler, id, child, site);
     return NESTLOG_OK;
 }
 
@@ -84,7 +93,21 @@ nestlog_status nl_stack_begin(nl_handler *handler, nestlog_id id)
     return nl_id_is_known(id) ? push(handler, id) : refuse_unknown(handler, id);
 }
 
-static void pop(nl_handler *handler, uint64_t now)
+uint64_t nl_count_any_call(nl_recorded_node *node, uint64_t now)
+{
+    uint64_t ticks = nl_ticks_between(nl_atomic_load(&node->began), now);
+    if (ticks < nl_atomic_load(&node->min_ticks))
+        nl_atomic_store(&node->min_ticks, ticks);
+    if (ticks > nl_atomic_load(&node->max_ticks))
+        nl_atomic_store(&node->max_ticks, ticks);
+    nl_u128 squares = (nl_u128)ticks * ticks + nl_atomic_load(&node->squares_low);
+    if (squares >> 64)
+        nl_increase(&node->squares_high, (uint64_t)(squares >> 64));
+    nl_add_call(node, ticks, (uint64_t)squares);
+    return ticks;
+}
+
+NL_INLINE void pop(nl_handler *handler, uint64_t now)
 {
     const nl_level *level = handler->top;
     if (level->flags & NL_IS_UNRECORDED) {
@@ -95,13 +118,21 @@ static void pop(nl_handler *handler, uint64_t now)
     if (level->flags & NL_IS_LOOP)
         nl_loop_end_call(handler, now);
     if (level->flags & NL_HAS_STEPS)
-        nl_steps_end(handler, now);
+        nl_steps_end(level, now);
     uint64_t ticks = nl_count_call(level->node, now);
-    if (nl_recorded_level(level - 1)->flags & NL_HAS_STEPS)
-        nl_steps_add_child(handler, ticks);
+    const nl_level *parent = nl_recorded_level(level - 1);
+    if (parent->flags & NL_HAS_STEPS)
+        nl_steps_add_child(parent, level->id, ticks);
     handler->top--;
     if (level->id < 0)
         nl_place_publish_stage(handler);
+}
+
+void nl_stack_leave(nl_handler *handler)
+{
+    uint64_t now = nl_clock_read(&handler->shared.clock);
+    nl_timeline_catch_up(handler, now);
+    pop(handler, now);
 }
 
 static void close_from(nl_handler *handler, const nl_level *outermost)

@@ -4,41 +4,56 @@
 
 typedef struct nl_recorded_bin bin;
 
-/* Only the main thread touches these. */
-static nl_recorded_steps *paths[NL_MAX_STEPPED_PATHS];
+typedef struct nl_stepped {
+    nl_recorded_steps *recorded;
+    bin *open; /* that of the latest step */
+} stepped;
 
-static nl_recorded_steps **slot_of(const nl_level *level)
+/* Only the main thread touches these. */
+static stepped paths[NL_MAX_STEPPED_PATHS];
+
+static stepped *slot_of(const nl_level *level)
 {
-    nl_recorded_steps **slot = paths;
-    while (slot < paths + NL_MAX_STEPPED_PATHS && *slot && (*slot)->key != nl_pair(level->index, 0))
+    stepped *slot = paths;
+    while (slot < paths + NL_MAX_STEPPED_PATHS && slot->recorded && slot->recorded->key != nl_pair(level->index, 0))
         slot++;
     return slot < paths + NL_MAX_STEPPED_PATHS ? slot : NULL;
 }
 
-static bool give_steps(nl_handler *handler, nl_level *level)
+static nl_recorded_steps *make_steps(nl_handler *handler, const nl_level *level)
 {
-    nl_recorded_steps **slot = handler->number == 0 && handler->shared.timeline.recorded ? slot_of(level) : NULL;
-    if (slot && !*slot) {
-        nl_lock();
-        *slot = nl_store_single(NL_STEPS, handler->shared.generation);
-        nl_unlock();
-        if (!*slot) {
-            nl_handler_note(handler, NL_FACT_NO_MEMORY, 0, 0);
-            return false;
-        }
-        (*slot)->key = nl_pair(level->index, 0);
-        nl_atomic_store(&(*slot)->began, NL_CLOSED);
-        nl_store_publish_single(*slot, handler->shared.generation);
+    nl_lock();
+    nl_recorded_steps *steps = nl_store_single(NL_STEPS, handler->shared.generation);
+    nl_unlock();
+    if (!steps) {
+        nl_handler_note(handler, NL_FACT_NO_MEMORY, 0, 0);
+        return NULL;
     }
-    if (slot)
-        level->flags |= NL_HAS_STEPS | NL_SLOW_CHILDREN | NL_SLOW_END;
-    return slot;
+    steps->key = nl_pair(level->index, 0);
+    nl_atomic_store(&steps->began, NL_CLOSED);
+    nl_store_publish_single(steps, handler->shared.generation);
+    return steps;
 }
 
-static bin *last_bin(nl_recorded_steps *steps)
+static bool is_inside(const nl_handler *handler, uint32_t flags)
 {
-    uint64_t count = nl_atomic_load(&steps->count);
-    return &steps->bins[(count - 1) >> nl_step_bin_bits(count)];
+    for (const nl_level *level = handler->levels; level < handler->top; level++)
+        if (level->flags & flags)
+            return true;
+    return false;
+}
+
+/* To the top level, unless it lies in one that has any of these flags. */
+__attribute__((noinline)) static bool give_steps(nl_handler *handler, uint32_t unless_inside)
+{
+    nl_level *level = handler->top;
+    bool may_have = handler->number == 0 && handler->shared.timeline.recorded && !is_inside(handler, unless_inside);
+    stepped *slot = may_have ? slot_of(level) : NULL;
+    if (!slot || (!slot->recorded && !(slot->recorded = make_steps(handler, level))))
+        return false;
+    level->steps = slot;
+    level->flags |= NL_HAS_STEPS | NL_SLOW_CHILDREN;
+    return true;
 }
 
 /* `into` may be one of the two. */
@@ -59,13 +74,14 @@ static void clear_bins(nl_recorded_steps *steps, uint32_t first, uint32_t end)
         set_to_sum(&steps->bins[i], &empty, &empty);
 }
 
-static void end_step(nl_recorded_steps *steps, uint64_t now)
+NL_INLINE void end_step(const stepped *path, uint64_t now)
 {
+    nl_recorded_steps *steps = path->recorded;
     uint64_t began = nl_atomic_load(&steps->began), ticks = nl_ticks_between(began, now);
     if (began == NL_CLOSED)
         return;
     nl_atomic_store(&steps->began, NL_CLOSED);
-    bin *own = last_bin(steps);
+    bin *own = path->open;
     nl_increase(&own->ticks, ticks);
     if (ticks > nl_atomic_load(&own->max_ticks)) {
         nl_atomic_store(&own->max_ticks, ticks);
@@ -73,58 +89,53 @@ static void end_step(nl_recorded_steps *steps, uint64_t now)
     }
 }
 
-static void begin_step(nl_recorded_steps *steps, uint64_t now)
+__attribute__((noinline)) static void halve_bins(nl_recorded_steps *steps)
 {
-    end_step(steps, now);
-    uint64_t count = nl_atomic_load(&steps->count);
-    bool are_bins_full = count >= NL_MOST_STEP_BINS && (count & (count - 1)) == 0;
-    if (are_bins_full) {
-        for (size_t i = 0; i < NL_MOST_STEP_BINS / 2; i++)
-            set_to_sum(&steps->bins[i], &steps->bins[2 * i], &steps->bins[2 * i + 1]);
-        clear_bins(steps, NL_MOST_STEP_BINS / 2, NL_MOST_STEP_BINS);
-    }
-    nl_atomic_store(&steps->count, count + 1);
-    nl_atomic_store(&steps->began, now);
+    for (size_t i = 0; i < NL_MOST_STEP_BINS / 2; i++)
+        set_to_sum(&steps->bins[i], &steps->bins[2 * i], &steps->bins[2 * i + 1]);
+    clear_bins(steps, NL_MOST_STEP_BINS / 2, NL_MOST_STEP_BINS);
 }
 
-static bool is_inside(const nl_handler *handler, uint32_t flags)
+NL_INLINE void begin_step(stepped *path, uint64_t now)
 {
-    for (const nl_level *level = handler->levels; level < handler->top; level++)
-        if (level->flags & flags)
-            return true;
-    return false;
+    end_step(path, now);
+    nl_recorded_steps *steps = path->recorded;
+    uint64_t count = nl_atomic_load(&steps->count);
+    if (NL_UNLIKELY((count & (count - 1)) == 0 && count >= NL_MOST_STEP_BINS))
+        halve_bins(steps);
+    nl_atomic_store(&steps->count, count + 1);
+    nl_atomic_store(&steps->began, now);
+    path->open = &steps->bins[count >> nl_step_bin_bits(count + 1)];
 }
 
 void nl_steps_begin_call(nl_handler *handler, uint64_t now)
 {
-    if (is_inside(handler, NL_IS_STEP) || !give_steps(handler, handler->top))
+    if (!give_steps(handler, NL_IS_STEP))
         return;
     handler->top->flags |= NL_IS_STEP;
-    begin_step(*slot_of(handler->top), now);
+    begin_step(handler->top->steps, now);
 }
 
 void nl_steps_begin_pass(nl_handler *handler, uint64_t now)
 {
-    nl_level *level = handler->top;
-    if (level->flags & NL_IS_STEP)
-        return;
-    if (level->flags & NL_HAS_STEPS || (!is_inside(handler, NL_IS_LOOP | NL_IS_STEP) && give_steps(handler, level)))
-        begin_step(*slot_of(level), now);
+    const nl_level *level = handler->top;
+    if (!(level->flags & NL_IS_STEP) && (level->flags & NL_HAS_STEPS || give_steps(handler, NL_IS_LOOP | NL_IS_STEP)))
+        begin_step(level->steps, now);
 }
 
-void nl_steps_end(const nl_handler *handler, uint64_t now)
+void nl_steps_end(const nl_level *level, uint64_t now)
 {
-    end_step(*slot_of(handler->top), now);
+    end_step(level->steps, now);
 }
 
-void nl_steps_add_child(const nl_handler *handler, uint64_t ticks)
+void nl_steps_add_child(const nl_level *parent, nestlog_id id, uint64_t ticks)
 {
-    nl_recorded_steps *steps = *slot_of(handler->top - 1);
+    const stepped *path = parent->steps;
     for (int i = 0; i < NL_MAX_STEP_CHILDREN; i++) {
-        nestlog_id held = nl_atomic_load(&steps->children[i]);
-        if (!held || held == handler->top->id) {
-            nl_atomic_store(&steps->children[i], handler->top->id);
-            nl_increase(&last_bin(steps)->child_ticks[i], ticks);
+        nestlog_id held = nl_atomic_load(&path->recorded->children[i]);
+        if (held == id || !held) {
+            nl_atomic_store(&path->recorded->children[i], id);
+            nl_increase(&path->open->child_ticks[i], ticks);
             return;
         }
     }
@@ -132,14 +143,15 @@ void nl_steps_add_child(const nl_handler *handler, uint64_t ticks)
 
 void nl_steps_reset(const nl_handler *handler)
 {
-    for (int i = 0; handler->number == 0 && i < NL_MAX_STEPPED_PATHS && paths[i]; i++) {
-        nl_recorded_steps *steps = paths[i];
+    for (int i = 0; handler->number == 0 && i < NL_MAX_STEPPED_PATHS && paths[i].recorded; i++) {
+        nl_recorded_steps *steps = paths[i].recorded;
         bool is_under_way = nl_atomic_load(&steps->began) != NL_CLOSED;
         clear_bins(steps, 0, nl_step_bin_count(nl_atomic_load(&steps->count)));
         for (int child = 0; child < NL_MAX_STEP_CHILDREN; child++)
             nl_atomic_store(&steps->children[child], 0);
         nl_atomic_store(&steps->count, is_under_way);
         nl_atomic_store(&steps->began, is_under_way ? handler->shared.reset_ticks : NL_CLOSED);
+        paths[i].open = steps->bins;
         nl_store_publish_single(steps, handler->shared.generation);
     }
 }

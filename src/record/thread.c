@@ -81,8 +81,8 @@ static void reset_tables(nl_handler *handler)
         nl_pair_map_set_generation(table, handler->shared.generation);
     }
     for (const nl_level *level = handler->top; level > handler->levels; level--)
-        if (!(level->flags & NL_IS_UNRECORDED))
-            nl_loop_saw_child(handler, level - 1, level->id);
+        if (!(level->flags & NL_IS_UNRECORDED) && nl_recorded_level(level - 1)->flags & NL_IS_LOOP)
+            nl_loop_saw_child(handler, nl_recorded_level(level - 1), level->id);
 }
 
 static void copy_shared(nl_handler *handler)
@@ -110,8 +110,8 @@ static void copy_shared(nl_handler *handler)
 void nl_handler_settle(nl_handler *handler)
 {
     nl_place_follow(handler);
-    bool is_plain = !handler->pauses && !handler->unrecorded_levels && !handler->calls_too_deep &&
-                    !handler->meters.count && !handler->shared.fence.function;
+    bool is_plain = handler->seen_epoch > 0 && !handler->pauses && !handler->unrecorded_levels &&
+                    !handler->calls_too_deep && !handler->meters.count && !handler->shared.fence.function;
     handler->plain_epoch = is_plain ? handler->seen_epoch : 0;
     handler->quick_epoch =
         handler->shared.clock.now_ns || handler->followed || handler->sites ? 0 : handler->plain_epoch;
@@ -224,9 +224,4 @@ nl_handler *nl_handler_start(bool may_be_main)
         nl_this_handler = handler;
     }
     return nl_handler_if_any();
-}
-
-nl_handler *nl_handler_get(void)
-{
-    return nl_this_handler->seen_epoch == nl_epoch ? nl_this_handler : nl_handler_start(false);
 }

@@ -10,10 +10,10 @@
 /* clang-format off */
 #define FUNCTIONS(X) \
     X(xmlFreeTextWriter) X(xmlInitParser) X(xmlNewTextWriter) X(xmlOutputBufferClose) X(xmlOutputBufferCreateIO) \
-    X(xmlSetGenericErrorFunc) X(xmlSetStructuredErrorFunc) X(xmlTextWriterEndAttribute) X(xmlTextWriterEndDocument) \
-    X(xmlTextWriterEndElement) X(xmlTextWriterSetIndent) X(xmlTextWriterStartAttribute) \
+    X(xmlSetGenericErrorFunc) X(xmlSetStructuredErrorFunc) X(xmlOutputBufferWrite) X(xmlTextWriterEndDocument) \
+    X(xmlTextWriterEndElement) X(xmlTextWriterSetIndent) \
     X(xmlTextWriterStartDocument) X(xmlTextWriterStartElement) X(xmlTextWriterWriteAttribute) \
-    X(xmlTextWriterWriteCDATA) X(xmlTextWriterWritePI) X(xmlTextWriterWriteRawLen) X(xmlTextWriterWriteString) \
+    X(xmlTextWriterWriteCDATA) X(xmlTextWriterWritePI) X(xmlTextWriterWriteString) \
     X(__xmlGenericError) X(__xmlStructuredError) X(__xmlGenericErrorContext) X(__xmlStructuredErrorContext)
 /* clang-format on */
 
@@ -35,7 +35,16 @@ static bool load_libxml2(void)
     return is_loaded;
 }
 
-#define CALL(xml, function, ...) ((xml)->failed = (xml)->failed || function(__VA_ARGS__) < 0)
+/* The writer takes seven steps for an attribute, which would be most of the cost of a report. Figures need no escaping,
+ * so those that follow each other go into its buffer in one. */
+static void write_figures(nl_xml *xml)
+{
+    if (xml->figures.count && !xml->failed)
+        xml->failed = libxml2.xmlOutputBufferWrite(xml->buffer, (int)xml->figures.count, xml->figures.items) < 0;
+    nl_string_cut(&xml->figures, 0);
+}
+
+#define CALL(xml, function, ...) (write_figures(xml), (xml)->failed = (xml)->failed || function(__VA_ARGS__) < 0)
 
 /* Claims success, or libxml2 would print a message of its own. The stream keeps the error for our caller. */
 static int write_bytes(void *file, const char *bytes, int length)
@@ -70,10 +79,10 @@ bool nl_xml_open(nl_xml *xml, FILE *file)
                                .generic_context = *libxml2.__xmlGenericErrorContext(),
                                .structured_context = *libxml2.__xmlStructuredErrorContext()}};
     use_handlers((nl_xml_handlers){.generic = take_complaint, .generic_context = xml});
-    xmlOutputBufferPtr buffer = libxml2.xmlOutputBufferCreateIO(write_bytes, NULL, file, NULL);
-    xml->writer = buffer ? libxml2.xmlNewTextWriter(buffer) : NULL;
+    xml->buffer = libxml2.xmlOutputBufferCreateIO(write_bytes, NULL, file, NULL);
+    xml->writer = xml->buffer ? libxml2.xmlNewTextWriter(xml->buffer) : NULL;
     if (!xml->writer) {
-        libxml2.xmlOutputBufferClose(buffer);
+        libxml2.xmlOutputBufferClose(xml->buffer);
         xml->failed = true;
     }
     CALL(xml, libxml2.xmlTextWriterSetIndent, xml->writer, 1);
@@ -85,13 +94,15 @@ bool nl_xml_close(nl_xml *xml)
 {
     free(xml->value.items);
     if (xml->lacks_library) {
+        free(xml->figures.items);
         errno = ELIBACC;
         return false;
     }
     CALL(xml, libxml2.xmlTextWriterEndDocument, xml->writer);
+    free(xml->figures.items);
     libxml2.xmlFreeTextWriter(xml->writer);
     use_handlers(xml->theirs);
-    return !xml->failed && !xml->has_complaint && !xml->value.failed;
+    return !xml->failed && !xml->has_complaint && !xml->value.failed && !xml->figures.failed;
 }
 
 void nl_xml_instruction(nl_xml *xml, const char *target, const char *content)
@@ -117,10 +128,11 @@ void nl_xml_attribute(nl_xml *xml, const char *name)
 
 void nl_xml_figures(nl_xml *xml, const char *name)
 {
-    CALL(xml, libxml2.xmlTextWriterStartAttribute, xml->writer, BAD_CAST name);
-    CALL(xml, libxml2.xmlTextWriterWriteRawLen, xml->writer, BAD_CAST nl_string_text(&xml->value),
-         (int)xml->value.count);
-    CALL(xml, libxml2.xmlTextWriterEndAttribute, xml->writer);
+    nl_string_add_char(&xml->figures, ' ');
+    nl_string_add(&xml->figures, name);
+    nl_string_add_bytes(&xml->figures, "=\"", 2);
+    nl_string_add_bytes(&xml->figures, nl_string_text(&xml->value), xml->value.count);
+    nl_string_add_char(&xml->figures, '"');
     nl_string_cut(&xml->value, 0);
 }
 

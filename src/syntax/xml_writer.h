@@ -15,7 +15,9 @@ typedef struct {
 
 typedef struct {
     xmlTextWriterPtr writer;
+    xmlOutputBufferPtr buffer; /* the writer's */
     nl_string value;
+    nl_string figures; /* attributes that are still to be written */
     bool failed;
     bool has_complaint, lacks_library;
     nl_xml_handlers theirs;

@@ -1,5 +1,5 @@
-/* The cost of recording, through the shared library: `recording plain|threads|paths|scattered`, or any other word as
- * the name of a pair under the present settings, with its target after it. */
+/* The cost of recording, through the shared library: `recording plain|threads|paths|scattered|count PAIRS`, or any
+ * other word as the name of a pair under the present settings, with its target after it. */
 #include <nestlog.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -97,8 +97,8 @@ static void bench_plain(void)
                         {"nestlog_add", run_adds, 0.25},
                         {"nestlog_flops", run_flops, 0.25},
                         {"pair with nestlog_flops inside", run_pairs_with_flops},
-                        {"pair of a stage", run_stages},
-                        {"loop pass that holds one pair", run_passes}};
+                        {"pair of a stage", run_stages, 1.3},
+                        {"loop pass that holds one pair", run_passes, 1.8}};
     measure(loads, 8, REPEATS, ROUNDS);
     print_ratios(loads, 8);
     workload many[] = {{"floor", run_floor}, {"pair, 10,000 paths in turn", run_many}};
@@ -192,6 +192,8 @@ int main(int argc, char **argv)
         bench_plain();
     } else if (strcmp(mode, "threads") == 0) {
         bench_threads();
+    } else if (strcmp(mode, "count") == 0) {
+        run_pairs((int)strtol(argv[2], NULL, 10));
     } else if (strcmp(mode, "paths") == 0) {
         bench_paths("new path: 1,000,000 paths / 32,000 paths", 1);
     } else if (strcmp(mode, "scattered") == 0) {

@@ -10,7 +10,7 @@ foreach(word IN LISTS NL_MPI_FAMILIES)
     nl_generate(${word})
     nl_module(mpi-${word} ${sources} ${word}.c ${PROJECT_SOURCE_DIR}/src/loader/mpi/pmpi.c)
     target_link_libraries(nl_mpi-${word} PRIVATE nl_mpi_${word})
-    target_compile_options(nl_mpi-${word} PRIVATE -fexceptions)
+    target_compile_options(nl_mpi-${word} PRIVATE -fexceptions -fno-tree-slp-vectorize) # packing two counts costs more than it saves
     # Debug information of a thousand wrappers would be most of the time of a build.
     set_source_files_properties(${word}.c PROPERTIES COMPILE_OPTIONS -g1)
     list(APPEND modules nl_mpi-${word})

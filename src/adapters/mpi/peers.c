@@ -145,6 +145,12 @@ int32_t nl_look_up_peer(MPI_Comm comm, int rank)
     return comm && comm != MPI_COMM_NULL ? rank_in_world(table_of((uintptr_t)comm, of), of, rank) : NL_NOT_KNOWN;
 }
 
+int nl_look_up_peer_count(MPI_Comm comm)
+{
+    const nl_peers *table = comm && comm != MPI_COMM_NULL ? table_of((uintptr_t)comm, (owner){.comm = comm}) : NULL;
+    return table ? table->size : 0;
+}
+
 int32_t nl_target(MPI_Win win, int rank)
 {
     owner of = {.comm = MPI_COMM_NULL, .win = win};

@@ -53,6 +53,15 @@ static inline int32_t nl_peer(MPI_Comm comm, int rank)
     return stored ? stored - NL_STORED_ABOVE : nl_look_up_peer(comm, rank);
 }
 
+int nl_look_up_peer_count(MPI_Comm comm);
+
+/* The size of the group that is sent to. */
+static inline int nl_peer_count(MPI_Comm comm)
+{
+    const nl_peers *table = nl_recall((uintptr_t)comm);
+    return table ? table->size : nl_look_up_peer_count(comm);
+}
+
 nl_range nl_look_up_members(MPI_Comm comm);
 
 static inline nl_range nl_members(MPI_Comm comm)

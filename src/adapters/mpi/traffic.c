@@ -32,13 +32,6 @@ static inline int own_rank(MPI_Comm comm)
     return rank;
 }
 
-static inline int peers(MPI_Comm comm)
-{
-    int size = 0;
-    (nl_is_intercommunicator(comm) ? nl_pmpi.Comm_remote_size : nl_pmpi.Comm_size)(comm, &size);
-    return size;
-}
-
 /* The root of an intracommunicator plays both parts. On an intercommunicator, the rest of its group plays neither. */
 static inline bool is_root(int root, MPI_Comm comm)
 {
@@ -50,39 +43,11 @@ static bool is_member(int root)
     return root != MPI_ROOT && root != MPI_PROC_NULL;
 }
 
-/* --- Blocks --- */
-
-static inline MPI_Count count_at(const nl_blocks *blocks, int peer)
-{
-    return blocks->counts           ? blocks->counts[peer]
-           : blocks->large_counts   ? blocks->large_counts[peer]
-           : blocks->fortran_counts ? blocks->fortran_counts[peer]
-                                    : blocks->count;
-}
-
-static inline MPI_Count bytes_at(const nl_blocks *blocks, int peer)
-{
-    return nl_bytes(count_at(blocks, peer), blocks->types           ? blocks->types[peer]
-                                            : blocks->fortran_types ? nl_fortran_type(&blocks->fortran_types[peer])
-                                                                    : blocks->type);
-}
-
-static inline MPI_Count bytes_of_first(const nl_blocks *blocks, int count)
-{
-    if (!blocks->counts && !blocks->large_counts && !blocks->fortran_counts)
-        return nl_bytes(blocks->count * count, blocks->type);
-    bool has_types = blocks->types || blocks->fortran_types;
-    MPI_Count sum = 0;
-    for (int peer = 0; peer < count; peer++)
-        sum += has_types ? bytes_at(blocks, peer) : count_at(blocks, peer);
-    return has_types ? sum : nl_bytes(sum, blocks->type);
-}
-
 /* --- Transfers that have no status --- */
 
 nl_traffic nl_traffic_of_get(const nl_blocks *block, int target)
 {
-    return (nl_traffic){.received = target == MPI_PROC_NULL ? 0 : bytes_at(block, 0)};
+    return (nl_traffic){.received = target == MPI_PROC_NULL ? 0 : nl_bytes_at(block, 0)};
 }
 
 nl_traffic nl_traffic_of_swap(const nl_blocks *out, int dest, const nl_blocks *in, int source)
@@ -103,7 +68,7 @@ nl_traffic nl_traffic_of_broadcast(const nl_blocks *block, int root, MPI_Comm co
 {
     if (root == MPI_PROC_NULL)
         return nl_no_traffic();
-    MPI_Count bytes = bytes_at(block, 0);
+    MPI_Count bytes = nl_bytes_at(block, 0);
     return is_root(root, comm) ? (nl_traffic){.sent = bytes} : (nl_traffic){.received = bytes};
 }
 
@@ -111,7 +76,7 @@ nl_traffic nl_traffic_of_reduce(const nl_blocks *block, int root, MPI_Comm comm)
 {
     if (root == MPI_PROC_NULL)
         return nl_no_traffic();
-    MPI_Count bytes = bytes_at(block, 0);
+    MPI_Count bytes = nl_bytes_at(block, 0);
     return (nl_traffic){
         .sent = is_member(root) ? bytes : 0, .received = is_root(root, comm) ? bytes : 0, .is_reduction = true};
 }
@@ -129,19 +94,19 @@ nl_traffic nl_traffic_of_reduce_scatter(const nl_blocks *blocks, MPI_Comm comm)
     int size = 0; /* of its own group, on an intercommunicator too */
     nl_pmpi.Comm_size(comm, &size);
     return (nl_traffic){
-        .sent = bytes_of_first(blocks, size), .received = bytes_at(blocks, own_rank(comm)), .is_reduction = true};
+        .sent = nl_bytes_of_first(blocks, size), .received = nl_bytes_at(blocks, own_rank(comm)), .is_reduction = true};
 }
 
 /* In place, a rank's own block is described only among everyone's. */
 static MPI_Count own_bytes(bool in_place, const nl_blocks *own, const nl_blocks *all, MPI_Comm comm)
 {
-    return in_place ? bytes_at(all, own_rank(comm)) : bytes_at(own, 0);
+    return in_place ? nl_bytes_at(all, own_rank(comm)) : nl_bytes_at(own, 0);
 }
 
 nl_traffic nl_traffic_of_gather(bool in_place, const nl_blocks *out, const nl_blocks *in, int root, MPI_Comm comm)
 {
     return (nl_traffic){.sent = is_member(root) ? own_bytes(in_place, out, in, comm) : 0,
-                        .received = is_root(root, comm) ? bytes_of_first(in, peers(comm)) : 0};
+                        .received = is_root(root, comm) ? nl_bytes_of_first(in, nl_peer_count(comm)) : 0};
 }
 
 nl_traffic nl_traffic_of_scatter(bool in_place, const nl_blocks *out, const nl_blocks *in, int root, MPI_Comm comm)
@@ -152,14 +117,8 @@ nl_traffic nl_traffic_of_scatter(bool in_place, const nl_blocks *out, const nl_b
 
 nl_traffic nl_traffic_of_allgather(bool in_place, const nl_blocks *out, const nl_blocks *in, MPI_Comm comm)
 {
-    return (nl_traffic){.sent = own_bytes(in_place, out, in, comm), .received = bytes_of_first(in, peers(comm))};
-}
-
-nl_traffic nl_traffic_of_alltoall(bool in_place, const nl_blocks *out, const nl_blocks *in, MPI_Comm comm)
-{
-    int count = peers(comm);
-    MPI_Count received = bytes_of_first(in, count);
-    return (nl_traffic){.sent = in_place ? received : bytes_of_first(out, count), .received = received};
+    return (nl_traffic){.sent = own_bytes(in_place, out, in, comm),
+                        .received = nl_bytes_of_first(in, nl_peer_count(comm))};
 }
 
 /* --- Neighbourhood collectives --- */
@@ -176,8 +135,8 @@ static nl_traffic grid_traffic(const nl_blocks *out, const nl_blocks *in, MPI_Co
         for (int side = 0; side < 2; side++) {
             if (neighbors[side] == MPI_PROC_NULL)
                 continue;
-            traffic.sent += bytes_at(out, 2 * dimension + side);
-            traffic.received += bytes_at(in, 2 * dimension + side);
+            traffic.sent += nl_bytes_at(out, 2 * dimension + side);
+            traffic.received += nl_bytes_at(in, 2 * dimension + side);
         }
     }
     return traffic;
@@ -187,7 +146,7 @@ static MPI_Count bytes_of_real(const nl_blocks *blocks, const int *neighbors, in
 {
     MPI_Count sum = 0;
     for (int i = 0; i < count; i++)
-        sum += neighbors[i] == MPI_PROC_NULL ? 0 : bytes_at(blocks, i);
+        sum += neighbors[i] == MPI_PROC_NULL ? 0 : nl_bytes_at(blocks, i);
     return sum;
 }
 
@@ -219,13 +178,13 @@ nl_traffic nl_traffic_of_neighbor_alltoall(const nl_blocks *out, const nl_blocks
         return distributed_graph_traffic(out, in, comm);
     if (topology == MPI_GRAPH)
         nl_pmpi.Graph_neighbors_count(comm, own_rank(comm), &neighbors);
-    return (nl_traffic){.sent = bytes_of_first(out, neighbors), .received = bytes_of_first(in, neighbors)};
+    return (nl_traffic){.sent = nl_bytes_of_first(out, neighbors), .received = nl_bytes_of_first(in, neighbors)};
 }
 
 nl_traffic nl_traffic_of_neighbor_allgather(const nl_blocks *out, const nl_blocks *in, MPI_Comm comm)
 {
     nl_traffic traffic = nl_traffic_of_neighbor_alltoall(out, in, comm);
     if (traffic.sent)
-        traffic.sent = bytes_at(out, 0);
+        traffic.sent = nl_bytes_at(out, 0);
     return traffic;
 }

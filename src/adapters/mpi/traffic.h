@@ -20,6 +20,32 @@ typedef struct {
 
 #define NL_BLOCKS(...) (&(nl_blocks){__VA_ARGS__})
 
+static inline MPI_Count nl_count_at(const nl_blocks *blocks, int peer)
+{
+    return blocks->counts           ? blocks->counts[peer]
+           : blocks->large_counts   ? blocks->large_counts[peer]
+           : blocks->fortran_counts ? blocks->fortran_counts[peer]
+                                    : blocks->count;
+}
+
+static inline MPI_Count nl_bytes_at(const nl_blocks *blocks, int peer)
+{
+    return nl_bytes(nl_count_at(blocks, peer), blocks->types           ? blocks->types[peer]
+                                               : blocks->fortran_types ? nl_fortran_type(&blocks->fortran_types[peer])
+                                                                       : blocks->type);
+}
+
+__attribute__((always_inline)) static inline MPI_Count nl_bytes_of_first(const nl_blocks *blocks, int count)
+{
+    if (!blocks->counts && !blocks->large_counts && !blocks->fortran_counts)
+        return nl_bytes(blocks->count * count, blocks->type);
+    bool has_types = blocks->types || blocks->fortran_types;
+    MPI_Count sum = 0;
+    for (int peer = 0; peer < count; peer++)
+        sum += has_types ? nl_bytes_at(blocks, peer) : nl_count_at(blocks, peer);
+    return has_types ? sum : nl_bytes(sum, blocks->type);
+}
+
 /* What a status will give the size of. */
 typedef enum { NL_NOTHING, NL_MESSAGE, NL_FILE_DATA } nl_arrival;
 
@@ -121,6 +147,14 @@ static inline nl_traffic nl_traffic_of_allreduce(const nl_blocks *block)
     return (nl_traffic){.sent = bytes, .received = bytes, .is_reduction = true};
 }
 
+__attribute__((always_inline)) static inline nl_traffic nl_traffic_of_alltoall(bool in_place, const nl_blocks *out,
+                                                                               const nl_blocks *in, MPI_Comm comm)
+{
+    int count = nl_peer_count(comm);
+    MPI_Count received = nl_bytes_of_first(in, count);
+    return (nl_traffic){.sent = in_place ? received : nl_bytes_of_first(out, count), .received = received};
+}
+
 nl_traffic nl_traffic_of_get(const nl_blocks *block, int target);
 nl_traffic nl_traffic_of_swap(const nl_blocks *out, int dest, const nl_blocks *in, int source);
 nl_traffic nl_traffic_of_fetch(const nl_blocks *operand, const nl_blocks *result, MPI_Op op, int target);
@@ -132,7 +166,6 @@ nl_traffic nl_traffic_of_reduce_scatter(const nl_blocks *blocks, MPI_Comm comm);
 nl_traffic nl_traffic_of_gather(bool in_place, const nl_blocks *out, const nl_blocks *in, int root, MPI_Comm comm);
 nl_traffic nl_traffic_of_scatter(bool in_place, const nl_blocks *out, const nl_blocks *in, int root, MPI_Comm comm);
 nl_traffic nl_traffic_of_allgather(bool in_place, const nl_blocks *out, const nl_blocks *in, MPI_Comm comm);
-nl_traffic nl_traffic_of_alltoall(bool in_place, const nl_blocks *out, const nl_blocks *in, MPI_Comm comm);
 nl_traffic nl_traffic_of_neighbor_allgather(const nl_blocks *out, const nl_blocks *in, MPI_Comm comm);
 nl_traffic nl_traffic_of_neighbor_alltoall(const nl_blocks *out, const nl_blocks *in, MPI_Comm comm);
 
