@@ -39,3 +39,8 @@ nl_python_test(support/runner)
 foreach(folder bench unit mpi scale command faults adapters python stacks browser install docs)
     add_subdirectory(${folder})
 endforeach()
+
+# What the tests with the label `threads` run.
+add_custom_target(threaded_tests)
+add_dependencies(threaded_tests nestlog-command play busy_workers short_threads churn unit_control unit_fast_path
+                 unit_statistics unit_threads)

@@ -1,7 +1,8 @@
 nl_python_test(browser/embed)
 
 find_program(NESTLOG_NODE node)
-find_program(NESTLOG_CHROMIUM NAMES chromium chromium-browser google-chrome)
+# The first opens a page several times as quickly.
+find_program(NESTLOG_CHROMIUM NAMES chromium-headless-shell chromium chromium-browser google-chrome)
 if(NOT NESTLOG_NODE OR NOT NESTLOG_CHROMIUM OR NOT EXISTS ${PROJECT_SOURCE_DIR}/node_modules/playwright-core)
     nl_python_test(browser/absent)
     return()

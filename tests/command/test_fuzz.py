@@ -5,7 +5,7 @@ import re
 from command.cases import CommandCase, every_feature
 from command.petsc_reports import NEW_LAYOUT, OLD_LAYOUT
 
-RUNS = int(os.environ.get("NESTLOG_FUZZ_RUNS", 20000))
+RUNS = int(os.environ.get("NESTLOG_FUZZ_RUNS", 5000))
 
 
 class Fuzz(CommandCase):

@@ -3,6 +3,7 @@ import random
 from collections import Counter
 
 from command.cases import CommandCase, seconds, table
+from faults.spool_case import killed
 from support.harness import Script, alone, parse_csv, started
 
 MS = 10**6
@@ -107,9 +108,10 @@ class Waiting(CommandCase):
 
     def test_merging_and_recovering_give_the_same(self):
         ranks = random_calls(3, 0, seconds(5))
-        self.play(play_calls(started(), ranks, seconds(5)).barrier().exit(0), 3, "left.xml", status=None,
-                  NESTLOG_SPOOL="spool", OMPI_MCA_orte_allowed_exit_without_sync="1",
-                  PRTE_MCA_allowed_exit_without_sync="1")
+        script = play_calls(started(), ranks, seconds(5))
+        for rank in range(3):  # a launcher ends the job when one rank leaves, so each writes its own file first
+            script.on(rank).view("self", f"left.rank{rank}.xml")
+        self.play(killed(script.barrier()), 3, "none", status=None, NESTLOG_SPOOL="spool")
         self.nestlog("merge", *(f"left.rank{rank}.xml" for rank in range(3)), "-o", "merged.xml")
         self.assert_exact("merged.xml", ranks, 0, seconds(5))
         self.nestlog("recover", "spool", "-o", "recovered.xml")
@@ -179,7 +181,7 @@ class Steps(CommandCase):
     def steps(self, script, ranks=None, **settings):
         rows = parse_csv(self.nestlog("convert", self.record(script, ranks, **settings), "-o", "steps-csv:-"))
         self.assert_valid()
-        return [(row.pop("path").partition("/")[2], *map(int, row.values())) for row in rows]
+        return [(row["path"].partition("/")[2], *map(int, list(row.values())[1:-2])) for row in rows]
 
     def within(self):
         return {child.get("name"): [int(ns) for ns in child.get("values").split()]
