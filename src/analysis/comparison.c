@@ -5,8 +5,9 @@
 
 #include "profile/path.h"
 
-#define SHORT_SHARE 0.01 /* of the run */
-#define ROUNDING 1e-12   /* of a sum of amounts */
+#define SHORT_SHARE 0.01      /* of the run */
+#define MOST_INTERRUPTED 0.05 /* likewise: what varies by more has a cause of its own, such as a cold cache */
+#define ROUNDING 1e-12        /* of a sum of amounts */
 
 static double range_of(nl_repeated figure)
 {
@@ -27,7 +28,7 @@ static double longest_interruption_ns(const nl_comparison *comparison)
         if (time.least > 0 && is_short(comparison, time.least))
             longest = fmax(longest, range_of(time));
     }
-    return longest;
+    return fmin(longest, MOST_INTERRUPTED * nl_side(comparison, NL_OLD, 0)->of[NL_OF_SLOWEST].median);
 }
 
 static double noise_of(const nl_comparison *comparison, nl_repeated old, double interruption_ns)

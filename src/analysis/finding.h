@@ -25,6 +25,7 @@ typedef enum {
     NL_FOUND_MPI_CALL,
     NL_FOUND_SHORT_CALLS,
     NL_FOUND_GROWTH,
+    NL_FOUND_NUMBERED_NAMES,
     NL_FOUND_UNMARKED,
     NL_FOUND_SELF_TIME,
     NL_FINDING_KINDS
@@ -63,6 +64,7 @@ typedef struct {
             double messages, bytes; /* of one sender */
             double share;           /* that goes to the hub, or across hosts */
         } traffic;
+        uint32_t numbered_paths;
     };
 } nl_finding;
 

@@ -23,6 +23,7 @@ static nl_check *const rules[] = {
     nl_find_mpi_calls,
     nl_find_short_calls,
     nl_find_growth,
+    nl_find_numbered_names,
     nl_find_unmarked,
     nl_find_self_times,
 };

@@ -9,6 +9,11 @@ static bool check_arguments(const nl_request *request, nl_error *error)
     if (!request->baselines.count && request->word_count != 2)
         return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "too %s arguments; give OLD NEW, or --baseline OLD... NEW",
                        request->word_count < 2 ? "few" : "many");
+    if (request->baselines.count && request->has_word_before_baselines && request->word_count > 1)
+        return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "it is not clear which run is new; give --baseline OLD... NEW");
+    const char *new = request->words[request->word_count - 1];
+    if (request->baselines.count && nl_count_inputs_at(new, request) > 1)
+        return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "%.400s is both the new run and a baseline", new);
     if (request->fail_above < 0 && request->min_change.amount > 0)
         return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "--min-change is for the gate; add --fail-above PERCENT");
     return true;

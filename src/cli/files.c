@@ -78,18 +78,24 @@ static bool is_file(const char *path, const struct stat *target)
     return exists && source.st_dev == target->st_dev && source.st_ino == target->st_ino;
 }
 
+int nl_count_inputs_at(const char *path, const nl_request *request)
+{
+    struct stat target;
+    if (stat(path, &target) != 0 || !S_ISREG(target.st_mode))
+        return 0;
+    int count = 0;
+    for (char **word = request->words; *word; word++)
+        count += is_file(*word, &target);
+    for (uint32_t i = 0; i < request->baselines.count; i++)
+        count += is_file(request->baselines.items[i], &target);
+    return count;
+}
+
 /* Few formats hold all that a profile does, so writing over an input could lose the run. */
 static bool spares_inputs(const nl_output *output, const nl_request *request, nl_error *error)
 {
-    struct stat target;
-    if (output->stream || stat(output->path, &target) != 0 || !S_ISREG(target.st_mode))
-        return true;
-    bool is_input = false;
-    for (char **word = request->words; *word; word++)
-        is_input |= is_file(*word, &target);
-    for (uint32_t i = 0; i < request->baselines.count; i++)
-        is_input |= is_file(request->baselines.items[i], &target);
-    return !is_input || nl_fail(error, NESTLOG_ERROR_ARGUMENT, "%s is an input; write to another file", output->name);
+    return output->stream || !nl_count_inputs_at(output->path, request) ||
+           nl_fail(error, NESTLOG_ERROR_ARGUMENT, "%s is an input; write to another file", output->name);
 }
 
 bool nl_plan_outputs(nl_outputs *outputs, const nl_request *request, nl_subject subject, const char *fallback,

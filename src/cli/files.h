@@ -8,6 +8,9 @@
 /* With a progress line on a terminal, if it takes long. `old` is as for nl_read. */
 nl_profile *nl_read_argument(const char *path, const nl_request *request, nl_profile **old, nl_error *error);
 
+/* How many of the request's inputs are this file, by any name. */
+int nl_count_inputs_at(const char *path, const nl_request *request);
+
 /* The request's outputs, or else `fallback`, which may be NULL. Fails unless all can be written and none is an input,
  * so that a mistake shows before any work is done. Free them either way. */
 bool nl_plan_outputs(nl_outputs *outputs, const nl_request *request, nl_subject subject, const char *fallback,

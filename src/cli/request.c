@@ -180,7 +180,7 @@ static const option options[] = {
 };
 
 /* The first and the last option have a letter too. getopt_long gives the others as FIRST_CODE plus their place. */
-enum { OPTIONS = NL_COUNT(options), FIRST_CODE = 256 };
+enum { OPTIONS = NL_COUNT(options), IN_ORDER = 1, FIRST_CODE = 256 };
 
 static const option *option_for(int code)
 {
@@ -231,15 +231,22 @@ bool nl_request_parse(nl_request *request, nl_verb_flag verb, int argc, char **a
         if (options[i].verbs & verb)
             *next++ = (struct option){options[i].name, options[i].value_name ? required_argument : no_argument, NULL,
                                       FIRST_CODE + i};
-    const char *letters =
-        verb & (NL_RUN | NL_DOCTOR) ? "+:ho:" : ":ho:"; /* the options after a program's name are its own */
-    for (int code; (code = getopt_long(argc, argv, letters, known, NULL)) != -1;)
-        if (!take_option(request, verb, code, argv, error))
+    /* The options after a program's name are its own. Other verbs' words come in their order, as IN_ORDER. */
+    const char *letters = verb & (NL_RUN | NL_DOCTOR) ? "+:ho:" : "-:ho:";
+    request->words = argv + 1; /* each takes the place of an argument that has been read */
+    for (int code; (code = getopt_long(argc, argv, letters, known, NULL)) != -1;) {
+        if (code == IN_ORDER) {
+            request->words[request->word_count++] = optarg;
+            request->has_word_before_baselines |= !request->baselines.count;
+        } else if (!take_option(request, verb, code, argv, error)) {
             return false;
+        }
+    }
     if (request->outputs.failed || request->baselines.failed)
         return nl_fail_memory(error);
-    request->words = argv + optind;
-    request->word_count = argc - optind;
+    while (optind < argc)
+        request->words[request->word_count++] = argv[optind++];
+    request->words[request->word_count] = NULL;
     return request->help || check_sort_key(request, error);
 }
 

@@ -31,6 +31,7 @@ typedef struct {
     const char *spool, *callers, *subtree, *filter, *metric, *job;
     double threshold, fail_above, ignore_below, unit_ns;
     nl_paths baselines;
+    bool has_word_before_baselines;
     nl_typed_amount min_change;
     int32_t depth, rank, weights;
     nl_sort_key sort;

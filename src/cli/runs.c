@@ -46,6 +46,19 @@ static bool check_filter(const nl_comparison *comparison, const nl_request *requ
     return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "no name in any of the runs matches \"%.400s\"", request->filter);
 }
 
+/* The output of a job that crashed may pass for folded stacks, and would look like a gain. */
+static bool check_common_paths(const nl_comparison *comparison, nl_error *error)
+{
+    bool had_any = false;
+    for (uint32_t i = 1; i < comparison->study->shape->nodes.count; i++) {
+        if (nl_side(comparison, NL_OLD, i)->is_there && nl_side(comparison, NL_NEW, i)->is_there)
+            return true;
+        had_any |= nl_side(comparison, NL_OLD, i)->is_there;
+    }
+    return !had_any || comparison->gate.percent < 0 || comparison->regressions.count ||
+           nl_fail(error, NESTLOG_ERROR_ARGUMENT, "the new run has none of the old paths, so the gate cannot judge it");
+}
+
 /* The text has this among its caveats. */
 static void warn_of_unfinished_runs(const nl_study *study, const nl_outputs *outputs)
 {
@@ -77,7 +90,7 @@ nl_outcome nl_deliver_comparison(nl_study *study, const nl_outputs *outputs, con
     nl_outcome outcome = NL_FAILED;
     if (!is_compared) {
         nl_fail_memory(error);
-    } else if (check_filter(&comparison, request, error) &&
+    } else if (check_filter(&comparison, request, error) && check_common_paths(&comparison, error) &&
                nl_check_weights(outputs, study->runs.items[0].profile, request, error)) {
         nl_view view = nl_view_of_study(study, request);
         view.comparison = &comparison;

@@ -37,14 +37,22 @@ static bool select_rank(nl_profile **profile, const char *name, const nl_request
     return false;
 }
 
+/* A function has none by its nature. */
+static bool check_calls(const nl_profile *profile, const char *name, nl_error *error)
+{
+    bool are_exact = !(profile->nodes.items[0].unknown & NL_UNKNOWN_CALLS);
+    NL_EACH (const nl_node, node, profile->nodes.items, profile->nodes.count)
+        are_exact &= !(node->unknown & NL_UNKNOWN_EXACT_CALLS);
+    return are_exact || nl_fail(error, NESTLOG_ERROR_ARGUMENT, "%.400s does not hold exact calls", name);
+}
+
 static bool check_metric(const nl_profile *profile, const char *name, const nl_request *request, nl_company company,
                          nl_error *error)
 {
     if (!request->metric || nl_profile_find_metric(profile, request->metric) != NL_NONE)
         return true;
     if (company == NL_ONE_OF_SEVERAL && strcmp(request->metric, NL_CALLS_AS_METRIC) == 0)
-        return !(profile->nodes.items[0].unknown & NL_UNKNOWN_CALLS) ||
-               nl_fail(error, NESTLOG_ERROR_ARGUMENT, "%.400s does not hold calls", name);
+        return check_calls(profile, name, error);
     nl_string known = {0};
     NL_EACH (const nl_metric, metric, profile->metrics.items, profile->metrics.count)
         nl_string_format(&known, "%s%s", known.count ? ", " : "", nl_text_of(profile, metric->path));

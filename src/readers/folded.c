@@ -105,6 +105,7 @@ bool nl_folded_take(nl_folded *stacks, char *line)
     }
     if (has_comma)
         complain(stacks, "the weight \"%.40s\" has a comma; write it like 1234.5", word);
+    stacks->has_semicolon |= strchr(line, ';') != NULL;
     int weights = stacks->input->options.weights;
     uint64_t ns = weigh(stacks, line, word);
     *(word == line ? word : word - 1) = '\0';
@@ -176,10 +177,11 @@ static bool hand_over_sides(nl_folded *stacks)
 bool nl_folded_finish(nl_folded *stacks)
 {
     nl_input *input = stacks->input;
-    if (stacks->skipped > stacks->stacks) {
+    /* Without a semicolon, lines that end in a number are more likely a job's output, cut short before its log. */
+    if (stacks->skipped > stacks->stacks || (stacks->skipped && !stacks->has_semicolon)) {
         input->line = stacks->first_skipped_line;
         return nl_input_refuse(input, "this is neither XML nor folded stacks: %s not end in a weight",
-                               stacks->skipped == 1 ? "the line does" : "this line and most others do");
+                               stacks->skipped == 1 ? "the line does" : "this line and others do");
     }
     input->line = stacks->complaint_line;
     if (stacks->complaint_line)
@@ -196,6 +198,8 @@ bool nl_folded_finish(nl_folded *stacks)
                       (unsigned long long)stacks->skipped, (unsigned long long)stacks->first_skipped_line);
     if (input->options.weight_ns <= 0 && stacks->total_ns && stacks->total_ns < DEFAULT_WEIGHT_NS * stacks->stacks)
         nl_input_note(input, "its weights are fractions, taken as microseconds; if they are seconds, add --unit s");
+    if (!is_comparison && !input->options.weights && stacks->pairs == stacks->stacks)
+        nl_input_note(input, "every line ends in two numbers; if it compares two runs, add --weights 2");
     if (!is_comparison)
         add_up(stacks);
     return true;

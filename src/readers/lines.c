@@ -27,9 +27,10 @@ static bool read_log_in_output(nl_input *input)
     return nl_draft_start(&input->draft) && nl_read_xml(input, false);
 }
 
-static bool is_xml_declaration(const char *line)
+/* The job's last line may have lacked its end. */
+static bool ends_in_xml_declaration(const char *line)
 {
-    return strncmp(line, "<?xml ", strlen("<?xml ")) == 0 && strcmp(line + strlen(line) - strlen("?>"), "?>") == 0;
+    return strstr(line, "<?xml version") && strcmp(line + strlen(line) - strlen("?>"), "?>") == 0;
 }
 
 bool nl_read_lines(nl_input *input)
@@ -42,7 +43,7 @@ bool nl_read_lines(nl_input *input)
         char *line = nl_text_trim(text.items);
         if (nl_folded_take(&stacks, line))
             continue;
-        has_xml = is_xml_declaration(line);
+        has_xml = ends_in_xml_declaration(line);
         flat_log = flat_log ? flat_log : flat_log_with(line);
     }
     free(text.items);

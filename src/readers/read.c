@@ -33,7 +33,7 @@ static bool looks_like_xml(const nl_input *input)
     const char *end = input->next + strcspn(input->next, "\r\n");
     while (end > input->next && isblank((unsigned char)end[-1]))
         end--;
-    return *input->next == '<' && !isdigit((unsigned char)end[-1]);
+    return *input->next == '<' && isalpha((unsigned char)input->next[1]) && !isdigit((unsigned char)end[-1]);
 }
 
 static bool fill_draft(nl_input *input)

@@ -9,7 +9,7 @@
 /* What becomes of one node. */
 typedef struct {
     bool is_under_match, is_above_match; /* a node that matches is both */
-    bool is_kept;
+    bool is_numbered, is_kept;
     uint32_t in_draft;
 } fate;
 
@@ -46,30 +46,50 @@ static void choose(pruning *work)
     nl_selection by = work->selection;
     fate *fates = work->fates;
     fates[by.root].is_kept = true;
+    for (uint32_t i = 0; by.numbered && i < by.numbered->nodes.count; i++)
+        fates[by.numbered->nodes.items[i]].is_numbered = true;
     for (uint32_t i = by.root + 1; i < work->end; i++) {
         bool passes_filter = fates[i].is_under_match || fates[i].is_above_match;
         bool is_within_levels = !by.levels || nodes[i].depth - nodes[by.root].depth < by.levels;
         bool is_large = nl_node_slowest_ns(work->from, &nodes[i]) >= by.threshold_ns;
-        bool is_path = nl_node_kind(work->from, &nodes[i]) != NL_OTHER;
+        bool is_path = nl_node_kind(work->from, &nodes[i]) != NL_OTHER && !fates[i].is_numbered;
         fates[i].is_kept = fates[nodes[i].parent].is_kept && passes_filter && is_within_levels && is_large && is_path;
     }
+}
+
+static void fold_hidden(pruning *work, uint32_t parent, const char *label)
+{
+    if (!work->hidden.count)
+        return;
+    nl_profile *out = work->draft.profile;
+    uint32_t name = nl_draft_name(&work->draft, NL_OTHER, label, "");
+    uint32_t other = nl_draft_node(&work->draft, work->fates[parent].in_draft, name);
+    if (other == NL_NONE)
+        return;
+    NL_EACH_NODE_TABLE (table)
+        (*table)->fold(out, &out->nodes.items[other], work->from, &work->hidden);
 }
 
 static void add_other(pruning *work, uint32_t parent)
 {
     work->hidden.count = 0;
     NL_EACH_CHILD (child, work->from, parent)
-        if (!work->fates[child].is_kept)
+        if (!work->fates[child].is_kept && !work->fates[child].is_numbered)
             NL_APPEND(&work->hidden, child);
-    if (!work->hidden.count)
-        return;
-    nl_profile *out = work->draft.profile;
-    uint32_t name = nl_draft_name(&work->draft, NL_OTHER, "other", "");
-    uint32_t other = nl_draft_node(&work->draft, work->fates[parent].in_draft, name);
-    if (other == NL_NONE)
-        return;
-    NL_EACH_NODE_TABLE (table)
-        (*table)->fold(out, &out->nodes.items[other], work->from, &work->hidden);
+    fold_hidden(work, parent, "other");
+}
+
+static void add_numbered(pruning *work, const nl_numbered *numbered, const nl_numbered_set *set)
+{
+    work->hidden.count = 0;
+    NL_EACH_IN (uint32_t, member, numbered->nodes, set->members)
+        NL_APPEND(&work->hidden, *member);
+    nl_string label = {0};
+    nl_string_format(&label, "%u like ", set->members.count);
+    nl_add_name_pattern(&label, work->from, numbered->nodes.items[set->members.first]);
+    fold_hidden(work, set->parent, nl_string_text(&label));
+    work->hidden.failed |= label.failed;
+    free(label.items);
 }
 
 static bool copy_tree(pruning *work)
@@ -85,6 +105,10 @@ static bool copy_tree(pruning *work)
         nl_draft_copy_node(&work->draft, own->in_draft, work->from, i);
         add_other(work, i);
     }
+    const nl_numbered *numbered = work->selection.numbered;
+    for (uint32_t i = 0; numbered && i < numbered->sets.count; i++)
+        if (work->fates[numbered->sets.items[i].parent].is_kept)
+            add_numbered(work, numbered, &numbered->sets.items[i]);
     return !work->hidden.failed;
 }
 

@@ -170,6 +170,7 @@ def main():
     run(BUILD / "bin/poisson", "--size", 128, "--imbalance", 2, ranks=3, env={"NESTLOG_OUTPUT": "solver.xml"})
     run(BUILD / "tests/scale/simulate", 1000, 120, "alternate", "sampled.xml", "timeline")
     run(BUILD / "tests/scale/simulate", 2048, 3, "equal", "grid.xml", "messages")
+    run(BUILD / "tests/scale/simulate", 40, 3, "own", "numbered.xml")
     sent = run(NESTLOG, "run", "-o", "messages.xml", "--", BUILD / "tests/adapters/messages", ranks=4).stdout
     (FOLDER / "messages.txt").write_text(sent)
     for name in "solver", "sampled":

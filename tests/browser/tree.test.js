@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { drawn } from "./chromium.js";
-import { assertHolds, pageTest } from "./support.js";
+import { assertHolds, nestlog, pageTest } from "./support.js";
 
 const REST = "2 paths below the threshold";
 const paths = (reader) => reader.lines("Tree", "Path");
@@ -123,4 +123,20 @@ pageTest(
     assert.deepEqual(await shown(reader.row("MPI_Waitall")), ["MPI_Waitall", "1/3 ranks", "open"]);
   },
   { viewport: { width: 380, height: 900 } }
+);
+
+pageTest(
+  "siblings that hold a rank's number are one line, until they are asked for",
+  "numbered.xml",
+  async (reader) => {
+    assert.match((await reader.texts(".findings li"))[0], /^Names that differ from rank to rank: 120 paths/);
+    const folded = (await reader.table("Tree")).filter(({ Path }) => Path.includes("patch"));
+    assert.deepEqual(
+      folded.map(({ Path }) => Path),
+      ["120 paths like patch # of rank #"]
+    );
+    assert.equal(folded[0].Inclusive, nestlog("show", "numbered.xml").match(/like patch.*?\) +(\S+ s)/)[1]);
+    await reader.search("patch 2 of rank 39");
+    assert.deepEqual(await reader.lines("Tree", "Path"), ["Main Stage", "event 1", "patch 2 of rank 39"]);
+  }
 );

@@ -61,6 +61,11 @@ class Gate(CommandCase):
         self.assertIn("old: the median of c and 2 others (1.10 s to 1.60 s)\n", text)
         self.assertRegex(text, r"-100 ms +-33\.3% +300 ms +200 ms +500 ms .* save\n")
 
+    def test_a_cold_cache_in_one_baseline_blinds_only_its_own_path(self):
+        baselines = [self.stacks(str(read), solve=1000000, read=read) for read in (900000, 5000, 5100)]
+        self.assertEqual(self.regressions("--baseline", *baselines, self.stacks("new", solve=1200000, read=5000),
+                                          "--fail-above", 10), ["solve went from 1.00 s to 1.20 s"])
+
     def counted(self, name, flops, calls, ns):
         script = alone().begin("solve").begin("dot").add("flops", flops, "flop").end("dot").gauge("peak", calls)
         for call in range(calls):
@@ -115,7 +120,11 @@ class Gate(CommandCase):
             ("a", "a", "--min-change", "5ms"): "--min-change is for the gate; add --fail-above PERCENT",
             ("a", "a", "--fail-above", 1, "--min-change", 5):
                 "--min-change needs a time in ns, us, ms or s, such as 50ms",
-            ("a", "a", "--metric", "calls"): "a does not hold calls",
+            ("a", "a", "--metric", "calls"): "a does not hold exact calls",
+            ("a", "--baseline", "b", "b"): "it is not clear which run is new; give --baseline OLD... NEW",
+            ("--baseline", "b", "a", "./a"): "./a is both the new run and a baseline",
+            ("a", self.write("crashed", "0 KSP Residual norm 0\n"), "--fail-above", 1):
+                "the new run has none of the old paths, so the gate cannot judge it",
             ("--baseline", self.stacks("b", solve=1), "a", "-o", "csv:b"): "b is an input; write to another file",
         }.items():
             self.assertEqual(self.refusal("diff", *options), message)

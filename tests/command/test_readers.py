@@ -81,7 +81,8 @@ class Petsc(CommandCase):
     def test_it_is_found_in_a_jobs_output(self):
         before = "  0 KSP Residual norm 1.4e+01\r\nshift -1\nmesh 1,5\nconverged\n"
         expected = self.nestlog("convert", self.write("petsc.xml", NEW_LAYOUT), "-o", "xml:-")
-        for text in before + NEW_LAYOUT, before + NEW_LAYOUT + "\n<done> & well\n" * 9000, NEW_LAYOUT + "done":
+        for text in before + NEW_LAYOUT, before + NEW_LAYOUT + "\n<done> & well\n" * 9000, NEW_LAYOUT + "done", \
+                "<<< job >>>\nworking... " + NEW_LAYOUT:
             self.assertEqual(self.nestlog("convert", self.write("job.out", text), "-o", "xml:-"), expected)
         for gap in "\n", "step\n" * 30000:
             self.assertRegex(self.refusal("show", self.write("job.out", before + NEW_LAYOUT + gap + NEW_LAYOUT)),
@@ -150,6 +151,10 @@ class Folded(CommandCase):
     def test_a_stray_line_is_skipped_and_named(self):
         self.assertEqual(self.converted("a;b 10\r\n\r\nprofiler detached\r\na;c 5\r\n"),
                          ("a;b 10\na;c 5\n", ["a.folded: skipped line 3, which has no weight"]))
+
+    def test_two_numbers_that_are_taken_for_a_name_and_a_weight_get_a_note(self):
+        self.assertEqual(self.converted("a;b 10 20\n"), ("a;b_10 20\n", [
+            "a.folded: every line ends in two numbers; if it compares two runs, add --weights 2"]))
 
     def test_fractions_get_a_hint_at_the_unit(self):
         hint = "a.folded: its weights are fractions, taken as microseconds; if they are seconds, add --unit s"
@@ -255,8 +260,10 @@ class BadInput(CommandCase):
     def test_bad_stacks(self):
         self.assert_refused([
             ("a 1\r\n\r\nsome\r\nwords\r\n",
-             ":3: this is neither XML nor folded stacks: this line and most others do not end in a weight"),
+             ":3: this is neither XML nor folded stacks: this line and others do not end in a weight"),
             ("a 1\nb 1,5\n", ':2: the weight "1,5" has a comma; write it like 1234.5'),
+            ("0 norm 1.5\n1 norm 0.2\nSegmentation fault\n",
+             ":3: this is neither XML nor folded stacks: the line does not end in a weight"),
             ("a -1\n", ":1: the weight -1 is negative"),
             ("a 1e30\n", ":1: the weights add up to more than 290 years; say what they are with --unit")])
 

@@ -77,7 +77,12 @@ class Simulated(Case):
         self.assertLess(len(spelling), 5 * len(entered))
 
     def test_paths_of_each_ranks_own(self):
-        chain = self.simulate("own", outputs="run.csv")
+        chain = self.simulate("own", outputs="run.csv,run.txt")
+        text = " ".join(self.read("run.txt").split())
+        self.assertLess(self.read("run.txt").count("\n"), 60)
+        self.assertIn(f"({3 * RANKS} like patch # of rank #)", text)
+        self.assertIn(f"1. Names that differ from rank to rank: {3 * RANKS} paths, such as event 1/patch 1", text)
+        self.assertNotIn("Imbalance in event 1/patch", text)
         rows = self.paths()
         self.assertEqual((chain["rounds"], len(rows)), (16, 1 + PATHS + 3 * RANKS))
         self.assertLess(chain["bytes"], 550 * len(rows))

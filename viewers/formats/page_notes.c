@@ -4,6 +4,7 @@
 #include "analysis/messages.h"
 #include "analysis/steps.h"
 #include "analysis/waiting.h"
+#include "profile/numbered.h"
 #include "profile/query.h"
 #include "syntax/write_values.h"
 #include "viewers/formats/page.h"
@@ -95,6 +96,36 @@ static void write_spikes(nl_xml *xml, const nl_profile *profile, uint32_t index)
     nl_xml_end(xml);
 }
 
+/* Its members, as stretches of nodes from the first of each to before its end. */
+static void write_numbered_set(nl_xml *xml, const nl_profile *profile, const uint32_t *members, uint32_t count)
+{
+    nl_string pattern = {0};
+    nl_add_name_pattern(&pattern, profile, *members);
+    nl_xml_start(xml, "numbered");
+    nl_xml_text_attribute(xml, "pattern", nl_string_text(&pattern));
+    for (uint32_t i = 0; i < count; i++) {
+        if (i == 0 || members[i] != members[i - 1] + profile->nodes.items[members[i - 1]].descendants + 1) {
+            nl_xml_next_group(xml);
+            nl_xml_add_integer(xml, members[i]);
+        }
+        uint32_t end = members[i] + profile->nodes.items[members[i]].descendants + 1;
+        if (i + 1 == count || members[i + 1] != end)
+            nl_xml_add_integer(xml, end);
+    }
+    nl_xml_figures(xml, "nodes");
+    nl_xml_end(xml);
+    xml->failed |= pattern.failed;
+    free(pattern.items);
+}
+
+static void write_numbered(nl_xml *xml, const nl_profile *profile)
+{
+    nl_numbered numbered = nl_numbered_find(profile);
+    NL_EACH (const nl_numbered_set, set, numbered.sets.items, numbered.sets.count)
+        write_numbered_set(xml, profile, numbered.nodes.items + set->members.first, set->members.count);
+    xml->failed |= !nl_numbered_free(&numbered);
+}
+
 void nl_write_page_notes(nl_xml *xml, const nl_profile *profile)
 {
     nl_xml_start(xml, "page");
@@ -108,6 +139,7 @@ void nl_write_page_notes(nl_xml *xml, const nl_profile *profile)
     write_locality(xml, profile);
     write_findings(xml, profile);
     write_positions(xml, profile);
+    write_numbered(xml, profile);
     if (nl_profile_knows_mpi(profile))
         write_efficiencies(xml, profile);
     if (nl_profile_knows_waiting(profile))

@@ -81,9 +81,8 @@ static bool write_tree_and_loops(FILE *file, const nl_view *view)
     return nl_write_tree(file, view) && (view->is_partial || nl_write_loops(file, view));
 }
 
-static bool write_how_to_see_more(FILE *file, const nl_view *view, double raised)
+static bool write_how_to_see_more(FILE *file, const nl_view *view, const nl_profile *profile, double raised)
 {
-    const nl_profile *profile = view->profile;
     double own = profile->about.threshold;
     nl_string line = {0};
     nl_string_format(&line,
@@ -93,18 +92,29 @@ static bool write_how_to_see_more(FILE *file, const nl_view *view, double raised
     return nl_prose_write(&line, "", file, view);
 }
 
-/* A profile of many paths gets a higher threshold than its own, if the view is to be brief. */
-static bool write_paths(FILE *file, const nl_view *view)
+/* A profile of many paths gets a higher threshold than its own, if the view is to be brief. `folded` is the profile
+ * without its numbered siblings, which are a row for each set. */
+static bool write_folded_paths(FILE *file, const nl_view *view, const nl_profile *folded, const nl_numbered *numbered)
 {
-    const nl_profile *profile = view->profile;
-    double own = profile->about.threshold, raised = view->most_rows ? nl_threshold_for(profile, view->most_rows) : own;
-    if (raised == own)
-        return nl_write_above_threshold(file, view, write_tree_and_loops);
-    nl_profile brief = *profile;
-    brief.about.threshold = raised;
+    nl_profile brief = *view->profile;
+    double own = brief.about.threshold;
+    brief.about.threshold = view->most_rows ? nl_threshold_for(folded, view->most_rows) : own;
     nl_view shown = *view;
     shown.profile = &brief;
-    return nl_write_above_threshold(file, &shown, write_tree_and_loops) && write_how_to_see_more(file, view, raised);
+    nl_selection selection = {.threshold_ns = nl_threshold_ns(&brief, brief.about.threshold), .numbered = numbered};
+    bool done = numbered->sets.count ? nl_write_selection(file, &shown, selection, write_tree_and_loops)
+                                     : nl_write_above_threshold(file, &shown, write_tree_and_loops);
+    return done && (brief.about.threshold == own || write_how_to_see_more(file, view, folded, brief.about.threshold));
+}
+
+static bool write_paths(FILE *file, const nl_view *view)
+{
+    nl_numbered numbered = view->profile->about.threshold > 0 ? nl_numbered_find(view->profile) : (nl_numbered){0};
+    nl_profile *folded = numbered.sets.count ? nl_prune(view->profile, (nl_selection){.numbered = &numbered}) : NULL;
+    bool done =
+        (folded || !numbered.sets.count) && write_folded_paths(file, view, folded ? folded : view->profile, &numbered);
+    nestlog_profile_free(folded);
+    return nl_numbered_free(&numbered) && done;
 }
 
 bool nl_write_text(FILE *file, const nl_view *view)

@@ -1,5 +1,6 @@
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/efficiency.h"
 #include "base/text.h"
@@ -39,7 +40,7 @@ typedef struct {
     nl_grid grid;
     double run_ns;
     uint32_t flops, metric;
-    bool has_threads, has_functions, knows_mpi, has_other;
+    bool has_threads, has_functions, knows_mpi, has_other, has_numbered;
 } tree;
 
 static nl_string *cell(tree *shown, uint32_t column)
@@ -106,7 +107,8 @@ static void add_row(tree *shown, const nl_node *node)
 {
     const nl_profile *profile = shown->profile;
     nl_spread time = nl_node_spread(profile, node, NL_TIME);
-    shown->has_other |= nl_node_kind(profile, node) == NL_OTHER;
+    if (nl_node_kind(profile, node) == NL_OTHER)
+        *(strcmp(nl_node_name(profile, node), "other") == 0 ? &shown->has_other : &shown->has_numbered) = true;
     nl_grid_name(&shown->grid, node->depth, nl_node_kind(profile, node), nl_node_name(profile, node));
     nl_add_duration(cell(shown, TIME), time.mean);
     if (shown->run_ns > 0)
@@ -137,6 +139,8 @@ static bool write_key(FILE *file, const tree *shown)
         nl_string_add(&key, "Time and self are the main thread's. ");
     if (shown->has_functions)
         nl_string_add(&key, "~ marks a function, whose time outside MPI is estimated from samples. ");
+    if (shown->has_numbered)
+        nl_string_add(&key, "A name with # sums paths that differ only in a number; --threshold 0 lists them. ");
     if (shown->has_other)
         nl_string_format(&key, "(other) sums hidden paths; the threshold is %g%%. ", profile->about.threshold);
     nl_string_cut(&key, key.count - 1);

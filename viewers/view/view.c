@@ -1,7 +1,6 @@
 #include "viewers/view/view.h"
 
 #include "profile/query.h"
-#include "transform/prune.h"
 
 bool nl_write_above_threshold(FILE *file, const nl_view *view, nl_write *write)
 {
@@ -12,7 +11,12 @@ bool nl_write_above_threshold(FILE *file, const nl_view *view, nl_write *write)
         hides_any |= nl_node_slowest_ns(profile, node) < selection.threshold_ns;
     if (!hides_any)
         return write(file, view);
-    nl_profile *pruned = nl_prune(profile, selection);
+    return nl_write_selection(file, view, selection, write);
+}
+
+bool nl_write_selection(FILE *file, const nl_view *view, nl_selection selection, nl_write *write)
+{
+    nl_profile *pruned = nl_prune(view->profile, selection);
     nl_view shown = *view;
     shown.profile = pruned;
     bool done = pruned && write(file, &shown);

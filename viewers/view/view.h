@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "profile/profile.h"
+#include "transform/prune.h"
 
 typedef enum { NL_BY_DEFAULT, NL_BY_TIME, NL_BY_SELF, NL_BY_CALLS, NL_BY_MAX, NL_BY_NAME, NL_BY_METRIC } nl_sort_key;
 
@@ -32,6 +32,9 @@ typedef bool nl_write(FILE *file, const nl_view *view);
 
 /* Calls `write` on the profile less what its threshold hides. */
 bool nl_write_above_threshold(FILE *file, const nl_view *view, nl_write *write);
+
+/* The same for any part of it. */
+bool nl_write_selection(FILE *file, const nl_view *view, nl_selection selection, nl_write *write);
 
 /* Writes the string, and empties it. */
 void nl_flush(FILE *file, nl_string *string);

@@ -7,7 +7,7 @@
 #include "profile/query.h"
 #include "viewers/words/warnings.h"
 
-#define CROWDED_SHARE 0.2 /* of the run, spent in the queue for a core */
+#define CROWDED_SHARE 0.2 /* of the time for which the ranks wanted a core */
 
 /* The words around the runs of which something holds, and the verb for one run and for several. */
 typedef struct {
@@ -56,8 +56,8 @@ static bool has_hidden_paths(const nl_profile *profile)
 static bool is_crowded(const nl_profile *profile)
 {
     const nl_cores *cores = profile->cores.items;
-    return profile->cores.count && nl_profile_is_whole_run(profile) &&
-           nl_profile_share(profile, (double)cores->queue.sum / cores->rank_count) >= CROWDED_SHARE;
+    return profile->cores.count &&
+           (double)cores->queue.sum > CROWDED_SHARE * (double)(cores->queue.sum + cores->cpu.sum);
 }
 
 static bool all_have_functions(const nl_study *study)

@@ -22,6 +22,7 @@ void nl_add_finding(nl_string *line, nl_mentions *mentions, const nl_profile *pr
         [NL_FOUND_MPI_CALL] = nl_word_mpi_call,
         [NL_FOUND_SHORT_CALLS] = nl_word_short_calls,
         [NL_FOUND_GROWTH] = nl_word_growth,
+        [NL_FOUND_NUMBERED_NAMES] = nl_word_numbered_names,
         [NL_FOUND_UNMARKED] = nl_word_unmarked,
         [NL_FOUND_SELF_TIME] = nl_word_self_times,
     };

@@ -180,6 +180,14 @@ void nl_word_short_calls(const nl_sentence *out)
     put_exclusion(out, nl_node_name(out->profile, node));
 }
 
+void nl_word_numbered_names(const nl_sentence *out)
+{
+    nl_string_format(out->line, "Names that differ from rank to rank: %u paths", out->finding->numbered_paths);
+    nl_put_path(out, ", such as ", out->finding->node);
+    nl_put(out, ", hold a number and are each on one rank only. So the ranks cannot be compared there, and the profile "
+                "grows with the job. Give all ranks the same names; nestlog keeps the ranks apart by itself");
+}
+
 void nl_word_unmarked(const nl_sentence *out)
 {
     nl_put_cost(out, "Most of the time is outside all events: ", out->finding->stake_ns);

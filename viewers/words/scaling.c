@@ -165,7 +165,12 @@ static const char *explanation(const nl_scaling *scaling, const nl_charge *loss)
 static void put_culprit(const nl_sentence *out, const nl_scaling *scaling, const nl_culprit *culprit)
 {
     double lost_ns = nl_charge_ns(&culprit->loss);
-    nl_put_path(out, culprit->is_rest ? "The rest of " : "", culprit->node);
+    uint32_t focus = scaling->focus;
+    if (focus && culprit->node > focus && culprit->node <= focus + out->profile->nodes.items[focus].descendants)
+        nl_put(out, culprit->is_rest ? "Within it, the rest of " : "Within it, ");
+    else
+        nl_put(out, culprit->is_rest ? "The rest of " : "");
+    nl_put_path(out, "", culprit->node);
     nl_put_time(out, " loses ", lost_ns);
     if (lost_ns <= run_loss_ns(scaling)) {
         put_percent(out, " (", lost_ns / run_loss_ns(scaling));
@@ -192,6 +197,6 @@ const char *nl_losses_key(const nl_scaling *scaling)
 {
     return scaling->is_split
                ? "A loss is time above the ideal, as a mean over ranks. Waiting is charged to the path that caused it."
-               : "A loss is the slowest rank's time above the ideal. Not every run has MPI calls and a timeline, so "
-                 "losses are not split, and a path that only waits shows a loss too.";
+               : "A loss is the slowest rank's time above the ideal. Some run lacks MPI calls or enough of a timeline, "
+                 "so losses are not split, and a path that only waits shows a loss too.";
 }

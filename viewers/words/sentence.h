@@ -27,7 +27,7 @@ nl_wording nl_word_late, nl_word_idle, nl_word_uneven, nl_word_turns, nl_word_ro
     nl_word_imbalance, nl_word_waiting;
 nl_wording nl_word_threads, nl_word_no_core, nl_word_growth, nl_word_slowdown, nl_word_spikes;
 nl_wording nl_word_small_messages, nl_word_hub, nl_word_across_hosts;
-nl_wording nl_word_mpi_call, nl_word_short_calls, nl_word_unmarked, nl_word_self_times;
+nl_wording nl_word_mpi_call, nl_word_short_calls, nl_word_numbered_names, nl_word_unmarked, nl_word_self_times;
 
 /* Each of these adds `words`, and then its subject. */
 void nl_put(const nl_sentence *out, const char *words);

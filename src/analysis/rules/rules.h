@@ -21,7 +21,7 @@ typedef void nl_check(nl_inquiry *inquiry);
 nl_check nl_find_no_core, nl_find_delays, nl_find_polling, nl_find_imbalance, nl_find_waiting, nl_find_uneven_threads;
 nl_check nl_find_slowdowns, nl_find_spikes, nl_find_mpi_calls, nl_find_short_calls, nl_find_growth;
 nl_check nl_find_small_messages, nl_find_hub, nl_find_traffic_across_hosts;
-nl_check nl_find_unmarked, nl_find_self_times;
+nl_check nl_find_numbered_names, nl_find_unmarked, nl_find_self_times;
 
 /* With no rank and no other paths. */
 static inline nl_finding nl_finding_of(nl_finding_kind kind, double stake_ns, uint32_t node)

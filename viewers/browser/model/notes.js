@@ -1,5 +1,12 @@
 // What the writer of the file worked out for the page: findings, warnings, positions, efficiencies and spikes.
-import { attribute, childNamed, childrenNamed, numbersAttribute, textAttribute } from "./attributes.js";
+import {
+  attribute,
+  childNamed,
+  childrenNamed,
+  groupsAttribute,
+  numbersAttribute,
+  textAttribute
+} from "./attributes.js";
 
 /** @typedef {{text: string, node: number | undefined}[]} Note a sentence, in parts that may each link to a node */
 /**
@@ -70,6 +77,11 @@ export function readNotes(root) {
     spikes: new Map(
       childrenNamed(page, "spikes").map((each) => [Number(attribute(each, "node")), numbersAttribute(each, "steps")])
     ),
+    /** Sets of siblings whose names differ only in a number. Each stretch is its first node and its end. */
+    numbered: childrenNamed(page, "numbered").map((each) => ({
+      pattern: textAttribute(each, "pattern"),
+      stretches: groupsAttribute(each, "nodes")
+    })),
     efficiencies
   };
 }

@@ -1,10 +1,12 @@
 // Which lines the tree table has: what is unfolded, and what the threshold and the search hide.
+import { cached } from "./memo.js";
 /** @import { Measure } from "./measure.js" */
+/** @import { Notes } from "./notes.js" */
 /** @import { Matches } from "./search.js" */
 /** @import { Tree } from "./tree.js" */
 
 /**
- * A node, or with `rest` one line for those of its children that are below the threshold.
+ * A node, or with `rest` one line for those of its children that are below the threshold, or that differ only in a number.
  * @typedef {{node: number, rest?: number[]}} Line
  */
 
@@ -16,13 +18,21 @@ export class Outline {
   #isUnfolded;
   /** Nodes that are listed whatever the threshold and the search. */
   #isPinned;
+  /** @type {Map<number, string>} */
+  #patterns = new Map();
 
   /**
    * @param {Tree} tree
    * @param {Measure} measure
+   * @param {Notes["numbered"]} numbered
    */
-  constructor(tree, { extent }) {
+  constructor(tree, { extent }, numbered) {
     this.#tree = tree;
+    for (const { pattern, stretches } of numbered) {
+      for (const [first, end] of stretches) {
+        for (let node = first; node < end; node += tree.size[node]) this.#patterns.set(node, pattern);
+      }
+    }
     this.#isUnfolded = Uint8Array.from(extent, (value) => Number(value >= UNFOLDED_SHARE * extent[0]));
     this.#isPinned = new Uint8Array(tree.count);
   }
@@ -33,6 +43,14 @@ export class Outline {
    */
   isUnfolded(node) {
     return this.#tree.size[node] > 1 ? this.#isUnfolded[node] === 1 : undefined;
+  }
+
+  /**
+   * Of a node that is in a numbered set.
+   * @param {number} node
+   */
+  patternOf(node) {
+    return this.#patterns.get(node);
   }
 
   /** @param {number} node */
@@ -81,12 +99,17 @@ export class Outline {
     for (let line; (line = waiting.pop());) {
       lines.push(line);
       if (line.rest || !this.isUnfolded(line.node)) continue;
-      const [listed, rest] = /** @type {number[][]} */ ([[], []]);
+      const listed = [];
+      /** @type {Map<string | undefined, number[]>} */
+      const folded = new Map([[undefined, []]]);
       for (const child of tree.children(line.node)) {
-        if (this.#isPinned[child] || matches?.isAbove[child] || matches?.isMatch[child]) listed.push(child);
-        else if (!matches || matches.isWithin[child]) (isLarge(child) ? listed : rest).push(child);
+        const pattern = this.#patterns.get(child);
+        const isWanted = this.#isPinned[child] || matches?.isAbove[child] || matches?.isMatch[child];
+        if (!isWanted && matches && !matches.isWithin[child]) continue;
+        if (isWanted || (!pattern && isLarge(child))) listed.push(child);
+        else cached(folded, pattern, () => []).push(child);
       }
-      if (rest.length) waiting.push({ node: line.node, rest });
+      for (const rest of folded.values()) if (rest.length) waiting.push({ node: line.node, rest });
       for (const node of ordered(listed).reverse()) waiting.push({ node });
     }
     return lines;

@@ -72,7 +72,7 @@ export class TreeTable {
     this.#report = report;
     this.#store = store;
     this.#options = options;
-    this.#outline = new Outline(report.tree, report.measure(store.state));
+    this.#outline = new Outline(report.tree, report.measure(store.state), report.notes.numbered);
     this.#grid = new Grid({
       label: "Tree",
       empty: "",
@@ -214,13 +214,15 @@ export class TreeTable {
           ...nameCell(tree.name[node], left, { isMatch: !!matches?.isMatch[node], tags: this.#options.tags(node) })
         ];
       },
-      sum: (nodes, room) =>
-        el(
+      sum: (nodes, room) => {
+        const pattern = this.#outline.patternOf(nodes[0]);
+        return el(
           "span",
           { class: "rest", "data-tip": "Double click to list them" },
           twisty(indentOf(nodes[0], room)),
-          el("span", "cut", `${counted(nodes.length, "path")} below the threshold`)
-        )
+          el("span", "cut", `${counted(nodes.length, "path")} ${pattern ? `like ${pattern}` : "below the threshold"}`)
+        );
+      }
     };
   }
 
