@@ -45,7 +45,7 @@ static PyObject *answer(PyObject *value)
     return PyErr_Occurred() ? NULL : nl_new_reference(value);
 }
 
-/* --- Before Python 3.12 --- */
+/* --- Before Python 3.12, and where other tools hold sys.monitoring --- */
 
 enum { ON_CALL = 0, ON_RETURN = 3 };
 typedef int profile_function(PyObject *unused, PyFrameObject *frame, int what, PyObject *value);
@@ -62,7 +62,7 @@ static int profile(PyObject *unused, PyFrameObject *frame, int what, PyObject *v
 }
 
 /* For sys.setprofile, which would drop it at the limit of recursion. So at a thread's first call it makes way for a
- * hook in C. The function for that is outside the stable ABI, but the versions that come here change no more. */
+ * hook in C. The function for that is outside the stable ABI, but has the same form in 3.9 to 3.14. */
 static PyObject *on_profile(PyObject *module, PyObject *arguments)
 {
     PyObject *frame, *value;

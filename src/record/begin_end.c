@@ -1,4 +1,4 @@
-/* The fast paths are at the bottom; whatever is unusual about a call leads to the slow ones. */
+/* The fast paths are at the bottom. A known path that needs more goes in full, and all else that is unusual slowly. */
 #include <errno.h>
 
 #include "record/followed.h"

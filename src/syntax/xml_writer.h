@@ -36,7 +36,8 @@ void nl_xml_end(nl_xml *xml);
 void nl_xml_attribute(nl_xml *xml, const char *name);
 void nl_xml_content(nl_xml *xml);
 
-/* The same for a value of figures and their separators, in which the writer need not look for anything to escape. */
+/* The same for a value of figures and their separators, in which the writer need not look for anything to escape.
+ * It goes past the writer's checks, so call it only before the element has any content. */
 void nl_xml_figures(nl_xml *xml, const char *name);
 
 /* Any bytes, and nothing for an empty text. What XML cannot hold is shown as \xNN, and kept whole in NAME-hex. */

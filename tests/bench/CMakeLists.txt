@@ -26,3 +26,6 @@ if(TARGET poisson)
     target_link_libraries(poisson_disabled nl_disabled m $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C>)
     target_compile_options(poisson_disabled PRIVATE $<TARGET_PROPERTY:poisson,COMPILE_OPTIONS>)
 endif()
+
+add_executable(bench_lockstep lockstep.c)
+target_link_libraries(bench_lockstep nestlog)

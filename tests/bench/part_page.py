@@ -9,15 +9,16 @@ from support import harness
 
 RANKS, PATHS = 4, 100_000
 FRAME_MS = 1000 / 60
+CHROMIUM = shutil.which("chromium-headless-shell") or shutil.which("chromium")
 
 
 def measure(file):
     command = ["node", harness.SOURCE / "tests/browser/measure.js", file]
-    return json.loads(harness.run(command, env={"NESTLOG_CHROMIUM": shutil.which("chromium")}, timeout=900).stdout)
+    return json.loads(harness.run(command, env={"NESTLOG_CHROMIUM": CHROMIUM}, timeout=900).stdout)
 
 
 def run():
-    if not shutil.which("chromium"):
+    if not CHROMIUM:
         print("not measured: there is no chromium on the PATH")
         return
     with tempfile.TemporaryDirectory(prefix="nestlog-bench-") as folder:
@@ -27,9 +28,8 @@ def run():
         for file in files:
             ms = measure(file)
             print(f"{file.name}: {PATHS:,} paths on {RANKS} ranks, {file.stat().st_size / 1e6:.0f} MB")
-            show("  from parsed to drawn", ms["draw"] / 1e3, "s", at_most=2)
-            show("  from parsed to drawn, over parsing", ms["draw"] / ms["parse"], "x",
-                 aside=f"parsing {ms['parse'] / 1e3:.1f} s")
+            show("  from opening to drawn", (ms["parse"] + ms["draw"]) / 1e3, "s", at_most=2,
+                 aside=f"the browser's parsing {ms['parse'] / 1e3:.1f} s, ours {ms['draw'] / 1e3:.1f} s")
             for name, work in ms["frames"].items():
                 show(f"  a frame of {name}", work / FRAME_MS, "of 60 Hz", at_most=1)
             for name, wait in ms["steps"].items():

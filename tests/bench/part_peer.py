@@ -63,9 +63,9 @@ def compare_reports(nestlog, petsc, version):
     show("report: 100,000 paths / 10,000 paths", large / small, "x", at_most=13,
          aside=f"{large:.1f} ms / {small:.1f} ms")
     if petsc:
-        has_present_log = [int(part) for part in version.split(".")[:2]] >= [3, 20]  # which the target is set against
+        has_present_log = [int(part) for part in version.split(".")[:2]] >= [3, 20]
         show("report, 10,000 paths: PETSc / nestlog", min(theirs) / small, "x",
-             at_least=20 if has_present_log else None, aside=f"{min(theirs):.0f} ms / {small:.1f} ms")
+             at_least=60 if has_present_log else 12, aside=f"{min(theirs):.0f} ms / {small:.1f} ms")
         theirs = petsc.report_ms(100_000)
         show("report, 100,000 paths: PETSc / nestlog", theirs / large, "x", aside=f"{theirs:.0f} ms / {large:.1f} ms")
 

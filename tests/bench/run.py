@@ -27,5 +27,5 @@ def run(part):
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(PARTS):
         sys.exit(f"the parts are: {' '.join(PARTS)}")
-    for name in sys.argv[1:] or PARTS:
+    for name in sys.argv[1:] or [part for part in PARTS if part != "million"]:
         run(name)

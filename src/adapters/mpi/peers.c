@@ -90,27 +90,29 @@ static nl_peers *attach_table(owner of)
     return table;
 }
 
-static nl_peers *attached_table(owner of)
+/* False if MPI does not know the owner. */
+static bool find_table(owner of, nl_peers **table)
 {
-    nl_peers *table = NULL;
     int is_set = 0;
-    if (of.comm == MPI_COMM_NULL)
-        nl_pmpi.Win_get_attr(of.win, win_key, &table, &is_set);
-    else
-        nl_pmpi.Comm_get_attr(of.comm, comm_key, &table, &is_set);
-    return is_set ? table : NULL;
+    int code = of.comm == MPI_COMM_NULL ? nl_pmpi.Win_get_attr(of.win, win_key, table, &is_set)
+                                        : nl_pmpi.Comm_get_attr(of.comm, comm_key, table, &is_set);
+    if (!is_set)
+        *table = NULL;
+    return code == MPI_SUCCESS;
 }
 
-/* NULL without memory. */
+/* NULL without memory, and for a handle that is not valid now, but may be later. */
 static nl_peers *table_of(uintptr_t handle, owner of)
 {
     nl_peers *table = nl_recall(handle);
     if (table)
         return table;
     uint64_t lifetime = nl_peers_lifetime;
-    if (!(table = attached_table(of))) {
+    if (!find_table(of, &table))
+        return NULL;
+    if (!table) {
         pthread_mutex_lock(&lock);
-        table = attached_table(of);
+        find_table(of, &table);
         table = table ? table : attach_table(of);
         pthread_mutex_unlock(&lock);
     }

@@ -140,8 +140,10 @@ export function lineChart({ title, across, isLogarithmic, format, series: wanted
   const ticks = isLogarithmic ? logarithmicTicks(low, high) : linearTicks(high);
   const toX = scaleOf(places, [left + 12, right - 12], Math.log);
   const toY = scaleOf(ticks, [bottom, top], isLogarithmic ? Math.log : Number);
-  let labelledX = -Infinity;
-  const labelled = places.filter((x) => toX(x) - labelledX >= LEAST_TICK_GAP_PX && (labelledX = toX(x)));
+  const labelled = places.slice(0, 1);
+  for (const x of places) {
+    if (toX(x) - toX(labelled[labelled.length - 1]) >= LEAST_TICK_GAP_PX) labelled.push(x);
+  }
   const solid = series.filter(({ isDashed }) => !isDashed);
   /** @param {Series} each */
   const markerOf = (each) => MARKERS[Math.max(solid.indexOf(each), 0) % MARKERS.length];

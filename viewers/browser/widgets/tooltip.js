@@ -18,7 +18,7 @@ export function showTooltip({ clientX, clientY }, ...content) {
   tooltip.style.translate = `${left}px ${top}px`;
 }
 
-export function hideTooltip() {
+function hideTooltip() {
   tooltip.hidden = true;
 }
 
