@@ -135,7 +135,7 @@ enum { SELECTS = NL_SHOW | NL_CONVERT | NL_DIFF, READS = SELECTS | NL_MERGE, ANY
 static const option options[] = {
     {"output", "OUTPUTS", NL_RUN | NL_CONVERT | NL_MERGE | NL_DIFF | NL_SCALE | NL_RECOVER, FIELD(a_list, outputs),
      "a comma list of PATH or FORMAT:PATH; - is standard output"},
-    {"sync", NULL, NL_RUN, FIELD(a_switch, sync), "time a barrier before collectives, to measure waiting"},
+    {"sync", NULL, NL_RUN, FIELD(a_switch, sync), "time a barrier before each blocking collective"},
     {"stacks", NULL, NL_RUN, FIELD(a_switch, stacks), "sample functions, and find the caller of each MPI call"},
     {"python-functions", NULL, NL_RUN, FIELD(a_switch, python_functions),
      "make events of the functions of a Python program"},

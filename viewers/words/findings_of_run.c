@@ -22,8 +22,11 @@ static void put_binding(const nl_sentence *out, int32_t rank)
     for (uint32_t i = 0; i < nl_ranks_count(there); i++)
         alike += nl_ranks_has(nl_ranks_of(profile, cpus->ranks), nl_ranks_at(there, i));
     const char *set = nl_text_of(profile, cpus->subject);
-    nl_string_format(out->line, ". On its host, %u %s %s ", alike, alike == 1 ? "rank may use" : "ranks share",
-                     strpbrk(set, ",-") ? "processors" : "processor");
+    if (alike == 1)
+        nl_put(out, ". It is bound to ");
+    else
+        nl_string_format(out->line, ". On its host, %u ranks share ", alike);
+    nl_put(out, strpbrk(set, ",-") ? "processors " : "processor ");
     nl_text_show(out->line, set, 40);
 }
 
