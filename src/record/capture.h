@@ -4,7 +4,7 @@
 
 #include "transform/snapshot.h"
 
-#define NL_MAX_FACTS 1025 /* metadata keys, nearly all */
+#define NL_MAX_FACTS 1026 /* metadata keys, nearly all */
 
 /* Opens the root, unless it is open or recording is off. With `may_be_main`, the calling thread becomes the main one if
  * neither it nor the process's first thread has recorded yet. */

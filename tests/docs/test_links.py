@@ -27,5 +27,5 @@ class Links(unittest.TestCase):
         self.assertEqual(broken, [])
 
     def test_the_readme_lists_every_page(self):
-        listed = re.findall(r"^\| \[.*\]\(docs/(\S*\.md)\)", PAGES[0].read_text(), re.MULTILINE)
+        listed = re.findall(r"\(docs/(\S*\.md)\)", PAGES[0].read_text().partition("## Docs")[2])
         self.assertEqual(sorted(listed), [page.name for page in MANUAL])

@@ -123,7 +123,7 @@ class NoRoom(SpoolCase):
             script = many_paths(Script(), 10000).file_limit(limit).init("null")
             result = self.spooled(script.finalize(), outputs="csv:-", status=0)
             self.assertIn("File too large", said(result)[0])
-            self.assertEqual((result.stdout.count("Main Stage"), self.spool_files()), (10001, []))
+            self.assertEqual((result.stdout.count("\nMain Stage"), self.spool_files()), (10001, []))
 
     def test_a_spool_that_cannot_grow_keeps_what_came_before(self):
         script = many_paths(alone().file_limit(400000), 10000).call("e0", 30000, 40000).reset()

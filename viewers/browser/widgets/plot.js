@@ -54,6 +54,7 @@ export class Plot {
   #spot = { column: 0, row: 0 };
   /** The column at which the sweep that is under way began, or -1. */
   #anchor = -1;
+  /** NaN unless a button that went down here is still down. */
   #pressedX = NaN;
 
   /**
@@ -71,6 +72,7 @@ export class Plot {
         "aria-description": help,
         pointerdown: (event) => this.#press(event),
         pointermove: (event) => this.#follow(event),
+        pointerup: () => (this.#pressedX = NaN),
         click: (event) => this.#anchor < 0 && this.#picture.pick?.(this.#spotAt(event)),
         pointerleave: () => (this.#cursor.hidden = true),
         blur: () => (this.#cursor.hidden = true),
@@ -146,7 +148,7 @@ export class Plot {
       this.#anchor = -1;
       this.#moveCursor(spot);
       showTooltip(event, ...this.#picture.describe(spot));
-    } else if (this.#picture.sweep && this.element.hasPointerCapture(event.pointerId)) {
+    } else if (this.#picture.sweep && !Number.isNaN(this.#pressedX)) {
       if (this.#anchor >= 0 || Math.abs(event.clientX - this.#pressedX) >= SWEEP_PX) this.#sweepTo(spot);
     }
   }
