@@ -10,7 +10,7 @@ from adapters.profiled import MELT_INPUT
 from bench.figures import show
 from support import harness
 
-ROUNDS = int(os.environ.get("NESTLOG_BENCH_ROUNDS", 15))
+ROUNDS = int(os.environ.get("NESTLOG_BENCH_ROUNDS", 11))
 EX45 = Path("/usr/share/petsc/3.18/share/petsc/examples/src/ksp/ksp/tutorials/ex45.c")
 SETTINGS = {"OMPI_MCA_mpi_yield_when_idle": "0", "OMPI_MCA_hwloc_base_binding_policy": "core"}
 RUN = [harness.NESTLOG, "run", "-o", "run.xml"]
@@ -47,8 +47,8 @@ def compare(name, program):
 def run():
     with tempfile.TemporaryDirectory(prefix="nestlog-bench-") as name:
         melt, ex45 = Path(name) / "in.melt", Path(name) / "ex45"
-        melt.write_text(MELT_INPUT.read_text() + "run 4750\n")
-        compare("LAMMPS melt, 5,000 steps", ["lmp", "-in", melt, "-log", "none"])
+        melt.write_text(MELT_INPUT.read_text() + "run 2250\n")
+        compare("LAMMPS melt, 2,500 steps", ["lmp", "-in", melt, "-log", "none"])
         flags = harness.run(["pkg-config", "--cflags", "--libs", "PETSc"]).stdout.split()
         harness.run(["mpicc", "-O2", EX45, "-o", ex45, *flags, "-lm"])
         compare("PETSc's ex45 with GAMG, 80^3",

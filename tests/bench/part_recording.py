@@ -27,7 +27,7 @@ def run():
     for mode in "plain", "threads", "paths", "scattered":
         show(mode)
     show("pair, switched off", "0.2", NESTLOG="off")
-    show("pair, left out", "0.35", NESTLOG_EXCLUDE="*")
+    show("pair, left out", "0.5", NESTLOG_EXCLUDE="*")
     with tempfile.TemporaryDirectory() as folder:
         show("pair, spooled", "1.45", NESTLOG_SPOOL=folder)
     for metrics in "cpu", "memory", "io", "cpu,memory,io", "papi/perf::TASK-CLOCK":

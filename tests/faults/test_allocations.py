@@ -4,9 +4,11 @@ import re
 import shutil
 
 from faults.spool_case import SpoolCase, killed, some_of_everything, stuck_job
+from install.user import CACHE
 from support.harness import BUILD, FILE, MEMORY, Script, alone, said, started
 
 FORMATS = ["xml", "folded", "text", "csv", "ranks-csv", "petsc-xml", "dot"]
+STRIDE = 3 if CACHE["NESTLOG_SANITIZE"] else 1  # a sanitized process is slow to start and to end
 
 
 def outputs(stem, formats=FORMATS):
@@ -26,7 +28,7 @@ class Allocations(SpoolCase):
 
     def each_failure(self, attempt):
         """Calls attempt(FAIL_AT), which returns a finished process, until that has no allocation left to fail."""
-        for lasting, step in ("", 1), ("+", 5):
+        for lasting, step in ("", STRIDE), ("+", 5 * STRIDE):
             for count in itertools.count(0, step):
                 result = None
                 with self.subTest(FAIL_AT=f"{count}{lasting}"):

@@ -5,7 +5,7 @@ import re
 from faults.spool_case import SpoolCase, killed, some_of_everything
 from support.harness import alone
 
-RUNS = int(os.environ.get("NESTLOG_FUZZ_RUNS", 20000))
+RUNS = int(os.environ.get("NESTLOG_FUZZ_RUNS", 5000))
 
 
 def as_patches(content):

@@ -4,7 +4,8 @@ import shutil
 from install.user import EXAMPLES, LIBDIR, UserCase, install
 from support.harness import BUILD, SOURCE
 
-LEAN = ["-DCMAKE_BUILD_TYPE=Debug", "-DBUILD_TESTING=OFF", "-DNESTLOG_EXAMPLES=OFF", "-DNESTLOG_WERROR=ON",
+QUICK = ["-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_C_FLAGS_DEBUG=-O0"]
+LEAN = [*QUICK, "-DBUILD_TESTING=OFF", "-DNESTLOG_EXAMPLES=OFF", "-DNESTLOG_WERROR=ON",
         "-DNESTLOG_FIND_MPIS=OFF", f"-DCMAKE_INSTALL_LIBDIR={LIBDIR}", f"-DNESTLOG_FORTRAN={'Fortran' in EXAMPLES}"]
 
 
@@ -21,7 +22,7 @@ class FromSource(UserCase):
         return copy.as_uri()
 
     def test_fetch_content_serves_every_language_and_adds_no_tests_or_examples(self):
-        self.check_cmake(list(EXAMPLES), f"-DURL={self.repository()}", *self.definitions("MPI"))
+        self.check_cmake(list(EXAMPLES), f"-DURL={self.repository()}", *QUICK, *self.definitions("MPI"))
         built = {path.name for path in (self.folder / "-".join(EXAMPLES) / "_deps/nestlog-build").iterdir()}
         self.assertEqual(built & {"src", "tests", "examples"}, {"src"})
 
@@ -47,7 +48,7 @@ class FromSource(UserCase):
 
     def test_the_command_builds_without_mpi_and_zlib(self):
         self.cmake_build(SOURCE, "build", "-DNESTLOG_LIBRARY=OFF", "-DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON",
-                         "-DNESTLOG_ZLIB=OFF", "-DCMAKE_BUILD_TYPE=Debug")
+                         "-DNESTLOG_ZLIB=OFF", *QUICK)
         command = install(self.folder / "build", self.folder / "prefix") / "bin/nestlog"
         self.assertEqual(self.run_here(command, "convert", "-", "-o", "folded:-", stdin=b"a 1").stdout,
                          "Main Stage;a 1\n")
