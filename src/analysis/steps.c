@@ -27,17 +27,12 @@ double nl_step_mean_ns(const nl_step_series *series, const nl_step_child *child,
     return (double)time_ns / (double)passes;
 }
 
-static int compare_reals(const void *a, const void *b)
-{
-    return NL_COMPARE(*(const double *)a, *(const double *)b);
-}
-
 double nl_step_median_ns(const nl_step_series *series, const nl_step_child *child, nl_span bins)
 {
     double means[NL_MOST_STEP_BINS] = {0};
     for (uint32_t i = 0; i < bins.count; i++)
         means[i] = nl_step_mean_ns(series, child, (nl_span){.first = bins.first + i, .count = 1});
-    nl_sort(means, bins.count, sizeof *means, compare_reals);
+    nl_sort(means, bins.count, sizeof *means, nl_compare_reals);
     return means[bins.count / 2];
 }
 

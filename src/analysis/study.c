@@ -110,17 +110,12 @@ static void gather(double *values, const nl_study *study, const nl_group *group,
     }
 }
 
-static int compare_values(const void *a, const void *b)
-{
-    return NL_COMPARE(*(const double *)a, *(const double *)b);
-}
-
 static nl_repeated summarise(double *values, uint32_t count)
 {
     NL_EACH (const double, value, values, count)
         if (isnan(*value))
             return (nl_repeated){.median = NAN, .least = NAN, .most = NAN};
-    nl_sort(values, count, sizeof *values, compare_values);
+    nl_sort(values, count, sizeof *values, nl_compare_reals);
     return (nl_repeated){
         .median = values[(count - 1) / 2] / 2 + values[count / 2] / 2, .least = values[0], .most = values[count - 1]};
 }

@@ -26,6 +26,11 @@ void nl_sort(void *items, size_t count, size_t item_size, int (*compare)(const v
         qsort(items, count, item_size, compare);
 }
 
+int nl_compare_reals(const void *a, const void *b)
+{
+    return NL_COMPARE(*(const double *)a, *(const double *)b);
+}
+
 int nl_compare_indices(const void *a, const void *b)
 {
     return NL_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);

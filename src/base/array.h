@@ -55,6 +55,7 @@ void *nl_zeroed(size_t count, size_t item_size);
 /* qsort that takes an empty array. */
 void nl_sort(void *items, size_t count, size_t item_size, int (*compare)(const void *, const void *));
 
+int nl_compare_reals(const void *a, const void *b);
 int nl_compare_indices(const void *a, const void *b);
 
 #endif

@@ -68,7 +68,7 @@ static bool all_have_functions(const nl_study *study)
     return true;
 }
 
-static void note_run(caveats *list, const nl_view *view, const nl_study *study, const nl_study_run *run)
+static void note_run(caveats *list, const nl_view *view, const nl_study_run *run, bool all_are_sampled)
 {
     const nl_profile *profile = run->profile;
     const nl_fact *source = nl_profile_fact(profile, NL_FACT_SOURCE, -1);
@@ -81,7 +81,7 @@ static void note_run(caveats *list, const nl_view *view, const nl_study *study, 
         note(list, run, &unfinished, "");
     if (!view->is_partial && has_hidden_paths(profile))
         note(list, run, &hiding, "");
-    if (nl_profile_has_functions(profile) && !all_have_functions(study))
+    if (!all_are_sampled && nl_profile_has_functions(profile))
         note(list, run, &sampled, "");
     if (is_crowded(profile))
         note(list, run, &crowded, "");
@@ -124,8 +124,9 @@ static bool lacks_different_ranks(const nl_study *study)
 void nl_add_caveats(nl_string *lines, const nl_view *view, const nl_study *study)
 {
     caveats list = {0};
+    bool all_are_sampled = all_have_functions(study);
     NL_EACH (const nl_study_run, run, study->runs.items, study->runs.count)
-        note_run(&list, view, study, run);
+        note_run(&list, view, run, all_are_sampled);
     lines->failed |= list.all.failed || list.details.failed;
     NL_EACH (const caveat, each, list.all.items, list.details.failed ? 0 : list.all.count) {
         nl_string_add(lines, each->words->opening);

@@ -16,8 +16,7 @@ void nl_word_hub(const nl_sentence *out)
 {
     const nl_finding *finding = out->finding;
     nl_put_rank(out, "Everybody sends to ", finding->rank);
-    nl_put(out, ": it gets ");
-    nl_add_percent(out->line, finding->traffic.share);
+    nl_put_percent(out, ": it gets ", finding->traffic.share);
     nl_put_count(out, " of the other ranks' messages, from each ", finding->traffic.messages);
     nl_put_bytes(out, " with ", finding->traffic.bytes);
     nl_put(out, " in all. Its load grows with the job: use a collective such as MPI_Gatherv or MPI_Reduce, or several "
@@ -27,8 +26,7 @@ void nl_word_hub(const nl_sentence *out)
 void nl_word_across_hosts(const nl_sentence *out)
 {
     const nl_finding *finding = out->finding;
-    nl_put(out, "Heavy traffic between hosts: ");
-    nl_add_percent(out->line, finding->traffic.share);
+    nl_put_percent(out, "Heavy traffic between hosts: ", finding->traffic.share);
     nl_put_bytes(out, " of the ", finding->traffic.bytes);
     nl_put_cost(out, " that a rank sends leave its host, which takes about ", finding->stake_ns);
     nl_put_path(out, ", most of all in ", finding->node);

@@ -144,8 +144,7 @@ void nl_word_mpi_call(const nl_sentence *out)
                     finding->call.total_ns / finding->call.calls);
     }
     if (nl_profile_has_enough_moments(out->profile) && nl_node_is_waiting(out->profile, finding->node)) {
-        nl_put(out, ". For ");
-        nl_add_percent(out->line, fmin(finding->call.transfer_ns / finding->call.total_ns, 1));
+        nl_put_percent(out, ". For ", fmin(finding->call.transfer_ns / finding->call.total_ns, 1));
         nl_put(out, " of that time no rank works");
     }
     nl_put(out, ". Make fewer or smaller calls, or overlap them with work");
@@ -205,8 +204,7 @@ void nl_word_self_times(const nl_sentence *out)
         double self = (double)nl_node_thread_self(profile, nodes[i]) / profile->about.rank_count;
         nl_put_path(out, i ? "; " : "Most self time: ", nodes[i]);
         nl_put_time(out, nodes[i] || !nl_profile_is_whole_run(profile) ? ", " : " (outside all events), ", self);
-        nl_put(out, " (");
-        nl_add_percent(out->line, nl_profile_share(profile, self));
+        nl_put_percent(out, " (", nl_profile_share(profile, self));
         nl_put(out, ")");
     }
 }

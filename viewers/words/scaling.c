@@ -70,12 +70,6 @@ uint32_t nl_scaling_finding_count(const nl_scaling *scaling)
     return 1 + choose_paths(scaling, chosen);
 }
 
-static void put_percent(const nl_sentence *out, const char *words, double fraction)
-{
-    nl_put(out, words);
-    nl_add_percent(out->line, fraction);
-}
-
 static void put_scale(const nl_sentence *out, const char *words, const nl_scaling *scaling, const nl_scale *scale)
 {
     nl_put(out, words);
@@ -110,7 +104,7 @@ static void put_limit(const nl_sentence *out, const nl_scaling *scaling)
         nl_put(out, ".");
     } else if (largest->times_larger > 1) {
         double speedup = nl_progress_of(scaling, largest, 0).speedup;
-        put_percent(out, " That is as if ", (1 / speedup - largest->ideal) / (1 - largest->ideal));
+        nl_put_percent(out, " That is as if ", (1 / speedup - largest->ideal) / (1 - largest->ideal));
         nl_put(out, " of the smallest run were serial.");
     }
 }
@@ -133,7 +127,7 @@ static void put_run(const nl_sentence *out, const nl_scaling *scaling)
         nl_put_count(out, ", the speed-up is ", run.speedup);
         nl_put_count(out, " of an ideal ", largest->times_larger);
     }
-    put_percent(out, ", an efficiency of ", run.efficiency);
+    nl_put_percent(out, ", an efficiency of ", run.efficiency);
     if (!loses_time(scaling)) {
         nl_put(out, run.efficiency < GOOD_EFFICIENCY ? ". The repeats differ by as much, so that may be noise."
                     : isnan(run.efficiency)          ? "."
@@ -173,7 +167,7 @@ static void put_culprit(const nl_sentence *out, const nl_scaling *scaling, const
     nl_put_path(out, "", culprit->node);
     nl_put_time(out, " loses ", lost_ns);
     if (lost_ns <= run_loss_ns(scaling)) {
-        put_percent(out, " (", lost_ns / run_loss_ns(scaling));
+        nl_put_percent(out, " (", lost_ns / run_loss_ns(scaling));
         nl_put(out, " of the loss)");
     }
     nl_put(out, ".");

@@ -39,6 +39,12 @@ void nl_put_count(const nl_sentence *out, const char *words, double count)
     nl_add_count(out->line, count);
 }
 
+void nl_put_percent(const nl_sentence *out, const char *words, double fraction)
+{
+    nl_put(out, words);
+    nl_add_percent(out->line, fraction);
+}
+
 void nl_put_bytes(const nl_sentence *out, const char *words, double bytes)
 {
     nl_put(out, words);
@@ -48,8 +54,7 @@ void nl_put_bytes(const nl_sentence *out, const char *words, double bytes)
 void nl_put_cost(const nl_sentence *out, const char *words, double ns)
 {
     nl_put_time(out, words, ns);
-    nl_put(out, " (");
-    nl_add_percent(out->line, nl_profile_share(out->profile, ns));
+    nl_put_percent(out, " (", nl_profile_share(out->profile, ns));
     nl_put(out, " of ");
     if (nl_profile_is_whole_run(out->profile))
         nl_put(out, "the run");

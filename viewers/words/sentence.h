@@ -35,6 +35,7 @@ void nl_put_path(const nl_sentence *out, const char *words, uint32_t node);
 void nl_put_name(const nl_sentence *out, const char *words, uint32_t name);
 void nl_put_time(const nl_sentence *out, const char *words, double ns);
 void nl_put_count(const nl_sentence *out, const char *words, double count);
+void nl_put_percent(const nl_sentence *out, const char *words, double fraction);
 void nl_put_bytes(const nl_sentence *out, const char *words, double bytes);
 
 /* "1.20 s (24.0% of the run)" */
