@@ -12,7 +12,12 @@ set(environment NESTLOG_BUILD=${PROJECT_BINARY_DIR} NESTLOG_MPIEXEC=${MPIEXEC_EX
 add_test(NAME browser/samples COMMAND Python3::Interpreter -B -m browser.samples WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tests)
 set_tests_properties(browser/samples PROPERTIES FIXTURES_SETUP page_samples ENVIRONMENT "${environment}")
 
-foreach(name charts diff figures files flame functions laptop messages ranks scaling speedscope tree)
+set(names charts diff figures files flame functions laptop messages ranks scaling speedscope tree)
+if(TARGET nl_python)
+    list(APPEND names notebook)
+    list(APPEND environment NESTLOG_INTERPRETER=${Python3_EXECUTABLE})
+endif()
+foreach(name IN LISTS names)
     add_test(NAME browser/${name} COMMAND ${NESTLOG_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/${name}.test.js)
     set_tests_properties(browser/${name} PROPERTIES FIXTURES_REQUIRED page_samples TIMEOUT 600 ENVIRONMENT "${environment}")
 endforeach()

@@ -1,7 +1,5 @@
 """nestlog.read, nestlog.snapshot, and what they give."""
-import os
 import re
-import shutil
 
 from python import scripts
 from support.harness import SOURCE
@@ -66,20 +64,3 @@ class Profiles(scripts.Case):
         self.need("pandas")
         snippets = re.findall(r"(?ms)^```python\n(.*?)^```$", (SOURCE / "docs/python.md").read_text())
         self.assertRegex("".join(self.script(code).stdout for code in snippets), r"^assemble 10 \d+ 20000000\n")
-
-    def test_it_is_the_page_in_a_notebook(self):
-        """The notebook's part is played by a page that searches in the frame, and shows what that has drawn then."""
-        chromium = shutil.which("chromium") or self.skipTest("needs Chromium")
-        self.write("notebook.html", "<!DOCTYPE html>", "\n".join(self.printed("print(profile._repr_html_())")), """
-            <script>setInterval(() => {
-              const page = frames[0], search = page?.document.querySelector("input[type=search]");
-              if (!search) return;
-              search.value = "sol";
-              search.dispatchEvent(new page.Event("input"));
-              document.body.textContent = page.document.body.innerText;
-            }, 500)</script>""")
-        flags = ["--headless", "--disable-gpu", "--disable-quic", "--disable-background-networking", "--no-first-run",
-                 "--disable-component-update", "--disable-sync", *["--no-sandbox"] * (os.geteuid() == 0)]
-        shown = self.run_here(chromium, *flags, f"--user-data-dir={self.folder}/chromium",
-                              "--virtual-time-budget=60000", "--dump-dom", "notebook.html").stdout
-        self.assertRegex(shown, r"(?s)</head><body>python3.*1 path: 11 ns.*solve")
