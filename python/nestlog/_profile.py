@@ -37,7 +37,7 @@ class Node:
         self.parent = parent
         self.children: list[Node] = []
         self.path: str = row["path"]
-        own_part = self.path[len(parent.path) + 1:] if parent else self.path
+        own_part = self.path[len(parent.path) + 1:].removeprefix("\\~") if parent else self.path
         self.name: str = "\\".join(part.replace("\\/", "/") for part in own_part.split("\\\\"))
         self.kind: str = row["kind"]
         self.calls: int | None = row["calls"]

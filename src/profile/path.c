@@ -20,9 +20,32 @@ void nl_path_add_hash(nl_string *string, uint64_t hash)
     nl_string_add_bytes(string, digits, sizeof digits);
 }
 
-void nl_path_add_name(nl_string *string, const char *name)
+/* No escaped name starts like this. */
+#define FUNCTION_MARK "\\~"
+
+static void add_escaped(nl_string *string, const char *name)
 {
     nl_text_escape(string, name, "/\\");
+}
+
+/* Whether an event or a stage beside this function has its name. They come before the functions. */
+static bool has_namesake(const nl_profile *profile, const nl_node *function)
+{
+    NL_EACH_CHILD (index, profile, function->parent) {
+        const nl_node *sibling = &profile->nodes.items[index];
+        if (nl_is_function(profile, sibling))
+            break;
+        if (strcmp(nl_node_name(profile, sibling), nl_node_name(profile, function)) == 0)
+            return true;
+    }
+    return false;
+}
+
+void nl_path_add_name(nl_string *string, const nl_profile *profile, const nl_node *node)
+{
+    if (node->depth && nl_is_function(profile, node) && has_namesake(profile, node))
+        nl_string_add(string, FUNCTION_MARK);
+    add_escaped(string, nl_node_name(profile, node));
 }
 
 enum { SENTENCE_NAMES = 6, NAMES_WITH_CALLER = 2, MOST_NAMES = 40, NAME_COLUMNS = 60, DOTS = 4 };
@@ -80,7 +103,9 @@ static const char *after_name(const nl_profile *profile, uint32_t index, const c
 {
     const nl_name *name = &profile->names.items[index];
     nl_string_cut(scratch, 0);
-    nl_path_add_name(scratch, nl_text_of(profile, name->text));
+    add_escaped(scratch, nl_text_of(profile, name->text));
+    if (name->kind == NL_FUNCTION_KIND && strncmp(text, FUNCTION_MARK, strlen(FUNCTION_MARK)) == 0)
+        text += strlen(FUNCTION_MARK);
     const char *words[] = {nl_string_text(scratch), nl_text_of(profile, name->text)}, *rest = NULL;
     bool may_be_plain = spelling == NL_AS_TYPED || !strpbrk(words[1], "/\\");
     for (int i = 0; !rest && !scratch->failed && i < (may_be_plain ? 2 : 1); i++)

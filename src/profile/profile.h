@@ -12,6 +12,7 @@
 
 #define NL_ROOT_NAME "Main Stage"
 #define NL_NOT_UNWOUND "(not unwound)"      /* the function above frames whose callers could not be found */
+#define NL_OWN_COST "(nestlog)"             /* the function that stands for all of our own frames */
 #define NL_SPOOL_SOURCE "the spool of job " /* how the source of a recovered profile starts */
 #define NL_DEFAULT_THRESHOLD 0.01
 #define NL_MAX_NAME_BYTES 65536

@@ -33,7 +33,7 @@ uint32_t nl_frames_place(nl_frames *work, uint32_t parent, const char *address, 
         if (is_in_library)
             nl_add_bare_name(&name, &place);
         else
-            nl_string_add(&name, NL_NOT_UNWOUND);
+            nl_string_add(&name, address); /* a placeholder, such as NL_NOT_UNWOUND */
         nl_source_frame frame = {.function = name.items, .file = ""};
         parent = name.failed ? NL_NONE : place_frame(work, parent, place.library, frame, passed);
         free(name.items);

@@ -19,13 +19,25 @@ _Atomic uint64_t nl_libraries_unloaded;
 
 static nl_library_role role_of(const char *path)
 {
-    static const char *const mpi_or_ours[] = {"*/libmpi[._-]*so*", "*/libmpich*.so*", "*/libmpifort.so*",
-                                              "*/libnestlog*.so*", "*/nestlog/mpi-*.so"};
-    for (size_t i = 0; i < NL_COUNT(mpi_or_ours); i++)
-        if (fnmatch(mpi_or_ours[i], path, 0) == 0)
-            return NL_MPI_OR_OURS;
-    return fnmatch("*/libc[.-]*so*", path, 0) == 0 || fnmatch("*/libpthread*", path, 0) == 0 ? NL_C_LIBRARY
-                                                                                             : NL_PROGRAMS_CODE;
+    static const struct {
+        const char *pattern;
+        nl_library_role role;
+    } known[] = {{"*/libnestlog.so*", NL_OUR_LIBRARY},
+                 {"*/libnestlog-*.so*", NL_OUR_ADAPTER},
+                 {"*/nestlog/mpi-*.so", NL_OUR_ADAPTER},
+                 {"*/nestlog/petsc-*.so", NL_OUR_ADAPTER},
+                 {"*/nestlog/_native.*so", NL_OUR_ADAPTER},
+                 {"*/libmpi[._-]*so*", NL_MPI_LIBRARY},
+                 {"*/libmpich*.so*", NL_MPI_LIBRARY},
+                 {"*/libmpifort.so*", NL_MPI_LIBRARY},
+                 {"*/libc[.-]*so*", NL_C_LIBRARY},
+                 {"*/libpthread*", NL_C_LIBRARY},
+                 {"*/ld-linux*", NL_C_LIBRARY},
+                 {"linux-vdso*", NL_C_LIBRARY}};
+    for (size_t i = 0; i < NL_COUNT(known); i++)
+        if (fnmatch(known[i].pattern, path, 0) == 0)
+            return known[i].role;
+    return NL_PROGRAMS_CODE;
 }
 
 /* Linkers write it in one way: a version, three encodings, a pointer, a count, and the sorted pairs. */
@@ -119,4 +131,10 @@ const nl_library *nl_library_of(uintptr_t address)
         if (address >= library->code_start && address < library->code_end && library->seen >= changes)
             return library;
     return NULL;
+}
+
+nl_library_role nl_role_at(uintptr_t address)
+{
+    const nl_library *library = nl_library_of(address);
+    return library ? library->role : NL_PROGRAMS_CODE;
 }

@@ -5,7 +5,13 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
-typedef enum { NL_PROGRAMS_CODE, NL_C_LIBRARY, NL_MPI_OR_OURS } nl_library_role;
+typedef enum {
+    NL_PROGRAMS_CODE,
+    NL_C_LIBRARY,
+    NL_MPI_LIBRARY,
+    NL_OUR_ADAPTER, /* passes calls on, so frames below it may be the program's again */
+    NL_OUR_LIBRARY
+} nl_library_role;
 
 enum { NL_BUILD_ID_DIGITS = 64 };
 
@@ -28,5 +34,8 @@ extern _Atomic uint64_t nl_libraries_unloaded;
 
 /* Whose code is at this address, as of the last refresh; or NULL. */
 const nl_library *nl_library_of(uintptr_t address);
+
+/* Code that is in no library counts as the program's. */
+nl_library_role nl_role_at(uintptr_t address);
 
 #endif

@@ -61,8 +61,7 @@ uint32_t nl_frames_below_start(const uintptr_t *frames, uint32_t count)
 {
     if (count > 1)
         count--;
-    for (const nl_library *library; count > 1; count--)
-        if (!(library = nl_library_of(frames[count - 1])) || library->role != NL_C_LIBRARY)
-            break;
+    while (count > 1 && nl_role_at(frames[count - 1]) == NL_C_LIBRARY)
+        count--;
     return count;
 }

@@ -104,7 +104,7 @@ bool nl_sheet_write(FILE *file, nl_sheet sheet, const char *reserved)
     add_header(&sheet, reserved);
     for (uint32_t i = 0; i < profile->nodes.count; i++) {
         nl_trail_step(&path, profile->nodes.items[i].depth, '/');
-        nl_path_add_name(&path.text, nl_node_name(profile, &profile->nodes.items[i]));
+        nl_path_add_name(&path.text, profile, &profile->nodes.items[i]);
         sheet.path = nl_string_text(&path.text);
         sheet.add_rows(&sheet, i);
         nl_flush(file, &sheet.line);

@@ -30,8 +30,3 @@ nestlog_id nl_address_id(uintptr_t address)
     slot->unloaded = nl_libraries_unloaded;
     return slot->id = nl_register_address(text);
 }
-
-nestlog_id nl_not_unwound_id(void)
-{
-    return nl_register_address(NL_NOT_UNWOUND);
-}

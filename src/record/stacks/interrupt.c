@@ -36,7 +36,8 @@ static uint64_t anchor_of(const nl_sampled_thread *thread, const nl_handler *han
     return nl_pair(NL_ANCHOR | NL_OUTSIDE_EVENTS | number, (int32_t)nl_process.stage);
 }
 
-/* An MPI call stays a leaf, and a pause hides all. If the ring is full, the next sample stands for this one's time too.
+/* An MPI call stays a leaf, a wait for the GPU stays in its event, and a pause hides all. If the ring is full, the next
+ * sample stands for this one's time too.
  */
 __attribute__((noinline)) static void take_sample(nl_sampled_thread *thread, const ucontext_t *context, bool has_room)
 {
@@ -52,7 +53,7 @@ __attribute__((noinline)) static void take_sample(nl_sampled_thread *thread, con
     sample.generation = __atomic_load_n(&nl_process.shared.generation, __ATOMIC_RELAXED);
     sample.frame_count = 0;
     sample.is_whole = false;
-    bool is_hidden = handler->pauses || (event && event->is_mpi_call);
+    bool is_hidden = handler->pauses || handler->is_fencing || (event && event->is_mpi_call);
     if (!is_hidden && has_room)
         unwind(&sample, context, event);
     if (is_hidden || nl_ring_put(&thread->ring, &sample))

@@ -1,8 +1,10 @@
 #include "record/stacks/samples.h"
 
 #include "record/pair_map.h"
+#include "record/registry.h"
 #include "record/stacks/addresses.h"
 #include "record/timeline.h"
+#include "unwind/libraries.h"
 
 static nl_pair_map table;
 static uint32_t generation;
@@ -44,15 +46,34 @@ static bool descend(nl_found *frame, nestlog_id id)
     return !id || find_or_add(nl_pair(frame->index, id), frame);
 }
 
+/* How many of the innermost frames are nestlog's own cost. All that the library calls is. An adapter also passes the
+ * program's calls on, so it counts only if it has called nothing but the C library. */
+static uint32_t count_own_frames(const nl_sample *sample)
+{
+    uint32_t own = 0;
+    bool is_passed_on = false;
+    for (uint32_t i = 0; i < sample->frame_count; i++) {
+        nl_library_role role = nl_role_at(sample->frames[i]);
+        is_passed_on |= role == NL_PROGRAMS_CODE || role == NL_MPI_LIBRARY;
+        if (role == NL_OUR_LIBRARY || (role == NL_OUR_ADAPTER && !is_passed_on))
+            own = i + 1;
+    }
+    return own;
+}
+
 void nl_samples_add(const nl_sample *sample)
 {
     catch_up();
     nl_found frame;
     if (sample->generation != generation || !find_or_add(sample->anchor, &frame))
         return;
-    bool goes_on = sample->is_whole || descend(&frame, nl_not_unwound_id());
-    for (uint32_t i = sample->frame_count; goes_on && i--;)
-        goes_on = descend(&frame, nl_address_id(sample->frames[i]));
+    bool goes_on = sample->is_whole || descend(&frame, nl_register_address(NL_NOT_UNWOUND));
+    uint32_t own = count_own_frames(sample);
+    for (uint32_t i = sample->frame_count; goes_on && i-- > own;)
+        if (nl_role_at(sample->frames[i]) != NL_OUR_ADAPTER)
+            goes_on = descend(&frame, nl_address_id(sample->frames[i]));
+    if (goes_on && own)
+        descend(&frame, nl_register_address(NL_OWN_COST));
     nl_sampled_frame *entry = frame.entry;
     nl_increase(&entry->samples, 1);
     nl_increase(&entry->ns, sample->ns);

@@ -66,11 +66,13 @@ static bool descend_through_callers(nl_handler *handler, nl_found *node, const t
 {
     for (uint32_t i = found->new_frames + !found->is_whole; i--;) {
         bool is_gap = i == found->new_frames;
-        const nl_library *library = is_gap ? NULL : nl_library_of(found->frames[i]);
-        if (library && library->role == NL_MPI_OR_OURS)
+        nl_library_role role = is_gap ? NL_PROGRAMS_CODE : nl_role_at(found->frames[i]);
+        if (role == NL_MPI_LIBRARY || role == NL_OUR_LIBRARY)
             break;
+        if (role == NL_OUR_ADAPTER)
+            continue;
         nl_lock();
-        nestlog_id id = is_gap ? nl_not_unwound_id() : nl_address_id(found->frames[i]);
+        nestlog_id id = is_gap ? nl_register_address(NL_NOT_UNWOUND) : nl_address_id(found->frames[i]);
         nl_unlock();
         if (id && !descend(handler, node, id, event))
             return false;
