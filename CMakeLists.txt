@@ -52,6 +52,8 @@ if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
     add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wno-missing-field-initializers>"
                         "$<$<AND:$<COMPILE_LANGUAGE:C,CXX>,$<BOOL:${NESTLOG_WERROR}>>:-Werror>")
 endif()
+# Assertions are for debug builds alone, even in a parent project that names no build type.
+add_compile_definitions($<$<NOT:$<CONFIG:Debug>>:NDEBUG>)
 if(NESTLOG_SANITIZE)
     add_compile_options(-fsanitize=${NESTLOG_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${NESTLOG_SANITIZE})
@@ -80,7 +82,7 @@ add_subdirectory(viewers)
 if(NOT NESTLOG_LIBRARY)
     return()
 endif()
-if(NESTLOG_PYTHON AND BUILD_SHARED_LIBS AND NOT NESTLOG_SANITIZE) # a sanitizer cannot be loaded late
+if(NESTLOG_PYTHON AND BUILD_SHARED_LIBS)
     add_subdirectory(python)
 endif()
 include(cmake/Install.cmake)

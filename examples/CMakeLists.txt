@@ -27,7 +27,7 @@ endif()
 # Debian's Kokkos is part of Trilinos, and has no package for CMake that works alone.
 find_path(TRILINOS_INCLUDE_DIR trilinos/Kokkos_Core.hpp)
 find_library(TRILINOS_KOKKOS_LIBRARY trilinos_kokkoscore)
-if(CMAKE_CXX_COMPILER AND TRILINOS_INCLUDE_DIR AND TRILINOS_KOKKOS_LIBRARY AND NOT NESTLOG_SANITIZE)
+if(CMAKE_CXX_COMPILER AND TRILINOS_INCLUDE_DIR AND TRILINOS_KOKKOS_LIBRARY)
     add_library(nl_trilinos INTERFACE)
     target_include_directories(nl_trilinos SYSTEM INTERFACE ${TRILINOS_INCLUDE_DIR}/trilinos)
     target_link_libraries(nl_trilinos INTERFACE ${TRILINOS_KOKKOS_LIBRARY} MPI::MPI_C)

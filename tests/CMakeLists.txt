@@ -2,12 +2,12 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 # A file of Python tests, such as mpi/reduce for mpi/test_reduce.py. The labels `sanitize` and `threads` choose it
-# for the builds with those sanitizers.
+# for the builds with those sanitizers, and `slow` leaves it to `./dev test all`.
 function(nl_python_test name)
     string(REPLACE "/" "/test_" file ${name}.py)
     add_test(NAME ${name} COMMAND Python3::Interpreter -B -m support.runner ${file} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tests)
     set_tests_properties(${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77 LABELS "${ARGN}"
-        ENVIRONMENT "NESTLOG_BUILD=${PROJECT_BINARY_DIR};NESTLOG_MPIEXEC=${MPIEXEC_EXECUTABLE}")
+        ENVIRONMENT "NESTLOG_BUILD=${PROJECT_BINARY_DIR};NESTLOG_MPIEXEC=${MPIEXEC_EXECUTABLE};NESTLOG_SANITIZERS=${NESTLOG_SANITIZE}")
 endfunction()
 
 # nl_test_program(SOURCE LIBRARY...). The tests of one that this build lacks are skipped.
@@ -44,3 +44,8 @@ endforeach()
 add_custom_target(threaded_tests)
 add_dependencies(threaded_tests nestlog-command play busy_workers short_threads churn unit_control unit_fast_path
                  unit_statistics unit_threads)
+foreach(target shared_requests sampled_threads)
+    if(TARGET ${target})
+        add_dependencies(threaded_tests ${target})
+    endif()
+endforeach()

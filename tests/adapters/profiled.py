@@ -1,6 +1,7 @@
 """What the tests of the adapters share."""
 import os
 import re
+import shutil
 from pathlib import Path
 
 from support import harness
@@ -52,7 +53,12 @@ class Case(harness.Case):
     def conda(self, name):
         """The prefix of packages that ./dev has installed."""
         prefix = Path(os.environ.get("NESTLOG_CONDA", "/nowhere")) / name
-        return prefix if prefix.exists() else self.skipTest("needs the packages from conda-forge")
+        return prefix if prefix.exists() else self.skipTest("needs conda-forge's packages, as in ./dev test all")
+
+    def debian_mpicc(self, family):
+        if not shutil.which(f"mpicc.{family}") or not (harness.BUILD / f"lib/nestlog/mpi-{family}.so").exists():
+            self.skipTest("needs a build for both of Debian's MPIs, as in ./dev test all")
+        return f"mpicc.{family}"
 
     def compile(self, compiler, source, *flags):
         """Into the test's folder. conda's wrappers would look for a compiler of their own."""

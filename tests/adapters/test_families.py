@@ -1,6 +1,5 @@
 """One install, and programs of every family of MPI, of none that it knows, and of several PETScs."""
 import re
-import shutil
 import sys
 from pathlib import Path
 
@@ -16,8 +15,7 @@ SERIAL_TOOL = '#include <stdio.h>\nint MPI_Init();\nint main(void) { return MPI_
 class Families(profiled.Case):
     def debian(self, name, source="plain.c"):
         """The program, and the options to run it with."""
-        compiler = shutil.which(f"mpicc.{name}") or self.skipTest("needs Debian's two MPIs")
-        return self.compile(compiler, SOURCES / source), {"mpiexec": f"mpiexec.{name}"}
+        return self.compile(self.debian_mpicc(name), SOURCES / source), {"mpiexec": f"mpiexec.{name}"}
 
     def assert_plain_is_recorded(self, program, **options):
         result = self.profile(program, ranks=2, **options)
@@ -37,16 +35,16 @@ class Families(profiled.Case):
     def test_a_marked_program_of_either_family_links_the_same_library(self):
         library = harness.BUILD / "lib"
         for name in DEBIAN:
-            program = self.compile(f"mpicc.{name}", harness.SOURCE / "examples/hello.c", f"-I{harness.SOURCE}/include",
-                                   f"-L{library}", f"-Wl,-rpath,{library}", "-lnestlog")
+            program = self.compile(self.debian_mpicc(name), harness.SOURCE / "examples/hello.c",
+                                   f"-I{harness.SOURCE}/include", f"-L{library}", f"-Wl,-rpath,{library}", "-lnestlog")
             self.run_here(program, ranks=2, mpiexec=f"mpiexec.{name}", env={"NESTLOG_OUTPUT": f"{name}.csv"})
             self.assert_row(self.paths(f"{name}.csv")["step"], ranks=2)
 
     def test_without_its_adapter_a_program_runs_as_ever_with_one_line(self):
         nestlog = self.install("prefix")
         for name, title in DEBIAN.items():
-            next(nestlog.parent.parent.glob(f"lib*/nestlog/mpi-{name}.so")).unlink()
             program, options = self.debian(name)
+            next(nestlog.parent.parent.glob(f"lib*/nestlog/mpi-{name}.so")).unlink()
             result = self.profile(program, 7, nestlog=nestlog, ranks=2, status=7, **options)
             line, = said(result)
             self.assertRegex(line, f"^plain runs, but its MPI calls are not recorded: .* no adapter .* {title}")
@@ -148,6 +146,7 @@ class Doctor(profiled.Case):
         return self.run_here(NESTLOG, "doctor", *words, **options)
 
     def test_it_lists_the_adapters(self):
+        self.debian_mpicc("mpich")
         self.assertRegex(self.doctor().stdout,
                          r"MPI +Open MPI\n +MPICH and those with its ABI\n(.*\n)+ +PETSc +PETSc 3")
 

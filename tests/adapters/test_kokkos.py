@@ -1,8 +1,6 @@
 """The Kokkos adapter, on the Kokkos of Debian's Trilinos."""
-import sys
-
 from adapters import profiled
-from support.harness import NESTLOG
+from support.harness import NESTLOG, PYTHON, unsanitized
 
 MEMORY = "kokkos/memory/Host"
 
@@ -32,7 +30,7 @@ class Kokkos(profiled.Case):
 
     def test_a_fence_is_an_event_unless_it_is_for_the_tool(self):
         """Debian's Kokkos has no device, and so tells of none. These are the calls of Kokkos 4."""
-        self.profile(sys.executable, "-c", """if True:
+        self.profile(PYTHON, "-c", """if True:
             import ctypes, os
             tool, token = ctypes.CDLL(os.environ["KOKKOS_TOOLS_LIBS"]), ctypes.c_uint64()
             tool.kokkosp_init_library(0, 0, 0, None)
@@ -46,9 +44,11 @@ class Kokkos(profiled.Case):
         listed = self.run_here(NESTLOG, "run", *command, "env", env=env).stdout.splitlines()
         return [line.rpartition("/")[2] if "nestlog" in line else line for line in listed if line.startswith("KOKKOS")]
 
+    @unsanitized
     def test_a_new_kokkos_gets_no_variable_that_it_would_complain_of(self):
         self.assertEqual(self.variables(), ["libnestlog-kokkos.so"])
 
+    @unsanitized
     def test_another_tool_keeps_its_place(self):
         for name in "KOKKOS_TOOLS_LIBS", "KOKKOS_PROFILE_LIBRARY":
             self.assertEqual(self.variables(**{name: "other.so"}), [f"{name}=other.so"])

@@ -6,7 +6,7 @@ import shutil
 
 from adapters import profiled
 from adapters.profiled import SOURCES
-from support.harness import BUILD, NESTLOG, SOURCE, said
+from support.harness import BUILD, NESTLOG, SOURCE, said, unsanitized
 
 OPTION = ["--llvm-openmp"]
 
@@ -67,6 +67,7 @@ class OpenMp(profiled.Case):
                           "serial (parallel)": 20, "cancelled (parallel)": 60})
 
 
+@unsanitized
 class Clang(OpenMp):
     def executable(self, name):
         return self.compile(shutil.which("clang") or self.skipTest("needs Clang"), SOURCES / f"{name}.c", "-fopenmp",

@@ -24,9 +24,9 @@ endforeach()
 
 find_program(NESTLOG_FIREFOX NAMES firefox-esr firefox)
 if(NOT NESTLOG_FIREFOX OR NOT EXISTS ${PROJECT_SOURCE_DIR}/node_modules/puppeteer-core)
-    nl_python_test(browser/absent)
+    nl_python_test(browser/absent slow)
     return()
 endif()
 add_test(NAME browser/firefox COMMAND ${NESTLOG_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/firefox.test.js)
-set_tests_properties(browser/firefox PROPERTIES FIXTURES_REQUIRED page_samples TIMEOUT 300
+set_tests_properties(browser/firefox PROPERTIES FIXTURES_REQUIRED page_samples TIMEOUT 300 LABELS slow
     ENVIRONMENT "${environment};NESTLOG_FIREFOX=${NESTLOG_FIREFOX}")

@@ -45,4 +45,4 @@ foreach(name examples formats languages lifecycle metrics outputs reduce setting
 endforeach()
 nl_python_test(mpi/model sanitize threads)
 nl_python_test(mpi/threads sanitize threads)
-nl_python_test(mpi/64_ranks)
+nl_python_test(mpi/64_ranks slow)

@@ -21,6 +21,8 @@ class Case(profiled.Case):
         shutil.copy(HERE / "clock.py", self.installed_packages)
 
     def interpreter(self):
+        if harness.SANITIZERS:
+            return harness.PYTHON, harness.MPIEXEC
         return self.installed("/usr/bin/python3", "python3"), harness.MPIEXEC
 
     def need(self, module):

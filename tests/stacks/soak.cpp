@@ -56,7 +56,7 @@ void fork_and_exec()
 {
     pid_t child = fork();
     if (child == 0)
-        _exit(execl("/bin/true", "true", nullptr));
+        _exit(execl("/proc/self/exe", "soak", nullptr));
     int status = 1;
     waitpid(child, &status, 0);
     cut_short += status != 0;
@@ -122,8 +122,10 @@ void sleep_and_read()
 
 } // namespace
 
-int main(int, char **argv)
+int main(int argc, char **argv)
 {
+    if (argc == 1) // the child of fork_and_exec
+        return 0;
     library = argv[2];
     signal(SIGPROF, [](int) { own_ticks++; });
     const itimerval often = {{0, 1000}, {0, 1000}};

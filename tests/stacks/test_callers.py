@@ -5,7 +5,7 @@ import shutil
 from adapters.profiled import MELT, MELT_INPUT, figures
 from stacks import sampled
 from stacks.sampled import PROGRAMS, line_of
-from support.harness import NESTLOG
+from support.harness import NESTLOG, unsanitized
 
 CALLERS = PROGRAMS / "callers"
 CALLS = {"main/forward": 100, "main/reverse": 200, "main/shallow/sized": 100, "main/deep/sized": 100, "main": 1,
@@ -59,6 +59,7 @@ class Callers(sampled.Case):
         self.assertRegex("\n".join(self.paths()), r"(?m)^Solving/.*/PetscSplitOwnership/(.*/)?MPI_Allreduce$")
         self.assert_folds_to_a_plain_run(solve)
 
+    @unsanitized
     def test_lammps(self):
         lammps = shutil.which("lmp")
         if not lammps or not MELT_INPUT.exists() or self.mpi_of(lammps) != self.mpi_of(CALLERS):

@@ -1,10 +1,9 @@
 """Sampled functions, and their names."""
 import shutil
-import sys
 
 from stacks import sampled
 from stacks.sampled import PROGRAMS, SOURCES, line_of
-from support.harness import BUILD, NESTLOG, parse_folded, said
+from support.harness import BUILD, NESTLOG, PYTHON, parse_folded, said, unsanitized
 
 SERIAL = PROGRAMS / "serial"
 
@@ -55,10 +54,11 @@ class Functions(sampled.Case):
         shutil.copy(PROGRAMS / "liblate.so", self.folder)
         script = ("import ctypes, os, shutil, sys; ctypes.CDLL('./liblate.so').late(); os.unlink('liblate.so');"
                   "shutil.copy(sys.argv[1], 'liblate.so')")
-        line, = said(self.sample(sys.executable, "-c", script, SERIAL))
+        line, = said(self.sample(PYTHON, "-c", script, SERIAL))
         self.assertRegex(line, "liblate.so have no names: it is no longer the build that ran")
         self.assertTrue(any("/liblate.so+0x" in path for path in self.paths()))
 
+    @unsanitized
     def test_fortran_has_its_modules(self):
         compiler = shutil.which("gfortran") or self.skipTest("needs gfortran")
         self.sample(self.compile(compiler, SOURCES / "solver.f90", "-O2", "-fno-inline"))
@@ -67,7 +67,7 @@ class Functions(sampled.Case):
     def test_a_program_that_takes_the_signal_gets_it_back(self):
         script = ("import signal, time; got = []; signal.signal(signal.SIGWINCH, lambda *_: got.append(1));"
                   "time.sleep(1); got.clear(); sum(range(10**7)); print(got)")
-        result = self.sample(sys.executable, "-c", script)
+        result = self.sample(PYTHON, "-c", script)
         self.assertEqual((result.stdout, said(result)),
                          ("[]\n", ["sampling has stopped, since the program has taken SIGWINCH for itself"]))
 
@@ -80,7 +80,7 @@ class Functions(sampled.Case):
     def test_the_finalize_of_a_marked_program_without_mpi_still_writes(self):
         script = ("import ctypes, os, sys; nestlog = ctypes.CDLL(sys.argv[1]); nestlog.nestlog_init(None);"
                   "nestlog.nestlog_finalize(); os._exit(0)")
-        self.sample(sys.executable, "-c", script, BUILD / "lib/libnestlog.so")
+        self.sample(PYTHON, "-c", script, BUILD / "lib/libnestlog.so")
         self.assertIn("run.xml", self.files())
 
     def test_a_bad_rate_is_named(self):

@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 import unittest
 import urllib.parse
@@ -18,6 +19,8 @@ FLAMEGRAPH = shutil.which("flamegraph.pl") or "/usr/share/perl5/Devel/NYTProf/fl
 MPIEXEC = os.environ.get("NESTLOG_MPIEXEC", "mpirun")
 SECOND = 10**9
 TIMEOUT = 120
+SANITIZERS = os.environ.get("NESTLOG_SANITIZERS", "")
+PYTHON = BUILD / "tests/sanitized_python" if SANITIZERS else sys.executable  # one that can load this build's libraries
 ARGUMENT, NESTING, STATE, LIMIT, MEMORY, FILE = range(1, 7)  # of nestlog_status
 
 ENVIRONMENT = {
@@ -34,10 +37,12 @@ ENVIRONMENT = {
     "OMPI_MCA_odls_base_sigkill_timeout": "0",
     "OMP_NUM_THREADS": "1",
     "ASAN_OPTIONS": "detect_leaks=0:detect_odr_violation=0",  # MPI leaks; and two fronts define one marker on purpose
+    **({"PYTHONMALLOC": "malloc"} if SANITIZERS else {}),  # so that the sanitizer sees each object
 }
 SPAWNING = {"OMPI_MCA_btl": "self,tcp", "OMPI_MCA_btl_tcp_if_include": "lo"}  # two jobs share no memory
 
 csv.field_size_limit(1 << 30)
+unsanitized = unittest.skipIf(SANITIZERS, "a program of the system can only load a build without sanitizers")
 
 
 def run(command, cwd=None, ranks=None, env=None, status=0, stdin=None, timeout=TIMEOUT, mpiexec=MPIEXEC):

@@ -1,0 +1,7 @@
+/* The Python interpreter, as a program of this build. */
+int Py_BytesMain(int argc, char **argv);
+
+int main(int argc, char **argv)
+{
+    return Py_BytesMain(argc, argv);
+}
