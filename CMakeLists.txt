@@ -76,7 +76,7 @@ if(NOT DEFINED NL_PYTHON_FOLDER) # that holds the package; a wheel has its own
 endif()
 
 include(cmake/Targets.cmake)
-include(cmake/Zlib.cmake)
+include(cmake/OptionalLibraries.cmake)
 add_subdirectory(src)
 add_subdirectory(viewers)
 if(NOT NESTLOG_LIBRARY)

@@ -16,6 +16,7 @@ list(JOIN pc_mpi_cflags " " pc_mpi_cflags)
 list(JOIN MPI_C_LIBRARIES " " pc_mpi_libs)
 # With the wrapper's run path. Without it, a program would start with the system's MPI, if that has the same name.
 string(STRIP "${MPI_C_LINK_FLAGS} ${pc_mpi_libs}" pc_mpi_libs)
+list(JOIN NL_OPTIONAL_LIBRARIES " " pc_optional_libs)
 foreach(pc_name nestlog nestlog-fortran)
     if(TARGET ${pc_name})
         configure_file(cmake/${pc_name}.pc.in package/${pc_name}.pc @ONLY)

@@ -6,5 +6,5 @@ add_custom_command(
     DEPENDS ${page_sources} ${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake
     VERBATIM)
 
-nl_layer(nl_viewers view words terminal formats outputs)
+nl_layer(nl_viewers options wording terminal formats outputs)
 target_sources(nl_viewers PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_script.c)

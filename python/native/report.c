@@ -9,7 +9,7 @@
 static PyObject *init(PyObject *module, PyObject *argument)
 {
     (void)module;
-    nl_comm comm = (nl_comm)PyLong_AsUnsignedLongLongMask(argument);
+    nl_comm_handle comm = (nl_comm_handle)PyLong_AsUnsignedLongLongMask(argument);
     if (PyErr_Occurred())
         return NULL;
     nl_has_started = true;
@@ -27,7 +27,7 @@ static PyObject *view(PyObject *module, PyObject *arguments)
     if (!PyArg_ParseTuple(arguments, "Ky", &comm, &outputs))
         return NULL;
     PyThreadState *thread = PyEval_SaveThread();
-    nestlog_status status = nestlog_view((nl_comm)comm, *outputs ? outputs : NULL);
+    nestlog_status status = nestlog_view((nl_comm_handle)comm, *outputs ? outputs : NULL);
     PyEval_RestoreThread(thread);
     return status == NESTLOG_OK ? nl_none()
                                 : nl_raise(status == NESTLOG_ERROR_FILE ? PyExc_OSError : PyExc_RuntimeError);

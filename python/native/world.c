@@ -7,7 +7,7 @@
 #include "loader/symbols.h"
 
 typedef int finalized_function(int *flag);
-typedef int size_function(nl_comm comm, int *size);
+typedef int size_function(nl_comm_handle comm, int *size);
 
 static bool is_running(const nl_mpi *mpi)
 {
@@ -17,14 +17,14 @@ static bool is_running(const nl_mpi *mpi)
 }
 
 /* The handles are part of each family's ABI. */
-nl_comm nl_world(void)
+nl_comm_handle nl_world(void)
 {
     nl_mpi mpi;
     if (!nl_mpi_find(&mpi) || !is_running(&mpi))
         return NL_NO_COMM;
     switch (mpi.family) {
     case NL_OPEN_MPI:
-        return (nl_comm)nl_find_symbol("ompi_mpi_comm_world");
+        return (nl_comm_handle)nl_find_symbol("ompi_mpi_comm_world");
     case NL_MPICH:
         return 0x44000000;
     case NL_STANDARD_ABI:
@@ -36,7 +36,7 @@ nl_comm nl_world(void)
 
 int nl_world_size(void)
 {
-    nl_comm world = nl_world();
+    nl_comm_handle world = nl_world();
     size_function *ask = world ? __extension__(size_function *) nl_find_symbol("PMPI_Comm_size") : NULL;
     int size;
     return ask && ask(world, &size) == 0 ? size : nl_launched_size();
@@ -44,7 +44,7 @@ int nl_world_size(void)
 
 bool nl_has_mpi_adapter(void)
 {
-    bool is_there = dlsym(RTLD_DEFAULT, "nestlog_mpi_front");
+    bool is_there = dlsym(RTLD_DEFAULT, "nestlog_mpi_shim");
     dlerror();
     return is_there;
 }

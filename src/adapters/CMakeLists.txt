@@ -15,9 +15,9 @@ add_library(nl_adapter_support STATIC ../base/descriptors.c ../base/launch.c ../
             ../loader/symbols.c)
 nl_adapter_target(nl_adapter_support)
 
-# A library that goes into every process (front/front.h). Its entries are only jumps if they are optimised.
-function(nl_front target)
-    add_library(${target} SHARED ${ARGN} ${PROJECT_SOURCE_DIR}/src/adapters/front/front.c)
+# A library that goes into every process (shared/shim.h). Its entries are only jumps if they are optimised.
+function(nl_shim target)
+    add_library(${target} SHARED ${ARGN} ${PROJECT_SOURCE_DIR}/src/adapters/shared/shim.c)
     nl_adapter_target(${target})
     target_compile_options(${target} PRIVATE -O2)
     target_link_libraries(${target} PRIVATE nl_adapter_support)
@@ -33,8 +33,8 @@ function(nl_adapter target type)
     set_property(TARGET ${target} APPEND PROPERTY BUILD_RPATH ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
 endfunction()
 
-# One that a front loads (module.h), as lib/nestlog/NAME.so.
-function(nl_module name)
+# One that a shim loads (loader/backend.h), as lib/nestlog/NAME.so.
+function(nl_backend name)
     nl_adapter(nl_${name} MODULE ${ARGN})
     set_target_properties(nl_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name} INSTALL_RPATH "$ORIGIN/.."
                           LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/nestlog)
@@ -57,7 +57,7 @@ nl_adapter(nestlog-kokkos SHARED kokkos/names.c kokkos/spaces.c kokkos/tool.c)
 install(TARGETS nestlog-kokkos)
 
 nl_adapter(nestlog-openmp SHARED openmp/binding.c openmp/gate.c openmp/names.c openmp/regions.c openmp/symbol_table.c
-           openmp/tool.c ../base/array.c ../base/buffer.c ../base/lookup.c ../symbols/source_name.c)
+           openmp/tool.c ../base/array.c ../base/buffer.c ../base/lookup.c ../sampling/symbols/demangle.c)
 target_link_libraries(nestlog-openmp PRIVATE m)
 install(TARGETS nestlog-openmp)
 

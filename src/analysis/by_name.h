@@ -1,6 +1,6 @@
 /* The tree folded by name: the flat table, and the edges from callers to callees. */
-#ifndef NL_BY_NAME_H
-#define NL_BY_NAME_H
+#ifndef NL_ANALYSIS_BY_NAME_H
+#define NL_ANALYSIS_BY_NAME_H
 
 #include "profile/profile.h"
 

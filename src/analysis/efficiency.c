@@ -31,7 +31,7 @@ bool nl_node_efficiency(const nl_profile *profile, const nl_node *node, nl_effic
         return false;
     nl_spread work = nl_node_spread(profile, node, NL_OUTSIDE_MPI);
     double elapsed = nl_node_spread(profile, node, NL_TIME).max, communication = work.max / elapsed, transfer = NAN;
-    if (nl_profile_has_enough_moments(profile)) /* an estimate, which may pass the exact figure that bounds it */
+    if (nl_timeline_is_long_enough(profile)) /* an estimate, which may pass the exact figure that bounds it */
         transfer = fmax(1 - mean_transfer_ns(profile, node) / elapsed, communication);
     *efficiency = (nl_efficiency){.load_balance = work.mean / work.max,
                                   .communication = communication,
@@ -43,7 +43,7 @@ bool nl_node_efficiency(const nl_profile *profile, const nl_node *node, nl_effic
 
 double nl_profile_pair_ns(const nl_profile *profile)
 {
-    const nl_fact *fact = nl_profile_fact(profile, NL_FACT_PAIR_COST, -1);
-    double measured = fact ? nl_fact_number(profile, fact) : 0;
+    const nl_metadata *entry = nl_metadata_find(profile, NL_META_PAIR_COST, -1);
+    double measured = entry ? nl_metadata_number(profile, entry) : 0;
     return measured > 0 ? measured : NL_TYPICAL_PAIR_NS;
 }

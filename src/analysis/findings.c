@@ -45,13 +45,13 @@ static int compare_findings(const void *left, const void *right)
 
 nl_findings nl_findings_make(const nl_profile *profile)
 {
-    nl_inquiry inquiry = {.profile = profile,
-                          .run_ns = nl_profile_run_ns(profile),
-                          .knows_mpi = nl_profile_knows_mpi(profile),
-                          .has_moments = nl_profile_has_enough_moments(profile)};
-    for (size_t i = 0; inquiry.run_ns > 0 && i < NL_COUNT(rules); i++)
-        rules[i](&inquiry);
-    nl_findings found = inquiry.found;
+    nl_rule_context context = {.profile = profile,
+                               .run_ns = nl_profile_run_ns(profile),
+                               .knows_mpi = nl_profile_knows_mpi(profile),
+                               .has_timeline = nl_timeline_is_long_enough(profile)};
+    for (size_t i = 0; context.run_ns > 0 && i < NL_COUNT(rules); i++)
+        rules[i](&context);
+    nl_findings found = context.found;
     nl_sort(found.list.items, found.list.count, sizeof(nl_finding), compare_findings);
     uint32_t of_kind[NL_FINDING_KINDS] = {0};
     nl_span all = {.count = found.ranges.failed ? 0 : found.list.count};

@@ -22,10 +22,10 @@ nl_volume nl_flows_volume(const nl_flows *flows)
 nl_volume nl_share_within_hosts(const nl_profile *profile)
 {
     nl_volume within = {0}, all = nl_flows_volume(&profile->flows);
-    const nl_fact *host = NULL;
+    const nl_metadata *host = NULL;
     NL_EACH (const nl_flow, flow, profile->flows.items, profile->flows.count) {
         if (flow == profile->flows.items || flow[-1].from != flow->from)
-            host = nl_profile_fact(profile, NL_FACT_HOST, flow->from);
+            host = nl_metadata_find(profile, NL_META_HOST, flow->from);
         if (!host || (profile->about.rank_count == 1 && flow->to != flow->from))
             return (nl_volume){.messages = NAN, .bytes = NAN};
         if (nl_ranks_has(nl_ranks_of(profile, host->ranks), flow->to))
@@ -37,8 +37,8 @@ nl_volume nl_share_within_hosts(const nl_profile *profile)
 uint32_t nl_profile_hosts(const nl_profile *profile)
 {
     uint32_t hosts = 0;
-    NL_EACH (const nl_fact, fact, profile->facts.items, profile->facts.count)
-        hosts += fact->kind == NL_FACT_HOST;
+    NL_EACH (const nl_metadata, entry, profile->metadata.items, profile->metadata.count)
+        hosts += entry->kind == NL_META_HOST;
     return hosts;
 }
 

@@ -12,8 +12,8 @@ enum { MOST_THREADS = 1 << 16 };
 
 static uint32_t stated_threads(const nl_profile *profile)
 {
-    const nl_fact *fact = nl_profile_fact(profile, NL_FACT_THREADS, -1);
-    return fact ? (uint32_t)fmin(nl_fact_number(profile, fact), MOST_THREADS) : 0;
+    const nl_metadata *entry = nl_metadata_find(profile, NL_META_THREADS, -1);
+    return entry ? (uint32_t)fmin(nl_metadata_number(profile, entry), MOST_THREADS) : 0;
 }
 
 /* The most that entered one path; or, since a function has no calls, the busy ones of the first kept rank. */
@@ -55,7 +55,7 @@ static bool can_be_split(const nl_study *study)
 {
     bool knows_waiting = false;
     NL_EACH (const nl_study_run, run, study->runs.items, study->runs.count) {
-        if (!nl_profile_can_be_charged(run->profile))
+        if (!nl_can_attribute_time(run->profile))
             return false;
         knows_waiting |= nl_profile_knows_mpi(run->profile);
     }
@@ -83,19 +83,19 @@ static nl_efficiency middle_efficiency(const nl_study *study, const nl_group *gr
 }
 
 /* Medians of single paths would not add up, so the charges are those of the middle runs. */
-static bool add_charges(nl_charge *sums, const nl_study *study, const nl_group *group)
+static bool add_attributions(nl_attribution *sums, const nl_study *study, const nl_group *group)
 {
     for (int takes_slower = 0; takes_slower < 2; takes_slower++) {
         const nl_study_run *run = nl_middle_run(study, group, takes_slower);
-        nl_charge *charges = nl_charges(run->profile);
-        if (!charges)
+        nl_attribution *attributions = nl_attribute_time(run->profile);
+        if (!attributions)
             return false;
         for (uint32_t i = 0; i < run->profile->nodes.count; i++)
-            nl_charge_add(&sums[run->places[i]], &charges[i], 0.5);
-        free(charges);
+            nl_attribution_add(&sums[run->places[i]], &attributions[i], 0.5);
+        free(attributions);
     }
     for (uint32_t i = study->shape->nodes.count - 1; i > 0; i--)
-        nl_charge_add(&sums[study->shape->nodes.items[i].parent], &sums[i], 1);
+        nl_attribution_add(&sums[study->shape->nodes.items[i].parent], &sums[i], 1);
     return true;
 }
 
@@ -112,11 +112,12 @@ static bool add_scale(nl_scaling *scaling, const nl_group *group)
     scale.times_larger = (double)scale.ranks * scale.threads / ((double)smallest->ranks * smallest->threads);
     scale.ideal = scaling->is_weak ? 1 : 1 / scale.times_larger;
     scaling->has_threads |= scale.threads > 1;
-    if (!NL_RESERVE(&scaling->scales, 1) || !(scale.losses = nl_zeroed(study->shape->nodes.count, sizeof(nl_charge))))
+    if (!NL_RESERVE(&scaling->scales, 1) ||
+        !(scale.losses = nl_zeroed(study->shape->nodes.count, sizeof(nl_attribution))))
         return false;
     scaling->scales.items[scaling->scales.count++] = scale;
     if (scaling->is_split)
-        return add_charges(scale.losses, study, group);
+        return add_attributions(scale.losses, study, group);
     for (uint32_t i = 0; i < study->shape->nodes.count; i++)
         scale.losses[i].ns[NL_FOR_WORK] = nl_time_at(&scale, i).median;
     return true;
@@ -125,20 +126,20 @@ static bool add_scale(nl_scaling *scaling, const nl_group *group)
 /* The smallest comes last, since all need its charges. */
 static void take_away_ideals(nl_scaling *scaling)
 {
-    const nl_charge *smallest = scaling->scales.items[0].losses;
+    const nl_attribution *smallest = scaling->scales.items[0].losses;
     for (uint32_t size = scaling->scales.count; size--;) {
         nl_scale *scale = &scaling->scales.items[size];
         scale->work_efficiency =
             scaling->is_split ? scale->ideal * smallest->ns[NL_FOR_WORK] / scale->losses->ns[NL_FOR_WORK] : NAN;
         for (uint32_t i = 0; i < scaling->study->shape->nodes.count; i++)
-            nl_charge_add(&scale->losses[i], &smallest[i], -scale->ideal);
+            nl_attribution_add(&scale->losses[i], &smallest[i], -scale->ideal);
     }
 }
 
 static int compare_culprits(const void *left, const void *right)
 {
     const nl_culprit *a = left, *b = right;
-    double a_ns = nl_charge_ns(&a->loss), b_ns = nl_charge_ns(&b->loss);
+    double a_ns = nl_attribution_ns(&a->loss), b_ns = nl_attribution_ns(&b->loss);
     return a_ns != b_ns ? NL_COMPARE(b_ns, a_ns) : NL_COMPARE(a->node, b->node);
 }
 
@@ -148,17 +149,18 @@ static bool find_culprits(nl_scaling *scaling)
 {
     const nl_profile *shape = scaling->study->shape;
     const nl_scale *largest = nl_largest(scaling);
-    double least_ns = fmax(CULPRIT_SHARE * nl_charge_ns(largest->losses), LEAST_SHARE * nl_time_at(largest, 0).median);
-    nl_charge *taken = nl_zeroed(shape->nodes.count, sizeof *taken);
+    double least_ns =
+        fmax(CULPRIT_SHARE * nl_attribution_ns(largest->losses), LEAST_SHARE * nl_time_at(largest, 0).median);
+    nl_attribution *taken = nl_zeroed(shape->nodes.count, sizeof *taken);
     for (uint32_t i = shape->nodes.count; taken && i--;) {
-        nl_culprit culprit = {.node = i, .is_rest = nl_charge_ns(&taken[i]) > 0, .loss = largest->losses[i]};
-        nl_charge_add(&culprit.loss, &taken[i], -1);
-        if (nl_charge_ns(&culprit.loss) > least_ns && nl_node_kind(shape, &shape->nodes.items[i]) != NL_OTHER) {
+        nl_culprit culprit = {.node = i, .is_rest = nl_attribution_ns(&taken[i]) > 0, .loss = largest->losses[i]};
+        nl_attribution_add(&culprit.loss, &taken[i], -1);
+        if (nl_attribution_ns(&culprit.loss) > least_ns && nl_node_kind(shape, &shape->nodes.items[i]) != NL_OTHER) {
             NL_APPEND(&scaling->culprits, culprit);
             taken[i] = largest->losses[i];
         }
         if (i)
-            nl_charge_add(&taken[shape->nodes.items[i].parent], &taken[i], 1);
+            nl_attribution_add(&taken[shape->nodes.items[i].parent], &taken[i], 1);
     }
     nl_sort(scaling->culprits.items, scaling->culprits.count, sizeof(nl_culprit), compare_culprits);
     bool done = taken && !scaling->culprits.failed;
@@ -169,12 +171,13 @@ static bool find_culprits(nl_scaling *scaling)
 static uint32_t focus_below(const nl_scaling *scaling, uint32_t node)
 {
     const nl_profile *shape = scaling->study->shape;
-    const nl_charge *losses = nl_largest(scaling)->losses;
+    const nl_attribution *losses = nl_largest(scaling)->losses;
     uint32_t worst = node;
-    double most_ns = nl_charge_ns(losses) / 2;
+    double most_ns = nl_attribution_ns(losses) / 2;
     NL_EACH_CHILD (child, shape, node) {
-        if (nl_charge_ns(&losses[child]) > most_ns && nl_node_kind(shape, &shape->nodes.items[child]) != NL_OTHER) {
-            most_ns = nl_charge_ns(&losses[child]);
+        if (nl_attribution_ns(&losses[child]) > most_ns &&
+            nl_node_kind(shape, &shape->nodes.items[child]) != NL_OTHER) {
+            most_ns = nl_attribution_ns(&losses[child]);
             worst = child;
         }
     }

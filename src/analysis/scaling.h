@@ -2,7 +2,7 @@
 #ifndef NL_ANALYSIS_SCALING_H
 #define NL_ANALYSIS_SCALING_H
 
-#include "analysis/charges.h"
+#include "analysis/attribution.h"
 #include "analysis/efficiency.h"
 #include "analysis/study.h"
 
@@ -16,14 +16,14 @@ typedef struct {
     nl_efficiency efficiency;
     /* For each path and those below it: its charge less the ideal one. If the study is not split, this is the time of
      * the slowest rank less the ideal, held as work. */
-    nl_charge *losses;
+    nl_attribution *losses;
 } nl_scale;
 
 /* A path that loses much at the largest size. No time is in two of them. */
 typedef struct {
     uint32_t node;
     bool is_rest; /* there are others below it, and it stands for what they leave */
-    nl_charge loss;
+    nl_attribution loss;
 } nl_culprit;
 
 typedef struct nl_scaling {

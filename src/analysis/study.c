@@ -23,24 +23,24 @@ static bool all_know_kinds(const nl_study *study)
     return true;
 }
 
-static bool start_with_root(nl_draft *draft, const nl_profile *like)
+static bool start_with_root(nl_builder *builder, const nl_profile *like)
 {
     const nl_node *root = like->nodes.items;
-    return nl_draft_start(draft) &&
-           nl_draft_node(draft, NL_NONE,
-                         nl_draft_name(draft, nl_node_kind(like, root), nl_node_name(like, root), "")) != NL_NONE;
+    return nl_builder_start(builder) &&
+           nl_builder_node(builder, NL_NONE,
+                           nl_builder_name(builder, nl_node_kind(like, root), nl_node_name(like, root), "")) != NL_NONE;
 }
 
-/* Finds or adds each of the profile's paths, and gives their indices in the draft. NULL if out of memory. */
-static uint32_t *place_paths(nl_draft *draft, const nl_profile *from, bool keeps_kinds)
+/* Finds or adds each of the profile's paths, and gives their indices in the builder. NULL if out of memory. */
+static uint32_t *place_paths(nl_builder *builder, const nl_profile *from, bool keeps_kinds)
 {
     uint32_t *places = nl_zeroed(from->nodes.count, sizeof *places);
     for (uint32_t i = 1; places && i < from->nodes.count; i++) {
         const nl_node *node = &from->nodes.items[i];
         nl_kind kind = nl_node_kind(from, node);
-        uint32_t name = nl_draft_name(draft, kind == NL_STAGE && !keeps_kinds ? NL_EVENT : kind,
-                                      nl_node_name(from, node), nl_node_category(from, node));
-        if ((places[i] = nl_draft_node(draft, places[node->parent], name)) == NL_NONE) {
+        uint32_t name = nl_builder_name(builder, kind == NL_STAGE && !keeps_kinds ? NL_EVENT : kind,
+                                        nl_node_name(from, node), nl_node_category(from, node));
+        if ((places[i] = nl_builder_node(builder, places[node->parent], name)) == NL_NONE) {
             free(places);
             return NULL;
         }
@@ -48,32 +48,32 @@ static uint32_t *place_paths(nl_draft *draft, const nl_profile *from, bool keeps
     return places;
 }
 
-static bool place_runs(nl_draft *draft, nl_study *study, bool keeps_kinds)
+static bool place_runs(nl_builder *builder, nl_study *study, bool keeps_kinds)
 {
     NL_EACH (nl_study_run, run, study->runs.items, study->runs.count) {
         free(run->places);
-        if (!(run->places = place_paths(draft, run->profile, keeps_kinds)))
+        if (!(run->places = place_paths(builder, run->profile, keeps_kinds)))
             return false;
     }
     return true;
 }
 
-/* Finishing a draft moves its nodes. So the places come from a second one, which starts in the finished order. */
+/* Finishing a builder moves its nodes. So the places come from a second one, which starts in the finished order. */
 static bool make_shape(nl_study *study)
 {
     const nl_profile *last = study->runs.items[study->runs.count - 1].profile;
     bool keeps_kinds = all_know_kinds(study);
-    nl_draft draft;
-    if (start_with_root(&draft, last) && place_runs(&draft, study, keeps_kinds))
-        study->shape = nl_draft_finish(&draft);
-    nl_draft_abandon(&draft);
+    nl_builder builder;
+    if (start_with_root(&builder, last) && place_runs(&builder, study, keeps_kinds))
+        study->shape = nl_builder_finish(&builder);
+    nl_builder_abandon(&builder);
     if (!study->shape)
         return false;
     study->shape->about.threshold = last->about.threshold;
-    uint32_t *in_order = start_with_root(&draft, last) ? place_paths(&draft, study->shape, true) : NULL;
-    bool done = in_order && place_runs(&draft, study, keeps_kinds) && !nl_profile_has_failed(draft.profile);
+    uint32_t *in_order = start_with_root(&builder, last) ? place_paths(&builder, study->shape, true) : NULL;
+    bool done = in_order && place_runs(&builder, study, keeps_kinds) && !nl_profile_has_failed(builder.profile);
     free(in_order);
-    nl_draft_abandon(&draft);
+    nl_builder_abandon(&builder);
     return done;
 }
 

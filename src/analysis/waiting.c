@@ -6,31 +6,31 @@
 #include "profile/query.h"
 #include "tables/rows.h"
 
-enum { ENOUGH_MOMENTS = 128 };
+enum { ENOUGH_SAMPLES = 128 };
 
 bool nl_profile_knows_waiting(const nl_profile *profile)
 {
-    return profile->censuses.count && nl_profile_knows_mpi(profile);
+    return profile->sample_totals.count && nl_profile_knows_mpi(profile);
 }
 
 /* More are claimed only by a damaged file, or a small part of a profile. */
 static bool sees_kept_ranks(const nl_profile *profile)
 {
-    return nl_ranks_count(nl_ranks_of(profile, profile->about.detail_ranks)) <= profile->sightings.count;
+    return nl_ranks_count(nl_ranks_of(profile, profile->about.detail_ranks)) <= profile->occupancies.count;
 }
 
-bool nl_profile_has_enough_moments(const nl_profile *profile)
+bool nl_timeline_is_long_enough(const nl_profile *profile)
 {
-    return profile->censuses.count >= ENOUGH_MOMENTS && sees_kept_ranks(profile) && nl_profile_knows_mpi(profile);
+    return profile->sample_totals.count >= ENOUGH_SAMPLES && sees_kept_ranks(profile) && nl_profile_knows_mpi(profile);
 }
 
-nl_waiting nl_sighting_waiting(const nl_profile *profile, const nl_sighting *sighting)
+nl_waiting nl_occupancy_waiting(const nl_profile *profile, const nl_occupancy *occupancy)
 {
-    const nl_census *census = &profile->censuses.items[sighting->moment];
-    double ns = (double)sighting->count * (double)nl_interval_ns(profile->timeline.items->window.level);
-    if (sighting->is_waiting)
-        return (nl_waiting){.waiting_ns = ns, .transfer_ns = census->working ? 0 : ns};
-    return (nl_waiting){.working_ns = ns, .caused_ns = ns * census->waiting / NL_MAX(census->working, 1)};
+    const nl_sample_totals *totals = &profile->sample_totals.items[occupancy->sample];
+    double ns = (double)occupancy->count * (double)nl_interval_ns(profile->timeline.items->window.level);
+    if (occupancy->is_waiting)
+        return (nl_waiting){.waiting_ns = ns, .transfer_ns = totals->working ? 0 : ns};
+    return (nl_waiting){.working_ns = ns, .caused_ns = ns * totals->waiting / NL_MAX(totals->working, 1)};
 }
 
 static void add(nl_waiting *sum, nl_waiting part)
@@ -44,8 +44,8 @@ static void add(nl_waiting *sum, nl_waiting part)
 nl_waiting nl_node_waiting(const nl_profile *profile, const nl_node *node)
 {
     nl_waiting sum = {0};
-    NL_EACH_IN (nl_sighting, sighting, profile->sightings, node->sightings)
-        add(&sum, nl_sighting_waiting(profile, sighting));
+    NL_EACH_IN (nl_occupancy, occupancy, profile->occupancies, node->occupancies)
+        add(&sum, nl_occupancy_waiting(profile, occupancy));
     return sum;
 }
 
@@ -69,7 +69,7 @@ double *nl_caused_by_node(const nl_profile *profile)
     return caused;
 }
 
-static void charge_row(double *caused, const nl_profile *profile, const nl_node *node, int32_t rank, double ns)
+static void attribution_row(double *caused, const nl_profile *profile, const nl_node *node, int32_t rank, double ns)
 {
     nl_span rows = ns > 0 ? nl_rows_of_rank(profile, node, rank) : (nl_span){0};
     if (rows.count && profile->rows.items[rows.first].thread == 0)
@@ -81,11 +81,11 @@ double *nl_caused_by_row(const nl_profile *profile)
     double *caused = nl_zeroed(profile->rows.count, sizeof *caused);
     for (uint32_t i = profile->nodes.count; caused && i--;) {
         const nl_node *node = &profile->nodes.items[i];
-        NL_EACH_IN (nl_sighting, sighting, profile->sightings, node->sightings)
-            charge_row(caused, profile, node, sighting->rank, nl_sighting_waiting(profile, sighting).caused_ns);
+        NL_EACH_IN (nl_occupancy, occupancy, profile->occupancies, node->occupancies)
+            attribution_row(caused, profile, node, occupancy->rank, nl_occupancy_waiting(profile, occupancy).caused_ns);
         for (uint32_t row = node->rows.first; i && row < node->rows.first + node->rows.count; row++)
-            charge_row(caused, profile, &profile->nodes.items[node->parent], profile->rows.items[row].rank,
-                       caused[row]);
+            attribution_row(caused, profile, &profile->nodes.items[node->parent], profile->rows.items[row].rank,
+                            caused[row]);
     }
     return caused;
 }
@@ -123,11 +123,11 @@ nl_ranks_waiting nl_waiting_by_rank(const nl_profile *profile, const bool *wante
     for (uint32_t i = 0; i < profile->nodes.count; i++) {
         if (wanted && !wanted[i])
             continue;
-        NL_EACH_IN (nl_sighting, sighting, profile->sightings, profile->nodes.items[i].sightings) {
+        NL_EACH_IN (nl_occupancy, occupancy, profile->occupancies, profile->nodes.items[i].occupancies) {
             nl_rank_waiting *entry =
-                sighting->rank < 0 ? NULL : entry_of(&all, &lookup, sighting->rank, sighting->is_kept);
+                occupancy->rank < 0 ? NULL : entry_of(&all, &lookup, occupancy->rank, occupancy->is_kept);
             if (entry)
-                add(&entry->own, nl_sighting_waiting(profile, sighting));
+                add(&entry->own, nl_occupancy_waiting(profile, occupancy));
         }
     }
     free(lookup.slots);

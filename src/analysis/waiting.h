@@ -9,15 +9,15 @@
 bool nl_profile_knows_waiting(const nl_profile *profile);
 
 /* Whether they are also enough to draw conclusions from. */
-bool nl_profile_has_enough_moments(const nl_profile *profile);
+bool nl_timeline_is_long_enough(const nl_profile *profile);
 
 typedef struct {
     double working_ns, caused_ns;
     double waiting_ns, transfer_ns; /* the second is part of the first */
 } nl_waiting;
 
-/* What the ranks of one sighting did for its interval. */
-nl_waiting nl_sighting_waiting(const nl_profile *profile, const nl_sighting *sighting);
+/* What the ranks of one occupancy did for its interval. */
+nl_waiting nl_occupancy_waiting(const nl_profile *profile, const nl_occupancy *occupancy);
 
 /* Of the node itself, without those below it. */
 nl_waiting nl_node_waiting(const nl_profile *profile, const nl_node *node);

@@ -1,7 +1,7 @@
 /* Growable arrays. A failed allocation sets `failed` and drops the item, so a builder appends freely and checks once.
  */
-#ifndef NL_ARRAY_H
-#define NL_ARRAY_H
+#ifndef NL_BASE_ARRAY_H
+#define NL_BASE_ARRAY_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 /* A growing C string, and the numbers that go into one. */
-#ifndef NL_BUFFER_H
-#define NL_BUFFER_H
+#ifndef NL_BASE_BUFFER_H
+#define NL_BASE_BUFFER_H
 
 #include "base/array.h"
 

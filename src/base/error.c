@@ -21,7 +21,7 @@ bool nl_fail(nl_error *error, nestlog_status status, const char *format, ...)
     return false;
 }
 
-void nl_say(const char *format, ...)
+void nl_warn(const char *format, ...)
 {
     char line[2048];
     va_list arguments;
@@ -40,16 +40,16 @@ void nl_say(const char *format, ...)
     free(shown.items);
 }
 
-bool nl_say_error(const nl_error *fault, nl_error *error)
+bool nl_warn_of_error(const nl_error *fault, nl_error *error)
 {
     if (fault->status == NESTLOG_OK)
         return true;
-    nl_say("%s", fault->text);
+    nl_warn("%s", fault->text);
     return nl_fail(error, fault->status, "%s", fault->text);
 }
 
-void nl_say_lines(nl_string *lines)
+void nl_warn_lines(nl_string *lines)
 {
     for (char *rest = lines->count ? lines->items : NULL; rest && *rest;)
-        nl_say("%s", strsep(&rest, "\n"));
+        nl_warn("%s", strsep(&rest, "\n"));
 }

@@ -1,6 +1,6 @@
 /* Why something failed, as a status and one line for the user. */
-#ifndef NL_ERROR_H
-#define NL_ERROR_H
+#ifndef NL_BASE_ERROR_H
+#define NL_BASE_ERROR_H
 
 #include "base/buffer.h"
 #include "nestlog/record.h"
@@ -20,12 +20,12 @@ static inline bool nl_fail_memory(nl_error *error)
 }
 
 /* Prints "nestlog: ..." as one line on stderr, with control characters made visible. */
-void nl_say(const char *format, ...) NL_PRINTF(1);
+void nl_warn(const char *format, ...) NL_PRINTF(1);
 
 /* If `fault` holds a failure, prints it, passes it on to `error` and returns false. For work that goes on after one. */
-bool nl_say_error(const nl_error *fault, nl_error *error);
+bool nl_warn_of_error(const nl_error *fault, nl_error *error);
 
-/* nl_say for each line of `lines`, which it takes apart. */
-void nl_say_lines(nl_string *lines);
+/* nl_warn for each line of `lines`, which it takes apart. */
+void nl_warn_lines(nl_string *lines);
 
 #endif

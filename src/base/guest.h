@@ -1,8 +1,8 @@
 /* Brackets work on files and numbers inside someone else's program. In between, this thread has the C locale and
  * arithmetic that rounds to nearest and does not trap, and a closed pipe or a limit on file size is an error and not a
  * fatal signal. Afterwards all is as it was. */
-#ifndef NL_GUEST_H
-#define NL_GUEST_H
+#ifndef NL_BASE_GUEST_H
+#define NL_BASE_GUEST_H
 
 #include <fenv.h>
 #include <locale.h>

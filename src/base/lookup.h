@@ -5,8 +5,8 @@
  *         if (items[search.item] is the one) return search.item;
  *     nl_lookup_add(&lookup, hash, new_item);
  */
-#ifndef NL_LOOKUP_H
-#define NL_LOOKUP_H
+#ifndef NL_BASE_LOOKUP_H
+#define NL_BASE_LOOKUP_H
 
 #include "base/array.h"
 

@@ -1,6 +1,6 @@
 /* Users' text: any bytes but NUL on the way in, and only harmless UTF-8 on the way out. */
-#ifndef NL_TEXT_H
-#define NL_TEXT_H
+#ifndef NL_BASE_TEXT_H
+#define NL_BASE_TEXT_H
 
 #include "base/buffer.h"
 

@@ -12,14 +12,14 @@
 #include "cli/attach.h"
 #include "cli/program_libraries.h"
 #include "cli/verbs.h"
+#include "io/gzip.h"
+#include "loader/backend.h"
 #include "loader/family.h"
-#include "loader/module.h"
 #include "loader/symbols.h"
-#include "syntax/gzip.h"
 
 typedef struct {
     char folder[PATH_MAX];
-    glob_t petsc_modules;
+    glob_t petsc_backends;
 } install;
 
 static void print_line(const char *title, const char *text)
@@ -40,7 +40,7 @@ static bool has_file(const install *own, const char *name)
 static bool has_family(const install *own, nl_mpi_family family)
 {
     char name[64];
-    snprintf(name, sizeof name, NL_MODULE_FOLDER "/" NL_MPI_MODULE, nl_family_names[family].word);
+    snprintf(name, sizeof name, NL_BACKEND_FOLDER "/" NL_MPI_BACKEND, nl_family_names[family].word);
     return has_file(own, name);
 }
 
@@ -55,11 +55,11 @@ static void print_install(const install *own)
         if (is_there || family != NL_OTHER_MPI)
             print_line(family ? "" : "MPI", line);
     }
-    for (size_t i = 0; i < own->petsc_modules.gl_pathc; i++) {
-        const nl_module *module = nl_module_load(own->petsc_modules.gl_pathv[i]);
-        print_line(i ? "" : "PETSc", module ? module->description : dlerror());
+    for (size_t i = 0; i < own->petsc_backends.gl_pathc; i++) {
+        const nl_backend *backend = nl_backend_load(own->petsc_backends.gl_pathv[i]);
+        print_line(i ? "" : "PETSc", backend ? backend->description : dlerror());
     }
-    if (!own->petsc_modules.gl_pathc)
+    if (!own->petsc_backends.gl_pathc)
         print_line("PETSc", "no adapter");
     print_line("NVTX", has_file(own, NL_NVTX_ADAPTER) ? "yes" : "no adapter");
     print_line("Kokkos", has_file(own, NL_KOKKOS_ADAPTER) ? "yes" : "no adapter");
@@ -131,9 +131,9 @@ static void print_petsc(const install *own)
     version[strcspn(version, ",")] = '\0';
     print_library_with("PETSc", version, nl_find_symbol("PetscGetVersion"));
     bool fits = false;
-    for (size_t i = 0; i < own->petsc_modules.gl_pathc; i++) {
-        const nl_module *module = nl_module_load(own->petsc_modules.gl_pathv[i]);
-        fits |= module && module->fits();
+    for (size_t i = 0; i < own->petsc_backends.gl_pathc; i++) {
+        const nl_backend *backend = nl_backend_load(own->petsc_backends.gl_pathv[i]);
+        fits |= backend && backend->fits();
     }
     print_line("", fits ? "its stages, events and flops would be recorded"
                         : "its events would not be recorded: name its prefix in NESTLOG_PETSC_DIRS when you build");
@@ -179,15 +179,15 @@ nl_outcome nl_verb_doctor(const nl_request *request, nl_error *error)
     bool done = nl_find_libraries(own.folder, error) && (!program || nl_program_libraries(&paths, program, error));
     if (done) {
         char pattern[PATH_MAX + 64];
-        snprintf(pattern, sizeof pattern, "%s/" NL_MODULE_FOLDER "/" NL_PETSC_MODULES, own.folder);
-        glob(pattern, 0, NULL, &own.petsc_modules);
+        snprintf(pattern, sizeof pattern, "%s/" NL_BACKEND_FOLDER "/" NL_PETSC_BACKENDS, own.folder);
+        glob(pattern, 0, NULL, &own.petsc_backends);
         print_install(&own);
         if (program)
             print_program(&own, program, &paths);
-        globfree(&own.petsc_modules);
+        globfree(&own.petsc_backends);
         fflush(stdout);
         nl_variables_check(&slips);
-        nl_say_lines(&slips);
+        nl_warn_lines(&slips);
     }
     free(paths.items);
     free(slips.items);

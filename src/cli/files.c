@@ -49,7 +49,7 @@ static void end_progress(void)
 static void say_note(const char *name, const char *text)
 {
     end_progress();
-    nl_say("%.480s: %s", name, text);
+    nl_warn("%.480s: %s", name, text);
 }
 
 nl_profile *nl_read_argument(const char *path, const nl_request *request, nl_profile **old, nl_error *error)

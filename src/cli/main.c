@@ -132,6 +132,6 @@ int main(int argc, char **argv)
     nl_error error = {0};
     nl_outcome outcome = dispatch(argc - 1, argv + 1, &error);
     if (outcome == NL_FAILED)
-        nl_say("%s", error.text);
+        nl_warn("%s", error.text);
     return (int)outcome;
 }

@@ -5,9 +5,9 @@
 
 #include "cli/files.h"
 #include "cli/verbs.h"
-#include "transform/pile.h"
+#include "transform/detail_policy.h"
+#include "transform/merge_tree.h"
 #include "transform/renumber.h"
-#include "transform/standouts.h"
 
 /* Past this many paths in all, a file is read once for its ranks and again when its turn comes. */
 enum { MOST_PATHS_HELD = 200000 };
@@ -110,17 +110,17 @@ static nl_profile *join(merger *work)
     nl_sort(work->parts, (size_t)work->count, sizeof *work->parts, compare_parts);
     bool done = check_ranks(work);
     bool thins_detail = work->rank_count == (uint64_t)work->count && !work->request->all_detail;
-    nl_pile pile = {0};
+    nl_merge_tree merge_tree = {0};
     for (int i = 0; done && i < work->count; i++) {
         part *file = &work->parts[i];
         if (!(done = file->profile || load_again(work, file)))
             break;
-        if (thins_detail && nl_default_row_fate(i, work->count) == NL_OFFERS_ROWS)
-            nl_standouts_offer(file->profile);
-        nl_pile_add(&pile, file->profile);
+        if (thins_detail && nl_default_detail_policy(i, work->count) == NL_DETAILED_IF_OUTLIER)
+            nl_outlier_ranks_offer(file->profile);
+        nl_merge_tree_add(&merge_tree, file->profile);
         file->profile = NULL;
     }
-    nl_profile *merged = nl_pile_finish(&pile);
+    nl_profile *merged = nl_merge_tree_finish(&merge_tree);
     if (done && (merged || nl_fail_memory(work->error)))
         return merged;
     nestlog_profile_free(merged);

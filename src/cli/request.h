@@ -1,8 +1,8 @@
 /* What the user asked the command for. */
-#ifndef NL_REQUEST_H
-#define NL_REQUEST_H
+#ifndef NL_CLI_REQUEST_H
+#define NL_CLI_REQUEST_H
 
-#include "viewers/view/view.h"
+#include "viewers/options/view.h"
 
 typedef enum {
     NL_RUN = 1 << 0,

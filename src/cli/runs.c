@@ -6,7 +6,7 @@
 #include "cli/files.h"
 #include "cli/selection.h"
 #include "profile/query.h"
-#include "viewers/words/comparison.h"
+#include "viewers/wording/comparison.h"
 
 #define DEFAULT_LEAST_PERCENT 1 /* of the time; an exact count needs none */
 enum { BRIEF_ROWS = 14 };       /* with the rest of the text, one screen */
@@ -67,7 +67,7 @@ static void warn_of_unfinished_runs(const nl_study *study, const nl_outputs *out
             return;
     NL_EACH (const nl_study_run, run, study->runs.items, study->runs.count)
         if (nl_profile_is_unfinished(run->profile))
-            nl_say("%.400s is of a job that was killed or still running, so its times cover only a part", run->name);
+            nl_warn("%.400s is of a job that was killed or still running, so its times cover only a part", run->name);
 }
 
 static nl_outcome say_regressions(const nl_comparison *comparison)
@@ -77,7 +77,7 @@ static nl_outcome say_regressions(const nl_comparison *comparison)
         nl_string_cut(&line, 0);
         nl_add_regressed(&line, comparison, regression);
         nl_add_regression(&line, comparison, regression);
-        nl_say("regression: %s", nl_string_text(&line));
+        nl_warn("regression: %s", nl_string_text(&line));
     }
     free(line.items);
     return comparison->regressions.count ? NL_REGRESSED : NL_DONE;

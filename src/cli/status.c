@@ -8,10 +8,10 @@
 
 #include "cli/verbs.h"
 #include "readers/spool_folder.h"
-#include "viewers/words/hang.h"
-#include "viewers/words/positions.h"
-#include "viewers/words/run.h"
-#include "viewers/words/warnings.h"
+#include "viewers/wording/hang.h"
+#include "viewers/wording/positions.h"
+#include "viewers/wording/run.h"
+#include "viewers/wording/warnings.h"
 
 #define CLEAR_SCREEN "\033[H\033[2J"
 
@@ -103,7 +103,7 @@ static bool refresh(const nl_request *request, char seen[NL_SPOOL_NAME_BYTES], n
         goes_on = nl_fail(error, fault.status, "%s", fault.text);
     }
     if (shows_notes)
-        nl_say_lines(&recovery.notes);
+        nl_warn_lines(&recovery.notes);
     nl_recovery_free(&recovery);
     return goes_on && !ferror(stdout);
 }

@@ -1,5 +1,5 @@
-#ifndef NL_VERBS_H
-#define NL_VERBS_H
+#ifndef NL_CLI_VERBS_H
+#define NL_CLI_VERBS_H
 
 #include "cli/request.h"
 

@@ -10,8 +10,8 @@ nl_hosts nl_hosts_of_kept_ranks(const nl_profile *profile)
     NL_EACH_IN (nl_row, row, profile->rows, profile->nodes.items[0].rows) {
         if (hosts.count && hosts.items[hosts.count - 1].rank == row->rank)
             continue;
-        const nl_fact *fact = nl_profile_fact(profile, NL_FACT_HOST, row->rank);
-        NL_APPEND(&hosts, ((nl_host){.rank = row->rank, .name = nl_text_of(profile, fact ? fact->subject : 0)}));
+        const nl_metadata *entry = nl_metadata_find(profile, NL_META_HOST, row->rank);
+        NL_APPEND(&hosts, ((nl_host){.rank = row->rank, .name = nl_text_of(profile, entry ? entry->subject : 0)}));
     }
     return hosts;
 }

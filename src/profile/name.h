@@ -1,6 +1,6 @@
 /* Names that are too long for their place. viewers/browser/model/short_name.js does the same for the page. */
-#ifndef NL_NAME_H
-#define NL_NAME_H
+#ifndef NL_PROFILE_NAME_H
+#define NL_PROFILE_NAME_H
 
 #include "profile/profile.h"
 

@@ -192,7 +192,7 @@ bool *nl_path_matches(const nl_profile *profile, const char *pattern)
     return matches;
 }
 
-void nl_trail_step(nl_trail *trail, uint32_t depth, char separator)
+void nl_trail_move_to(nl_trail *trail, uint32_t depth, char separator)
 {
     if (depth > trail->ends.count)
         NL_APPEND(&trail->ends, trail->text.count);

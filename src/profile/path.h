@@ -1,6 +1,6 @@
 /* Paths as text, and their hashes. */
-#ifndef NL_PATH_H
-#define NL_PATH_H
+#ifndef NL_PROFILE_PATH_H
+#define NL_PROFILE_PATH_H
 
 #include "profile/profile.h"
 
@@ -40,7 +40,7 @@ typedef struct {
 
 /* Cuts the text back to the parent of a node at `depth`, and adds `separator` unless that is the root. The caller then
  * adds the node's name. */
-void nl_trail_step(nl_trail *trail, uint32_t depth, char separator);
+void nl_trail_move_to(nl_trail *trail, uint32_t depth, char separator);
 
 /* Frees it. False if it ran out of memory on the way. */
 bool nl_trail_end(nl_trail *trail);

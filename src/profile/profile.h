@@ -1,7 +1,7 @@
 /* The merged tree, as flat arrays of plain data that refer to each other by index, so that packing is copying.
  * Merging and pruning make a new one. */
-#ifndef NL_PROFILE_H
-#define NL_PROFILE_H
+#ifndef NL_PROFILE_PROFILE_H
+#define NL_PROFILE_PROFILE_H
 
 #include "base/error.h"
 #include "nestlog/profile.h"
@@ -11,8 +11,6 @@
 #include "profile/timeline.h"
 
 #define NL_ROOT_NAME "Main Stage"
-#define NL_NOT_UNWOUND "(not unwound)"      /* the function above frames whose callers could not be found */
-#define NL_OWN_COST "(nestlog)"             /* the function that stands for all of our own frames */
 #define NL_SPOOL_SOURCE "the spool of job " /* how the source of a recovered profile starts */
 #define NL_DEFAULT_THRESHOLD 0.01
 #define NL_MAX_NAME_BYTES 65536
@@ -82,7 +80,7 @@ typedef struct {
     uint64_t hash;
     uint32_t name, parent, depth, descendants;
 
-    /* tables/presence.c */
+    /* tables/entered_ranks.c */
     nl_span ranks, open_ranks; /* in `ranges` */
     uint32_t rank_count;
 
@@ -96,7 +94,7 @@ typedef struct {
     uint32_t unknown; /* nl_unknown flags */
 
     /* Its items in the arrays of these names. It has at most two positions, one loop and one of `steps`. */
-    nl_span positions, amounts, loops, steps, lines, sightings, sizes, rows;
+    nl_span positions, amounts, loops, steps, lines, occupancies, sizes, rows;
 } nl_node;
 
 /* A metric's inclusive amount in a node. A node's amounts are sorted by metric. */
@@ -139,43 +137,43 @@ typedef struct {
 } nl_route;
 
 typedef enum {
-    NL_FACT_PROGRAM,
-    NL_FACT_MPI,
-    NL_FACT_HOST,
-    NL_FACT_CPUS,        /* the subject is the set of processors that the main thread may run on */
-    NL_FACT_METADATA,    /* the subject is the key, the detail its value */
-    NL_FACT_SOURCE,      /* another tool's file, or a spool */
-    NL_FACT_PAIR_COST,   /* the subject is the whole nanoseconds that a begin and its end took with built-in metrics */
-    NL_FACT_THREADS,     /* the subject is the number in OMP_NUM_THREADS */
-    NL_FACT_CROSSED_END, /* the subject ended while the detail was open */
-    NL_FACT_NOT_OPEN,
-    NL_FACT_UNKNOWN_ID,
-    NL_FACT_BAD_AMOUNT,
-    NL_FACT_NOT_PAUSED,
-    NL_FACT_BAD_PLACE,
-    NL_FACT_THREAD_EXIT,
-    NL_FACT_TOO_DEEP,
-    NL_FACT_TOO_MANY,
-    NL_FACT_NO_MEMORY,
-    NL_FACT_TOO_MANY_STACKS,
-    NL_FACT_SPOOL_FULL, /* the subject is the cause */
-    NL_FACT_LATER_WORD, /* the subject is a word of a later format, the detail what the reader did with it */
-    NL_FACT_KINDS,
-    NL_FIRST_WARNING = NL_FACT_CROSSED_END
-} nl_fact_kind;
-extern const char *const nl_fact_words[NL_FACT_KINDS];
+    NL_META_PROGRAM,
+    NL_META_MPI,
+    NL_META_HOST,
+    NL_META_CPUS,      /* the subject is the set of processors that the main thread may run on */
+    NL_META_USER,      /* the subject is the key, the detail its value */
+    NL_META_SOURCE,    /* another tool's file, or a spool */
+    NL_META_PAIR_COST, /* the subject is the whole nanoseconds that a begin and its end took with built-in metrics */
+    NL_META_THREADS,   /* the subject is the number in OMP_NUM_THREADS */
+    NL_WARNING_CROSSED_END, /* the subject ended while the detail was open */
+    NL_WARNING_NOT_OPEN,
+    NL_WARNING_UNKNOWN_ID,
+    NL_WARNING_BAD_AMOUNT,
+    NL_WARNING_NOT_PAUSED,
+    NL_WARNING_BAD_PLACE,
+    NL_WARNING_THREAD_EXIT,
+    NL_WARNING_TOO_DEEP,
+    NL_WARNING_TOO_MANY,
+    NL_WARNING_NO_MEMORY,
+    NL_WARNING_TOO_MANY_STACKS,
+    NL_WARNING_SPOOL_FULL, /* the subject is the cause */
+    NL_WARNING_LATER_WORD, /* the subject is a word of a later format, the detail what the reader did with it */
+    NL_METADATA_KINDS,
+    NL_FIRST_WARNING = NL_WARNING_CROSSED_END
+} nl_metadata_kind;
+extern const char *const nl_metadata_words[NL_METADATA_KINDS];
 
 /* Distinct texts kept for one kind of warning, or one metadata key. Hosts and sets of processors are all kept. */
-#define NL_MAX_DISTINCT_FACTS 64
+#define NL_MAX_DISTINCT_TEXTS 64
 
 /* Something that holds on some ranks: where they ran, what they were told, or what went wrong `count` times. */
 typedef struct {
-    nl_fact_kind kind;
+    nl_metadata_kind kind;
     nl_text subject, detail;
     bool is_rest; /* stands for all that were past the cap on distinct texts */
     uint64_t count;
     nl_span ranks;
-} nl_fact;
+} nl_metadata;
 
 /* What a main thread got of a core: its CPU time, and its time in the run queue. */
 typedef struct {
@@ -194,13 +192,13 @@ typedef struct {
 } nl_core_row;
 
 /* A rank whose rows are kept only for as long as it is among those with the most or the least work
- * (transform/standouts.h). */
+ * (transform/detail_policy.h). */
 typedef struct {
     uint64_t work_ns;
     int32_t rank;
-} nl_standout;
+} nl_outlier_rank;
 
-enum { NL_MOST_WORK_KEPT = 4, NL_LEAST_WORK_KEPT = 2, NL_STANDOUTS = NL_MOST_WORK_KEPT + NL_LEAST_WORK_KEPT };
+enum { NL_MOST_WORK_KEPT = 4, NL_LEAST_WORK_KEPT = 2, NL_OUTLIER_RANKS = NL_MOST_WORK_KEPT + NL_LEAST_WORK_KEPT };
 
 typedef struct {
     nl_span ranks, detail_ranks; /* those covered, and those that have rows */
@@ -210,47 +208,47 @@ typedef struct {
     int64_t started;     /* seconds since 1970 on the earliest rank, or 0 */
     double threshold;    /* the run's, in percent */
     uint64_t elapsed_ns; /* if this is one rank's part of a run, the time of that run; else 0 */
-    nl_standout standouts[NL_STANDOUTS];
-    uint32_t standout_count;
+    nl_outlier_rank outlier_ranks[NL_OUTLIER_RANKS];
+    uint32_t outlier_count;
 } nl_about;
 
 /* Every array of a profile. Freeing, packing and the check for lack of memory go by this list. */
-#define NL_PROFILE_ARRAYS(X)                                     \
-    X(nl_string, text)                                           \
-    X(nl_ranges, ranges)                                         \
-    X(NL_ARRAY(nl_name), names)                                  \
-    X(NL_ARRAY(nl_metric), metrics)                              \
-    X(NL_ARRAY(nl_node), nodes) /* depth first */                \
-    X(NL_ARRAY(nl_fact), facts)                                  \
-    X(NL_ARRAY(nl_position), positions)                          \
-    X(NL_ARRAY(nl_amount), amounts)                              \
-    X(NL_ARRAY(nl_loop), loops)                                  \
-    X(NL_ARRAY(nl_route), routes)                                \
-    X(nl_indices, route_names)                                   \
-    X(NL_ARRAY(nl_steps), steps)                                 \
-    X(NL_ARRAY(nl_step_bin), step_bins)                          \
-    X(NL_ARRAY(nl_step_child), step_children)                    \
-    X(NL_ARRAY(nl_u128), step_times)                             \
-    X(NL_ARRAY(nl_timeline), timeline) /* at most one */         \
-    X(NL_ARRAY(nl_census), censuses)   /* one for each moment */ \
-    X(NL_ARRAY(nl_sighting), sightings)                          \
-    X(NL_ARRAY(nl_cores), cores) /* at most one */               \
-    X(NL_ARRAY(nl_core_row), core_rows)                          \
-    X(NL_ARRAY(nl_exchange), exchange) /* at most one */         \
-    X(nl_flows, matrix)                                          \
-    X(nl_flows, flows) /* from the kept ranks */                 \
-    X(NL_ARRAY(nl_size), sizes)                                  \
-    X(NL_ARRAY(nl_waiter), waiters)                              \
-    X(NL_ARRAY(nl_pending), pending)                             \
-    X(NL_ARRAY(nl_line), lines)                                  \
-    X(NL_ARRAY(nl_row), rows)                                    \
+#define NL_PROFILE_ARRAYS(X)                                               \
+    X(nl_string, text)                                                     \
+    X(nl_ranges, ranges)                                                   \
+    X(NL_ARRAY(nl_name), names)                                            \
+    X(NL_ARRAY(nl_metric), metrics)                                        \
+    X(NL_ARRAY(nl_node), nodes) /* depth first */                          \
+    X(NL_ARRAY(nl_metadata), metadata)                                     \
+    X(NL_ARRAY(nl_position), positions)                                    \
+    X(NL_ARRAY(nl_amount), amounts)                                        \
+    X(NL_ARRAY(nl_loop), loops)                                            \
+    X(NL_ARRAY(nl_route), routes)                                          \
+    X(nl_indices, route_names)                                             \
+    X(NL_ARRAY(nl_steps), steps)                                           \
+    X(NL_ARRAY(nl_step_bin), step_bins)                                    \
+    X(NL_ARRAY(nl_step_child), step_children)                              \
+    X(NL_ARRAY(nl_u128), step_times)                                       \
+    X(NL_ARRAY(nl_timeline), timeline)           /* at most one */         \
+    X(NL_ARRAY(nl_sample_totals), sample_totals) /* one for each moment */ \
+    X(NL_ARRAY(nl_occupancy), occupancies)                                 \
+    X(NL_ARRAY(nl_cores), cores) /* at most one */                         \
+    X(NL_ARRAY(nl_core_row), core_rows)                                    \
+    X(NL_ARRAY(nl_exchange), exchange) /* at most one */                   \
+    X(nl_flows, matrix)                                                    \
+    X(nl_flows, flows) /* from the kept ranks */                           \
+    X(NL_ARRAY(nl_size), sizes)                                            \
+    X(NL_ARRAY(nl_waiter), waiters)                                        \
+    X(NL_ARRAY(nl_pending), pending)                                       \
+    X(NL_ARRAY(nl_line), lines)                                            \
+    X(NL_ARRAY(nl_row), rows)                                              \
     X(NL_ARRAY(nl_value), values)
 
 /* The files of src/tables, which say what becomes of the data of a node and of the run. They are written in this order,
  * so those that are attributes in XML come before those that are elements. */
 #define NL_NODE_TABLES(X) \
-    X(presence) X(positions) X(times) X(amounts) X(loops) X(steps) X(lines) X(sightings) X(sizes) X(rows)
-#define NL_RUN_TABLES(X) X(facts) X(cores) X(timeline) X(messages) X(waiters)
+    X(entered_ranks) X(positions) X(times) X(amounts) X(loops) X(steps) X(lines) X(occupancy) X(sizes) X(rows)
+#define NL_RUN_TABLES(X) X(metadata) X(cores) X(timeline) X(messages) X(waiters)
 
 typedef struct nestlog_profile {
     nl_about about;

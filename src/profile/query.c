@@ -163,7 +163,7 @@ bool nl_profile_is_whole_run(const nl_profile *profile)
 
 bool nl_profile_is_unfinished(const nl_profile *profile)
 {
-    const nl_fact *source = nl_profile_fact(profile, NL_FACT_SOURCE, -1);
+    const nl_metadata *source = nl_metadata_find(profile, NL_META_SOURCE, -1);
     return source && strncmp(nl_text_of(profile, source->subject), NL_SPOOL_SOURCE, strlen(NL_SPOOL_SOURCE)) == 0;
 }
 
@@ -199,17 +199,17 @@ bool nl_profile_has_threads(const nl_profile *profile)
     return root->over_ranks[NL_THREAD_TIME].sum != root->over_ranks[NL_TIME].sum;
 }
 
-const nl_fact *nl_profile_fact(const nl_profile *profile, nl_fact_kind kind, int32_t rank)
+const nl_metadata *nl_metadata_find(const nl_profile *profile, nl_metadata_kind kind, int32_t rank)
 {
-    NL_EACH (const nl_fact, fact, profile->facts.items, profile->facts.count)
-        if (fact->kind == kind && (rank < 0 || nl_ranks_has(nl_ranks_of(profile, fact->ranks), rank)))
-            return fact;
+    NL_EACH (const nl_metadata, entry, profile->metadata.items, profile->metadata.count)
+        if (entry->kind == kind && (rank < 0 || nl_ranks_has(nl_ranks_of(profile, entry->ranks), rank)))
+            return entry;
     return NULL;
 }
 
-double nl_fact_number(const nl_profile *profile, const nl_fact *fact)
+double nl_metadata_number(const nl_profile *profile, const nl_metadata *entry)
 {
-    const char *text = nl_text_of(profile, fact->subject);
+    const char *text = nl_text_of(profile, entry->subject);
     nl_u128 number;
     return nl_text_scan_integer(&text, &number) && !*text ? (double)number : 0;
 }

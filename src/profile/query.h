@@ -1,6 +1,6 @@
 /* Figures read from a profile. Viewers and the public getters all come here, so that they agree. */
-#ifndef NL_QUERY_H
-#define NL_QUERY_H
+#ifndef NL_PROFILE_QUERY_H
+#define NL_PROFILE_QUERY_H
 
 #include "profile/profile.h"
 
@@ -63,9 +63,9 @@ bool nl_profile_has_functions(const nl_profile *profile);
 double nl_node_samples(const nl_profile *profile, const nl_node *node);
 
 /* The first fact of a kind that holds on `rank`, or on any rank if that is -1; else NULL. */
-const nl_fact *nl_profile_fact(const nl_profile *profile, nl_fact_kind kind, int32_t rank);
+const nl_metadata *nl_metadata_find(const nl_profile *profile, nl_metadata_kind kind, int32_t rank);
 
 /* Its subject as a whole number, or 0 if it is none. */
-double nl_fact_number(const nl_profile *profile, const nl_fact *fact);
+double nl_metadata_number(const nl_profile *profile, const nl_metadata *entry);
 
 #endif

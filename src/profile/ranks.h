@@ -1,7 +1,7 @@
 /* Sets of ranks, as ascending ranges with a stride: "0-63", "0-65534:2". A set has one spelling however it was built.
  */
-#ifndef NL_RANKS_H
-#define NL_RANKS_H
+#ifndef NL_PROFILE_RANKS_H
+#define NL_PROFILE_RANKS_H
 
 #include "base/buffer.h"
 

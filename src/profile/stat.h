@@ -2,8 +2,8 @@
  *
  * `scatter` is the sum of (x - y)^2 over all pairs of values, so the deviation is sqrt(scatter) / n. Merging it only
  * adds positive terms, and for whole values it is a whole number, which a file holds exactly. */
-#ifndef NL_STAT_H
-#define NL_STAT_H
+#ifndef NL_PROFILE_STAT_H
+#define NL_PROFILE_STAT_H
 
 #include "profile/ranks.h"
 

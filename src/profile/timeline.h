@@ -2,12 +2,12 @@
 #ifndef NL_PROFILE_TIMELINE_H
 #define NL_PROFILE_TIMELINE_H
 
-#include "profile/moments.h"
+#include "profile/sample_times.h"
 #include "profile/stat.h"
 
 typedef struct {
     uint64_t origin; /* the same on ranks whose clocks one init aligned, and 0 for a clock of the program's */
-    nl_window window;
+    nl_sample_window window;
 } nl_timeline;
 
 /* All ranks at one moment. One that had not started, or had ended, is in neither count. */
@@ -15,16 +15,17 @@ typedef struct {
     uint32_t waiting, working;
     uint64_t resident_sum, resident_max; /* bytes; 0 if they are not known */
     int32_t resident_max_rank;
-} nl_census;
+} nl_sample_totals;
 
-/* Ranks that had a path innermost at a moment. A kept rank has a sighting of its own, and so have the others while they
- * are few; else those share one, whose rank is -1. A node's are sorted by `is_waiting`, moment, `is_kept` and rank. */
+/* Ranks that had a path innermost at a moment. A kept rank has an occupancy of its own, and so have the others while
+ * they are few; else those share one, whose rank is -1. A node's are sorted by `is_waiting`, moment, `is_kept` and
+ * rank. */
 typedef struct {
-    uint16_t moment; /* its position in the window */
+    uint16_t sample; /* its position in the window */
     bool is_waiting, is_kept;
     int32_t rank;
     uint32_t count;
-} nl_sighting;
+} nl_occupancy;
 
 enum { NL_FEW_RANKS = 4, NL_MOST_STEP_BINS = 512 };
 

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "tables/facts.h"
+#include "tables/metadata.h"
 
 #define DEFAULT_WEIGHT_NS 1000
 
@@ -72,7 +72,7 @@ static void add_stack(nl_folded *stacks, char *stack, uint64_t ns)
         if ((node = nl_input_node(input, node, nl_input_name(input, NL_EVENT, frame, ""))) == NL_NONE)
             return;
     }
-    input->draft.profile->nodes.items[node].over_ranks[NL_SELF].sum += ns;
+    input->builder.profile->nodes.items[node].over_ranks[NL_SELF].sum += ns;
     stacks->total_ns += ns;
 }
 
@@ -122,8 +122,8 @@ bool nl_folded_take(nl_folded *stacks, char *line)
 
 static void add_up(const nl_folded *stacks)
 {
-    nl_profile *profile = stacks->input->draft.profile;
-    for (uint32_t i = profile->nodes.count; i--;) { /* a draft has parents before their children */
+    nl_profile *profile = stacks->input->builder.profile;
+    for (uint32_t i = profile->nodes.count; i--;) { /* a builder has parents before their children */
         nl_node *node = &profile->nodes.items[i];
         nl_u128 self = node->over_ranks[NL_SELF].sum, time = node->over_ranks[NL_TIME].sum + self;
         node->unknown = NL_UNKNOWN_CALLS | NL_UNKNOWN_EXTREMES | (i ? NL_UNKNOWN_KIND : 0);
@@ -133,7 +133,7 @@ static void add_up(const nl_folded *stacks)
     }
     char source[80];
     snprintf(source, sizeof source, "folded stacks, taking a weight of 1 as %g us", weight_ns(stacks->input) / 1000);
-    nl_facts_add(profile, NL_FACT_SOURCE, source, "", 0, profile->about.ranks);
+    nl_metadata_add(profile, NL_META_SOURCE, source, "", 0, profile->about.ranks);
 }
 
 static int compare_hashes(const void *a, const void *b)
@@ -192,14 +192,14 @@ bool nl_folded_finish(nl_folded *stacks)
     if (is_comparison && !hand_over_sides(stacks))
         return false;
     if (stacks->skipped == 1)
-        nl_input_note(input, "skipped line %llu, which has no weight", (unsigned long long)stacks->first_skipped_line);
+        nl_input_warn(input, "skipped line %llu, which has no weight", (unsigned long long)stacks->first_skipped_line);
     else if (stacks->skipped)
-        nl_input_note(input, "skipped %llu lines that have no weight; the first is line %llu",
+        nl_input_warn(input, "skipped %llu lines that have no weight; the first is line %llu",
                       (unsigned long long)stacks->skipped, (unsigned long long)stacks->first_skipped_line);
     if (input->options.weight_ns <= 0 && stacks->total_ns && stacks->total_ns < DEFAULT_WEIGHT_NS * stacks->stacks)
-        nl_input_note(input, "its weights are fractions, taken as microseconds; if they are seconds, add --unit s");
+        nl_input_warn(input, "its weights are fractions, taken as microseconds; if they are seconds, add --unit s");
     if (!is_comparison && !input->options.weights && stacks->pairs == stacks->stacks)
-        nl_input_note(input, "every line ends in two numbers; if it compares two runs, add --weights 2");
+        nl_input_warn(input, "every line ends in two numbers; if it compares two runs, add --weights 2");
     if (!is_comparison)
         add_up(stacks);
     return true;

@@ -3,7 +3,7 @@
 #ifndef NL_READERS_FOLDED_H
 #define NL_READERS_FOLDED_H
 
-#include "syntax/input.h"
+#include "io/input.h"
 
 /* Start with all zero but the input. */
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
 /* Takes a trimmed line apart. False if it has no weight and is no comment. */
 bool nl_folded_take(nl_folded *stacks, char *line);
 
-/* Completes the draft; or, of a comparison, gives the input its `sides`. */
+/* Completes the builder; or, of a comparison, gives the input its `sides`. */
 bool nl_folded_finish(nl_folded *stacks);
 void nl_folded_free(nl_folded *stacks);
 

@@ -2,9 +2,9 @@
 #ifndef NL_READERS_FORMATS_H
 #define NL_READERS_FORMATS_H
 
-#include "syntax/xml_input.h"
+#include "io/xml_input.h"
 
-/* Each fills the draft; but folded stacks with two weights give the input its `sides`. */
+/* Each fills the builder; but folded stacks with two weights give the input its `sides`. */
 bool nl_read_lines(nl_input *input);
 bool nl_read_xml(nl_input *input, bool is_in_html);
 

@@ -23,8 +23,8 @@ static const char *flat_log_with(const char *line)
 /* What was taken for stacks so far was the job's own. */
 static bool read_log_in_output(nl_input *input)
 {
-    nl_draft_abandon(&input->draft);
-    return nl_draft_start(&input->draft) && nl_read_xml(input, false);
+    nl_builder_abandon(&input->builder);
+    return nl_builder_start(&input->builder) && nl_read_xml(input, false);
 }
 
 /* The job's last line may have lacked its end. */

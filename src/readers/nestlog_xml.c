@@ -4,8 +4,8 @@
 #include <time.h>
 
 #include "base/text.h"
+#include "io/format.h"
 #include "readers/formats.h"
-#include "syntax/format.h"
 #include "tables/all.h"
 
 typedef struct {
@@ -63,7 +63,7 @@ static bool start_metric(nl_xml_input *xml)
     const char *combine = nl_values_of(xml, "combine").at;
     bool is_gauge = strcmp(combine, "sum") != 0;
     if (is_gauge && strcmp(combine, "max") != 0) /* each rank's amount holds by any rule, and their sum may not */
-        nl_values_note_later(xml, "combine", combine, "shows the largest amount of any rank for such a metric");
+        nl_values_warn_of_later_word(xml, "combine", combine, "shows the largest amount of any rank for such a metric");
     nl_profile_add_metric(profile, is_gauge, path, nl_values_text(xml, "unit", 1), nl_values_text(xml, "label", 2),
                           nl_values_text(xml, "description", 3));
     return !nl_values_failed(xml);

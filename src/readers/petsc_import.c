@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "readers/petsc_report.h"
-#include "tables/facts.h"
+#include "tables/metadata.h"
 
 /* In the order of their paths, which is that of the rates. */
 static const struct {
@@ -23,7 +23,7 @@ typedef struct {
     double sum, sum_in_children; /* over ranks, and whole: what the profile gets */
 } estimate;
 
-/* What the file says of one node of the draft. Siblings of one name are added up. All are means over ranks. */
+/* What the file says of one node of the builder. Siblings of one name are added up. All are means over ranks. */
 typedef struct {
     const nl_petsc_event *event; /* NULL for the root */
     bool is_sum;
@@ -82,7 +82,7 @@ static void add_amounts(const importer *work, account *into, const nl_petsc_even
             continue;
         bool is_certain;
         double product = mean_product(event->measures[NL_PETSC_TIME], event->measures[i],
-                                      work->input->draft.profile->about.rank_count, &is_certain);
+                                      work->input->builder.profile->about.rank_count, &is_certain);
         double amount = product * metrics[i].scale * work->run_ns / 1e11; /* the time is in percent */
         into->amounts[i].amount += amount;
         into->amounts[i].certain += is_certain ? amount : 0;
@@ -124,7 +124,7 @@ static bool add_event(importer *work, uint32_t index)
 
 static nl_u128 sum_over_ranks(const importer *work, double mean)
 {
-    return (nl_u128)round(fmin(mean, 0x1p62) * work->input->draft.profile->about.rank_count);
+    return (nl_u128)round(fmin(mean, 0x1p62) * work->input->builder.profile->about.rank_count);
 }
 
 static double least_of(double most, double ratio)
@@ -136,7 +136,7 @@ static double least_of(double most, double ratio)
 static bool add_root_extremes(const importer *work, nl_stat *time)
 {
     const double *figures = work->report->figures;
-    uint32_t ranks = work->input->draft.profile->about.rank_count;
+    uint32_t ranks = work->input->builder.profile->about.rank_count;
     if (!(figures[NL_PETSC_LONGEST_RANK] < ranks) || isnan(figures[NL_PETSC_SECONDS_RATIO]))
         return false;
     double mean = fmin((double)time->sum / ranks, 0x1p62);
@@ -148,7 +148,7 @@ static bool add_root_extremes(const importer *work, nl_stat *time)
 
 static void finish_node(importer *work, uint32_t index, nl_u128 time_sum, nl_u128 self_sum)
 {
-    nl_profile *profile = work->input->draft.profile;
+    nl_profile *profile = work->input->builder.profile;
     nl_node *node = &profile->nodes.items[index];
     const account *own = &work->accounts[index];
     nl_stat time = {.sum = time_sum};
@@ -183,7 +183,7 @@ static void cut_other(const importer *work, account *other, nl_u128 time_sum)
  * ranks, so it gets only what `self` leaves. */
 static void finish_nodes(importer *work)
 {
-    const nl_profile *profile = work->input->draft.profile;
+    const nl_profile *profile = work->input->builder.profile;
     for (uint32_t i = profile->nodes.count; i--;) {
         const account *own = &work->accounts[i];
         if (nl_node_kind(profile, &profile->nodes.items[i]) == NL_OTHER)
@@ -205,7 +205,7 @@ static void finish_nodes(importer *work)
 /* Where children would have more than their parent, the doubtful parts of theirs shrink to fit. */
 static void fit_amounts(importer *work, int metric)
 {
-    const nl_profile *profile = work->input->draft.profile;
+    const nl_profile *profile = work->input->builder.profile;
     for (uint32_t i = profile->nodes.count - 1; i > 0; i--) {
         estimate *own = &work->accounts[i].amounts[metric];
         estimate *parent = &work->accounts[profile->nodes.items[i].parent].amounts[metric];
@@ -230,7 +230,7 @@ static void fit_amounts(importer *work, int metric)
  * their parent, all of them shrink, so that no self amount is negative. */
 static void sum_amounts(importer *work, int metric)
 {
-    const nl_profile *profile = work->input->draft.profile;
+    const nl_profile *profile = work->input->builder.profile;
     for (uint32_t i = 0; i < profile->nodes.count; i++) {
         estimate *own = &work->accounts[i].amounts[metric];
         own->sum = round(own->amount * profile->about.rank_count);
@@ -247,7 +247,7 @@ static void sum_amounts(importer *work, int metric)
 
 static void finish_amounts(importer *work)
 {
-    nl_profile *profile = work->input->draft.profile;
+    nl_profile *profile = work->input->builder.profile;
     for (int metric = 0; metric < NL_PETSC_RATES; metric++) {
         fit_amounts(work, metric);
         sum_amounts(work, metric);
@@ -272,7 +272,7 @@ static double total_reductions(const importer *work)
         return figures[NL_PETSC_TOTAL_REDUCTIONS];
     if (isnan(figures[NL_PETSC_MAX_REDUCTIONS] + figures[NL_PETSC_REDUCTIONS_RATIO]))
         return NAN;
-    double ranks = work->input->draft.profile->about.rank_count, most = figures[NL_PETSC_MAX_REDUCTIONS];
+    double ranks = work->input->builder.profile->about.rank_count, most = figures[NL_PETSC_MAX_REDUCTIONS];
     double least = ranks > 1 ? least_of(most, figures[NL_PETSC_REDUCTIONS_RATIO]) : most;
     double estimated = work->accounts->amounts[NL_PETSC_REDUCTION_RATE].amount * ranks;
     return fmin(fmax(estimated, most + (ranks - 1) * least), (ranks - 1) * most + least);
@@ -289,7 +289,7 @@ static void finish_root(importer *work)
     for (size_t i = 0; i < NL_COUNT(totals); i++)
         if (!isnan(totals[i]))
             work->accounts->amounts[i].amount =
-                totals[i] * metrics[i].scale / work->input->draft.profile->about.rank_count;
+                totals[i] * metrics[i].scale / work->input->builder.profile->about.rank_count;
 }
 
 static void describe_run(nl_profile *profile, const nl_petsc_report *report)
@@ -300,15 +300,15 @@ static void describe_run(nl_profile *profile, const nl_petsc_report *report)
     const char *program = labels[NL_PETSC_PROGRAM], *slash = strrchr(program, '/');
     nl_span all = profile->about.ranks;
     if (*program)
-        nl_facts_add(profile, NL_FACT_PROGRAM, slash ? slash + 1 : program, program, 0, all);
+        nl_metadata_add(profile, NL_META_PROGRAM, slash ? slash + 1 : program, program, 0, all);
     /* The host is only the first rank's, and the date, which has no zone, is that of the writing. */
     static const char *const keys[] = {
         [NL_PETSC_HOST] = "first host", [NL_PETSC_DATE] = "written", [NL_PETSC_RELEASE] = "release"};
     for (int i = NL_PETSC_HOST; i < NL_PETSC_LABELS; i++)
         if (*labels[i])
-            nl_facts_add(profile, NL_FACT_METADATA, keys[i], labels[i], 0, all);
-    nl_facts_add(profile, NL_FACT_SOURCE, "PETSc's nested log, from whose ratios the calls and metrics are estimated",
-                 "", 0, all);
+            nl_metadata_add(profile, NL_META_USER, keys[i], labels[i], 0, all);
+    nl_metadata_add(profile, NL_META_SOURCE,
+                    "PETSc's nested log, from whose ratios the calls and metrics are estimated", "", 0, all);
     if (report->figures[NL_PETSC_THRESHOLD] <= 100)
         profile->about.threshold = report->figures[NL_PETSC_THRESHOLD];
     for (int i = 0; i < NL_PETSC_RATES; i++)
@@ -328,7 +328,7 @@ bool nl_petsc_import(nl_input *input, const nl_petsc_report *report)
     for (uint32_t i = 0; done && i < report->events.count; i++)
         done = add_event(&work, i);
     if (done) {
-        describe_run(input->draft.profile, report);
+        describe_run(input->builder.profile, report);
         finish_root(&work);
         finish_nodes(&work);
         finish_amounts(&work);

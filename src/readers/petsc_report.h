@@ -1,8 +1,8 @@
 /* PETSc's nested XML as it stands in the file: petsc_xml.c reads it, and petsc_import.c makes a profile of it. */
-#ifndef NL_PETSC_REPORT_H
-#define NL_PETSC_REPORT_H
+#ifndef NL_READERS_PETSC_REPORT_H
+#define NL_READERS_PETSC_REPORT_H
 
-#include "syntax/input.h"
+#include "io/input.h"
 
 typedef enum {
     NL_PETSC_MEAN,

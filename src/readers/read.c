@@ -8,9 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "io/format.h"
+#include "io/gzip.h"
 #include "readers/formats.h"
-#include "syntax/format.h"
-#include "syntax/gzip.h"
 #include "tables/all.h"
 
 static bool starts_with(const nl_input *input, const char *text)
@@ -36,7 +36,7 @@ static bool looks_like_xml(const nl_input *input)
     return *input->next == '<' && isalpha((unsigned char)input->next[1]) && !isdigit((unsigned char)end[-1]);
 }
 
-static bool fill_draft(nl_input *input)
+static bool fill_tables(nl_input *input)
 {
     nl_input_fill(input);
     skip(input, "\xef\xbb\xbf");
@@ -59,9 +59,9 @@ static bool fill_draft(nl_input *input)
 static nl_profile *read_profile(nl_input *input)
 {
     input->next = input->end = input->chunk;
-    bool is_filled = nl_draft_start(&input->draft) && fill_draft(input) && input->error->status == NESTLOG_OK;
-    nl_profile *profile = is_filled && !input->sides[0].count ? nl_draft_finish(&input->draft) : NULL;
-    nl_draft_abandon(&input->draft);
+    bool is_filled = nl_builder_start(&input->builder) && fill_tables(input) && input->error->status == NESTLOG_OK;
+    nl_profile *profile = is_filled && !input->sides[0].count ? nl_builder_finish(&input->builder) : NULL;
+    nl_builder_abandon(&input->builder);
     input->line = 0;
     if (!profile && !input->sides[0].count)
         nl_input_refuse(input, "out of memory");

@@ -1,8 +1,8 @@
 /* Files back into a profile. Needs the C locale. */
-#ifndef NL_READ_H
-#define NL_READ_H
+#ifndef NL_READERS_READ_H
+#define NL_READERS_READ_H
 
-#include "syntax/input.h"
+#include "io/input.h"
 
 /* Tells the format by the content. `name` is for messages, which also give the line. */
 nl_profile *nl_read_stream(FILE *file, const char *name, nl_read_options options, nl_error *error);

@@ -7,21 +7,21 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "recording/glossary.h"
-#include "transform/snapshot.h"
-#include "transform/standouts.h"
+#include "rawdata/texts.h"
+#include "snapshot/snapshot.h"
+#include "transform/detail_policy.h"
 
 /* What a block's head said. Its count is 0 until the turn of its kind. */
 typedef struct {
     uint64_t offset;
     uint32_t kind, thread, bytes, count;
-} sighting;
+} block_head;
 
 typedef struct {
     int file;
     nl_spool_header *header;
     nl_error *error;
-    NL_ARRAY(sighting) blocks;
+    NL_ARRAY(block_head) blocks;
     uint64_t walked; /* the offset up to which they are listed */
 } reader;
 
@@ -75,7 +75,7 @@ static bool read_header(const reader *work)
            refuse(work, "it is cut short");
 }
 
-static uint64_t room_in(const sighting *block)
+static uint64_t room_in(const block_head *block)
 {
     return (block->bytes - sizeof(nl_block)) / (block->kind == NL_TEXTS ? 1 : nl_block_shapes[block->kind].entry_bytes);
 }
@@ -89,7 +89,7 @@ static bool walk_on(reader *work)
         nl_block head;
         if (!read_at(work, work->walked, &head, sizeof head))
             return false;
-        sighting block = {.offset = work->walked, .kind = head.kind, .thread = head.thread, .bytes = head.bytes};
+        block_head block = {.offset = work->walked, .kind = head.kind, .thread = head.thread, .bytes = head.bytes};
         if (head.magic != NL_BLOCK_MAGIC || !head.bytes || head.bytes % sizeof head ||
             head.bytes > work->header->blocks_end - work->walked || (head.kind > NL_TEXTS && head.kind != NL_SPOOL_GAP))
             return nl_fail_damaged(work->error);
@@ -106,7 +106,7 @@ static bool count_kind(reader *work, nl_block_kind kind)
 {
     if (!walk_on(work))
         return false;
-    NL_EACH (sighting, block, work->blocks.items, work->blocks.count) {
+    NL_EACH (block_head, block, work->blocks.items, work->blocks.count) {
         if (block->kind != kind)
             continue;
         if (!read_at(work, block->offset + offsetof(nl_block, count), &block->count, sizeof block->count))
@@ -138,7 +138,7 @@ static void advance_to_latest_begin(nl_recording *recording, nl_block_view view)
 }
 
 /* Only the part of a block that is in use. The caller frees it. */
-static nl_block *copy_block(const reader *work, const sighting *seen)
+static nl_block *copy_block(const reader *work, const block_head *seen)
 {
     size_t entry_bytes = seen->kind == NL_TEXTS ? 1 : nl_block_shapes[seen->kind].entry_bytes;
     size_t bytes = (seen->count * entry_bytes + 2 * sizeof(nl_block) - 1) / sizeof(nl_block) * sizeof(nl_block);
@@ -165,7 +165,7 @@ static bool copy_recording(reader *work, nl_recording *recording)
                                 .spool_fault = work->header->fault};
     if (!NL_RESERVE(&recording->blocks, work->blocks.count))
         return nl_fail_memory(work->error);
-    NL_EACH (const sighting, seen, work->blocks.items, work->blocks.count) {
+    NL_EACH (const block_head, seen, work->blocks.items, work->blocks.count) {
         nl_block_view view = {.block = copy_block(work, seen), .count = seen->count};
         if (!view.block)
             return false;
@@ -175,21 +175,22 @@ static bool copy_recording(reader *work, nl_recording *recording)
     return true;
 }
 
-nl_profile *nl_read_spool_file(int file, bool wants_rows, nl_namer *namer, nl_spool_header *header, nl_error *error)
+nl_profile *nl_read_spool_file(int file, bool wants_rows, nl_symbolizer *symbolizer, nl_spool_header *header,
+                               nl_error *error)
 {
     reader work = {.file = file, .header = header, .error = error};
     nl_recording recording = {0};
     nl_profile *profile = NULL;
     if (count_entries(&work) && copy_recording(&work, &recording)) {
-        nl_namer_add_all(namer, &recording);
+        nl_symbolizer_add_all(symbolizer, &recording);
         nl_snapshot_options options = {.rank = header->rank,
                                        .keeps_rows = wants_rows && header->keeps_rows,
                                        .is_recovered = true,
-                                       .dictionary = &namer->dictionary};
+                                       .symbols = &symbolizer->symbols};
         if ((profile = nl_snapshot(&recording, options, error)))
             profile->about.threshold = header->job.threshold;
-        if (header->keeps_rows == NL_OFFERS_ROWS)
-            nl_standouts_offer(profile);
+        if (header->keeps_rows == NL_DETAILED_IF_OUTLIER)
+            nl_outlier_ranks_offer(profile);
     }
     NL_EACH (nl_block_view, view, recording.blocks.items, recording.blocks.count)
         free((void *)view->block);

@@ -1,11 +1,12 @@
 #ifndef NL_READERS_SPOOL_FILE_H
 #define NL_READERS_SPOOL_FILE_H
 
-#include "recording/spool_file.h"
-#include "symbols/namer.h"
+#include "rawdata/spool_file.h"
+#include "sampling/symbols/symbolizer.h"
 
 /* The profile in one rank's file, whose process may be dead or still writing. Fills in the header, checked.
- * `namer` serves all files of a job. The error's text gives the cause without the file's name. */
-nl_profile *nl_read_spool_file(int file, bool wants_rows, nl_namer *namer, nl_spool_header *header, nl_error *error);
+ * `symbolizer` serves all files of a job. The error's text gives the cause without the file's name. */
+nl_profile *nl_read_spool_file(int file, bool wants_rows, nl_symbolizer *symbolizer, nl_spool_header *header,
+                               nl_error *error);
 
 #endif

@@ -10,8 +10,8 @@
 
 #include "base/text.h"
 #include "readers/spool_file.h"
-#include "tables/facts.h"
-#include "transform/pile.h"
+#include "tables/metadata.h"
+#include "transform/merge_tree.h"
 
 typedef struct {
     char job[NL_SPOOL_NAME_BYTES];
@@ -24,8 +24,8 @@ typedef struct {
     DIR *folder;
     nl_error *error;
     NL_ARRAY(member) members;
-    nl_pile pile;
-    nl_namer namer;
+    nl_merge_tree merge_tree;
+    nl_symbolizer symbolizer;
     nl_spool_job job; /* from a file that was read */
 } collector;
 
@@ -114,7 +114,7 @@ static nl_profile *read_member(collector *work, const char *name, bool wants_row
         nl_fail(fault, NESTLOG_ERROR_FILE, "%s", strerror(errno));
         return NULL;
     }
-    nl_profile *profile = nl_read_spool_file(file, wants_rows, &work->namer, header, fault);
+    nl_profile *profile = nl_read_spool_file(file, wants_rows, &work->symbolizer, header, fault);
     close(file);
     return profile;
 }
@@ -128,7 +128,7 @@ static bool take_member(collector *work, const member *each, bool wants_rows)
     nl_error fault = {0};
     nl_profile *profile = read_member(work, name, wants_rows, &header, &fault);
     if (profile && header.rank == each->rank && strcmp(header.job.name, each->job) == 0) {
-        nl_pile_add(&work->pile, profile);
+        nl_merge_tree_add(&work->merge_tree, profile);
         nl_pulse pulse = {.rank = header.rank,
                           .state = header.state,
                           .is_full = header.fault != 0,
@@ -169,16 +169,16 @@ static bool merge_job(collector *work, nl_span chosen, bool wants_rows)
     NL_EACH_IN (member, each, work->members, chosen)
         if (!take_member(work, each, wants_rows))
             return false;
-    if (!work->pile.count)
+    if (!work->merge_tree.count)
         return nl_fail(work->error, NESTLOG_ERROR_FILE, "%.800s holds no file of job %s that can be read", work->path,
                        recovery->job);
-    nl_profile *profile = recovery->profile = nl_pile_finish(&work->pile);
+    nl_profile *profile = recovery->profile = nl_merge_tree_finish(&work->merge_tree);
     if (!profile || !mark_missing(work, chosen, profile) || recovery->pulses.failed)
         return nl_fail_memory(work->error);
     char source[2 * NL_SPOOL_NAME_BYTES];
     snprintf(source, sizeof source, NL_SPOOL_SOURCE "%s", recovery->job);
-    nl_facts_add(profile, NL_FACT_SOURCE, source, "", 0, profile->about.ranks);
-    nl_facts_tidy(profile);
+    nl_metadata_add(profile, NL_META_SOURCE, source, "", 0, profile->about.ranks);
+    nl_metadata_tidy(profile);
     return (recovery->profile = nl_profile_checked(profile)) || nl_fail_memory(work->error);
 }
 
@@ -188,9 +188,9 @@ bool nl_read_spool(nl_recovery *recovery, const char *folder, const char *job, b
     collector work = {.recovery = recovery, .path = folder, .error = error};
     nl_span chosen = list_members(&work) ? choose_job(&work, job) : (nl_span){0};
     bool done = chosen.count && merge_job(&work, chosen, wants_rows);
-    nestlog_profile_free(nl_pile_finish(&work.pile));
-    nl_namer_close_files(&work.namer);
-    nl_dictionary_free(&work.namer.dictionary);
+    nestlog_profile_free(nl_merge_tree_finish(&work.merge_tree));
+    nl_symbolizer_close_files(&work.symbolizer);
+    nl_symbol_cache_free(&work.symbolizer.symbols);
     free(work.members.items);
     if (work.folder)
         closedir(work.folder);

@@ -1,8 +1,8 @@
 /* One job's files in a spool folder, merged. */
-#ifndef NL_SPOOL_FOLDER_H
-#define NL_SPOOL_FOLDER_H
+#ifndef NL_READERS_SPOOL_FOLDER_H
+#define NL_READERS_SPOOL_FOLDER_H
 
-#include "recording/spool_file.h"
+#include "rawdata/spool_file.h"
 
 /* The last sign of life in a rank's file. */
 typedef struct {

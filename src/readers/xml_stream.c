@@ -179,7 +179,7 @@ static int read_bytes(void *context, char *bytes, int room)
 
 bool nl_read_xml(nl_input *input, bool is_in_html)
 {
-    stream in = {.xml = {.input = input, .profile = input->draft.profile},
+    stream in = {.xml = {.input = input, .profile = input->builder.profile},
                  .lines_before = input->line - 1,
                  .is_in_html = is_in_html};
     xmlSAXHandler handlers = {.initialized = XML_SAX2_MAGIC,

@@ -7,7 +7,7 @@
 enum { LARGEST_MESSAGE = 1 << 30 };
 
 typedef struct {
-    const nl_team *team;
+    const nl_comm *comm;
     int peer;
     nl_error *error;
 } channel;
@@ -17,9 +17,9 @@ static bool move_bytes(channel link, nl_turn turn, void *bytes, size_t size)
     for (size_t done = 0; done < size; done += LARGEST_MESSAGE) {
         int count = (int)NL_MIN(size - done, LARGEST_MESSAGE);
         char *piece = (char *)bytes + done;
-        const nl_network *network = link.team->network;
-        int code = (turn == NL_SENDS ? network->send : network->receive)(link.team->comm, piece, count, link.peer);
-        if (!nl_mpi_check(network, code, link.error))
+        const nl_mpi_ops *ops = link.comm->ops;
+        int code = (turn == NL_SENDS ? ops->send : ops->receive)(link.comm->handle, piece, count, link.peer);
+        if (!nl_mpi_check(ops, code, link.error))
             return false;
     }
     return true;
@@ -66,19 +66,19 @@ static nl_profile *receive_and_merge(channel link, nl_profile *own)
     return own;
 }
 
-nl_profile *nl_reduce(const nl_team *team, nl_profile *own, nl_error *error)
+nl_profile *nl_reduce(const nl_comm *comm, nl_profile *own, nl_error *error)
 {
-    for (int64_t distance = 1; distance < team->size; distance *= 2) {
-        nl_turn turn = nl_schedule_turn(team->rank, team->size, distance);
+    for (int64_t distance = 1; distance < comm->size; distance *= 2) {
+        nl_turn turn = nl_schedule_turn(comm->rank, comm->size, distance);
         if (turn == NL_RECEIVES) {
-            own = receive_and_merge((channel){.team = team, .peer = (int)(team->rank + distance), .error = error}, own);
+            own = receive_and_merge((channel){.comm = comm, .peer = (int)(comm->rank + distance), .error = error}, own);
         } else if (turn == NL_SENDS) {
-            send_profile((channel){.team = team, .peer = (int)(team->rank - distance), .error = error}, own);
+            send_profile((channel){.comm = comm, .peer = (int)(comm->rank - distance), .error = error}, own);
             nestlog_profile_free(own);
             own = NULL;
         }
     }
-    if (nl_team_agree(team, error))
+    if (nl_comm_agree(comm, error))
         return own;
     nestlog_profile_free(own);
     return NULL;

@@ -3,8 +3,8 @@
 #include <link.h>
 
 #include "loader/symbols.h"
-#include "record/capture.h"
-#include "record/process.h"
+#include "recorder/capture.h"
+#include "recorder/process.h"
 
 #define KEY "NESTLOG_FENCE"
 
@@ -24,7 +24,7 @@ static nestlog_status set_fence(void (*function)(void *), void *context, const c
     nl_process.shared.fence = (nl_fence){.function = function, .context = context};
     nl_process_publish();
     nl_unlock();
-    return description ? nl_capture_fact(NL_FACT_METADATA, KEY, description) : NESTLOG_OK;
+    return description ? nl_capture_metadata(NL_META_USER, KEY, description) : NESTLOG_OK;
 }
 
 nestlog_status nestlog_set_fence(void (*function)(void *context), void *context)
@@ -52,7 +52,7 @@ static void look_for_runtime(void)
         if (found) {
             synchronize = __extension__(int (*)(void)) found;
             is_settled = i == 0;
-            nl_capture_fact(NL_FACT_METADATA, KEY, nl_gpu_words[chosen]);
+            nl_capture_metadata(NL_META_USER, KEY, nl_gpu_words[chosen]);
             return;
         }
     }

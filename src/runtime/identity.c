@@ -8,7 +8,7 @@
 
 #include "base/launch.h"
 #include "base/lookup.h"
-#include "record/capture.h"
+#include "recorder/capture.h"
 #include "reduce/program_mpi.h"
 
 /* What MPI said while it ran. If we have not got to ask, the launcher's variables tell. */
@@ -16,9 +16,9 @@ static int world_rank = -1, world_size = -1;
 
 static bool knows_world(void)
 {
-    const nl_network *network = world_rank < 0 ? nl_network_if_running() : NULL;
-    if (network)
-        network->locate(network->world(), &world_rank, &world_size);
+    const nl_mpi_ops *ops = world_rank < 0 ? nl_mpi_ops_if_running() : NULL;
+    if (ops)
+        ops->locate(ops->world(), &world_rank, &world_size);
     return world_rank >= 0;
 }
 
@@ -42,7 +42,7 @@ static void record_program(void)
     for (size_t i = 0; i + 1 < length; i++)
         if (!line[i])
             line[i] = ' ';
-    nl_capture_fact(NL_FACT_PROGRAM, program_invocation_short_name, line);
+    nl_capture_metadata(NL_META_PROGRAM, program_invocation_short_name, line);
 }
 
 /* A set of processors is spelled as one of ranks is. */
@@ -59,7 +59,7 @@ static void record_processors(void)
     nl_string text = {0};
     nl_ranks_format(&text, nl_ranks_in(&ranges, set));
     if (!ranges.failed && !text.failed)
-        nl_capture_fact(NL_FACT_CPUS, nl_string_text(&text), "");
+        nl_capture_metadata(NL_META_CPUS, nl_string_text(&text), "");
     free(ranges.items);
     free(text.items);
 }
@@ -72,7 +72,7 @@ static void record_threads(void)
     char text[24];
     snprintf(text, sizeof text, "%ld", count);
     if (count > 0)
-        nl_capture_fact(NL_FACT_THREADS, text, "");
+        nl_capture_metadata(NL_META_THREADS, text, "");
 }
 
 uint64_t nl_host_hash(void)
@@ -89,7 +89,7 @@ void nl_identity_record(void)
     record_threads();
     char host[256] = "";
     if (gethostname(host, sizeof host - 1) == 0)
-        nl_capture_fact(NL_FACT_HOST, host, "");
-    if (nl_network_if_running())
-        nl_capture_fact(NL_FACT_MPI, nl_mpi_version(), "");
+        nl_capture_metadata(NL_META_HOST, host, "");
+    if (nl_mpi_ops_if_running())
+        nl_capture_metadata(NL_META_MPI, nl_mpi_version(), "");
 }

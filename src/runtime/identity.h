@@ -1,6 +1,6 @@
 /* Who this process is. */
-#ifndef NL_IDENTITY_H
-#define NL_IDENTITY_H
+#ifndef NL_RUNTIME_IDENTITY_H
+#define NL_RUNTIME_IDENTITY_H
 
 #include <stdint.h>
 

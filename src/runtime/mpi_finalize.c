@@ -1,6 +1,6 @@
 #include "runtime/mpi_finalize.h"
 
-#include "loader/rebind.h"
+#include "loader/got_patch.h"
 #include "loader/symbols.h"
 
 static void (*preceding)(void);
@@ -41,7 +41,7 @@ static void replace(const char *name, finalize_function **theirs, finalize_funct
 {
     *theirs = __extension__(finalize_function *) nl_find_symbol(name);
     if (*theirs)
-        nl_rebind(name, (nl_function)*theirs, (nl_function)ours);
+        nl_got_patch(name, (nl_function)*theirs, (nl_function)ours);
 }
 
 void nl_precede_mpi_finalize(void (*first)(void))

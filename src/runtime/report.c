@@ -5,21 +5,22 @@
 #include <unistd.h>
 
 #include "base/descriptors.h"
-#include "record/capture.h"
-#include "record/last_error.h"
-#include "record/spool.h"
+#include "recorder/capture.h"
+#include "recorder/last_error.h"
+#include "recorder/storage/spool.h"
 #include "reduce/reduce.h"
 #include "runtime/identity.h"
-#include "runtime/naming.h"
+#include "runtime/symbol_exchange.h"
+#include "sampling/sampler.h"
 #include "viewers/outputs/outputs.h"
-#include "viewers/words/warnings.h"
+#include "viewers/wording/warnings.h"
 
 static _Atomic double threshold_set = -1;
 
 nestlog_status nestlog_set_threshold(double percent)
 {
     if (!(percent >= 0 && percent <= 100))
-        return nl_refuse(NESTLOG_ERROR_ARGUMENT, "the threshold must be a percentage from 0 to 100");
+        return nl_set_error(NESTLOG_ERROR_ARGUMENT, "the threshold must be a percentage from 0 to 100");
     threshold_set = percent;
     nl_spool_set_threshold(percent);
     return NESTLOG_OK;
@@ -62,23 +63,24 @@ void nl_report_check(const nl_settings *settings, nl_error *error)
     NL_EACH (const nl_output, output, outputs.items, outputs.count) {
         nl_error fault = {0};
         nl_output_check(output, &fault);
-        nl_say_error(&fault, error);
+        nl_warn_of_error(&fault, error);
     }
     nl_outputs_free(&outputs);
 }
 
-static nl_profile *capture(const nl_team *team, const nl_settings *settings, bool is_final, nl_error *error)
+static nl_profile *capture(const nl_comm *comm, const nl_settings *settings, bool is_final, nl_error *error)
 {
     nl_error fault = {0};
-    nl_row_fate fate = nl_settings_row_fate(settings, team->rank, team->size, nl_world_rank());
-    nl_recording moment = nl_capture_now();
-    nl_dictionary names = settings->sampling_rate ? nl_name_addresses(team, &moment) : (nl_dictionary){0};
+    nl_detail_policy policy = nl_settings_detail_policy(settings, comm->rank, comm->size, nl_world_rank());
+    nl_sampler_collect();
+    nl_recording recording = nl_capture_now();
+    nl_symbol_cache names = settings->sampling_rate ? nl_exchange_symbols(comm, &recording) : (nl_symbol_cache){0};
     nl_snapshot_options options = {
-        .rank = nl_world_rank(), .keeps_rows = fate != NL_DROPS_ROWS, .is_final = is_final, .dictionary = &names};
-    nl_profile *profile = nl_capture_from(moment, options, &fault);
-    nl_dictionary_free(&names);
-    if (fate == NL_OFFERS_ROWS)
-        nl_standouts_offer(profile);
+        .rank = nl_world_rank(), .keeps_rows = policy != NL_NEVER_DETAILED, .is_final = is_final, .symbols = &names};
+    nl_profile *profile = nl_capture_from(recording, options, &fault);
+    nl_symbol_cache_free(&names);
+    if (policy == NL_DETAILED_IF_OUTLIER)
+        nl_outlier_ranks_offer(profile);
     if (profile)
         profile->about.threshold = nl_report_threshold(settings);
     else
@@ -86,9 +88,9 @@ static nl_profile *capture(const nl_team *team, const nl_settings *settings, boo
     return profile;
 }
 
-nl_profile *nl_report_reduce(const nl_team *team, const nl_settings *settings, bool is_final, nl_error *error)
+nl_profile *nl_report_reduce(const nl_comm *comm, const nl_settings *settings, bool is_final, nl_error *error)
 {
-    nl_profile *merged = nl_reduce(team, capture(team, settings, is_final, error), error);
+    nl_profile *merged = nl_reduce(comm, capture(comm, settings, is_final, error), error);
     if (merged) /* a merge keeps that of the lowest rank in the world, which may be another */
         merged->about.threshold = nl_report_threshold(settings);
     return merged;
@@ -99,7 +101,7 @@ static bool write_one(const nl_output *output, const nl_profile *profile, bool i
     nl_error fault = {0};
     nl_view view = {.profile = profile, .omits_warnings = is_final && output->stream};
     nl_output_write(output, view, &fault);
-    return nl_say_error(&fault, error);
+    return nl_warn_of_error(&fault, error);
 }
 
 /* The first output that is a file, less its extension. */
@@ -130,7 +132,7 @@ static void say_warnings(const nl_profile *profile)
 {
     nl_string lines = {0};
     nl_warnings(&lines, profile);
-    nl_say_lines(&lines);
+    nl_warn_lines(&lines);
     free(lines.items);
 }
 
@@ -151,12 +153,12 @@ static void write_all(const nl_settings *settings, const nl_profile *profile, bo
     nl_outputs_free(&outputs);
 }
 
-void nl_report_write(const nl_team *team, const nl_settings *settings, bool is_final, nl_error *error)
+void nl_report_write(const nl_comm *comm, const nl_settings *settings, bool is_final, nl_error *error)
 {
-    nl_profile *profile = nl_report_reduce(team, settings, is_final, error);
+    nl_profile *profile = nl_report_reduce(comm, settings, is_final, error);
     if (error->status != NESTLOG_OK) {
-        if (team->rank == 0)
-            nl_say("cannot merge the ranks: %s", error->text);
+        if (comm->rank == 0)
+            nl_warn("cannot merge the ranks: %s", error->text);
         if (is_final)
             nl_report_alone(settings, "the merge failed", &(nl_error){0});
         return;
@@ -164,7 +166,7 @@ void nl_report_write(const nl_team *team, const nl_settings *settings, bool is_f
     if (profile)
         write_all(settings, profile, is_final, error);
     nestlog_profile_free(profile);
-    nl_team_agree(team, error);
+    nl_comm_agree(comm, error);
 }
 
 void nl_report_alone(const nl_settings *settings, const char *reason, nl_error *error)
@@ -179,11 +181,11 @@ void nl_report_alone(const nl_settings *settings, const char *reason, nl_error *
 
     if (path.failed)
         nl_fail_memory(error);
-    nl_profile *profile = path.failed ? NULL : capture(&(nl_team){.size = 1}, settings, true, error);
+    nl_profile *profile = path.failed ? NULL : capture(&(nl_comm){.size = 1}, settings, true, error);
     if (!profile)
-        nl_say("%s, and rank %d has no memory to write its own profile", reason, nl_world_rank());
+        nl_warn("%s, and rank %d has no memory to write its own profile", reason, nl_world_rank());
     else if (write_one(&output, profile, true, error))
-        nl_say("%s, so rank %d wrote %s; nestlog merge joins such files", reason, nl_world_rank(), output.name);
+        nl_warn("%s, so rank %d wrote %s; nestlog merge joins such files", reason, nl_world_rank(), output.name);
     else
         write_to_stderr(settings, profile, false, error);
     nestlog_profile_free(profile);

@@ -1,9 +1,9 @@
 /* From the recording to the outputs. The callers are inside nl_guest_enter. */
-#ifndef NL_REPORT_H
-#define NL_REPORT_H
+#ifndef NL_RUNTIME_REPORT_H
+#define NL_RUNTIME_REPORT_H
 
 #include "profile/profile.h"
-#include "reduce/team.h"
+#include "reduce/comm.h"
 #include "runtime/settings.h"
 
 /* This process's, in percent: the one that the program set, or else the settings'. */
@@ -13,11 +13,11 @@ double nl_report_threshold(const nl_settings *settings);
 void nl_report_check(const nl_settings *settings, nl_error *error);
 
 /* Collective. The first rank gets the merged profile. */
-nl_profile *nl_report_reduce(const nl_team *team, const nl_settings *settings, bool is_final, nl_error *error);
+nl_profile *nl_report_reduce(const nl_comm *comm, const nl_settings *settings, bool is_final, nl_error *error);
 
 /* Reduces and writes. Collective. The final one also prints the warnings, and if the ranks cannot be merged, each
  * writes its own file. */
-void nl_report_write(const nl_team *team, const nl_settings *settings, bool is_final, nl_error *error);
+void nl_report_write(const nl_comm *comm, const nl_settings *settings, bool is_final, nl_error *error);
 
 /* Writes STEM.rankN.xml, and says so with the `reason`. */
 void nl_report_alone(const nl_settings *settings, const char *reason, nl_error *error);

@@ -8,8 +8,8 @@
 
 #include "base/text.h"
 #include "base/variables.h"
-#include "record/process.h"
-#include "record/registry.h"
+#include "recorder/process.h"
+#include "recorder/registry.h"
 #include "runtime/identity.h"
 #include "viewers/outputs/outputs.h"
 
@@ -163,27 +163,27 @@ bool nl_settings_read(nl_settings *settings, nl_error *error)
         else
             nl_fail(&fault, NESTLOG_ERROR_ARGUMENT, "%s=%.200s is ignored: it must be %s", nl_variable_names[i], typed,
                     variables[i].expected);
-        all_good &= nl_say_error(&fault, error);
+        all_good &= nl_warn_of_error(&fault, error);
     }
     nl_string slips = {0};
     nl_variables_check(&slips);
-    nl_say_lines(&slips);
+    nl_warn_lines(&slips);
     free(slips.items);
     return all_good;
 }
 
-nl_row_fate nl_settings_row_fate(const nl_settings *settings, int position, int count, int world_rank)
+nl_detail_policy nl_settings_detail_policy(const nl_settings *settings, int position, int count, int world_rank)
 {
     if (settings->detail == NL_DETAIL_SPREAD)
-        return nl_default_row_fate(position, count);
+        return nl_default_detail_policy(position, count);
     if (settings->detail != NL_DETAIL_LISTED)
-        return settings->detail == NL_DETAIL_ALL ? NL_KEEPS_ROWS : NL_DROPS_ROWS;
+        return settings->detail == NL_DETAIL_ALL ? NL_ALWAYS_DETAILED : NL_NEVER_DETAILED;
     nl_ranges ranges = {0};
     nl_span set;
     bool is_listed =
         nl_ranks_parse(&ranges, settings->detail_ranks, &set) && nl_ranks_has(nl_ranks_in(&ranges, set), world_rank);
     free(ranges.items);
-    return is_listed ? NL_KEEPS_ROWS : NL_DROPS_ROWS;
+    return is_listed ? NL_ALWAYS_DETAILED : NL_NEVER_DETAILED;
 }
 
 /* Until init brings the first rank's settings, this process's own switch and exclusions count. */

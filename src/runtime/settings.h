@@ -1,10 +1,10 @@
 /* The NESTLOG_* variables, as plain data that one broadcast can carry. */
-#ifndef NL_SETTINGS_H
-#define NL_SETTINGS_H
+#ifndef NL_RUNTIME_SETTINGS_H
+#define NL_RUNTIME_SETTINGS_H
 
 #include "base/error.h"
 #include "runtime/fence.h"
-#include "transform/standouts.h"
+#include "transform/detail_policy.h"
 
 enum { NL_SETTING_BYTES = 4096 };
 
@@ -28,6 +28,6 @@ typedef struct {
 bool nl_settings_read(nl_settings *settings, nl_error *error);
 
 /* For the rank at `position` of `count`, which is `world_rank`. */
-nl_row_fate nl_settings_row_fate(const nl_settings *settings, int position, int count, int world_rank);
+nl_detail_policy nl_settings_detail_policy(const nl_settings *settings, int position, int count, int world_rank);
 
 #endif

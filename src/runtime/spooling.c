@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "base/lookup.h"
-#include "record/spool.h"
+#include "recorder/storage/spool.h"
 #include "runtime/identity.h"
 #include "runtime/report.h"
 
@@ -32,26 +32,26 @@ static void name_job(nl_spool_job *job)
              (unsigned)(hash >> 40));
 }
 
-static nl_span team_ranks(const nl_team *team, nl_ranges *ranges)
+static nl_span ranks_of_comm(const nl_comm *comm, nl_ranges *ranges)
 {
     nl_span set = {0};
-    if (team->size == 1)
+    if (comm->size == 1)
         return nl_ranks_one(ranges, nl_world_rank());
-    if (team->size == nl_world_size()) {
-        nl_ranks_extend(ranges, &set, (nl_range){.first = 0, .count = team->size, .stride = 1});
+    if (comm->size == nl_world_size()) {
+        nl_ranks_extend(ranges, &set, (nl_range){.first = 0, .count = comm->size, .stride = 1});
         return set;
     }
     for (int rank = 0; rank < nl_world_size(); rank++)
-        if (team->network->translate(team->network->world(), rank, team->comm) >= 0)
+        if (comm->ops->translate(comm->ops->world(), rank, comm->handle) >= 0)
             nl_ranks_extend(ranges, &set, (nl_range){.first = rank, .count = 1, .stride = 1});
     return set;
 }
 
-static void list_ranks(const nl_team *team, nl_spool_job *job)
+static void list_ranks(const nl_comm *comm, nl_spool_job *job)
 {
     nl_ranges ranges = {0};
     nl_string text = {0};
-    nl_span set = team_ranks(team, &ranges);
+    nl_span set = ranks_of_comm(comm, &ranges);
     if (!ranges.failed)
         nl_ranks_format(&text, nl_ranks_in(&ranges, set));
     if (!text.failed && text.count < sizeof job->ranks)
@@ -73,39 +73,39 @@ static int make_folders(char *path)
     return 0;
 }
 
-void nl_spooling_start(const nl_team *team, const nl_settings *settings, nl_error *error)
+void nl_spooling_start(const nl_comm *comm, const nl_settings *settings, nl_error *error)
 {
     nl_spool_remove();
     has_spool = false;
     if (settings->is_off || !*settings->spool)
         return;
     nl_spool_job job = {.threshold = nl_report_threshold(settings)};
-    if (team->rank == 0) {
+    if (comm->rank == 0) {
         name_job(&job);
-        list_ranks(team, &job);
+        list_ranks(comm, &job);
     }
-    nl_team_share(team, &job, sizeof job, error);
+    nl_comm_broadcast(comm, &job, sizeof job, error);
 
     int rank = nl_world_rank();
     char path[NL_SETTING_BYTES + 64];
     snprintf(path, sizeof path, "%s/" NL_SPOOL_FILE_NAME, settings->spool, job.name, rank);
     int cause = make_folders(path);
     if (!cause)
-        cause = nl_spool_start(path, &job, rank, nl_settings_row_fate(settings, team->rank, team->size, rank));
+        cause = nl_spool_start(path, &job, rank, nl_settings_detail_policy(settings, comm->rank, comm->size, rank));
     has_spool = !cause;
-    if (nl_team_first(team, cause, error) != team->rank)
+    if (nl_comm_lowest_rank(comm, cause, error) != comm->rank)
         return;
     nl_error fault = {0};
     nl_fail(&fault, cause == ENOMEM ? NESTLOG_ERROR_MEMORY : NESTLOG_ERROR_FILE,
             "cannot spool to %.800s on rank %d: %s; a rank without a spool records in memory", settings->spool, rank,
             strerror(cause));
-    nl_say_error(&fault, error);
+    nl_warn_of_error(&fault, error);
 }
 
-void nl_spooling_end(const nl_team *team, const nl_settings *settings, const nl_error *outcome)
+void nl_spooling_end(const nl_comm *comm, const nl_settings *settings, const nl_error *outcome)
 {
     if (outcome->status == NESTLOG_OK)
         nl_spool_remove();
-    else if (has_spool && team->rank == 0)
-        nl_say("the spool is kept: nestlog recover %s makes the profile from it", settings->spool);
+    else if (has_spool && comm->rank == 0)
+        nl_warn("the spool is kept: nestlog recover %s makes the profile from it", settings->spool);
 }

@@ -18,49 +18,49 @@ static const nl_profile no_profile;
 static const nl_node no_node;
 const nl_source nl_no_source = {.profile = &no_profile, .node = &no_node};
 
-bool nl_draft_start_like(nl_draft *draft, const nl_profile *from)
+bool nl_builder_start_like(nl_builder *builder, const nl_profile *from)
 {
-    if (!nl_draft_start(draft))
+    if (!nl_builder_start(builder))
         return false;
-    nl_profile *profile = draft->profile;
+    nl_profile *profile = builder->profile;
     profile->about = from->about;
     profile->about.ranks = nl_ranks_copy(&profile->ranges, nl_ranks_of(from, from->about.ranks));
     profile->about.detail_ranks = nl_ranks_copy(&profile->ranges, nl_ranks_of(from, from->about.detail_ranks));
     profile->about.missing_ranks = nl_ranks_copy(&profile->ranges, nl_ranks_of(from, from->about.missing_ranks));
     NL_EACH (const nl_name, name, from->names.items, from->names.count)
-        nl_draft_name(draft, name->kind, nl_text_of(from, name->text), nl_text_of(from, name->category));
+        nl_builder_name(builder, name->kind, nl_text_of(from, name->text), nl_text_of(from, name->category));
     NL_EACH (const nl_metric, metric, from->metrics.items, from->metrics.count)
         nl_profile_add_metric(profile, metric->is_gauge, nl_text_of(from, metric->path), nl_text_of(from, metric->unit),
                               nl_text_of(from, metric->label), nl_text_of(from, metric->description));
-    return (draft->profile = nl_profile_checked(profile)) != NULL;
+    return (builder->profile = nl_profile_checked(profile)) != NULL;
 }
 
-void nl_draft_copy_run(nl_draft *draft, const nl_profile *from)
+void nl_builder_copy_run(nl_builder *builder, const nl_profile *from)
 {
     NL_EACH_RUN_TABLE (table)
-        (*table)->merge(draft->profile, &(nl_source){.profile = from}, &nl_no_source);
+        (*table)->merge(builder->profile, &(nl_source){.profile = from}, &nl_no_source);
 }
 
-void nl_draft_copy_node(nl_draft *draft, uint32_t node, const nl_profile *from, uint32_t from_node)
+void nl_builder_copy_node(nl_builder *builder, uint32_t node, const nl_profile *from, uint32_t from_node)
 {
     nl_source source = {.profile = from, .node = &from->nodes.items[from_node]};
     NL_EACH_NODE_TABLE (table)
-        (*table)->merge(draft->profile, &draft->profile->nodes.items[node], &source, &nl_no_source);
+        (*table)->merge(builder->profile, &builder->profile->nodes.items[node], &source, &nl_no_source);
 }
 
-nl_profile *nl_draft_finish(nl_draft *draft)
+nl_profile *nl_builder_finish(nl_builder *builder)
 {
     nl_profile *profile = NULL;
-    uint32_t *new_name = nl_profile_has_failed(draft->profile) ? NULL : nl_draft_sort(draft);
+    uint32_t *new_name = nl_profile_has_failed(builder->profile) ? NULL : nl_builder_sort(builder);
     if (new_name) {
         NL_EACH_RUN_TABLE (table)
-            (*table)->finish(draft->profile, new_name);
+            (*table)->finish(builder->profile, new_name);
         NL_EACH_NODE_TABLE (table)
-            (*table)->finish(draft->profile, new_name);
-        profile = nl_profile_checked(draft->profile);
-        draft->profile = NULL;
+            (*table)->finish(builder->profile, new_name);
+        profile = nl_profile_checked(builder->profile);
+        builder->profile = NULL;
     }
     free(new_name);
-    nl_draft_abandon(draft);
+    nl_builder_abandon(builder);
     return profile;
 }

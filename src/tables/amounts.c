@@ -9,16 +9,17 @@ static void add_amount(nl_profile *profile, nl_node *node, uint32_t metric, nl_r
     NL_APPEND_TO(&node->amounts, &profile->amounts, amount);
 }
 
-static void snapshot(nl_reading *reading)
+static void snapshot(nl_decoded *decoded)
 {
-    nl_profile *profile = reading->draft.profile;
-    const nl_holding *holdings = reading->holdings.items;
-    for (uint32_t next = 0, count = reading->holdings.count; next < count;) {
-        nl_holding all = holdings[next++];
-        for (; next < count && holdings[next].node == all.node && holdings[next].metric == all.metric; next++)
-            all.amount = nl_metric_combine(profile, all.metric, all.amount, holdings[next].amount);
+    nl_profile *profile = decoded->builder.profile;
+    const nl_thread_amount *thread_amounts = decoded->thread_amounts.items;
+    for (uint32_t next = 0, count = decoded->thread_amounts.count; next < count;) {
+        nl_thread_amount all = thread_amounts[next++];
+        for (; next < count && thread_amounts[next].node == all.node && thread_amounts[next].metric == all.metric;
+             next++)
+            all.amount = nl_metric_combine(profile, all.metric, all.amount, thread_amounts[next].amount);
         add_amount(profile, &profile->nodes.items[all.node], all.metric,
-                   nl_real_stat_of(all.amount, reading->options.rank));
+                   nl_real_stat_of(all.amount, decoded->options.rank));
     }
 }
 

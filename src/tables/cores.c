@@ -10,11 +10,11 @@ static void add_rank(nl_profile *profile, nl_core_row row, bool is_kept)
         NL_APPEND(&profile->core_rows, row);
 }
 
-static void snapshot(nl_reading *reading)
+static void snapshot(nl_decoded *decoded)
 {
-    nl_core_row row = {.rank = reading->options.rank, .use = reading->recording->core_use};
+    nl_core_row row = {.rank = decoded->options.rank, .use = decoded->recording->core_use};
     if (row.use.cpu_ns)
-        add_rank(reading->draft.profile, row, reading->options.keeps_rows);
+        add_rank(decoded->builder.profile, row, decoded->options.keeps_rows);
 }
 
 static void merge(nl_profile *out, const nl_source *a, const nl_source *b)

@@ -34,11 +34,11 @@ static int compare_counts(const void *left, const void *right)
     return a->node != b->node ? NL_COMPARE(a->node, b->node) : compare_lines(a->file, a->line, b->file, b->line);
 }
 
-static void snapshot(nl_reading *reading)
+static void snapshot(nl_decoded *decoded)
 {
-    nl_profile *profile = reading->draft.profile;
-    nl_sort(reading->frames.lines.items, reading->frames.lines.count, sizeof(nl_line_count), compare_counts);
-    NL_EACH (const nl_line_count, count, reading->frames.lines.items, reading->frames.lines.count)
+    nl_profile *profile = decoded->builder.profile;
+    nl_sort(decoded->frames.lines.items, decoded->frames.lines.count, sizeof(nl_line_count), compare_counts);
+    NL_EACH (const nl_line_count, count, decoded->frames.lines.items, decoded->frames.lines.count)
         add_line(profile, &profile->nodes.items[count->node], count->file,
                  (nl_line){.number = count->line, .samples = count->samples, .mpi_calls = count->mpi_calls});
 }

@@ -47,15 +47,15 @@ static void tidy(nl_profile *profile, nl_loop *loop)
     loop->routes.count = kept;
 }
 
-static void add_recorded_route(nl_reading *reading, nl_loop *loop, const nl_recorded_loop *recorded, uint64_t bits,
+static void add_recorded_route(nl_decoded *decoded, nl_loop *loop, const nl_recorded_loop *recorded, uint64_t bits,
                                uint64_t passes)
 {
-    nl_profile *profile = reading->draft.profile;
+    nl_profile *profile = decoded->builder.profile;
     nl_route route = {.passes = passes};
     for (int bit = 0; bit <= NL_MAX_LOOP_CHILDREN; bit++) {
         if (!(bits >> bit & 1))
             continue;
-        uint32_t name = nl_glossary_name(&reading->glossary, nl_atomic_load(&recorded->children[bit]));
+        uint32_t name = nl_name_table_name(&decoded->name_table, nl_atomic_load(&recorded->children[bit]));
         if (name == NL_NONE) /* a child past the cap */
             return;
         NL_APPEND_TO(&route.children, &profile->route_names, name);
@@ -64,28 +64,28 @@ static void add_recorded_route(nl_reading *reading, nl_loop *loop, const nl_reco
         NL_APPEND_TO(&loop->routes, &profile->routes, route);
 }
 
-static void add_recorded(nl_reading *reading, nl_loop *loop, const nl_recorded_loop *recorded)
+static void add_recorded(nl_decoded *decoded, nl_loop *loop, const nl_recorded_loop *recorded)
 {
     uint64_t passes = nl_atomic_load(&recorded->passes), in_call = nl_atomic_load(&recorded->passes_in_call);
     nl_loop done = {.passes = passes,
-                    .time_ns = nl_reading_ns(reading, nl_atomic_load(&recorded->ticks)),
+                    .time_ns = nl_decoded_ns(decoded, nl_atomic_load(&recorded->ticks)),
                     .most_passes = NL_MAX(in_call, nl_atomic_load(&recorded->most_passes)),
-                    .pass_min_ns = nl_reading_ns(reading, nl_atomic_load(&recorded->min_ticks)),
-                    .pass_max_ns = nl_reading_ns(reading, nl_atomic_load(&recorded->max_ticks))};
+                    .pass_min_ns = nl_decoded_ns(decoded, nl_atomic_load(&recorded->min_ticks)),
+                    .pass_max_ns = nl_decoded_ns(decoded, nl_atomic_load(&recorded->max_ticks))};
     if (passes)
         add_totals(loop, &done);
     for (int i = 0; i < NL_MAX_LOOP_ROUTES && passes; i++) {
         uint64_t taken = nl_atomic_load(&recorded->routes[i].passes);
         taken = NL_MIN(taken, passes); /* the thread may be ahead of what we read */
-        add_recorded_route(reading, loop, recorded, nl_atomic_load(&recorded->routes[i].route), taken);
+        add_recorded_route(decoded, loop, recorded, nl_atomic_load(&recorded->routes[i].route), taken);
         passes -= taken;
     }
     uint64_t began = nl_atomic_load(&recorded->pass_began);
     if (began != NL_CLOSED) {
-        uint64_t ns = nl_reading_ns(reading, nl_ticks_between(began, reading->recording->now_ticks));
+        uint64_t ns = nl_decoded_ns(decoded, nl_ticks_between(began, decoded->recording->now_ticks));
         nl_loop under_way = {.passes = 1, .time_ns = ns, .most_passes = in_call, .pass_min_ns = ns, .pass_max_ns = ns};
         add_totals(loop, &under_way);
-        add_recorded_route(reading, loop, recorded, nl_atomic_load(&recorded->pass_route), 1);
+        add_recorded_route(decoded, loop, recorded, nl_atomic_load(&recorded->pass_route), 1);
     }
 }
 
@@ -94,12 +94,12 @@ typedef struct {
     const nl_recorded_loop *recorded;
 } thread_loop;
 
-static void snapshot(nl_reading *reading)
+static void snapshot(nl_decoded *decoded)
 {
-    nl_profile *profile = reading->draft.profile;
+    nl_profile *profile = decoded->builder.profile;
     NL_ARRAY(thread_loop) all = {0};
-    for (nl_entries each = {.kind = NL_LOOPS}; nl_reading_next(reading, &each);) {
-        thread_loop found = {.node = nl_reading_node(reading, &each), .recorded = each.entry};
+    for (nl_entries each = {.kind = NL_LOOPS}; nl_decoded_next(decoded, &each);) {
+        thread_loop found = {.node = nl_decoded_node(decoded, &each), .recorded = each.entry};
         if (found.node != NL_NONE)
             NL_APPEND(&all, found);
     }
@@ -108,7 +108,7 @@ static void snapshot(nl_reading *reading)
         uint32_t node = all.items[next].node;
         nl_loop loop = {0};
         for (; next < all.count && all.items[next].node == node; next++)
-            add_recorded(reading, &loop, all.items[next].recorded);
+            add_recorded(decoded, &loop, all.items[next].recorded);
         if (loop.passes)
             NL_APPEND_TO(&profile->nodes.items[node].loops, &profile->loops, loop);
     }

@@ -61,12 +61,12 @@ static void finish_rank(nl_profile *profile, int32_t rank)
         NL_APPEND(&profile->exchange, own);
 }
 
-static void snapshot(nl_reading *reading)
+static void snapshot(nl_decoded *decoded)
 {
-    nl_profile *profile = reading->draft.profile;
-    for (nl_entries each = {.kind = NL_PEERS}; nl_reading_next(reading, &each);) {
+    nl_profile *profile = decoded->builder.profile;
+    for (nl_entries each = {.kind = NL_PEERS}; nl_decoded_next(decoded, &each);) {
         const nl_recorded_peer *peer = each.entry;
-        nl_flow flow = {.from = reading->options.rank,
+        nl_flow flow = {.from = decoded->options.rank,
                         .to = (int32_t)((peer->key >> 32) % NL_MAX_RANKS),
                         .messages = nl_atomic_load(&peer->messages),
                         .bytes = nl_atomic_load(&peer->bytes)};
@@ -74,8 +74,8 @@ static void snapshot(nl_reading *reading)
             NL_APPEND(&profile->flows, flow);
     }
     tidy(&profile->flows);
-    finish_rank(profile, reading->options.rank);
-    if (!reading->options.keeps_rows)
+    finish_rank(profile, decoded->options.rank);
+    if (!decoded->options.keeps_rows)
         profile->flows.count = 0;
 }
 

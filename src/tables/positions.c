@@ -6,34 +6,35 @@ static const struct {
 } attributes[2] = {{.ranks = "stopped", .ages = "stopped-for"}, {.ranks = "workers", .ages = "workers-for"}};
 
 /* With stacks, the main thread's may be a function in its event. */
-static uint32_t node_of(const nl_reading *reading, const nl_stop *stop)
+static uint32_t node_of(const nl_decoded *decoded, const nl_thread_position *where)
 {
-    return stop->thread ? stop->node : reading->innermost;
+    return where->thread ? where->node : decoded->innermost;
 }
 
-static void add_position(nl_reading *reading, uint32_t node, bool of_workers)
+static void add_position(nl_decoded *decoded, uint32_t node, bool of_workers)
 {
-    nl_profile *profile = reading->draft.profile;
+    nl_profile *profile = decoded->builder.profile;
     nl_position position = {.is_of_workers = of_workers, .least_ns = UINT64_MAX};
-    NL_EACH (const nl_stop, stop, reading->stops.items, reading->stops.count) {
-        if (node_of(reading, stop) != node || (stop->thread != 0) != of_workers)
+    NL_EACH (const nl_thread_position, where, decoded->thread_positions.items, decoded->thread_positions.count) {
+        if (node_of(decoded, where) != node || (where->thread != 0) != of_workers)
             continue;
         position.ranks = profile->about.ranks;
-        position.least_ns = NL_MIN(position.least_ns, stop->age_ns);
-        position.most_ns = NL_MAX(position.most_ns, stop->age_ns);
+        position.least_ns = NL_MIN(position.least_ns, where->age_ns);
+        position.most_ns = NL_MAX(position.most_ns, where->age_ns);
     }
     if (position.ranks.count)
         NL_APPEND_TO(&profile->nodes.items[node].positions, &profile->positions, position);
 }
 
-static void snapshot(nl_reading *reading)
+static void snapshot(nl_decoded *decoded)
 {
-    NL_EACH (const nl_stop, stop, reading->stops.items, reading->options.is_recovered ? reading->stops.count : 0) {
-        uint32_t node = node_of(reading, stop);
-        if (node == NL_NONE || reading->draft.profile->nodes.items[node].positions.count)
+    NL_EACH (const nl_thread_position, where, decoded->thread_positions.items,
+             decoded->options.is_recovered ? decoded->thread_positions.count : 0) {
+        uint32_t node = node_of(decoded, where);
+        if (node == NL_NONE || decoded->builder.profile->nodes.items[node].positions.count)
             continue;
-        add_position(reading, node, false);
-        add_position(reading, node, true);
+        add_position(decoded, node, false);
+        add_position(decoded, node, true);
     }
 }
 

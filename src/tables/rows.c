@@ -30,43 +30,43 @@ static void add_value(nl_profile *profile, nl_row *row, uint32_t metric, double 
 }
 
 /* Counts each node's first, so that they fall into place without sorting. */
-static bool place_tallies(nl_profile *profile, const nl_reading *reading)
+static bool place_thread_times(nl_profile *profile, const nl_decoded *decoded)
 {
-    if (!NL_RESERVE(&profile->rows, reading->tallies.count))
+    if (!NL_RESERVE(&profile->rows, decoded->thread_times.count))
         return false;
-    NL_EACH (const nl_tally, tally, reading->tallies.items, reading->tallies.count)
-        profile->nodes.items[tally->node].rows.count++;
+    NL_EACH (const nl_thread_times, times, decoded->thread_times.items, decoded->thread_times.count)
+        profile->nodes.items[times->node].rows.count++;
     NL_EACH (nl_node, node, profile->nodes.items, profile->nodes.count) {
         uint32_t first = profile->rows.count;
         profile->rows.count += node->rows.count;
         node->rows = (nl_span){.first = first};
     }
-    NL_EACH (const nl_tally, tally, reading->tallies.items, reading->tallies.count) {
-        nl_span *rows = &profile->nodes.items[tally->node].rows;
-        profile->rows.items[rows->first + rows->count++] = (nl_row){.rank = reading->options.rank,
-                                                                    .thread = tally->thread,
-                                                                    .calls = tally->calls,
-                                                                    .time_ns = tally->time_ns,
-                                                                    .self_ns = tally->self_ns};
+    NL_EACH (const nl_thread_times, times, decoded->thread_times.items, decoded->thread_times.count) {
+        nl_span *rows = &profile->nodes.items[times->node].rows;
+        profile->rows.items[rows->first + rows->count++] = (nl_row){.rank = decoded->options.rank,
+                                                                    .thread = times->thread,
+                                                                    .calls = times->calls,
+                                                                    .time_ns = times->time_ns,
+                                                                    .self_ns = times->self_ns};
     }
     return true;
 }
 
-static void snapshot(nl_reading *reading)
+static void snapshot(nl_decoded *decoded)
 {
-    nl_profile *profile = reading->draft.profile;
-    if (!reading->options.keeps_rows || !place_tallies(profile, reading))
+    nl_profile *profile = decoded->builder.profile;
+    if (!decoded->options.keeps_rows || !place_thread_times(profile, decoded))
         return;
-    for (nl_span held = {0}; (held.first += held.count) < reading->holdings.count;) {
-        const nl_holding *first = &reading->holdings.items[held.first];
+    for (nl_span held = {0}; (held.first += held.count) < decoded->thread_amounts.count;) {
+        const nl_thread_amount *first = &decoded->thread_amounts.items[held.first];
         held.count = 1;
-        while (held.first + held.count < reading->holdings.count && first[held.count].node == first->node)
+        while (held.first + held.count < decoded->thread_amounts.count && first[held.count].node == first->node)
             held.count++;
         nl_span rows = profile->nodes.items[first->node].rows;
         NL_EACH (nl_row, row, profile->rows.items + rows.first, rows.count)
-            NL_EACH (const nl_holding, holding, first, held.count)
-                if (holding->thread == row->thread)
-                    add_value(profile, row, holding->metric, holding->amount);
+            NL_EACH (const nl_thread_amount, own, first, held.count)
+                if (own->thread == row->thread)
+                    add_value(profile, row, own->metric, own->amount);
     }
 }
 

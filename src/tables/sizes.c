@@ -29,21 +29,21 @@ typedef struct {
     const nl_recorded_transfers *recorded;
 } thread_size;
 
-static nl_size size_of(const nl_reading *reading, const nl_recorded_transfers *recorded)
+static nl_size size_of(const nl_decoded *decoded, const nl_recorded_transfers *recorded)
 {
     uint64_t sent = nl_atomic_load(&recorded->amounts[NL_BYTES_SENT]);
     return (nl_size){.bin = (uint32_t)recorded->key % NL_SIZE_BINS,
                      .calls = nl_atomic_load(&recorded->calls),
-                     .time_ns = nl_reading_ns(reading, nl_atomic_load(&recorded->ticks)),
+                     .time_ns = nl_decoded_ns(decoded, nl_atomic_load(&recorded->ticks)),
                      .bytes = sent ? sent : nl_atomic_load(&recorded->amounts[NL_BYTES_RECEIVED])};
 }
 
-static void snapshot(nl_reading *reading)
+static void snapshot(nl_decoded *decoded)
 {
-    nl_profile *profile = reading->draft.profile;
+    nl_profile *profile = decoded->builder.profile;
     NL_ARRAY(thread_size) all = {0};
-    for (nl_entries each = {.kind = NL_TRANSFERS}; nl_reading_next(reading, &each);) {
-        thread_size found = {.node = nl_reading_node(reading, &each), .recorded = each.entry};
+    for (nl_entries each = {.kind = NL_TRANSFERS}; nl_decoded_next(decoded, &each);) {
+        thread_size found = {.node = nl_decoded_node(decoded, &each), .recorded = each.entry};
         if (found.node != NL_NONE)
             NL_APPEND(&all, found);
     }
@@ -52,7 +52,7 @@ static void snapshot(nl_reading *reading)
         uint32_t node = all.items[next].node;
         nl_size bins[NL_SIZE_BINS] = {0};
         for (; next < all.count && all.items[next].node == node; next++)
-            add(bins, size_of(reading, all.items[next].recorded));
+            add(bins, size_of(decoded, all.items[next].recorded));
         keep(profile, &profile->nodes.items[node], bins);
     }
     profile->sizes.failed |= all.failed;

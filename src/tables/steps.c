@@ -42,23 +42,23 @@ static void add_bin(nl_step_bin *into, nl_step_bin part)
 }
 
 /* A step that is under way counts up to now. */
-static void add_recorded_bins(nl_reading *reading, const nl_steps *steps, const nl_recorded_steps *recorded)
+static void add_recorded_bins(nl_decoded *decoded, const nl_steps *steps, const nl_recorded_steps *recorded)
 {
     uint64_t width = UINT64_C(1) << nl_step_bin_bits(steps->count), began = nl_atomic_load(&recorded->began);
-    nl_step_bin *bins = &reading->draft.profile->step_bins.items[steps->bins.first];
+    nl_step_bin *bins = &decoded->builder.profile->step_bins.items[steps->bins.first];
     for (uint32_t i = 0; i < steps->bins.count; i++) {
         const struct nl_recorded_bin *bin = &recorded->bins[i];
         uint64_t max_step = nl_atomic_load(&bin->max_step);
         bins[i] = (nl_step_bin){.passes = NL_MIN(width, steps->count - i * width),
-                                .time_ns = nl_reading_ns(reading, nl_atomic_load(&bin->ticks)),
-                                .max_ns = nl_reading_ns(reading, nl_atomic_load(&bin->max_ticks)),
+                                .time_ns = nl_decoded_ns(decoded, nl_atomic_load(&bin->ticks)),
+                                .max_ns = nl_decoded_ns(decoded, nl_atomic_load(&bin->max_ticks)),
                                 .max_step = max_step / width == i && max_step < steps->count ? max_step : i * width,
-                                .max_rank = reading->options.rank};
+                                .max_rank = decoded->options.rank};
     }
     if (began == NL_CLOSED)
         return;
     nl_step_bin *last = &bins[steps->bins.count - 1];
-    uint64_t ns = nl_reading_ns(reading, nl_ticks_between(began, reading->recording->now_ticks));
+    uint64_t ns = nl_decoded_ns(decoded, nl_ticks_between(began, decoded->recording->now_ticks));
     last->time_ns += ns;
     if (ns > last->max_ns) {
         last->max_ns = ns;
@@ -66,32 +66,32 @@ static void add_recorded_bins(nl_reading *reading, const nl_steps *steps, const 
     }
 }
 
-static void add_recorded_children(nl_reading *reading, nl_steps *steps, const nl_recorded_steps *recorded)
+static void add_recorded_children(nl_decoded *decoded, nl_steps *steps, const nl_recorded_steps *recorded)
 {
     for (int slot = 0; slot < NL_MAX_STEP_CHILDREN && nl_atomic_load(&recorded->children[slot]); slot++) {
-        uint32_t name = nl_glossary_name(&reading->glossary, nl_atomic_load(&recorded->children[slot]));
-        nl_u128 *times = name == NL_NONE ? NULL : add_child(reading->draft.profile, steps, name);
+        uint32_t name = nl_name_table_name(&decoded->name_table, nl_atomic_load(&recorded->children[slot]));
+        nl_u128 *times = name == NL_NONE ? NULL : add_child(decoded->builder.profile, steps, name);
         for (uint32_t i = 0; times && i < steps->bins.count; i++)
-            times[i] = nl_reading_ns(reading, nl_atomic_load(&recorded->bins[i].child_ticks[slot]));
+            times[i] = nl_decoded_ns(decoded, nl_atomic_load(&recorded->bins[i].child_ticks[slot]));
     }
 }
 
-static void snapshot(nl_reading *reading)
+static void snapshot(nl_decoded *decoded)
 {
-    nl_profile *profile = reading->draft.profile;
+    nl_profile *profile = decoded->builder.profile;
     const nl_block *block;
-    for (uint32_t position = 0; (block = nl_reading_next_block(reading, NL_STEPS, &position));) {
+    for (uint32_t position = 0; (block = nl_decoded_next_block(decoded, NL_STEPS, &position));) {
         const nl_recorded_steps *recorded = (const void *)(block + 1);
-        uint32_t index = nl_reading_main_node(reading, (uint32_t)(recorded->key >> 32));
+        uint32_t index = nl_decoded_main_node(decoded, (uint32_t)(recorded->key >> 32));
         uint64_t count = nl_atomic_load(&recorded->count) & INT64_MAX;
-        if (index == NL_NONE || !count || !nl_reading_is_current(reading, block) ||
+        if (index == NL_NONE || !count || !nl_decoded_is_current(decoded, block) ||
             profile->nodes.items[index].steps.count)
             continue;
         nl_steps *steps = start_steps(profile, &profile->nodes.items[index], count);
         if (!steps)
             return;
-        add_recorded_bins(reading, steps, recorded);
-        add_recorded_children(reading, steps, recorded);
+        add_recorded_bins(decoded, steps, recorded);
+        add_recorded_children(decoded, steps, recorded);
     }
 }
 

@@ -5,9 +5,9 @@
 #ifndef NL_TABLES_TABLE_H
 #define NL_TABLES_TABLE_H
 
-#include "recording/reading.h"
-#include "syntax/values.h"
-#include "syntax/write_values.h"
+#include "io/read_values.h"
+#include "io/write_values.h"
+#include "snapshot/decode/decoded.h"
 #include "tables/numbering.h"
 
 /* A node of a profile from which another is being made. */
@@ -32,8 +32,8 @@ static inline uint32_t nl_new_metric(const nl_source *source, uint32_t metric)
 
 /* Data of each node. `node` is in `out`, and the table's fields in it start as zero. */
 typedef struct {
-    /* Fills all nodes of the reading's draft. */
-    void (*snapshot)(nl_reading *reading);
+    /* Fills all nodes of the reading's builder. */
+    void (*snapshot)(nl_decoded *decoded);
 
     /* From the same path on different ranks. A copy is a merge in which `b` lacks the path. */
     void (*merge)(nl_profile *out, nl_node *node, const nl_source *a, const nl_source *b);
@@ -50,7 +50,7 @@ typedef struct {
     /* Moves every rank and every set of ranks. */
     void (*renumber)(nl_profile *profile, const nl_numbering *plan);
 
-    /* After a draft's names have been sorted: moves those that the table holds, and puts it in order. */
+    /* After a builder's names have been sorted: moves those that the table holds, and puts it in order. */
     void (*finish)(nl_profile *profile, const uint32_t *new_name);
 
     /* Into the open <node>. */
@@ -62,7 +62,7 @@ typedef struct {
 
 /* Data of the whole run. The same, without a node; it stays whole when paths are hidden. */
 typedef struct {
-    void (*snapshot)(nl_reading *reading);
+    void (*snapshot)(nl_decoded *decoded);
     void (*merge)(nl_profile *out, const nl_source *a, const nl_source *b);
     void (*cut)(nl_profile *out, const nl_source *source, int32_t rank);
     void (*drop)(nl_profile *profile, nl_ranks ranks);

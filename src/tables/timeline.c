@@ -2,42 +2,42 @@
 
 #include <stdlib.h>
 
-#include "tables/sightings.h"
+#include "tables/occupancy.h"
 #include "tables/table.h"
 
 /* Its censuses start as zero. */
 static bool start_timeline(nl_profile *profile, nl_timeline timeline)
 {
-    if (!NL_RESERVE(&profile->timeline, 1) || !NL_RESERVE(&profile->censuses, timeline.window.count))
+    if (!NL_RESERVE(&profile->timeline, 1) || !NL_RESERVE(&profile->sample_totals, timeline.window.count))
         return false;
     profile->timeline.items[profile->timeline.count++] = timeline;
-    while (profile->censuses.count < timeline.window.count)
-        profile->censuses.items[profile->censuses.count++] = (nl_census){0};
+    while (profile->sample_totals.count < timeline.window.count)
+        profile->sample_totals.items[profile->sample_totals.count++] = (nl_sample_totals){0};
     return true;
 }
 
 static void remove_timeline(nl_profile *profile)
 {
-    profile->timeline.count = profile->censuses.count = profile->sightings.count = 0;
+    profile->timeline.count = profile->sample_totals.count = profile->occupancies.count = 0;
     NL_EACH (nl_node, node, profile->nodes.items, profile->nodes.count)
-        node->sightings = (nl_span){0};
+        node->occupancies = (nl_span){0};
 }
 
 /* `to` covers the profile's window. */
-static void change_window(nl_profile *profile, nl_window to)
+static void change_window(nl_profile *profile, nl_sample_window to)
 {
     nl_timeline before = *profile->timeline.items;
     if (nl_window_equal(before.window, to))
         return;
-    nl_census *old = profile->censuses.items;
+    nl_sample_totals *old = profile->sample_totals.items;
     uint32_t *moved_to = nl_zeroed(before.window.count, sizeof *moved_to);
-    profile->censuses = (__typeof__(profile->censuses)){.failed = !moved_to};
+    profile->sample_totals = (__typeof__(profile->sample_totals)){.failed = !moved_to};
     profile->timeline.count = 0;
     if (moved_to && start_timeline(profile, (nl_timeline){.origin = before.origin, .window = to})) {
         for (uint32_t i = 0; i < before.window.count; i++)
             if ((moved_to[i] = nl_window_move(before.window, i, to)) != NL_NONE)
-                profile->censuses.items[moved_to[i]] = old[i];
-        nl_sightings_move(profile, moved_to);
+                profile->sample_totals.items[moved_to[i]] = old[i];
+        nl_occupancy_move(profile, moved_to);
     }
     free(moved_to);
     free(old);
@@ -52,39 +52,40 @@ void nl_timelines_align(nl_profile *a, nl_profile *b)
         remove_timeline(b);
         return;
     }
-    nl_window both = nl_window_union(left->window, right->window);
+    nl_sample_window both = nl_window_union(left->window, right->window);
     change_window(a, both);
     change_window(b, both);
 }
 
 void nl_timeline_bound(nl_profile *profile)
 {
-    while (profile->sightings.count > NL_MOST_CROWDS && nl_profile_timeline(profile) &&
-           profile->timeline.items->window.level < NL_LAST_LEVEL && nl_sightings_count_crowds(profile) > NL_MOST_CROWDS)
+    while (profile->occupancies.count > NL_MOST_SHARED_OCCUPANCIES && nl_profile_timeline(profile) &&
+           profile->timeline.items->window.level < NL_LAST_LEVEL &&
+           nl_occupancy_count_shared(profile) > NL_MOST_SHARED_OCCUPANCIES)
         change_window(profile, nl_window_thinned(profile->timeline.items->window));
 }
 
-static void snapshot(nl_reading *reading)
+static void snapshot(nl_decoded *decoded)
 {
-    nl_profile *profile = reading->draft.profile;
-    if (!reading->has_timeline || !start_timeline(profile, reading->timeline))
+    nl_profile *profile = decoded->builder.profile;
+    if (!decoded->has_timeline || !start_timeline(profile, decoded->timeline))
         return;
-    for (uint32_t i = 0; i < reading->glimpses.count; i++) {
-        const nl_glimpse *glimpse = &reading->glimpses.items[i];
-        uint64_t bytes = (uint64_t)glimpse->resident_kib * 1024;
-        profile->censuses.items[i] = (nl_census){.waiting = glimpse->is_waiting,
-                                                 .working = !glimpse->is_waiting,
-                                                 .resident_sum = bytes,
-                                                 .resident_max = bytes,
-                                                 .resident_max_rank = bytes ? reading->options.rank : 0};
+    for (uint32_t i = 0; i < decoded->timeline_samples.count; i++) {
+        const nl_timeline_sample *sample = &decoded->timeline_samples.items[i];
+        uint64_t bytes = (uint64_t)sample->resident_kib * 1024;
+        profile->sample_totals.items[i] = (nl_sample_totals){.waiting = sample->is_waiting,
+                                                             .working = !sample->is_waiting,
+                                                             .resident_sum = bytes,
+                                                             .resident_max = bytes,
+                                                             .resident_max_rank = bytes ? decoded->options.rank : 0};
     }
 }
 
-static void add_censuses(nl_profile *out, const nl_profile *from)
+static void add_totals(nl_profile *out, const nl_profile *from)
 {
-    for (uint32_t i = 0; i < from->censuses.count; i++) {
-        nl_census *sum = &out->censuses.items[i];
-        const nl_census *part = &from->censuses.items[i];
+    for (uint32_t i = 0; i < from->sample_totals.count; i++) {
+        nl_sample_totals *sum = &out->sample_totals.items[i];
+        const nl_sample_totals *part = &from->sample_totals.items[i];
         sum->waiting += part->waiting;
         sum->working += part->working;
         sum->resident_sum += part->resident_sum;
@@ -101,8 +102,8 @@ static void merge(nl_profile *out, const nl_source *a, const nl_source *b)
 {
     if (!nl_profile_timeline(a->profile) || !start_timeline(out, *nl_profile_timeline(a->profile)))
         return;
-    add_censuses(out, a->profile);
-    add_censuses(out, b->profile);
+    add_totals(out, a->profile);
+    add_totals(out, b->profile);
 }
 
 /* The censuses stay whole, since the waiting that one rank caused depends on all the others. */
@@ -119,9 +120,9 @@ static void drop(nl_profile *profile, nl_ranks ranks)
 
 static void renumber(nl_profile *profile, const nl_numbering *plan)
 {
-    NL_EACH (nl_census, census, profile->censuses.items, profile->censuses.count)
-        if (census->resident_max)
-            nl_move_rank(plan, &census->resident_max_rank);
+    NL_EACH (nl_sample_totals, totals, profile->sample_totals.items, profile->sample_totals.count)
+        if (totals->resident_max)
+            nl_move_rank(plan, &totals->resident_max_rank);
 }
 
 static void finish(nl_profile *profile, const uint32_t *new_name)
@@ -129,7 +130,7 @@ static void finish(nl_profile *profile, const uint32_t *new_name)
     (void)profile, (void)new_name;
 }
 
-static bool has_same_memory(const nl_census *a, const nl_census *b)
+static bool has_same_memory(const nl_sample_totals *a, const nl_sample_totals *b)
 {
     return a->resident_sum == b->resident_sum && a->resident_max == b->resident_max &&
            a->resident_max_rank == b->resident_max_rank;
@@ -137,16 +138,16 @@ static bool has_same_memory(const nl_census *a, const nl_census *b)
 
 static void write_memory(nl_xml *xml, const nl_profile *profile)
 {
-    const nl_census *before = &(nl_census){0};
-    for (uint32_t i = 0; i < profile->censuses.count; before = &profile->censuses.items[i++]) {
-        const nl_census *census = &profile->censuses.items[i];
-        if (has_same_memory(census, before))
+    const nl_sample_totals *before = &(nl_sample_totals){0};
+    for (uint32_t i = 0; i < profile->sample_totals.count; before = &profile->sample_totals.items[i++]) {
+        const nl_sample_totals *totals = &profile->sample_totals.items[i];
+        if (has_same_memory(totals, before))
             continue;
         nl_xml_next_group(xml);
         nl_xml_add_integer(xml, i);
-        nl_xml_add_integer(xml, census->resident_sum);
-        nl_xml_add_integer(xml, census->resident_max);
-        nl_xml_add_integer(xml, (uint32_t)census->resident_max_rank);
+        nl_xml_add_integer(xml, totals->resident_sum);
+        nl_xml_add_integer(xml, totals->resident_max);
+        nl_xml_add_integer(xml, (uint32_t)totals->resident_max_rank);
     }
     if (xml->value.count)
         nl_xml_figures(xml, "memory");
@@ -161,11 +162,11 @@ static void write_xml(nl_xml *xml, const nl_profile *profile)
     nl_xml_integer_attribute(xml, "origin", timeline->origin);
     nl_xml_integer_attribute(xml, "interval", nl_interval_ns(timeline->window.level));
     nl_xml_integer_attribute(xml, "first", timeline->window.first);
-    NL_EACH (const nl_census, census, profile->censuses.items, profile->censuses.count)
-        nl_xml_add_integer(xml, census->waiting);
+    NL_EACH (const nl_sample_totals, totals, profile->sample_totals.items, profile->sample_totals.count)
+        nl_xml_add_integer(xml, totals->waiting);
     nl_xml_figures(xml, "waiting");
-    NL_EACH (const nl_census, census, profile->censuses.items, profile->censuses.count)
-        nl_xml_add_integer(xml, census->working);
+    NL_EACH (const nl_sample_totals, totals, profile->sample_totals.items, profile->sample_totals.count)
+        nl_xml_add_integer(xml, totals->working);
     nl_xml_figures(xml, "working");
     write_memory(xml, profile);
     nl_xml_end(xml);
@@ -175,26 +176,28 @@ static void read_counts(nl_xml_input *xml)
 {
     nl_profile *profile = xml->profile;
     nl_values values = nl_values_of(xml, "waiting");
-    while (nl_values_go_on(&values) && profile->censuses.count < NL_MOST_MOMENTS && NL_VALUES_HAVE_ROOM(xml, censuses))
-        NL_APPEND(&profile->censuses, ((nl_census){.waiting = (uint32_t)nl_values_integer(&values, NL_MAX_RANKS)}));
+    while (nl_values_go_on(&values) && profile->sample_totals.count < NL_MOST_TIMELINE_SAMPLES &&
+           NL_VALUES_HAVE_ROOM(xml, sample_totals))
+        NL_APPEND(&profile->sample_totals,
+                  ((nl_sample_totals){.waiting = (uint32_t)nl_values_integer(&values, NL_MAX_RANKS)}));
     nl_values_end(&values);
     values = nl_values_of(xml, "working");
-    NL_EACH (nl_census, census, profile->censuses.items, profile->censuses.count)
-        census->working = (uint32_t)nl_values_integer(&values, NL_MAX_RANKS);
+    NL_EACH (nl_sample_totals, totals, profile->sample_totals.items, profile->sample_totals.count)
+        totals->working = (uint32_t)nl_values_integer(&values, NL_MAX_RANKS);
     nl_values_end(&values);
 }
 
 /* A group holds from its moment on. */
 static void read_memory(nl_values values)
 {
-    nl_census *censuses = values.xml->profile->censuses.items, held = {0};
-    uint32_t count = values.xml->profile->censuses.count, filled = 0;
+    nl_sample_totals *sample_totals = values.xml->profile->sample_totals.items, held = {0};
+    uint32_t count = values.xml->profile->sample_totals.count, filled = 0;
     for (bool has_group = true; filled < count; has_group = has_group && nl_values_next_group(&values)) {
         uint32_t until = has_group ? (uint32_t)nl_values_integer(&values, count - 1) : count;
         for (; filled < until; filled++) {
-            censuses[filled].resident_sum = held.resident_sum;
-            censuses[filled].resident_max = held.resident_max;
-            censuses[filled].resident_max_rank = held.resident_max_rank;
+            sample_totals[filled].resident_sum = held.resident_sum;
+            sample_totals[filled].resident_max = held.resident_max;
+            sample_totals[filled].resident_max_rank = held.resident_max_rank;
         }
         if (has_group) {
             held.resident_sum = (uint64_t)nl_values_integer(&values, UINT64_MAX);
@@ -215,7 +218,7 @@ static bool read_timeline(nl_xml_input *xml)
     while (nl_interval_ns(timeline.window.level) < interval)
         timeline.window.level++;
     read_counts(xml);
-    timeline.window.count = profile->censuses.count;
+    timeline.window.count = profile->sample_totals.count;
     if (interval != nl_interval_ns(timeline.window.level) || !nl_window_is_sound(timeline.window))
         return nl_input_refuse(xml->input, "the <timeline> has an interval or a first moment that none can have");
     nl_values memory = nl_values_if_any(xml, "memory");

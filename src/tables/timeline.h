@@ -1,4 +1,4 @@
-/* The moments of a run, and the census of each. */
+/* The moments of a run, and the totals of each. */
 #ifndef NL_TABLES_TIMELINE_H
 #define NL_TABLES_TIMELINE_H
 
@@ -6,7 +6,7 @@
 
 /* Past this many pairs of a path and a moment at which ranks that are not kept were in it, a profile has fewer moments.
  */
-enum { NL_MOST_CROWDS = 100000 };
+enum { NL_MOST_SHARED_OCCUPANCIES = 100000 };
 
 /* Before a merge: gives both the same moments. If one has no timeline, or one of another origin, neither keeps its own.
  */

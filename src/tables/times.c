@@ -54,25 +54,25 @@ static void set_calls(nl_node *node, calls a, calls b)
 }
 
 /* The sums are those of one rank, until finish_rank. */
-static void add_thread(nl_node *node, const nl_tally *tally, int32_t rank)
+static void add_thread(nl_node *node, const nl_thread_times *times, int32_t rank)
 {
-    if (tally->thread == 0) {
-        node->over_ranks[NL_TIME].sum += tally->time_ns;
-        node->over_ranks[NL_SELF].sum += tally->self_ns;
-        node->over_ranks[NL_OUTSIDE_MPI].sum += tally->outside_mpi_ns;
+    if (times->thread == 0) {
+        node->over_ranks[NL_TIME].sum += times->time_ns;
+        node->over_ranks[NL_SELF].sum += times->self_ns;
+        node->over_ranks[NL_OUTSIDE_MPI].sum += times->outside_mpi_ns;
     }
-    node->over_ranks[NL_THREAD_TIME].sum += tally->time_ns;
-    if (!tally->calls)
+    node->over_ranks[NL_THREAD_TIME].sum += times->time_ns;
+    if (!times->calls)
         return;
-    nl_stat time = nl_stat_of(tally->time_ns, rank);
+    nl_stat time = nl_stat_of(times->time_ns, rank);
     set_calls(node, calls_of(node),
-              (calls){.count = tally->calls,
-                      .min_ns = tally->call_min_ns,
-                      .max_ns = tally->call_max_ns,
+              (calls){.count = times->calls,
+                      .min_ns = times->call_min_ns,
+                      .max_ns = times->call_max_ns,
                       .thread_count = 1,
-                      .scatter = tally->call_scatter,
+                      .scatter = times->call_scatter,
                       .over_threads = &time});
-    node->over_ranks[NL_CALLS].sum += tally->calls;
+    node->over_ranks[NL_CALLS].sum += times->calls;
     node->most_threads++;
 }
 
@@ -82,13 +82,13 @@ static void finish_rank(nl_node *node, int32_t rank)
         node->over_ranks[i] = nl_stat_of((uint64_t)node->over_ranks[i].sum, rank);
 }
 
-static void snapshot(nl_reading *reading)
+static void snapshot(nl_decoded *decoded)
 {
-    nl_profile *profile = reading->draft.profile;
-    NL_EACH (const nl_tally, tally, reading->tallies.items, reading->tallies.count)
-        add_thread(&profile->nodes.items[tally->node], tally, reading->options.rank);
+    nl_profile *profile = decoded->builder.profile;
+    NL_EACH (const nl_thread_times, times, decoded->thread_times.items, decoded->thread_times.count)
+        add_thread(&profile->nodes.items[times->node], times, decoded->options.rank);
     NL_EACH (nl_node, node, profile->nodes.items, profile->nodes.count) {
-        finish_rank(node, reading->options.rank);
+        finish_rank(node, decoded->options.rank);
         if (nl_is_function(profile, node))
             node->unknown = NL_UNKNOWN_CALLS | NL_UNKNOWN_CALL_TIMES | NL_UNKNOWN_THREADS;
     }
@@ -125,12 +125,12 @@ static void cut(nl_profile *out, nl_node *node, const nl_source *source, int32_t
 {
     nl_span rows = nl_rows_of_rank(source->profile, source->node, rank);
     NL_EACH_IN (nl_row, row, source->profile->rows, rows) {
-        nl_tally tally = {.thread = row->thread,
-                          .calls = row->calls,
-                          .time_ns = row->time_ns,
-                          .self_ns = row->self_ns,
-                          .outside_mpi_ns = row->self_ns};
-        add_thread(node, &tally, rank);
+        nl_thread_times times = {.thread = row->thread,
+                                 .calls = row->calls,
+                                 .time_ns = row->time_ns,
+                                 .self_ns = row->self_ns,
+                                 .outside_mpi_ns = row->self_ns};
+        add_thread(node, &times, rank);
     }
     node->call_scatter = 0;
     node->unknown |= source->node->unknown | NL_UNKNOWN_CALL_TIMES;

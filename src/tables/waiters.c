@@ -16,45 +16,45 @@ static bool is_sound(const nl_pending *pending)
 }
 
 /* NULL if that thread is in no MPI call. */
-static const nl_stop *call_of(const nl_reading *reading, uint32_t thread)
+static const nl_thread_position *call_of(const nl_decoded *decoded, uint32_t thread)
 {
-    NL_EACH (const nl_stop, stop, reading->stops.items, reading->stops.count)
-        if (stop->thread == thread && is_in_mpi(reading->draft.profile, stop->node))
-            return stop;
+    NL_EACH (const nl_thread_position, where, decoded->thread_positions.items, decoded->thread_positions.count)
+        if (where->thread == thread && is_in_mpi(decoded->builder.profile, where->node))
+            return where;
     return NULL;
 }
 
-static void look_at_threads(const nl_reading *reading, nl_waiter *waiter)
+static void look_at_threads(const nl_decoded *decoded, nl_waiter *waiter)
 {
-    waiter->is_blocked &= call_of(reading, 0) != NULL;
-    NL_EACH (const nl_tally, tally, reading->tallies.items, reading->tallies.count)
-        if (waiter->is_blocked && tally->thread && is_in_mpi(reading->draft.profile, tally->node))
-            waiter->is_blocked = call_of(reading, tally->thread) != NULL;
+    waiter->is_blocked &= call_of(decoded, 0) != NULL;
+    NL_EACH (const nl_thread_times, times, decoded->thread_times.items, decoded->thread_times.count)
+        if (waiter->is_blocked && times->thread && is_in_mpi(decoded->builder.profile, times->node))
+            waiter->is_blocked = call_of(decoded, times->thread) != NULL;
     bool has_age = false;
-    NL_EACH (const nl_stop, stop, reading->stops.items, reading->stops.count) {
-        if (is_in_mpi(reading->draft.profile, stop->node) && (!has_age || stop->age_ns < waiter->age_ns)) {
-            waiter->age_ns = stop->age_ns;
+    NL_EACH (const nl_thread_position, where, decoded->thread_positions.items, decoded->thread_positions.count) {
+        if (is_in_mpi(decoded->builder.profile, where->node) && (!has_age || where->age_ns < waiter->age_ns)) {
+            waiter->age_ns = where->age_ns;
             has_age = true;
         }
     }
 }
 
-static void snapshot(nl_reading *reading)
+static void snapshot(nl_decoded *decoded)
 {
-    nl_profile *profile = reading->draft.profile;
-    const nl_block *block = nl_reading_next_block(reading, NL_PENDING, &(uint32_t){0});
-    if (!block || !reading->options.is_recovered)
+    nl_profile *profile = decoded->builder.profile;
+    const nl_block *block = nl_decoded_next_block(decoded, NL_PENDING, &(uint32_t){0});
+    if (!block || !decoded->options.is_recovered)
         return;
     const nl_recorded_pending *recorded = (const void *)(block + 1);
-    nl_waiter waiter = {.rank = reading->options.rank,
+    nl_waiter waiter = {.rank = decoded->options.rank,
                         .is_blocked =
                             !nl_atomic_load(&recorded->left_out) && !nl_atomic_load(&recorded->has_lost_track),
                         .has_threads = recorded->has_threads,
-                        .heard = reading->recording->heard};
+                        .heard = decoded->recording->heard};
     NL_EACH (const nl_pending, slot, recorded->slots, NL_MAX_PENDING)
         if (is_sound(slot))
             NL_APPEND_TO(&waiter.pending, &profile->pending, *slot);
-    look_at_threads(reading, &waiter);
+    look_at_threads(decoded, &waiter);
     if (waiter.pending.count)
         NL_APPEND(&profile->waiters, waiter);
 }

@@ -5,7 +5,7 @@
 
 #include "tables/all.h"
 #include "tables/timeline.h"
-#include "transform/standouts.h"
+#include "transform/detail_policy.h"
 
 /* One of the two inputs. Every step below walks two sorted lists, and takes from one side or from both. */
 typedef struct {
@@ -167,7 +167,7 @@ static side side_of(const nl_profile *profile)
 /* What both must agree on before their tables can be merged one by one. */
 static bool prepare(nl_profile *a, nl_profile *b)
 {
-    nl_standouts_settle(a, b);
+    nl_outlier_ranks_select(a, b);
     nl_timelines_align(a, b);
     return !nl_profile_has_failed(a) && !nl_profile_has_failed(b);
 }

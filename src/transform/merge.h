@@ -1,5 +1,5 @@
-#ifndef NL_MERGE_H
-#define NL_MERGE_H
+#ifndef NL_TRANSFORM_MERGE_H
+#define NL_TRANSFORM_MERGE_H
 
 #include "profile/profile.h"
 

@@ -4,8 +4,8 @@
 
 #include "profile/query.h"
 #include "tables/all.h"
+#include "tables/occupancy.h"
 #include "tables/rows.h"
-#include "tables/sightings.h"
 
 typedef struct {
     uint32_t target, source;
@@ -18,13 +18,14 @@ static int compare_moves(const void *left, const void *right)
 }
 
 /* A function's target is its event's. */
-static bool plan_moves(nl_draft *draft, const nl_profile *from, move *moves)
+static bool plan_moves(nl_builder *builder, const nl_profile *from, move *moves)
 {
     for (uint32_t i = 0; i < from->nodes.count; i++) {
         const nl_node *node = &from->nodes.items[i];
         uint32_t above = i ? moves[node->parent].target : NL_NONE;
-        moves[i] = (move){.target = i && nl_is_function(from, node) ? above : nl_draft_node(draft, above, node->name),
-                          .source = i};
+        moves[i] =
+            (move){.target = i && nl_is_function(from, node) ? above : nl_builder_node(builder, above, node->name),
+                   .source = i};
         if (moves[i].target == NL_NONE)
             return false;
     }
@@ -53,7 +54,7 @@ static void join(nl_profile *out, nl_node *node, const nl_profile *from, const n
 }
 
 /* `is_changed` gets the targets that took a function's time, or were joined. */
-static bool make_moves(nl_draft *draft, const nl_profile *from, const move *moves, bool *is_changed)
+static bool make_moves(nl_builder *builder, const nl_profile *from, const move *moves, bool *is_changed)
 {
     nl_indices parts = {0};
     for (uint32_t next = 0; next < from->nodes.count && !parts.failed; parts.count = 0) {
@@ -63,15 +64,15 @@ static bool make_moves(nl_draft *draft, const nl_profile *from, const move *move
                 NL_APPEND(&parts, moves[next].source);
         is_changed[target] = next - first > 1;
         if (parts.count == 1)
-            nl_draft_copy_node(draft, target, from, parts.items[0]);
+            nl_builder_copy_node(builder, target, from, parts.items[0]);
         else
-            join(draft->profile, &draft->profile->nodes.items[target], from, &parts);
+            join(builder->profile, &builder->profile->nodes.items[target], from, &parts);
         if (!is_changed[target])
             continue;
         parts.count = 0;
         for (uint32_t i = first; i < next; i++)
             NL_APPEND(&parts, moves[i].source);
-        nl_sightings_gather(draft->profile, &draft->profile->nodes.items[target], from, &parts);
+        nl_occupancy_gather(builder->profile, &builder->profile->nodes.items[target], from, &parts);
     }
     free(parts.items);
     return !parts.failed;
@@ -140,18 +141,18 @@ static void take_spreads_anew(nl_profile *profile, const bool *is_changed)
 
 nl_profile *nl_without_functions(nl_profile *profile)
 {
-    nl_draft draft = {0};
+    nl_builder builder = {0};
     nl_profile *events = NULL;
     move *moves = nl_zeroed(profile->nodes.count, sizeof *moves);
     bool *is_changed = nl_zeroed(profile->nodes.count, sizeof *is_changed);
-    if (moves && is_changed && nl_draft_start_like(&draft, profile) && plan_moves(&draft, profile, moves) &&
-        make_moves(&draft, profile, moves, is_changed) && !nl_profile_has_failed(draft.profile)) {
-        nl_draft_copy_run(&draft, profile);
-        take_self_times_anew(draft.profile, is_changed);
-        take_spreads_anew(draft.profile, is_changed);
-        events = nl_draft_finish(&draft);
+    if (moves && is_changed && nl_builder_start_like(&builder, profile) && plan_moves(&builder, profile, moves) &&
+        make_moves(&builder, profile, moves, is_changed) && !nl_profile_has_failed(builder.profile)) {
+        nl_builder_copy_run(&builder, profile);
+        take_self_times_anew(builder.profile, is_changed);
+        take_spreads_anew(builder.profile, is_changed);
+        events = nl_builder_finish(&builder);
     }
-    nl_draft_abandon(&draft);
+    nl_builder_abandon(&builder);
     free(moves);
     free(is_changed);
     nestlog_profile_free(profile);

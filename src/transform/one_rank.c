@@ -15,16 +15,16 @@ static void cut_run(nl_profile *out, const nl_profile *from, int32_t rank)
         (*table)->cut(out, &(nl_source){.profile = from}, rank);
 }
 
-/* Gives the draft the paths that the rank entered. `new_node` gets NL_NONE for the others. */
-static bool add_paths(nl_draft *draft, uint32_t *new_node, const nl_profile *from, int32_t rank)
+/* Gives the builder the paths that the rank entered. `new_node` gets NL_NONE for the others. */
+static bool add_paths(nl_builder *builder, uint32_t *new_node, const nl_profile *from, int32_t rank)
 {
     for (uint32_t i = 0; i < from->nodes.count; i++) {
         const nl_node *source = &from->nodes.items[i];
         uint32_t parent = i ? new_node[source->parent] : NL_NONE;
         bool is_entered = !i || (parent != NL_NONE && nl_rows_of_rank(from, source, rank).count);
-        new_node[i] = is_entered ? nl_draft_node(draft, parent, source->name) : NL_NONE;
+        new_node[i] = is_entered ? nl_builder_node(builder, parent, source->name) : NL_NONE;
     }
-    return !nl_profile_has_failed(draft->profile);
+    return !nl_profile_has_failed(builder->profile);
 }
 
 static void cut_nodes(nl_profile *out, const uint32_t *new_node, const nl_profile *from, int32_t rank)
@@ -40,15 +40,15 @@ static void cut_nodes(nl_profile *out, const uint32_t *new_node, const nl_profil
 
 nl_profile *nl_one_rank(const nl_profile *profile, int32_t rank)
 {
-    nl_draft draft;
+    nl_builder builder;
     nl_profile *out = NULL;
     uint32_t *new_node = nl_zeroed(profile->nodes.count, sizeof *new_node);
-    if (nl_draft_start_like(&draft, profile) && new_node && add_paths(&draft, new_node, profile, rank)) {
-        cut_run(draft.profile, profile, rank);
-        cut_nodes(draft.profile, new_node, profile, rank);
-        out = nl_draft_finish(&draft);
+    if (nl_builder_start_like(&builder, profile) && new_node && add_paths(&builder, new_node, profile, rank)) {
+        cut_run(builder.profile, profile, rank);
+        cut_nodes(builder.profile, new_node, profile, rank);
+        out = nl_builder_finish(&builder);
     }
-    nl_draft_abandon(&draft);
+    nl_builder_abandon(&builder);
     free(new_node);
     return out;
 }

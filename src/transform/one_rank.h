@@ -1,5 +1,5 @@
-#ifndef NL_ONE_RANK_H
-#define NL_ONE_RANK_H
+#ifndef NL_TRANSFORM_ONE_RANK_H
+#define NL_TRANSFORM_ONE_RANK_H
 
 #include "profile/profile.h"
 

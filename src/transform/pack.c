@@ -8,7 +8,7 @@
 static uint64_t layout(void)
 {
 #define ITEM_SIZE(type, array) sizeof *((nl_profile *)NULL)->array.items,
-    const size_t sizes[] = {NL_PROFILE_ARRAYS(ITEM_SIZE) sizeof(nl_about), NL_FACT_KINDS};
+    const size_t sizes[] = {NL_PROFILE_ARRAYS(ITEM_SIZE) sizeof(nl_about), NL_METADATA_KINDS};
     return nl_hash_bytes(NL_HASH_START, sizes, sizeof sizes);
 }
 

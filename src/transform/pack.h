@@ -1,7 +1,7 @@
 /* A profile as bytes, to move between the ranks of one job. Not a file format: both ends run the same build.
  * The bytes are the profile's own arrays, so nothing is copied on either side. */
-#ifndef NL_PACK_H
-#define NL_PACK_H
+#ifndef NL_TRANSFORM_PACK_H
+#define NL_TRANSFORM_PACK_H
 
 #include "profile/profile.h"
 

@@ -1,6 +1,6 @@
 /* Smaller profiles, for showing. */
-#ifndef NL_PRUNE_H
-#define NL_PRUNE_H
+#ifndef NL_TRANSFORM_PRUNE_H
+#define NL_TRANSFORM_PRUNE_H
 
 #include "profile/numbered.h"
 

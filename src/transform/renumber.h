@@ -1,5 +1,5 @@
-#ifndef NL_RENUMBER_H
-#define NL_RENUMBER_H
+#ifndef NL_TRANSFORM_RENUMBER_H
+#define NL_TRANSFORM_RENUMBER_H
 
 #include "profile/profile.h"
 

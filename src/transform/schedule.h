@@ -1,7 +1,7 @@
 /* The fixed shape of a reduction, by position among the ranks that take part. It is a binomial tree: the rounds have
  * distances 1, 2, 4 and so on, and each position always holds the merge of a stretch that starts with itself. */
-#ifndef NL_SCHEDULE_H
-#define NL_SCHEDULE_H
+#ifndef NL_TRANSFORM_SCHEDULE_H
+#define NL_TRANSFORM_SCHEDULE_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -14,10 +14,10 @@ static _Thread_local bool signals_at_next_reading;
 static uint64_t read_clock(void *unused)
 {
     (void)unused;
-    uint64_t reading = now_ns;
+    uint64_t decoded = now_ns;
     signals += signals_at_next_reading;
     signals_at_next_reading = false;
-    return reading;
+    return decoded;
 }
 
 static void await(int count)

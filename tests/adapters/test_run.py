@@ -31,7 +31,7 @@ class Run(profiled.Case):
         masks = "grep", "-E", "^Sig(Blk|Ign|Cgt)", "/proc/self/status"
         self.assertEqual(self.profile(*masks).stdout, self.run_here(*masks).stdout)
 
-    def test_a_process_that_does_not_use_mpi_gets_no_library_but_the_fronts(self):
+    def test_a_process_that_does_not_use_mpi_gets_no_library_but_the_shims(self):
         def libraries(result):
             return {line.rpartition("/")[2] for line in result.stdout.splitlines() if ".so" in line}
         maps = "cat", "/proc/self/maps"

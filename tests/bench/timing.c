@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "record/clock.h"
+#include "recorder/clock.h"
 
 static double read_ns(clockid_t clock)
 {

@@ -5,7 +5,10 @@ import unittest
 
 from support.harness import SOURCE
 
-FOLDERS = [path for top in ("src", "viewers") for path in (SOURCE / top).iterdir() if path.is_dir()]
+FILES = [file for top in ("src", "viewers") for file in (SOURCE / top).rglob("*.[ch]")]
+ROWS = re.findall(r"^\| `((?:src|viewers)/[\w/]+)` \|.*\|(.*)\|$", (SOURCE / "docs/architecture.md").read_text(),
+                  re.MULTILINE)
+LAYERS = [SOURCE / folder for folder, _ in ROWS]
 
 
 def included(file):
@@ -15,21 +18,26 @@ def included(file):
     return [place for place in places if place.exists()]
 
 
+def layer_of(file):
+    """The innermost folder that has a row."""
+    return next(folder for folder in file.parents if folder in LAYERS)
+
+
 class Layers(unittest.TestCase):
     def test_a_folder_includes_what_its_row_names_and_no_more(self):
-        page = (SOURCE / "docs/architecture.md").read_text()
-        rows = dict(re.findall(r"^\| `((?:src|viewers)/\w+)` \|.*\|(.*)\|$", page, re.MULTILINE))
-        used = {}
-        for folder in FOLDERS:
-            headers = [header for file in folder.rglob("*.[ch]") for header in included(file)]
-            used[str(folder.relative_to(SOURCE))] = {
-                other.name for other in FOLDERS for header in headers if other != folder and other in header.parents}
-        self.assertEqual(used, {folder: set(re.findall(r"`(\w+)`", uses)) for folder, uses in rows.items()})
+        used = {layer: set() for layer in LAYERS}
+        for file in FILES:
+            used[layer_of(file)] |= {layer_of(header).name for header in included(file)} - {layer_of(file).name}
+        self.assertEqual(used, {SOURCE / folder: set(re.findall(r"`(\w+)`", uses)) for folder, uses in ROWS})
+
+    def test_a_row_names_only_rows_above_it(self):
+        for position, (folder, uses) in enumerate(ROWS):
+            self.assertLessEqual(set(re.findall(r"`(\w+)`", uses)), {layer.name for layer in LAYERS[:position]}, folder)
 
     def test_no_modules_include_each_other_in_a_circle(self):
         """A module is a header with the C file of its name."""
         modules = graphlib.TopologicalSorter()
-        for file in (file for folder in FOLDERS for file in folder.rglob("*.[ch]")):
+        for file in FILES:
             own = file.with_suffix("")
             modules.add(own, *{header.with_suffix("") for header in included(file)} - {own})
-        self.assertIn(SOURCE / "src/record/handler", list(modules.static_order()))  # which raises on a circle
+        self.assertIn(SOURCE / "src/recorder/handler", list(modules.static_order()))  # which raises on a circle

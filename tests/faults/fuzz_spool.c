@@ -54,10 +54,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     int file = make_file(bytes, size);
     nl_spool_header header;
     nl_error error = {0};
-    nl_namer namer = {0};
-    nl_profile *profile = nl_read_spool_file(file, true, &namer, &header, &error);
-    nl_namer_close_files(&namer);
-    nl_dictionary_free(&namer.dictionary);
+    nl_symbolizer symbolizer = {0};
+    nl_profile *profile = nl_read_spool_file(file, true, &symbolizer, &header, &error);
+    nl_symbolizer_close_files(&symbolizer);
+    nl_symbol_cache_free(&symbolizer.symbols);
     require(profile ? error.status == NESTLOG_OK : error.status == NESTLOG_ERROR_FILE, "the wrong status");
     if (profile)
         write_and_read_back(profile);

@@ -1,7 +1,7 @@
 /* Prints, as JSON, where the fields that the tests damage lie in a spool file. */
 #include <stdio.h>
 
-#include "recording/spool_file.h"
+#include "rawdata/spool_file.h"
 
 #define AT(field) offsetof(nl_spool_header, field)
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "recording/series.h"
+#include "rawdata/series.h"
 
 enum { BRANCHES = 10, OWN_PATHS = 3, RANKS_PER_HOST = 64, FLOPS = 1, LONGEST_RECORD = 64 };
 
@@ -50,9 +50,9 @@ static void record_texts(nl_block_view *view, const job *plan, int rank, int pat
         add_text(view, NL_TEXT_NAME, path, text);
     }
     add_text(view, NL_TEXT_METRIC, FLOPS, "flops");
-    add_text(view, NL_TEXT_FACT, NL_FACT_PROGRAM, "simulated");
+    add_text(view, NL_TEXT_METADATA, NL_META_PROGRAM, "simulated");
     snprintf(text, sizeof text, "node%05d", plan->shape == ALTERNATE ? rank % hosts : rank / RANKS_PER_HOST);
-    add_text(view, NL_TEXT_FACT, NL_FACT_HOST, text);
+    add_text(view, NL_TEXT_METADATA, NL_META_HOST, text);
 }
 
 static uint32_t parent_of(const job *plan, int path)
@@ -78,17 +78,17 @@ static void record_calls(nl_recorded_node *node, uint64_t calls)
 
 static void record_timeline(nl_block_view *view, int rank, int paths)
 {
-    enum { SPREAD = 20, LEVEL = 15, MOMENTS = 1536 };
+    enum { SPREAD = 20, LEVEL = 15, SAMPLES = 1536 };
     nl_recorded_timeline *timeline = start_block(view, NL_TIMELINE, sizeof *timeline);
     memset(timeline, 0, sizeof *timeline);
     view->count = 1;
-    timeline->ns = MOMENTS * nl_interval_ns(LEVEL);
+    timeline->ns = SAMPLES * nl_interval_ns(LEVEL);
     nl_series_extend(&timeline->nodes, 0, timeline->ns);
     nl_series_extend(&timeline->resident, 1000000 + (uint32_t)rank % 1000, timeline->ns);
-    for (uint64_t moment = 0; moment < MOMENTS; moment++) {
-        uint64_t lag = ((uint64_t)rank * 7919 + moment) * (moment * 104729 + 1) % 1000003 % SPREAD;
-        nl_atomic_store(&timeline->nodes.copies[timeline->nodes.whole].values[moment],
-                        1 + (moment * 611 + lag) % (uint64_t)NL_MAX(paths, 1));
+    for (uint64_t sample = 0; sample < SAMPLES; sample++) {
+        uint64_t lag = ((uint64_t)rank * 7919 + sample) * (sample * 104729 + 1) % 1000003 % SPREAD;
+        nl_atomic_store(&timeline->nodes.copies[timeline->nodes.whole].values[sample],
+                        1 + (sample * 611 + lag) % (uint64_t)NL_MAX(paths, 1));
     }
 }
 

@@ -3,7 +3,7 @@
 #ifndef SCALE_JOB_H
 #define SCALE_JOB_H
 
-#include "recording/recording.h"
+#include "rawdata/recording.h"
 
 typedef enum {
     EQUAL,     /* every rank has the same paths */

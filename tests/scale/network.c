@@ -56,7 +56,7 @@ static void count_message(int bytes)
 
 /* All that goes to a higher rank is the answer that its profile is wanted. That rank has already run, and assumed it.
  */
-static int send_bytes(nl_comm comm, void *bytes, int count, int peer)
+static int send_bytes(nl_comm_handle comm, void *bytes, int count, int peer)
 {
     (void)comm;
     if (peer > present) {
@@ -72,7 +72,7 @@ static int send_bytes(nl_comm comm, void *bytes, int count, int peer)
     return 0;
 }
 
-static int receive_bytes(nl_comm comm, void *bytes, int count, int peer)
+static int receive_bytes(nl_comm_handle comm, void *bytes, int count, int peer)
 {
     (void)comm;
     if (peer < present) {
@@ -94,7 +94,7 @@ static int receive_bytes(nl_comm comm, void *bytes, int count, int peer)
 }
 
 /* The ranks agree that none has failed. One that has ends the simulation. */
-static int minimum(nl_comm comm, int own, int *least)
+static int minimum(nl_comm_handle comm, int own, int *least)
 {
     (void)comm;
     if (own == present)
@@ -108,5 +108,5 @@ static void explain(int code, char *text, size_t size)
     snprintf(text, size, "a profile was not wanted (%d)", code);
 }
 
-const nl_network simulated_network = {
+const nl_mpi_ops simulated_network = {
     .explain = explain, .minimum = minimum, .send = send_bytes, .receive = receive_bytes};

@@ -3,9 +3,9 @@
 #ifndef SCALE_NETWORK_H
 #define SCALE_NETWORK_H
 
-#include "reduce/network.h"
+#include "reduce/mpi_ops.h"
 
-extern const nl_network simulated_network;
+extern const nl_mpi_ops simulated_network;
 
 /* Of the longest chain of steps that leads to a point, by each measure. */
 typedef struct {

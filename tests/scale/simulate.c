@@ -8,8 +8,8 @@
 #include "job.h"
 #include "network.h"
 #include "reduce/reduce.h"
-#include "transform/snapshot.h"
-#include "transform/standouts.h"
+#include "snapshot/snapshot.h"
+#include "transform/detail_policy.h"
 #include "viewers/outputs/outputs.h"
 
 static nl_error error;
@@ -20,9 +20,9 @@ static nl_profile *run_rank(const job *plan, int rank)
     nl_snapshot_options options = {.rank = rank, .keeps_rows = true, .is_final = true};
     network_become(rank);
     nl_profile *own = nl_snapshot(recording, options, &error);
-    if (nl_default_row_fate(rank, plan->ranks) == NL_OFFERS_ROWS)
-        nl_standouts_offer(own);
-    return nl_reduce(&(nl_team){.network = &simulated_network, .rank = rank, .size = plan->ranks}, own, &error);
+    if (nl_default_detail_policy(rank, plan->ranks) == NL_DETAILED_IF_OUTLIER)
+        nl_outlier_ranks_offer(own);
+    return nl_reduce(&(nl_comm){.ops = &simulated_network, .rank = rank, .size = plan->ranks}, own, &error);
 }
 
 static long peak_resident_bytes(void)

@@ -13,7 +13,7 @@ nl_test_program(own_cost.c nestlog)
 nl_test_program(sampled_threads.c nestlog Threads::Threads)
 nl_test_program(signals.c Threads::Threads)
 add_library(late MODULE late.c)
-if(CMAKE_CXX_COMPILER AND NL_STACKS STREQUAL present)
+if(CMAKE_CXX_COMPILER AND NL_HAS_STACKS)
     nl_test_program(soak.cpp Threads::Threads ${CMAKE_DL_LIBS})
 endif()
 

@@ -36,7 +36,7 @@ ENVIRONMENT = {
     "OMPI_MCA_osc": "^ucx",
     "OMPI_MCA_odls_base_sigkill_timeout": "0",
     "OMP_NUM_THREADS": "1",
-    "ASAN_OPTIONS": "detect_leaks=0:detect_odr_violation=0",  # MPI leaks; and two fronts define one marker on purpose
+    "ASAN_OPTIONS": "detect_leaks=0:detect_odr_violation=0",  # MPI leaks; and two shims define one marker on purpose
     **({"PYTHONMALLOC": "malloc"} if SANITIZERS else {}),  # so that the sanitizer sees each object
 }
 SPAWNING = {"OMPI_MCA_btl": "self,tcp", "OMPI_MCA_btl_tcp_if_include": "lo"}  # two jobs share no memory

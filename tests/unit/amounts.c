@@ -110,7 +110,7 @@ TEST(an_amount_for_no_metric_is_left_out)
     for (size_t i = 0; i < NL_COUNT(unknown); i++)
         nestlog_add(unknown[i], 1);
     assert_int_equal(node_at(ROOT)->amounts.count, 0);
-    assert_int_equal(nl_profile_fact(profile(), NL_FACT_BAD_AMOUNT, 0)->count, NL_COUNT(unknown));
+    assert_int_equal(nl_metadata_find(profile(), NL_WARNING_BAD_AMOUNT, 0)->count, NL_COUNT(unknown));
 }
 
 TEST(a_sum_that_overflows_stays_finite)

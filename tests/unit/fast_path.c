@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "record/thread.h"
+#include "recorder/thread.h"
 
 enum { SEEDS = 200, STEPS = 400, METRICS = 10 };
 
@@ -22,8 +22,8 @@ static void one_step(nestlog_id *open, uint32_t *depth, const nestlog_metric *me
     nestlog_status status = NESTLOG_OK;
     at(driven_clock(NULL) + random_below(&seed, 1000));
     if (is_kept_slow)
-        nl_this_handler->quick_epoch = nl_this_handler->plain_epoch = 0;
-    plain_steps += nl_this_handler->plain_epoch == nl_epoch;
+        nl_this_handler->cycles_epoch = nl_this_handler->any_clock_epoch = 0;
+    plain_steps += nl_this_handler->any_clock_epoch == nl_epoch;
     if (choice < 70 && *depth < 3)
         status = nestlog_begin(open[(*depth)++] = id);
     else if (choice < 140 && *depth)

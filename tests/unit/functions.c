@@ -3,11 +3,11 @@
 
 #include <stdlib.h>
 
-#include "record/capture.h"
-#include "symbols/namer.h"
-#include "symbols/source_name.h"
+#include "recorder/capture.h"
+#include "sampling/symbols/demangle.h"
+#include "sampling/symbols/symbolizer.h"
+#include "sampling/unwind/cfi.h"
 #include "transform/no_functions.h"
-#include "unwind/rule.h"
 
 static volatile int sink;
 
@@ -26,11 +26,11 @@ static void inner(void)
 /* Lines of "name time self thread-time", for the paths below the root. */
 static void assert_tree(bool has_functions, const char *expected)
 {
-    nl_namer namer = {0};
-    nl_recording moment = nl_capture_now();
-    nl_namer_add_all(&namer, &moment);
+    nl_symbolizer symbolizer = {0};
+    nl_recording sample = nl_capture_now();
+    nl_symbolizer_add_all(&symbolizer, &sample);
     nl_profile *read = nl_capture_from(
-        moment, (nl_snapshot_options){.keeps_rows = true, .dictionary = &namer.dictionary}, &(nl_error){0});
+        sample, (nl_snapshot_options){.keeps_rows = true, .symbols = &symbolizer.symbols}, &(nl_error){0});
     read = has_functions ? read : nl_without_functions(read);
     nl_string text = {0};
     NL_EACH (const nl_node, node, read->nodes.items + 1, read->nodes.count - 1)
@@ -40,8 +40,8 @@ static void assert_tree(bool has_functions, const char *expected)
     assert_string_equal(nl_string_text(&text), expected);
     free(text.items);
     nestlog_profile_free(read);
-    nl_namer_close_files(&namer);
-    nl_dictionary_free(&namer.dictionary);
+    nl_symbolizer_close_files(&symbolizer);
+    nl_symbol_cache_free(&symbolizer.symbols);
 }
 
 TEST(samples_take_their_time_from_the_events_self_time_and_the_rest_stays)
@@ -110,7 +110,7 @@ TEST(names_are_those_of_the_source)
     };
     for (size_t i = 0; i < NL_COUNT(pairs); i++) {
         nl_string name = {0};
-        nl_add_source_name(&name, pairs[i][0]);
+        nl_add_demangled(&name, pairs[i][0]);
         assert_string_equal(nl_string_text(&name), pairs[i][1]);
         free(name.items);
     }
@@ -118,7 +118,7 @@ TEST(names_are_those_of_the_source)
 
 int main(void)
 {
-    const char *lack = nl_rules_start();
+    const char *lack = nl_cfi_start();
     if (lack)
         return puts(lack), 77;
     const struct CMUnitTest tests[] = {

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "profile/query.h"
-#include "record/store.h"
-#include "record/thread.h"
+#include "recorder/storage/store.h"
+#include "recorder/thread.h"
 
 /* Entries of every table, and bytes of text. */
 static uint64_t recorded_size(void)
@@ -130,8 +130,8 @@ TEST(past_65535_loops_passes_are_dropped)
     const nl_profile *result = profile();
     assert_int_equal(result->loops.count, 65535);
     uint64_t dropped = 0;
-    NL_EACH (const nl_fact, fact, result->facts.items, result->facts.count)
-        dropped += fact->kind == NL_FACT_TOO_MANY ? fact->count : 0;
+    NL_EACH (const nl_metadata, entry, result->metadata.items, result->metadata.count)
+        dropped += entry->kind == NL_WARNING_TOO_MANY ? entry->count : 0;
     assert_int_equal(dropped, 3);
 }
 
@@ -161,7 +161,7 @@ TEST(past_four_million_paths_time_goes_to_the_deepest_ancestor)
     const nl_profile *result = profile();
     assert_int_equal(nestlog_profile_nodes(result), 2);
     assert_real_equal(nestlog_node_value(result, 1, NESTLOG_SELF_NS, NESTLOG_SUM), 50);
-    assert_int_equal(nl_profile_fact(result, NL_FACT_TOO_MANY, 0)->count, 1);
+    assert_int_equal(nl_metadata_find(result, NL_WARNING_TOO_MANY, 0)->count, 1);
 }
 
 int main(void)

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "record/capture.h"
+#include "recorder/capture.h"
 #include "transform/merge.h"
 
 enum { RANKS = 6 };

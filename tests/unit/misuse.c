@@ -121,10 +121,10 @@ TEST(endless_different_mistakes_are_counted_in_bounded_room)
         nestlog_begin(1000000 + i);
     const nl_profile *result = profile();
     uint64_t count = 0;
-    NL_EACH (const nl_fact, fact, result->facts.items, result->facts.count)
-        count += fact->count;
+    NL_EACH (const nl_metadata, entry, result->metadata.items, result->metadata.count)
+        count += entry->count;
     assert_int_equal(count, 10000);
-    assert_in_range(result->facts.count, 1, 100);
+    assert_in_range(result->metadata.count, 1, 100);
 }
 
 TEST(a_flood_of_one_kind_leaves_room_to_name_another)

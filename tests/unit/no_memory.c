@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "profile/query.h"
-#include "record/capture.h"
+#include "recorder/capture.h"
 #include "transform/merge.h"
 
 static int allocations_left = -1;
@@ -133,7 +133,7 @@ TEST(a_path_that_finds_no_memory_leaves_its_time_to_its_parent)
     }
     assert_int_equal(status, NESTLOG_ERROR_MEMORY);
     assert_int_equal(self_ns("parent"), 10);
-    assert_non_null(nl_profile_fact(profile(), NL_FACT_NO_MEMORY, 0));
+    assert_non_null(nl_metadata_find(profile(), NL_WARNING_NO_MEMORY, 0));
     assert_int_equal(nestlog_begin(id), NESTLOG_OK);
 }
 

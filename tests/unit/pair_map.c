@@ -1,7 +1,7 @@
 #include "support.h"
 
-#include "record/pair_map.h"
-#include "record/process.h"
+#include "recorder/pair_map.h"
+#include "recorder/process.h"
 
 static nl_found add(nl_pair_map *map, uint64_t key)
 {

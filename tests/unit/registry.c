@@ -84,7 +84,7 @@ TEST(a_later_value_of_a_key_replaces_the_earlier)
     for (size_t i = 0; i < NL_COUNT(values); i++) {
         assert_int_equal(nestlog_set_metadata("grid", values[i]), NESTLOG_OK);
         const nl_profile *result = profile();
-        assert_string_equal(nl_text_of(result, nl_profile_fact(result, NL_FACT_METADATA, -1)->detail), values[i]);
+        assert_string_equal(nl_text_of(result, nl_metadata_find(result, NL_META_USER, -1)->detail), values[i]);
     }
 }
 
@@ -100,7 +100,7 @@ TEST(metadata_outlives_a_reset)
 {
     nestlog_set_metadata("grid", "fine");
     nestlog_reset();
-    assert_non_null(nl_profile_fact(profile(), NL_FACT_METADATA, -1));
+    assert_non_null(nl_metadata_find(profile(), NL_META_USER, -1));
 }
 
 int main(void)

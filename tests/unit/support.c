@@ -6,11 +6,11 @@
 #include <string.h>
 
 #include "profile/path.h"
-#include "record/process.h"
-#include "record/stacks/samples.h"
-#include "record/thread.h"
-#include "unwind/libraries.h"
-#include "viewers/words/warnings.h"
+#include "recorder/process.h"
+#include "recorder/thread.h"
+#include "sampling/sample_table.h"
+#include "sampling/unwind/libraries.h"
+#include "viewers/wording/warnings.h"
 
 static _Atomic uint64_t clock_ns;
 static nl_profile *latest;
@@ -156,7 +156,7 @@ const char *tree(void)
     nl_trail path = {0};
     nl_string_cut(&text, 0);
     for (int64_t i = 1, count = nestlog_profile_nodes(profile()); i < count; i++) {
-        nl_trail_step(&path, latest->nodes.items[i].depth - 1, '/');
+        nl_trail_move_to(&path, latest->nodes.items[i].depth - 1, '/');
         nl_string_format(&path.text, nestlog_node_property(latest, i, NESTLOG_KIND) == NESTLOG_STAGE ? "[%s]" : "%s",
                          nestlog_node_name(latest, i));
         nl_string_format(&text, "%s%s:%.0f", i > 1 ? " " : "", nl_string_text(&path.text),
@@ -185,7 +185,7 @@ char *written(const nl_profile *source, const char *format)
 
 static void add_sample(uint64_t anchor, uint64_t at_ns, uint64_t ns, code *const *stack)
 {
-    nl_sample sample = {
+    nl_stack_sample sample = {
         .anchor = anchor, .ns = ns, .at_ns = at_ns, .generation = nl_process.shared.generation, .is_whole = stack};
     while (stack && stack[sample.frame_count])
         sample.frame_count++;
@@ -193,7 +193,7 @@ static void add_sample(uint64_t anchor, uint64_t at_ns, uint64_t ns, code *const
         sample.frames[sample.frame_count - 1 - i] = (uintptr_t)stack[i];
     nl_libraries_refresh();
     nl_lock();
-    nl_samples_add(&sample);
+    nl_sample_table_add(&sample);
     nl_unlock();
 }
 

@@ -5,16 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "rawdata/mpi_calls.h"
 #include "readers/read.h"
-#include "record/capture.h"
-#include "record/process.h"
-#include "record/store.h"
-#include "recording/mpi_calls.h"
+#include "recorder/capture.h"
+#include "recorder/process.h"
+#include "recorder/storage/store.h"
+#include "transform/detail_policy.h"
 #include "transform/merge.h"
 #include "transform/one_rank.h"
 #include "transform/prune.h"
 #include "transform/renumber.h"
-#include "transform/standouts.h"
 
 static void on_the_worker(void)
 {
@@ -56,8 +56,8 @@ static nl_profile *rank_in_detail(int rank, int size, bool keeps_rows)
     nl_recording recording = nl_capture_now();
     recording.core_use = (nl_core_use){.cpu_ns = 100 * size, .queue_ns = size};
     nl_profile *own = nl_capture_from(recording, options, &(nl_error){0});
-    NL_EACH (nl_census, census, own->censuses.items, own->censuses.count)
-        census->resident_sum = census->resident_max = 4096 * size; /* in place of this process's, which changes */
+    NL_EACH (nl_sample_totals, totals, own->sample_totals.items, own->sample_totals.count)
+        totals->resident_sum = totals->resident_max = 4096 * size; /* in place of this process's, which changes */
     stop_recording(NULL);
     start_recording(NULL);
     return own;
@@ -120,9 +120,9 @@ TEST(renumbering_gives_what_other_ranks_would_have_recorded)
 TEST(one_rank_of_a_merge_owes_nothing_to_the_other)
 {
     nl_profile *both = two_ranks(3, 8), *alone = rank_of_size(8, 5);
-    assert_int_equal(alone->censuses.count, both->censuses.count);
-    memcpy(alone->censuses.items, both->censuses.items,
-           both->censuses.count * sizeof(nl_census)); /* which stay whole */
+    assert_int_equal(alone->sample_totals.count, both->sample_totals.count);
+    memcpy(alone->sample_totals.items, both->sample_totals.items,
+           both->sample_totals.count * sizeof(nl_sample_totals)); /* which stay whole */
     assert_same(nl_one_rank(both, 8), nl_one_rank(alone, 8));
     nestlog_profile_free(both);
     nestlog_profile_free(alone);
@@ -131,10 +131,10 @@ TEST(one_rank_of_a_merge_owes_nothing_to_the_other)
 TEST(a_rank_that_stands_out_no_more_leaves_what_it_would_have_without_detail)
 {
     nl_profile *offered = NULL, *chosen = NULL;
-    for (int rank = 0; rank < NL_STANDOUTS + 2; rank++) {
+    for (int rank = 0; rank < NL_OUTLIER_RANKS + 2; rank++) {
         bool stands_out = rank < NL_MOST_WORK_KEPT || rank >= NL_MOST_WORK_KEPT + 2; /* their work is equal */
         nl_profile *own = rank_in_detail(rank, 1 + rank, true), *other = rank_in_detail(rank, 1 + rank, stands_out);
-        nl_standouts_offer(own);
+        nl_outlier_ranks_offer(own);
         offered = offered ? nl_merge(offered, own) : own;
         chosen = chosen ? nl_merge(chosen, other) : other;
     }

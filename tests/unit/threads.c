@@ -4,7 +4,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "record/handler.h"
+#include "recorder/handler.h"
 
 static nestlog_place place;
 static nestlog_status status;

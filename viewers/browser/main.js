@@ -2,7 +2,7 @@
 import { diffReport } from "./diff/report.js";
 import { profileReport } from "./profile/report.js";
 import { scalingReport } from "./scaling/report.js";
-import { showPage } from "./views/page.js";
+import { showPage } from "./shell/page.js";
 import { el, fill } from "./widgets/dom.js";
 
 const REPORTS = new Map([

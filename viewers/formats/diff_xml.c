@@ -1,11 +1,11 @@
 /* A comparison as the page reads it. Unlike a profile it is no format of record: it carries its own reader. */
 #include <math.h>
 
-#include "syntax/write_values.h"
+#include "io/write_values.h"
 #include "viewers/formats/formats.h"
 #include "viewers/formats/page.h"
-#include "viewers/words/caveats.h"
-#include "viewers/words/comparison.h"
+#include "viewers/wording/caveats.h"
+#include "viewers/wording/comparison.h"
 
 static const char *const sides[NL_SIDES] = {"old", "new"}, *const estimates[NL_SIDES] = {"old-estimates",
                                                                                          "new-estimates"};

@@ -7,7 +7,7 @@
 #include "profile/query.h"
 #include "transform/prune.h"
 #include "viewers/formats/formats.h"
-#include "viewers/words/units.h"
+#include "viewers/wording/units.h"
 
 /* In a label, a backslash starts an escape and an ampersand an entity. */
 static void add_label(nl_string *line, const nl_profile *profile, const char *name)

@@ -8,7 +8,7 @@
 #include "profile/query.h"
 #include "viewers/formats/folded_names.h"
 #include "viewers/formats/formats.h"
-#include "viewers/view/order.h"
+#include "viewers/options/order.h"
 
 typedef struct {
     const nl_view *view;
@@ -81,7 +81,7 @@ static bool write_stacks(FILE *file, const nl_view *view)
         const nl_node *node = &profile->nodes.items[i];
         if (nl_node_kind(profile, node) == NL_OTHER)
             continue;
-        nl_trail_step(&stack, node->depth, ';');
+        nl_trail_move_to(&stack, node->depth, ';');
         nl_string_add(&stack.text, nl_folded_name(&names, node->name));
         if (i)
             write_line(file, &line, nl_string_text(&stack.text), scales, i);

@@ -49,13 +49,13 @@ static void clean(nl_string *spelling, const char *name)
 static uint32_t claim(nl_folded_names *names, const nl_string *spelling)
 {
     uint32_t fresh = names->taken.profile->names.count;
-    return nl_draft_name(&names->taken, NL_EVENT, nl_string_text(spelling), "") == fresh ? fresh : NL_NONE;
+    return nl_builder_name(&names->taken, NL_EVENT, nl_string_text(spelling), "") == fresh ? fresh : NL_NONE;
 }
 
 bool nl_folded_names_make(nl_folded_names *names, const nl_profile *profile)
 {
     *names = (nl_folded_names){.of_name = nl_zeroed(profile->names.count, sizeof(uint32_t))};
-    if (!names->of_name || !nl_draft_start(&names->taken))
+    if (!names->of_name || !nl_builder_start(&names->taken))
         return false;
     const nl_profile *taken = names->taken.profile;
     nl_string spelling = {0};
@@ -88,6 +88,6 @@ const char *nl_folded_name(const nl_folded_names *names, uint32_t name)
 
 void nl_folded_names_free(nl_folded_names *names)
 {
-    nl_draft_abandon(&names->taken);
+    nl_builder_abandon(&names->taken);
     free(names->of_name);
 }

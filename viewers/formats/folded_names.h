@@ -1,12 +1,12 @@
 /* Names as they stand in folded stacks, which have no escapes: changed where a flame graph tool would misread them, and
  * kept distinct. A name is changed the same way at every depth. */
-#ifndef NL_FOLDED_NAMES_H
-#define NL_FOLDED_NAMES_H
+#ifndef NL_FORMATS_FOLDED_NAMES_H
+#define NL_FORMATS_FOLDED_NAMES_H
 
-#include "profile/draft.h"
+#include "profile/builder.h"
 
 typedef struct {
-    nl_draft taken;    /* used for its set of names */
+    nl_builder taken;  /* used for its set of names */
     uint32_t *of_name; /* in `taken` */
 } nl_folded_names;
 

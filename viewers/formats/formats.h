@@ -1,8 +1,8 @@
 /* The formats for files and for other programs. */
-#ifndef NL_VIEWERS_FORMATS_FORMATS_H
-#define NL_VIEWERS_FORMATS_FORMATS_H
+#ifndef NL_FORMATS_FORMATS_H
+#define NL_FORMATS_FORMATS_H
 
-#include "viewers/view/view.h"
+#include "viewers/options/view.h"
 
 nl_write nl_write_xml, nl_write_html, nl_write_folded, nl_write_csv, nl_write_ranks_csv, nl_write_petsc_xml;
 nl_write nl_write_dot, nl_write_steps_csv, nl_write_messages_csv, nl_write_sizes_csv, nl_write_speedscope,

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/json.h"
 #include "profile/hosts.h"
 #include "profile/path.h"
 #include "profile/query.h"
-#include "syntax/json.h"
 #include "tables/rows.h"
 #include "viewers/formats/formats.h"
 
@@ -17,11 +17,12 @@ static bool has_every_rank(const nl_profile *profile, const nl_hosts *kept)
     return kept->count == profile->about.rank_count && kept->items[kept->count - 1].rank == (int32_t)kept->count - 1;
 }
 
-static void add_fact(nl_string *json, const char *key, const nl_profile *profile, nl_fact_kind kind, bool takes_detail)
+static void add_entry(nl_string *json, const char *key, const nl_profile *profile, nl_metadata_kind kind,
+                      bool takes_detail)
 {
-    const nl_fact *fact = nl_profile_fact(profile, kind, -1);
-    if (fact)
-        nl_json_text(json, key, nl_text_of(profile, takes_detail ? fact->detail : fact->subject));
+    const nl_metadata *entry = nl_metadata_find(profile, kind, -1);
+    if (entry)
+        nl_json_text(json, key, nl_text_of(profile, takes_detail ? entry->detail : entry->subject));
 }
 
 /* A user's key gets a prefix, so that it cannot take the place of one of the format's. */
@@ -34,19 +35,19 @@ static void add_metadata(nl_string *json, nl_string *text, const nl_profile *pro
         nl_string_add_date(text, profile->about.started);
         nl_json_text(json, ",\n\"started\":", nl_string_text(text));
     }
-    add_fact(json, ",\n\"program\":", profile, NL_FACT_PROGRAM, false);
-    add_fact(json, ",\n\"command\":", profile, NL_FACT_PROGRAM, true);
-    add_fact(json, ",\n\"mpi\":", profile, NL_FACT_MPI, false);
-    add_fact(json, ",\n\"source\":", profile, NL_FACT_SOURCE, false);
+    add_entry(json, ",\n\"program\":", profile, NL_META_PROGRAM, false);
+    add_entry(json, ",\n\"command\":", profile, NL_META_PROGRAM, true);
+    add_entry(json, ",\n\"mpi\":", profile, NL_META_MPI, false);
+    add_entry(json, ",\n\"source\":", profile, NL_META_SOURCE, false);
     const char *previous = NULL;
-    NL_EACH (const nl_fact, fact, profile->facts.items, profile->facts.count) {
-        const char *key = nl_text_of(profile, fact->subject);
-        if (fact->kind != NL_FACT_METADATA || (previous && strcmp(previous, key) == 0))
+    NL_EACH (const nl_metadata, entry, profile->metadata.items, profile->metadata.count) {
+        const char *key = nl_text_of(profile, entry->subject);
+        if (entry->kind != NL_META_USER || (previous && strcmp(previous, key) == 0))
             continue;
         nl_string_cut(text, 0);
         nl_string_format(text, "metadata.%s", previous = key);
         nl_json_text(json, ",\n", nl_string_text(text));
-        nl_json_text(json, ":", nl_text_of(profile, fact->detail));
+        nl_json_text(json, ":", nl_text_of(profile, entry->detail));
     }
     nl_string_add(json, ",\n\"hosts\":[");
     NL_EACH (const nl_host, host, kept->items, kept->count)

@@ -4,8 +4,8 @@
 
 #include "profile/path.h"
 #include "viewers/formats/formats.h"
-#include "viewers/words/caveats.h"
-#include "viewers/words/comparison.h"
+#include "viewers/wording/caveats.h"
+#include "viewers/wording/comparison.h"
 
 enum { PATH_COLUMNS = 90 };
 

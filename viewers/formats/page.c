@@ -1,6 +1,6 @@
 #include "viewers/formats/page.h"
 
-#include "syntax/format.h"
+#include "io/format.h"
 
 /* The files of viewers/browser, joined by the build. */
 extern const unsigned char nl_page_script[];

@@ -1,11 +1,11 @@
 /* The report page, around a document of ours. */
-#ifndef NL_PAGE_H
-#define NL_PAGE_H
+#ifndef NL_FORMATS_PAGE_H
+#define NL_FORMATS_PAGE_H
 
 #include "analysis/efficiency.h"
-#include "syntax/xml_writer.h"
-#include "viewers/view/view.h"
-#include "viewers/words/sentence.h"
+#include "io/xml_writer.h"
+#include "viewers/options/view.h"
+#include "viewers/wording/sentence.h"
 
 /* Writes the children of the document's root element. */
 typedef void nl_write_body(nl_xml *xml, const nl_view *view);

@@ -4,14 +4,14 @@
 #include "analysis/messages.h"
 #include "analysis/steps.h"
 #include "analysis/waiting.h"
+#include "io/write_values.h"
 #include "profile/numbered.h"
 #include "profile/query.h"
-#include "syntax/write_values.h"
 #include "viewers/formats/page.h"
-#include "viewers/words/findings.h"
-#include "viewers/words/hang.h"
-#include "viewers/words/positions.h"
-#include "viewers/words/warnings.h"
+#include "viewers/wording/findings.h"
+#include "viewers/wording/hang.h"
+#include "viewers/wording/positions.h"
+#include "viewers/wording/warnings.h"
 
 static void write_findings(nl_xml *xml, const nl_profile *profile)
 {

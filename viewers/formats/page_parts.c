@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/write_values.h"
 #include "profile/path.h"
-#include "syntax/write_values.h"
 #include "viewers/formats/page.h"
 
 void nl_page_lines(nl_xml *xml, const char *element, nl_string *lines)

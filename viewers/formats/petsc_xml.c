@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "io/xml_writer.h"
 #include "profile/query.h"
-#include "syntax/xml_writer.h"
 #include "transform/prune.h"
 #include "viewers/formats/formats.h"
-#include "viewers/view/order.h"
+#include "viewers/options/order.h"
 
 enum { MOST_LEVELS = 126 }; /* the root's among them: xsltproc refuses more */
 #define MIB 1048576.0
@@ -53,12 +53,12 @@ static void write_number(nl_xml *xml, const char *element, const char *label, do
     end_with_value(xml);
 }
 
-static void write_fact(writer *out, const char *element, const char *label, nl_fact_kind kind)
+static void write_metadata(writer *out, const char *element, const char *label, nl_metadata_kind kind)
 {
-    const nl_fact *fact =
-        nl_profile_fact(out->profile, kind, nl_ranks_at(nl_ranks_of(out->profile, out->profile->about.ranks), 0));
+    const nl_metadata *entry =
+        nl_metadata_find(out->profile, kind, nl_ranks_at(nl_ranks_of(out->profile, out->profile->about.ranks), 0));
     start_labelled(&out->xml, element, label);
-    nl_text_clean(&out->xml.value, fact ? nl_text_of(out->profile, fact->subject) : "");
+    nl_text_clean(&out->xml.value, entry ? nl_text_of(out->profile, entry->subject) : "");
     end_with_value(&out->xml);
 }
 
@@ -66,8 +66,8 @@ static void write_run(writer *out)
 {
     nl_xml *xml = &out->xml;
     start_labelled(xml, "runspecification", "Run Specification");
-    write_fact(out, "executable", "Executable", NL_FACT_PROGRAM);
-    write_fact(out, "hostname", "Host", NL_FACT_HOST);
+    write_metadata(out, "executable", "Executable", NL_META_PROGRAM);
+    write_metadata(out, "hostname", "Host", NL_META_HOST);
     if (!out->profile->about.ranks_unknown)
         write_number(xml, "nprocesses", "Number of processes", out->profile->about.rank_count);
     if (out->profile->about.started) {

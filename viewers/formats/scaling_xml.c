@@ -1,13 +1,13 @@
 /* A scaling study as the page reads it. Like a comparison, it is no format of record. */
 #include <math.h>
 
-#include "syntax/write_values.h"
+#include "io/write_values.h"
 #include "viewers/formats/formats.h"
 #include "viewers/formats/page.h"
-#include "viewers/words/caveats.h"
-#include "viewers/words/scaling.h"
+#include "viewers/wording/caveats.h"
+#include "viewers/wording/scaling.h"
 
-static void add_loss(nl_xml *xml, const nl_charge *loss)
+static void add_loss(nl_xml *xml, const nl_attribution *loss)
 {
     for (int cause = 0; cause < NL_CAUSES; cause++)
         nl_xml_add_real(xml, round(loss->ns[cause]));

@@ -103,7 +103,7 @@ bool nl_sheet_write(FILE *file, nl_sheet sheet, const char *reserved)
     nl_trail path = {0};
     add_header(&sheet, reserved);
     for (uint32_t i = 0; i < profile->nodes.count; i++) {
-        nl_trail_step(&path, profile->nodes.items[i].depth, '/');
+        nl_trail_move_to(&path, profile->nodes.items[i].depth, '/');
         nl_path_add_name(&path.text, profile, &profile->nodes.items[i]);
         sheet.path = nl_string_text(&path.text);
         sheet.add_rows(&sheet, i);

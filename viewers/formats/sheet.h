@@ -3,7 +3,7 @@
 #define NL_FORMATS_SHEET_H
 
 #include "profile/hosts.h"
-#include "viewers/view/view.h"
+#include "viewers/options/view.h"
 
 typedef struct nl_sheet nl_sheet;
 

@@ -4,14 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/json.h"
 #include "profile/hosts.h"
 #include "profile/path.h"
 #include "profile/query.h"
-#include "syntax/json.h"
 #include "tables/rows.h"
 #include "viewers/formats/formats.h"
-#include "viewers/view/order.h"
-#include "viewers/words/run.h"
+#include "viewers/options/order.h"
+#include "viewers/wording/run.h"
 
 enum { ALL_RANKS = -1 };
 
@@ -55,7 +55,7 @@ static void write_profile(FILE *file, nl_string *json, const nl_view *view, cons
     nl_string weights = {0};
     double total = 0;
     for (uint32_t i = 0; i < profile->nodes.count; i++) {
-        nl_trail_step(&stack, profile->nodes.items[i].depth, ',');
+        nl_trail_move_to(&stack, profile->nodes.items[i].depth, ',');
         nl_string_add_integer(&stack.text, profile->nodes.items[i].name);
         double weight = weight_of(view, i, rank, metric);
         if (!(weight > 0))

@@ -9,7 +9,7 @@
 
 #include "base/descriptors.h"
 #include "base/text.h"
-#include "syntax/gzip.h"
+#include "io/gzip.h"
 #include "viewers/outputs/outputs.h"
 #include "viewers/outputs/staging.h"
 

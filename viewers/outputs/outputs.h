@@ -1,6 +1,6 @@
 /* A list of outputs as the user types it, and the writing of one. Shared by the library and the command. */
-#ifndef NL_OUTPUTS_H
-#define NL_OUTPUTS_H
+#ifndef NL_OUTPUTS_OUTPUTS_H
+#define NL_OUTPUTS_OUTPUTS_H
 
 #include "base/launch.h"
 #include "viewers/outputs/viewers.h"

@@ -115,8 +115,8 @@ static void step_aside(char path[PATH_MAX], const nl_launch *run)
     snprintf(path, PATH_MAX, "%.*s.%ld%s", stem, wanted, (long)getpid(), extension);
     for (int attempt = 2; attempt < 100 && is_anothers(run, path); attempt++)
         snprintf(path, PATH_MAX, "%.*s.%ld-%d%s", stem, wanted, (long)getpid(), attempt, extension);
-    nl_say("another process of this run wrote %s, so this one writes %s; %%p in the name is the process id",
-           wanted + folder_length(wanted), path + folder_length(path));
+    nl_warn("another process of this run wrote %s, so this one writes %s; %%p in the name is the process id",
+            wanted + folder_length(wanted), path + folder_length(path));
 }
 
 int nl_staging_finish(nl_staging *names, const nl_launch *run)

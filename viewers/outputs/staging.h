@@ -1,6 +1,6 @@
 /* A file that is being written under a passing name, beside where it will stand. */
-#ifndef NL_VIEWERS_OUTPUTS_STAGING_H
-#define NL_VIEWERS_OUTPUTS_STAGING_H
+#ifndef NL_OUTPUTS_STAGING_H
+#define NL_OUTPUTS_STAGING_H
 
 #include <limits.h>
 

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "syntax/gzip.h"
+#include "io/gzip.h"
 #include "viewers/formats/formats.h"
 #include "viewers/terminal/text.h"
 

@@ -1,8 +1,8 @@
 /* The table of formats. */
-#ifndef NL_VIEWERS_OUTPUTS_VIEWERS_H
-#define NL_VIEWERS_OUTPUTS_VIEWERS_H
+#ifndef NL_OUTPUTS_VIEWERS_H
+#define NL_OUTPUTS_VIEWERS_H
 
-#include "viewers/view/view.h"
+#include "viewers/options/view.h"
 
 typedef enum { NL_PROFILE, NL_COMPARISON, NL_SCALING, NL_SUBJECTS } nl_subject;
 extern const char *const nl_subject_words[NL_SUBJECTS];

@@ -4,9 +4,9 @@
 
 #include "viewers/terminal/grid.h"
 #include "viewers/terminal/text.h"
-#include "viewers/words/caveats.h"
-#include "viewers/words/comparison.h"
-#include "viewers/words/units.h"
+#include "viewers/wording/caveats.h"
+#include "viewers/wording/comparison.h"
+#include "viewers/wording/units.h"
 
 /* The path comes last, since the ends of deep paths often look alike. */
 enum { START, CHANGE, GROWTH, OLD_SELF, NEW_SELF, RANGE, OLD_WHOLE, NEW_WHOLE, CALLS, PATH, COLUMNS };

@@ -1,9 +1,9 @@
 /* A table for a terminal: a name on the left, and columns of figures. When it is too wide it gives up its least
  * needed columns, and then shortens names. A column with nothing in it is left out. */
-#ifndef NL_GRID_H
-#define NL_GRID_H
+#ifndef NL_TERMINAL_GRID_H
+#define NL_TERMINAL_GRID_H
 
-#include "viewers/view/view.h"
+#include "viewers/options/view.h"
 
 enum { NL_MAX_COLUMNS = 20, NL_DEFAULT_WIDTH = 100 };
 

@@ -3,9 +3,9 @@
 
 #include "viewers/terminal/grid.h"
 #include "viewers/terminal/text.h"
-#include "viewers/words/caveats.h"
-#include "viewers/words/scaling.h"
-#include "viewers/words/units.h"
+#include "viewers/wording/caveats.h"
+#include "viewers/wording/scaling.h"
+#include "viewers/wording/units.h"
 
 static bool write_findings(FILE *file, const nl_view *view)
 {
@@ -85,7 +85,7 @@ static bool write_culprits(FILE *file, const nl_view *view)
     nl_grid grid = {.columns = columns, .column_count = ALL, .fits_screen = true};
     NL_EACH (const nl_culprit, culprit, scaling->culprits.items, scaling->culprits.count) {
         nl_grid_cell_at(&grid, START, NL_PLAIN);
-        nl_add_duration(nl_grid_cell_at(&grid, LOST, NL_BOLD), round(nl_charge_ns(&culprit->loss)));
+        nl_add_duration(nl_grid_cell_at(&grid, LOST, NL_BOLD), round(nl_attribution_ns(&culprit->loss)));
         for (int cause = 0; scaling->is_split && cause < NL_CAUSES; cause++)
             nl_add_duration(nl_grid_cell_at(&grid, FIRST_CAUSE + cause, NL_PLAIN), round(culprit->loss.ns[cause]));
         if (!culprit->is_rest) {

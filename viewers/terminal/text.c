@@ -5,30 +5,30 @@
 
 #include "base/text.h"
 #include "profile/query.h"
+#include "viewers/options/brief.h"
 #include "viewers/terminal/grid.h"
-#include "viewers/view/brief.h"
-#include "viewers/words/hang.h"
-#include "viewers/words/positions.h"
-#include "viewers/words/run.h"
-#include "viewers/words/units.h"
-#include "viewers/words/warnings.h"
+#include "viewers/wording/hang.h"
+#include "viewers/wording/positions.h"
+#include "viewers/wording/run.h"
+#include "viewers/wording/units.h"
+#include "viewers/wording/warnings.h"
 
 /* Each key once; a key whose value differs between ranks shows its first. */
 static void add_metadata(nl_string *lines, const nl_profile *profile)
 {
     uint32_t start = lines->count;
-    NL_EACH (const nl_fact, fact, profile->facts.items, profile->facts.count) {
-        if (fact->kind != NL_FACT_METADATA)
+    NL_EACH (const nl_metadata, entry, profile->metadata.items, profile->metadata.count) {
+        if (entry->kind != NL_META_USER)
             continue;
         if (lines->count > start &&
-            strcmp(nl_text_of(profile, fact[-1].subject), nl_text_of(profile, fact->subject)) == 0) {
+            strcmp(nl_text_of(profile, entry[-1].subject), nl_text_of(profile, entry->subject)) == 0) {
             nl_string_add(lines, lines->items[lines->count - 1] == ')' ? "" : " (and others)");
             continue;
         }
         nl_string_add(lines, lines->count > start ? ", " : "");
-        nl_text_show(lines, nl_text_of(profile, fact->subject), 30);
+        nl_text_show(lines, nl_text_of(profile, entry->subject), 30);
         nl_string_add(lines, ": ");
-        nl_text_show(lines, nl_text_of(profile, fact->detail), 50);
+        nl_text_show(lines, nl_text_of(profile, entry->detail), 50);
     }
     nl_string_add(lines, lines->count > start ? "\n" : "");
 }
@@ -44,7 +44,7 @@ bool nl_write_heading(FILE *file, const nl_view *view)
     }
     nl_string_add_char(&lines, '\n');
     add_metadata(&lines, profile);
-    const nl_fact *source = nl_profile_fact(profile, NL_FACT_SOURCE, -1);
+    const nl_metadata *source = nl_metadata_find(profile, NL_META_SOURCE, -1);
     if (source) {
         nl_string_add(&lines, "Read from ");
         nl_text_show(&lines, nl_text_of(profile, source->subject), 200);

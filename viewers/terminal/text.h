@@ -1,8 +1,8 @@
 /* The parts of the text report. The command also shows them one at a time. */
-#ifndef NL_VIEWERS_TEXT_H
-#define NL_VIEWERS_TEXT_H
+#ifndef NL_TERMINAL_TEXT_H
+#define NL_TERMINAL_TEXT_H
 
-#include "viewers/view/view.h"
+#include "viewers/options/view.h"
 
 /* The whole of it, a comparison, and a scaling study. */
 nl_write nl_write_text, nl_write_diff_text, nl_write_scaling_text;

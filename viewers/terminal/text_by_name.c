@@ -8,10 +8,10 @@
 #include "profile/path.h"
 #include "profile/query.h"
 #include "transform/prune.h"
+#include "viewers/options/order.h"
 #include "viewers/terminal/grid.h"
 #include "viewers/terminal/text.h"
-#include "viewers/view/order.h"
-#include "viewers/words/units.h"
+#include "viewers/wording/units.h"
 
 enum { NAME, SELF, SELF_SHARE, BAR, TIME, SHARE, CALLS, PER_CALL, AMOUNT, PATHS, COLUMNS };
 

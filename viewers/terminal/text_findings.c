@@ -5,11 +5,11 @@
 
 #include "profile/path.h"
 #include "profile/query.h"
+#include "viewers/options/order.h"
 #include "viewers/terminal/grid.h"
 #include "viewers/terminal/text.h"
-#include "viewers/view/order.h"
-#include "viewers/words/findings.h"
-#include "viewers/words/units.h"
+#include "viewers/wording/findings.h"
+#include "viewers/wording/units.h"
 
 static bool write_sentences(FILE *file, const nl_view *view, uint32_t most, const char *if_none)
 {

@@ -3,10 +3,10 @@
 #include "profile/name.h"
 #include "profile/path.h"
 #include "profile/query.h"
+#include "viewers/options/order.h"
 #include "viewers/terminal/grid.h"
 #include "viewers/terminal/text.h"
-#include "viewers/view/order.h"
-#include "viewers/words/units.h"
+#include "viewers/wording/units.h"
 
 enum { MOST_ROUTES_SHOWN = 5 };
 

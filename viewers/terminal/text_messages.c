@@ -5,10 +5,10 @@
 #include "analysis/messages.h"
 #include "profile/path.h"
 #include "profile/query.h"
+#include "viewers/options/order.h"
 #include "viewers/terminal/grid.h"
 #include "viewers/terminal/text.h"
-#include "viewers/view/order.h"
-#include "viewers/words/units.h"
+#include "viewers/wording/units.h"
 
 enum { MOST_PAIRS = 12, MOST_PATHS = 8, PATH_WIDTH = 60 };
 

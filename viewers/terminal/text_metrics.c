@@ -8,7 +8,7 @@
 #include "profile/query.h"
 #include "viewers/terminal/grid.h"
 #include "viewers/terminal/text.h"
-#include "viewers/words/units.h"
+#include "viewers/wording/units.h"
 
 enum { METRIC, LABEL, TOTAL, RATE, MAX, MAX_RANK, WHERE, COLUMNS };
 

@@ -5,10 +5,10 @@
 #include "analysis/steps.h"
 #include "profile/name.h"
 #include "profile/path.h"
+#include "viewers/options/order.h"
 #include "viewers/terminal/grid.h"
 #include "viewers/terminal/text.h"
-#include "viewers/view/order.h"
-#include "viewers/words/units.h"
+#include "viewers/wording/units.h"
 
 enum { MOST_ROWS = 20, MOST_CHILDREN = 4, MOST_SPIKES = 20, TITLE_WIDTH = 18 };
 enum { STEPS, MEAN, BAR, LONGEST, AT_STEP, ON_RANK, FIRST_CHILD, COLUMNS = FIRST_CHILD + MOST_CHILDREN };

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "profile/path.h"
+#include "viewers/options/order.h"
 #include "viewers/terminal/grid.h"
 #include "viewers/terminal/text.h"
-#include "viewers/view/order.h"
-#include "viewers/words/units.h"
+#include "viewers/wording/units.h"
 
 enum { LETTERS = 12, OTHER_WORK = LETTERS, WAITING, MARKS, LABEL_WIDTH = 13, MOST_ROWS = 70 };
 
@@ -19,9 +19,9 @@ typedef struct {
     nl_string text;
 } chart;
 
-static uint32_t column_of(const chart *shown, uint32_t moment)
+static uint32_t column_of(const chart *shown, uint32_t sample)
 {
-    return moment * shown->columns / shown->profile->censuses.count;
+    return sample * shown->columns / shown->profile->sample_totals.count;
 }
 
 /* With more kept ranks than rows, neighbours share one. */
@@ -38,8 +38,8 @@ static bool choose_letters(chart *shown)
         return false;
     for (uint32_t i = 0; i < profile->nodes.count; i++) {
         nodes[i].index = i;
-        NL_EACH_IN (nl_sighting, sighting, profile->sightings, profile->nodes.items[i].sightings)
-            nodes[i].weight += sighting->is_kept && !sighting->is_waiting;
+        NL_EACH_IN (nl_occupancy, occupancy, profile->occupancies, profile->nodes.items[i].occupancies)
+            nodes[i].weight += occupancy->is_kept && !occupancy->is_waiting;
     }
     nl_sort_weighted(nodes, profile->nodes.count);
     for (uint32_t i = 0; i < NL_MIN(profile->nodes.count, LETTERS) && nodes[i].weight > 0; i++)
@@ -55,11 +55,11 @@ static void fill_cells(chart *shown)
         uint32_t mark = OTHER_WORK;
         for (uint32_t letter = 0; letter < shown->letter_count; letter++)
             mark = shown->lettered[letter] == i ? letter : mark;
-        NL_EACH_IN (nl_sighting, sighting, profile->sightings, profile->nodes.items[i].sightings) {
-            uint32_t position = nl_ranks_position(shown->kept, sighting->rank);
+        NL_EACH_IN (nl_occupancy, occupancy, profile->occupancies, profile->nodes.items[i].occupancies) {
+            uint32_t position = nl_ranks_position(shown->kept, occupancy->rank);
             if (position != NL_NONE)
-                shown->cells[row_of(shown, position) * shown->columns + column_of(shown, sighting->moment)]
-                            [sighting->is_waiting ? WAITING : mark]++;
+                shown->cells[row_of(shown, position) * shown->columns + column_of(shown, occupancy->sample)]
+                            [occupancy->is_waiting ? WAITING : mark]++;
         }
     }
 }
@@ -115,13 +115,14 @@ static char tenths(double fraction)
 static double add_all_ranks(chart *shown)
 {
     const nl_profile *profile = shown->profile;
-    double working[NL_MOST_MOMENTS] = {0}, present[NL_MOST_MOMENTS] = {0}, resident[NL_MOST_MOMENTS] = {0}, peak = 0;
-    for (uint32_t i = 0; i < profile->censuses.count; i++) {
-        const nl_census *census = &profile->censuses.items[i];
+    double working[NL_MOST_TIMELINE_SAMPLES] = {0}, present[NL_MOST_TIMELINE_SAMPLES] = {0},
+           resident[NL_MOST_TIMELINE_SAMPLES] = {0}, peak = 0;
+    for (uint32_t i = 0; i < profile->sample_totals.count; i++) {
+        const nl_sample_totals *totals = &profile->sample_totals.items[i];
         uint32_t column = column_of(shown, i);
-        working[column] += census->working;
-        present[column] += census->working + census->waiting;
-        resident[column] = fmax(resident[column], (double)census->resident_max);
+        working[column] += totals->working;
+        present[column] += totals->working + totals->waiting;
+        resident[column] = fmax(resident[column], (double)totals->resident_max);
         peak = fmax(peak, resident[column]);
     }
     start_row(shown, "at work");
@@ -137,14 +138,14 @@ static double add_all_ranks(chart *shown)
 static void add_axis(chart *shown)
 {
     enum { COLUMNS_PER_TICK = 16, TICK_WIDTH = 9 };
-    nl_window window = shown->profile->timeline.items->window;
+    nl_sample_window window = shown->profile->timeline.items->window;
     start_row(shown, "since init");
     for (uint32_t column = 0, start = shown->text.count; column + TICK_WIDTH <= NL_MAX(shown->columns, TICK_WIDTH);
          column += COLUMNS_PER_TICK) {
         nl_string_repeat(&shown->text, ' ', start + column - NL_MIN(shown->text.count, start + column));
         nl_string_add_char(&shown->text, '|');
-        double moment = (double)window.first + (double)column * window.count / shown->columns;
-        nl_add_time(&shown->text, moment * (double)nl_interval_ns(window.level));
+        double sample = (double)window.first + (double)column * window.count / shown->columns;
+        nl_add_time(&shown->text, sample * (double)nl_interval_ns(window.level));
     }
 }
 
@@ -173,12 +174,12 @@ static bool write_key(FILE *file, const nl_view *view, const chart *shown, const
 bool nl_write_timeline(FILE *file, const nl_view *view)
 {
     const nl_profile *profile = view->profile;
-    if (!profile->censuses.count)
+    if (!profile->sample_totals.count)
         return nl_note_write(NL_NO_TIMELINE, file, view);
     uint32_t width = NL_MAX(view->columns ? view->columns : NL_DEFAULT_WIDTH, 2 * LABEL_WIDTH);
     chart shown = {.profile = profile,
                    .kept = nl_ranks_of(profile, profile->about.detail_ranks),
-                   .columns = NL_MIN(width - LABEL_WIDTH, profile->censuses.count)};
+                   .columns = NL_MIN(width - LABEL_WIDTH, profile->sample_totals.count)};
     shown.rows = NL_MIN(nl_ranks_count(shown.kept), MOST_ROWS);
     shown.cells = nl_zeroed((size_t)shown.rows * shown.columns, sizeof *shown.cells);
     bool is_used[MARKS] = {0}, done = shown.cells && choose_letters(&shown);

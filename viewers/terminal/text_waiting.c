@@ -4,10 +4,10 @@
 #include "analysis/waiting.h"
 #include "profile/path.h"
 #include "profile/query.h"
+#include "viewers/options/order.h"
 #include "viewers/terminal/grid.h"
 #include "viewers/terminal/text.h"
-#include "viewers/view/order.h"
-#include "viewers/words/units.h"
+#include "viewers/wording/units.h"
 
 enum { MOST_ROWS = 10, PATH_WIDTH = 70 };
 
@@ -85,7 +85,7 @@ static bool write_ranks(FILE *file, const nl_view *view)
 bool nl_write_waiting(FILE *file, const nl_view *view)
 {
     const nl_profile *profile = view->profile;
-    if (!profile->censuses.count)
+    if (!profile->sample_totals.count)
         return nl_note_write(NL_NO_TIMELINE, file, view);
     if (!nl_profile_knows_waiting(profile))
         return nl_note_write(
@@ -94,7 +94,7 @@ bool nl_write_waiting(FILE *file, const nl_view *view)
     nl_string_format(&key,
                      "These are estimates from %u moments. At each, the ranks that work share the blame for those that "
                      "wait. What a path causes leaves out the paths below it.",
-                     profile->censuses.count);
+                     profile->sample_totals.count);
     bool done = write_totals(file, view) && write_paths(file, view, false) && write_ranks(file, view) &&
                 write_paths(file, view, true);
     return nl_prose_write(&key, "", file, view) && done;

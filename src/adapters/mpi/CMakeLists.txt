@@ -8,12 +8,12 @@ endfunction()
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 foreach(word IN LISTS NL_MPI_FAMILIES)
     nl_generate(${word})
-    nl_module(mpi-${word} ${sources} ${word}.c ${PROJECT_SOURCE_DIR}/src/loader/mpi/pmpi.c)
+    nl_backend(mpi-${word} ${sources} ${word}.c ${PROJECT_SOURCE_DIR}/src/loader/mpi/pmpi.c)
     target_link_libraries(nl_mpi-${word} PRIVATE nl_mpi_${word})
     target_compile_options(nl_mpi-${word} PRIVATE -fexceptions -fno-tree-slp-vectorize) # packing two counts costs more than it saves
     # Debug information of a thousand wrappers would be most of the time of a build.
     set_source_files_properties(${word}.c PROPERTIES COMPILE_OPTIONS -g1)
-    list(APPEND modules nl_mpi-${word})
+    list(APPEND backends nl_mpi-${word})
 endforeach()
 
 nl_generate(entries)
@@ -21,11 +21,11 @@ add_library(nl_mpi_entries OBJECT entries.c)
 nl_adapter_target(nl_mpi_entries)
 target_compile_options(nl_mpi_entries PRIVATE -O2 -g0 -fno-sanitize=all)
 
-# The same front twice: the one that `nestlog run` preloads, and one to link, which brings nestlog and the build's MPI.
-foreach(front nestlog-mpi-preload nestlog-mpi)
-    nl_front(${front} front/start.c front/withdraw.c front/without_mpi.c $<TARGET_OBJECTS:nl_mpi_entries>)
-    target_link_options(${front} PRIVATE LINKER:--hash-style=both) # withdraw.c counts its symbols by the older table
-    add_dependencies(${front} ${modules})
+# The same shim twice: the one that `nestlog run` preloads, and one to link, which brings nestlog and the build's MPI.
+foreach(shim nestlog-mpi-preload nestlog-mpi)
+    nl_shim(${shim} shim/start.c shim/hide_symbols.c shim/without_mpi.c $<TARGET_OBJECTS:nl_mpi_entries>)
+    target_link_options(${shim} PRIVATE LINKER:--hash-style=both) # hide_symbols.c counts its symbols by the older table
+    add_dependencies(${shim} ${backends})
 endforeach()
 install(TARGETS nestlog-mpi-preload)
 

@@ -5,7 +5,7 @@
 #include <nestlog/record.h>
 #include <stdatomic.h>
 
-#include "recording/mpi_calls.h"
+#include "rawdata/mpi_calls.h"
 
 typedef struct {
     const char *name;

@@ -4,7 +4,7 @@
 #define NL_ADAPTERS_MPI_PENDING_H
 
 #include "adapters/mpi/peers.h"
-#include "recording/mpi_calls.h"
+#include "rawdata/mpi_calls.h"
 
 extern nl_recorded_pending *nl_pending_list; /* NULL without a spool */
 extern bool nl_threads_share_mpi;

@@ -59,7 +59,7 @@ static uint64_t take_orphan(nl_request *entry, uint64_t began)
     return life;
 }
 
-void nl_requests_note(MPI_Request handle, nl_arrival arrival, const nl_traffic *at_each_start)
+void nl_requests_track(MPI_Request handle, nl_arrival arrival, const nl_traffic *at_each_start)
 {
     nl_request *entry = nl_request_find(handle);
     if (entry && nl_threads_share_mpi && life_of(entry))
@@ -104,7 +104,7 @@ void nl_requests_list(MPI_Request handle, nl_ticket first, nl_ticket second)
 void nl_requests_persist(nl_binding binding, const void *request, nl_traffic traffic, nl_operation operation)
 {
     MPI_Request handle = nl_request_at(binding, request, 0);
-    nl_requests_note(handle, traffic.arrival, &traffic);
+    nl_requests_track(handle, traffic.arrival, &traffic);
     nl_request *entry = nl_request_find(handle);
     if (entry)
         entry->operation = nl_pending_describe(operation);

@@ -6,7 +6,7 @@
 #include "adapters/mpi/request_table.h"
 
 /* Without the memory for it, the request's traffic goes uncounted. */
-void nl_requests_note(MPI_Request handle, nl_arrival arrival, const nl_traffic *at_each_start);
+void nl_requests_track(MPI_Request handle, nl_arrival arrival, const nl_traffic *at_each_start);
 
 /* With a spool, for a request that has just begun. */
 void nl_requests_list(MPI_Request handle, nl_ticket first, nl_ticket second);
@@ -21,7 +21,7 @@ __attribute__((always_inline)) static inline void nl_requests_post(nl_binding bi
 {
     nl_count(traffic);
     if (traffic.arrival || nl_threads_share_mpi)
-        nl_requests_note(nl_request_at(binding, request, 0), traffic.arrival, NULL);
+        nl_requests_track(nl_request_at(binding, request, 0), traffic.arrival, NULL);
 }
 
 void nl_requests_persist(nl_binding binding, const void *request, nl_traffic traffic, nl_operation operation);

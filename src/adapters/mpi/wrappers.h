@@ -5,7 +5,7 @@
 #include "adapters/mpi/call.h"
 #include "adapters/mpi/requests.h"
 #include "adapters/mpi/sync.h"
-#include "loader/module.h"
+#include "loader/backend.h"
 
 extern const nl_wrapper nl_call_wrappers[], nl_steering_wrappers[];
 

@@ -9,7 +9,7 @@
 
 #include "adapters/openmp/symbol_table.h"
 #include "base/lookup.h"
-#include "symbols/source_name.h"
+#include "sampling/symbols/demangle.h"
 
 static const void *runtime;
 
@@ -26,7 +26,7 @@ static void add_function(nl_string *name, const Dl_info *found, const struct lin
     char *symbol = found->dli_sname ? strdup(found->dli_sname) : nl_function_in_file(path, offset);
     if (symbol) {
         symbol[1 + strcspn(symbol + 1, ".")] = '\0'; /* GCC's body of an outer region is f._omp_fn.0 */
-        nl_add_source_name(name, symbol);
+        nl_add_demangled(name, symbol);
     } else {
         nl_string_format(name, "%s+0x%lx", basename(found->dli_fname), (unsigned long)offset);
     }

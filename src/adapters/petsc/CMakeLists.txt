@@ -1,4 +1,4 @@
-# A module for the PETSc that pkg-config finds, and for each of NESTLOG_PETSC_DIRS. None is linked to PETSc.
+# A backend for the PETSc that pkg-config finds, and for each of NESTLOG_PETSC_DIRS. None is linked to PETSc.
 
 # PETSc's header refuses any MPI but its own, so this tries each. It sets `mpi_flags` and `family`, or empties the second.
 function(nl_find_petscs_mpi petsc_flags)
@@ -48,7 +48,7 @@ function(nl_add_petsc package number)
 
     # Of callbacks.c and handler.c, the one for other versions is empty.
     set(name petsc-${version}-${number})
-    nl_module(${name} callbacks.c events.c handler.c module.c)
+    nl_backend(${name} callbacks.c events.c handler.c backend.c)
     if(description MATCHES "complex") # its header may need types that only GCC has, and so stop clang-tidy
         set_target_properties(nl_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
     endif()
@@ -56,7 +56,7 @@ function(nl_add_petsc package number)
     list(TRANSFORM petsc_flags REPLACE "^-I" "-isystem")
     target_compile_options(nl_${name} PRIVATE ${mpi_flags} ${petsc_flags})
     target_compile_definitions(nl_${name} PRIVATE NL_FAMILY=${nl_family_${family}} NL_PETSC_DESCRIPTION="${description}")
-    set(modules ${modules} nl_${name} PARENT_SCOPE)
+    set(backends ${backends} nl_${name} PARENT_SCOPE)
 endfunction()
 
 set(packages "")
@@ -73,13 +73,13 @@ foreach(folder IN LISTS NESTLOG_PETSC_DIRS)
 endforeach()
 list(REMOVE_DUPLICATES packages)
 
-set(modules "")
+set(backends "")
 foreach(package IN LISTS packages)
     list(FIND packages ${package} number)
     nl_add_petsc(${package} ${number})
 endforeach()
-if(modules)
-    nl_front(nestlog-petsc front/start.c)
-    add_dependencies(nestlog-petsc ${modules})
+if(backends)
+    nl_shim(nestlog-petsc shim/start.c)
+    add_dependencies(nestlog-petsc ${backends})
     install(TARGETS nestlog-petsc)
 endif()

@@ -4,7 +4,7 @@
 
 #include <nestlog.h>
 
-#include "loader/module.h"
+#include "loader/backend.h"
 
 /* Forgets PETSc's numbers, which start again with every PetscInitialize. */
 void nl_petsc_events_start(const double *total_flops);

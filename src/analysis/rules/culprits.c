@@ -11,9 +11,9 @@ typedef struct {
     double extra_ns; /* of a late finding's ranks, or else of the others, summed over the paths that have any */
 } work;
 
-static nl_ranks ranks_of(const nl_inquiry *inquiry, const nl_finding *finding)
+static nl_ranks ranks_of(const nl_rule_context *context, const nl_finding *finding)
 {
-    return nl_ranks_in(&inquiry->found.ranges, finding->delay.ranks);
+    return nl_ranks_in(&context->found.ranges, finding->delay.ranks);
 }
 
 static uint32_t count_shared(nl_ranks few, nl_ranks many)
@@ -26,14 +26,14 @@ static uint32_t count_shared(nl_ranks few, nl_ranks many)
 }
 
 /* For each node. NULL if there is nothing to compare. */
-static work *weigh(nl_inquiry *inquiry, nl_finding *finding)
+static work *weigh(nl_rule_context *context, nl_finding *finding)
 {
-    const nl_profile *profile = inquiry->profile;
-    nl_ranks ranks = ranks_of(inquiry, finding), kept = nl_ranks_of(profile, profile->about.detail_ranks);
+    const nl_profile *profile = context->profile;
+    nl_ranks ranks = ranks_of(context, finding), kept = nl_ranks_of(profile, profile->about.detail_ranks);
     uint32_t own_count = count_shared(kept, ranks), other_count = nl_ranks_count(kept) - own_count;
     finding->delay.own_ns = finding->delay.others_ns = NAN;
     double sign = finding->kind == NL_FOUND_LATE ? 1 : -1;
-    work *nodes = own_count && other_count ? nl_for_each_node(inquiry, sizeof *nodes) : NULL;
+    work *nodes = own_count && other_count ? nl_for_each_node(context, sizeof *nodes) : NULL;
     for (uint32_t i = profile->nodes.count; nodes && i--;) {
         const nl_node *node = &profile->nodes.items[i];
         double own_ns = 0, others_ns = 0;
@@ -62,51 +62,51 @@ static uint32_t path_of_extra_work(const nl_profile *profile, const work *nodes)
 }
 
 /* Ranks that never enter a path say nothing of how long it should take. */
-static double mean_of_those_that_entered(const nl_inquiry *inquiry, const nl_finding *finding, double mean_ns)
+static double mean_of_those_that_entered(const nl_rule_context *context, const nl_finding *finding, double mean_ns)
 {
-    const nl_profile *profile = inquiry->profile;
-    nl_ranks ranks = ranks_of(inquiry, finding), kept = nl_ranks_of(profile, profile->about.detail_ranks);
+    const nl_profile *profile = context->profile;
+    nl_ranks ranks = ranks_of(context, finding), kept = nl_ranks_of(profile, profile->about.detail_ranks);
     uint32_t entered = 0;
     NL_EACH_IN (nl_row, row, profile->rows, profile->nodes.items[finding->node].rows)
         entered += !row->thread && !nl_ranks_has(ranks, row->rank);
     return mean_ns * (nl_ranks_count(kept) - count_shared(kept, ranks)) / NL_MAX(entered, 1);
 }
 
-void nl_find_extra_work(nl_inquiry *inquiry, nl_finding *finding)
+void nl_find_extra_work(nl_rule_context *context, nl_finding *finding)
 {
-    work *nodes = weigh(inquiry, finding);
+    work *nodes = weigh(context, finding);
     if (!nodes)
         return;
-    finding->node = path_of_extra_work(inquiry->profile, nodes);
+    finding->node = path_of_extra_work(context->profile, nodes);
     finding->delay.own_ns = nodes[finding->node].own_ns;
-    finding->delay.others_ns = mean_of_those_that_entered(inquiry, finding, nodes[finding->node].others_ns);
+    finding->delay.others_ns = mean_of_those_that_entered(context, finding, nodes[finding->node].others_ns);
     free(nodes);
 }
 
-void nl_find_missing_work(nl_inquiry *inquiry, nl_finding *finding)
+void nl_find_missing_work(nl_rule_context *context, nl_finding *finding)
 {
-    work *nodes = weigh(inquiry, finding);
+    work *nodes = weigh(context, finding);
     if (!nodes)
         return;
-    finding->node = path_of_extra_work(inquiry->profile, nodes);
+    finding->node = path_of_extra_work(context->profile, nodes);
     finding->delay.own_ns = nodes->own_ns;
     finding->delay.others_ns = nodes->others_ns;
     free(nodes);
 }
 
-void nl_find_hosts(nl_inquiry *inquiry, nl_finding *finding)
+void nl_find_hosts(nl_rule_context *context, nl_finding *finding)
 {
-    const nl_profile *profile = inquiry->profile;
-    nl_ranks ranks = ranks_of(inquiry, finding), kept = nl_ranks_of(profile, profile->about.detail_ranks);
+    const nl_profile *profile = context->profile;
+    nl_ranks ranks = ranks_of(context, finding), kept = nl_ranks_of(profile, profile->about.detail_ranks);
     nl_ranges united = {0};
     nl_span set = {0};
     uint32_t hosts = 0;
-    NL_EACH (const nl_fact, fact, profile->facts.items, profile->facts.count) {
-        if (fact->kind != NL_FACT_HOST || nl_ranks_first_shared(nl_ranks_of(profile, fact->ranks), ranks) < 0)
+    NL_EACH (const nl_metadata, entry, profile->metadata.items, profile->metadata.count) {
+        if (entry->kind != NL_META_HOST || nl_ranks_first_shared(nl_ranks_of(profile, entry->ranks), ranks) < 0)
             continue;
         nl_ranges before = united;
         united = (nl_ranges){.failed = before.failed};
-        set = nl_ranks_union(&united, nl_ranks_in(&before, set), nl_ranks_of(profile, fact->ranks));
+        set = nl_ranks_union(&united, nl_ranks_in(&before, set), nl_ranks_of(profile, entry->ranks));
         free(before.items);
         hosts++;
     }
@@ -116,10 +116,10 @@ void nl_find_hosts(nl_inquiry *inquiry, nl_finding *finding)
         kept_there == count_shared(kept, ranks) && (kept_there == count || finding->delay.at_work >= count / 2.0);
     bool are_all_there = !finding->delay.is_sample || finding->delay.at_work <= 1.5 * count;
     if (count > hosts && count < profile->about.rank_count && are_all_alike && are_all_there) {
-        finding->delay.ranks = nl_ranks_copy(&inquiry->found.ranges, there);
+        finding->delay.ranks = nl_ranks_copy(&context->found.ranges, there);
         finding->delay.hosts = hosts;
         finding->delay.is_sample = false;
     }
-    inquiry->found.ranges.failed |= united.failed;
+    context->found.ranges.failed |= united.failed;
     free(united.items);
 }

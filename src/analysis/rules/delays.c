@@ -21,17 +21,17 @@ typedef struct {
     const bool *holds;                       /* for each node */
     double caused_ns, working_ns, lonely_ns; /* the last is worked while most ranks wait */
     double at_work;                          /* the mean number of ranks, weighed by the waiting caused */
-    float weights[NL_MOST_MOMENTS];          /* its share of the ranks at work */
+    float weights[NL_MOST_TIMELINE_SAMPLES]; /* its share of the ranks at work */
 } part;
 
 typedef struct {
     nl_finding finding;
     double largest_stake_ns; /* of one part */
-    float weights[NL_MOST_MOMENTS];
+    float weights[NL_MOST_TIMELINE_SAMPLES];
 } delay;
 
 typedef struct {
-    nl_inquiry *inquiry;
+    nl_rule_context *context;
     const nl_profile *profile;
     NL_ARRAY(delay) delays;
 } delay_search;
@@ -40,7 +40,7 @@ typedef struct {
 static void find_tops(const delay_search *search, double *left_ns, uint32_t *top_of)
 {
     const nl_profile *profile = search->profile;
-    double costly_ns = NL_COSTLY * search->inquiry->run_ns * profile->about.rank_count;
+    double costly_ns = NL_COSTLY * search->context->run_ns * profile->about.rank_count;
     for (uint32_t i = profile->nodes.count; i--;) {
         left_ns[i] += nl_node_waiting(profile, &profile->nodes.items[i]).caused_ns;
         top_of[i] = left_ns[i] >= costly_ns ? i : NL_NONE;
@@ -55,16 +55,16 @@ static void measure(const nl_profile *profile, part *some)
 {
     double ranks = profile->about.rank_count;
     for (uint32_t i = some->top; i < profile->nodes.count; i++) {
-        nl_span sightings = some->holds[i] ? profile->nodes.items[i].sightings : (nl_span){0};
-        NL_EACH_IN (nl_sighting, sighting, profile->sightings, sightings) {
-            const nl_census *census = &profile->censuses.items[sighting->moment];
-            nl_waiting own = nl_sighting_waiting(profile, sighting);
+        nl_span occupancies = some->holds[i] ? profile->nodes.items[i].occupancies : (nl_span){0};
+        NL_EACH_IN (nl_occupancy, occupancy, profile->occupancies, occupancies) {
+            const nl_sample_totals *totals = &profile->sample_totals.items[occupancy->sample];
+            nl_waiting own = nl_occupancy_waiting(profile, occupancy);
             some->caused_ns += own.caused_ns / ranks;
             some->working_ns += own.working_ns / ranks;
-            some->lonely_ns += census->working <= census->waiting ? own.working_ns / ranks : 0;
-            some->at_work += own.caused_ns / ranks * census->working;
-            if (!sighting->is_waiting)
-                some->weights[sighting->moment] += (float)sighting->count / (float)NL_MAX(census->working, 1);
+            some->lonely_ns += totals->working <= totals->waiting ? own.working_ns / ranks : 0;
+            some->at_work += own.caused_ns / ranks * totals->working;
+            if (!occupancy->is_waiting)
+                some->weights[occupancy->sample] += (float)occupancy->count / (float)NL_MAX(totals->working, 1);
         }
     }
     some->at_work /= some->caused_ns;
@@ -73,7 +73,7 @@ static void measure(const nl_profile *profile, part *some)
 /* One fault often shows in several parts. */
 static delay *find_delay(delay_search *search, const nl_finding *finding)
 {
-    const nl_ranges *ranges = &search->inquiry->found.ranges;
+    const nl_ranges *ranges = &search->context->found.ranges;
     NL_EACH (delay, known, search->delays.items, search->delays.count)
         if (known->finding.kind == finding->kind &&
             nl_ranks_equal(nl_ranks_in(ranges, known->finding.delay.ranks), nl_ranks_in(ranges, finding->delay.ranks)))
@@ -94,7 +94,7 @@ static void add_delay(delay_search *search, const part *some, nl_finding finding
         known->largest_stake_ns = finding.stake_ns;
     }
     known->finding.stake_ns = stake_ns;
-    for (int i = 0; i < NL_MOST_MOMENTS; i++)
+    for (int i = 0; i < NL_MOST_TIMELINE_SAMPLES; i++)
         known->weights[i] += some->weights[i];
 }
 
@@ -115,7 +115,7 @@ static nl_outliers seen_alone(delay_search *search, const part *some)
     nl_outliers found = {0};
     if (cost_ns >= EXPLAINS * some->caused_ns && ranks.count && !ranks.items->is_kept)
         found =
-            (nl_outliers){.ranks = nl_ranks_one(&search->inquiry->found.ranges, ranks.items->rank), .cost_ns = cost_ns};
+            (nl_outliers){.ranks = nl_ranks_one(&search->context->found.ranges, ranks.items->rank), .cost_ns = cost_ns};
     search->delays.failed |= ranks.failed;
     free(ranks.items);
     return found;
@@ -131,7 +131,7 @@ static double borne_out(double cost_ns, const part *some)
  * lateness that moves from rank to rank. */
 static void examine(delay_search *search, const part *some)
 {
-    nl_work_spread work = nl_spread_of_work(search->inquiry, some->holds);
+    nl_work_spread work = nl_spread_of_work(search->context, some->holds);
     nl_outliers alone = seen_alone(search, some);
     work.late = alone.cost_ns > work.late.cost_ns ? alone : work.late;
     if (some->caused_ns < EXPLAINS * work.late.cost_ns)
@@ -156,7 +156,7 @@ static bool names_ranks(const nl_finding *finding)
 /* Of the delays of its kind that name any of its ranks. */
 static double stakes_among(const delay_search *search, const nl_finding *finding)
 {
-    const nl_ranges *ranges = &search->inquiry->found.ranges;
+    const nl_ranges *ranges = &search->context->found.ranges;
     double sum_ns = 0;
     NL_EACH (const delay, known, search->delays.items, search->delays.count)
         if (known->finding.kind == finding->kind &&
@@ -170,7 +170,7 @@ static double stakes_among(const delay_search *search, const nl_finding *finding
  * work. So the whole run is examined too, and what its outliers cost is taken from the lateness that seemed to move. */
 static void examine_whole(delay_search *search, const part *whole)
 {
-    nl_work_spread work = nl_spread_of_work(search->inquiry, whole->holds);
+    nl_work_spread work = nl_spread_of_work(search->context, whole->holds);
     nl_finding both[] = {of_outliers(search->profile, NL_FOUND_LATE, work.late, 0),
                          of_outliers(search->profile, NL_FOUND_IDLE, work.idle, 0)};
     NL_EACH (nl_finding, finding, both, NL_COUNT(both)) {
@@ -192,8 +192,8 @@ static void find_where_they_wait(const nl_profile *profile, delay *found)
     uint32_t *places = found->finding.others;
     for (uint32_t i = 0; i < profile->nodes.count; i++) {
         double weight = 0;
-        NL_EACH_IN (nl_sighting, sighting, profile->sightings, profile->nodes.items[i].sightings)
-            weight += sighting->is_waiting ? (double)found->weights[sighting->moment] * sighting->count : 0;
+        NL_EACH_IN (nl_occupancy, occupancy, profile->occupancies, profile->nodes.items[i].occupancies)
+            weight += occupancy->is_waiting ? (double)found->weights[occupancy->sample] * occupancy->count : 0;
         if (weight > most[0]) {
             most[1] = most[0];
             places[1] = places[0];
@@ -209,23 +209,23 @@ static void find_where_they_wait(const nl_profile *profile, delay *found)
 }
 
 /* Ranks that share cores are late by turns, and by chance. Then only a gross difference in work means anything. */
-static bool holds_up(nl_inquiry *inquiry, nl_finding *finding)
+static bool holds_up(nl_rule_context *context, nl_finding *finding)
 {
-    bool shares_cores = nl_stakes_of(inquiry, NL_FOUND_NO_CORE) > 0;
+    bool shares_cores = nl_stakes_of(context, NL_FOUND_NO_CORE) > 0;
     double uneven = shares_cores ? BEYOND_SHARING : UNEVEN;
     if (!names_ranks(finding))
-        return !shares_cores && finding->stake_ns >= NL_HEAVY * inquiry->run_ns;
-    if (finding->stake_ns < NL_COSTLY * inquiry->run_ns)
+        return !shares_cores && finding->stake_ns >= NL_HEAVY * context->run_ns;
+    if (finding->stake_ns < NL_COSTLY * context->run_ns)
         return false;
-    uint32_t count = nl_ranks_count(nl_ranks_in(&inquiry->found.ranges, finding->delay.ranks));
+    uint32_t count = nl_ranks_count(nl_ranks_in(&context->found.ranges, finding->delay.ranks));
     if (finding->kind == NL_FOUND_IDLE) {
         finding->delay.is_sample &= count >= NL_LEAST_WORK_KEPT;
-        nl_find_missing_work(inquiry, finding);
+        nl_find_missing_work(context, finding);
         return finding->delay.others_ns >= uneven * finding->delay.own_ns;
     }
     finding->delay.is_sample &= count >= NL_MOST_WORK_KEPT;
-    nl_find_extra_work(inquiry, finding);
-    nl_find_hosts(inquiry, finding);
+    nl_find_extra_work(context, finding);
+    nl_find_hosts(context, finding);
     return !(finding->delay.own_ns < uneven * finding->delay.others_ns);
 }
 
@@ -249,26 +249,26 @@ static void examine_all(delay_search *search, const uint32_t *top_of, bool *work
     examine_whole(search, &whole);
 }
 
-void nl_find_delays(nl_inquiry *inquiry)
+void nl_find_delays(nl_rule_context *context)
 {
-    const nl_profile *profile = inquiry->profile;
-    if (!inquiry->has_moments || profile->about.rank_count < 2)
+    const nl_profile *profile = context->profile;
+    if (!context->has_timeline || profile->about.rank_count < 2)
         return;
-    delay_search search = {.inquiry = inquiry, .profile = profile};
-    double *left_ns = nl_for_each_node(inquiry, sizeof *left_ns);
-    uint32_t *top_of = nl_for_each_node(inquiry, sizeof *top_of);
-    bool *works = nl_for_each_node(inquiry, sizeof *works), *holds = nl_for_each_node(inquiry, sizeof *holds);
+    delay_search search = {.context = context, .profile = profile};
+    double *left_ns = nl_for_each_node(context, sizeof *left_ns);
+    uint32_t *top_of = nl_for_each_node(context, sizeof *top_of);
+    bool *works = nl_for_each_node(context, sizeof *works), *holds = nl_for_each_node(context, sizeof *holds);
     if (left_ns && top_of && works && holds) {
         find_tops(&search, left_ns, top_of);
         examine_all(&search, top_of, works, holds);
     }
     NL_EACH (delay, found, search.delays.items, search.delays.count) {
-        if (!holds_up(inquiry, &found->finding))
+        if (!holds_up(context, &found->finding))
             continue;
         find_where_they_wait(profile, found);
-        nl_tell(inquiry, found->finding);
+        nl_tell(context, found->finding);
     }
-    inquiry->found.list.failed |= search.delays.failed;
+    context->found.list.failed |= search.delays.failed;
     free(search.delays.items);
     free(left_ns);
     free(top_of);

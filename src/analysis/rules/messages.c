@@ -35,17 +35,17 @@ static double time_in_messages(const nl_profile *profile, bool are_small, uint32
     return total_ns / profile->about.rank_count;
 }
 
-void nl_find_small_messages(nl_inquiry *inquiry)
+void nl_find_small_messages(nl_rule_context *context)
 {
-    const nl_profile *profile = inquiry->profile;
+    const nl_profile *profile = context->profile;
     nl_volume all = nl_flows_volume(&profile->matrix);
     nl_finding finding = nl_finding_of(NL_FOUND_SMALL_MESSAGES, 0, 0);
     finding.stake_ns = time_in_messages(profile, true, &finding.node);
     finding.traffic.messages = all.messages / profile->about.rank_count;
     finding.traffic.bytes = all.bytes / profile->about.rank_count;
     bool are_small = all.bytes < all.messages * (double)nl_size_most(LAST_SMALL_BIN);
-    if (are_small && finding.traffic.messages >= VERY_MANY && finding.stake_ns >= NL_HEAVY * inquiry->run_ns)
-        nl_tell(inquiry, finding);
+    if (are_small && finding.traffic.messages >= VERY_MANY && finding.stake_ns >= NL_HEAVY * context->run_ns)
+        nl_tell(context, finding);
 }
 
 static int compare_receivers(const void *a, const void *b)
@@ -54,10 +54,10 @@ static int compare_receivers(const void *a, const void *b)
 }
 
 /* What a hub sends back does not count against it. */
-static void weigh_receiver(nl_inquiry *inquiry, const nl_flow *flows, uint32_t count)
+static void weigh_receiver(nl_rule_context *context, const nl_flow *flows, uint32_t count)
 {
-    const nl_profile *profile = inquiry->profile;
-    nl_finding finding = nl_finding_of(NL_FOUND_HUB, NL_COSTLY * inquiry->run_ns, 0);
+    const nl_profile *profile = context->profile;
+    nl_finding finding = nl_finding_of(NL_FOUND_HUB, NL_COSTLY * context->run_ns, 0);
     double senders = 0, kept = nl_ranks_count(nl_ranks_of(profile, profile->about.detail_ranks)), others = 0;
     NL_EACH (const nl_flow, flow, flows, count) {
         if (flow->from == flow->to)
@@ -76,12 +76,12 @@ static void weigh_receiver(nl_inquiry *inquiry, const nl_flow *flows, uint32_t c
     finding.traffic.messages /= senders;
     finding.traffic.bytes /= senders;
     if (finding.traffic.share > 2.0 / 3)
-        nl_tell(inquiry, finding);
+        nl_tell(context, finding);
 }
 
-void nl_find_hub(nl_inquiry *inquiry)
+void nl_find_hub(nl_rule_context *context)
 {
-    const nl_profile *profile = inquiry->profile;
+    const nl_profile *profile = context->profile;
     if (!(nl_profile_mpi_share(profile) >= NL_COSTLY) || !nl_profile_is_whole_run(profile))
         return;
     nl_flows sorted = {0};
@@ -91,16 +91,16 @@ void nl_find_hub(nl_inquiry *inquiry)
     for (uint32_t first = 0, end = 0; first < sorted.count; first = end) {
         while (end < sorted.count && sorted.items[end].to == sorted.items[first].to)
             end++;
-        weigh_receiver(inquiry, sorted.items + first, end - first);
+        weigh_receiver(context, sorted.items + first, end - first);
     }
-    inquiry->found.list.failed |= sorted.failed;
+    context->found.list.failed |= sorted.failed;
     free(sorted.items);
 }
 
 /* Another placement can help only if hosts have several ranks, and ranks do not all talk to each other. */
-void nl_find_traffic_across_hosts(nl_inquiry *inquiry)
+void nl_find_traffic_across_hosts(nl_rule_context *context)
 {
-    const nl_profile *profile = inquiry->profile;
+    const nl_profile *profile = context->profile;
     uint32_t hosts = nl_profile_hosts(profile), ranks = profile->about.rank_count;
     if (!profile->exchange.count || hosts < 2 || ranks < 2 * hosts || !nl_profile_is_whole_run(profile))
         return;
@@ -110,6 +110,6 @@ void nl_find_traffic_across_hosts(nl_inquiry *inquiry)
     finding.traffic.bytes = nl_flows_volume(&profile->matrix).bytes / ranks;
     finding.stake_ns = finding.traffic.share * time_in_messages(profile, false, &finding.node);
     bool has_few_peers = 2 * exchange->peers.sum <= (nl_u128)exchange->senders * ranks;
-    if (has_few_peers && finding.traffic.share >= MOSTLY_ACROSS && finding.stake_ns >= NL_COSTLY * inquiry->run_ns)
-        nl_tell(inquiry, finding);
+    if (has_few_peers && finding.traffic.share >= MOSTLY_ACROSS && finding.stake_ns >= NL_COSTLY * context->run_ns)
+        nl_tell(context, finding);
 }

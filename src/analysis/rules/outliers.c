@@ -50,7 +50,7 @@ static double noise_ns(const effort *efforts, uint32_t count, uint32_t middle)
 
 /* Those that are more than half way from the median to `extreme_ns`, and beyond `least_ns` from it. A late rank costs
  * all the others its distance, and an idle one only itself. */
-static nl_outliers towards(nl_inquiry *inquiry, const effort *efforts, uint32_t count, double extreme_ns,
+static nl_outliers towards(nl_rule_context *context, const effort *efforts, uint32_t count, double extreme_ns,
                            double least_ns)
 {
     double median_ns = efforts[(count - 1) / 2].ns, sum_ns = 0;
@@ -63,18 +63,18 @@ static nl_outliers towards(nl_inquiry *inquiry, const effort *efforts, uint32_t 
         }
     }
     double share = (double)list.count / count;
-    nl_outliers found = {.ranks = nl_ranks_from_list(&inquiry->found.ranges, &list),
+    nl_outliers found = {.ranks = nl_ranks_from_list(&context->found.ranges, &list),
                          .cost_ns = sum_ns / NL_MAX(list.count, 1) * (extreme_ns > median_ns ? 1 - share : share)};
     free(list.items);
     return found;
 }
 
-nl_work_spread nl_spread_of_work(nl_inquiry *inquiry, const bool *counts)
+nl_work_spread nl_spread_of_work(nl_rule_context *context, const bool *counts)
 {
-    const nl_profile *profile = inquiry->profile;
+    const nl_profile *profile = context->profile;
     uint32_t count = nl_ranks_count(nl_ranks_of(profile, profile->about.detail_ranks));
     effort *efforts = count > 1 ? calloc(count, sizeof *efforts) : NULL;
-    inquiry->found.list.failed |= count > 1 && !efforts;
+    context->found.list.failed |= count > 1 && !efforts;
     if (!efforts)
         return (nl_work_spread){0};
     add_up(efforts, profile, counts);
@@ -82,8 +82,8 @@ nl_work_spread nl_spread_of_work(nl_inquiry *inquiry, const bool *counts)
     double least_ns = fmax(BEYOND_NOISE * noise_ns(efforts, count, middle), UNEVEN * efforts[middle].ns);
     nl_work_spread spread = {.least_ns = efforts[0].ns, .most_ns = efforts[count - 1].ns};
     if (spread.most_ns > efforts[middle].ns)
-        spread.late = towards(inquiry, efforts, count, spread.most_ns, least_ns);
-    spread.idle = towards(inquiry, efforts, count, spread.least_ns, least_ns);
+        spread.late = towards(context, efforts, count, spread.most_ns, least_ns);
+    spread.idle = towards(context, efforts, count, spread.least_ns, least_ns);
     NL_EACH (const effort, each, efforts, count)
         spread.loss_ns += (spread.most_ns - each->ns) / count;
     free(efforts);

@@ -16,6 +16,6 @@ typedef struct {
 } nl_work_spread;
 
 /* Of the main threads' self time in the nodes that count. */
-nl_work_spread nl_spread_of_work(nl_inquiry *inquiry, const bool *counts);
+nl_work_spread nl_spread_of_work(nl_rule_context *context, const bool *counts);
 
 #endif

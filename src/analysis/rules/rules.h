@@ -12,11 +12,11 @@ typedef struct {
     const nl_profile *profile;
     double run_ns;
     bool knows_mpi;
-    bool has_moments; /* enough to tell who waited for whom; else that is guessed from totals */
+    bool has_timeline; /* enough to tell who waited for whom; else that is guessed from totals */
     nl_findings found;
-} nl_inquiry;
+} nl_rule_context;
 
-typedef void nl_check(nl_inquiry *inquiry);
+typedef void nl_check(nl_rule_context *context);
 
 nl_check nl_find_no_core, nl_find_delays, nl_find_polling, nl_find_imbalance, nl_find_waiting, nl_find_uneven_threads;
 nl_check nl_find_slowdowns, nl_find_spikes, nl_find_mpi_calls, nl_find_short_calls, nl_find_growth;
@@ -29,15 +29,15 @@ static inline nl_finding nl_finding_of(nl_finding_kind kind, double stake_ns, ui
     return (nl_finding){.kind = kind, .stake_ns = stake_ns, .node = node, .others = {NL_NONE, NL_NONE}, .rank = -1};
 }
 
-static inline void nl_tell(nl_inquiry *inquiry, nl_finding finding)
+static inline void nl_tell(nl_rule_context *context, nl_finding finding)
 {
-    NL_APPEND(&inquiry->found.list, finding);
+    NL_APPEND(&context->found.list, finding);
 }
 
 /* The sum of the stakes of what has been found of one kind. */
-double nl_stakes_of(const nl_inquiry *inquiry, nl_finding_kind kind);
+double nl_stakes_of(const nl_rule_context *context, nl_finding_kind kind);
 
 /* Zeroed; NULL, with the findings marked, if out of memory. */
-void *nl_for_each_node(nl_inquiry *inquiry, size_t item_size);
+void *nl_for_each_node(nl_rule_context *context, size_t item_size);
 
 #endif

@@ -61,7 +61,7 @@ static uint32_t slower_child(const nl_step_series *series, nl_span before, nl_sp
     return name;
 }
 
-static void find_slowdown(nl_inquiry *inquiry, uint32_t node, const nl_step_series *series)
+static void find_slowdown(nl_rule_context *context, uint32_t node, const nl_step_series *series)
 {
     uint32_t split = best_split(series), count = series->bin_count;
     if (!split)
@@ -72,7 +72,7 @@ static void find_slowdown(nl_inquiry *inquiry, uint32_t node, const nl_step_seri
     uint64_t step = nl_first_step(series, split);
     nl_finding finding =
         nl_finding_of(NL_FOUND_SLOWDOWN, (slow_ns - usual_ns) * (double)(series->steps->count - step), node);
-    if (slow_ns < SLOWER * usual_ns || finding.stake_ns < NL_COSTLY * inquiry->run_ns)
+    if (slow_ns < SLOWER * usual_ns || finding.stake_ns < NL_COSTLY * context->run_ns)
         return;
     double leap_ns = nl_step_median_ns(series, NULL, bins_between(split, split + LEAST_BINS)) -
                      nl_step_median_ns(series, NULL, bins_between(split - LEAST_BINS, split));
@@ -87,8 +87,8 @@ static void find_slowdown(nl_inquiry *inquiry, uint32_t node, const nl_step_seri
     if (finding.steps.is_gradual)
         finding.stake_ns = (nl_step_mean_ns(series, NULL, bins_between(0, count)) - finding.steps.usual_ns) *
                            (double)series->steps->count;
-    if (finding.steps.slow_ns >= SLOWER * finding.steps.usual_ns && finding.stake_ns >= NL_COSTLY * inquiry->run_ns)
-        nl_tell(inquiry, finding);
+    if (finding.steps.slow_ns >= SLOWER * finding.steps.usual_ns && finding.stake_ns >= NL_COSTLY * context->run_ns)
+        nl_tell(context, finding);
 }
 
 /* The time of a step, or of one child in it, beyond the usual, over the bins that have spikes. */
@@ -121,7 +121,7 @@ static uint32_t spiking_child(const nl_step_series *series, const bool *is_spike
 }
 
 /* Only the spikes that are like the largest count, so that a hiccup of the machine does not hide their period. */
-static void find_spikes(nl_inquiry *inquiry, uint32_t node, const nl_step_series *series)
+static void find_spikes(nl_rule_context *context, uint32_t node, const nl_step_series *series)
 {
     double beyond_ns[NL_MOST_STEP_BINS] = {0}, largest_ns = 0;
     bool is_spike[NL_MOST_STEP_BINS] = {0};
@@ -137,7 +137,7 @@ static void find_spikes(nl_inquiry *inquiry, uint32_t node, const nl_step_series
         finding.steps.slow_ns += (double)series->bins[bin].max_ns;
         finding.stake_ns += beyond_ns[bin];
     }
-    if (finding.stake_ns < NL_COSTLY * inquiry->run_ns)
+    if (finding.stake_ns < NL_COSTLY * context->run_ns)
         return;
     double count = (double)finding.steps.count;
     finding.steps.slow_ns /= count;
@@ -146,25 +146,25 @@ static void find_spikes(nl_inquiry *inquiry, uint32_t node, const nl_step_series
     uint64_t distance = NL_MAX(finding.steps.period, nl_first_step(series, 1)); /* a bin shows only one */
     if (count < 3 || finding.steps.period < 2 || finding.steps.count < series->steps->count / distance / 2)
         finding.steps.period = 0;
-    nl_tell(inquiry, finding);
+    nl_tell(context, finding);
 }
 
-static void for_all_steps(nl_inquiry *inquiry, void (*find)(nl_inquiry *, uint32_t, const nl_step_series *))
+static void for_all_steps(nl_rule_context *context, void (*find)(nl_rule_context *, uint32_t, const nl_step_series *))
 {
-    for (uint32_t i = 0; i < inquiry->profile->nodes.count; i++) {
-        if (!inquiry->profile->nodes.items[i].steps.count)
+    for (uint32_t i = 0; i < context->profile->nodes.count; i++) {
+        if (!context->profile->nodes.items[i].steps.count)
             continue;
-        nl_step_series series = nl_step_series_of(inquiry->profile, &inquiry->profile->nodes.items[i]);
-        find(inquiry, i, &series);
+        nl_step_series series = nl_step_series_of(context->profile, &context->profile->nodes.items[i]);
+        find(context, i, &series);
     }
 }
 
-void nl_find_slowdowns(nl_inquiry *inquiry)
+void nl_find_slowdowns(nl_rule_context *context)
 {
-    for_all_steps(inquiry, find_slowdown);
+    for_all_steps(context, find_slowdown);
 }
 
-void nl_find_spikes(nl_inquiry *inquiry)
+void nl_find_spikes(nl_rule_context *context)
 {
-    for_all_steps(inquiry, find_spikes);
+    for_all_steps(context, find_spikes);
 }

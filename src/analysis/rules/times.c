@@ -35,22 +35,22 @@ static void add_to_name(name_total *total, const nl_profile *profile, uint32_t i
 
 /* What other findings explain is not told again. But where no one rank is to blame, the tree hides a call that is
  * spread over many paths, and its total is news. */
-void nl_find_mpi_calls(nl_inquiry *inquiry)
+void nl_find_mpi_calls(nl_rule_context *context)
 {
-    const nl_profile *profile = inquiry->profile;
-    if (!inquiry->knows_mpi || nl_stakes_of(inquiry, NL_FOUND_NO_CORE) > 0)
+    const nl_profile *profile = context->profile;
+    if (!context->knows_mpi || nl_stakes_of(context, NL_FOUND_NO_CORE) > 0)
         return;
     name_total *totals = nl_zeroed(profile->names.count, sizeof *totals);
-    inquiry->found.list.failed |= !totals;
+    context->found.list.failed |= !totals;
     for (uint32_t i = 1; totals && i < profile->nodes.count; i++)
         if (strcmp(nl_node_category(profile, &profile->nodes.items[i]), "mpi") == 0)
             add_to_name(&totals[profile->nodes.items[i].name], profile, i);
-    double blamed_ns = nl_stakes_of(inquiry, NL_FOUND_LATE) + nl_stakes_of(inquiry, NL_FOUND_IDLE) +
-                       nl_stakes_of(inquiry, NL_FOUND_UNEVEN) + nl_stakes_of(inquiry, NL_FOUND_TURNS) +
-                       nl_stakes_of(inquiry, NL_FOUND_IMBALANCE);
-    double shared_ns = nl_stakes_of(inquiry, NL_FOUND_ROTATION) + nl_stakes_of(inquiry, NL_FOUND_WAITING);
+    double blamed_ns = nl_stakes_of(context, NL_FOUND_LATE) + nl_stakes_of(context, NL_FOUND_IDLE) +
+                       nl_stakes_of(context, NL_FOUND_UNEVEN) + nl_stakes_of(context, NL_FOUND_TURNS) +
+                       nl_stakes_of(context, NL_FOUND_IMBALANCE);
+    double shared_ns = nl_stakes_of(context, NL_FOUND_ROTATION) + nl_stakes_of(context, NL_FOUND_WAITING);
     double in_messages_ns =
-        nl_stakes_of(inquiry, NL_FOUND_SMALL_MESSAGES) + nl_stakes_of(inquiry, NL_FOUND_ACROSS_HOSTS);
+        nl_stakes_of(context, NL_FOUND_SMALL_MESSAGES) + nl_stakes_of(context, NL_FOUND_ACROSS_HOSTS);
     NL_EACH (name_total, total, totals, totals ? profile->names.count : 0) {
         nl_finding *finding = &total->finding;
         bool is_spread = total->largest_ns < finding->call.total_ns / 2;
@@ -58,56 +58,56 @@ void nl_find_mpi_calls(nl_inquiry *inquiry)
             fmax(finding->call.total_ns - blamed_ns - (is_spread ? 0 : shared_ns), finding->call.transfer_ns);
         if (nl_is_point_to_point(nl_node_name(profile, &profile->nodes.items[finding->node])))
             finding->stake_ns -= in_messages_ns;
-        if (finding->stake_ns >= NL_HEAVY * inquiry->run_ns)
-            nl_tell(inquiry, *finding);
+        if (finding->stake_ns >= NL_HEAVY * context->run_ns)
+            nl_tell(context, *finding);
     }
     free(totals);
 }
 
-void nl_find_short_calls(nl_inquiry *inquiry)
+void nl_find_short_calls(nl_rule_context *context)
 {
-    double pair_ns = nl_profile_pair_ns(inquiry->profile);
-    for (uint32_t i = 1; i < inquiry->profile->nodes.count; i++) {
-        const nl_node *node = &inquiry->profile->nodes.items[i];
+    double pair_ns = nl_profile_pair_ns(context->profile);
+    for (uint32_t i = 1; i < context->profile->nodes.count; i++) {
+        const nl_node *node = &context->profile->nodes.items[i];
         if (node->unknown & NL_UNKNOWN_CALL_TIMES || !node->thread_count)
             continue;
         double calls = (double)node->over_ranks[NL_CALLS].sum, stake = pair_ns * calls / (double)node->thread_count;
         bool is_short = nl_node_call_spread(node).mean < SHORT_CALL * pair_ns;
-        if (calls >= 1000 && is_short && stake >= NL_NOTABLE * inquiry->run_ns)
-            nl_tell(inquiry, nl_finding_of(NL_FOUND_SHORT_CALLS, stake, i));
+        if (calls >= 1000 && is_short && stake >= NL_NOTABLE * context->run_ns)
+            nl_tell(context, nl_finding_of(NL_FOUND_SHORT_CALLS, stake, i));
     }
 }
 
 /* Another tool's file knows no threads, and cannot be made again with our options. */
-void nl_find_unmarked(nl_inquiry *inquiry)
+void nl_find_unmarked(nl_rule_context *context)
 {
-    const nl_profile *profile = inquiry->profile;
+    const nl_profile *profile = context->profile;
     const nl_node *root = profile->nodes.items;
     double outside_ns = nl_node_mean(profile, root, NL_SELF);
     bool is_our_run = nl_profile_is_whole_run(profile) && !(root->unknown & NL_UNKNOWN_THREADS);
-    if (is_our_run && outside_ns > MOST_OF_THE_RUN * inquiry->run_ns && !nl_profile_has_functions(profile) &&
+    if (is_our_run && outside_ns > MOST_OF_THE_RUN * context->run_ns && !nl_profile_has_functions(profile) &&
         !nl_profile_has_threads(profile))
-        nl_tell(inquiry, nl_finding_of(NL_FOUND_UNMARKED, outside_ns, 0));
+        nl_tell(context, nl_finding_of(NL_FOUND_UNMARKED, outside_ns, 0));
 }
 
-static bool is_told_otherwise(const nl_inquiry *inquiry, uint32_t index)
+static bool is_told_otherwise(const nl_rule_context *context, uint32_t index)
 {
-    NL_EACH (const nl_finding, finding, inquiry->found.list.items, inquiry->found.list.count)
+    NL_EACH (const nl_finding, finding, context->found.list.items, context->found.list.count)
         if (finding->node == index && (finding->kind == NL_FOUND_WAITING || finding->kind == NL_FOUND_UNMARKED))
             return true;
-    return inquiry->has_moments && nl_node_is_waiting(inquiry->profile, index);
+    return context->has_timeline && nl_node_is_waiting(context->profile, index);
 }
 
 /* One finding for the three largest, so that they do not crowd out the rest. It leaves out what is mere waiting. */
-void nl_find_self_times(nl_inquiry *inquiry)
+void nl_find_self_times(nl_rule_context *context)
 {
-    const nl_profile *profile = inquiry->profile;
+    const nl_profile *profile = context->profile;
     double least = LARGE_SELF * (double)profile->nodes.items->over_ranks[NL_THREAD_TIME].sum, largest[3] = {0};
     uint32_t nodes[3] = {NL_NONE, NL_NONE, NL_NONE};
     for (uint32_t i = 0; i < profile->nodes.count; i++) {
         double self = (double)nl_node_thread_self(profile, i);
         bool counts = self >= least && nl_node_kind(profile, &profile->nodes.items[i]) != NL_OTHER &&
-                      !is_told_otherwise(inquiry, i);
+                      !is_told_otherwise(context, i);
         for (int place = 2; counts && place >= 0 && self > largest[place]; place--) {
             if (place < 2) {
                 largest[place + 1] = largest[place];
@@ -121,5 +121,5 @@ void nl_find_self_times(nl_inquiry *inquiry)
     finding.others[0] = nodes[1];
     finding.others[1] = nodes[2];
     if (nodes[0] != NL_NONE && profile->nodes.count > 1)
-        nl_tell(inquiry, finding);
+        nl_tell(context, finding);
 }

@@ -10,9 +10,9 @@
 #define EXPLAINS 0.75  /* of a parent's imbalance */
 #define STANDS_OUT 0.4 /* of the longest wait; the later of two ranks is 0.5 above the mean */
 
-static bool goes_by_totals(const nl_inquiry *inquiry)
+static bool goes_by_totals(const nl_rule_context *context)
 {
-    return !inquiry->has_moments && inquiry->profile->about.rank_count > 1 && inquiry->profile->nodes.count > 1;
+    return !context->has_timeline && context->profile->about.rank_count > 1 && context->profile->nodes.count > 1;
 }
 
 typedef struct {
@@ -27,9 +27,9 @@ typedef struct {
 
 /* Ranks that take different branches can be uneven in each and even together. So a path cannot save more than its
  * ancestors lose, unless their loss is hidden because waiting was not recorded as such. */
-static void weigh_imbalance(const nl_inquiry *inquiry, imbalance *nodes, uint32_t index)
+static void weigh_imbalance(const nl_rule_context *context, imbalance *nodes, uint32_t index)
 {
-    const nl_profile *profile = inquiry->profile;
+    const nl_profile *profile = context->profile;
     const nl_node *node = &profile->nodes.items[index];
     nl_spread effort = nl_node_work(profile, node);
     imbalance *own = &nodes[index];
@@ -37,32 +37,32 @@ static void weigh_imbalance(const nl_inquiry *inquiry, imbalance *nodes, uint32_
     if (isnan(effort.max))
         return;
     own->lost_ns = fmin(own->lost_ns, (double)node->over_ranks[NL_TIME].max - effort.mean);
-    bool may_hide_loss = !inquiry->knows_mpi && node->rank_count == profile->about.rank_count;
+    bool may_hide_loss = !context->knows_mpi && node->rank_count == profile->about.rank_count;
     own->own_ns = own->stake_ns = fmin(effort.max - effort.mean, may_hide_loss ? INFINITY : own->lost_ns);
-    own->is_notable = own->stake_ns >= NL_NOTABLE * inquiry->run_ns && effort.max >= UNEVEN * effort.mean;
+    own->is_notable = own->stake_ns >= NL_NOTABLE * context->run_ns && effort.max >= UNEVEN * effort.mean;
     own->rank = effort.max_rank;
     if (index)
         nodes[node->parent].own_ns -= own->stake_ns;
 }
 
-static uint32_t main_cause(const nl_inquiry *inquiry, const imbalance *nodes, uint32_t index)
+static uint32_t main_cause(const nl_rule_context *context, const imbalance *nodes, uint32_t index)
 {
     uint32_t cause = index;
-    for (uint32_t i = index + 1; i <= index + inquiry->profile->nodes.items[index].descendants; i++)
+    for (uint32_t i = index + 1; i <= index + context->profile->nodes.items[index].descendants; i++)
         if (nodes[i].rank == nodes[index].rank && nodes[i].own_ns > nodes[cause].own_ns)
             cause = i;
     return cause == index ? NL_NONE : cause;
 }
 
 /* Reports the deepest path that still explains an imbalance, and nothing inside it. */
-void nl_find_imbalance(nl_inquiry *inquiry)
+void nl_find_imbalance(nl_rule_context *context)
 {
-    const nl_profile *profile = inquiry->profile;
-    imbalance *nodes = goes_by_totals(inquiry) ? nl_for_each_node(inquiry, sizeof *nodes) : NULL;
+    const nl_profile *profile = context->profile;
+    imbalance *nodes = goes_by_totals(context) ? nl_for_each_node(context, sizeof *nodes) : NULL;
     if (!nodes)
         return;
     for (uint32_t i = 0; i < profile->nodes.count; i++)
-        weigh_imbalance(inquiry, nodes, i);
+        weigh_imbalance(context, nodes, i);
     for (uint32_t i = profile->nodes.count - 1; i > 0; i--) {
         imbalance *own = &nodes[i], *parent = &nodes[profile->nodes.items[i].parent];
         own->best_ns = fmax(own->is_notable ? own->stake_ns : 0, own->children_ns);
@@ -75,8 +75,8 @@ void nl_find_imbalance(nl_inquiry *inquiry)
         if (own->is_notable && explained < EXPLAINS * own->stake_ns && EXPLAINS * own->children_ns <= own->stake_ns) {
             nl_finding finding = nl_finding_of(NL_FOUND_IMBALANCE, own->stake_ns, i);
             finding.rank = own->rank;
-            finding.others[0] = main_cause(inquiry, nodes, i);
-            nl_tell(inquiry, finding);
+            finding.others[0] = main_cause(context, nodes, i);
+            nl_tell(context, finding);
             i += profile->nodes.items[i].descendants;
         }
     }
@@ -98,10 +98,10 @@ static bool has_work_to_show(const nl_profile *profile, const nl_stat *waits)
 
 /* All time in a barrier of ours is waiting. In another MPI call, the rank that spends least shows what the call itself
  * costs. That rank may have come last. */
-void nl_find_waiting(nl_inquiry *inquiry)
+void nl_find_waiting(nl_rule_context *context)
 {
-    const nl_profile *profile = inquiry->profile;
-    for (uint32_t i = 1; goes_by_totals(inquiry) && i < profile->nodes.count; i++) {
+    const nl_profile *profile = context->profile;
+    for (uint32_t i = 1; goes_by_totals(context) && i < profile->nodes.count; i++) {
         const nl_node *node = &profile->nodes.items[i];
         const char *category = nl_node_category(profile, node);
         if (!nl_category_is_mpi(category) || node->unknown & NL_UNKNOWN_SPREAD)
@@ -110,11 +110,11 @@ void nl_find_waiting(nl_inquiry *inquiry)
         double mean = (double)self->sum / node->rank_count;
         bool has_latecomer = self->min < self->max / 2, is_wait = strcmp(category, "wait") == 0;
         double stake = (is_wait ? mean : mean - (double)self->min) * node->rank_count / profile->about.rank_count;
-        if (stake < NL_NOTABLE * inquiry->run_ns || !(is_wait || has_latecomer))
+        if (stake < NL_NOTABLE * context->run_ns || !(is_wait || has_latecomer))
             continue;
         nl_finding finding = nl_finding_of(NL_FOUND_WAITING, stake, i);
         if (has_latecomer && (is_wait || has_work_to_show(profile, self)))
             finding.rank = self->min_rank;
-        nl_tell(inquiry, finding);
+        nl_tell(context, finding);
     }
 }

@@ -2,7 +2,7 @@
 import { formatAmount, formatCount, formatDuration, formatPercent, signed } from "../model/units.js";
 import { el } from "../widgets/dom.js";
 /** @import { Comparison, Part } from "../model/comparison.js" */
-/** @import { NodeColumn } from "../views/tree_table.js" */
+/** @import { NodeColumn } from "../shell/tree_table.js" */
 
 /** @param {number} ns */
 export function formatChange(ns) {

@@ -5,16 +5,16 @@ import { readNotes } from "../model/notes.js";
 import { RankSet } from "../model/rank_set.js";
 import { findMatches, matchedValue } from "../model/search.js";
 import { formatDuration, formatPercent, signed } from "../model/units.js";
-import { detailsView } from "../views/details.js";
-import { listedNodes, pathColumn, pathListView } from "../views/list.js";
-import { TreeTable } from "../views/tree_table.js";
+import { detailsView } from "../shell/details.js";
+import { listedNodes, pathColumn, pathListView } from "../shell/list.js";
+import { TreeTable } from "../shell/tree_table.js";
 import { chosen, el } from "../widgets/dom.js";
 import { figureList, rampStops } from "../widgets/parts.js";
 import { callsChangeColumn, callsChangeText, changeColumns, formatChange, growthText } from "./columns.js";
 /** @import { Measure } from "../model/measure.js" */
 /** @import { Matches } from "../model/search.js" */
 /** @import { Store } from "../model/store.js" */
-/** @import { Colouring, Report } from "../views/report.js" */
+/** @import { Colouring, Report } from "../shell/report.js" */
 /** @import { Figure } from "../widgets/parts.js" */
 /** @import { Tab } from "../widgets/tabs.js" */
 

@@ -9,7 +9,7 @@ import { FlameLayout } from "./layout.js";
 import { LEVEL_PX, paintFlame } from "./paint.js";
 /** @import { Measure } from "../model/measure.js" */
 /** @import { Span, State, Store } from "../model/store.js" */
-/** @import { Report } from "../views/report.js" */
+/** @import { Report } from "../shell/report.js" */
 /** @import { Scene } from "./paint.js" */
 
 const GLIDE_MS = 160;

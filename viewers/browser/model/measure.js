@@ -99,7 +99,7 @@ export function measureChoices(profile) {
 }
 
 /**
- * A time that is estimated from the moments of the timeline.
+ * A time that is estimated from the samples of the timeline.
  * @param {Tree} tree
  * @param {string} label
  * @param {Float64Array} selfNs

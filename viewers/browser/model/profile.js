@@ -56,13 +56,13 @@ export class Profile {
     this.isPart = !!attribute(run, "elapsed");
     this.started = attribute(run, "started");
     this.threshold = Number(attribute(run, "threshold"));
-    this.facts = childrenNamed(run, "fact").map((fact) => ({
-      kind: attribute(fact, "kind"),
-      name: clipped(textAttribute(fact, "name")),
-      value: clipped(textAttribute(fact, "value"), 4000),
-      ranks: new RankSet(attribute(fact, "ranks"))
+    this.metadata = childrenNamed(run, "fact").map((entry) => ({
+      kind: attribute(entry, "kind"),
+      name: clipped(textAttribute(entry, "name")),
+      value: clipped(textAttribute(entry, "value"), 4000),
+      ranks: new RankSet(attribute(entry, "ranks"))
     }));
-    this.hosts = this.factsOf("host");
+    this.hosts = this.metadataOf("host");
     this.allMetrics = childrenNamed(run, "metric").map(readMetric);
     /** Those of which some node has an amount. */
     this.metrics = this.allMetrics.filter(({ index }) => root.querySelector(`amount[metric="${index}"]`));
@@ -81,8 +81,8 @@ export class Profile {
   }
 
   /** @param {string} kind */
-  factsOf(kind) {
-    return this.facts.filter((fact) => fact.kind === kind);
+  metadataOf(kind) {
+    return this.metadata.filter((entry) => entry.kind === kind);
   }
 
   /**

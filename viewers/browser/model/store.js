@@ -1,6 +1,6 @@
 // What the reader has chosen. Views change it only through the store, and follow it when they are updated.
 import { ALL_RANKS } from "./scope.js";
-/** @import { Report } from "../views/report.js" */
+/** @import { Report } from "../shell/report.js" */
 
 /**
  * An empty string stands for the page's default.
@@ -15,7 +15,7 @@ import { ALL_RANKS } from "./scope.js";
  * @property {string} tab
  * @property {string} threshold
  * @property {string} columns
- * @property {string} stretch the moments of the timeline that were dragged over, such as "120-480"
+ * @property {string} stretch the samples of the timeline that were dragged over, such as "120-480"
  * @property {string} period those that fill the timeline
  * @property {string} scale of the chart of steps
  * @property {string} traffic what the matrix of messages shows

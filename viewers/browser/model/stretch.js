@@ -1,32 +1,32 @@
-// What ran in a stretch of the timeline. All of it is estimated from the moments.
+// What ran in a stretch of the timeline. All of it is estimated from the samples.
 import { causedMeasure, estimatedMeasure } from "./measure.js";
 import { cached } from "./memo.js";
 import { countInScope } from "./timeline.js";
 import { formatInstant } from "./units.js";
-/** @import { Reading } from "./reading.js" */
-/** @import { Presence, Stretch, Timeline } from "./timeline.js" */
+/** @import { Projection } from "./projection.js" */
+/** @import { Occupancy, Stretch, Timeline } from "./timeline.js" */
 
 /**
  * @param {Timeline} timeline
  * @param {Stretch} stretch
  */
 export function describeStretch(timeline, { from, to }) {
-  const [start, end] = [from, to].map((moment) => formatInstant(timeline.startNs(moment), timeline.intervalNs));
+  const [start, end] = [from, to].map((sample) => formatInstant(timeline.startNs(sample), timeline.intervalNs));
   return `${start} to ${end}`;
 }
 
 /**
  * The paths that the ranks in scope had innermost, the commonest first, with their shares of all that was seen.
- * @param {Presence[]} presences
+ * @param {Occupancy[]} occupancies
  * @param {number} rank or ALL_RANKS
  */
-export function commonestPaths(presences, rank) {
+export function commonestPaths(occupancies, rank) {
   /** @type {Map<number, {node: number, count: number}>} */
   const paths = new Map();
   let all = 0;
-  for (const presence of presences) {
-    const count = countInScope(presence, rank);
-    if (count) cached(paths, presence.node, () => ({ node: presence.node, count: 0 })).count += count;
+  for (const occupancy of occupancies) {
+    const count = countInScope(occupancy, rank);
+    if (count) cached(paths, occupancy.node, () => ({ node: occupancy.node, count: 0 })).count += count;
     all += count;
   }
   return [...paths.values()]
@@ -36,39 +36,39 @@ export function commonestPaths(presences, rank) {
 
 /**
  * The part of the time of the ranks in scope in which they wait.
- * @param {Presence[]} presences
+ * @param {Occupancy[]} occupancies
  * @param {number} rank or ALL_RANKS
  */
-export function waitingShare(presences, rank) {
-  /** @param {Presence[]} some */
-  const total = (some) => some.reduce((sum, presence) => sum + countInScope(presence, rank), 0);
-  return total(presences.filter(({ isWaiting }) => isWaiting)) / total(presences);
+export function waitingShare(occupancies, rank) {
+  /** @param {Occupancy[]} some */
+  const total = (some) => some.reduce((sum, occupancy) => sum + countInScope(occupancy, rank), 0);
+  return total(occupancies.filter(({ isWaiting }) => isWaiting)) / total(occupancies);
 }
 
 /**
  * The rank that causes the most waiting, and its share. Null unless it is surely that rank: the file does not name every
  * one, and those that it leaves out could together have caused more.
  * @param {Timeline} timeline
- * @param {Presence[]} presences
+ * @param {Occupancy[]} occupancies
  */
-export function mainCulprit(timeline, presences) {
+export function mainCulprit(timeline, occupancies) {
   /** @type {Map<number, number>} */
-  const charges = new Map();
+  const causedByRank = new Map();
   let [all, unnamed] = [0, 0];
-  for (const { moment, isWaiting, count, ranks } of presences) {
+  for (const { sample, isWaiting, count, ranks } of occupancies) {
     if (isWaiting) continue;
-    const ns = timeline.chargeNs(moment);
-    for (const rank of ranks) charges.set(rank, (charges.get(rank) ?? 0) + ns);
+    const ns = timeline.attributedNs(sample);
+    for (const rank of ranks) causedByRank.set(rank, (causedByRank.get(rank) ?? 0) + ns);
     all += count * ns;
     if (count > ranks.length) unnamed += ns;
   }
-  const [[rank, most] = [NaN, 0], [, next] = [NaN, 0]] = [...charges].sort((a, b) => b[1] - a[1]);
+  const [[rank, most] = [NaN, 0], [, next] = [NaN, 0]] = [...causedByRank].sort((a, b) => b[1] - a[1]);
   return most > next + unnamed ? { rank, share: most / all } : null;
 }
 
 /**
- * The reading's measure, for the stretch alone. Null for a counter, of which the timeline knows nothing.
- * @param {Reading} reading
+ * The projection's measure, for the stretch alone. Null for a counter, of which the timeline knows nothing.
+ * @param {Projection} projection
  * @param {Timeline} timeline
  * @param {Stretch} stretch
  */
@@ -76,8 +76,8 @@ export function stretchMeasure({ profile, scope, quantity }, timeline, stretch) 
   if (typeof quantity === "number") return null;
   if (quantity === "caused") return causedMeasure(profile, scope.rank, stretch);
   const self = new Float64Array(profile.tree.count);
-  for (const presence of timeline.during(stretch)) {
-    self[presence.node] += countInScope(presence, scope.rank) * timeline.intervalNs;
+  for (const occupancy of timeline.during(stretch)) {
+    self[occupancy.node] += countInScope(occupancy, scope.rank) * timeline.intervalNs;
   }
   const label = profile.hasThreads ? "Main thread's time" : "Time";
   return estimatedMeasure(profile.tree, label, self, scope.rankCount);

@@ -1,4 +1,4 @@
-// Where the ranks were at each of the moments that they share.
+// Where the ranks were at each of the timeline samples, which they share.
 import { attribute, childrenNamed, groupsAttribute, numbersAttribute } from "./attributes.js";
 import { cached, memo } from "./memo.js";
 import { ALL_RANKS } from "./scope.js";
@@ -6,16 +6,16 @@ import { ALL_RANKS } from "./scope.js";
 /** @import { Tree } from "./tree.js" */
 
 /**
- * Some ranks that had one path innermost at one moment.
- * @typedef {object} Presence
- * @property {number} moment
+ * Some ranks that had one path innermost at one sample.
+ * @typedef {object} Occupancy
+ * @property {number} sample
  * @property {number} node
  * @property {boolean} isWaiting
  * @property {number} count
  * @property {number[]} ranks those of them that the file names: all that are kept, and the others if they are few
  */
 
-/** @typedef {{from: number, to: number}} Stretch the moments from one up to, and without, another */
+/** @typedef {{from: number, to: number}} Stretch the samples from one up to, and without, another */
 /** @typedef {{sum: number, mean: number, max: number, maxRank: number}} Memory resident bytes */
 
 /** NL_FEW_RANKS of src/profile/timeline.h, which is part of the format. */
@@ -25,22 +25,22 @@ const MOST_NAMED = 4;
  * @param {Element} element a <moments>
  * @param {number} node
  * @param {number[]} kept
- * @returns {Presence[]}
+ * @returns {Occupancy[]}
  */
-function readPresences(element, node, kept) {
+function readOccupancies(element, node, kept) {
   const isWaiting = attribute(element, "waiting") === "true";
-  let moment = -1;
+  let sample = -1;
   return groupsAttribute(element, "values").map(([skip, unkept, ...numbers]) => {
     const named = unkept <= MOST_NAMED ? unkept : 0;
     const ranks = numbers.map((number, i) => (i < named ? number : kept[number]));
-    moment += 1 + skip;
-    return { moment, node, isWaiting, count: unkept + numbers.length - named, ranks };
+    sample += 1 + skip;
+    return { sample, node, isWaiting, count: unkept + numbers.length - named, ranks };
   });
 }
 
 /**
  * How many of its ranks are in scope.
- * @param {Presence} presence
+ * @param {Occupancy} occupancy
  * @param {number} rank or ALL_RANKS
  */
 export function countInScope({ count, ranks }, rank) {
@@ -72,53 +72,53 @@ export class Timeline {
   }
 
   /**
-   * The time after init at which a moment's interval starts.
-   * @param {number} moment
+   * The time after init at which a sample's interval starts.
+   * @param {number} sample
    */
-  startNs(moment) {
-    return (this.#first + moment) * this.intervalNs;
+  startNs(sample) {
+    return (this.#first + sample) * this.intervalNs;
   }
 
   /**
-   * The waiting that each rank causes which works at a moment.
-   * @param {number} moment
+   * The waiting that each rank causes which works at a sample.
+   * @param {number} sample
    */
-  chargeNs(moment) {
-    return (this.intervalNs * this.waiting[moment]) / this.working[moment];
+  attributedNs(sample) {
+    return (this.intervalNs * this.waiting[sample]) / this.working[sample];
   }
 
-  /** For each moment; null where it is unknown. */
+  /** For each sample; null where it is unknown. */
   memory = memo(() => {
     /** @type {(Memory | null)[]} */
     const series = this.waiting.map(() => null);
-    for (const [moment, sum, max, maxRank] of groupsAttribute(this.#element, "memory")) {
-      const present = this.waiting[moment] + this.working[moment];
-      series.fill(sum && present ? { sum, mean: sum / present, max, maxRank } : null, moment);
+    for (const [sample, sum, max, maxRank] of groupsAttribute(this.#element, "memory")) {
+      const present = this.waiting[sample] + this.working[sample];
+      series.fill(sum && present ? { sum, mean: sum / present, max, maxRank } : null, sample);
     }
     return series;
   });
 
   /** They are most of the timeline, so they are read only when a view needs them. */
-  #presences = memo(() => {
+  #occupancies = memo(() => {
     const kept = [...this.#kept];
-    /** @type {Map<number, Presence[]>} */
+    /** @type {Map<number, Occupancy[]>} */
     const byNode = new Map();
-    /** @type {Presence[][]} */
-    const byMoment = this.waiting.map(() => []);
+    /** @type {Occupancy[][]} */
+    const bySample = this.waiting.map(() => []);
     this.#tree.elements.forEach((element, node) => {
-      for (const moments of childrenNamed(element, "moments")) {
-        for (const presence of readPresences(moments, node, kept)) {
-          cached(byNode, node, () => []).push(presence);
-          byMoment[presence.moment].push(presence);
+      for (const group of childrenNamed(element, "moments")) {
+        for (const occupancy of readOccupancies(group, node, kept)) {
+          cached(byNode, node, () => []).push(occupancy);
+          bySample[occupancy.sample].push(occupancy);
         }
       }
     });
-    return { byNode, byMoment };
+    return { byNode, bySample };
   });
 
   /** @param {Stretch} stretch */
   during({ from, to }) {
-    return this.#presences().byMoment.slice(from, to).flat();
+    return this.#occupancies().bySample.slice(from, to).flat();
   }
 
   /**
@@ -126,7 +126,7 @@ export class Timeline {
    * @param {number} root
    */
   within(root) {
-    const { byNode } = this.#presences();
+    const { byNode } = this.#occupancies();
     const found = [];
     for (let node = root; node < root + this.#tree.size[root]; node++) found.push(byNode.get(node) ?? []);
     return found.flat();

@@ -38,9 +38,9 @@ export class WaitingCaused {
       for (const [node, ns] of groupsAttribute(this.#element, "values")) values[node] = ns;
       return values;
     }
-    for (const presence of timeline.during(stretch ?? timeline.whole)) {
-      if (!presence.isWaiting)
-        values[presence.node] += countInScope(presence, rank) * timeline.chargeNs(presence.moment);
+    for (const occupancy of timeline.during(stretch ?? timeline.whole)) {
+      if (!occupancy.isWaiting)
+        values[occupancy.node] += countInScope(occupancy, rank) * timeline.attributedNs(occupancy.sample);
     }
     return values;
   }
@@ -51,11 +51,11 @@ export class WaitingCaused {
    */
   byRank(nodes) {
     const sums = new Map(Array.from(this.#profile.kept, (rank) => [rank, 0]));
-    for (const { moment, isWaiting, ranks } of nodes.flatMap((node) => this.#timeline.within(node))) {
+    for (const { sample, isWaiting, ranks } of nodes.flatMap((node) => this.#timeline.within(node))) {
       if (isWaiting) continue;
       for (const rank of ranks) {
         const sum = sums.get(rank);
-        if (sum !== undefined) sums.set(rank, sum + this.#timeline.chargeNs(moment));
+        if (sum !== undefined) sums.set(rank, sum + this.#timeline.attributedNs(sample));
       }
     }
     return sums;
@@ -69,9 +69,9 @@ export class WaitingCaused {
   spread(node) {
     const { kept, ranks } = this.#profile;
     return cached(this.#spreads, node, () => {
-      const charges = this.#timeline.within(node).filter(({ isWaiting }) => !isWaiting);
+      const working = this.#timeline.within(node).filter(({ isWaiting }) => !isWaiting);
       const mean =
-        charges.reduce((sum, each) => sum + each.count * this.#timeline.chargeNs(each.moment), 0) / ranks.count;
+        working.reduce((sum, each) => sum + each.count * this.#timeline.attributedNs(each.sample), 0) / ranks.count;
       if (kept.count < ranks.count) return { mean, deviation: NaN, min: NaN, minRank: NaN, max: NaN, maxRank: NaN };
       const values = [...this.byRank([node])];
       const [minRank, min] = values.reduce((least, each) => (each[1] < least[1] ? each : least));

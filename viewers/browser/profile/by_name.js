@@ -2,12 +2,12 @@
 import { groupNodes } from "../model/groups.js";
 import { memo } from "../model/memo.js";
 import { formatDuration } from "../model/units.js";
-import { listView } from "../views/list.js";
+import { listView } from "../shell/list.js";
 import { el } from "../widgets/dom.js";
 import { numberColumn } from "../widgets/grid.js";
 import { nameCell, shareBar } from "../widgets/parts.js";
 /** @import { Group } from "../model/groups.js" */
-/** @import { Reading } from "../model/reading.js" */
+/** @import { Projection } from "../model/projection.js" */
 /** @import { Matches } from "../model/search.js" */
 /** @import { Store } from "../model/store.js" */
 /** @import { Name } from "../model/tree.js" */
@@ -16,12 +16,12 @@ import { nameCell, shareBar } from "../widgets/parts.js";
 /** @import { ProfileReport } from "./report.js" */
 
 /**
- * @param {Reading} reading
+ * @param {Projection} projection
  * @param {string} title of the column of names
  * @param {(node: number) => Name | undefined} groupOf
  */
-function groupListing(reading, title, groupOf) {
-  const { profile, scope, measure } = reading;
+function groupListing(projection, title, groupOf) {
+  const { profile, scope, measure } = projection;
   /** @type {(name: string, field: "self" | "inclusive") => Column<Group>[]} */
   const withShare = (name, field) => [
     numberColumn(
@@ -47,7 +47,7 @@ function groupListing(reading, title, groupOf) {
         title: "Calls",
         width: 76,
         key: (group) => group.calls,
-        cell: (group) => reading.formatCalls(group.calls, group.isEstimate)
+        cell: (group) => projection.formatCalls(group.calls, group.isEstimate)
       },
       numberColumn("Per call", (group) => group.inCallsNs / (group.calls || NaN), formatDuration)
     );
@@ -63,13 +63,13 @@ function groupListing(reading, title, groupOf) {
  */
 export function flatView(report, store) {
   const { name } = report.tree;
-  const listing = memo((/** @type {Reading} */ reading, /** @type {Matches | null} */ matches) =>
-    groupListing(reading, "Name", (node) => (!matches || matches.names.has(name[node]) ? name[node] : undefined))
+  const listing = memo((/** @type {Projection} */ projection, /** @type {Matches | null} */ matches) =>
+    groupListing(projection, "Name", (node) => (!matches || matches.names.has(name[node]) ? name[node] : undefined))
   );
   const list = listView(store, {
     label: "Flat",
     sortedBy: "Self",
-    listing: (state) => listing(report.reading(state), report.matches(state)),
+    listing: (state) => listing(report.projection(state), report.matches(state)),
     isSelected: (group, path) => group.name === name[path],
     select: (group) => store.select(group.heaviest),
     open: () => store.set({ tab: "callers" })
@@ -91,8 +91,8 @@ export function callersView(report, store) {
    */
   const edges = (title, near, far) => {
     const listing = memo(
-      (/** @type {Reading} */ reading, /** @type {Name} */ selected, /** @type {Matches | null} */ matches) =>
-        groupListing(reading, title, (node) => {
+      (/** @type {Projection} */ projection, /** @type {Name} */ selected, /** @type {Matches | null} */ matches) =>
+        groupListing(projection, title, (node) => {
           const isEdge = node > 0 && name[near(node)] === selected;
           return isEdge && (!matches || matches.names.has(name[far(node)])) ? name[far(node)] : undefined;
         })
@@ -100,18 +100,18 @@ export function callersView(report, store) {
     return listView(store, {
       label: title,
       sortedBy: "Inclusive",
-      listing: (state) => listing(report.reading(state), name[state.path], report.matches(state)),
+      listing: (state) => listing(report.projection(state), name[state.path], report.matches(state)),
       isSelected: () => false,
       open: (group) => store.select(far(group.heaviest))
     });
   };
-  const totalListing = memo((/** @type {Reading} */ reading, /** @type {Name} */ selected) =>
-    groupListing(reading, "On all paths", (node) => (name[node] === selected ? selected : undefined))
+  const totalListing = memo((/** @type {Projection} */ projection, /** @type {Name} */ selected) =>
+    groupListing(projection, "On all paths", (node) => (name[node] === selected ? selected : undefined))
   );
   const total = listView(store, {
     label: "Total",
     sortedBy: "",
-    listing: (state) => totalListing(report.reading(state), name[state.path]),
+    listing: (state) => totalListing(report.projection(state), name[state.path]),
     isSelected: () => false,
     open: () => store.set({ tab: "flat" })
   });

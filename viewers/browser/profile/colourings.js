@@ -2,9 +2,9 @@
 import { MOST_LIBRARIES } from "../widgets/palette.js";
 import { rampStops } from "../widgets/parts.js";
 /** @import { Profile } from "../model/profile.js" */
-/** @import { Reading } from "../model/reading.js" */
+/** @import { Projection } from "../model/projection.js" */
 /** @import { State } from "../model/store.js" */
-/** @import { Colouring } from "../views/report.js" */
+/** @import { Colouring } from "../shell/report.js" */
 
 /**
  * @param {Profile} profile
@@ -32,17 +32,17 @@ function colourByName({ tree }) {
 /**
  * Ranks that wait for each other all take the same time, so where MPI was recorded it is their work that is compared.
  * @param {Profile} profile
- * @param {(state: State) => Reading} reading
+ * @param {(state: State) => Projection} projection
  * @returns {Colouring}
  */
-function colourByImbalance(profile, reading) {
+function colourByImbalance(profile, projection) {
   return {
     id: "imbalance",
     label: "Imbalance",
     shade(palette, state, node) {
       const name = profile.tree.name[node];
-      if (reading(state).isTime && name.isMpi) return palette.ofName(name);
-      const { max, mean } = reading(state).work(node);
+      if (projection(state).isTime && name.isMpi) return palette.ofName(name);
+      const { max, mean } = projection(state).work(node);
       return palette.warm(max / mean - 1);
     },
     legend: (palette) => ({
@@ -56,14 +56,14 @@ function colourByImbalance(profile, reading) {
 }
 
 /**
- * @param {(state: State) => Reading} reading
+ * @param {(state: State) => Projection} projection
  * @returns {Colouring}
  */
-function colourByMpiShare(reading) {
+function colourByMpiShare(projection) {
   return {
     id: "mpi",
     label: "MPI share",
-    shade: (palette, state, node) => palette.cold(reading(state).mpiShare(node)),
+    shade: (palette, state, node) => palette.cold(projection(state).mpiShare(node)),
     legend: (palette) => ({ title: "Time in MPI", stops: rampStops(palette.cold, ["0", "25", "50", "75", "100%"]) })
   };
 }
@@ -106,13 +106,13 @@ function colourByLibrary(profile) {
 
 /**
  * @param {Profile} profile
- * @param {(state: State) => Reading} reading
+ * @param {(state: State) => Projection} projection
  */
-export function profileColourings(profile, reading) {
+export function profileColourings(profile, projection) {
   return [
     colourByName(profile),
     colourByLibrary(profile),
-    profile.hasSpread && colourByImbalance(profile, reading),
-    profile.hasMpi && colourByMpiShare(reading)
+    profile.hasSpread && colourByImbalance(profile, projection),
+    profile.hasMpi && colourByMpiShare(projection)
   ].filter((colouring) => colouring !== false);
 }

@@ -6,8 +6,8 @@ import { cssPercent, el } from "../widgets/dom.js";
 import { numberColumn } from "../widgets/grid.js";
 import { shareBar, tag } from "../widgets/parts.js";
 /** @import { Metric, Profile } from "../model/profile.js" */
-/** @import { Reading } from "../model/reading.js" */
-/** @import { NodeColumn } from "../views/tree_table.js" */
+/** @import { Projection } from "../model/projection.js" */
+/** @import { NodeColumn } from "../shell/tree_table.js" */
 
 /**
  * @param {Profile} profile
@@ -22,7 +22,7 @@ export function nodeTags(profile, node) {
 }
 
 /**
- * @param {Reading} reading
+ * @param {Projection} projection
  * @returns {NodeColumn[]}
  */
 function measureColumns({ measure, whole }) {
@@ -49,26 +49,26 @@ function measureColumns({ measure, whole }) {
 }
 
 /**
- * @param {Reading} reading
+ * @param {Projection} projection
  * @returns {NodeColumn[]}
  */
-function spreadColumns(reading) {
-  const { knowsWork, isTime } = reading;
+function spreadColumns(projection) {
+  const { knowsWork, isTime } = projection;
   /** @param {number} node */
-  const work = (node) => reading.work(node);
+  const work = (node) => projection.work(node);
   /** @param {number} node */
-  const unevenClass = (node) => (reading.isUneven(work(node)) ? "uneven" : "");
+  const unevenClass = (node) => (projection.isUneven(work(node)) ? "uneven" : "");
   /** @param {number} node */
   const bar = (node) => {
     const { min, minRank, mean, max, maxRank } = work(node);
     /** @type {(value: number, rank: number) => string} */
-    const onRank = (value, rank) => reading.formatOne(value) + (rank >= 0 ? ` on rank ${rank}` : "");
+    const onRank = (value, rank) => projection.formatOne(value) + (rank >= 0 ? ` on rank ${rank}` : "");
     return (
       max > 0 &&
       el("span", {
         class: `spread ${unevenClass(node)}`,
         style: `--min:${cssPercent(min / max)};--mean:${cssPercent(mean / max)}`,
-        "data-tip": `${onRank(min, minRank)}, mean ${reading.formatOne(mean)}, ${onRank(max, maxRank)}`
+        "data-tip": `${onRank(min, minRank)}, mean ${projection.formatOne(mean)}, ${onRank(max, maxRank)}`
       })
     );
   };
@@ -80,7 +80,7 @@ function spreadColumns(reading) {
     cell: (node) => work(node).max > 0 && el("span", unevenClass(node), format(work(node)[field]))
   });
   /** @param {number} value */
-  const format = (value) => reading.formatOne(value);
+  const format = (value) => projection.formatOne(value);
   const subject = knowsWork ? "The time outside MPI over" : "Over";
   const culprit = knowsWork ? "works longest" : `has the maximum${isTime ? ", which may be waiting" : ""}`;
   return [
@@ -97,11 +97,11 @@ function spreadColumns(reading) {
 }
 
 /**
- * @param {Reading} reading
+ * @param {Projection} projection
  * @returns {NodeColumn}
  */
-function causedColumn(reading) {
-  const caused = reading.caused();
+function causedColumn(projection) {
+  const caused = projection.caused();
   /** @param {number} ns */
   const format = (ns) => ns > 0 && caused.format(ns);
   return {
@@ -112,7 +112,7 @@ function causedColumn(reading) {
 }
 
 /**
- * @param {Reading} reading
+ * @param {Projection} projection
  * @param {Metric} metric
  * @returns {NodeColumn[]}
  */
@@ -137,42 +137,47 @@ function metricColumns({ scope }, { index, path, description, unit, isGauge }) {
 }
 
 /**
- * @param {Reading} reading
+ * @param {Projection} projection
  * @param {Metric[]} metrics
  * @returns {NodeColumn[]}
  */
-export function treeColumns(reading, metrics) {
-  const { profile, scope } = reading;
-  const columns = measureColumns(reading);
+export function treeColumns(projection, metrics) {
+  const { profile, scope } = projection;
+  const columns = measureColumns(projection);
   const knowsExtremes =
-    reading.quantity === "caused"
+    projection.quantity === "caused"
       ? profile.kept.count === profile.ranks.count
-      : reading.isTime || profile.holds("spread");
-  if (profile.hasSpread && knowsExtremes) columns.push(...spreadColumns(reading));
-  if (profile.waiting?.causedNs && reading.quantity !== "caused") columns.push(causedColumn(reading));
-  if (reading.quantity !== "time") {
+      : projection.isTime || profile.holds("spread");
+  if (profile.hasSpread && knowsExtremes) columns.push(...spreadColumns(projection));
+  if (profile.waiting?.causedNs && projection.quantity !== "caused") columns.push(causedColumn(projection));
+  if (projection.quantity !== "time") {
     columns.push(numberColumn("Time", (node) => scope.total("time", node) / scope.rankCount, formatDuration));
   }
   if (profile.holds("calls")) {
     columns.push(
-      { title: "Calls", width: 64, key: (node) => scope.total("calls", node), cell: (node) => reading.callsText(node) },
-      numberColumn("Per call", (node) => reading.perCallNs(node), formatDuration)
+      {
+        title: "Calls",
+        width: 64,
+        key: (node) => scope.total("calls", node),
+        cell: (node) => projection.callsText(node)
+      },
+      numberColumn("Per call", (node) => projection.perCallNs(node), formatDuration)
     );
   }
   if (profile.hasMpi) {
     columns.push({
       ...numberColumn(
         "In MPI",
-        (node) => reading.mpiShare(node),
+        (node) => projection.mpiShare(node),
         (share) => share > 0 && formatPercent(share),
         64
       ),
       tip: "The part of this path's own time"
     });
   }
-  if (profile.hasSpread && reading.knowsWork) {
-    const max = numberColumn("Max", (/** @type {number} */ node) => reading.spread(node).max, formatDuration, 72);
+  if (profile.hasSpread && projection.knowsWork) {
+    const max = numberColumn("Max", (/** @type {number} */ node) => projection.spread(node).max, formatDuration, 72);
     columns.push({ ...max, tip: "The longest of any rank, with its time in MPI" });
   }
-  return [...columns, ...metrics.flatMap((metric) => metricColumns(reading, metric))];
+  return [...columns, ...metrics.flatMap((metric) => metricColumns(projection, metric))];
 }

@@ -1,7 +1,7 @@
 // Whether the ranks had a core each: their main threads' time on one, and in the queue for one.
 import { FIELD, attribute, childNamed, groupsAttribute, numbersAttribute } from "../model/attributes.js";
 import { formatDuration, formatPercent } from "../model/units.js";
-import { titled } from "../views/details.js";
+import { titled } from "../shell/details.js";
 import { el } from "../widgets/dom.js";
 import { plainTable } from "../widgets/parts.js";
 /** @import { Profile } from "../model/profile.js" */
@@ -14,7 +14,7 @@ export function coreDetails(profile) {
   if (!element) return false;
   const count = Number(attribute(element, "count"));
   const [cpu, queue] = ["cpu", "queue"].map((name) => numbersAttribute(element, name));
-  const sets = profile.factsOf("cpus");
+  const sets = profile.metadataOf("cpus");
   /** @param {number} ns */
   const time = (ns) => [formatDuration(ns), el("span", "muted portion", formatPercent(ns / profile.runNs, 0))];
   /** @param {number} rank */

@@ -13,14 +13,14 @@ import {
   formatPercent,
   formatRate
 } from "../model/units.js";
-import { titled } from "../views/details.js";
+import { titled } from "../shell/details.js";
 import { el } from "../widgets/dom.js";
 import { figureList, plainTable } from "../widgets/parts.js";
 import { loopDetails } from "./loops.js";
 import { rankBars } from "./rank_bars.js";
 import { sourceDetails } from "./source.js";
 /** @import { Measure } from "../model/measure.js" */
-/** @import { Reading } from "../model/reading.js" */
+/** @import { Projection } from "../model/projection.js" */
 /** @import { Store } from "../model/store.js" */
 /** @import { Figure } from "../widgets/parts.js" */
 
@@ -40,46 +40,46 @@ export function measureFigures(measure, node) {
 }
 
 /**
- * @param {Reading} reading
+ * @param {Projection} projection
  * @param {number} node
  * @returns {Figure | false}
  */
-function causedFigure(reading, node) {
-  if (!reading.profile.waiting || reading.quantity === "caused") return false;
-  const caused = reading.caused();
+function causedFigure(projection, node) {
+  if (!projection.profile.waiting || projection.quantity === "caused") return false;
+  const caused = projection.caused();
   return caused.inclusive[node] > 0 && { ...measureFigures(caused, node)[0], tip: CAUSED_TIP };
 }
 
 /**
- * @param {Reading} reading
+ * @param {Projection} projection
  * @param {number} node
  * @returns {(Figure | false)[]}
  */
-export function briefFigures(reading, node) {
-  const { profile, measure } = reading;
-  const { min, minRank, max, maxRank } = reading.spread(node);
-  const perCall = formatDuration(reading.perCallNs(node));
+export function briefFigures(projection, node) {
+  const { profile, measure } = projection;
+  const { min, minRank, max, maxRank } = projection.spread(node);
+  const perCall = formatDuration(projection.perCallNs(node));
   const hasSpread = profile.hasSpread && max > 0;
-  const work = reading.work(node);
-  const showsWork = hasSpread && reading.knowsWork && work.max > 0 && work.mean !== reading.spread(node).mean;
+  const work = projection.work(node);
+  const showsWork = hasSpread && projection.knowsWork && work.max > 0 && work.mean !== projection.spread(node).mean;
   return [
     ...measureFigures(measure, node),
-    { label: "Calls", value: reading.callsText(node), note: perCall && `${perCall} each` },
-    profile.hasMpi && { label: "In MPI", value: formatPercent(reading.mpiShare(node)) },
-    causedFigure(reading, node),
-    showsWork && { label: "Mean work", value: reading.formatOne(work.mean), note: "outside MPI" },
-    showsWork && { label: "Max work", value: reading.formatOne(work.max), note: profile.describeRank(work.maxRank) },
-    hasSpread && { label: "Maximum", value: reading.formatOne(max), note: profile.describeRank(maxRank) },
-    hasSpread && { label: "Minimum", value: reading.formatOne(min), note: profile.describeRank(minRank) }
+    { label: "Calls", value: projection.callsText(node), note: perCall && `${perCall} each` },
+    profile.hasMpi && { label: "In MPI", value: formatPercent(projection.mpiShare(node)) },
+    causedFigure(projection, node),
+    showsWork && { label: "Mean work", value: projection.formatOne(work.mean), note: "outside MPI" },
+    showsWork && { label: "Max work", value: projection.formatOne(work.max), note: profile.describeRank(work.maxRank) },
+    hasSpread && { label: "Maximum", value: projection.formatOne(max), note: profile.describeRank(maxRank) },
+    hasSpread && { label: "Minimum", value: projection.formatOne(min), note: profile.describeRank(minRank) }
   ];
 }
 
 /**
- * @param {Reading} reading
+ * @param {Projection} projection
  * @param {number} node
  */
-function overAllRanks(reading, node) {
-  const { profile } = reading;
+function overAllRanks(projection, node) {
+  const { profile } = projection;
   const [entered, open] = [profile.ranksOf(node, "ranks"), profile.ranksOf(node, "open")];
   const [shortest, longest] = profile.callExtremes(node).map(formatDuration);
   const isExact = !profile.lacks(node, "calls") && !profile.lacks(node, "exact-calls");
@@ -87,7 +87,7 @@ function overAllRanks(reading, node) {
     profile.ranks.count > 1 ? "Over all ranks" : "In all",
     figureList(
       [
-        profile.hasSpread && { label: "Deviation", value: reading.formatOne(reading.spread(node).deviation) },
+        profile.hasSpread && { label: "Deviation", value: projection.formatOne(projection.spread(node).deviation) },
         { label: "Shortest call", value: shortest },
         { label: "Longest call", value: longest },
         isExact && { label: "All calls", value: formatExact(profile.exact("calls", node)) },
@@ -105,7 +105,7 @@ function overAllRanks(reading, node) {
 
 /**
  * The threads of the chosen rank, or else of the kept rank that has the longest.
- * @param {Reading} reading
+ * @param {Projection} projection
  * @param {number} node
  */
 function threadsOfOneRank({ profile, scope }, node) {
@@ -135,11 +135,11 @@ function threadsOfOneRank({ profile, scope }, node) {
 
 /**
  * The statistic over the threads of all ranks that called a path, and then those of one rank.
- * @param {Reading} reading
+ * @param {Projection} projection
  * @param {number} node
  */
-function threadDetails(reading, node) {
-  const { profile } = reading;
+function threadDetails(projection, node) {
+  const { profile } = projection;
   if (profile.sum("thread-time", node) === profile.sum("time", node) || profile.lacks(node, "threads")) return false;
   const count = profile.threadCount(node);
   /** @type {(label: string, value: number, rank: number) => Figure} */
@@ -157,12 +157,12 @@ function threadDetails(reading, node) {
         extreme("Longest", FIELD.max, FIELD.maxRank),
         extreme("Shortest", FIELD.min, FIELD.minRank)
       ]),
-    threadsOfOneRank(reading, node)
+    threadsOfOneRank(projection, node)
   );
 }
 
 /**
- * @param {Reading} reading
+ * @param {Projection} projection
  * @param {number} node
  */
 function metricFigures({ profile, scope }, node) {
@@ -184,20 +184,20 @@ function metricFigures({ profile, scope }, node) {
 }
 
 /**
- * @param {Reading} reading
+ * @param {Projection} projection
  * @param {Store} store
  * @param {number} node
  */
-export function pathDetails(reading, store, node) {
-  const { profile } = reading;
+export function pathDetails(projection, store, node) {
+  const { profile } = projection;
   const loop = readLoop(profile, node);
   return [
-    profile.ranks.count > 1 && profile.kept.count > 0 && rankBars(reading, store, node),
-    figureList(briefFigures(reading, node)),
+    profile.ranks.count > 1 && profile.kept.count > 0 && rankBars(projection, store, node),
+    figureList(briefFigures(projection, node)),
     profile.tree.name[node].kind === "function" && sourceDetails(profile.tree, node),
-    profile.hasThreads && threadDetails(reading, node),
-    metricFigures(reading, node),
+    profile.hasThreads && threadDetails(projection, node),
+    metricFigures(projection, node),
     loop && loopDetails(loop),
-    overAllRanks(reading, node)
+    overAllRanks(projection, node)
   ];
 }

@@ -2,13 +2,13 @@
 import { memo } from "../model/memo.js";
 import { ALL_RANKS, scopeOf } from "../model/scope.js";
 import { formatPercent, signed } from "../model/units.js";
-import { listedNodes, pathColumn, pathListView } from "../views/list.js";
+import { listedNodes, pathColumn, pathListView } from "../shell/list.js";
 import { el, fill } from "../widgets/dom.js";
 import { numberColumn } from "../widgets/grid.js";
 import { paletteOf } from "../widgets/palette.js";
 import { legendList, rampStops } from "../widgets/parts.js";
 import { largestOf, rankAxis, rankColumns, sampleNote } from "./rank_bars.js";
-/** @import { Reading } from "../model/reading.js" */
+/** @import { Projection } from "../model/projection.js" */
 /** @import { Matches } from "../model/search.js" */
 /** @import { Store } from "../model/store.js" */
 /** @import { Column } from "../widgets/grid.js" */
@@ -21,7 +21,7 @@ const MOST_WITH_FIGURES = 8;
 const FULL_COLOUR_SHARE = 0.01;
 
 /**
- * @param {Reading} whole of all ranks
+ * @param {Projection} whole of all ranks
  * @param {Palette} palette
  * @param {number} chosenRank
  * @returns {Column<number>}
@@ -65,7 +65,7 @@ function heatColumn(whole, palette, chosenRank) {
 
 /**
  * The largest of all ranks, which the cells lack if it was not kept.
- * @param {Reading} whole of all ranks
+ * @param {Projection} whole of all ranks
  * @returns {Column<number>[]}
  */
 function extremeColumns(whole) {
@@ -96,12 +96,12 @@ export function heatMapView(report, store) {
   const { profile, tree } = report;
   const legend = el("div", "controls");
   /**
-   * @param {Reading} reading
+   * @param {Projection} projection
    * @param {Matches | null} matches
    * @param {Palette} palette
    */
-  const makeListing = (reading, matches, palette) => {
-    const whole = reading.scope.rank === ALL_RANKS ? reading : reading.of(scopeOf(profile, ALL_RANKS));
+  const makeListing = (projection, matches, palette) => {
+    const whole = projection.scope.rank === ALL_RANKS ? projection : projection.of(scopeOf(profile, ALL_RANKS));
     const stops = rampStops((strength) => palette.diverging(2 * strength - 1), ["−100%", "−50", "0", "+50", "+100%"]);
     fill(legend, legendList({ title: "Self against the mean; small paths are paler", stops }));
     /** @param {number} value */
@@ -111,7 +111,7 @@ export function heatMapView(report, store) {
       pathColumn(tree),
       numberColumn("Mean self", (node) => whole.measure.self(node) / profile.ranks.count, format, 84),
       ...extremeColumns(whole),
-      heatColumn(whole, palette, reading.scope.rank)
+      heatColumn(whole, palette, projection.scope.rank)
     ];
     return { columns, rows: listedNodes(tree, matches, whole.measure.self) };
   };
@@ -119,7 +119,7 @@ export function heatMapView(report, store) {
   const list = pathListView(store, {
     label: "Ranks",
     sortedBy: "Mean self",
-    listing: (state) => listing(report.reading(state), report.matches(state), paletteOf(state.isDark))
+    listing: (state) => listing(report.projection(state), report.matches(state), paletteOf(state.isDark))
   });
   return { element: el("div", "stack", list.element, sampleNote(profile)), update: list.update, controls: legend };
 }

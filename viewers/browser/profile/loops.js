@@ -2,8 +2,8 @@
 import { readLoop } from "../model/loop.js";
 import { memo } from "../model/memo.js";
 import { formatCount, formatDuration, formatExact } from "../model/units.js";
-import { titled } from "../views/details.js";
-import { listView, listedNodes, pathColumn } from "../views/list.js";
+import { titled } from "../shell/details.js";
+import { listView, listedNodes, pathColumn } from "../shell/list.js";
 import { el } from "../widgets/dom.js";
 import { numberColumn } from "../widgets/grid.js";
 import { figureList, shareBar } from "../widgets/parts.js";

@@ -3,7 +3,7 @@ import { memo } from "../model/memo.js";
 import { readMessages } from "../model/messages.js";
 import { ALL_RANKS } from "../model/scope.js";
 import { formatAmount, formatCount, formatPercent } from "../model/units.js";
-import { titled } from "../views/details.js";
+import { titled } from "../shell/details.js";
 import { chooser, chosen, el, fill } from "../widgets/dom.js";
 import { paletteOf } from "../widgets/palette.js";
 import { figureList, legendList, plainTable } from "../widgets/parts.js";

@@ -4,7 +4,7 @@ import { ALL_RANKS } from "../model/scope.js";
 import { formatExact } from "../model/units.js";
 import { cssPercent, el } from "../widgets/dom.js";
 /** @import { Profile } from "../model/profile.js" */
-/** @import { Reading } from "../model/reading.js" */
+/** @import { Projection } from "../model/projection.js" */
 /** @import { Store } from "../model/store.js" */
 
 const MOST_COLUMNS = 128;
@@ -65,22 +65,22 @@ export function sampleNote({ kept, ranks }) {
 }
 
 /**
- * @param {Reading} reading
+ * @param {Projection} projection
  * @param {Store} store
  * @param {number} node
  */
-export function rankBars(reading, store, node) {
-  const { profile, scope } = reading;
-  const values = reading.byRank([node]);
-  const inMpi = reading.byRank(reading.isTime && profile.hasMpi ? outermostMpi(profile, node) : []);
+export function rankBars(projection, store, node) {
+  const { profile, scope } = projection;
+  const values = projection.byRank([node]);
+  const inMpi = projection.byRank(projection.isTime && profile.hasMpi ? outermostMpi(profile, node) : []);
   const columns = rankColumns(profile);
-  const { mean, max: largest } = reading.spread(node);
+  const { mean, max: largest } = projection.spread(node);
   const max = Number.isNaN(largest) ? Math.max(mean, ...values.values()) : largest;
   const bars = columns.map((ranks) => {
     const { rank, value } = largestOf(ranks, values);
     const mpi = inMpi.get(rank) ?? 0;
-    const part = mpi ? `, ${reading.formatOne(mpi)} in MPI` : "";
-    const words = `${profile.describeRank(rank)}: ${reading.formatOne(value)}${part}`;
+    const part = mpi ? `, ${projection.formatOne(mpi)} in MPI` : "";
+    const words = `${profile.describeRank(rank)}: ${projection.formatOne(value)}${part}`;
     return el(
       "span",
       {
@@ -105,7 +105,7 @@ export function rankBars(reading, store, node) {
     el(
       "figcaption",
       "muted",
-      `${reading.measure.label} by rank`,
+      `${projection.measure.label} by rank`,
       [...inMpi.values()].some(Boolean) && el("span", "key mpi", "in MPI"),
       el("span", "key mean", "mean")
     ),

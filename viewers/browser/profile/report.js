@@ -4,15 +4,15 @@ import { memo } from "../model/memo.js";
 import { readNotes } from "../model/notes.js";
 import { Profile } from "../model/profile.js";
 import { RankSet } from "../model/rank_set.js";
-import { Reading } from "../model/reading.js";
+import { Projection } from "../model/projection.js";
 import { ALL_RANKS, scopeOf } from "../model/scope.js";
 import { findMatches, matchedValue } from "../model/search.js";
 import { describeStretch, stretchMeasure } from "../model/stretch.js";
 import { formatPercent } from "../model/units.js";
 import { shownStretch, stretchPanel } from "../timeline/stretch_panel.js";
 import { timelineView } from "../timeline/view.js";
-import { detailsView } from "../views/details.js";
-import { TreeTable } from "../views/tree_table.js";
+import { detailsView } from "../shell/details.js";
+import { TreeTable } from "../shell/tree_table.js";
 import { chosen } from "../widgets/dom.js";
 import { callersView, flatView } from "./by_name.js";
 import { profileColourings } from "./colourings.js";
@@ -27,25 +27,25 @@ import { stepsView } from "./steps.js";
 /** @import { MeasureChoice } from "../model/measure.js" */
 /** @import { Scope } from "../model/scope.js" */
 /** @import { State, Store } from "../model/store.js" */
-/** @import { Report } from "../views/report.js" */
+/** @import { Report } from "../shell/report.js" */
 /** @import { Tab } from "../widgets/tabs.js" */
 
-/** @typedef {Report & {profile: Profile, reading: (state: State) => Reading}} ProfileReport */
+/** @typedef {Report & {profile: Profile, projection: (state: State) => Projection}} ProfileReport */
 
 /**
  * @param {ProfileReport} report
  * @param {Store} store
  */
 function profileTree(report, store) {
-  const { profile, reading } = report;
-  const columns = memo((/** @type {Reading} */ current, /** @type {string} */ list) =>
+  const { profile, projection } = report;
+  const columns = memo((/** @type {Projection} */ current, /** @type {string} */ list) =>
     treeColumns(current, chosenMetrics(profile, list))
   );
   return new TreeTable(report, store, {
-    columns: (state) => columns(reading(state), state.columns),
+    columns: (state) => columns(projection(state), state.columns),
     sortedBy: "Inclusive",
     threshold: profile.threshold,
-    weight: (state, node) => reading(state).weight(node),
+    weight: (state, node) => projection(state).weight(node),
     tags: (node) => nodeTags(profile, node),
     controls: profile.metrics.length ? columnChooser(profile, store) : []
   });
@@ -78,10 +78,10 @@ function profileTabs(report, store) {
 }
 
 /**
- * @param {Reading} reading
+ * @param {Projection} projection
  * @param {string} subject
  */
-function describeReading({ profile, scope, isTime }, subject) {
+function describeProjection({ profile, scope, isTime }, subject) {
   if (scope.rank !== ALL_RANKS) return `${subject} on ${profile.describeRank(scope.rank)}`;
   return subject + (profile.ranks.count > 1 ? `, ${isTime ? "mean" : "sum"} over ranks` : "");
 }
@@ -96,13 +96,13 @@ export function profileReport(root) {
   const notes = readNotes(root);
   const widths = measureChoices(profile);
   const scopeFor = memo((/** @type {number} */ rank) => scopeOf(profile, rank));
-  const readingFor = memo(
-    (/** @type {Scope} */ scope, /** @type {MeasureChoice} */ choice) => new Reading(profile, scope, choice)
+  const projectionFor = memo(
+    (/** @type {Scope} */ scope, /** @type {MeasureChoice} */ choice) => new Projection(profile, scope, choice)
   );
   const matchesFor = memo(findMatches);
   /** @param {State} state */
-  const reading = (state) => readingFor(scopeFor(state.rank), chosen(widths, state.width));
-  const excerptFor = memo((/** @type {Reading} */ current, /** @type {string} */ text) => {
+  const projection = (state) => projectionFor(scopeFor(state.rank), chosen(widths, state.width));
+  const excerptFor = memo((/** @type {Projection} */ current, /** @type {string} */ text) => {
     const { timeline } = profile;
     const stretch = timeline?.stretchOf(text);
     const measure = timeline && stretch && stretchMeasure(current, timeline, stretch);
@@ -112,7 +112,7 @@ export function profileReport(root) {
    * What the flame graph shows of a stretch. That holds only beside the timeline, since the tables are of the whole run.
    * @param {State} state
    */
-  const excerpt = (state) => excerptFor(reading(state), shownStretch(state));
+  const excerpt = (state) => excerptFor(projection(state), shownStretch(state));
 
   /** @type {ProfileReport} */
   const report = {
@@ -120,29 +120,30 @@ export function profileReport(root) {
     tree,
     notes,
     widths,
-    reading,
-    title: profile.factsOf("program")[0]?.name || "Profile",
+    projection,
+    title: profile.metadataOf("program")[0]?.name || "Profile",
     summary: runSummary(profile),
     headlines: runHeadlines(profile, notes),
     ranks: profile.ranks.count > 1 ? profile.kept : new RankSet(""),
-    colourings: profileColourings(profile, reading),
-    measure: (state) => (excerpt(state) ?? reading(state)).measure,
+    colourings: profileColourings(profile, projection),
+    measure: (state) => (excerpt(state) ?? projection(state)).measure,
     matches: (state) => matchesFor(tree, state.search),
     matched(state, matches) {
       const measure = report.measure(state);
-      const whole = excerpt(state) ? "the stretch" : reading(state).whole;
+      const whole = excerpt(state) ? "the stretch" : projection(state).whole;
       const value = matchedValue(tree, matches, measure);
       return `${measure.format(value)}, ${formatPercent(measure.share(value) || 0)} of ${whole}`;
     },
-    meaning: (state) => describeReading(reading(state), excerpt(state)?.subject ?? reading(state).measure.label),
+    meaning: (state) =>
+      describeProjection(projection(state), excerpt(state)?.subject ?? projection(state).measure.label),
     caption(state, node) {
       const measure = report.measure(state);
       return measure.format(measure.inclusive[node]);
     },
     brief: (state, node) =>
-      excerpt(state) ? measureFigures(report.measure(state), node) : briefFigures(reading(state), node),
+      excerpt(state) ? measureFigures(report.measure(state), node) : briefFigures(projection(state), node),
     details: (store) =>
-      detailsView(tree, (state) => pathDetails(reading(state), store, state.path), stretchPanel(profile, store)),
+      detailsView(tree, (state) => pathDetails(projection(state), store, state.path), stretchPanel(profile, store)),
     tabs: (store) => profileTabs(report, store)
   };
   return report;

@@ -1,7 +1,7 @@
 // What ran, where, and how efficiently.
 import { clipped } from "../model/attributes.js";
 import { counted, estimated, formatDuration, formatPercent } from "../model/units.js";
-import { titled } from "../views/details.js";
+import { titled } from "../shell/details.js";
 import { el } from "../widgets/dom.js";
 import { figureList, pathLink, plainTable } from "../widgets/parts.js";
 import { coreDetails } from "./cores.js";
@@ -50,8 +50,8 @@ export function runSummary(profile) {
   const parts = [
     profile.knowsRanks && coverage(profile),
     startedAt(profile),
-    ...profile.factsOf("source").map((source) => `Source: ${source.name}`),
-    clipped(profile.factsOf("program")[0]?.value ?? "")
+    ...profile.metadataOf("source").map((source) => `Source: ${source.name}`),
+    clipped(profile.metadataOf("program")[0]?.value ?? "")
   ];
   return [[parts.filter(Boolean).join("  ·  ")]];
 }
@@ -115,15 +115,15 @@ function waitingFigures({ waiting }) {
  */
 export function runView(report, store) {
   const { profile } = report;
-  /** @type {(kind: string, figureOf: (fact: Profile["facts"][0]) => Figure) => Figure[]} */
-  const facts = (kind, figureOf) =>
-    profile.factsOf(kind).map((fact) => ({
-      ...figureOf(fact),
-      note: fact.ranks.count < profile.ranks.count ? fact.ranks.describe() : ""
+  /** @type {(kind: string, figureOf: (entry: Profile["metadata"][0]) => Figure) => Figure[]} */
+  const metadata = (kind, figureOf) =>
+    profile.metadataOf(kind).map((entry) => ({
+      ...figureOf(entry),
+      note: entry.ranks.count < profile.ranks.count ? entry.ranks.describe() : ""
     }));
   const about = figureList(
     [
-      ...facts("program", ({ name, value }) => ({ label: "Command", value: value || name || "(others)" })),
+      ...metadata("program", ({ name, value }) => ({ label: "Command", value: value || name || "(others)" })),
       { label: "Started", value: startedAt(profile) },
       profile.knowsRanks && { label: "Ranks", value: coverage(profile) },
       profile.kept.count < profile.ranks.count && {
@@ -131,13 +131,13 @@ export function runView(report, store) {
         value: profile.kept.count ? profile.kept.describe() : "no ranks"
       },
       { label: "Paths", value: String(profile.tree.count) },
-      ...facts("mpi", ({ name }) => ({ label: "MPI", value: name })),
-      ...facts("omp-threads", ({ name }) => ({ label: "OMP_NUM_THREADS", value: name || "(others)" })),
-      ...facts("pair-cost", ({ name }) => ({ label: "A begin and its end", value: formatDuration(Number(name)) })),
-      ...facts("source", ({ name }) => ({ label: "Source", value: name })),
-      ...facts("metadata", ({ name, value }) => ({ label: name, value: value || "–" })),
-      ...facts("host", ({ name }) => ({ label: "Host", value: name || "(others)" })),
-      ...facts("cpus", ({ name }) => ({ label: "CPUs", value: name || "(others)" }))
+      ...metadata("mpi", ({ name }) => ({ label: "MPI", value: name })),
+      ...metadata("omp-threads", ({ name }) => ({ label: "OMP_NUM_THREADS", value: name || "(others)" })),
+      ...metadata("pair-cost", ({ name }) => ({ label: "A begin and its end", value: formatDuration(Number(name)) })),
+      ...metadata("source", ({ name }) => ({ label: "Source", value: name })),
+      ...metadata("metadata", ({ name, value }) => ({ label: name, value: value || "–" })),
+      ...metadata("host", ({ name }) => ({ label: "Host", value: name || "(others)" })),
+      ...metadata("cpus", ({ name }) => ({ label: "CPUs", value: name || "(others)" }))
     ],
     "plain"
   );

@@ -1,7 +1,7 @@
 // The calls of MPI in the selected path, by their size.
 import { readSizes } from "../model/messages.js";
 import { formatCount, formatDuration, formatRate } from "../model/units.js";
-import { titled } from "../views/details.js";
+import { titled } from "../shell/details.js";
 import { el } from "../widgets/dom.js";
 import { plainTable, shareBar } from "../widgets/parts.js";
 /** @import { Tree } from "../model/tree.js" */

@@ -1,7 +1,7 @@
 // Where a function's code is, and which of its lines take the time.
 import { readLines } from "../model/lines.js";
 import { formatCount, formatExact, formatPercent } from "../model/units.js";
-import { titled } from "../views/details.js";
+import { titled } from "../shell/details.js";
 import { el } from "../widgets/dom.js";
 import { plainTable } from "../widgets/parts.js";
 /** @import { Tree } from "../model/tree.js" */

@@ -5,14 +5,14 @@ import { RankSet } from "../model/rank_set.js";
 import { findMatches, matchedValue } from "../model/search.js";
 import { Study } from "../model/study.js";
 import { counted, formatCount, formatDuration, formatPercent } from "../model/units.js";
-import { detailsView, titled } from "../views/details.js";
+import { detailsView, titled } from "../shell/details.js";
 import { chosen, el } from "../widgets/dom.js";
 import { figureList, plainTable, rampStops } from "../widgets/parts.js";
 import { plotsView } from "./plots.js";
 import { CAUSES, scalingTabs } from "./tables.js";
 /** @import { Measure } from "../model/measure.js" */
 /** @import { State } from "../model/store.js" */
-/** @import { Colouring, Report } from "../views/report.js" */
+/** @import { Colouring, Report } from "../shell/report.js" */
 /** @import { Palette } from "../widgets/palette.js" */
 /** @import { Figure } from "../widgets/parts.js" */
 

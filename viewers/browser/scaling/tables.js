@@ -1,8 +1,8 @@
 // The tabs of a scaling study: the paths that lose most, the tree, and the sizes.
 import { cached, memo } from "../model/memo.js";
 import { formatCount, formatDuration, formatPercent } from "../model/units.js";
-import { listView } from "../views/list.js";
-import { TreeTable } from "../views/tree_table.js";
+import { listView } from "../shell/list.js";
+import { TreeTable } from "../shell/tree_table.js";
 import { el } from "../widgets/dom.js";
 import { numberColumn } from "../widgets/grid.js";
 import { pathLabel, plainTable } from "../widgets/parts.js";
@@ -10,8 +10,8 @@ import { efficiencyFactors } from "./plots.js";
 /** @import { Matches } from "../model/search.js" */
 /** @import { State, Store } from "../model/store.js" */
 /** @import { Loss, Study } from "../model/study.js" */
-/** @import { Report } from "../views/report.js" */
-/** @import { NodeColumn } from "../views/tree_table.js" */
+/** @import { Report } from "../shell/report.js" */
+/** @import { NodeColumn } from "../shell/tree_table.js" */
 /** @import { Column } from "../widgets/grid.js" */
 /** @import { Tab } from "../widgets/tabs.js" */
 

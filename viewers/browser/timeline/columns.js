@@ -1,9 +1,9 @@
-// The columns that all tracks of the timeline share. Each holds the same number of moments.
+// The columns that all tracks of the timeline share. Each holds the same number of samples.
 import { stretchText } from "../model/timeline.js";
 /** @import { Store } from "../model/store.js" */
 /** @import { Stretch, Timeline } from "../model/timeline.js" */
 
-/** A moment is a glimpse, so a column takes several, and shows the shares of what they saw. */
+/** One sample says little, so a column takes several, and shows the shares of what they saw. */
 const MOST_TIME_COLUMNS = 256;
 
 export class TimeColumns {
@@ -29,22 +29,22 @@ export class TimeColumns {
   }
 
   /**
-   * For each column, the mean over its moments.
-   * @param {ArrayLike<number>} series a value for each moment
+   * For each column, the mean over its samples.
+   * @param {ArrayLike<number>} series a value for each sample
    */
   means(series) {
     return this.stretches.map(({ from, to }) => {
       let sum = 0;
-      for (let moment = from; moment < to; moment++) sum += series[moment];
+      for (let sample = from; sample < to; sample++) sum += series[sample];
       return sum / (to - from);
     });
   }
 
   /**
-   * Where a moment starts, as a fraction of the width.
-   * @param {number} moment
+   * Where a sample starts, as a fraction of the width.
+   * @param {number} sample
    */
-  at(moment) {
-    return (moment - this.extent.from) / (this.extent.to - this.extent.from);
+  at(sample) {
+    return (sample - this.extent.from) / (this.extent.to - this.extent.from);
   }
 }

@@ -1,4 +1,4 @@
-// A lane for each kept rank. A cell stacks what its moments saw, with work below and waiting above.
+// A lane for each kept rank. A cell stacks what its samples saw, with work below and waiting above.
 import { cached } from "../model/memo.js";
 import { counted, formatInstant } from "../model/units.js";
 import { el } from "../widgets/dom.js";
@@ -7,7 +7,7 @@ import { cellSpan } from "../widgets/plot.js";
 /** @import { Profile } from "../model/profile.js" */
 /** @import { Matches } from "../model/search.js" */
 /** @import { Store } from "../model/store.js" */
-/** @import { Presence } from "../model/timeline.js" */
+/** @import { Occupancy } from "../model/timeline.js" */
 /** @import { Palette, Shade } from "../widgets/palette.js" */
 /** @import { Picture, Spot } from "../widgets/plot.js" */
 /** @import { TimeColumns } from "./columns.js" */
@@ -15,7 +15,7 @@ import { cellSpan } from "../widgets/plot.js";
 /**
  * What was seen of one lane in one column, from the bottom up. With `slots` of them it is full, and it has fewer where a
  * rank had not started or had ended.
- * @typedef {{seen: Presence[], slots: number}} Cell
+ * @typedef {{seen: Occupancy[], slots: number}} Cell
  */
 /** @typedef {{columns: TimeColumns, ranks: number[][], cells: Cell[][]}} Lanes cells are by column, then by lane */
 
@@ -31,9 +31,9 @@ export function lanesOf(columns, ranks) {
   const cells = columns.stretches.map((stretch) => {
     /** @type {Cell[]} */
     const column = ranks.map(({ length }) => ({ seen: [], slots: length * (stretch.to - stretch.from) }));
-    const presences = columns.timeline.during(stretch);
-    for (const presence of presences.sort((a, b) => +a.isWaiting - +b.isWaiting || a.node - b.node)) {
-      for (const rank of presence.ranks) column[laneOf.get(rank) ?? -1]?.seen.push(presence);
+    const occupancies = columns.timeline.during(stretch);
+    for (const occupancy of occupancies.sort((a, b) => +a.isWaiting - +b.isWaiting || a.node - b.node)) {
+      for (const rank of occupancy.ranks) column[laneOf.get(rank) ?? -1]?.seen.push(occupancy);
     }
     return column;
   });
@@ -44,12 +44,12 @@ export function lanesOf(columns, ranks) {
  * What is under the pointer, or for the keys what fills most of the cell.
  * @param {Lanes} lanes
  * @param {Spot} spot
- * @returns {Presence | undefined}
+ * @returns {Occupancy | undefined}
  */
 function seenAt({ cells }, { column, row, height }) {
   const { seen, slots } = cells[column][row];
   if (height !== undefined) return seen[Math.min(Math.floor(height * slots), slots - 1)];
-  /** @param {Presence} presence */
+  /** @param {Occupancy} occupancy */
   const times = ({ node }) => seen.filter((each) => each.node === node).length;
   return seen.reduce((most, each) => (times(each) > times(most) ? each : most), seen[0]);
 }
@@ -62,12 +62,12 @@ function seenAt({ cells }, { column, row, height }) {
 function describeLane(profile, lanes, spot) {
   const { timeline } = lanes.columns;
   const ranks = lanes.ranks[spot.row];
-  const presence = seenAt(lanes, spot);
-  if (!presence) return [`Nothing was recorded here for ${profile.describeRank(ranks[0])}`];
-  const { moment, node, isWaiting } = presence;
-  const rank = profile.describeRank(ranks.find((each) => presence.ranks.includes(each)) ?? NaN);
-  const instant = formatInstant(timeline.startNs(moment), timeline.intervalNs);
-  const [waiting, working] = [timeline.waiting[moment], timeline.working[moment]];
+  const occupancy = seenAt(lanes, spot);
+  if (!occupancy) return [`Nothing was recorded here for ${profile.describeRank(ranks[0])}`];
+  const { sample, node, isWaiting } = occupancy;
+  const rank = profile.describeRank(ranks.find((each) => occupancy.ranks.includes(each)) ?? NaN);
+  const instant = formatInstant(timeline.startNs(sample), timeline.intervalNs);
+  const [waiting, working] = [timeline.waiting[sample], timeline.working[sample]];
   const company = isWaiting
     ? `waits while ${working ? counted(working, "rank works", "ranks work") : "none works"}`
     : `works${waiting ? ` while ${counted(waiting, "rank waits", "ranks wait")}` : ""}`;
@@ -81,7 +81,7 @@ function describeLane(profile, lanes, spot) {
  * @param {Palette} palette
  * @param {(node: number) => Shade} shade the flame graph's
  * @param {Matches | null} matches
- * @returns {(presence: Presence) => string}
+ * @returns {(occupancy: Occupancy) => string}
  */
 export function laneColours({ tree }, palette, shade, matches) {
   /** @type {Map<number, Shade>} */
@@ -99,7 +99,7 @@ export function laneColours({ tree }, palette, shade, matches) {
  * @param {Profile} profile
  * @param {Store} store
  * @param {Lanes} lanes
- * @param {(presence: Presence) => string} colourOf
+ * @param {(occupancy: Occupancy) => string} colourOf
  * @returns {Picture}
  */
 export function lanePicture(profile, store, lanes, colourOf) {

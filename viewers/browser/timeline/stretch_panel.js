@@ -45,9 +45,9 @@ export function stretchPanel(profile, store) {
     const stretch = timeline?.stretchOf(text);
     element.hidden = !stretch;
     if (!timeline || !stretch) return fill(element);
-    const presences = timeline.during(stretch);
-    const waiting = waitingShare(presences, rank);
-    const culprit = rank === ALL_RANKS && profile.ranks.count > 1 && mainCulprit(timeline, presences);
+    const occupancies = timeline.during(stretch);
+    const waiting = waitingShare(occupancies, rank);
+    const culprit = rank === ALL_RANKS && profile.ranks.count > 1 && mainCulprit(timeline, occupancies);
     const whose = rank === ALL_RANKS ? "" : ` on rank ${rank}`;
     fill(
       element,
@@ -61,7 +61,7 @@ export function stretchPanel(profile, store) {
           tip: "The rank that causes the most waiting here, and its share of all that is caused"
         }
       ]),
-      pathShares(store, commonestPaths(presences, rank).slice(0, PATHS_IN_PANEL)),
+      pathShares(store, commonestPaths(occupancies, rank).slice(0, PATHS_IN_PANEL)),
       el(
         "p",
         "muted",

@@ -50,13 +50,13 @@ function paintLevels(context, { width, height }, levels, colour) {
 }
 
 /**
- * How many ranks are in a path or below it, at each moment.
+ * How many ranks are in a path or below it, at each sample.
  * @param {Timeline} timeline
  * @param {number} node
  */
 function ranksWithin(timeline, node) {
   const counts = new Float64Array(timeline.whole.to);
-  for (const { moment, count } of timeline.within(node)) counts[moment] += count;
+  for (const { sample, count } of timeline.within(node)) counts[sample] += count;
   return counts;
 }
 
@@ -70,7 +70,7 @@ function ranksWithin(timeline, node) {
  */
 export function workPicture({ tree, ranks, waiting }, store, columns, palette, path) {
   const { timeline } = columns;
-  const present = timeline.working.map((working, moment) => working + timeline.waiting[moment]);
+  const present = timeline.working.map((working, sample) => working + timeline.waiting[sample]);
   const all = Math.max(ranks.count, ...present);
   /** @param {ArrayLike<number>} counts */
   const shares = (counts) => columns.means(counts).map((count) => count / all);
@@ -101,7 +101,7 @@ export function workPicture({ tree, ranks, waiting }, store, columns, palette, p
 }
 
 /**
- * The largest of any rank at any moment, or 0 if that is unknown.
+ * The largest of any rank at any sample, or 0 if that is unknown.
  * @param {Timeline} timeline
  */
 export function peakMemory(timeline) {
@@ -109,7 +109,7 @@ export function peakMemory(timeline) {
 }
 
 /**
- * A column shows its moment with the most. The line is the largest rank, and the area the mean.
+ * A column shows its sample with the most. The line is the largest rank, and the area the mean.
  * @param {Profile} profile
  * @param {TimeColumns} columns
  * @param {Palette} palette
@@ -118,14 +118,14 @@ export function peakMemory(timeline) {
 export function memoryPicture(profile, columns, palette) {
   const { timeline } = columns;
   const peak = peakMemory(timeline);
-  const readings = columns.stretches.map(({ from, to }) =>
+  const projections = columns.stretches.map(({ from, to }) =>
     timeline
       .memory()
       .slice(from, to)
       .reduce((most, each) => ((each?.max ?? 0) > (most?.max ?? 0) ? each : most))
   );
   /** @param {"mean" | "max"} field */
-  const levels = (field) => readings.map((memory) => (memory ? memory[field] / peak : NaN));
+  const levels = (field) => projections.map((memory) => (memory ? memory[field] / peak : NaN));
   /** @param {Memory} memory */
   const figures = ({ sum, mean, max, maxRank }) =>
     figureList([
@@ -142,7 +142,7 @@ export function memoryPicture(profile, columns, palette) {
       paintLevels(context, size, levels("max"), palette.faint);
     },
     describe({ column }) {
-      const memory = readings[column];
+      const memory = projections[column];
       return [
         el("div", "title", `Resident memory, ${describeStretch(timeline, columns.stretches[column])}`),
         memory ? figures(memory) : "Not known"

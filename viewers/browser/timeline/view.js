@@ -11,12 +11,12 @@ import { TimeColumns } from "./columns.js";
 import { laneColours, lanePicture, lanesOf } from "./lanes.js";
 import { memoryPicture, peakMemory, workPicture } from "./tracks.js";
 /** @import { Profile } from "../model/profile.js" */
-/** @import { Reading } from "../model/reading.js" */
+/** @import { Projection } from "../model/projection.js" */
 /** @import { Matches } from "../model/search.js" */
 /** @import { Store } from "../model/store.js" */
 /** @import { Timeline } from "../model/timeline.js" */
 /** @import { ProfileReport } from "../profile/report.js" */
-/** @import { Colouring } from "../views/report.js" */
+/** @import { Colouring } from "../shell/report.js" */
 /** @import { Palette } from "../widgets/palette.js" */
 /** @import { View } from "../widgets/tabs.js" */
 
@@ -149,7 +149,7 @@ export function timelineView(report, timeline, store) {
         /** @type {Palette} */ palette,
         /** @type {Colouring} */ colouring,
         /** @type {Matches | null} */ matches,
-        /** @type {Reading} */ _reading
+        /** @type {Projection} */ _projection
       ) => laneColours(profile, palette, (node) => colouring.shade(palette, store.state, node), matches)
     )
   ];
@@ -180,7 +180,7 @@ export function timelineView(report, timeline, store) {
         palette,
         chosen(colourings, state.colour),
         report.matches(state),
-        report.reading(state)
+        report.projection(state)
       );
       const stretch = timeline.stretchOf(state.stretch);
       zoom.update(state);

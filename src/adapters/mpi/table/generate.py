@@ -1,7 +1,7 @@
 """Writes C from the table in calls.py.
 
-    generate.py entries FILE    the front's entries, which are the same for every MPI
-    generate.py FAMILY FILE     the wrappers of the module for openmpi, mpich, abi or other
+    generate.py entries FILE    the shim's entries, which are the same for every MPI
+    generate.py FAMILY FILE     the wrappers of the backend for openmpi, mpich, abi or other
 
 Every call is written whether this MPI has it or not, because the program's may be a later version.
 """
@@ -66,7 +66,7 @@ def lengths(call: Call) -> list[str]:
     return [f"{name}_length" for name in call.parameters if PARAMETERS[name].is_text]
 
 
-# --- The front ---
+# --- The shim ---
 
 def entry(symbol: str, wrapper: str, count: int) -> str:
     words = [f"w{number}" for number in range(count)]
@@ -74,7 +74,7 @@ def entry(symbol: str, wrapper: str, count: int) -> str:
 
 
 def entries() -> Iterator[str]:
-    yield '#include "adapters/front/front.h"\n\n'
+    yield '#include "adapters/shared/shim.h"\n\n'
     for name, count in STEERING.items():
         yield entry(name, name, count)
         for symbol in f"{name.lower()}_", f"{name.lower()}_f08_":

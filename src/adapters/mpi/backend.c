@@ -1,0 +1,48 @@
+/* The adapter for one family of MPI. */
+#include <nestlog.h>
+#include <nestlog/adapter.h>
+
+#include "adapters/mpi/wrappers.h"
+#include "loader/export.h"
+
+static nl_mpi mpi;
+
+static bool fits(void)
+{
+    return nl_mpi_find(&mpi) && mpi.family == NL_FAMILY && nl_pmpi_bind(&mpi);
+}
+
+/* The ranks meet here, just before the report, so that the wait for the last one is in it. */
+static void wait_in_finalize(void)
+{
+    static nl_call_event event = {.name = "MPI_Finalize"};
+    NL_AWAIT(awaited, nl_meeting(MPI_COMM_WORLD, NL_FINALIZING));
+    NL_CALL_SCOPE(&event);
+    nl_pmpi.Barrier(MPI_COMM_WORLD);
+}
+
+static bool start(void)
+{
+    int threading = MPI_THREAD_MULTIPLE;
+    nl_pmpi.Query_thread(&threading);
+    nl_threads_share_mpi = threading == MPI_THREAD_MULTIPLE;
+    nestlog_init_with_mpi(); /* says what is wrong by itself, and MPI_Finalize ends it */
+    nl_pmpi_hook_finalize(wait_in_finalize);
+    nl_wants_sync = nestlog_sync_is_wanted();
+    nl_sizes_learn();
+    nl_peers_start();
+    nl_pending_start();
+    nl_traffic_register();
+    return true;
+}
+
+static nl_function wrap(const char *name, nl_function real)
+{
+    bool is_fortran = *name == 'm';
+    if (is_fortran && !nl_fortran_learn(&mpi))
+        return NULL;
+    nl_function wrapper = nl_wrap_from(nl_call_wrappers, name, real);
+    return wrapper ? wrapper : nl_wrap_from(nl_steering_wrappers, name, real);
+}
+
+NL_EXPORT const nl_backend nestlog_backend = {.fits = fits, .start = start, .wrap = wrap};

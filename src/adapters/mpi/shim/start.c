@@ -1,0 +1,105 @@
+/* The entries that start MPI, in every language. Afterwards it is known which MPI the program has. */
+#include <dlfcn.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "adapters/mpi/shim/hide_symbols.h"
+#include "adapters/shared/shim.h"
+#include "base/launch.h"
+#include "loader/family.h"
+#include "loader/symbols.h"
+
+#define NOT_RECORDED "its MPI calls are not recorded: "
+
+static atomic_flag has_begun = ATOMIC_FLAG_INIT;
+
+/* A program that is linked to the adapter and run under `nestlog run` has two shims. Only the first records. */
+NL_EXPORT const char nestlog_mpi_shim;
+
+static bool is_first_shim(void)
+{
+    void *first = nl_library_at(dlsym(RTLD_DEFAULT, "nestlog_mpi_shim"));
+    return !first || first == nl_library_at(&has_begun);
+}
+
+static void attach(const nl_mpi *mpi)
+{
+    char folder[PATH_MAX], path[PATH_MAX + 32] = "";
+    if (nl_shim_folder(folder, sizeof folder))
+        snprintf(path, sizeof path, "%s/" NL_MPI_BACKEND, folder, nl_family_names[mpi->family].word);
+    if (access(path, F_OK) != 0) {
+        nl_shim_warn("%s runs, but " NOT_RECORDED "this install has no adapter for its MPI, %s; see nestlog doctor",
+                     program_invocation_short_name, *mpi->version ? mpi->version : "which gives no version");
+        return;
+    }
+    const nl_backend *backend = nl_backend_load(path);
+    if (backend && backend->fits() && backend->start())
+        nl_shim_attach(backend);
+    else
+        nl_shim_warn("%s runs, but " NOT_RECORDED "%s", program_invocation_short_name,
+                     backend ? "its MPI lacks functions of MPI 3" : dlerror());
+}
+
+static nl_word after_init(nl_word result)
+{
+    if (atomic_flag_test_and_set(&has_begun))
+        return result;
+    int their_errno = errno;
+    nl_mpi mpi;
+    bool is_real = nl_mpi_find(&mpi) && nl_mpi_was_started(&mpi);
+    void *library = is_real ? mpi.library : nl_library_at(nl_find_next("MPI_Init"));
+    if (library)
+        nl_hide_missing_symbols(library);
+    if (is_real && is_first_shim())
+        attach(&mpi);
+    else if (is_first_shim())
+        nl_shim_warn("%s runs, but " NOT_RECORDED "it has stubs in place of an MPI", program_invocation_short_name);
+    errno = their_errno;
+    return result;
+}
+
+/* None has more than four arguments. */
+#define STARTS_MPI(name)                                                              \
+    NL_EXPORT nl_word name(nl_word a, nl_word b, nl_word c, nl_word d)                \
+    {                                                                                 \
+        return after_init(((__typeof__(name) *)nl_shim_original(#name))(a, b, c, d)); \
+    }
+
+STARTS_MPI(MPI_Init)
+STARTS_MPI(MPI_Init_thread)
+STARTS_MPI(mpi_init_)
+STARTS_MPI(mpi_init__)
+STARTS_MPI(MPI_INIT)
+STARTS_MPI(mpi_init_f08_)
+STARTS_MPI(mpi_init_thread_)
+STARTS_MPI(mpi_init_thread__)
+STARTS_MPI(MPI_INIT_THREAD)
+STARTS_MPI(mpi_init_thread_f08_)
+
+/* A script may have left the work to its children, whose report on stderr we cannot see. */
+static bool may_have_profile(const nl_launch *run)
+{
+    if (*run->first_file)
+        return nl_launch_has_written(run, run->first_file);
+    struct rusage children;
+    return getrusage(RUSAGE_CHILDREN, &children) == 0 && children.ru_maxrss > 0;
+}
+
+/* Someone who asked for a profile and gets none is told why. The library, where it is loaded, speaks for itself. */
+__attribute__((destructor)) static void explain_silence(void)
+{
+    nl_launch run;
+    if (!nl_launch_read(&run) || run.first_process != getpid() || atomic_flag_test_and_set(&has_begun))
+        return;
+    if (dlopen("libnestlog.so.0", RTLD_LAZY | RTLD_NOLOAD))
+        return;
+    nl_mpi mpi;
+    if (nl_mpi_find(&mpi) && nl_mpi_was_started(&mpi))
+        nl_shim_warn("%s wrote no profile: it reached MPI through a handle from dlopen, or is linked to it statically",
+                     program_invocation_short_name);
+    else if (!may_have_profile(&run))
+        nl_shim_warn("%s wrote no profile: it never called MPI_Init of a shared MPI", program_invocation_short_name);
+}

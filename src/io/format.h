@@ -1,0 +1,14 @@
+/* What the writer and the reader of our XML must agree on, beyond the words in profile.c. docs/nestlog.xsd is the
+ * schema. */
+#ifndef NL_IO_FORMAT_H
+#define NL_IO_FORMAT_H
+
+#define NL_FORMAT_MAJOR 1
+#define NL_FORMAT_VERSION "1.1"
+
+/* What stands before the XML in an HTML report. */
+#define NL_HTML_OPENING                                                               \
+    "<!DOCTYPE html><html lang=\"en\"><meta charset=\"utf-8\"><title>nestlog</title>" \
+    "<script type=\"application/xml\" id=\"profile\">"
+
+#endif

@@ -1,0 +1,25 @@
+/* A code address as a recording holds it: a text that means the same in every process, wherever the library is loaded.
+ */
+#ifndef NL_RAWDATA_ADDRESS_H
+#define NL_RAWDATA_ADDRESS_H
+
+#include "base/buffer.h"
+
+/* These two stand in place of an address, and become the names of functions. */
+#define NL_NOT_UNWOUND "(not unwound)" /* above frames whose callers could not be found */
+#define NL_OWN_COST "(nestlog)"        /* for all of our own frames */
+
+/* The offset in the library, that of its function, the library's build id, and its path. */
+#define NL_ADDRESS_FORMAT "%lx %lx %s %s"
+
+typedef struct {
+    uint64_t offset, function;
+    const char *build_id, *library; /* the first ends at a space */
+} nl_address;
+
+bool nl_address_parse(const char *text, nl_address *address);
+
+/* The name of a function that has no symbol. */
+void nl_add_bare_name(nl_string *name, const nl_address *address);
+
+#endif

@@ -1,0 +1,23 @@
+/* A recorded series of moments. It has one writer. Times are in ns since init. */
+#ifndef NL_RAWDATA_SERIES_H
+#define NL_RAWDATA_SERIES_H
+
+#include "rawdata/recording.h"
+
+/* Empties it. Its first moment will be the first from `ns` on. */
+void nl_series_start(nl_series *series, uint64_t ns);
+
+/* Gives `value` to all moments before `until_ns` that have none, and thins the series to make room. */
+void nl_series_extend(nl_series *series, uint32_t value, uint64_t until_ns);
+
+nl_sample_window nl_series_window(const nl_series *series);
+
+static inline uint32_t nl_series_at(const nl_series *series, uint32_t position)
+{
+    return nl_atomic_load(&series->copies[nl_atomic_load(&series->whole)].values[position]);
+}
+
+/* From one that its writer may be changing. False if it is damaged. */
+bool nl_series_copy(nl_series *to, const nl_series *from);
+
+#endif

@@ -1,0 +1,53 @@
+/* The layout of a spool file: this header, and from `first_block` on the blocks of recording.h, end to end.
+ * It is private, and in the byte order of the machine that wrote it. */
+#ifndef NL_RAWDATA_SPOOL_FILE_H
+#define NL_RAWDATA_SPOOL_FILE_H
+
+#include "rawdata/recording.h"
+
+/* From the job and the rank. Names of jobs sort by age. */
+#define NL_SPOOL_INFIX ".rank"
+#define NL_SPOOL_SUFFIX ".spool"
+#define NL_SPOOL_FILE_NAME "%s" NL_SPOOL_INFIX "%d" NL_SPOOL_SUFFIX
+#define NL_SPOOL_NAME_BYTES 32
+
+#define NL_SPOOL_MAGIC UINT64_C(0x6c6f6f70736c6e89)
+#define NL_SPOOL_VERSION 3 /* of this file and of recording.h, and so of nl_metadata_kind */
+
+/* The kind of a block that only fills the gap before the next. */
+#define NL_SPOOL_GAP UINT32_MAX
+
+/* What the ranks of one report have in common. */
+typedef struct {
+    char name[NL_SPOOL_NAME_BYTES];
+    char ranks[3072]; /* empty if the list is too long */
+    double threshold; /* until the rank sets its own */
+} nl_spool_job;
+
+/* What a snapshot needs beside the blocks, as of one heartbeat. */
+typedef struct {
+    uint64_t now_ticks, reset_ticks;
+    double ns_per_tick;
+    int64_t started, heard; /* seconds since 1970 */
+    nl_core_use core_use;
+    uint32_t generation;
+} nl_spool_beat;
+
+typedef enum { NL_SPOOL_RECORDING, NL_SPOOL_FINALIZING, NL_SPOOL_EXITED, NL_SPOOL_STATES } nl_spool_state;
+
+typedef struct {
+    _Atomic uint64_t magic; /* written last */
+    uint32_t version, first_block;
+    _Atomic uint64_t blocks_end, file_bytes;
+    _Atomic uint32_t state;
+    _Atomic int32_t fault; /* the errno with which growing failed; no block or beat has changed since */
+    _Atomic uint32_t beat; /* which is whole: a process may die while it writes the other */
+    int32_t rank;
+    uint32_t keeps_rows; /* an nl_detail_policy */
+    nl_spool_beat beats[2];
+    nl_spool_job job;
+} nl_spool_header;
+
+_Static_assert(sizeof(nl_spool_header) <= 4096, "the header has one page");
+
+#endif

@@ -1,0 +1,36 @@
+/* The stacks from which a thread's events begin. Unwinding at every begin would cost too much, so each stack is
+ * remembered with the words that it depended on, and later only those are compared. */
+#ifndef NL_RECORDER_CALLERS_CALL_SITES_H
+#define NL_RECORDER_CALLERS_CALL_SITES_H
+
+#include "recorder/handler.h"
+#include "sampling/unwind/unwinder.h"
+
+typedef struct nl_call_site {
+    struct nl_call_site *next; /* in its bucket */
+    uint64_t key;              /* of the event's node, were there no functions */
+    const void *frame;
+    uint64_t unloaded;
+    nl_found node; /* an MPI call's lies under the functions that called it */
+    bool is_mpi_call;
+    uint32_t word_count;
+    nl_stack_word words[]; /* from the innermost */
+} nl_call_site;
+
+enum { NL_SITE_BUCKETS = 1024 };
+
+typedef struct nl_call_sites {
+    const nl_call_site *of_level[NL_MAX_DEPTH + 1]; /* NULL where the stack is not known */
+    nl_call_site *buckets[NL_SITE_BUCKETS];
+    size_t bytes;
+} nl_call_sites;
+
+/* For an event that begins now, inside the top level. If no more can be remembered it is NULL, or for an MPI call
+ * one without a node. */
+const nl_call_site *nl_call_site_find(nl_handler *handler, nestlog_id id);
+
+/* Whether the frame that this step left was there when the site's event began. `*next` starts as 0, and steps must come
+ * from the innermost. A site that is NULL has no frames. Safe in a signal handler. */
+bool nl_call_site_has_frame(const nl_call_site *site, const nl_frame_words *left, uint32_t *next);
+
+#endif

@@ -1,0 +1,48 @@
+/* The clock: the cycle counter where it can be trusted, or else a function that gives nanoseconds. */
+#ifndef NL_RECORDER_CLOCK_H
+#define NL_RECORDER_CLOCK_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    uint64_t (*now_ns)(void *context); /* NULL for the cycle counter */
+    void *context;
+    bool is_users;
+    uint64_t start_ticks, start_ns; /* the cycle counter and CLOCK_MONOTONIC at one moment */
+} nl_clock;
+
+static inline uint64_t nl_cycles(void)
+{
+#if defined(__x86_64__)
+    return __builtin_ia32_rdtsc();
+#elif defined(__aarch64__)
+    uint64_t ticks;
+    __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
+    return ticks;
+#else
+    return 0; /* never trusted */
+#endif
+}
+
+uint64_t nl_clock_call(const nl_clock *clock);
+
+static inline uint64_t nl_clock_read(const nl_clock *clock)
+{
+    return clock->now_ns ? nl_clock_call(clock) : nl_cycles();
+}
+
+/* For a thread that is not the program's, and so may not call a user's clock: of that one it gives the latest reading
+ * that was taken while the watch was on. */
+uint64_t nl_clock_peek(const nl_clock *clock);
+void nl_clock_watch(bool on);
+
+nl_clock nl_clock_default(void);
+
+/* CLOCK_MONOTONIC, whose rate the system steers to that of other hosts. Safe in a signal handler. */
+uint64_t nl_system_ns(void);
+
+/* Measured over the clock's whole life so far, so it needs no sleep, and the error in any time is some tens of ns. */
+double nl_clock_ns_per_tick(const nl_clock *clock);
+
+#endif

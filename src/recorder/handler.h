@@ -1,0 +1,115 @@
+/* A thread's recorder: its stack, and its tables. Only its thread touches it, but for the tables' atomic fields. */
+#ifndef NL_RECORDER_HANDLER_H
+#define NL_RECORDER_HANDLER_H
+
+#include "recorder/metrics/builtin_state.h"
+#include "recorder/pair_map.h"
+#include "recorder/process.h"
+
+#define NL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+#define NL_INLINE __attribute__((always_inline)) static inline
+
+/* On a cache line of its own, so that its speed does not depend on what the linker puts before it. */
+#define NL_FAST_PATH __attribute__((aligned(64)))
+
+typedef enum {
+    NL_SLOW_CHILDREN = 1, /* a begin inside it has more to do than the fast path does */
+    NL_SLOW_END = 2,      /* and so has its end, as with any other flag */
+    NL_IS_LOOP = 4,
+    NL_IS_UNRECORDED = 8, /* begun while paused or past a limit: its node is the enclosing level's */
+    NL_IS_LOST = 16,      /* past a limit, and so is all inside it */
+    NL_HAS_STEPS = 32,    /* its passes or its calls are kept as steps */
+    NL_IS_STEP = 64       /* its calls are */
+} nl_level_flag;
+
+typedef struct {
+    nl_recorded_node *node;
+    nestlog_id id;
+    uint32_t flags;
+    uint32_t index;
+    uint32_t loop;            /* only with NL_IS_LOOP: its entry in NL_LOOPS */
+    struct nl_stepped *steps; /* only with NL_HAS_STEPS */
+} nl_level;
+
+typedef struct nl_handler {
+    /* The fast paths run while one of these equals nl_epoch: the first on the cycle counter, the second on any clock
+     * and with totals to follow. Both are 0 when every call needs the slow paths. */
+    int64_t cycles_epoch, any_clock_epoch;
+    nl_level *top;
+    uint64_t next_sample_ticks; /* from this reading on, there is a moment to note */
+    nestlog_id step_id;         /* as in `shared`, on the main thread */
+    struct {
+        uint64_t key;
+        nl_cell *cell;
+    } recent_cells[8]; /* by the low bits of the metric: adds in a row skip the probe */
+    nl_pair_map tables[NL_THREAD_TABLES];
+    nl_level levels[NL_MAX_DEPTH + 1]; /* the first is the root, or a worker's place */
+
+    uint32_t number; /* 0 is the main thread's */
+    int64_t seen_epoch;
+    uint32_t seen_revision;
+    nl_shared shared;
+    nestlog_place attached, base; /* where the user wants outermost events, and where the first level is now */
+    uint32_t base_depth;
+    uint32_t pauses, unrecorded_levels;
+    bool is_fencing;
+    uint64_t calls_too_deep;    /* open, and above the top level */
+    nestlog_id closed_early[8]; /* by the latest crossed end; their own ends are no new mistake */
+    uint8_t distinct_warnings[NL_METADATA_KINDS];
+    NL_ARRAY(uint64_t) inherited_ticks; /* what each node had from earlier threads */
+    struct nl_call_sites *sites;        /* NULL unless stacks have been on (stacks/sites.h) */
+    nl_builtin_state builtin;
+    uint32_t external_counters; /* a bit for each total that it reads (followed.h) */
+    _Atomic(struct nl_handler *) next;
+    struct nl_handler *next_idle;
+} nl_handler;
+
+/* These two need the lock, and fail if out of memory. The second gives a handler what it holds from the start, if it
+ * has not got that yet: a root, and room to note that memory ran out. */
+nl_handler *nl_handler_new(void);
+bool nl_handler_init_tables(nl_handler *handler);
+
+/* The main thread's, from which `next` leads to all the others; NULL before the root opens. */
+nl_handler *nl_handler_first(void);
+
+/* Finds the entry with the key of `blank`, or adds `blank`. A failure is noted against `id`. */
+nestlog_status nl_handler_entry(nl_handler *handler, nl_block_kind kind, const void *blank, nestlog_id id,
+                                nl_found *found);
+
+/* Counts one misuse. */
+void nl_count_warning(nl_handler *handler, nl_metadata_kind kind, int32_t subject, nestlog_id detail);
+
+static inline nestlog_place nl_place_of(uint32_t thread, uint32_t index)
+{
+    return (uint64_t)(thread + 1) << 32 | index;
+}
+
+/* Leaves alone the fields that only a flag gives a meaning. */
+static inline void nl_level_start(nl_level *level, nestlog_id id, nl_found node, uint32_t flags)
+{
+    level->node = node.entry;
+    level->id = id;
+    level->flags = flags;
+    level->index = node.index;
+}
+
+/* The nearest level from this one down that has a node of its own. */
+static inline const nl_level *nl_recorded_level(const nl_level *level)
+{
+    while (level->flags & NL_IS_UNRECORDED)
+        level--;
+    return level;
+}
+
+static inline nl_recorded_node nl_blank_node(uint64_t key)
+{
+    return (nl_recorded_node){.key = key, .began = NL_CLOSED, .min_ticks = UINT64_MAX};
+}
+
+static inline nl_recorded_node *nl_handler_node(const nl_handler *handler, uint32_t index)
+{
+    return nl_pair_map_at(&handler->tables[NL_NODES], NL_NODES, index);
+}
+
+#endif

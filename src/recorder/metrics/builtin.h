@@ -1,0 +1,29 @@
+/* Built-in metrics, or meters. They are read at every begin and end, and what they have gained goes to the event that
+ * was open. */
+#ifndef NL_RECORDER_METRICS_BUILTIN_H
+#define NL_RECORDER_METRICS_BUILTIN_H
+
+#include "recorder/handler.h"
+
+/* Turns on the metrics in the comma list `names`, which it takes apart, and no others.
+ * Adds a line to `complaints` for each that is unknown or cannot be had. `own` is the calling thread's
+ * handler, if it has one. Each thread starts them when it next catches up. */
+void nl_builtin_choose(nl_handler *own, char *names, nl_string *complaints);
+
+/* Starts this thread's meters as they are now chosen, from their present readings. */
+void nl_builtin_restart(nl_handler *handler);
+
+/* Call it after the clock at a begin and before it at an end, so that no event gains more than its time allows. */
+void nl_builtin_take_gains(nl_handler *handler);
+
+static inline void nl_builtin_read(nl_handler *handler)
+{
+    if (handler->builtin.count)
+        nl_builtin_take_gains(handler);
+}
+
+/* The nanoseconds that they add to a begin and its end on this thread; 0 if it has none. */
+int64_t nl_builtin_measure_pair(nl_builtin_state *state);
+void nl_builtin_end_thread(nl_builtin_state *state);
+
+#endif

@@ -1,0 +1,15 @@
+/* What the kernel has counted of the main thread's CPU time, and of its time in the run queue. */
+#ifndef NL_RECORDER_METRICS_CORES_H
+#define NL_RECORDER_METRICS_CORES_H
+
+#include "rawdata/recording.h"
+
+/* Counts from now, for the calling thread if it is the main one, and else for the process's first. */
+void nl_cores_start(void);
+void nl_cores_stop(void);
+
+/* These two need the lock. Under a clock of the program's, such times have nothing to be held against, and are zero. */
+void nl_cores_reset(void);
+nl_core_use nl_cores_read(void);
+
+#endif

@@ -1,0 +1,19 @@
+/* Other libraries' running totals, whose gains go to the event that is open. */
+#ifndef NL_RECORDER_METRICS_EXTERNAL_H
+#define NL_RECORDER_METRICS_EXTERNAL_H
+
+#include "recorder/handler.h"
+
+/* As nestlog_follow. */
+nestlog_status nl_external_follow(nl_handler *handler, nestlog_metric metric, const double *total);
+
+void nl_external_take_gains(nl_handler *handler, bool are_kept);
+
+/* Before the open event changes. As with all amounts, the gains of a paused thread are dropped. */
+static inline void nl_external_read(nl_handler *handler)
+{
+    if (handler->external_counters)
+        nl_external_take_gains(handler, !handler->pauses);
+}
+
+#endif

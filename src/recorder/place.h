@@ -1,0 +1,17 @@
+/* Where a worker's outermost events go. The worker copies the path of that place into its own tree, as stand-ins, so
+ * that its tree starts at the root like any other and it never writes to another thread's. */
+#ifndef NL_RECORDER_PLACE_H
+#define NL_RECORDER_PLACE_H
+
+#include "recorder/handler.h"
+
+/* Whether it came from nestlog_here in this process. */
+bool nl_is_place(nestlog_place place);
+
+/* On the main thread, after a stage has begun or ended. */
+void nl_place_publish_stage(nl_handler *handler);
+
+/* Moves a worker's first level to where it should be: now, or when its open events have ended. */
+void nl_place_follow(nl_handler *handler);
+
+#endif

@@ -1,0 +1,125 @@
+#include "recorder/storage/spool.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/descriptors.h"
+#include "recorder/metrics/cores.h"
+#include "recorder/process.h"
+#include "recorder/storage/heartbeat.h"
+#include "recorder/storage/store.h"
+
+static struct {
+    nl_spool_header *header; /* under the lock; NULL without a spool */
+    nl_held_file file;
+    char path[PATH_MAX];
+} spool;
+
+static int descriptor(void)
+{
+    return nl_held_descriptor(&spool.file, spool.path, O_RDWR);
+}
+
+bool nl_spool_exists(void)
+{
+    return spool.header;
+}
+
+void nl_spool_beat_now(void)
+{
+    if (!spool.header || spool.header->fault || !nl_process.started)
+        return;
+    const nl_shared *shared = &nl_process.shared;
+    uint32_t spare = !spool.header->beat;
+    spool.header->beats[spare] = (nl_spool_beat){.now_ticks = nl_clock_peek(&shared->clock),
+                                                 .reset_ticks = shared->reset_ticks,
+                                                 .ns_per_tick = nl_clock_ns_per_tick(&shared->clock),
+                                                 .started = nl_process.started,
+                                                 .heard = time(NULL),
+                                                 .core_use = nl_cores_read(),
+                                                 .generation = shared->generation};
+    spool.header->beat = spare;
+}
+
+static void beat(void)
+{
+    if (!nl_lock_within_a_second())
+        return;
+    nl_spool_beat_now();
+    nl_unlock();
+}
+
+void nl_spool_set_state(nl_spool_state state)
+{
+    nl_lock();
+    nl_spool_beat_now();
+    if (spool.header)
+        spool.header->state = state;
+    nl_unlock();
+}
+
+void nl_spool_set_threshold(double percent)
+{
+    nl_lock();
+    if (spool.header && !nl_process.is_forked) /* a child's is its parent's file */
+        spool.header->job.threshold = percent;
+    nl_unlock();
+}
+
+void nl_spool_remove(void)
+{
+    nl_spool_header *header = spool.header;
+    if (!header)
+        return;
+    nl_heartbeat_stop(beat);
+    nl_lock();
+    nl_store_leave_file();
+    nl_clock_watch(false);
+    spool.header = NULL;
+    nl_unlock();
+    munmap(header, header->first_block);
+    nl_held_close(&spool.file);
+    unlink(spool.path);
+}
+
+static int move_in(nl_spool_header *header)
+{
+    nl_lock();
+    spool.header = header;
+    nl_clock_watch(true);
+    nl_clock_read(&nl_process.shared.clock); /* so that there is a reading to peek at */
+    int cause = nl_store_enter_file(descriptor, header);
+    if (!cause) {
+        nl_spool_beat_now();
+        header->magic = NL_SPOOL_MAGIC;
+    }
+    nl_unlock();
+    return cause;
+}
+
+int nl_spool_start(const char *path, const nl_spool_job *job, int32_t rank, nl_detail_policy policy)
+{
+    if (snprintf(spool.path, sizeof spool.path, "%s", path) >= (int)sizeof spool.path)
+        return ENAMETOOLONG;
+    if (!nl_held_open(&spool.file, path, O_RDWR | O_CREAT | O_EXCL))
+        return errno;
+    uint32_t page = (uint32_t)sysconf(_SC_PAGESIZE);
+    nl_spool_header *header = nl_store_map_file(descriptor(), 0, page);
+    if (!header) {
+        int cause = errno;
+        nl_held_close(&spool.file);
+        unlink(path);
+        return cause;
+    }
+    *header = (nl_spool_header){
+        .version = NL_SPOOL_VERSION, .first_block = page, .rank = rank, .keeps_rows = policy, .job = *job};
+    int cause = move_in(header);
+    if (cause || (cause = nl_heartbeat_start(beat, 1000000000)))
+        nl_spool_remove();
+    return cause;
+}

@@ -1,0 +1,23 @@
+/* Keeps this process's recording in a file, so that it outlasts any death of the process.
+ * Start and remove are called by one thread at a time, inside nl_guest_enter. */
+#ifndef NL_RECORDER_STORAGE_SPOOL_H
+#define NL_RECORDER_STORAGE_SPOOL_H
+
+#include "rawdata/spool_file.h"
+#include "transform/detail_policy.h"
+
+/* Moves the recording from memory to a new file at `path`. Returns 0, or an errno and leaves it in memory. */
+int nl_spool_start(const char *path, const nl_spool_job *job, int32_t rank, nl_detail_policy policy);
+
+/* Needs the lock. */
+bool nl_spool_exists(void);
+
+/* The rest do nothing without a spool. */
+void nl_spool_remove(void);
+void nl_spool_set_state(nl_spool_state state);
+void nl_spool_set_threshold(double percent);
+
+/* Stores the time and what the process shares, without waiting for the next heartbeat. Needs the lock. */
+void nl_spool_beat_now(void);
+
+#endif

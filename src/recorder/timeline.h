@@ -1,0 +1,37 @@
+/* Notes the main thread's open path at each moment. The first begin or end after a moment knows what was open at it, so
+ * this needs no thread and no signal. */
+#ifndef NL_RECORDER_TIMELINE_H
+#define NL_RECORDER_TIMELINE_H
+
+#include "recorder/handler.h"
+
+/* Starts it anew. `init_ns` is the instant of init on this host's system clock, and `origin` names that instant.
+ * The main thread follows when it is next brought up to date. */
+nestlog_status nl_timeline_start(uint64_t origin, uint64_t init_ns);
+
+/* These need the lock, and a publication after them. A reset keeps the moments, and forgets what was noted. */
+void nl_timeline_plan_reset(void);
+void nl_timeline_plan_new_clock(void);
+
+/* Ends the readings of memory. `own` is the calling thread's, or NULL. */
+void nl_timeline_stop(const nl_handler *own);
+
+/* The handler's copy of the plan has changed. */
+void nl_timeline_follow_plan(nl_handler *handler);
+
+/* The moments before `now` had the level `open` innermost. */
+void nl_timeline_record(nl_handler *handler, const nl_level *open, uint64_t now);
+
+/* Before the top level changes. Returns whether it took time. */
+static inline bool nl_timeline_catch_up(nl_handler *handler, uint64_t now)
+{
+    bool is_due = now >= handler->next_sample_ticks;
+    if (is_due)
+        nl_timeline_record(handler, handler->top, now);
+    return is_due;
+}
+
+/* The main thread was sampled in this frame at `at_ns`, after `cpu_ns` of CPU time. Needs the lock. */
+void nl_timeline_record_frame(uint32_t frame, uint64_t at_ns, uint64_t cpu_ns);
+
+#endif

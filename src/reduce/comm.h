@@ -1,0 +1,26 @@
+/* The ranks of a collective call, on a communicator of our own. */
+#ifndef NL_REDUCE_COMM_H
+#define NL_REDUCE_COMM_H
+
+#include "reduce/program_mpi.h"
+
+typedef struct {
+    const nl_mpi_ops *ops; /* NULL for a process on its own, which makes no MPI call */
+    nl_comm_handle handle;
+    int rank, size;
+} nl_comm;
+
+/* All of these are collective. After a failure, and for a null communicator, the team is this process alone. */
+bool nl_comm_set_up(nl_comm_handle handle, nl_comm *comm, nl_error *error);
+void nl_comm_free(nl_comm *comm);
+
+/* Gives every rank the first rank's bytes. */
+void nl_comm_broadcast(const nl_comm *comm, void *bytes, size_t size, nl_error *error);
+
+/* The lowest rank on which `condition` holds, or the team's size. */
+int nl_comm_lowest_rank(const nl_comm *comm, bool condition, nl_error *error);
+
+/* Gives every rank the error of the lowest rank that has one. True if none has. */
+bool nl_comm_agree(const nl_comm *comm, nl_error *error);
+
+#endif

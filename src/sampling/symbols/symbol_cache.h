@@ -1,0 +1,37 @@
+/* What places in the code are called. A recording holds only addresses, as texts that mean the same in every process.
+ * One process looks them up in the libraries' files, and the symbol cache that it makes is plain bytes for the others.
+ */
+#ifndef NL_SAMPLING_SYMBOLS_SYMBOL_CACHE_H
+#define NL_SAMPLING_SYMBOLS_SYMBOL_CACHE_H
+
+#include "base/lookup.h"
+#include "rawdata/address.h"
+#include "rawdata/recording.h"
+
+/* A function at an address. Inlining makes several. */
+typedef struct {
+    const char *function, *file; /* "" for a file that is not known */
+    uint32_t line;
+} nl_source_frame;
+
+/* For each address: its text, three texts for each frame from the outermost, and an empty text. */
+typedef struct {
+    nl_string bytes;
+    nl_lookup entries;
+} nl_symbol_cache;
+
+/* Start an entry, add its frames, and end it. */
+void nl_symbol_cache_start_entry(nl_symbol_cache *symbols, const char *address);
+void nl_symbol_cache_add_frame(nl_symbol_cache *symbols, nl_source_frame frame);
+void nl_symbol_cache_end_entry(nl_symbol_cache *symbols);
+
+/* After its bytes have been copied from another. */
+void nl_symbol_cache_index(nl_symbol_cache *symbols);
+
+/* Where the frames of this address start, or NULL. A symbol cache that is NULL has none. */
+const char *nl_symbol_cache_find(const nl_symbol_cache *symbols, const char *address);
+bool nl_symbol_cache_next_frame(const char **at, nl_source_frame *frame);
+
+void nl_symbol_cache_free(nl_symbol_cache *symbols);
+
+#endif

@@ -1,0 +1,12 @@
+#include "sampling/unwind/cfi.h"
+
+const char *nl_cfi_start(void)
+{
+    return "this nestlog has no unwinder, which takes a shared build on x86-64 with libunwind and elfutils' libdw";
+}
+
+nl_cfi_row nl_cfi_query(const nl_library *library, uintptr_t address)
+{
+    (void)library, (void)address;
+    return (nl_cfi_row){0};
+}

@@ -1,0 +1,42 @@
+/* Goes up this thread's stack. Safe in a signal handler, but sets errno. */
+#ifndef NL_SAMPLING_UNWIND_UNWINDER_H
+#define NL_SAMPLING_UNWIND_UNWINDER_H
+
+#include <ucontext.h>
+
+#include "sampling/unwind/safe_read.h"
+
+enum { NL_MOST_FRAMES = 256 };
+
+/* A word of the stack. */
+typedef struct {
+    uintptr_t place, value;
+} nl_stack_word;
+
+typedef struct {
+    uintptr_t code; /* the interrupted instruction, or the last byte of a call */
+    uintptr_t stack_pointer;
+    nl_stack_word frame_pointer; /* its place is 0 while it is in the register */
+    nl_read_cache cache;
+} nl_unwinder;
+
+/* The words on which a step depended. While they stay the same, so does the caller. */
+typedef struct {
+    nl_stack_word words[3]; /* the last is the return address */
+    int count;
+} nl_frame_words;
+
+void nl_unwind_from_signal(nl_unwinder *unwinder, const ucontext_t *context);
+
+/* From the caller of the function whose __builtin_frame_address(0) this is. */
+void nl_unwind_from_frame(nl_unwinder *unwinder, const void *frame, nl_frame_words *left);
+
+typedef enum { NL_UNWOUND, NL_AT_THE_TOP, NL_STUCK } nl_unwind_result;
+
+nl_unwind_result nl_unwind_frame(nl_unwinder *unwinder, nl_frame_words *left);
+
+/* How many of a whole stack's frames, the innermost first, are left without those that lead to main or to a thread's
+ * start routine. */
+uint32_t nl_frames_below_start(const uintptr_t *frames, uint32_t count);
+
+#endif

@@ -1,0 +1,475 @@
+/* Works out each thread's times by themselves, so that self time is right however the threads differ. */
+#include "snapshot/decode/decoded.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "profile/query.h"
+
+/* Bounds what a damaged recording can do to sums: 2^61 ns is 73 years. */
+#define LONGEST 0x1p61L
+
+/* One of a thread's recorded nodes. */
+typedef struct {
+    uint64_t calls, ticks, min_ticks, max_ticks;
+    nl_u128 squares;
+    uint64_t time_ns, self_ns, outside_mpi_ns;
+    uint64_t children_ns, children_outside_mpi_ns;
+    uint32_t parent, node; /* `node` is in the builder */
+    nestlog_id id;
+    bool is_open, is_used;
+} path;
+
+typedef struct {
+    uint32_t path, metric;
+    double amount;
+} own_amount;
+
+typedef struct {
+    nl_decoded *decoded;
+    uint32_t thread;
+    NL_ARRAY(path) paths;
+    NL_ARRAY(own_amount) amounts;
+    uint32_t innermost; /* of the open paths, or 0 */
+    uint64_t innermost_ticks;
+} thread_reader;
+
+uint64_t nl_decoded_ns(const nl_decoded *decoded, uint64_t ticks)
+{
+    long double ns = ticks * (long double)decoded->recording->ns_per_tick;
+    return (uint64_t)(ns < LONGEST ? ns : LONGEST);
+}
+
+/* --- Entries --- */
+
+/* Of one thread, whether they are current or not. */
+static bool next_of_thread(const nl_recording *recording, nl_entries *each)
+{
+    for (; each->block < recording->blocks.count; each->block++, each->in_block = 0) {
+        const nl_block_view *view = &recording->blocks.items[each->block];
+        if (view->block->kind != each->kind || view->block->thread != each->thread || each->in_block >= view->count)
+            continue;
+        size_t offset = (size_t)each->in_block++ * nl_block_shapes[each->kind].entry_bytes;
+        each->entry = (const char *)(view->block + 1) + offset;
+        each->index++;
+        return true;
+    }
+    return false;
+}
+
+bool nl_decoded_is_current(const nl_decoded *decoded, const nl_block *block)
+{
+    return atomic_load_explicit(&block->generation, memory_order_acquire) == decoded->recording->generation;
+}
+
+static bool is_current(const nl_decoded *decoded, const nl_entries *each)
+{
+    return nl_decoded_is_current(decoded, decoded->recording->blocks.items[each->block].block);
+}
+
+/* Leaves out a table's first entry, which only nodes use. */
+static bool next_current_of_thread(const nl_decoded *decoded, nl_entries *each)
+{
+    while (next_of_thread(decoded->recording, each))
+        if (each->index > 1 && is_current(decoded, each))
+            return true;
+    return false;
+}
+
+bool nl_decoded_next(const nl_decoded *decoded, nl_entries *each)
+{
+    for (; each->thread < decoded->threads.count; *each = (nl_entries){.kind = each->kind, .thread = each->thread + 1})
+        if (next_current_of_thread(decoded, each))
+            return true;
+    return false;
+}
+
+uint32_t nl_decoded_node(const nl_decoded *decoded, const nl_entries *each)
+{
+    nl_span nodes = decoded->threads.items[each->thread];
+    uint32_t index = (uint32_t)(*(const uint64_t *)each->entry >> 32);
+    if (index < nodes.count)
+        return decoded->built_nodes.items[nodes.first + index];
+    nl_fail_damaged(decoded->error);
+    return NL_NONE;
+}
+
+uint32_t nl_decoded_main_node(const nl_decoded *decoded, uint32_t index)
+{
+    return decoded->threads.count && index < decoded->threads.items[0].count ? decoded->built_nodes.items[index]
+                                                                             : NL_NONE;
+}
+
+const nl_block *nl_decoded_next_block(const nl_decoded *decoded, nl_block_kind kind, uint32_t *position)
+{
+    while (*position < decoded->recording->blocks.count) {
+        const nl_block_view *view = &decoded->recording->blocks.items[(*position)++];
+        if (view->block->kind == kind && view->count)
+            return view->block;
+    }
+    return NULL;
+}
+
+/* --- Paths --- */
+
+static void add_open_call(path *read, uint64_t ticks)
+{
+    read->is_open = true;
+    read->min_ticks = read->calls ? NL_MIN(read->min_ticks, ticks) : ticks;
+    read->max_ticks = NL_MAX(read->max_ticks, ticks);
+    read->squares += (nl_u128)ticks * ticks;
+    read->ticks += ticks;
+    read->calls++;
+}
+
+static bool read_paths(thread_reader *work)
+{
+    const nl_recording *recording = work->decoded->recording;
+    for (nl_entries each = {.kind = NL_NODES, .thread = work->thread}; next_of_thread(recording, &each);) {
+        const nl_recorded_node *node = each.entry;
+        bool current = is_current(work->decoded, &each);
+        path read = {.parent = (uint32_t)(node->key >> 32) & ~NL_STAND_IN, .id = (int32_t)node->key, .node = NL_NONE};
+        if (work->paths.count && read.parent >= work->paths.count)
+            return nl_fail_damaged(work->decoded->error);
+        if (current && (read.calls = atomic_load_explicit(&node->calls, memory_order_acquire))) {
+            read.ticks = atomic_load_explicit(&node->ticks, memory_order_acquire);
+            read.max_ticks = nl_atomic_load(&node->max_ticks);
+            read.min_ticks = nl_atomic_load(&node->min_ticks);
+            read.squares = (nl_u128)nl_atomic_load(&node->squares_high) << 64 | nl_atomic_load(&node->squares_low);
+        }
+        uint64_t began = nl_atomic_load(&node->began); /* after the totals: an end closes first, so none counts twice */
+        if (began != NL_CLOSED) {
+            work->innermost = work->paths.count; /* a child comes after its parent */
+            work->innermost_ticks = nl_ticks_between(current ? began : recording->reset_ticks, recording->now_ticks);
+            add_open_call(&read, work->innermost_ticks);
+        }
+        read.is_used = read.calls > 0;
+        NL_APPEND(&work->paths, read);
+        if (work->paths.failed)
+            return nl_fail_memory(work->decoded->error);
+    }
+    return true;
+}
+
+static bool is_address(const thread_reader *work, uint32_t index)
+{
+    return index && nl_name_table_address(&work->decoded->name_table, work->paths.items[index].id);
+}
+
+/* Gives the builder a node for each path that was used since the last reset, or holds one that was. */
+static bool place_paths(thread_reader *work)
+{
+    nl_decoded *decoded = work->decoded;
+    const nl_profile *profile = decoded->builder.profile;
+    path *paths = work->paths.items;
+    for (uint32_t i = work->paths.count - 1; i > 0; i--) {
+        paths[paths[i].parent].is_used |= paths[i].is_used;
+        if (is_address(work, paths[i].parent) && !is_address(work, i)) /* its calls are those of MPI from there */
+            paths[paths[i].parent].calls += paths[i].calls;
+    }
+    paths[0].node = 0;
+    for (uint32_t i = 1; i < work->paths.count; i++) {
+        if (!paths[i].is_used)
+            continue;
+        const char *address = nl_name_table_address(&decoded->name_table, paths[i].id);
+        uint32_t parent = paths[paths[i].parent].node;
+        paths[i].node =
+            address ? nl_frames_place(&decoded->frames, parent, address, (nl_line_count){.mpi_calls = paths[i].calls})
+                    : nl_builder_node(&decoded->builder, parent, nl_name_table_name(&decoded->name_table, paths[i].id));
+        if (profile->names.failed || profile->nodes.failed || decoded->frames.lines.failed)
+            return nl_fail_memory(decoded->error);
+        if (paths[i].node == NL_NONE || profile->nodes.items[paths[i].node].depth > NL_MAX_DEPTH)
+            return nl_fail_damaged(decoded->error);
+    }
+    return true;
+}
+
+/* Events get their figures as if no function stood between them. */
+static void pass_over_functions(thread_reader *work)
+{
+    for (uint32_t i = 1; work->decoded->name_table.has_addresses && i < work->paths.count; i++) {
+        path *own = &work->paths.items[i];
+        if (is_address(work, own->parent))
+            own->parent = work->paths.items[own->parent].parent;
+        own->is_used &= !is_address(work, i);
+    }
+}
+
+/* --- Times --- */
+
+static bool work_out_times(thread_reader *work)
+{
+    const nl_profile *profile = work->decoded->builder.profile;
+    for (uint32_t i = work->paths.count; i--;) { /* children first */
+        path *own = &work->paths.items[i];
+        if (!own->is_used)
+            continue;
+        bool is_mpi = nl_category_is_mpi(nl_node_category(profile, &profile->nodes.items[own->node]));
+        uint64_t measured_ns = nl_decoded_ns(work->decoded, own->ticks);
+        own->time_ns = NL_MAX(measured_ns, own->children_ns);
+        own->self_ns = own->time_ns - own->children_ns;
+        own->outside_mpi_ns = is_mpi ? 0 : own->self_ns + own->children_outside_mpi_ns;
+        if (!i)
+            break;
+        path *parent = &work->paths.items[own->parent];
+        if (__builtin_add_overflow(parent->children_ns, own->time_ns, &parent->children_ns))
+            return nl_fail_damaged(work->decoded->error);
+        parent->children_outside_mpi_ns += own->outside_mpi_ns;
+    }
+    return true;
+}
+
+static void add_twin(path *into, const path *twin)
+{
+    if (twin->calls) {
+        into->min_ticks = into->calls ? NL_MIN(into->min_ticks, twin->min_ticks) : twin->min_ticks;
+        into->max_ticks = NL_MAX(into->max_ticks, twin->max_ticks);
+    }
+    into->calls += twin->calls;
+    into->ticks += twin->ticks;
+    into->squares += twin->squares;
+    into->time_ns += twin->time_ns;
+    into->self_ns += twin->self_ns;
+    into->outside_mpi_ns += twin->outside_mpi_ns;
+    into->is_open |= twin->is_open;
+}
+
+/* A worker may reach one node by several paths: under its own parent, and under stand-ins for that parent. So may an
+ * MPI call, from several lines of one function. */
+static bool join_twins(thread_reader *work)
+{
+    uint32_t *first = nl_zeroed(work->decoded->builder.profile->nodes.count, sizeof *first);
+    if (!first)
+        return nl_fail_memory(work->decoded->error);
+    for (uint32_t i = 1; i < work->paths.count; i++) {
+        path *own = &work->paths.items[i];
+        if (own->is_used && first[own->node]) {
+            add_twin(&work->paths.items[first[own->node]], own);
+            own->is_used = false;
+        } else if (own->is_used) {
+            first[own->node] = i;
+        }
+    }
+    free(first);
+    return true;
+}
+
+/* calls * sum of squares - sum^2, in steps that neither overflow nor cancel. */
+static double call_scatter(const nl_decoded *decoded, const path *own)
+{
+    nl_u128 squared_sum = (nl_u128)own->ticks * own->ticks, expected = squared_sum / own->calls;
+    if (own->squares <= expected)
+        return 0;
+    long double scale = decoded->recording->ns_per_tick;
+    long double scatter = (long double)(own->squares - expected) * own->calls - (uint64_t)(squared_sum % own->calls);
+    return rint((double)(scatter * scale * scale));
+}
+
+static bool add_thread_times(thread_reader *work)
+{
+    nl_decoded *decoded = work->decoded;
+    if (!NL_RESERVE(&decoded->thread_times, work->paths.count) || !NL_RESERVE(&decoded->built_nodes, work->paths.count))
+        return nl_fail_memory(decoded->error);
+    NL_EACH (const path, own, work->paths.items, work->paths.count) {
+        NL_APPEND_TO(&decoded->threads.items[work->thread], &decoded->built_nodes, own->node);
+        if (!own->is_used)
+            continue;
+        decoded->thread_times.items[decoded->thread_times.count++] =
+            (nl_thread_times){.node = own->node,
+                              .thread = work->thread,
+                              .calls = own->calls,
+                              .time_ns = own->time_ns,
+                              .self_ns = own->self_ns,
+                              .outside_mpi_ns = own->outside_mpi_ns,
+                              .call_min_ns = nl_decoded_ns(decoded, NL_MIN(own->min_ticks, own->max_ticks)),
+                              .call_max_ns = nl_decoded_ns(decoded, own->max_ticks),
+                              .call_scatter = own->calls > 1 ? call_scatter(decoded, own) : 0,
+                              .is_open = own->is_open};
+    }
+    return true;
+}
+
+/* --- Amounts --- */
+
+static bool read_amounts(thread_reader *work)
+{
+    nl_decoded *decoded = work->decoded;
+    nl_entries each = {.kind = NL_CELLS, .thread = work->thread};
+    while (next_current_of_thread(decoded, &each)) {
+        const nl_cell *cell = each.entry;
+        own_amount read = {.path = (uint32_t)(cell->key >> 32),
+                           .metric = nl_name_table_metric(&decoded->name_table, (int32_t)cell->key),
+                           .amount = nl_kept_finite(nl_atomic_load(&cell->amount))};
+        if (read.path >= work->paths.count || (read.amount != 0 && read.metric == NL_NONE))
+            return nl_fail_damaged(decoded->error);
+        if (read.amount != 0) {
+            work->paths.items[read.path].is_used = true;
+            NL_APPEND(&work->amounts, read);
+        }
+    }
+    return !work->amounts.failed || nl_fail_memory(decoded->error);
+}
+
+static bool read_traffic(thread_reader *work)
+{
+    nl_decoded *decoded = work->decoded;
+    uint32_t metrics[NL_TRAFFIC_AMOUNTS];
+    for (int i = 0; i < NL_TRAFFIC_AMOUNTS; i++)
+        metrics[i] = nl_profile_find_metric(decoded->builder.profile, nl_traffic_paths[i]);
+    for (nl_entries each = {.kind = NL_TRANSFERS, .thread = work->thread}; next_current_of_thread(decoded, &each);) {
+        const nl_recorded_transfers *transfers = each.entry;
+        uint32_t index = (uint32_t)(transfers->key >> 32);
+        if (index >= work->paths.count)
+            return nl_fail_damaged(decoded->error);
+        for (int i = 0; i < NL_TRAFFIC_AMOUNTS; i++) {
+            own_amount read = {
+                .path = index, .metric = metrics[i], .amount = (double)nl_atomic_load(&transfers->amounts[i])};
+            if (read.amount != 0 && read.metric != NL_NONE) {
+                work->paths.items[index].is_used = true;
+                NL_APPEND(&work->amounts, read);
+            }
+        }
+    }
+    return !work->amounts.failed || nl_fail_memory(decoded->error);
+}
+
+static int compare_metrics(const void *a, const void *b)
+{
+    return NL_COMPARE(((const own_amount *)a)->metric, ((const own_amount *)b)->metric);
+}
+
+/* Takes each metric up the thread's tree. */
+static bool add_thread_amounts(thread_reader *work)
+{
+    nl_decoded *decoded = work->decoded;
+    double *inclusive = nl_zeroed(work->paths.count, sizeof *inclusive);
+    if (!inclusive)
+        return nl_fail_memory(decoded->error);
+    nl_sort(work->amounts.items, work->amounts.count, sizeof(own_amount), compare_metrics);
+    for (uint32_t next = 0; next < work->amounts.count;) {
+        uint32_t metric = work->amounts.items[next].metric;
+        for (; next < work->amounts.count && work->amounts.items[next].metric == metric; next++) {
+            const own_amount *own = &work->amounts.items[next];
+            inclusive[own->path] = nl_kept_finite(inclusive[own->path] + own->amount); /* only traffic comes in parts */
+        }
+        for (uint32_t i = work->paths.count; i--; inclusive[i] = 0) {
+            const path *own = &work->paths.items[i];
+            if (inclusive[i] == 0)
+                continue;
+            nl_thread_amount amount = {
+                .node = own->node, .metric = metric, .thread = work->thread, .amount = inclusive[i]};
+            NL_APPEND(&decoded->thread_amounts, amount);
+            if (i)
+                inclusive[own->parent] =
+                    nl_metric_combine(decoded->builder.profile, metric, inclusive[own->parent], inclusive[i]);
+        }
+    }
+    free(inclusive);
+    return !decoded->thread_amounts.failed || nl_fail_memory(decoded->error);
+}
+
+static int compare_thread_amounts(const void *left, const void *right)
+{
+    const nl_thread_amount *a = left, *b = right;
+    if (a->node != b->node)
+        return NL_COMPARE(a->node, b->node);
+    return a->metric != b->metric ? NL_COMPARE(a->metric, b->metric) : NL_COMPARE(a->thread, b->thread);
+}
+
+/* It also joins those of a thread's twins. */
+void nl_decoded_sort_amounts(nl_decoded *decoded)
+{
+    nl_sort(decoded->thread_amounts.items, decoded->thread_amounts.count, sizeof(nl_thread_amount),
+            compare_thread_amounts);
+    uint32_t kept = 0;
+    NL_EACH (const nl_thread_amount, next, decoded->thread_amounts.items, decoded->thread_amounts.count) {
+        nl_thread_amount *last = kept ? &decoded->thread_amounts.items[kept - 1] : NULL;
+        if (last && compare_thread_amounts(last, next) == 0)
+            last->amount = nl_metric_combine(decoded->builder.profile, last->metric, last->amount, next->amount);
+        else
+            decoded->thread_amounts.items[kept++] = *next;
+    }
+    decoded->thread_amounts.count = kept;
+}
+
+/* --- Threads --- */
+
+static bool read_thread(thread_reader *work)
+{
+    nl_decoded *decoded = work->decoded;
+    work->paths.count = work->amounts.count = work->innermost = 0;
+    NL_APPEND(&decoded->threads, (nl_span){0});
+    if (decoded->threads.failed)
+        return nl_fail_memory(decoded->error);
+    if (!read_paths(work) || !read_amounts(work) || !read_traffic(work))
+        return false;
+    if (!work->paths.count)
+        return true;
+    bool may_have_twins = work->thread != 0 || decoded->name_table.has_addresses ||
+                          decoded->options.is_recovered; /* damage can give two ids one name */
+    if (!place_paths(work))
+        return false;
+    pass_over_functions(work);
+    if (!work_out_times(work) || (may_have_twins && !join_twins(work)))
+        return false;
+    nl_thread_position where = {.node = work->paths.items[work->innermost].node,
+                                .thread = work->thread,
+                                .age_ns = nl_decoded_ns(decoded, work->innermost_ticks)};
+    if (work->thread == 0)
+        decoded->innermost = where.node;
+    if (work->thread == 0 || work->innermost)
+        NL_APPEND(&decoded->thread_positions, where);
+    if (decoded->thread_positions.failed)
+        return nl_fail_memory(decoded->error);
+    return add_thread_times(work) && add_thread_amounts(work);
+}
+
+static bool read_threads(thread_reader *work)
+{
+    nl_decoded *decoded = work->decoded;
+    const nl_recording *recording = decoded->recording;
+    nl_builder *builder = &decoded->builder;
+    uint32_t thread_count = 0, main_nodes = 1;
+    NL_EACH (const nl_block_view, view, recording->blocks.items, recording->blocks.count) {
+        if (view->block->thread >= recording->blocks.count) /* every thread has a block */
+            return nl_fail_damaged(decoded->error);
+        thread_count = NL_MAX(thread_count, view->block->thread + 1);
+        main_nodes += view->block->kind == NL_NODES && view->block->thread == 0 ? view->count : 0;
+    }
+    if (!NL_RESERVE(&builder->profile->nodes, main_nodes) || !NL_RESERVE(&work->paths, main_nodes) ||
+        nl_builder_node(builder, NL_NONE, nl_builder_name(builder, NL_STAGE, NL_ROOT_NAME, "")) == NL_NONE)
+        return nl_fail_memory(decoded->error);
+    if (!nl_name_table_decode(&decoded->name_table, recording, builder, decoded->error))
+        return false;
+    for (work->thread = 0; work->thread < thread_count; work->thread++)
+        if (!read_thread(work))
+            return false;
+    nl_decoded_sort_amounts(decoded);
+    return true;
+}
+
+bool nl_decode(nl_decoded *decoded, const nl_recording *recording, nl_snapshot_options options, nl_error *error)
+{
+    *decoded = (nl_decoded){.recording = recording, .options = options, .error = error, .innermost = NL_NONE};
+    decoded->frames = (nl_frames){.builder = &decoded->builder, .symbols = options.symbols};
+    if (recording->blocks.failed || !nl_builder_start(&decoded->builder))
+        return nl_fail_memory(error);
+    thread_reader work = {.decoded = decoded};
+    bool done = read_threads(&work);
+    free(work.paths.items);
+    free(work.amounts.items);
+    return done;
+}
+
+void nl_decoded_free(nl_decoded *decoded)
+{
+    nl_builder_abandon(&decoded->builder);
+    nl_name_table_free(&decoded->name_table);
+    free(decoded->thread_times.items);
+    free(decoded->thread_amounts.items);
+    free(decoded->frames.lines.items);
+    free(decoded->timeline_samples.items);
+    free(decoded->thread_positions.items);
+    free(decoded->built_nodes.items);
+    free(decoded->threads.items);
+}

@@ -1,0 +1,16 @@
+/* Which ranks had a path innermost at each moment. */
+#ifndef NL_TABLES_OCCUPANCY_H
+#define NL_TABLES_OCCUPANCY_H
+
+#include "profile/profile.h"
+
+/* Gives each occupancy the new position of its moment, and leaves out those for which that is NL_NONE. */
+void nl_occupancy_move(nl_profile *profile, const uint32_t *moved_to);
+
+/* The pairs of a path and a moment at which ranks that are not kept were in it. */
+uint64_t nl_occupancy_count_shared(const nl_profile *profile);
+
+/* `node` gets the occupancies of these nodes of `from`, in place of any that it had. */
+void nl_occupancy_gather(nl_profile *out, nl_node *node, const nl_profile *from, const nl_indices *nodes);
+
+#endif

@@ -1,9 +1,0 @@
-#ifndef NL_SNAPSHOT_H
-#define NL_SNAPSHOT_H
-
-#include "recording/reading.h"
-
-/* The profile of one rank. `error` must hold none yet. */
-nl_profile *nl_snapshot(const nl_recording *recording, nl_snapshot_options options, nl_error *error);
-
-#endif

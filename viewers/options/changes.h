@@ -1,0 +1,16 @@
+/* The rows of a comparison. */
+#ifndef NL_OPTIONS_CHANGES_H
+#define NL_OPTIONS_CHANGES_H
+
+#include "viewers/options/order.h"
+
+typedef struct {
+    nl_weighted *rows; /* the paths that changed, came or went, in the view's order. NULL if out of memory */
+    uint32_t count;
+    uint32_t below_threshold, left_out; /* the second are past the view's `most_rows` */
+} nl_changes;
+
+/* The caller frees the rows. */
+nl_changes nl_changes_of(const nl_view *view);
+
+#endif

@@ -1,0 +1,23 @@
+#ifndef NL_OPTIONS_ORDER_H
+#define NL_OPTIONS_ORDER_H
+
+#include "viewers/options/view.h"
+
+/* An item, and the figure to sort it by. */
+typedef struct {
+    double weight;
+    const char *name; /* may be NULL */
+    uint32_t index;
+} nl_weighted;
+
+/* Heaviest first, the unknown last, and ties by name, in either case, and then by index. */
+void nl_sort_weighted(nl_weighted *items, uint32_t count);
+
+/* The indices of the nodes, depth first, with siblings in the view's order and `other` last. The caller frees them.
+ * NULL if out of memory. */
+uint32_t *nl_tree_order(const nl_view *view);
+
+/* The index of the view's metric, or NL_NONE. */
+uint32_t nl_view_metric(const nl_view *view);
+
+#endif

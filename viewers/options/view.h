@@ -1,0 +1,42 @@
+/* A viewer writes a profile in one format. Viewers need the C locale, and never communicate. */
+#ifndef NL_OPTIONS_VIEW_H
+#define NL_OPTIONS_VIEW_H
+
+#include <stdio.h>
+
+#include "transform/prune.h"
+
+typedef enum { NL_BY_DEFAULT, NL_BY_TIME, NL_BY_SELF, NL_BY_CALLS, NL_BY_MAX, NL_BY_NAME, NL_BY_METRIC } nl_sort_key;
+
+/* What to write, and how. Zero is the default for all but the profile. */
+typedef struct {
+    const nl_profile *profile;
+    const char *metric; /* to show beside time, or in folded stacks in its place */
+    const char *filter; /* the flat table: only names that match */
+    const char *callee; /* the name whose callers to show */
+    /* Of several runs, one of these is set, and the profile is their shape (analysis/study.h). */
+    const struct nl_comparison *comparison;
+    const struct nl_scaling *scaling;
+    nl_sort_key sort;
+    uint32_t levels;     /* of the text tree, the root's among them */
+    uint32_t most_rows;  /* of a table, or of the text tree, whose threshold rises to fit them; 0 for any */
+    bool is_partial;     /* paths were left out on purpose, so the text report is the tree alone */
+    bool sums_ranks;     /* folded stacks: the sum over ranks, and not the mean */
+    bool omits_warnings; /* because they are printed beside it */
+    bool is_decorated;   /* with colour and bars */
+    uint32_t columns;    /* of the terminal */
+} nl_view;
+
+/* False if out of memory. The caller looks for errors on the file. */
+typedef bool nl_write(FILE *file, const nl_view *view);
+
+/* Calls `write` on the profile less what its threshold hides. */
+bool nl_write_above_threshold(FILE *file, const nl_view *view, nl_write *write);
+
+/* The same for any part of it. */
+bool nl_write_selection(FILE *file, const nl_view *view, nl_selection selection, nl_write *write);
+
+/* Writes the string, and empties it. */
+void nl_flush(FILE *file, nl_string *string);
+
+#endif

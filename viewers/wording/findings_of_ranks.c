@@ -1,0 +1,211 @@
+/* The findings that say who waited for whom. */
+#include <math.h>
+#include <string.h>
+
+#include "analysis/messages.h"
+#include "base/text.h"
+#include "profile/query.h"
+#include "viewers/wording/sentence.h"
+
+#define NEXT_TO_NOTHING 0.02 /* of the work of those that have it */
+#define ALMOST_NO_WORK 0.25
+
+static nl_ranks ranks_of(const nl_sentence *out)
+{
+    return nl_ranks_in(out->ranges, out->finding->delay.ranks);
+}
+
+static bool is_one(const nl_sentence *out)
+{
+    return nl_ranks_count(ranks_of(out)) == 1 && !out->finding->delay.is_sample;
+}
+
+static void put_ranks(const nl_sentence *out, const char *words)
+{
+    nl_put(out, words);
+    if (is_one(out))
+        nl_put_rank(out, "", nl_ranks_at(ranks_of(out), 0));
+    else
+        nl_ranks_describe(out->line, ranks_of(out));
+    nl_put(out, out->finding->delay.is_sample ? ", and more that are not kept," : "");
+}
+
+static void put_where_they_wait(const nl_sentence *out, const char *words)
+{
+    const uint32_t *places = out->finding->others;
+    nl_put(out, words);
+    if (places[0] != NL_NONE)
+        nl_put_path(out, " in ", places[0]);
+    if (places[1] != NL_NONE)
+        nl_put_path(out, " and ", places[1]);
+    nl_put_cost(out, ", which costs ", out->finding->stake_ns);
+}
+
+/* The advice for a path that has a name. */
+static void put_advice(const nl_sentence *out, const char *advice)
+{
+    bool needs_stacks =
+        nl_is_outside_events(out->profile, out->finding->node) && !nl_profile_has_functions(out->profile);
+    nl_put(out, needs_stacks ? ". Run it again with --stacks to see in which functions" : advice);
+}
+
+static void put_slow_hosts(const nl_sentence *out)
+{
+    const nl_metadata *host = nl_metadata_find(out->profile, NL_META_HOST, nl_ranks_at(ranks_of(out), 0));
+    uint32_t more = out->finding->delay.hosts - 1;
+    put_ranks(out, more ? "Slow hosts: " : "A slow host: ");
+    nl_put(out, " on ");
+    nl_text_show(out->line, nl_text_of(out->profile, host->subject), 64);
+    if (more)
+        nl_string_format(out->line, " and %u more", more);
+}
+
+void nl_word_late(const nl_sentence *out)
+{
+    const nl_finding *finding = out->finding;
+    const char *name = nl_node_name(out->profile, &out->profile->nodes.items[finding->node]);
+    bool is_serial = finding->delay.others_ns < NEXT_TO_NOTHING * finding->delay.own_ns;
+    bool is_file = strncmp(name, "MPI_File_", strlen("MPI_File_")) == 0, is_host = finding->delay.hosts && !is_serial;
+    if (is_host)
+        put_slow_hosts(out);
+    else if (is_serial)
+        put_ranks(out, !is_file ? "Serial work: " : strstr(name, "write") ? "Serial writing: " : "Serial I/O: ");
+    else
+        put_ranks(out, is_one(out) ? "A late rank: " : "Late ranks: ");
+    nl_put(out, is_serial ? " alone" : "");
+    if (isnan(finding->delay.own_ns))
+        nl_put(out, is_one(out) ? " is still at work" : " are still at work");
+    else
+        nl_put_time(out, is_one(out) ? " works " : " work ", finding->delay.own_ns);
+    nl_put_place(out, "", finding->node);
+    if (!is_serial && !isnan(finding->delay.own_ns))
+        nl_put_time(out, ", where the others need ", finding->delay.others_ns);
+    put_where_they_wait(out, ". The others wait");
+    if (is_host)
+        nl_put(out, ". Look there for other jobs, a lower clock rate or ranks bound to one core, or run elsewhere");
+    else if (is_serial)
+        put_advice(out, is_file ? ". Let all ranks do their part of the I/O, or do less of it"
+                                : ". Share that work among the ranks, or make it shorter");
+    else
+        put_advice(out, ". Move some of that work to the others");
+}
+
+/* If an idle rank gets all its messages from one other, that is the one that it waits for. */
+static void put_only_sender(const nl_sentence *out)
+{
+    int32_t idle = nl_ranks_at(ranks_of(out), 0), sender = -1;
+    uint32_t senders = 0;
+    NL_EACH (const nl_flow, flow, out->profile->flows.items, out->profile->flows.count) {
+        senders += flow->to == idle;
+        sender = flow->to == idle ? flow->from : sender;
+    }
+    const nl_profile *profile = out->profile;
+    uint32_t place = out->finding->others[0];
+    if (is_one(out) && senders == 1 && place != NL_NONE &&
+        nl_is_point_to_point(nl_node_name(profile, &profile->nodes.items[place])))
+        nl_put_rank(out, ". Its messages come from ", sender);
+}
+
+void nl_word_idle(const nl_sentence *out)
+{
+    const nl_finding *finding = out->finding;
+    bool is_idle = finding->delay.own_ns < ALMOST_NO_WORK * finding->delay.others_ns;
+    put_ranks(out, is_idle ? (is_one(out) ? "An idle rank: " : "Idle ranks: ") : "Too little work: ");
+    nl_put(out, !is_idle ? "" : is_one(out) ? " has almost no work," : " have almost no work,");
+    nl_put_time(out, is_idle ? " " : is_one(out) ? " works " : " work ", finding->delay.own_ns);
+    nl_put_time(out, " against ", finding->delay.others_ns);
+    nl_put_place(out, " on the other ranks. While those are still at work", finding->node);
+    put_where_they_wait(out, is_one(out) ? ", it waits" : ", they wait");
+    put_only_sender(out);
+    nl_put(out, ". Share the work more evenly");
+    nl_put(out, is_idle ? "; a rank that only hands out tasks can share a core" : "");
+}
+
+void nl_word_uneven(const nl_sentence *out)
+{
+    nl_put_place(out, "Uneven work", out->finding->node);
+    nl_put_time(out, ": the ranks have from ", out->finding->delay.others_ns);
+    nl_put_time(out, " to ", out->finding->delay.own_ns);
+    put_where_they_wait(out, " of it. Those with less wait");
+    put_advice(out, ". Divide that work anew");
+}
+
+void nl_word_turns(const nl_sentence *out)
+{
+    nl_put_place(out, "The ranks take turns", out->finding->node);
+    if (out->finding->delay.at_work < 1.5)
+        nl_put(out, ": one works at a time");
+    else
+        nl_string_format(out->line, ": about %.0f work at a time", out->finding->delay.at_work);
+    put_where_they_wait(out, ". The others wait");
+    nl_put(out, ". Pass the work on in smaller pieces, so that the ranks overlap");
+}
+
+void nl_word_rotation(const nl_sentence *out)
+{
+    nl_put_place(out, "A different rank is late each time", out->finding->node);
+    put_where_they_wait(out, ". The others wait");
+    put_advice(out, ". Balance the work of each step, or meet less often");
+}
+
+static void put_uneven_work(const nl_sentence *out, const char *verb)
+{
+    nl_spread work = nl_node_work(out->profile, &out->profile->nodes.items[out->finding->node]);
+    nl_put_path(out, "Imbalance in ", out->finding->node);
+    nl_put_rank(out, ": ", out->finding->rank);
+    nl_put_time(out, verb, work.max);
+    nl_put_time(out, " against a mean of ", work.mean);
+}
+
+void nl_word_polling(const nl_sentence *out)
+{
+    put_uneven_work(out, " works ");
+    nl_put_path(out, ". The others poll meanwhile, in ", out->finding->others[0]);
+    nl_put_cost(out, ", which hides their waiting. Even work would save ", out->finding->stake_ns);
+}
+
+void nl_word_imbalance(const nl_sentence *out)
+{
+    bool is_work = nl_profile_knows_mpi(out->profile);
+    put_uneven_work(out, is_work ? " works " : " takes ");
+    if (out->finding->others[0] != NL_NONE)
+        nl_put_path(out, ", above all in ", out->finding->others[0]);
+    nl_put_cost(out,
+                is_work ? ". Perfect balance would save "
+                        : ". If that is work and not waiting, perfect balance would save ",
+                out->finding->stake_ns);
+}
+
+void nl_word_waiting(const nl_sentence *out)
+{
+    const nl_finding *finding = out->finding;
+    const nl_node *node = &out->profile->nodes.items[finding->node];
+    const nl_stat *self = &node->over_ranks[NL_SELF];
+    if (strcmp(nl_node_name(out->profile, node), "waiting") == 0) /* our own barrier */
+        nl_put_path(out, "Waiting for each other in ", node->parent);
+    else
+        nl_put_path(out, "Waiting in ", finding->node);
+    nl_put_cost(out, ": ranks lose a mean of ", finding->stake_ns);
+    nl_put_time(out, ", and spend up to ", (double)self->max);
+    if (finding->rank >= 0) {
+        nl_put_rank(out, " there. They wait for ", finding->rank);
+        nl_put_time(out, ", which spends ", (double)self->min);
+    } else if (strcmp(nl_node_category(out->profile, node), "wait") == 0) {
+        nl_put(out, " there. No one rank is always the last");
+    } else {
+        nl_put_rank(out, " there, most of all ", self->max_rank);
+        nl_put(out, ". The totals do not show what holds it up");
+    }
+}
+
+void nl_word_threads(const nl_sentence *out)
+{
+    const nl_node *node = &out->profile->nodes.items[out->finding->node];
+    nl_put_path(out, "Threads wait for each other in ", node->parent);
+    nl_put_cost(out, ": they lose a mean of ", out->finding->stake_ns);
+    nl_put_time(out, ", from ", (double)node->over_threads.min);
+    nl_put_time(out, " to ", (double)node->over_threads.max);
+    nl_put(out, node->over_threads.min < node->over_threads.max / 2
+                    ? ". Their work is uneven: split it anew, or try a dynamic schedule"
+                    : ". All wait alike: give them more work between two barriers");
+}

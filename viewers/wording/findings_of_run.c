@@ -1,0 +1,210 @@
+/* The findings about the machine, the steps, and where the time goes. */
+#include <math.h>
+#include <string.h>
+
+#include "analysis/steps.h"
+#include "analysis/waiting.h"
+#include "base/text.h"
+#include "profile/query.h"
+#include "viewers/wording/sentence.h"
+#include "viewers/wording/units.h"
+
+/* How many ranks of that rank's host may use the same processors. */
+static void put_binding(const nl_sentence *out, int32_t rank)
+{
+    const nl_profile *profile = out->profile;
+    const nl_metadata *host = nl_metadata_find(profile, NL_META_HOST, rank),
+                      *cpus = nl_metadata_find(profile, NL_META_CPUS, rank);
+    if (!host || !cpus)
+        return;
+    nl_ranks there = nl_ranks_of(profile, host->ranks);
+    uint32_t alike = 0;
+    for (uint32_t i = 0; i < nl_ranks_count(there); i++)
+        alike += nl_ranks_has(nl_ranks_of(profile, cpus->ranks), nl_ranks_at(there, i));
+    const char *set = nl_text_of(profile, cpus->subject);
+    if (alike == 1)
+        nl_put(out, ". It is bound to ");
+    else
+        nl_string_format(out->line, ". On its host, %u ranks share ", alike);
+    nl_put(out, strpbrk(set, ",-") ? "processors " : "processor ");
+    nl_text_show(out->line, set, 40);
+}
+
+void nl_word_no_core(const nl_sentence *out)
+{
+    const nl_cores *cores = out->profile->cores.items;
+    nl_put(out, out->profile->about.rank_count > 1 ? "The ranks were waiting for a core"
+                                                   : "The program was waiting for a core");
+    nl_put_rank(out, ": ", out->finding->rank);
+    nl_put_cost(out, " was ready to run, but not running, for ", (double)cores->queue.max);
+    if (cores->rank_count > 1)
+        nl_put_time(out, ", and the mean is ", (double)cores->queue.sum / cores->rank_count);
+    put_binding(out, out->finding->rank);
+    nl_put(out, ". Until each rank and thread has a core to itself, the other times mean little: run fewer on a host, "
+                "check their binding, or look for other jobs");
+}
+
+/* Of the loop that takes longest, or 0. */
+static double step_ns(const nl_profile *profile)
+{
+    double longest_ns = 0, mean_ns = 0;
+    NL_EACH (const nl_node, node, profile->nodes.items, profile->nodes.count) {
+        if (!node->steps.count)
+            continue;
+        nl_step_series series = nl_step_series_of(profile, node);
+        double own_ns = nl_step_mean_ns(&series, NULL, (nl_span){.count = series.bin_count});
+        if (own_ns * (double)series.steps->count > fmax(longest_ns, nl_profile_run_ns(profile) / 2)) {
+            longest_ns = own_ns * (double)series.steps->count;
+            mean_ns = own_ns;
+        }
+    }
+    return mean_ns;
+}
+
+void nl_word_growth(const nl_sentence *out)
+{
+    const nl_finding *finding = out->finding;
+    double per_ns = (finding->growth.to_bytes - finding->growth.from_bytes) / finding->growth.ns;
+    nl_put(out, "Memory keeps growing");
+    if (finding->rank >= 0)
+        nl_put_rank(out, " on ", finding->rank);
+    nl_put_bytes(out, ": from ", finding->growth.from_bytes);
+    nl_put_bytes(out, " to ", finding->growth.to_bytes);
+    nl_put_time(out, " resident in ", finding->growth.ns);
+    nl_put_bytes(out, ", which is ", per_ns * 1e9);
+    nl_put(out, "/s");
+    if (step_ns(out->profile) > 0) {
+        nl_put_bytes(out, ", or ", per_ns * step_ns(out->profile));
+        nl_put(out, " a step");
+    }
+    nl_put(out, ". Run it again with NESTLOG_METRICS=memory to see in which path");
+}
+
+static void put_steps(const nl_sentence *out, const char *words)
+{
+    nl_put(out, words);
+    if (out->finding->node || !nl_profile_is_whole_run(out->profile))
+        nl_put_path(out, " of ", out->finding->node);
+}
+
+static void put_slow_child(const nl_sentence *out)
+{
+    if (out->finding->steps.child != NL_NONE)
+        nl_put_name(out, ", above all in ", out->finding->steps.child);
+    nl_put_cost(out, ". That costs ", out->finding->stake_ns);
+}
+
+void nl_word_slowdown(const nl_sentence *out)
+{
+    const nl_finding *finding = out->finding;
+    put_steps(out, "The steps");
+    if (finding->steps.is_gradual)
+        nl_put(out, " keep getting slower");
+    else
+        nl_string_format(out->line, " get slower at step %llu", (unsigned long long)finding->steps.step);
+    nl_put_time(out, ": from ", finding->steps.usual_ns);
+    nl_put_time(out, " to ", finding->steps.slow_ns);
+    put_slow_child(out);
+    nl_put(out, finding->steps.is_gradual ? ". Look for something that grows with each step"
+                                          : ". Look at what changes there");
+    nl_put(out, "; show --steps has the course");
+}
+
+void nl_word_spikes(const nl_sentence *out)
+{
+    const nl_finding *finding = out->finding;
+    unsigned long long first = finding->steps.step, period = finding->steps.period, count = finding->steps.count;
+    put_steps(out, count == 1 ? "A slow step" : "Slow steps");
+    if (period)
+        nl_string_format(out->line, ": one in every %llu (steps %llu, %llu and so on) takes ", period, first,
+                         first + period);
+    else if (count > 1)
+        nl_string_format(out->line, ": %llu of them, from step %llu on, take ", count, first);
+    else
+        nl_string_format(out->line, ": step %llu takes ", first);
+    nl_put_time(out, "", finding->steps.slow_ns);
+    nl_put_time(out, " in place of ", finding->steps.usual_ns);
+    put_slow_child(out);
+    nl_put(out, period ? ". Do that less often, or in the background" : ". Look at what happens then");
+    nl_put(out, "; show --steps lists them");
+}
+
+void nl_word_mpi_call(const nl_sentence *out)
+{
+    const nl_finding *finding = out->finding;
+    nl_put_name(out, "", out->profile->nodes.items[finding->node].name);
+    nl_put_cost(out, " takes ", finding->call.total_ns);
+    if (finding->call.paths > 1)
+        nl_string_format(out->line, " over %u paths, most of all", finding->call.paths);
+    if (out->profile->nodes.items[finding->node].depth > 1 || finding->call.paths > 1)
+        nl_put_path(out, " in ", finding->node);
+    if (finding->call.calls > 0) {
+        nl_put_count(out, ": ", finding->call.calls);
+        nl_put_time(out, finding->call.calls == 1 ? " call a rank, of " : " calls a rank, of ",
+                    finding->call.total_ns / finding->call.calls);
+    }
+    if (nl_timeline_is_long_enough(out->profile) && nl_node_is_waiting(out->profile, finding->node)) {
+        nl_put_percent(out, ". For ", fmin(finding->call.transfer_ns / finding->call.total_ns, 1));
+        nl_put(out, " of that time no rank works");
+    }
+    nl_put(out, ". Make fewer or smaller calls, or overlap them with work");
+}
+
+/* Whatever a shell or the list would take apart becomes a star, and so does the end of a long name. */
+static void put_exclusion(const nl_sentence *out, const char *name)
+{
+    enum { LONGEST = 60 };
+    nl_put(out, ", or leave them out with NESTLOG_EXCLUDE='");
+    bool was_plain = true;
+    for (size_t i = 0; name[i] && i <= LONGEST; i++) {
+        bool is_plain = i < LONGEST && name[i] > ' ' && name[i] < 0x7f && !strchr(",'\\*?", name[i]);
+        if (is_plain || was_plain)
+            nl_string_add_char(out->line, (char)(is_plain ? name[i] : '*'));
+        was_plain = is_plain;
+    }
+    nl_put(out, "'");
+}
+
+void nl_word_short_calls(const nl_sentence *out)
+{
+    const nl_node *node = &out->profile->nodes.items[out->finding->node];
+    nl_put_path(out, "Too short to time well: ", out->finding->node);
+    nl_put_count(out, " has ", nl_node_mean(out->profile, node, NL_CALLS));
+    nl_put_time(out, " calls a rank of ", nl_node_call_spread(node).mean);
+    nl_put_cost(out, " each, and timing them costs about ", out->finding->stake_ns);
+    double pair_ns = nl_profile_pair_ns(out->profile);
+    if (pair_ns > 2 * NL_TYPICAL_PAIR_NS) {
+        nl_put_time(out, ". Built-in metrics make a begin and its end cost ", pair_ns);
+        nl_put(out, ": run without NESTLOG_METRICS, time the loop around them instead");
+    } else {
+        nl_put(out, ". Time the loop around them instead");
+    }
+    put_exclusion(out, nl_node_name(out->profile, node));
+}
+
+void nl_word_numbered_names(const nl_sentence *out)
+{
+    nl_string_format(out->line, "Names that differ from rank to rank: %u paths", out->finding->numbered_paths);
+    nl_put_path(out, ", such as ", out->finding->node);
+    nl_put(out, ", hold a number and are each on one rank only. So the ranks cannot be compared there, and the profile "
+                "grows with the job. Give all ranks the same names; nestlog keeps the ranks apart by itself");
+}
+
+void nl_word_unmarked(const nl_sentence *out)
+{
+    nl_put_cost(out, "Most of the time is outside all events: ", out->finding->stake_ns);
+    nl_put(out, ". Run it again with --stacks, or NESTLOG_STACKS=on, to see which functions take it");
+}
+
+void nl_word_self_times(const nl_sentence *out)
+{
+    const nl_profile *profile = out->profile;
+    const uint32_t nodes[] = {out->finding->node, out->finding->others[0], out->finding->others[1]};
+    for (size_t i = 0; i < NL_COUNT(nodes) && nodes[i] != NL_NONE; i++) {
+        double self = (double)nl_node_thread_self(profile, nodes[i]) / profile->about.rank_count;
+        nl_put_path(out, i ? "; " : "Most self time: ", nodes[i]);
+        nl_put_time(out, nodes[i] || !nl_profile_is_whole_run(profile) ? ", " : " (outside all events), ", self);
+        nl_put_percent(out, " (", nl_profile_share(profile, self));
+        nl_put(out, ")");
+    }
+}

@@ -1,0 +1,196 @@
+#include "viewers/wording/scaling.h"
+
+#include <math.h>
+
+#include "base/text.h"
+#include "profile/query.h"
+#include "viewers/wording/units.h"
+
+#define GOOD_EFFICIENCY 0.95
+#define MOSTLY (2.0 / 3)
+#define WORTH_A_SENTENCE 0.1 /* of the run's loss, for any path but the first */
+enum { MOST_PATH_FINDINGS = 2 };
+
+void nl_add_scale(nl_string *string, const nl_scaling *scaling, const nl_scale *scale)
+{
+    nl_string_format(string, "%u rank%s", scale->ranks, scale->ranks == 1 ? "" : "s");
+    if (scaling->has_threads)
+        nl_string_format(string, " x %u thread%s", scale->threads, scale->threads == 1 ? "" : "s");
+}
+
+void nl_add_scaling_title(nl_string *string, const nl_scaling *scaling)
+{
+    const nl_profile *profile = scaling->study->runs.items[0].profile;
+    const nl_metadata *program = nl_metadata_find(profile, NL_META_PROGRAM, -1);
+    nl_string_add(string, scaling->is_weak ? "Weak scaling" : "Strong scaling");
+    if (program) {
+        nl_string_add(string, " of ");
+        nl_text_show(string, nl_text_of(profile, program->subject), 40);
+    }
+}
+
+static double run_loss_ns(const nl_scaling *scaling)
+{
+    return nl_progress_of(scaling, nl_largest(scaling), 0).lost_ns;
+}
+
+/* Whether some repeat of the largest size is as quick as some repeat of the smallest says that it should be. */
+static bool is_within_repeats(const nl_scaling *scaling)
+{
+    const nl_scale *largest = nl_largest(scaling);
+    return nl_time_at(largest, 0).least <= largest->ideal * nl_time_at(scaling->scales.items, 0).most;
+}
+
+static bool loses_time(const nl_scaling *scaling)
+{
+    return nl_progress_of(scaling, nl_largest(scaling), 0).efficiency < GOOD_EFFICIENCY && !is_within_repeats(scaling);
+}
+
+/* The focus, and then the worst culprits that say more than it does. Returns their number. */
+static uint32_t choose_paths(const nl_scaling *scaling, nl_culprit chosen[MOST_PATH_FINDINGS])
+{
+    uint32_t count = 0, focus = scaling->focus;
+    if (!loses_time(scaling))
+        return 0;
+    if (focus)
+        chosen[count++] = (nl_culprit){.node = focus, .loss = nl_largest(scaling)->losses[focus]};
+    NL_EACH (const nl_culprit, culprit, scaling->culprits.items, scaling->culprits.count) {
+        uint32_t last_below = culprit->node + scaling->study->shape->nodes.items[culprit->node].descendants;
+        bool holds_focus = focus && focus >= culprit->node && focus <= last_below;
+        bool is_large = !count || nl_attribution_ns(&culprit->loss) >= WORTH_A_SENTENCE * run_loss_ns(scaling);
+        if (count < MOST_PATH_FINDINGS && is_large && !holds_focus)
+            chosen[count++] = *culprit;
+    }
+    return count;
+}
+
+uint32_t nl_scaling_finding_count(const nl_scaling *scaling)
+{
+    nl_culprit chosen[MOST_PATH_FINDINGS];
+    return 1 + choose_paths(scaling, chosen);
+}
+
+static void put_scale(const nl_sentence *out, const char *words, const nl_scaling *scaling, const nl_scale *scale)
+{
+    nl_put(out, words);
+    nl_add_scale(out->line, scaling, scale);
+}
+
+static nl_cause main_cause(const nl_attribution *loss)
+{
+    nl_cause most = NL_FOR_WORK;
+    for (nl_cause cause = 0; cause < NL_CAUSES; cause++)
+        most = loss->ns[cause] > loss->ns[most] ? cause : most;
+    return most;
+}
+
+static void put_causes(const nl_sentence *out, const nl_scaling *scaling, const nl_attribution *loss)
+{
+    const char *const words[NL_CAUSES] = {scaling->is_weak ? "work that grows" : "work that does not shrink", "waiting",
+                                          "transfer"};
+    nl_cause most = main_cause(loss);
+    nl_put(out, loss->ns[most] >= MOSTLY * nl_attribution_ns(loss) ? ", mostly to " : ", above all to ");
+    nl_put(out, words[most]);
+}
+
+/* Amdahl's law solved for the serial part, as Karp and Flatt did; or the size past which the run gets slower. */
+static void put_limit(const nl_sentence *out, const nl_scaling *scaling)
+{
+    const nl_scale *largest = nl_largest(scaling), *quickest = largest;
+    NL_EACH (const nl_scale, scale, scaling->scales.items, scaling->scales.count)
+        quickest = nl_time_at(scale, 0).median < nl_time_at(quickest, 0).median ? scale : quickest;
+    if (quickest != largest) {
+        put_scale(out, " It is quickest on ", scaling, quickest);
+        nl_put(out, ".");
+    } else if (largest->times_larger > 1) {
+        double speedup = nl_progress_of(scaling, largest, 0).speedup;
+        nl_put_percent(out, " That is as if ", (1 / speedup - largest->ideal) / (1 - largest->ideal));
+        nl_put(out, " of the smallest run were serial.");
+    }
+}
+
+static void put_run(const nl_sentence *out, const nl_scaling *scaling)
+{
+    const nl_scale *largest = nl_largest(scaling);
+    if (scaling->scales.count == 1) {
+        put_scale(out, "Every run has ", scaling, largest);
+        nl_put(out, ", so there is no other size to compare with.");
+        return;
+    }
+    nl_progress run = nl_progress_of(scaling, largest, 0);
+    put_scale(out, "From ", scaling, scaling->scales.items);
+    put_scale(out, " to ", scaling, largest);
+    if (scaling->is_weak) {
+        nl_put_time(out, ", the time goes from ", nl_time_at(scaling->scales.items, 0).median);
+        nl_put_time(out, " to ", nl_time_at(largest, 0).median);
+    } else {
+        nl_put_count(out, ", the speed-up is ", run.speedup);
+        nl_put_count(out, " of an ideal ", largest->times_larger);
+    }
+    nl_put_percent(out, ", an efficiency of ", run.efficiency);
+    if (!loses_time(scaling)) {
+        nl_put(out, run.efficiency < GOOD_EFFICIENCY ? ". The repeats differ by as much, so that may be noise."
+                    : isnan(run.efficiency)          ? "."
+                                                     : ". It scales well.");
+        return;
+    }
+    nl_put_time(out, ". The run loses ", run.lost_ns);
+    if (scaling->is_split)
+        put_causes(out, scaling, largest->losses);
+    nl_put(out, ".");
+    if (!scaling->is_weak)
+        put_limit(out, scaling);
+}
+
+static const char *explanation(const nl_scaling *scaling, const nl_attribution *loss)
+{
+    switch (main_cause(loss)) {
+    case NL_FOR_WAITING:
+        return "Others wait for it: look for serial or uneven work there.";
+    case NL_FOR_TRANSFER:
+        return "All ranks are in MPI then: look for fewer or smaller messages.";
+    default:
+        return scaling->is_weak
+                   ? "Its work on each rank grows with the job."
+                   : "Its work does not shrink: it is repeated, serial, or short of memory bandwidth or cores.";
+    }
+}
+
+static void put_culprit(const nl_sentence *out, const nl_scaling *scaling, const nl_culprit *culprit)
+{
+    double lost_ns = nl_attribution_ns(&culprit->loss);
+    uint32_t focus = scaling->focus;
+    if (focus && culprit->node > focus && culprit->node <= focus + out->profile->nodes.items[focus].descendants)
+        nl_put(out, culprit->is_rest ? "Within it, the rest of " : "Within it, ");
+    else
+        nl_put(out, culprit->is_rest ? "The rest of " : "");
+    nl_put_path(out, "", culprit->node);
+    nl_put_time(out, " loses ", lost_ns);
+    if (lost_ns <= run_loss_ns(scaling)) {
+        nl_put_percent(out, " (", lost_ns / run_loss_ns(scaling));
+        nl_put(out, " of the loss)");
+    }
+    nl_put(out, ".");
+    if (scaling->is_split) {
+        nl_put(out, " ");
+        nl_put(out, explanation(scaling, &culprit->loss));
+    }
+}
+
+void nl_add_scaling_finding(nl_string *line, nl_mentions *mentions, const nl_scaling *scaling, uint32_t index)
+{
+    nl_sentence out = {.line = line, .mentions = mentions, .profile = scaling->study->shape};
+    nl_culprit chosen[MOST_PATH_FINDINGS];
+    if (index && index <= choose_paths(scaling, chosen))
+        put_culprit(&out, scaling, &chosen[index - 1]);
+    else
+        put_run(&out, scaling);
+}
+
+const char *nl_losses_key(const nl_scaling *scaling)
+{
+    return scaling->is_split
+               ? "A loss is time above the ideal, as a mean over ranks. Waiting is charged to the path that caused it."
+               : "A loss is the slowest rank's time above the ideal. Some run lacks MPI calls or enough of a timeline, "
+                 "so losses are not split, and a path that only waits shows a loss too.";
+}
