@@ -18,8 +18,8 @@ uint32_t nl_builder_name(nl_builder *builder, nl_kind kind, const char *text, co
     for (nl_search search = nl_lookup_start(&builder->names, hash); nl_lookup_next(&builder->names, &search);) {
         nl_name *name = &profile->names.items[search.item];
         if (name->kind == kind && strcmp(nl_text_of(profile, name->text), text) == 0) {
-            if (!name->category)
-                name->category = nl_profile_add_text(profile, category);
+            if (!name->category && *category)
+                *name = nl_profile_make_name(profile, kind, text, category);
             return search.item;
         }
     }
@@ -27,10 +27,7 @@ uint32_t nl_builder_name(nl_builder *builder, nl_kind kind, const char *text, co
         profile->names.failed = true;
         return NL_NONE;
     }
-    nl_name *name = &profile->names.items[profile->names.count];
-    name->kind = kind;
-    name->text = nl_profile_add_text(profile, text);
-    name->category = nl_profile_add_text(profile, category);
+    profile->names.items[profile->names.count] = nl_profile_make_name(profile, kind, text, category);
     return profile->names.count++;
 }
 

@@ -1,12 +1,63 @@
-/* Names that are too long for their place. viewers/browser/model/short_name.js does the same for the page. */
+/* The name of a node, and what it means. nl_classify is the one place where a meaning is read from a name or a
+ * category. All other code, the page included, goes by the result. */
 #ifndef NL_PROFILE_NAME_H
 #define NL_PROFILE_NAME_H
 
-#include "profile/profile.h"
+#include <stdbool.h>
 
-/* Adds `name` for one line of a terminal, in at most `max_columns` (3 or more), and returns the columns taken. What is
- * in <> or () gives way to "..." first, from the inside out, and then the middle. Where another of the profile's names
- * would look the same, the word in which they differ stays. */
-size_t nl_name_show(nl_string *string, const nl_profile *profile, const char *name, size_t max_columns);
+#include "nestlog/profile.h"
+
+#define NL_ROOT_NAME "Main Stage"
+#define NL_MAX_NAME_BYTES 65536
+
+/* Where a C string starts in the profile's `text`. 0 is the empty string. */
+typedef uint32_t nl_text;
+
+/* NL_OTHER stands for the hidden children of its parent. Only pruning and PETSc's reports make one. */
+typedef enum {
+    NL_EVENT = NESTLOG_EVENT,
+    NL_STAGE = NESTLOG_STAGE,
+    NL_FUNCTION_KIND = NESTLOG_FUNCTION, /* from stacks; its category is the path of its library */
+    NL_OTHER,
+    NL_KINDS
+} nl_kind;
+extern const char *const nl_kind_words[NL_KINDS];
+
+/* What the time in an event counts as. All but the first count as time in MPI, and not as work. */
+typedef enum {
+    NL_COMPUTE,
+    NL_COMMUNICATION,
+    NL_FILE_IO, /* through MPI */
+    NL_WAIT,    /* it moves no data, like a barrier of threads */
+    NL_ACTIVITIES
+} nl_activity;
+
+static inline bool nl_moves_data(nl_activity activity)
+{
+    return activity == NL_COMMUNICATION || activity == NL_FILE_IO;
+}
+
+/* Which call of MPI an event is. A program may also give its own events the category "mpi", and those are none. */
+typedef enum {
+    NL_NO_CALL,
+    NL_MPI_POLL, /* returns at once, like MPI_Test */
+    NL_MPI_FILE_WRITE,
+    NL_OTHER_MPI_CALL,
+    NL_SYNC_BARRIER /* of nestlog_sync */
+} nl_call_kind;
+
+typedef struct {
+    nl_activity activity;
+    nl_call_kind call;
+} nl_meaning;
+
+nl_meaning nl_classify(const char *name, const char *category);
+
+/* Sorted by kind and text, so that siblings are in the order of their name's index. */
+typedef struct {
+    nl_kind kind;
+    nl_text text, category;
+    nl_meaning meaning;
+} nl_name;
 
 #endif

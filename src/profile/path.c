@@ -5,7 +5,7 @@
 
 #include "base/lookup.h"
 #include "base/text.h"
-#include "profile/name.h"
+#include "profile/short_name.h"
 
 uint64_t nl_path_hash(uint64_t parent_hash, nl_kind kind, const char *name)
 {

@@ -4,7 +4,6 @@
 #include <string.h>
 
 /* These words are part of the XML format. */
-const char *const nl_kind_words[] = {"event", "stage", "function", "other"};
 const char *const nl_unknown_words[] = {"calls",   "exact-calls", "call-times", "extremes", "spread",  "ranks",
                                         "threads", "mpi",         "loops",      "kind",     "metrics", "min-rank"};
 const char *const nl_metadata_words[] = {
@@ -74,6 +73,14 @@ nl_text nl_profile_add_text(nl_profile *profile, const char *text)
     return profile->text.count > start ? start : 0;
 }
 
+nl_name nl_profile_make_name(nl_profile *profile, nl_kind kind, const char *text, const char *category)
+{
+    nl_name name = {.kind = kind, .meaning = nl_classify(text, category)};
+    name.text = nl_profile_add_text(profile, text);
+    name.category = nl_profile_add_text(profile, category);
+    return name;
+}
+
 void nl_profile_add_metric(nl_profile *profile, bool is_gauge, const char *path, const char *unit, const char *label,
                            const char *description)
 {
@@ -111,17 +118,12 @@ void nl_profile_link(nl_profile *profile)
     }
 }
 
-bool nl_category_is_mpi(const char *category)
-{
-    return strcmp(category, "mpi") == 0 || strcmp(category, "wait") == 0;
-}
-
 bool nl_node_is_waiting(const nl_profile *profile, uint32_t index)
 {
     for (; index != NL_NONE; index = profile->nodes.items[index].parent) {
         const nl_node *node = &profile->nodes.items[index];
-        if (nl_category_is_mpi(nl_node_category(profile, node)))
-            return strncmp(nl_node_name(profile, node), "MPI_File_", strlen("MPI_File_")) != 0;
+        if (nl_node_is_mpi(profile, node))
+            return nl_node_meaning(profile, node).activity != NL_FILE_IO;
     }
     return false;
 }

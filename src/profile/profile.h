@@ -4,35 +4,14 @@
 #define NL_PROFILE_PROFILE_H
 
 #include "base/error.h"
-#include "nestlog/profile.h"
 #include "profile/combine.h"
 #include "profile/messages.h"
+#include "profile/name.h"
 #include "profile/stat.h"
 #include "profile/timeline.h"
 
-#define NL_ROOT_NAME "Main Stage"
 #define NL_SPOOL_SOURCE "the spool of job " /* how the source of a recovered profile starts */
 #define NL_DEFAULT_THRESHOLD 0.01
-#define NL_MAX_NAME_BYTES 65536
-
-/* Where a C string starts in the profile's `text`. 0 is the empty string. */
-typedef uint32_t nl_text;
-
-/* NL_OTHER stands for the hidden children of its parent. Only pruning and PETSc's reports make one. */
-typedef enum {
-    NL_EVENT = NESTLOG_EVENT,
-    NL_STAGE = NESTLOG_STAGE,
-    NL_FUNCTION_KIND = NESTLOG_FUNCTION, /* from stacks; its category is the path of its library */
-    NL_OTHER,
-    NL_KINDS
-} nl_kind;
-extern const char *const nl_kind_words[NL_KINDS];
-
-/* Sorted by kind and text, so that siblings are in the order of their name's index. */
-typedef struct {
-    nl_kind kind;
-    nl_text text, category;
-} nl_name;
 
 /* Sorted by path. */
 typedef struct {
@@ -293,6 +272,9 @@ bool nl_profile_has_failed(const nl_profile *profile);
 nl_profile *nl_profile_checked(nl_profile *profile);
 nl_text nl_profile_add_text(nl_profile *profile, const char *text);
 
+/* Stores the texts of a name, and gives it its meaning. */
+nl_name nl_profile_make_name(nl_profile *profile, nl_kind kind, const char *text, const char *category);
+
 /* Metrics must be added in the order of their paths. */
 void nl_profile_add_metric(nl_profile *profile, bool is_gauge, const char *path, const char *unit, const char *label,
                            const char *description);
@@ -364,10 +346,18 @@ static inline bool nl_is_function(const nl_profile *profile, const nl_node *node
     return nl_node_kind(profile, node) == NL_FUNCTION_KIND;
 }
 
-/* Whether time in this category is communication or waiting. */
-bool nl_category_is_mpi(const char *category);
+static inline nl_meaning nl_node_meaning(const nl_profile *profile, const nl_node *node)
+{
+    return profile->names.items[node->name].meaning;
+}
 
-/* Whether a thread that has this path innermost waits: it is in such a category, and not in file I/O. */
+/* Whether its time counts as time in MPI, and not as work. */
+static inline bool nl_node_is_mpi(const nl_profile *profile, const nl_node *node)
+{
+    return nl_node_meaning(profile, node).activity != NL_COMPUTE;
+}
+
+/* Whether a thread that has this path innermost waits: it is in MPI, and not in file I/O. */
 bool nl_node_is_waiting(const nl_profile *profile, uint32_t index);
 
 #endif

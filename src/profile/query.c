@@ -233,7 +233,7 @@ double nl_node_samples(const nl_profile *profile, const nl_node *node)
 bool nl_profile_knows_mpi(const nl_profile *profile)
 {
     NL_EACH (const nl_name, name, profile->names.items, profile->names.count)
-        if (nl_category_is_mpi(nl_text_of(profile, name->category)))
+        if (name->meaning.activity != NL_COMPUTE)
             return true;
     return false;
 }

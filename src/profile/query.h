@@ -52,7 +52,7 @@ uint32_t nl_profile_find_metric(const nl_profile *profile, const char *path);
 /* Whether any node has an amount of it. */
 bool nl_profile_holds_metric(const nl_profile *profile, uint32_t metric);
 
-/* Whether any event is of the category `mpi` or `wait`. If none is, waiting cannot be told from work. */
+/* Whether any event counts as time in MPI. If none does, waiting cannot be told from work. */
 bool nl_profile_knows_mpi(const nl_profile *profile);
 
 /* Whether a thread other than the main one recorded anything. */

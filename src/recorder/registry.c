@@ -277,6 +277,12 @@ const char *nl_id_name(nestlog_id id)
     return id > 0 ? text_at(&events, id - 1) : text_at(&stages, -(id + 2));
 }
 
+nl_meaning nl_id_meaning(nestlog_id id)
+{
+    const char *name = nl_id_name(id);
+    return nl_classify(name, after(name));
+}
+
 const char *nl_metric_path(nestlog_metric metric)
 {
     return text_at(&metrics, abs(metric) - 1);

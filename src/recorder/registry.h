@@ -2,8 +2,7 @@
 #ifndef NL_RECORDER_REGISTRY_H
 #define NL_RECORDER_REGISTRY_H
 
-#include "nestlog/record.h"
-#include <stdbool.h>
+#include "profile/name.h"
 
 #define NL_MAX_NAMES 4000000 /* events, and as many stages */
 #define NL_MAX_METRICS 4096
@@ -28,8 +27,9 @@ enum { NL_EXCLUDED_EVENT = 0x4e4c4558, NL_EXCLUDED_STAGE = -NL_EXCLUDED_EVENT };
 bool nl_id_is_known(nestlog_id id);
 bool nl_metric_is_known(nestlog_metric metric);
 
-/* For messages. They must be known. */
+/* The id or the metric must be known. */
 const char *nl_id_name(nestlog_id id);
+nl_meaning nl_id_meaning(nestlog_id id);
 const char *nl_metric_path(nestlog_metric metric);
 
 #endif

@@ -134,7 +134,7 @@ static void cut(nl_profile *out, nl_node *node, const nl_source *source, int32_t
     }
     node->call_scatter = 0;
     node->unknown |= source->node->unknown | NL_UNKNOWN_CALL_TIMES;
-    if (nl_category_is_mpi(nl_node_category(out, node)))
+    if (nl_node_is_mpi(out, node))
         node->over_ranks[NL_OUTSIDE_MPI].sum = 0;
     if (node->depth)
         out->nodes.items[node->parent].over_ranks[NL_OUTSIDE_MPI].sum += node->over_ranks[NL_OUTSIDE_MPI].sum;

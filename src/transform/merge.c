@@ -45,9 +45,9 @@ static void merge_names(nl_profile *out, side *a, side *b)
             b->new_name[j++] = out->names.count;
         else
             right = &none;
-        nl_name name = {.kind = NL_MIN(left->kind, right->kind)};
-        name.text = nl_profile_add_text(out, greater_text(a, left->text, b, right->text));
-        name.category = nl_profile_add_text(out, greater_text(a, left->category, b, right->category));
+        nl_name name =
+            nl_profile_make_name(out, NL_MIN(left->kind, right->kind), greater_text(a, left->text, b, right->text),
+                                 greater_text(a, left->category, b, right->category));
         NL_APPEND(&out->names, name);
     }
 }

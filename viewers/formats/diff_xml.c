@@ -29,6 +29,7 @@ static void write_notes(nl_xml *xml, const nl_view *view)
 {
     const nl_comparison *comparison = view->comparison;
     nl_xml_start(xml, "page");
+    nl_page_activities(xml, view->profile);
     nl_string caveats = {0};
     nl_add_caveats(&caveats, view, comparison->study);
     nl_page_lines(xml, "warning", &caveats);

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "analysis/by_name.h"
-#include "profile/name.h"
 #include "profile/query.h"
+#include "profile/short_name.h"
 #include "transform/prune.h"
 #include "viewers/formats/formats.h"
 #include "viewers/wording/units.h"

@@ -1,7 +1,6 @@
 /* Flame graph input: a line a path, with its self thread time in whole microseconds, or its amount of a counter. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "analysis/comparison.h"
 #include "profile/path.h"

@@ -27,6 +27,9 @@ void nl_page_finding(nl_xml *xml, nl_string *sentence, nl_mentions *mentions);
 void nl_page_fraction(nl_xml *xml, const char *name, double value);
 void nl_page_efficiency(nl_xml *xml, const nl_efficiency *efficiency);
 
+/* An <activity> for each name that is not compute, with its words for a legend and for a tag beside the name. */
+void nl_page_activities(nl_xml *xml, const nl_profile *profile);
+
 /* The <nodes> of several runs. */
 void nl_page_shape(nl_xml *xml, const nl_view *view, void (*write_figures)(nl_xml *, const nl_view *, uint32_t node));
 

@@ -126,10 +126,20 @@ static void write_numbered(nl_xml *xml, const nl_profile *profile)
     xml->failed |= !nl_numbered_free(&numbered);
 }
 
+static void write_limits(nl_xml *xml)
+{
+    nl_xml_start(xml, "limits");
+    nl_page_fraction(xml, "uneven-ratio", NL_UNEVEN_RATIO);
+    nl_page_fraction(xml, "uneven-share", NL_UNEVEN_SHARE);
+    nl_xml_end(xml);
+}
+
 void nl_write_page_notes(nl_xml *xml, const nl_profile *profile)
 {
     nl_xml_start(xml, "page");
     nl_page_fraction(xml, "in-mpi", nl_profile_mpi_share(profile));
+    nl_page_activities(xml, profile);
+    write_limits(xml);
     nl_string warnings = {0};
     nl_warnings(&warnings, profile);
     nl_page_lines(xml, "warning", &warnings);

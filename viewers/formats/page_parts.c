@@ -62,6 +62,27 @@ void nl_page_efficiency(nl_xml *xml, const nl_efficiency *efficiency)
     nl_page_fraction(xml, "transfer", efficiency->transfer);
 }
 
+void nl_page_activities(nl_xml *xml, const nl_profile *profile)
+{
+    static const struct {
+        const char *word, *label, *tag;
+    } shown[NL_ACTIVITIES] = {[NL_COMMUNICATION] = {.word = "communication", .label = "MPI", .tag = "MPI"},
+                              [NL_FILE_IO] = {.word = "files", .label = "MPI", .tag = "MPI"},
+                              [NL_WAIT] = {.word = "wait", .label = "waiting", .tag = "wait"}};
+    for (uint32_t i = 0; i < profile->names.count; i++) {
+        nl_meaning meaning = profile->names.items[i].meaning;
+        if (meaning.activity == NL_COMPUTE)
+            continue;
+        bool name_says_it = meaning.call != NL_NO_CALL && meaning.call != NL_SYNC_BARRIER;
+        nl_xml_start(xml, "activity");
+        nl_xml_name(xml, profile, i);
+        nl_xml_text_attribute(xml, "is", shown[meaning.activity].word);
+        nl_xml_text_attribute(xml, "label", shown[meaning.activity].label);
+        nl_xml_text_attribute(xml, "tag", name_says_it ? "" : shown[meaning.activity].tag);
+        nl_xml_end(xml);
+    }
+}
+
 void nl_page_shape(nl_xml *xml, const nl_view *view, void (*write_figures)(nl_xml *, const nl_view *, uint32_t node))
 {
     const nl_profile *shape = view->profile;

@@ -44,6 +44,7 @@ static void write_size(nl_xml *xml, const nl_scaling *scaling, const nl_scale *s
 static void write_notes(nl_xml *xml, const nl_view *view)
 {
     nl_xml_start(xml, "page");
+    nl_page_activities(xml, view->profile);
     nl_string caveats = {0};
     nl_add_caveats(&caveats, view, view->scaling->study);
     nl_page_lines(xml, "warning", &caveats);

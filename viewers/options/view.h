@@ -6,6 +6,10 @@
 
 #include "transform/prune.h"
 
+/* A table highlights the slowest rank when it has this many times the mean, and exceeds it by this share of the run. */
+#define NL_UNEVEN_RATIO 1.2
+#define NL_UNEVEN_SHARE 0.01
+
 typedef enum { NL_BY_DEFAULT, NL_BY_TIME, NL_BY_SELF, NL_BY_CALLS, NL_BY_MAX, NL_BY_NAME, NL_BY_METRIC } nl_sort_key;
 
 /* What to write, and how. Zero is the default for all but the profile. */

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "profile/name.h"
 #include "profile/path.h"
+#include "profile/short_name.h"
 
 enum {
     GAP = 2,

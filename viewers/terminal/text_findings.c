@@ -1,7 +1,6 @@
 /* The findings, and the table of efficiencies. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "profile/path.h"
 #include "profile/query.h"
@@ -65,7 +64,7 @@ static bool write_efficiencies(FILE *file, const nl_view *view)
 static bool has_mpi_calls(const nl_profile *profile)
 {
     NL_EACH (const nl_name, name, profile->names.items, profile->names.count)
-        if (strcmp(nl_text_of(profile, name->category), "mpi") == 0)
+        if (nl_moves_data(name->meaning.activity))
             return true;
     return false;
 }

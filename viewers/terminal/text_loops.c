@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
-#include "profile/name.h"
 #include "profile/path.h"
 #include "profile/query.h"
+#include "profile/short_name.h"
 #include "viewers/options/order.h"
 #include "viewers/terminal/grid.h"
 #include "viewers/terminal/text.h"

@@ -30,10 +30,6 @@ enum {
     COLUMNS
 };
 
-/* The slowest rank is inked when it is this far above the mean, by this much of the run. */
-#define UNEVEN 1.2
-#define NOTABLE 0.01
-
 typedef struct {
     const nl_view *view;
     const nl_profile *profile;
@@ -52,7 +48,7 @@ static nl_string *cell(tree *shown, uint32_t column)
 static void add_spread(tree *shown, const nl_node *node, nl_spread time)
 {
     nl_spread work = nl_node_work(shown->profile, node);
-    bool is_uneven = work.max > UNEVEN * work.mean && work.max - work.mean > NOTABLE * shown->run_ns;
+    bool is_uneven = work.max > NL_UNEVEN_RATIO * work.mean && work.max - work.mean > NL_UNEVEN_SHARE * shown->run_ns;
     nl_ink ink = is_uneven ? NL_RED : NL_PLAIN;
     nl_add_duration(cell(shown, MIN), time.min);
     nl_add_duration(nl_grid_cell_at(&shown->grid, MAX, shown->knows_mpi ? NL_PLAIN : ink), time.max);

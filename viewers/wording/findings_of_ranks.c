@@ -1,6 +1,5 @@
 /* The findings that say who waited for whom. */
 #include <math.h>
-#include <string.h>
 
 #include "analysis/messages.h"
 #include "base/text.h"
@@ -63,13 +62,15 @@ static void put_slow_hosts(const nl_sentence *out)
 void nl_word_late(const nl_sentence *out)
 {
     const nl_finding *finding = out->finding;
-    const char *name = nl_node_name(out->profile, &out->profile->nodes.items[finding->node]);
+    nl_meaning meaning = nl_node_meaning(out->profile, &out->profile->nodes.items[finding->node]);
     bool is_serial = finding->delay.others_ns < NEXT_TO_NOTHING * finding->delay.own_ns;
-    bool is_file = strncmp(name, "MPI_File_", strlen("MPI_File_")) == 0, is_host = finding->delay.hosts && !is_serial;
+    bool is_file = meaning.activity == NL_FILE_IO, is_host = finding->delay.hosts && !is_serial;
     if (is_host)
         put_slow_hosts(out);
     else if (is_serial)
-        put_ranks(out, !is_file ? "Serial work: " : strstr(name, "write") ? "Serial writing: " : "Serial I/O: ");
+        put_ranks(out, !is_file                            ? "Serial work: "
+                       : meaning.call == NL_MPI_FILE_WRITE ? "Serial writing: "
+                                                           : "Serial I/O: ");
     else
         put_ranks(out, is_one(out) ? "A late rank: " : "Late ranks: ");
     nl_put(out, is_serial ? " alone" : "");
@@ -181,7 +182,7 @@ void nl_word_waiting(const nl_sentence *out)
     const nl_finding *finding = out->finding;
     const nl_node *node = &out->profile->nodes.items[finding->node];
     const nl_stat *self = &node->over_ranks[NL_SELF];
-    if (strcmp(nl_node_name(out->profile, node), "waiting") == 0) /* our own barrier */
+    if (nl_node_meaning(out->profile, node).call == NL_SYNC_BARRIER)
         nl_put_path(out, "Waiting for each other in ", node->parent);
     else
         nl_put_path(out, "Waiting in ", finding->node);
@@ -190,7 +191,7 @@ void nl_word_waiting(const nl_sentence *out)
     if (finding->rank >= 0) {
         nl_put_rank(out, " there. They wait for ", finding->rank);
         nl_put_time(out, ", which spends ", (double)self->min);
-    } else if (strcmp(nl_node_category(out->profile, node), "wait") == 0) {
+    } else if (nl_node_meaning(out->profile, node).activity == NL_WAIT) {
         nl_put(out, " there. No one rank is always the last");
     } else {
         nl_put_rank(out, " there, most of all ", self->max_rank);

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "analysis/hang.h"
-#include "profile/name.h"
 #include "profile/path.h"
+#include "profile/short_name.h"
 #include "viewers/wording/positions.h"
 
 #define LONG_NS 1000000000
@@ -21,7 +21,7 @@ typedef struct {
 
 static bool is_mpi(const nl_profile *profile, uint32_t node)
 {
-    return nl_category_is_mpi(nl_node_category(profile, &profile->nodes.items[node]));
+    return nl_node_is_mpi(profile, &profile->nodes.items[node]);
 }
 
 /* Where its main thread is; or if `wants_call` and that is not in MPI, a worker that is. NULL if it is not known. */

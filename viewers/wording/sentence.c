@@ -1,9 +1,9 @@
 #include "viewers/wording/sentence.h"
 
 #include "base/text.h"
-#include "profile/name.h"
 #include "profile/path.h"
 #include "profile/query.h"
+#include "profile/short_name.h"
 #include "viewers/wording/units.h"
 
 void nl_put(const nl_sentence *out, const char *words)

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "profile/name.h"
 #include "profile/path.h"
 #include "profile/query.h"
+#include "profile/short_name.h"
 #include "rawdata/address.h"
 #include "viewers/wording/units.h"
 

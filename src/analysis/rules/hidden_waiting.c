@@ -1,17 +1,10 @@
 /* Waiting that the moments do not show: ranks that poll, and threads. */
-#include <string.h>
 
 #include "analysis/rules/rules.h"
 #include "profile/query.h"
 #include "tables/rows.h"
 
 #define UNEVEN 1.25 /* maximum over mean */
-
-static bool is_poll(const char *name)
-{
-    return strncmp(name, "MPI_Test", strlen("MPI_Test")) == 0 || strcmp(name, "MPI_Iprobe") == 0 ||
-           strcmp(name, "MPI_Improbe") == 0 || strcmp(name, "MPI_Win_test") == 0;
-}
 
 /* The one with most calls, or NL_NONE. */
 static uint32_t busiest_poll(const nl_profile *profile)
@@ -20,7 +13,7 @@ static uint32_t busiest_poll(const nl_profile *profile)
     nl_u128 most = 0;
     for (uint32_t i = 1; i < profile->nodes.count; i++) {
         const nl_node *node = &profile->nodes.items[i];
-        if (node->over_ranks[NL_CALLS].sum > most && is_poll(nl_node_name(profile, node))) {
+        if (node->over_ranks[NL_CALLS].sum > most && nl_node_meaning(profile, node).call == NL_MPI_POLL) {
             most = node->over_ranks[NL_CALLS].sum;
             poll = i;
         }
@@ -65,7 +58,7 @@ void nl_find_uneven_threads(nl_rule_context *context)
     const nl_profile *profile = context->profile;
     for (uint32_t i = 1; i < profile->nodes.count; i++) {
         const nl_node *node = &profile->nodes.items[i];
-        if (node->most_threads < 2 || strcmp(nl_node_category(profile, node), "wait") != 0)
+        if (node->most_threads < 2 || nl_node_meaning(profile, node).activity != NL_WAIT)
             continue;
         double mean_ns = (double)node->over_threads.sum / (double)node->thread_count;
         if (mean_ns >= NL_HEAVY * context->run_ns)

@@ -1,7 +1,6 @@
 /* Where the time goes, when nobody is to blame for it. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "analysis/messages.h"
 #include "analysis/rules/rules.h"
@@ -43,7 +42,7 @@ void nl_find_mpi_calls(nl_rule_context *context)
     name_total *totals = nl_zeroed(profile->names.count, sizeof *totals);
     context->found.list.failed |= !totals;
     for (uint32_t i = 1; totals && i < profile->nodes.count; i++)
-        if (strcmp(nl_node_category(profile, &profile->nodes.items[i]), "mpi") == 0)
+        if (nl_moves_data(nl_node_meaning(profile, &profile->nodes.items[i]).activity))
             add_to_name(&totals[profile->nodes.items[i].name], profile, i);
     double blamed_ns = nl_stakes_of(context, NL_FOUND_LATE) + nl_stakes_of(context, NL_FOUND_IDLE) +
                        nl_stakes_of(context, NL_FOUND_UNEVEN) + nl_stakes_of(context, NL_FOUND_TURNS) +

@@ -1,7 +1,6 @@
 /* Imbalance and waiting, as far as totals show them. This is for profiles without moments. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "analysis/rules/rules.h"
 #include "profile/query.h"
@@ -103,12 +102,11 @@ void nl_find_waiting(nl_rule_context *context)
     const nl_profile *profile = context->profile;
     for (uint32_t i = 1; goes_by_totals(context) && i < profile->nodes.count; i++) {
         const nl_node *node = &profile->nodes.items[i];
-        const char *category = nl_node_category(profile, node);
-        if (!nl_category_is_mpi(category) || node->unknown & NL_UNKNOWN_SPREAD)
+        if (!nl_node_is_mpi(profile, node) || node->unknown & NL_UNKNOWN_SPREAD)
             continue;
         const nl_stat *self = &node->over_ranks[NL_SELF];
         double mean = (double)self->sum / node->rank_count;
-        bool has_latecomer = self->min < self->max / 2, is_wait = strcmp(category, "wait") == 0;
+        bool has_latecomer = self->min < self->max / 2, is_wait = nl_node_meaning(profile, node).activity == NL_WAIT;
         double stake = (is_wait ? mean : mean - (double)self->min) * node->rank_count / profile->about.rank_count;
         if (stake < NL_NOTABLE * context->run_ns || !(is_wait || has_latecomer))
             continue;

@@ -52,8 +52,7 @@ static void unwind(trace *found, const void *frame, const nl_call_site *enclosin
 
 static bool is_mpi_call(nestlog_id id)
 {
-    const char *name = nl_id_name(id), *category = name + strlen(name) + 1;
-    return id > 0 && nl_category_is_mpi(category) && (strncmp(name, "MPI_", 4) == 0 || strcmp(name, "waiting") == 0);
+    return id > 0 && nl_id_meaning(id).call != NL_NO_CALL;
 }
 
 static bool descend(nl_handler *handler, nl_found *node, nestlog_id child, nestlog_id event)

@@ -204,7 +204,7 @@ static bool work_out_times(thread_reader *work)
         path *own = &work->paths.items[i];
         if (!own->is_used)
             continue;
-        bool is_mpi = nl_category_is_mpi(nl_node_category(profile, &profile->nodes.items[own->node]));
+        bool is_mpi = nl_node_is_mpi(profile, &profile->nodes.items[own->node]);
         uint64_t measured_ns = nl_decoded_ns(work->decoded, own->ticks);
         own->time_ns = NL_MAX(measured_ns, own->children_ns);
         own->self_ns = own->time_ns - own->children_ns;

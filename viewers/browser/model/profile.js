@@ -73,6 +73,11 @@ export class Profile {
     this.hasMpi = this.holds("mpi") && [...this.tree.distinctNames.values()].some((name) => name.isMpi);
     this.hasSpread = this.ranks.count > 1 && this.holds("extremes");
     this.runNs = Math.max(Number(attribute(run, "elapsed")), this.elapsedNs(0));
+    const limits = childNamed(childNamed(root, "page"), "limits");
+    this.uneven = {
+      ratio: Number(attribute(limits, "uneven-ratio")),
+      share: Number(attribute(limits, "uneven-share"))
+    };
     const timeline = childNamed(run, "timeline");
     const waiting = childNamed(childNamed(root, "page"), "waiting");
     this.timeline = timeline && attribute(timeline, "waiting") ? new Timeline(timeline, this.tree, this.kept) : null;

@@ -102,12 +102,13 @@ export class Projection {
   }
 
   /**
-   * As in the command's tree, a rank stands out when it is 20% above the mean, by 1% of the whole.
+   * Whether the slowest rank stands out, by the limits of the command's tree.
    * @param {{mean: number, max: number}} spread
    */
   isUneven({ mean, max }) {
     const whole = this.isTime ? this.profile.runNs : this.spread(0).mean;
-    return max > 1.2 * mean && max - mean > 0.01 * whole;
+    const { ratio, share } = this.profile.uneven;
+    return max > ratio * mean && max - mean > share * whole;
   }
 
   /**

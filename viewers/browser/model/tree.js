@@ -6,6 +6,11 @@ const LABEL_LENGTH = 60;
 /** A name is held against so many on each side of it in sorted order. */
 const RIVALS = 8;
 
+/** @param {Element} element any that has a kind and a name */
+function nameKey(element) {
+  return `${attribute(element, "kind")} ${attribute(element, "name-hex")} ${attribute(element, "name")}`;
+}
+
 /** What the nodes of one kind and name share. Two names are the same if they are the same object. */
 export class Name {
   #tree;
@@ -14,14 +19,20 @@ export class Name {
   /**
    * @param {Tree} tree
    * @param {Element} element a node, or a step of a route
+   * @param {Element | undefined} activity its <activity> in the <page>, unless it is compute
    */
-  constructor(tree, element) {
+  constructor(tree, element, activity) {
     this.#tree = tree;
     /** "event", "stage", "function" or "other" */
     this.kind = attribute(element, "kind") || "event";
     this.text = this.kind === "other" ? "(other)" : textAttribute(element, "name");
     this.category = textAttribute(element, "category");
-    this.isMpi = this.category === "mpi" || this.category === "wait";
+    /** What its time counts as: "compute", "communication", "files" or "wait". */
+    this.activity = attribute(activity, "is") || "compute";
+    this.activityLabel = attribute(activity, "label");
+    /** Empty where the name says enough. */
+    this.activityTag = attribute(activity, "tag");
+    this.isMpi = this.activity !== "compute";
     /** Of a function: the name of its library's file. */
     this.library = this.kind === "function" ? this.category.slice(this.category.lastIndexOf("/") + 1) : "";
   }
@@ -43,9 +54,13 @@ export class Tree {
   #places;
   /** @type {string[]} */
   #sortedTexts = [];
+  #activities;
 
   /** @param {Element} root the document's element */
   constructor(root) {
+    this.#activities = new Map(
+      childrenNamed(childNamed(root, "page"), "activity").map((each) => [nameKey(each), each])
+    );
     /** @type {Element[]} */
     this.elements = childrenNamed(childNamed(root, "nodes"), "node");
     this.count = this.elements.length;
@@ -73,8 +88,8 @@ export class Tree {
 
   /** @param {Element} element a node, or a step of a route */
   nameOf(element) {
-    const key = `${attribute(element, "kind")} ${attribute(element, "name-hex")} ${attribute(element, "name")}`;
-    return cached(this.distinctNames, key, () => new Name(this, element));
+    const key = nameKey(element);
+    return cached(this.distinctNames, key, () => new Name(this, element, this.#activities.get(key)));
   }
 
   /** @param {string} text one of the names' */

@@ -12,7 +12,7 @@ import { rampStops } from "../widgets/parts.js";
  */
 function colourByName({ tree }) {
   const names = [...tree.distinctNames.values()];
-  const categories = new Set(names.map((name) => name.category));
+  const byLabel = new Map(names.filter((name) => name.isMpi).map((name) => [name.activityLabel, name]));
   return {
     id: "name",
     label: "Name",
@@ -22,9 +22,10 @@ function colourByName({ tree }) {
       stops: [
         { shade: palette.stage, label: "stage" },
         { shade: palette.event, label: names.some((name) => name.library) ? "event or function" : "event" },
-        categories.has("mpi") && { shade: palette.mpi, label: "MPI" },
-        categories.has("wait") && { shade: palette.wait, label: "waiting" }
-      ].filter((stop) => stop !== false)
+        ...[...byLabel]
+          .sort(([a], [b]) => a.localeCompare(b))
+          .map(([label, name]) => ({ shade: palette.ofName(name), label }))
+      ]
     })
   };
 }

@@ -112,7 +112,7 @@ export const paletteOf = memo((/** @type {boolean} */ isDark) => {
     /** @param {Name} name */
     ofName: (name) =>
       cached(byName, name, () => {
-        if (name.isMpi) return name.category === "wait" ? wait : mpi;
+        if (name.isMpi) return name.activity === "wait" ? wait : mpi;
         if (name.kind === "stage" || name.kind === "other") return name.kind === "stage" ? stage : other;
         return events[hashText(name.text) % events.length];
       })

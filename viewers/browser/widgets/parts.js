@@ -31,12 +31,12 @@ export function wholeName({ text }) {
  * @param {string} text what is shown of it. If that is not all, pointing at it shows the rest
  */
 export function nameLabel(name, text, isMatch = false) {
-  const { kind, category, isMpi } = name;
+  const { kind, activityTag } = name;
   return [
     el(isMatch ? "mark" : "span", { class: `name ${kind}`, "data-tip": text !== name.text && wholeName(name) }, text),
     kind === "stage" && tag("stage"),
     kind === "function" && tag("sampled"),
-    isMpi && !name.text.startsWith("MPI_") && el("span", "tag mpi", category === "mpi" ? "MPI" : category)
+    activityTag !== "" && el("span", "tag mpi", activityTag)
   ];
 }
 
