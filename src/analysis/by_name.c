@@ -5,6 +5,7 @@
 
 #include "base/lookup.h"
 #include "profile/query.h"
+#include "tables/amounts.h"
 
 /* *covered is the index past the last node that the total's inclusive figures hold already. */
 static void add_node(nl_total *total, uint32_t *covered, const nl_profile *profile, uint32_t index, uint32_t metric)

@@ -4,6 +4,7 @@
 
 #include "analysis/waiting.h"
 #include "profile/query.h"
+#include "tables/metadata.h"
 
 double nl_profile_mpi_share(const nl_profile *profile)
 {

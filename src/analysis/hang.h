@@ -4,6 +4,7 @@
 #define NL_ANALYSIS_HANG_H
 
 #include "profile/profile.h"
+#include "tables/waiters.h"
 
 /* The ranks that have one collective pending, or that receive from any rank of one communicator. */
 typedef struct {

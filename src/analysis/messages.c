@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "profile/query.h"
+#include "tables/messages.h"
+#include "tables/metadata.h"
 
 static void add(nl_volume *sum, const nl_flow *flow)
 {

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "profile/query.h"
+#include "tables/metadata.h"
+#include "tables/rows.h"
 
 #define BUSY_SHARE 0.01    /* of the run: a thread that ran for less only helps, as MPI's own do */
 #define CULPRIT_SHARE 0.04 /* of the run's loss */

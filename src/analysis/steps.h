@@ -3,6 +3,7 @@
 #define NL_ANALYSIS_STEPS_H
 
 #include "profile/profile.h"
+#include "tables/steps.h"
 
 /* The steps of a node, which must have some. */
 typedef struct {

@@ -5,6 +5,7 @@
 
 #include "profile/query.h"
 #include "tables/all.h"
+#include "tables/amounts.h"
 
 bool nl_study_add(nl_study *study, const char *name, nl_profile *profile, uint64_t group_key)
 {

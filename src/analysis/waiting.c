@@ -5,6 +5,7 @@
 #include "base/lookup.h"
 #include "profile/query.h"
 #include "tables/rows.h"
+#include "tables/timeline.h"
 
 enum { ENOUGH_SAMPLES = 128 };
 

@@ -4,6 +4,7 @@
 #define NL_ANALYSIS_WAITING_H
 
 #include "profile/profile.h"
+#include "tables/occupancy.h"
 
 /* Whether it has moments, and events in which ranks wait. */
 bool nl_profile_knows_waiting(const nl_profile *profile);

@@ -6,6 +6,7 @@
 #include "cli/files.h"
 #include "cli/selection.h"
 #include "profile/query.h"
+#include "tables/metadata.h"
 #include "viewers/wording/comparison.h"
 
 #define DEFAULT_LEAST_PERCENT 1 /* of the time; an exact count needs none */

@@ -157,51 +157,6 @@ const char *nl_values_text(nl_xml_input *xml, const char *name, int scratch)
     return nl_string_text(into);
 }
 
-void nl_values_warn_of_later_word(nl_xml_input *xml, const char *name, const char *word, const char *outcome)
-{
-    nl_profile *profile = xml->profile;
-    char subject[80];
-    snprintf(subject, sizeof subject, "%s=\"%.60s\"", name, word);
-    nl_metadata *last = profile->metadata.count ? &profile->metadata.items[profile->metadata.count - 1] : NULL;
-    if (last && last->kind == NL_WARNING_LATER_WORD && strcmp(nl_text_of(profile, last->subject), subject) == 0) {
-        last->count++;
-        return;
-    }
-    nl_metadata entry = {.kind = NL_WARNING_LATER_WORD, .count = 1, .ranks = profile->about.ranks};
-    entry.subject = nl_profile_add_text(profile, subject);
-    entry.detail = nl_profile_add_text(profile, outcome);
-    NL_APPEND(&profile->metadata, entry);
-}
-
-uint32_t nl_values_unknown(nl_xml_input *xml)
-{
-    uint32_t flags = 0;
-    for (char *rest = nl_values_if_any(xml, "unknown").at ? xml->text.items : NULL; rest;) {
-        const char *word = strsep(&rest, " ");
-        int flag = nl_values_word(word, nl_unknown_words, NL_UNKNOWN_FLAGS);
-        if (flag < NL_UNKNOWN_FLAGS)
-            flags |= 1u << flag;
-        else if (*word)
-            nl_values_warn_of_later_word(xml, "unknown", word, "may show as zero what the file says is unknown");
-    }
-    return flags;
-}
-
-uint32_t nl_values_name(nl_xml_input *xml)
-{
-    const char *word = nl_values_text(xml, "kind", 2), *text = nl_values_text(xml, "name", 0);
-    int kind = *word ? nl_values_word(word, nl_kind_words, NL_KINDS) : NL_EVENT;
-    if (kind == NL_KINDS) { /* it may have a sibling of its name, which is another path */
-        nl_values_warn_of_later_word(xml, "kind", word, "shows such a path as an event, with the kind after its name");
-        nl_string *marked = &xml->scratch[3];
-        nl_string_cut(marked, 0);
-        nl_string_format(marked, "%s [%s]", text, word);
-        text = nl_string_text(marked);
-        kind = NL_EVENT;
-    }
-    return nl_input_name(xml->input, (nl_kind)kind, text, nl_values_text(xml, "category", 1));
-}
-
 uint32_t nl_values_metric(nl_values *values, uint32_t previous)
 {
     uint32_t metric = (uint32_t)nl_values_integer(values, NL_NONE - 1);

@@ -40,15 +40,6 @@ nl_span nl_values_ranks(nl_xml_input *xml, const char *name);
 /* The bytes of NAME-hex, else NAME, else "". They are held in the scratch string of that number. */
 const char *nl_values_text(nl_xml_input *xml, const char *name, int scratch);
 
-/* Warns that the value of an attribute is a word of a later format. `outcome` says what the reader does instead. */
-void nl_values_warn_of_later_word(nl_xml_input *xml, const char *name, const char *word, const char *outcome);
-
-/* The flags that the attribute "unknown" lists. */
-uint32_t nl_values_unknown(nl_xml_input *xml);
-
-/* The builder's name for the element's text, kind and category. NL_NONE after a fault. */
-uint32_t nl_values_name(nl_xml_input *xml);
-
 /* The next number, as a metric in an ascending list. `previous` is the one before it, or NL_NONE. */
 uint32_t nl_values_metric(nl_values *values, uint32_t previous);
 

@@ -6,30 +6,6 @@
 /* These words are part of the XML format. */
 const char *const nl_unknown_words[] = {"calls",   "exact-calls", "call-times", "extremes", "spread",  "ranks",
                                         "threads", "mpi",         "loops",      "kind",     "metrics", "min-rank"};
-const char *const nl_metadata_words[] = {
-    [NL_META_PROGRAM] = "program",
-    [NL_META_MPI] = "mpi",
-    [NL_META_HOST] = "host",
-    [NL_META_CPUS] = "cpus",
-    [NL_META_USER] = "metadata",
-    [NL_META_SOURCE] = "source",
-    [NL_META_PAIR_COST] = "pair-cost",
-    [NL_META_THREADS] = "omp-threads",
-    [NL_WARNING_CROSSED_END] = "crossed-end",
-    [NL_WARNING_NOT_OPEN] = "not-open",
-    [NL_WARNING_UNKNOWN_ID] = "unknown-id",
-    [NL_WARNING_BAD_AMOUNT] = "bad-amount",
-    [NL_WARNING_NOT_PAUSED] = "not-paused",
-    [NL_WARNING_BAD_PLACE] = "bad-place",
-    [NL_WARNING_THREAD_EXIT] = "thread-exit",
-    [NL_WARNING_TOO_DEEP] = "too-deep",
-    [NL_WARNING_TOO_MANY] = "too-many",
-    [NL_WARNING_NO_MEMORY] = "no-memory",
-    [NL_WARNING_TOO_MANY_STACKS] = "too-many-stacks",
-    [NL_WARNING_SPOOL_FULL] = "spool-full",
-    [NL_WARNING_LATER_WORD] = "later-word",
-};
-
 nl_profile *nl_profile_new(void)
 {
     nl_profile *profile = calloc(1, sizeof *profile);

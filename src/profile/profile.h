@@ -5,12 +5,9 @@
 
 #include "base/error.h"
 #include "profile/combine.h"
-#include "profile/messages.h"
 #include "profile/name.h"
 #include "profile/stat.h"
-#include "profile/timeline.h"
 
-#define NL_SPOOL_SOURCE "the spool of job " /* how the source of a recovered profile starts */
 #define NL_DEFAULT_THRESHOLD 0.01
 
 /* Sorted by path. */
@@ -46,14 +43,6 @@ typedef enum {
 } nl_unknown;
 extern const char *const nl_unknown_words[NL_UNKNOWN_FLAGS];
 
-/* In a profile from a spool: the ranks whose main thread, or else a worker, had this path innermost, and the age of
- * that call. */
-typedef struct {
-    bool is_of_workers;
-    nl_span ranks;
-    uint64_t least_ns, most_ns;
-} nl_position;
-
 typedef struct {
     /* Its place in the tree. */
     uint64_t hash;
@@ -76,100 +65,6 @@ typedef struct {
     nl_span positions, amounts, loops, steps, lines, occupancies, sizes, rows;
 } nl_node;
 
-/* A metric's inclusive amount in a node. A node's amounts are sorted by metric. */
-typedef struct {
-    uint32_t metric;
-    nl_real_stat over_ranks;
-} nl_amount;
-
-/* What passed through one line of a function, on all ranks. A node's lines are sorted by file and number. Without debug
- * information it has one, with no file and the number 0. */
-typedef struct {
-    nl_text file;
-    uint32_t number;
-    uint64_t samples, mpi_calls;
-} nl_line;
-
-/* One thread of one rank in a node. A node's rows are sorted by rank and thread; thread 0 is the main thread. */
-typedef struct {
-    int32_t rank;
-    uint32_t thread;
-    uint64_t calls, time_ns, self_ns;
-    nl_span values;
-} nl_row;
-
-typedef struct {
-    uint32_t metric;
-    double amount;
-} nl_value;
-
-typedef struct {
-    nl_u128 passes, time_ns; /* of all passes */
-    uint64_t most_passes;    /* in one call */
-    uint64_t pass_min_ns, pass_max_ns;
-    nl_span routes; /* their passes add up to `passes`, less those on routes past the cap */
-} nl_loop;
-
-typedef struct {
-    nl_u128 passes;
-    nl_span children; /* the names of those that ran, ascending, in `route_names` */
-} nl_route;
-
-typedef enum {
-    NL_META_PROGRAM,
-    NL_META_MPI,
-    NL_META_HOST,
-    NL_META_CPUS,      /* the subject is the set of processors that the main thread may run on */
-    NL_META_USER,      /* the subject is the key, the detail its value */
-    NL_META_SOURCE,    /* another tool's file, or a spool */
-    NL_META_PAIR_COST, /* the subject is the whole nanoseconds that a begin and its end took with built-in metrics */
-    NL_META_THREADS,   /* the subject is the number in OMP_NUM_THREADS */
-    NL_WARNING_CROSSED_END, /* the subject ended while the detail was open */
-    NL_WARNING_NOT_OPEN,
-    NL_WARNING_UNKNOWN_ID,
-    NL_WARNING_BAD_AMOUNT,
-    NL_WARNING_NOT_PAUSED,
-    NL_WARNING_BAD_PLACE,
-    NL_WARNING_THREAD_EXIT,
-    NL_WARNING_TOO_DEEP,
-    NL_WARNING_TOO_MANY,
-    NL_WARNING_NO_MEMORY,
-    NL_WARNING_TOO_MANY_STACKS,
-    NL_WARNING_SPOOL_FULL, /* the subject is the cause */
-    NL_WARNING_LATER_WORD, /* the subject is a word of a later format, the detail what the reader did with it */
-    NL_METADATA_KINDS,
-    NL_FIRST_WARNING = NL_WARNING_CROSSED_END
-} nl_metadata_kind;
-extern const char *const nl_metadata_words[NL_METADATA_KINDS];
-
-/* Distinct texts kept for one kind of warning, or one metadata key. Hosts and sets of processors are all kept. */
-#define NL_MAX_DISTINCT_TEXTS 64
-
-/* Something that holds on some ranks: where they ran, what they were told, or what went wrong `count` times. */
-typedef struct {
-    nl_metadata_kind kind;
-    nl_text subject, detail;
-    bool is_rest; /* stands for all that were past the cap on distinct texts */
-    uint64_t count;
-    nl_span ranks;
-} nl_metadata;
-
-/* What a main thread got of a core: its CPU time, and its time in the run queue. */
-typedef struct {
-    uint64_t cpu_ns, queue_ns;
-} nl_core_use;
-
-typedef struct {
-    uint32_t rank_count; /* of those whose kernel told */
-    nl_stat cpu, queue;
-} nl_cores;
-
-/* Of a kept rank. They are sorted by rank. */
-typedef struct {
-    int32_t rank;
-    nl_core_use use;
-} nl_core_row;
-
 /* A rank whose rows are kept only for as long as it is among those with the most or the least work
  * (transform/detail_policy.h). */
 typedef struct {
@@ -191,43 +86,40 @@ typedef struct {
     uint32_t outlier_count;
 } nl_about;
 
-/* Every array of a profile. Freeing, packing and the check for lack of memory go by this list. */
-#define NL_PROFILE_ARRAYS(X)                                               \
-    X(nl_string, text)                                                     \
-    X(nl_ranges, ranges)                                                   \
-    X(NL_ARRAY(nl_name), names)                                            \
-    X(NL_ARRAY(nl_metric), metrics)                                        \
-    X(NL_ARRAY(nl_node), nodes) /* depth first */                          \
-    X(NL_ARRAY(nl_metadata), metadata)                                     \
-    X(NL_ARRAY(nl_position), positions)                                    \
-    X(NL_ARRAY(nl_amount), amounts)                                        \
-    X(NL_ARRAY(nl_loop), loops)                                            \
-    X(NL_ARRAY(nl_route), routes)                                          \
-    X(nl_indices, route_names)                                             \
-    X(NL_ARRAY(nl_steps), steps)                                           \
-    X(NL_ARRAY(nl_step_bin), step_bins)                                    \
-    X(NL_ARRAY(nl_step_child), step_children)                              \
-    X(NL_ARRAY(nl_u128), step_times)                                       \
-    X(NL_ARRAY(nl_timeline), timeline)           /* at most one */         \
-    X(NL_ARRAY(nl_sample_totals), sample_totals) /* one for each moment */ \
-    X(NL_ARRAY(nl_occupancy), occupancies)                                 \
-    X(NL_ARRAY(nl_cores), cores) /* at most one */                         \
-    X(NL_ARRAY(nl_core_row), core_rows)                                    \
-    X(NL_ARRAY(nl_exchange), exchange) /* at most one */                   \
-    X(nl_flows, matrix)                                                    \
-    X(nl_flows, flows) /* from the kept ranks */                           \
-    X(NL_ARRAY(nl_size), sizes)                                            \
-    X(NL_ARRAY(nl_waiter), waiters)                                        \
-    X(NL_ARRAY(nl_pending), pending)                                       \
-    X(NL_ARRAY(nl_line), lines)                                            \
-    X(NL_ARRAY(nl_row), rows)                                              \
-    X(NL_ARRAY(nl_value), values)
+typedef NL_ARRAY(struct nl_flow) nl_flows;
 
-/* The files of src/tables, which say what becomes of the data of a node and of the run. They are written in this order,
- * so those that are attributes in XML come before those that are elements. */
-#define NL_NODE_TABLES(X) \
-    X(entered_ranks) X(positions) X(times) X(amounts) X(loops) X(steps) X(lines) X(occupancy) X(sizes) X(rows)
-#define NL_RUN_TABLES(X) X(metadata) X(cores) X(timeline) X(messages) X(waiters)
+/* Every array of a profile. The items from `metadata` on are declared by their tables, in src/tables. Freeing, packing
+ * and the check for lack of memory go by this list. */
+#define NL_PROFILE_ARRAYS(X)                                                      \
+    X(nl_string, text)                                                            \
+    X(nl_ranges, ranges)                                                          \
+    X(NL_ARRAY(nl_name), names)                                                   \
+    X(NL_ARRAY(nl_metric), metrics)                                               \
+    X(NL_ARRAY(nl_node), nodes) /* depth first */                                 \
+    X(NL_ARRAY(struct nl_metadata), metadata)                                     \
+    X(NL_ARRAY(struct nl_position), positions)                                    \
+    X(NL_ARRAY(struct nl_amount), amounts)                                        \
+    X(NL_ARRAY(struct nl_loop), loops)                                            \
+    X(NL_ARRAY(struct nl_route), routes)                                          \
+    X(nl_indices, route_names)                                                    \
+    X(NL_ARRAY(struct nl_steps), steps)                                           \
+    X(NL_ARRAY(struct nl_step_bin), step_bins)                                    \
+    X(NL_ARRAY(struct nl_step_child), step_children)                              \
+    X(NL_ARRAY(nl_u128), step_times)                                              \
+    X(NL_ARRAY(struct nl_timeline), timeline)           /* at most one */         \
+    X(NL_ARRAY(struct nl_sample_totals), sample_totals) /* one for each moment */ \
+    X(NL_ARRAY(struct nl_occupancy), occupancies)                                 \
+    X(NL_ARRAY(struct nl_cores), cores) /* at most one */                         \
+    X(NL_ARRAY(struct nl_core_row), core_rows)                                    \
+    X(NL_ARRAY(struct nl_exchange), exchange) /* at most one */                   \
+    X(nl_flows, matrix)                                                           \
+    X(nl_flows, flows) /* from the kept ranks */                                  \
+    X(NL_ARRAY(struct nl_size), sizes)                                            \
+    X(NL_ARRAY(struct nl_waiter), waiters)                                        \
+    X(NL_ARRAY(struct nl_pending), pending)                                       \
+    X(NL_ARRAY(struct nl_line), lines)                                            \
+    X(NL_ARRAY(struct nl_row), rows)                                              \
+    X(NL_ARRAY(struct nl_value), values)
 
 typedef struct nestlog_profile {
     nl_about about;
@@ -247,6 +139,12 @@ typedef struct nestlog_profile {
 #define NL_CHANGE_EACH_IN(type, item, table, span) \
     NL_EACH (type, item, (span).count ? (table).items + (span).first : NULL, (span).count)
 #define NL_EACH_IN(type, item, table, span) NL_CHANGE_EACH_IN (const type, item, table, span)
+
+/* The item of a span whose first field, a uint32_t, is `key`; or NULL. The span is sorted by that field. */
+#define NL_FIND_IN(key, table, span)                                                                              \
+    ((span).count                                                                                                 \
+         ? bsearch(&(key), (table).items + (span).first, (span).count, sizeof *(table).items, nl_compare_indices) \
+         : NULL)
 
 /* Shortens a span to the items for which `condition` holds. */
 #define NL_KEEP_IN(type, item, table, span, condition)                 \
@@ -314,31 +212,6 @@ static inline const char *nl_node_category(const nl_profile *profile, const nl_n
 static inline double nl_metric_combine(const nl_profile *profile, uint32_t metric, double a, double b)
 {
     return nl_kept_finite(nl_combine(profile->metrics.items[metric].is_gauge, a, b));
-}
-
-/* NULL if it has none. */
-static inline const nl_timeline *nl_profile_timeline(const nl_profile *profile)
-{
-    return profile->timeline.count ? profile->timeline.items : NULL;
-}
-
-/* These three are NULL if the node has none. */
-static inline const nl_steps *nl_node_steps(const nl_profile *profile, const nl_node *node)
-{
-    return node->steps.count ? &profile->steps.items[node->steps.first] : NULL;
-}
-
-static inline const nl_loop *nl_node_loop(const nl_profile *profile, const nl_node *node)
-{
-    return node->loops.count ? &profile->loops.items[node->loops.first] : NULL;
-}
-
-static inline const nl_position *nl_node_position(const nl_profile *profile, const nl_node *node, bool of_workers)
-{
-    NL_EACH_IN (nl_position, position, profile->positions, node->positions)
-        if (position->is_of_workers == of_workers)
-            return position;
-    return NULL;
 }
 
 static inline bool nl_is_function(const nl_profile *profile, const nl_node *node)

@@ -1,12 +1,9 @@
 #include "profile/query.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
-
-static int32_t first_absent_rank(const nl_profile *profile, const nl_node *node)
+int32_t nl_first_absent_rank(const nl_profile *profile, const nl_node *node)
 {
     return nl_ranks_first_missing(nl_ranks_of(profile, profile->about.ranks), nl_ranks_of(profile, node->ranks));
 }
@@ -16,11 +13,11 @@ nl_stat nl_node_stat(const nl_profile *profile, const nl_node *node, nl_quantity
     uint32_t absent = profile->about.rank_count - node->rank_count;
     if (!absent)
         return node->over_ranks[quantity];
-    nl_stat zeros = nl_stat_of(0, first_absent_rank(profile, node));
+    nl_stat zeros = nl_stat_of(0, nl_first_absent_rank(profile, node));
     return nl_stat_merge(&node->over_ranks[quantity], node->rank_count, &zeros, absent);
 }
 
-static nl_spread spread_of(nl_real_stat stat, double count, bool has_extremes, bool has_deviation)
+nl_spread nl_spread_of(nl_real_stat stat, double count, bool has_extremes, bool has_deviation)
 {
     return (nl_spread){.sum = stat.sum,
                        .mean = stat.sum / count,
@@ -31,9 +28,9 @@ static nl_spread spread_of(nl_real_stat stat, double count, bool has_extremes, b
                        .max_rank = has_extremes ? stat.max_rank : -1};
 }
 
-static nl_spread unknown_spread(void)
+nl_spread nl_unknown_spread(void)
 {
-    return spread_of((nl_real_stat){.sum = NAN}, 1, false, false);
+    return nl_spread_of((nl_real_stat){.sum = NAN}, 1, false, false);
 }
 
 static bool is_unknown(const nl_node *node, nl_quantity quantity)
@@ -44,7 +41,7 @@ static bool is_unknown(const nl_node *node, nl_quantity quantity)
 nl_spread nl_node_spread(const nl_profile *profile, const nl_node *node, nl_quantity quantity)
 {
     if (is_unknown(node, quantity))
-        return unknown_spread();
+        return nl_unknown_spread();
     nl_stat stat = nl_node_stat(profile, node, quantity);
     nl_real_stat real = {.sum = (double)stat.sum,
                          .scatter = stat.scatter,
@@ -53,9 +50,9 @@ nl_spread nl_node_spread(const nl_profile *profile, const nl_node *node, nl_quan
                          .min_rank = node->unknown & NL_UNKNOWN_MIN_RANK ? -1 : stat.min_rank,
                          .max_rank = stat.max_rank};
     bool inclusive = quantity == NL_TIME || quantity == NL_THREAD_TIME;
-    return spread_of(real, profile->about.rank_count,
-                     !(node->unknown & (inclusive ? NL_UNKNOWN_EXTREMES : NL_UNKNOWN_SPREAD)),
-                     !(node->unknown & NL_UNKNOWN_SPREAD));
+    return nl_spread_of(real, profile->about.rank_count,
+                        !(node->unknown & (inclusive ? NL_UNKNOWN_EXTREMES : NL_UNKNOWN_SPREAD)),
+                        !(node->unknown & NL_UNKNOWN_SPREAD));
 }
 
 double nl_node_mean(const nl_profile *profile, const nl_node *node, nl_quantity quantity)
@@ -63,37 +60,10 @@ double nl_node_mean(const nl_profile *profile, const nl_node *node, nl_quantity 
     return is_unknown(node, quantity) ? NAN : (double)node->over_ranks[quantity].sum / profile->about.rank_count;
 }
 
-/* Amounts and values both start with their metric, and are sorted by it. */
-#define FIND_METRIC(metric, table, span)                                                                             \
-    ((span).count                                                                                                    \
-         ? bsearch(&(metric), (table).items + (span).first, (span).count, sizeof *(table).items, nl_compare_indices) \
-         : NULL)
-
-static const nl_real_stat *find_amount(const nl_profile *profile, const nl_node *node, uint32_t metric)
-{
-    const nl_amount *amount = FIND_METRIC(metric, profile->amounts, node->amounts);
-    return amount ? &amount->over_ranks : NULL;
-}
-
-nl_spread nl_node_metric_spread(const nl_profile *profile, const nl_node *node, uint32_t metric)
-{
-    const nl_real_stat *found = find_amount(profile, node, metric);
-    if (!found && node->unknown & NL_UNKNOWN_METRICS)
-        return unknown_spread();
-    nl_real_stat stat = found ? *found : nl_real_stat_of(0, nl_ranks_at(nl_ranks_of(profile, node->ranks), 0));
-    uint32_t absent = profile->about.rank_count - node->rank_count;
-    if (absent) {
-        nl_real_stat zeros = nl_real_stat_of(0, first_absent_rank(profile, node));
-        stat = nl_real_stat_merge(&stat, node->rank_count, &zeros, absent);
-    }
-    bool has_spread = !(node->unknown & NL_UNKNOWN_SPREAD);
-    return spread_of(stat, profile->about.rank_count, has_spread, has_spread);
-}
-
 nl_spread nl_node_call_spread(const nl_node *node)
 {
     if (node->unknown & NL_UNKNOWN_CALLS || !node->over_ranks[NL_CALLS].sum)
-        return unknown_spread();
+        return nl_unknown_spread();
     nl_real_stat stat = {.sum = (double)node->over_threads.sum,
                          .scatter = node->call_scatter,
                          .min = (double)node->call_min_ns,
@@ -101,25 +71,7 @@ nl_spread nl_node_call_spread(const nl_node *node)
                          .min_rank = -1,
                          .max_rank = -1};
     bool known = !(node->unknown & NL_UNKNOWN_CALL_TIMES);
-    return spread_of(stat, (double)node->over_ranks[NL_CALLS].sum, known, known);
-}
-
-double nl_node_metric(const nl_profile *profile, const nl_node *node, uint32_t metric)
-{
-    const nl_real_stat *found = find_amount(profile, node, metric);
-    if (!found)
-        return node->unknown & NL_UNKNOWN_METRICS ? NAN : 0;
-    return nl_combined(profile->metrics.items[metric].is_gauge, found);
-}
-
-double nl_node_metric_self(const nl_profile *profile, uint32_t index, uint32_t metric)
-{
-    double inclusive = nl_node_metric(profile, &profile->nodes.items[index], metric), self = inclusive;
-    NL_EACH_CHILD (child, profile, index) {
-        double amount = nl_node_metric(profile, &profile->nodes.items[child], metric);
-        self -= isnan(amount) ? 0 : amount;
-    }
-    return fabs(self) < 1e-13 * fabs(inclusive) ? 0 : self; /* what is left of rounding */
+    return nl_spread_of(stat, (double)node->over_ranks[NL_CALLS].sum, known, known);
 }
 
 double nl_node_elapsed_ns(const nl_profile *profile, const nl_node *node)
@@ -127,12 +79,6 @@ double nl_node_elapsed_ns(const nl_profile *profile, const nl_node *node)
     if (node->unknown & NL_UNKNOWN_EXTREMES)
         return nl_node_mean(profile, node, NL_TIME);
     return (double)NL_MAX(node->over_ranks[NL_TIME].max, node->over_threads.max);
-}
-
-double nl_node_rate(const nl_profile *profile, const nl_node *node, uint32_t metric)
-{
-    double ns = nl_node_elapsed_ns(profile, node);
-    return ns > 0 && !profile->metrics.items[metric].is_gauge ? nl_node_metric(profile, node, metric) * 1e9 / ns : NAN;
 }
 
 nl_u128 nl_node_thread_self(const nl_profile *profile, uint32_t index)
@@ -150,21 +96,9 @@ double nl_node_slowest_ns(const nl_profile *profile, const nl_node *node)
     return (double)node->over_ranks[NL_THREAD_TIME].max;
 }
 
-double nl_row_metric(const nl_profile *profile, const nl_row *row, uint32_t metric)
-{
-    const nl_value *value = FIND_METRIC(metric, profile->values, row->values);
-    return value ? value->amount : 0;
-}
-
 bool nl_profile_is_whole_run(const nl_profile *profile)
 {
     return strcmp(nl_node_name(profile, profile->nodes.items), NL_ROOT_NAME) == 0;
-}
-
-bool nl_profile_is_unfinished(const nl_profile *profile)
-{
-    const nl_metadata *source = nl_metadata_find(profile, NL_META_SOURCE, -1);
-    return source && strncmp(nl_text_of(profile, source->subject), NL_SPOOL_SOURCE, strlen(NL_SPOOL_SOURCE)) == 0;
 }
 
 double nl_profile_run_ns(const nl_profile *profile)
@@ -185,33 +119,10 @@ uint32_t nl_profile_find_metric(const nl_profile *profile, const char *path)
     return NL_NONE;
 }
 
-bool nl_profile_holds_metric(const nl_profile *profile, uint32_t metric)
-{
-    NL_EACH (const nl_amount, amount, profile->amounts.items, profile->amounts.count)
-        if (amount->metric == metric)
-            return true;
-    return false;
-}
-
 bool nl_profile_has_threads(const nl_profile *profile)
 {
     const nl_node *root = profile->nodes.items;
     return root->over_ranks[NL_THREAD_TIME].sum != root->over_ranks[NL_TIME].sum;
-}
-
-const nl_metadata *nl_metadata_find(const nl_profile *profile, nl_metadata_kind kind, int32_t rank)
-{
-    NL_EACH (const nl_metadata, entry, profile->metadata.items, profile->metadata.count)
-        if (entry->kind == kind && (rank < 0 || nl_ranks_has(nl_ranks_of(profile, entry->ranks), rank)))
-            return entry;
-    return NULL;
-}
-
-double nl_metadata_number(const nl_profile *profile, const nl_metadata *entry)
-{
-    const char *text = nl_text_of(profile, entry->subject);
-    nl_u128 number;
-    return nl_text_scan_integer(&text, &number) && !*text ? (double)number : 0;
 }
 
 bool nl_profile_has_functions(const nl_profile *profile)
@@ -220,14 +131,6 @@ bool nl_profile_has_functions(const nl_profile *profile)
         if (nl_is_function(profile, node))
             return true;
     return false;
-}
-
-double nl_node_samples(const nl_profile *profile, const nl_node *node)
-{
-    double samples = node->lines.count ? 0 : NAN;
-    NL_EACH_IN (nl_line, line, profile->lines, node->lines)
-        samples += (double)line->samples;
-    return samples;
 }
 
 bool nl_profile_knows_mpi(const nl_profile *profile)

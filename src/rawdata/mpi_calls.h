@@ -3,7 +3,9 @@
 #ifndef NL_RAWDATA_MPI_CALLS_H
 #define NL_RAWDATA_MPI_CALLS_H
 
-#include "rawdata/recording.h"
+#include "nestlog/record.h"
+#include "rawdata/pending.h"
+#include "rawdata/transfers.h"
 
 /* What one call moved. */
 typedef struct {

@@ -2,7 +2,18 @@
 #ifndef NL_RAWDATA_SERIES_H
 #define NL_RAWDATA_SERIES_H
 
-#include "rawdata/recording.h"
+#include "profile/sample_times.h"
+#include "rawdata/block.h"
+
+/* A value for each moment. Thinning writes the other copy, so a process that dies leaves one whole. */
+typedef struct {
+    _Atomic uint32_t whole;
+    struct nl_series_copy {
+        _Atomic uint64_t first;
+        _Atomic uint32_t count, level;
+        _Atomic uint32_t values[NL_MOST_TIMELINE_SAMPLES];
+    } copies[2];
+} nl_series;
 
 /* Empties it. Its first moment will be the first from `ns` on. */
 void nl_series_start(nl_series *series, uint64_t ns);

@@ -1,9 +1,28 @@
-/* Reads the text records of a recording, which may be damaged. */
+/* The texts of a recording: names, metrics, metadata and addresses. What reads them checks them for damage. */
 #ifndef NL_RAWDATA_TEXTS_H
 #define NL_RAWDATA_TEXTS_H
 
 #include "base/error.h"
+#include "profile/name.h"
 #include "rawdata/recording.h"
+
+typedef enum {
+    NL_TEXT_REPLACED,
+    NL_TEXT_NAME,     /* of the id: name, category */
+    NL_TEXT_METRIC,   /* of the metric: path, unit, label, description */
+    NL_TEXT_METADATA, /* of the nl_metadata_kind: subject, detail */
+    NL_TEXT_ADDRESS   /* of the id, which is numbered as an event's: a place in the code (dictionary.h) */
+} nl_text_type;
+
+enum { NL_TEXTS_IN_RECORD = 4 };
+
+/* A later record for an id replaces an earlier one. */
+typedef struct {
+    uint32_t bytes; /* of the whole record, a multiple of 4 */
+    uint32_t type;
+    int32_t id;
+    char texts[]; /* NL_TEXTS_IN_RECORD C strings */
+} nl_text_record;
 
 typedef NL_ARRAY(const nl_text_record *) nl_text_records;
 

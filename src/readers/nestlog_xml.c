@@ -7,6 +7,8 @@
 #include "io/format.h"
 #include "readers/formats.h"
 #include "tables/all.h"
+#include "tables/later_words.h"
+#include "tables/metadata.h"
 
 typedef struct {
     uint32_t announced_nodes;
@@ -63,7 +65,8 @@ static bool start_metric(nl_xml_input *xml)
     const char *combine = nl_values_of(xml, "combine").at;
     bool is_gauge = strcmp(combine, "sum") != 0;
     if (is_gauge && strcmp(combine, "max") != 0) /* each rank's amount holds by any rule, and their sum may not */
-        nl_values_warn_of_later_word(xml, "combine", combine, "shows the largest amount of any rank for such a metric");
+        nl_warn_of_later_word(xml->profile, "combine", combine,
+                              "shows the largest amount of any rank for such a metric");
     nl_profile_add_metric(profile, is_gauge, path, nl_values_text(xml, "unit", 1), nl_values_text(xml, "label", 2),
                           nl_values_text(xml, "description", 3));
     return !nl_values_failed(xml);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "readers/petsc_report.h"
+#include "tables/amounts.h"
 #include "tables/metadata.h"
 
 /* In the order of their paths, which is that of the rates. */

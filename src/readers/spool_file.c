@@ -77,7 +77,7 @@ static bool read_header(const reader *work)
 
 static uint64_t room_in(const block_head *block)
 {
-    return (block->bytes - sizeof(nl_block)) / (block->kind == NL_TEXTS ? 1 : nl_block_shapes[block->kind].entry_bytes);
+    return (block->bytes - sizeof(nl_block)) / (block->kind == NL_TEXTS ? 1 : nl_block_types[block->kind].entry_bytes);
 }
 
 /* Lists the blocks that have been made since the last call. */
@@ -93,7 +93,7 @@ static bool walk_on(reader *work)
         if (head.magic != NL_BLOCK_MAGIC || !head.bytes || head.bytes % sizeof head ||
             head.bytes > work->header->blocks_end - work->walked || (head.kind > NL_TEXTS && head.kind != NL_SPOOL_GAP))
             return nl_fail_damaged(work->error);
-        if (head.kind < NL_TEXTS && room_in(&block) != 1u << nl_block_shapes[head.kind].log2_per_block)
+        if (head.kind < NL_TEXTS && room_in(&block) != 1u << nl_block_types[head.kind].log2_per_block)
             return nl_fail_damaged(work->error);
         if (head.kind != NL_SPOOL_GAP)
             NL_APPEND(&work->blocks, block);
@@ -140,7 +140,7 @@ static void advance_to_latest_begin(nl_recording *recording, nl_block_view view)
 /* Only the part of a block that is in use. The caller frees it. */
 static nl_block *copy_block(const reader *work, const block_head *seen)
 {
-    size_t entry_bytes = seen->kind == NL_TEXTS ? 1 : nl_block_shapes[seen->kind].entry_bytes;
+    size_t entry_bytes = seen->kind == NL_TEXTS ? 1 : nl_block_types[seen->kind].entry_bytes;
     size_t bytes = (seen->count * entry_bytes + 2 * sizeof(nl_block) - 1) / sizeof(nl_block) * sizeof(nl_block);
     nl_block *block = aligned_alloc(sizeof *block, bytes);
     if (block ? read_at(work, seen->offset, block, bytes) : nl_fail_memory(work->error)) {

@@ -1,6 +1,7 @@
 #ifndef NL_READERS_SPOOL_FILE_H
 #define NL_READERS_SPOOL_FILE_H
 
+#include "profile/profile.h"
 #include "rawdata/spool_file.h"
 #include "sampling/symbols/symbolizer.h"
 

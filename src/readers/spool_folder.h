@@ -2,6 +2,7 @@
 #ifndef NL_READERS_SPOOL_FOLDER_H
 #define NL_READERS_SPOOL_FOLDER_H
 
+#include "profile/profile.h"
 #include "rawdata/spool_file.h"
 
 /* The last sign of life in a rank's file. */

@@ -56,18 +56,6 @@ void nl_loop_end_call(nl_handler *handler, uint64_t now)
     nl_atomic_store(&loop->passes_in_call, 0);
 }
 
-void nl_loop_reset(nl_recorded_loop *loop, uint64_t now)
-{
-    bool is_under_way = nl_atomic_load(&loop->pass_began) != NL_CLOSED;
-    _Atomic uint64_t *totals[] = {&loop->passes, &loop->ticks, &loop->most_passes, &loop->max_ticks, &loop->pass_route};
-    for (size_t i = 0; i < NL_COUNT(totals); i++)
-        nl_atomic_store(totals[i], 0);
-    for (int i = 0; i < NL_MAX_LOOP_ROUTES; i++)
-        nl_atomic_store(&loop->routes[i].passes, 0);
-    nl_atomic_store(&loop->passes_in_call, is_under_way);
-    nl_atomic_store(&loop->pass_began, is_under_way ? now : NL_CLOSED);
-}
-
 __attribute__((noinline)) static bool make_loop(nl_handler *handler, nl_level *level)
 {
     nl_found found;

@@ -13,7 +13,4 @@ void nl_loop_saw_child(nl_handler *handler, const nl_level *parent, nestlog_id i
 /* The loop in the top level is ending. */
 void nl_loop_end_call(nl_handler *handler, uint64_t now);
 
-/* Forgets the passes; one that is under way starts again at `now`. */
-void nl_loop_reset(nl_recorded_loop *loop, uint64_t now);
-
 #endif

@@ -49,9 +49,9 @@ static nl_block *block_at(const nl_pair_map *map, uint32_t position)
 nestlog_status nl_pair_map_add(nl_pair_map *map, nl_block_kind kind, uint32_t thread, uint32_t generation,
                                const void *entry, nl_found *added)
 {
-    uint32_t bits = nl_block_shapes[kind].log2_per_block, entry_bytes = nl_block_shapes[kind].entry_bytes;
+    uint32_t bits = nl_block_types[kind].log2_per_block, entry_bytes = nl_block_types[kind].entry_bytes;
     uint32_t index = NL_MAX(nl_atomic_load(&map->count), kind != NL_NODES), position = index >> bits;
-    if (index > NL_MAX_PATHS || position == NL_MAX_BLOCKS)
+    if (index > nl_block_types[kind].most_entries || position == NL_MAX_BLOCKS)
         return NESTLOG_ERROR_LIMIT;
     if (index * SLOTS_PER_ENTRY > map->mask && !grow_index(map, kind))
         return NESTLOG_ERROR_MEMORY;
@@ -69,8 +69,10 @@ nestlog_status nl_pair_map_add(nl_pair_map *map, nl_block_kind kind, uint32_t th
     return NESTLOG_OK;
 }
 
-void nl_pair_map_set_generation(nl_pair_map *map, uint32_t generation)
+void nl_pair_map_reset(nl_pair_map *map, nl_block_kind kind, uint32_t generation, uint64_t now_ticks)
 {
+    for (uint32_t i = kind != NL_NODES; i < nl_atomic_load(&map->count); i++)
+        nl_block_types[kind].reset(nl_pair_map_at(map, kind, i), now_ticks);
     for (uint32_t i = 0; i < NL_MAX_BLOCKS && map->entries[i]; i++)
         atomic_store_explicit(&block_at(map, i)->generation, generation, memory_order_release);
 }

@@ -21,8 +21,8 @@ typedef struct {
 
 static inline void *nl_pair_map_at(const nl_pair_map *map, nl_block_kind kind, uint32_t index)
 {
-    uint32_t bits = nl_block_shapes[kind].log2_per_block;
-    return map->entries[index >> bits] + (size_t)(index & ((1u << bits) - 1)) * nl_block_shapes[kind].entry_bytes;
+    uint32_t bits = nl_block_types[kind].log2_per_block;
+    return map->entries[index >> bits] + (size_t)(index & ((1u << bits) - 1)) * nl_block_types[kind].entry_bytes;
 }
 
 /* Entries that tend to be used together share a cache line of slots: siblings with neighbouring ids, and the cells of
@@ -59,7 +59,7 @@ void nl_pair_map_init(nl_pair_map *map);
 nestlog_status nl_pair_map_add(nl_pair_map *map, nl_block_kind kind, uint32_t thread, uint32_t generation,
                                const void *entry, nl_found *added);
 
-/* Stamps the blocks, once their entries have been reset. */
-void nl_pair_map_set_generation(nl_pair_map *map, uint32_t generation);
+/* Resets every entry, and then stamps the blocks with `generation`. */
+void nl_pair_map_reset(nl_pair_map *map, nl_block_kind kind, uint32_t generation, uint64_t now_ticks);
 
 #endif

@@ -27,59 +27,10 @@ static bool has_main_thread;
 static pthread_key_t thread_end;
 static bool has_thread_end;
 
-static void reset_node(nl_recorded_node *node, uint64_t now)
-{
-    _Atomic uint64_t *totals[] = {&node->calls, &node->ticks, &node->max_ticks, &node->squares_low,
-                                  &node->squares_high};
-    for (size_t i = 0; i < NL_COUNT(totals); i++)
-        nl_atomic_store(totals[i], 0);
-    nl_atomic_store(&node->min_ticks, UINT64_MAX);
-    if (nl_atomic_load(&node->began) != NL_CLOSED)
-        nl_atomic_store(&node->began, now);
-}
-
-/* Of an entry that has nothing else after its key. */
-static void clear_counts(nl_block_kind kind, _Atomic uint64_t *words)
-{
-    for (size_t i = 1; i < nl_block_shapes[kind].entry_bytes / sizeof *words; i++)
-        nl_atomic_store(&words[i], 0);
-}
-
-/* It has no default, so that a new kind does not compile without its case. */
-static void reset_entry(nl_block_kind kind, void *entry, uint64_t now)
-{
-    switch (kind) {
-    case NL_NODES:
-        reset_node(entry, now);
-        break;
-    case NL_CELLS:
-        nl_atomic_store(&((nl_cell *)entry)->amount, 0);
-        break;
-    case NL_LOOPS:
-        nl_loop_reset(entry, now);
-        break;
-    case NL_WARNINGS:
-    case NL_TRANSFERS:
-    case NL_PEERS:
-        clear_counts(kind, entry);
-        break;
-    case NL_STACK_SAMPLES: /* these are no thread's tables */
-    case NL_STEPS:
-    case NL_TIMELINE:
-    case NL_PENDING:
-    case NL_TEXTS:
-        break;
-    }
-}
-
 static void reset_tables(nl_handler *handler)
 {
-    for (nl_block_kind kind = 0; kind < NL_THREAD_TABLES; kind++) {
-        nl_pair_map *table = &handler->tables[kind];
-        for (uint32_t i = kind != NL_NODES; i < nl_atomic_load(&table->count); i++)
-            reset_entry(kind, nl_pair_map_at(table, kind, i), handler->shared.reset_ticks);
-        nl_pair_map_set_generation(table, handler->shared.generation);
-    }
+    for (nl_block_kind kind = 0; kind < NL_THREAD_TABLES; kind++)
+        nl_pair_map_reset(&handler->tables[kind], kind, handler->shared.generation, handler->shared.reset_ticks);
     for (const nl_level *level = handler->top; level > handler->levels; level--)
         if (!(level->flags & NL_IS_UNRECORDED) && nl_recorded_level(level - 1)->flags & NL_IS_LOOP)
             nl_loop_saw_child(handler, nl_recorded_level(level - 1), level->id);

@@ -18,16 +18,12 @@ static void catch_up(void)
     if (generation == nl_process.shared.generation)
         return;
     generation = nl_process.shared.generation;
-    for (uint32_t i = 1; i < table.count; i++) {
-        nl_sampled_frame *frame = nl_pair_map_at(&table, NL_STACK_SAMPLES, i);
-        frame->samples = frame->ns = 0;
-    }
-    nl_pair_map_set_generation(&table, generation);
+    nl_pair_map_reset(&table, NL_STACK_SAMPLES, generation, 0);
 }
 
 bool nl_sample_table_is_full(void)
 {
-    return table.count >= NL_MAX_SAMPLED_FRAMES;
+    return table.count > nl_block_types[NL_STACK_SAMPLES].most_entries;
 }
 
 /* Leaves `found` as it is if there is no room. */
@@ -35,8 +31,7 @@ static bool find_or_add(uint64_t key, nl_found *found)
 {
     nl_found next = nl_pair_map_find(&table, NL_STACK_SAMPLES, key);
     if (!next.entry &&
-        (nl_sample_table_is_full() || nl_pair_map_add(&table, NL_STACK_SAMPLES, 0, generation,
-                                                      &(nl_sampled_frame){.key = key}, &next) != NESTLOG_OK))
+        nl_pair_map_add(&table, NL_STACK_SAMPLES, 0, generation, &(nl_sampled_frame){.key = key}, &next) != NESTLOG_OK)
         return false;
     *found = next;
     return true;

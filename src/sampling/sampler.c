@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/descriptors.h"
+#include "base/error.h"
 #include "recorder/storage/heartbeat.h"
 #include "recorder/thread.h"
 #include "sampling/sample_table.h"

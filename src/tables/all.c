@@ -2,14 +2,20 @@
 
 #include <stdlib.h>
 
+/* The tables of a node and of the run. They are written in this order,
+ * so those that are attributes in XML come before those that are elements. */
+#define NODE_TABLES(X) \
+    X(entered_ranks) X(positions) X(times) X(amounts) X(loops) X(steps) X(lines) X(occupancy) X(sizes) X(rows)
+#define RUN_TABLES(X) X(metadata) X(cores) X(timeline) X(messages) X(waiters)
+
 #define DECLARE_NODE_TABLE(name) extern const nl_node_table nl_##name##_table;
 #define DECLARE_RUN_TABLE(name) extern const nl_run_table nl_##name##_table;
-NL_NODE_TABLES(DECLARE_NODE_TABLE)
-NL_RUN_TABLES(DECLARE_RUN_TABLE)
+NODE_TABLES(DECLARE_NODE_TABLE)
+RUN_TABLES(DECLARE_RUN_TABLE)
 
 #define ADDRESS(name) &nl_##name##_table,
-const nl_node_table *const nl_node_tables[] = {NL_NODE_TABLES(ADDRESS) NULL};
-const nl_run_table *const nl_run_tables[] = {NL_RUN_TABLES(ADDRESS) NULL};
+const nl_node_table *const nl_node_tables[] = {NODE_TABLES(ADDRESS) NULL};
+const nl_run_table *const nl_run_tables[] = {RUN_TABLES(ADDRESS) NULL};
 
 /* No transform copies a node whole, so a field that no table knows of would stay zero. */
 _Static_assert(offsetof(nl_node, positions) == 372, "give a new field to each part of a table, then change this");
@@ -54,9 +60,11 @@ nl_profile *nl_builder_finish(nl_builder *builder)
     uint32_t *new_name = nl_profile_has_failed(builder->profile) ? NULL : nl_builder_sort(builder);
     if (new_name) {
         NL_EACH_RUN_TABLE (table)
-            (*table)->finish(builder->profile, new_name);
+            if ((*table)->finish)
+                (*table)->finish(builder->profile, new_name);
         NL_EACH_NODE_TABLE (table)
-            (*table)->finish(builder->profile, new_name);
+            if ((*table)->finish)
+                (*table)->finish(builder->profile, new_name);
         profile = nl_profile_checked(builder->profile);
         builder->profile = NULL;
     }

@@ -1,7 +1,64 @@
-/* The inclusive amount of each metric in a path, over ranks. */
+#include "tables/amounts.h"
+
+#include <math.h>
+#include <stdlib.h>
+
 #include "profile/query.h"
 #include "tables/rows.h"
 #include "tables/table.h"
+
+static const nl_real_stat *find_amount(const nl_profile *profile, const nl_node *node, uint32_t metric)
+{
+    const nl_amount *amount = NL_FIND_IN(metric, profile->amounts, node->amounts);
+    return amount ? &amount->over_ranks : NULL;
+}
+
+nl_spread nl_node_metric_spread(const nl_profile *profile, const nl_node *node, uint32_t metric)
+{
+    const nl_real_stat *found = find_amount(profile, node, metric);
+    if (!found && node->unknown & NL_UNKNOWN_METRICS)
+        return nl_unknown_spread();
+    nl_real_stat stat = found ? *found : nl_real_stat_of(0, nl_ranks_at(nl_ranks_of(profile, node->ranks), 0));
+    uint32_t absent = profile->about.rank_count - node->rank_count;
+    if (absent) {
+        nl_real_stat zeros = nl_real_stat_of(0, nl_first_absent_rank(profile, node));
+        stat = nl_real_stat_merge(&stat, node->rank_count, &zeros, absent);
+    }
+    bool has_spread = !(node->unknown & NL_UNKNOWN_SPREAD);
+    return nl_spread_of(stat, profile->about.rank_count, has_spread, has_spread);
+}
+
+double nl_node_metric(const nl_profile *profile, const nl_node *node, uint32_t metric)
+{
+    const nl_real_stat *found = find_amount(profile, node, metric);
+    if (!found)
+        return node->unknown & NL_UNKNOWN_METRICS ? NAN : 0;
+    return nl_combined(profile->metrics.items[metric].is_gauge, found);
+}
+
+double nl_node_metric_self(const nl_profile *profile, uint32_t index, uint32_t metric)
+{
+    double inclusive = nl_node_metric(profile, &profile->nodes.items[index], metric), self = inclusive;
+    NL_EACH_CHILD (child, profile, index) {
+        double amount = nl_node_metric(profile, &profile->nodes.items[child], metric);
+        self -= isnan(amount) ? 0 : amount;
+    }
+    return fabs(self) < 1e-13 * fabs(inclusive) ? 0 : self; /* what is left of rounding */
+}
+
+double nl_node_rate(const nl_profile *profile, const nl_node *node, uint32_t metric)
+{
+    double ns = nl_node_elapsed_ns(profile, node);
+    return ns > 0 && !profile->metrics.items[metric].is_gauge ? nl_node_metric(profile, node, metric) * 1e9 / ns : NAN;
+}
+
+bool nl_profile_holds_metric(const nl_profile *profile, uint32_t metric)
+{
+    NL_EACH (const nl_amount, amount, profile->amounts.items, profile->amounts.count)
+        if (amount->metric == metric)
+            return true;
+    return false;
+}
 
 static void add_amount(nl_profile *profile, nl_node *node, uint32_t metric, nl_real_stat over_ranks)
 {
@@ -79,20 +136,10 @@ static void cut(nl_profile *out, nl_node *node, const nl_source *source, int32_t
     }
 }
 
-static void drop(nl_profile *profile, nl_ranks ranks)
-{
-    (void)profile, (void)ranks;
-}
-
 static void renumber(nl_profile *profile, const nl_numbering *plan)
 {
     NL_EACH (nl_amount, amount, profile->amounts.items, profile->amounts.count)
         NL_MOVE_EXTREMES(plan, amount->over_ranks);
-}
-
-static void finish(nl_profile *profile, const uint32_t *new_name)
-{
-    (void)profile, (void)new_name;
 }
 
 static void write_xml(nl_xml *xml, const nl_profile *profile, const nl_node *node)
@@ -118,4 +165,10 @@ static bool read_amount(nl_xml_input *xml)
 
 static const nl_element elements[] = {{.parent = "node", .name = "amount", .start = read_amount}, {0}};
 
-NL_NODE_TABLE(amounts);
+const nl_node_table nl_amounts_table = {.snapshot = snapshot,
+                                        .merge = merge,
+                                        .fold = fold,
+                                        .cut = cut,
+                                        .renumber = renumber,
+                                        .write = write_xml,
+                                        .elements = elements};

@@ -1,4 +1,5 @@
-/* The CPU time of the main threads, and their time in the run queue. */
+#include "tables/cores.h"
+
 #include "tables/table.h"
 
 static void add_rank(nl_profile *profile, nl_core_row row, bool is_kept)
@@ -58,11 +59,6 @@ static void renumber(nl_profile *profile, const nl_numbering *plan)
         nl_move_rank(plan, &row->rank);
 }
 
-static void finish(nl_profile *profile, const uint32_t *new_name)
-{
-    (void)profile, (void)new_name;
-}
-
 static void write_xml(nl_xml *xml, const nl_profile *profile)
 {
     if (!profile->cores.count)
@@ -105,4 +101,10 @@ static bool read_cores(nl_xml_input *xml)
 
 static const nl_element elements[] = {{.parent = "run", .name = "cores", .start = read_cores}, {0}};
 
-NL_RUN_TABLE(cores);
+const nl_run_table nl_cores_table = {.snapshot = snapshot,
+                                     .merge = merge,
+                                     .cut = cut,
+                                     .drop = drop,
+                                     .renumber = renumber,
+                                     .write = write_xml,
+                                     .elements = elements};

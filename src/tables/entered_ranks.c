@@ -37,22 +37,12 @@ static void cut(nl_profile *out, nl_node *node, const nl_source *source, int32_t
         node->open_ranks = node->ranks;
 }
 
-static void drop(nl_profile *profile, nl_ranks ranks)
-{
-    (void)profile, (void)ranks;
-}
-
 static void renumber(nl_profile *profile, const nl_numbering *plan)
 {
     NL_EACH (nl_node, node, profile->nodes.items, profile->nodes.count) {
         nl_move_set(plan, &node->ranks);
         nl_move_set(plan, &node->open_ranks);
     }
-}
-
-static void finish(nl_profile *profile, const uint32_t *new_name)
-{
-    (void)profile, (void)new_name;
 }
 
 static void write_xml(nl_xml *xml, const nl_profile *profile, const nl_node *node)
@@ -83,4 +73,10 @@ static bool read_attributes(nl_xml_input *xml)
 
 static const nl_element elements[] = {{.parent = "nodes", .name = "node", .start = read_attributes}, {0}};
 
-NL_NODE_TABLE(entered_ranks);
+const nl_node_table nl_entered_ranks_table = {.snapshot = snapshot,
+                                              .merge = merge,
+                                              .fold = fold,
+                                              .cut = cut,
+                                              .renumber = renumber,
+                                              .write = write_xml,
+                                              .elements = elements};

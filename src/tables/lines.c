@@ -1,7 +1,17 @@
-/* The samples of a function and its calls of MPI, by line of its source. */
+#include "tables/lines.h"
+
+#include <math.h>
 #include <string.h>
 
 #include "tables/table.h"
+
+double nl_node_samples(const nl_profile *profile, const nl_node *node)
+{
+    double samples = node->lines.count ? 0 : NAN;
+    NL_EACH_IN (nl_line, line, profile->lines, node->lines)
+        samples += (double)line->samples;
+    return samples;
+}
 
 static const char *file_of(const nl_profile *profile, const nl_line *line)
 {
@@ -60,33 +70,6 @@ static void merge(nl_profile *out, nl_node *node, const nl_source *a, const nl_s
     }
 }
 
-/* A sum of paths has no source. */
-static void fold(nl_profile *out, nl_node *node, const nl_profile *from, const nl_indices *hidden)
-{
-    (void)out, (void)node, (void)from, (void)hidden;
-}
-
-/* Rows do not hold lines, so one rank's are not known. */
-static void cut(nl_profile *out, nl_node *node, const nl_source *source, int32_t rank)
-{
-    (void)out, (void)node, (void)source, (void)rank;
-}
-
-static void drop(nl_profile *profile, nl_ranks ranks)
-{
-    (void)profile, (void)ranks;
-}
-
-static void renumber(nl_profile *profile, const nl_numbering *plan)
-{
-    (void)profile, (void)plan;
-}
-
-static void finish(nl_profile *profile, const uint32_t *new_name)
-{
-    (void)profile, (void)new_name;
-}
-
 static void write_xml(nl_xml *xml, const nl_profile *profile, const nl_node *node)
 {
     enum { LINES_PER_ELEMENT = 256 };
@@ -126,4 +109,6 @@ static bool read_lines(nl_xml_input *xml)
 
 static const nl_element elements[] = {{.parent = "node", .name = "lines", .start = read_lines}, {0}};
 
-NL_NODE_TABLE(lines);
+/* It has no `fold`. A sum of paths has no source. It has no `cut`. Rows do not hold lines, so one rank's are not known.
+ */
+const nl_node_table nl_lines_table = {.snapshot = snapshot, .merge = merge, .write = write_xml, .elements = elements};

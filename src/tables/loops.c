@@ -1,6 +1,8 @@
-/* The passes of loops, and the routes that they took. */
+#include "tables/loops.h"
+
 #include <stdlib.h>
 
+#include "tables/later_words.h"
 #include "tables/table.h"
 
 enum { MOST_ROUTES = 256 }; /* of one loop, over all ranks and threads */
@@ -155,16 +157,6 @@ static void cut(nl_profile *out, nl_node *node, const nl_source *source, int32_t
         node->unknown |= NL_UNKNOWN_LOOPS;
 }
 
-static void drop(nl_profile *profile, nl_ranks ranks)
-{
-    (void)profile, (void)ranks;
-}
-
-static void renumber(nl_profile *profile, const nl_numbering *plan)
-{
-    (void)profile, (void)plan;
-}
-
 static void finish(nl_profile *profile, const uint32_t *new_name)
 {
     NL_EACH (uint32_t, name, profile->route_names.items, profile->route_names.count)
@@ -238,4 +230,10 @@ static const nl_element elements[] = {
     {0},
 };
 
-NL_NODE_TABLE(loops);
+const nl_node_table nl_loops_table = {.snapshot = snapshot,
+                                      .merge = merge,
+                                      .fold = fold,
+                                      .cut = cut,
+                                      .finish = finish,
+                                      .write = write_xml,
+                                      .elements = elements};

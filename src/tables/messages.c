@@ -1,4 +1,5 @@
-/* Who sent how much to whom: exactly for the kept senders, and in blocks for all. */
+#include "tables/messages.h"
+
 #include "tables/table.h"
 
 enum { FLOWS_PER_ELEMENT = 4096 }; /* keeps an attribute far below the size that parsers refuse */
@@ -142,11 +143,6 @@ static void renumber(nl_profile *profile, const nl_numbering *plan)
     }
 }
 
-static void finish(nl_profile *profile, const uint32_t *new_name)
-{
-    (void)profile, (void)new_name;
-}
-
 /* An element of exact flows is of one sender. */
 static void write_flows(nl_xml *xml, const nl_flows *flows, bool is_matrix)
 {
@@ -223,4 +219,10 @@ static const nl_element elements[] = {
     {0},
 };
 
-NL_RUN_TABLE(messages);
+const nl_run_table nl_messages_table = {.snapshot = snapshot,
+                                        .merge = merge,
+                                        .cut = cut,
+                                        .drop = drop,
+                                        .renumber = renumber,
+                                        .write = write_xml,
+                                        .elements = elements};

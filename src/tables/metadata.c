@@ -4,8 +4,54 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "profile/query.h"
+#include "base/text.h"
 #include "tables/table.h"
+
+/* These words are part of the XML format. */
+const char *const nl_metadata_words[] = {
+    [NL_META_PROGRAM] = "program",
+    [NL_META_MPI] = "mpi",
+    [NL_META_HOST] = "host",
+    [NL_META_CPUS] = "cpus",
+    [NL_META_USER] = "metadata",
+    [NL_META_SOURCE] = "source",
+    [NL_META_PAIR_COST] = "pair-cost",
+    [NL_META_THREADS] = "omp-threads",
+    [NL_WARNING_CROSSED_END] = "crossed-end",
+    [NL_WARNING_NOT_OPEN] = "not-open",
+    [NL_WARNING_UNKNOWN_ID] = "unknown-id",
+    [NL_WARNING_BAD_AMOUNT] = "bad-amount",
+    [NL_WARNING_NOT_PAUSED] = "not-paused",
+    [NL_WARNING_BAD_PLACE] = "bad-place",
+    [NL_WARNING_THREAD_EXIT] = "thread-exit",
+    [NL_WARNING_TOO_DEEP] = "too-deep",
+    [NL_WARNING_TOO_MANY] = "too-many",
+    [NL_WARNING_NO_MEMORY] = "no-memory",
+    [NL_WARNING_TOO_MANY_STACKS] = "too-many-stacks",
+    [NL_WARNING_SPOOL_FULL] = "spool-full",
+    [NL_WARNING_LATER_WORD] = "later-word",
+};
+
+const nl_metadata *nl_metadata_find(const nl_profile *profile, nl_metadata_kind kind, int32_t rank)
+{
+    NL_EACH (const nl_metadata, entry, profile->metadata.items, profile->metadata.count)
+        if (entry->kind == kind && (rank < 0 || nl_ranks_has(nl_ranks_of(profile, entry->ranks), rank)))
+            return entry;
+    return NULL;
+}
+
+double nl_metadata_number(const nl_profile *profile, const nl_metadata *entry)
+{
+    const char *text = nl_text_of(profile, entry->subject);
+    nl_u128 number;
+    return nl_text_scan_integer(&text, &number) && !*text ? (double)number : 0;
+}
+
+bool nl_profile_is_unfinished(const nl_profile *profile)
+{
+    const nl_metadata *source = nl_metadata_find(profile, NL_META_SOURCE, -1);
+    return source && strncmp(nl_text_of(profile, source->subject), NL_SPOOL_SOURCE, strlen(NL_SPOOL_SOURCE)) == 0;
+}
 
 void nl_metadata_add(nl_profile *profile, nl_metadata_kind kind, const char *subject, const char *detail,
                      uint64_t count, nl_span ranks)
@@ -13,6 +59,21 @@ void nl_metadata_add(nl_profile *profile, nl_metadata_kind kind, const char *sub
     nl_metadata entry = {.kind = kind, .count = count, .ranks = ranks};
     entry.subject = nl_profile_add_text(profile, subject);
     entry.detail = nl_profile_add_text(profile, detail);
+    NL_APPEND(&profile->metadata, entry);
+}
+
+void nl_warn_of_later_word(nl_profile *profile, const char *name, const char *word, const char *outcome)
+{
+    char subject[80];
+    snprintf(subject, sizeof subject, "%s=\"%.60s\"", name, word);
+    nl_metadata *last = profile->metadata.count ? &profile->metadata.items[profile->metadata.count - 1] : NULL;
+    if (last && last->kind == NL_WARNING_LATER_WORD && strcmp(nl_text_of(profile, last->subject), subject) == 0) {
+        last->count++;
+        return;
+    }
+    nl_metadata entry = {.kind = NL_WARNING_LATER_WORD, .count = 1, .ranks = profile->about.ranks};
+    entry.subject = nl_profile_add_text(profile, subject);
+    entry.detail = nl_profile_add_text(profile, outcome);
     NL_APPEND(&profile->metadata, entry);
 }
 
@@ -141,11 +202,6 @@ static void cut(nl_profile *out, const nl_source *source, int32_t rank)
     }
 }
 
-static void drop(nl_profile *profile, nl_ranks ranks)
-{
-    (void)profile, (void)ranks;
-}
-
 static void renumber(nl_profile *profile, const nl_numbering *plan)
 {
     NL_EACH (nl_metadata, entry, profile->metadata.items, profile->metadata.count)
@@ -178,8 +234,8 @@ static bool read_entry(nl_xml_input *xml)
     nl_profile *profile = xml->profile;
     int kind = nl_values_word(nl_values_of(xml, "kind").at, nl_metadata_words, NL_METADATA_KINDS);
     if (kind == NL_METADATA_KINDS) {
-        nl_values_warn_of_later_word(xml, "kind", nl_values_of(xml, "kind").at,
-                                     "left out a fact or a warning of that kind");
+        nl_warn_of_later_word(xml->profile, "kind", nl_values_of(xml, "kind").at,
+                              "left out a fact or a warning of that kind");
         return !nl_values_failed(xml);
     }
     uint64_t count = nl_values_if_any(xml, "count").at ? (uint64_t)nl_values_one(xml, "count", UINT64_MAX) : 0;
@@ -195,4 +251,10 @@ static bool read_entry(nl_xml_input *xml)
 
 static const nl_element elements[] = {{.parent = "run", .name = "fact", .start = read_entry}, {0}};
 
-NL_RUN_TABLE(metadata);
+const nl_run_table nl_metadata_table = {.snapshot = snapshot,
+                                        .merge = merge,
+                                        .cut = cut,
+                                        .renumber = renumber,
+                                        .finish = finish,
+                                        .write = write_xml,
+                                        .elements = elements};

@@ -3,10 +3,36 @@
 #define NL_TABLES_METADATA_H
 
 #include "profile/profile.h"
+#include "rawdata/metadata.h"
+
+#define NL_SPOOL_SOURCE "the spool of job " /* how the source of a recovered profile starts */
+
+extern const char *const nl_metadata_words[NL_METADATA_KINDS];
+
+/* Something that holds on some ranks: where they ran, what they were told, or what went wrong `count` times. */
+typedef struct nl_metadata {
+    nl_metadata_kind kind;
+    nl_text subject, detail;
+    bool is_rest; /* stands for all that were past the cap on distinct texts */
+    uint64_t count;
+    nl_span ranks;
+} nl_metadata;
+
+/* The first fact of a kind that holds on `rank`, or on any rank if that is -1; else NULL. */
+const nl_metadata *nl_metadata_find(const nl_profile *profile, nl_metadata_kind kind, int32_t rank);
+
+/* Its subject as a whole number, or 0 if it is none. */
+double nl_metadata_number(const nl_profile *profile, const nl_metadata *entry);
+
+/* Whether it was recovered from the spool of a job that was killed or still running. */
+bool nl_profile_is_unfinished(const nl_profile *profile);
 
 /* `ranks` is a set in the profile's own ranges. */
 void nl_metadata_add(nl_profile *profile, nl_metadata_kind kind, const char *subject, const char *detail,
                      uint64_t count, nl_span ranks);
+
+/* Warns that the value of an attribute is a word of a later format. `outcome` says what the reader does instead. */
+void nl_warn_of_later_word(nl_profile *profile, const char *name, const char *word, const char *outcome);
 
 /* Sorts the facts and joins those that say the same. Past NL_MAX_DISTINCT_TEXTS, the first in that order stay and the
  * others are joined as one, a choice that does not depend on the order of merging. */

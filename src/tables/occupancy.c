@@ -157,11 +157,6 @@ static void renumber(nl_profile *profile, const nl_numbering *plan)
             nl_move_rank(plan, &occupancy->rank);
 }
 
-static void finish(nl_profile *profile, const uint32_t *new_name)
-{
-    (void)profile, (void)new_name;
-}
-
 /* Returns where the next group starts. */
 static const nl_occupancy *add_group(nl_xml *xml, nl_ranks kept, const nl_occupancy *first, const nl_occupancy *end)
 {
@@ -245,4 +240,11 @@ static bool read_samples(nl_xml_input *xml)
 
 static const nl_element elements[] = {{.parent = "node", .name = "moments", .start = read_samples}, {0}};
 
-NL_NODE_TABLE(occupancy);
+const nl_node_table nl_occupancy_table = {.snapshot = snapshot,
+                                          .merge = merge,
+                                          .fold = fold,
+                                          .cut = cut,
+                                          .drop = drop,
+                                          .renumber = renumber,
+                                          .write = write_xml,
+                                          .elements = elements};

@@ -4,6 +4,18 @@
 
 #include "profile/profile.h"
 
+/* Ranks that had a path innermost at a moment. A kept rank has an occupancy of its own, and so have the others while
+ * they are few; else those share one, whose rank is -1. A node's are sorted by `is_waiting`, moment, `is_kept` and
+ * rank. */
+typedef struct nl_occupancy {
+    uint16_t sample; /* its position in the window */
+    bool is_waiting, is_kept;
+    int32_t rank;
+    uint32_t count;
+} nl_occupancy;
+
+enum { NL_FEW_RANKS = 4 };
+
 /* Gives each occupancy the new position of its moment, and leaves out those for which that is NL_NONE. */
 void nl_occupancy_move(nl_profile *profile, const uint32_t *moved_to);
 

@@ -1,4 +1,5 @@
-/* Where the threads of a recovered job were, and for how long. A node has the main threads' position first. */
+#include "tables/positions.h"
+
 #include "tables/table.h"
 
 static const struct {
@@ -56,12 +57,6 @@ static void merge(nl_profile *out, nl_node *node, const nl_source *a, const nl_s
     }
 }
 
-/* No rank is in a sum of paths. */
-static void fold(nl_profile *out, nl_node *node, const nl_profile *from, const nl_indices *hidden)
-{
-    (void)out, (void)node, (void)from, (void)hidden;
-}
-
 static void cut(nl_profile *out, nl_node *node, const nl_source *source, int32_t rank)
 {
     NL_EACH_IN (nl_position, whole, source->profile->positions, source->node->positions) {
@@ -72,20 +67,10 @@ static void cut(nl_profile *out, nl_node *node, const nl_source *source, int32_t
     }
 }
 
-static void drop(nl_profile *profile, nl_ranks ranks)
-{
-    (void)profile, (void)ranks;
-}
-
 static void renumber(nl_profile *profile, const nl_numbering *plan)
 {
     NL_EACH (nl_position, position, profile->positions.items, profile->positions.count)
         nl_move_set(plan, &position->ranks);
-}
-
-static void finish(nl_profile *profile, const uint32_t *new_name)
-{
-    (void)profile, (void)new_name;
 }
 
 static void write_xml(nl_xml *xml, const nl_profile *profile, const nl_node *node)
@@ -118,4 +103,6 @@ static bool read_attributes(nl_xml_input *xml)
 
 static const nl_element elements[] = {{.parent = "nodes", .name = "node", .start = read_attributes}, {0}};
 
-NL_NODE_TABLE(positions);
+/* It has no `fold`. No rank is in a sum of paths. */
+const nl_node_table nl_positions_table = {
+    .snapshot = snapshot, .merge = merge, .cut = cut, .renumber = renumber, .write = write_xml, .elements = elements};

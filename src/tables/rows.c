@@ -5,6 +5,12 @@
 
 #include "tables/table.h"
 
+double nl_row_metric(const nl_profile *profile, const nl_row *row, uint32_t metric)
+{
+    const nl_value *value = NL_FIND_IN(metric, profile->values, row->values);
+    return value ? value->amount : 0;
+}
+
 enum { ROWS_PER_ELEMENT = 256 }; /* keeps an attribute far below the size that parsers refuse */
 
 nl_span nl_rows_of_rank(const nl_profile *profile, const nl_node *node, int32_t rank)
@@ -144,11 +150,6 @@ static void renumber(nl_profile *profile, const nl_numbering *plan)
         nl_move_rank(plan, &row->rank);
 }
 
-static void finish(nl_profile *profile, const uint32_t *new_name)
-{
-    (void)profile, (void)new_name;
-}
-
 static void add_row_figures(nl_xml *xml, const nl_profile *profile, const nl_row *row)
 {
     nl_string_add(&xml->value, xml->value.count ? "; " : "");
@@ -202,4 +203,11 @@ static bool read_rows(nl_xml_input *xml)
 
 static const nl_element elements[] = {{.parent = "node", .name = "rows", .start = read_rows}, {0}};
 
-NL_NODE_TABLE(rows);
+const nl_node_table nl_rows_table = {.snapshot = snapshot,
+                                     .merge = merge,
+                                     .fold = fold,
+                                     .cut = cut,
+                                     .drop = drop,
+                                     .renumber = renumber,
+                                     .write = write_xml,
+                                     .elements = elements};

@@ -4,6 +4,21 @@
 
 #include "profile/profile.h"
 
+/* One thread of one rank in a node. A node's rows are sorted by rank and thread; thread 0 is the main thread. */
+typedef struct nl_row {
+    int32_t rank;
+    uint32_t thread;
+    uint64_t calls, time_ns, self_ns;
+    nl_span values;
+} nl_row;
+
+typedef struct nl_value {
+    uint32_t metric;
+    double amount;
+} nl_value;
+
+double nl_row_metric(const nl_profile *profile, const nl_row *row, uint32_t metric);
+
 /* Those of the node's rows that are of this rank. */
 nl_span nl_rows_of_rank(const nl_profile *profile, const nl_node *node, int32_t rank);
 

@@ -1,4 +1,5 @@
-/* The calls of an MPI path, and their time, by the bytes that they moved. */
+#include "tables/sizes.h"
+
 #include <stdlib.h>
 
 #include "tables/table.h"
@@ -80,27 +81,6 @@ static void fold(nl_profile *out, nl_node *node, const nl_profile *from, const n
     keep(out, node, bins);
 }
 
-/* They are not kept by rank. */
-static void cut(nl_profile *out, nl_node *node, const nl_source *source, int32_t rank)
-{
-    (void)out, (void)node, (void)source, (void)rank;
-}
-
-static void drop(nl_profile *profile, nl_ranks ranks)
-{
-    (void)profile, (void)ranks;
-}
-
-static void renumber(nl_profile *profile, const nl_numbering *plan)
-{
-    (void)profile, (void)plan;
-}
-
-static void finish(nl_profile *profile, const uint32_t *new_name)
-{
-    (void)profile, (void)new_name;
-}
-
 static void write_xml(nl_xml *xml, const nl_profile *profile, const nl_node *node)
 {
     if (!node->sizes.count)
@@ -136,4 +116,6 @@ static bool read_sizes(nl_xml_input *xml)
 
 static const nl_element elements[] = {{.parent = "node", .name = "sizes", .start = read_sizes}, {0}};
 
-NL_NODE_TABLE(sizes);
+/* It has no `cut`. They are not kept by rank. */
+const nl_node_table nl_sizes_table = {
+    .snapshot = snapshot, .merge = merge, .fold = fold, .write = write_xml, .elements = elements};

@@ -1,6 +1,8 @@
-/* The time of each step of a loop, and of its children, in bins that widen. */
+#include "tables/steps.h"
+
 #include <stdlib.h>
 
+#include "tables/later_words.h"
 #include "tables/table.h"
 
 enum { MOST_CHILDREN = 32 }; /* over all ranks; the first by name stay, whatever the order of merging */
@@ -135,23 +137,6 @@ static void merge(nl_profile *out, nl_node *node, const nl_source *a, const nl_s
     }
 }
 
-/* The table of loops marks them as unknown. */
-static void fold(nl_profile *out, nl_node *node, const nl_profile *from, const nl_indices *hidden)
-{
-    (void)out, (void)node, (void)from, (void)hidden;
-}
-
-/* They are not kept by rank. */
-static void cut(nl_profile *out, nl_node *node, const nl_source *source, int32_t rank)
-{
-    (void)out, (void)node, (void)source, (void)rank;
-}
-
-static void drop(nl_profile *profile, nl_ranks ranks)
-{
-    (void)profile, (void)ranks;
-}
-
 static void renumber(nl_profile *profile, const nl_numbering *plan)
 {
     NL_EACH (nl_step_bin, bin, profile->step_bins.items, profile->step_bins.count)
@@ -241,4 +226,10 @@ static const nl_element elements[] = {
     {0},
 };
 
-NL_NODE_TABLE(steps);
+/* It has no `fold`. The table of loops marks them as unknown. It has no `cut`. They are not kept by rank. */
+const nl_node_table nl_steps_table = {.snapshot = snapshot,
+                                      .merge = merge,
+                                      .renumber = renumber,
+                                      .finish = finish,
+                                      .write = write_xml,
+                                      .elements = elements};

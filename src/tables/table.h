@@ -1,6 +1,8 @@
 /* A table is one kind of data in a profile, and its file says all that can happen to it. The transforms, the writer and
  * the reader know only this interface. docs/architecture.md says how to add one.
  *
+ * A table that has nothing to do in `fold`, `cut`, `drop`, `renumber` or `finish` leaves that hook NULL.
+ *
  * Running out of memory marks the array that could not grow, and the caller checks the profile once. */
 #ifndef NL_TABLES_TABLE_H
 #define NL_TABLES_TABLE_H
@@ -71,14 +73,6 @@ typedef struct {
     void (*write)(nl_xml *xml, const nl_profile *profile);
     const nl_element *elements;
 } nl_run_table;
-
-/* These end a table's file, which must have defined each part under its name. So one that is left out does not compile.
- */
-#define NL_PARTS_OF_ANY_TABLE                                                                               \
-    .snapshot = snapshot, .merge = merge, .cut = cut, .drop = drop, .renumber = renumber, .finish = finish, \
-    .write = write_xml, .elements = elements
-#define NL_NODE_TABLE(name) const nl_node_table nl_##name##_table = {NL_PARTS_OF_ANY_TABLE, .fold = fold}
-#define NL_RUN_TABLE(name) const nl_run_table nl_##name##_table = {NL_PARTS_OF_ANY_TABLE}
 
 /* A set of each source, as one in `out`. */
 static inline nl_span nl_unite(nl_profile *out, const nl_source *a, nl_span in_a, const nl_source *b, nl_span in_b)

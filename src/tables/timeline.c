@@ -68,7 +68,8 @@ void nl_timeline_bound(nl_profile *profile)
 static void snapshot(nl_decoded *decoded)
 {
     nl_profile *profile = decoded->builder.profile;
-    if (!decoded->has_timeline || !start_timeline(profile, decoded->timeline))
+    nl_timeline timeline = {.origin = decoded->timeline_origin, .window = decoded->timeline_window};
+    if (!decoded->has_timeline || !start_timeline(profile, timeline))
         return;
     for (uint32_t i = 0; i < decoded->timeline_samples.count; i++) {
         const nl_timeline_sample *sample = &decoded->timeline_samples.items[i];
@@ -113,21 +114,11 @@ static void cut(nl_profile *out, const nl_source *source, int32_t rank)
     merge(out, source, &nl_no_source);
 }
 
-static void drop(nl_profile *profile, nl_ranks ranks)
-{
-    (void)profile, (void)ranks;
-}
-
 static void renumber(nl_profile *profile, const nl_numbering *plan)
 {
     NL_EACH (nl_sample_totals, totals, profile->sample_totals.items, profile->sample_totals.count)
         if (totals->resident_max)
             nl_move_rank(plan, &totals->resident_max_rank);
-}
-
-static void finish(nl_profile *profile, const uint32_t *new_name)
-{
-    (void)profile, (void)new_name;
 }
 
 static bool has_same_memory(const nl_sample_totals *a, const nl_sample_totals *b)
@@ -230,4 +221,5 @@ static bool read_timeline(nl_xml_input *xml)
 
 static const nl_element elements[] = {{.parent = "run", .name = "timeline", .start = read_timeline}, {0}};
 
-NL_RUN_TABLE(timeline);
+const nl_run_table nl_timeline_table = {
+    .snapshot = snapshot, .merge = merge, .cut = cut, .renumber = renumber, .write = write_xml, .elements = elements};

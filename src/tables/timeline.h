@@ -3,6 +3,25 @@
 #define NL_TABLES_TIMELINE_H
 
 #include "profile/profile.h"
+#include "profile/sample_times.h"
+
+typedef struct nl_timeline {
+    uint64_t origin; /* the same on ranks whose clocks one init aligned, and 0 for a clock of the program's */
+    nl_sample_window window;
+} nl_timeline;
+
+/* All ranks at one moment. One that had not started, or had ended, is in neither count. */
+typedef struct nl_sample_totals {
+    uint32_t waiting, working;
+    uint64_t resident_sum, resident_max; /* bytes; 0 if they are not known */
+    int32_t resident_max_rank;
+} nl_sample_totals;
+
+/* NULL if it has none. */
+static inline const nl_timeline *nl_profile_timeline(const nl_profile *profile)
+{
+    return profile->timeline.count ? profile->timeline.items : NULL;
+}
 
 /* Past this many pairs of a path and a moment at which ranks that are not kept were in it, a profile has fewer moments.
  */

@@ -1,6 +1,7 @@
 /* A path's times and calls, over ranks, threads and single calls; and what its source did not hold. */
 #include <math.h>
 
+#include "tables/later_words.h"
 #include "tables/rows.h"
 #include "tables/table.h"
 
@@ -141,11 +142,6 @@ static void cut(nl_profile *out, nl_node *node, const nl_source *source, int32_t
     finish_rank(node, rank);
 }
 
-static void drop(nl_profile *profile, nl_ranks ranks)
-{
-    (void)profile, (void)ranks;
-}
-
 static void renumber(nl_profile *profile, const nl_numbering *plan)
 {
     NL_EACH (nl_node, node, profile->nodes.items, profile->nodes.count) {
@@ -154,11 +150,6 @@ static void renumber(nl_profile *profile, const nl_numbering *plan)
         for (int i = 0; i < NL_QUANTITIES; i++)
             NL_MOVE_EXTREMES(plan, node->over_ranks[i]);
     }
-}
-
-static void finish(nl_profile *profile, const uint32_t *new_name)
-{
-    (void)profile, (void)new_name;
 }
 
 static bool same_stat(const nl_stat *a, const nl_stat *b)
@@ -214,4 +205,10 @@ static bool read_attributes(nl_xml_input *xml)
 
 static const nl_element elements[] = {{.parent = "nodes", .name = "node", .start = read_attributes}, {0}};
 
-NL_NODE_TABLE(times);
+const nl_node_table nl_times_table = {.snapshot = snapshot,
+                                      .merge = merge,
+                                      .fold = fold,
+                                      .cut = cut,
+                                      .renumber = renumber,
+                                      .write = write_xml,
+                                      .elements = elements};

@@ -1,4 +1,5 @@
-/* What the ranks of a recovered job had under way in MPI. */
+#include "tables/waiters.h"
+
 #include "tables/table.h"
 
 static bool is_in_mpi(const nl_profile *profile, uint32_t node)
@@ -84,12 +85,6 @@ static void cut(nl_profile *out, const nl_source *source, int32_t rank)
             copy_waiter(out, source->profile, waiter);
 }
 
-/* Any rank may be the one that holds up the rest, so all stay. */
-static void drop(nl_profile *profile, nl_ranks ranks)
-{
-    (void)profile, (void)ranks;
-}
-
 static void move_pending(nl_pending *pending, const nl_numbering *plan)
 {
     if (pending->peer >= 0 && nl_ranks_has(plan->covered, pending->peer))
@@ -113,11 +108,6 @@ static void renumber(nl_profile *profile, const nl_numbering *plan)
         nl_move_rank(plan, &waiter->rank);
     NL_EACH (nl_pending, pending, profile->pending.items, profile->pending.count)
         move_pending(pending, plan);
-}
-
-static void finish(nl_profile *profile, const uint32_t *new_name)
-{
-    (void)profile, (void)new_name;
 }
 
 /* So that no number is negative, a peer and a tag are written with this added. */
@@ -183,4 +173,6 @@ static bool read_waiter(nl_xml_input *xml)
 
 static const nl_element elements[] = {{.parent = "run", .name = "pending", .start = read_waiter}, {0}};
 
-NL_RUN_TABLE(waiters);
+/* It has no `drop`. Any rank may be the one that holds up the rest, so all stay. */
+const nl_run_table nl_waiters_table = {
+    .snapshot = snapshot, .merge = merge, .cut = cut, .renumber = renumber, .write = write_xml, .elements = elements};

@@ -37,9 +37,11 @@ static void drop_detail(nl_profile *profile, nl_ranks dropped)
     profile->ranges.failed |= left.failed;
     free(left.items);
     NL_EACH_NODE_TABLE (table)
-        (*table)->drop(profile, dropped);
+        if ((*table)->drop)
+            (*table)->drop(profile, dropped);
     NL_EACH_RUN_TABLE (table)
-        (*table)->drop(profile, dropped);
+        if ((*table)->drop)
+            (*table)->drop(profile, dropped);
 }
 
 void nl_outlier_ranks_select(nl_profile *a, nl_profile *b)

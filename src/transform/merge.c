@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "tables/all.h"
+#include "tables/rows.h"
 #include "tables/timeline.h"
 #include "transform/detail_policy.h"
 

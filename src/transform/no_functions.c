@@ -4,6 +4,7 @@
 
 #include "profile/query.h"
 #include "tables/all.h"
+#include "tables/amounts.h"
 #include "tables/occupancy.h"
 #include "tables/rows.h"
 
@@ -37,7 +38,8 @@ static bool plan_moves(nl_builder *builder, const nl_profile *from, move *moves)
 static void join(nl_profile *out, nl_node *node, const nl_profile *from, const nl_indices *parts)
 {
     NL_EACH_NODE_TABLE (table)
-        (*table)->fold(out, node, from, parts);
+        if ((*table)->fold)
+            (*table)->fold(out, node, from, parts);
     node->unknown &= ~(uint32_t)NL_UNKNOWN_RANKS;
     nl_ranges united = {0};
     nl_span ranks = {0};

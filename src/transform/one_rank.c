@@ -12,7 +12,8 @@ static void cut_run(nl_profile *out, const nl_profile *from, int32_t rank)
     out->about.elapsed_ns = NL_MAX(from->about.elapsed_ns, from->nodes.items->over_ranks[NL_TIME].max);
     out->about.missing_ranks = (nl_span){0};
     NL_EACH_RUN_TABLE (table)
-        (*table)->cut(out, &(nl_source){.profile = from}, rank);
+        if ((*table)->cut)
+            (*table)->cut(out, &(nl_source){.profile = from}, rank);
 }
 
 /* Gives the builder the paths that the rank entered. `new_node` gets NL_NONE for the others. */
@@ -34,7 +35,8 @@ static void cut_nodes(nl_profile *out, const uint32_t *new_node, const nl_profil
             continue;
         nl_source source = {.profile = from, .node = &from->nodes.items[i]};
         NL_EACH_NODE_TABLE (table)
-            (*table)->cut(out, &out->nodes.items[new_node[i]], &source, rank);
+            if ((*table)->cut)
+                (*table)->cut(out, &out->nodes.items[new_node[i]], &source, rank);
     }
 }
 

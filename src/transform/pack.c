@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/lookup.h"
+#include "tables/types.h"
 
 static uint64_t layout(void)
 {

@@ -69,7 +69,8 @@ static void fold_hidden(pruning *work, uint32_t parent, const char *label)
     if (other == NL_NONE)
         return;
     NL_EACH_NODE_TABLE (table)
-        (*table)->fold(out, &out->nodes.items[other], work->from, &work->hidden);
+        if ((*table)->fold)
+            (*table)->fold(out, &out->nodes.items[other], work->from, &work->hidden);
 }
 
 static void add_other(pruning *work, uint32_t parent)

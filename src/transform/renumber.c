@@ -16,9 +16,11 @@ bool nl_renumber(nl_profile *profile, int32_t first)
     nl_move_set(&plan, &profile->about.detail_ranks);
     profile->about.missing_ranks = (nl_span){0}; /* they get no numbers */
     NL_EACH_RUN_TABLE (table)
-        (*table)->renumber(profile, &plan);
+        if ((*table)->renumber)
+            (*table)->renumber(profile, &plan);
     NL_EACH_NODE_TABLE (table)
-        (*table)->renumber(profile, &plan);
+        if ((*table)->renumber)
+            (*table)->renumber(profile, &plan);
     free(plan.old_ranges.items);
     return !profile->ranges.failed;
 }

@@ -34,6 +34,13 @@ class Layers(unittest.TestCase):
         for position, (folder, uses) in enumerate(ROWS):
             self.assertLessEqual(set(re.findall(r"`(\w+)`", uses)), {layer.name for layer in LAYERS[:position]}, folder)
 
+    def test_the_fast_path_knows_nothing_of_the_profile(self):
+        todo = [SOURCE / "src/recorder" / name for name in ("begin_end.c", "mpi_calls.c", "metrics/add.c")]
+        for file in todo:
+            todo += [header for header in included(file) if header not in todo]
+        self.assertIn(SOURCE / "src/rawdata/nodes.h", todo)
+        self.assertNotIn(SOURCE / "src/profile/profile.h", todo)
+
     def test_no_modules_include_each_other_in_a_circle(self):
         """A module is a header with the C file of its name."""
         modules = graphlib.TopologicalSorter()

@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "rawdata/series.h"
+#include "rawdata/texts.h"
+#include "tables/metadata.h"
 
 enum { BRANCHES = 10, OWN_PATHS = 3, RANKS_PER_HOST = 64, FLOPS = 1, LONGEST_RECORD = 64 };
 

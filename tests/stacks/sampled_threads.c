@@ -9,13 +9,18 @@ enum { THREADS = 3, GENERATIONS = 3, SIGNAL_STACK_BYTES = 1 << 20 };
 
 static char signal_stacks[THREADS][SIGNAL_STACK_BYTES];
 
+OWN_FRAME void kernel(void)
+{
+    SPIN(0.005);
+}
+
 /* It brings a signal stack, because the thread sanitizer keeps the sampler from setting one. */
 OWN_FRAME void *work(void *signal_stack)
 {
     sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = SIGNAL_STACK_BYTES}, NULL);
     for (int i = 0; i < 20; i++) {
         NESTLOG_SCOPE("task");
-        SPIN(0.005);
+        kernel();
     }
     sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
     return NULL;

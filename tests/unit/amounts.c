@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "profile/query.h"
+#include "tables/metadata.h"
 
 TEST(a_counter_is_summed_up_the_tree)
 {

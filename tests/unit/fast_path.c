@@ -6,6 +6,8 @@
 #include <stdlib.h>
 
 #include "recorder/thread.h"
+#include "tables/amounts.h"
+#include "tables/loops.h"
 
 enum { SEEDS = 200, STEPS = 400, METRICS = 10 };
 

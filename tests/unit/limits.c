@@ -6,6 +6,7 @@
 #include "profile/query.h"
 #include "recorder/storage/store.h"
 #include "recorder/thread.h"
+#include "tables/metadata.h"
 
 /* Entries of every table, and bytes of text. */
 static uint64_t recorded_size(void)

@@ -1,4 +1,5 @@
 /* Passes and routes. */
+#include "tables/loops.h"
 #include "support.h"
 
 #include <stdlib.h>

@@ -1,5 +1,6 @@
 /* Every mistake returns a status, is counted, and leaves recording going. */
 #include "support.h"
+#include "tables/metadata.h"
 
 #include <math.h>
 #include <string.h>

@@ -5,6 +5,7 @@
 
 #include "profile/query.h"
 #include "recorder/capture.h"
+#include "tables/metadata.h"
 #include "transform/merge.h"
 
 static int allocations_left = -1;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "profile/query.h"
+#include "tables/metadata.h"
 
 static const char *name_of_length(size_t length)
 {

@@ -10,6 +10,8 @@
 #include "recorder/capture.h"
 #include "recorder/process.h"
 #include "recorder/storage/store.h"
+#include "tables/timeline.h"
+#include "tables/types.h"
 #include "transform/detail_policy.h"
 #include "transform/merge.h"
 #include "transform/one_rank.h"

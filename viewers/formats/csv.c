@@ -5,6 +5,13 @@
 #include "analysis/steps.h"
 #include "analysis/waiting.h"
 #include "profile/query.h"
+#include "tables/amounts.h"
+#include "tables/lines.h"
+#include "tables/loops.h"
+#include "tables/messages.h"
+#include "tables/rows.h"
+#include "tables/sizes.h"
+#include "tables/steps.h"
 #include "viewers/formats/formats.h"
 #include "viewers/formats/sheet.h"
 

@@ -5,6 +5,7 @@
 #include "analysis/comparison.h"
 #include "profile/path.h"
 #include "profile/query.h"
+#include "tables/amounts.h"
 #include "viewers/formats/folded_names.h"
 #include "viewers/formats/formats.h"
 #include "viewers/options/order.h"

@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "io/xml_writer.h"
 #include "profile/query.h"
+#include "tables/amounts.h"
+#include "tables/metadata.h"
 #include "transform/prune.h"
 #include "viewers/formats/formats.h"
 #include "viewers/options/order.h"

@@ -2,7 +2,7 @@
 #ifndef NL_FORMATS_SHEET_H
 #define NL_FORMATS_SHEET_H
 
-#include "profile/hosts.h"
+#include "analysis/hosts.h"
 #include "viewers/options/view.h"
 
 typedef struct nl_sheet nl_sheet;

@@ -4,10 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/hosts.h"
 #include "io/json.h"
-#include "profile/hosts.h"
 #include "profile/path.h"
 #include "profile/query.h"
+#include "tables/amounts.h"
 #include "tables/rows.h"
 #include "viewers/formats/formats.h"
 #include "viewers/options/order.h"

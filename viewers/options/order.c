@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "profile/query.h"
+#include "tables/amounts.h"
 
 static int compare_weighted(const void *left, const void *right)
 {

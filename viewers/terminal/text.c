@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "profile/query.h"
+#include "tables/metadata.h"
 #include "viewers/options/brief.h"
 #include "viewers/terminal/grid.h"
 #include "viewers/wording/hang.h"

@@ -3,6 +3,7 @@
 #include "profile/path.h"
 #include "profile/query.h"
 #include "profile/short_name.h"
+#include "tables/loops.h"
 #include "viewers/options/order.h"
 #include "viewers/terminal/grid.h"
 #include "viewers/terminal/text.h"

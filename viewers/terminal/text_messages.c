@@ -5,6 +5,8 @@
 #include "analysis/messages.h"
 #include "profile/path.h"
 #include "profile/query.h"
+#include "tables/messages.h"
+#include "tables/sizes.h"
 #include "viewers/options/order.h"
 #include "viewers/terminal/grid.h"
 #include "viewers/terminal/text.h"

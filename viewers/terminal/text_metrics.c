@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "profile/path.h"
 #include "profile/query.h"
+#include "tables/amounts.h"
 #include "viewers/terminal/grid.h"
 #include "viewers/terminal/text.h"
 #include "viewers/wording/units.h"

@@ -5,6 +5,7 @@
 #include "analysis/steps.h"
 #include "profile/path.h"
 #include "profile/short_name.h"
+#include "tables/steps.h"
 #include "viewers/options/order.h"
 #include "viewers/terminal/grid.h"
 #include "viewers/terminal/text.h"

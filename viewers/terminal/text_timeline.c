@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "profile/path.h"
+#include "tables/occupancy.h"
+#include "tables/timeline.h"
 #include "viewers/options/order.h"
 #include "viewers/terminal/grid.h"
 #include "viewers/terminal/text.h"

@@ -5,6 +5,7 @@
 #include "analysis/efficiency.h"
 #include "base/text.h"
 #include "profile/query.h"
+#include "tables/amounts.h"
 #include "viewers/options/order.h"
 #include "viewers/terminal/grid.h"
 #include "viewers/terminal/text.h"

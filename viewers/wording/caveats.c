@@ -5,6 +5,8 @@
 
 #include "base/text.h"
 #include "profile/query.h"
+#include "tables/cores.h"
+#include "tables/metadata.h"
 #include "viewers/wording/warnings.h"
 
 #define CROWDED_SHARE 0.2 /* of the time for which the ranks wanted a core */

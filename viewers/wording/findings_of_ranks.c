@@ -4,6 +4,8 @@
 #include "analysis/messages.h"
 #include "base/text.h"
 #include "profile/query.h"
+#include "tables/messages.h"
+#include "tables/metadata.h"
 #include "viewers/wording/sentence.h"
 
 #define NEXT_TO_NOTHING 0.02 /* of the work of those that have it */

@@ -6,6 +6,8 @@
 #include "analysis/waiting.h"
 #include "base/text.h"
 #include "profile/query.h"
+#include "tables/cores.h"
+#include "tables/metadata.h"
 #include "viewers/wording/sentence.h"
 #include "viewers/wording/units.h"
 

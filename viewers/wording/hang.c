@@ -5,6 +5,7 @@
 #include "analysis/hang.h"
 #include "profile/path.h"
 #include "profile/short_name.h"
+#include "tables/waiters.h"
 #include "viewers/wording/positions.h"
 
 #define LONG_NS 1000000000

@@ -3,6 +3,7 @@
 #define NL_WORDING_POSITIONS_H
 
 #include "profile/profile.h"
+#include "tables/positions.h"
 
 typedef struct {
     uint32_t node;

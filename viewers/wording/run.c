@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "profile/query.h"
+#include "tables/metadata.h"
 #include "viewers/wording/units.h"
 
 void nl_add_job(nl_string *string, const nl_profile *profile)

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "profile/query.h"
+#include "tables/metadata.h"
 #include "viewers/wording/units.h"
 
 #define GOOD_EFFICIENCY 0.95

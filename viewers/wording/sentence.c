@@ -4,6 +4,7 @@
 #include "profile/path.h"
 #include "profile/query.h"
 #include "profile/short_name.h"
+#include "tables/metadata.h"
 #include "viewers/wording/units.h"
 
 void nl_put(const nl_sentence *out, const char *words)

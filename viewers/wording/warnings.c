@@ -7,6 +7,8 @@
 #include "profile/query.h"
 #include "profile/short_name.h"
 #include "rawdata/address.h"
+#include "tables/lines.h"
+#include "tables/metadata.h"
 #include "viewers/wording/units.h"
 
 #define LOST "a path's time went to the deepest recorded ancestor, and an amount or a pass was left out"

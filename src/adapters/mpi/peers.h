@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 
 #include "adapters/mpi/binding.h"
-#include "profile/messages.h"
+#include "rawdata/pending.h"
 
 enum { NL_RECENT = 4, NL_STORED_ABOVE = 1 - NL_NOT_KNOWN };
 

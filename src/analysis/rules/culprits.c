@@ -3,6 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "tables/metadata.h"
+#include "tables/rows.h"
+
 #define EXPLAINS 0.6 /* of the extra work in a path */
 
 /* Inclusive, and without waiting. */

@@ -7,6 +7,8 @@
 #include "analysis/rules/culprits.h"
 #include "analysis/rules/outliers.h"
 #include "analysis/waiting.h"
+#include "tables/occupancy.h"
+#include "tables/timeline.h"
 
 #define EXPLAINS 0.5       /* of a cost */
 #define AS_ESTIMATED 0.9   /* of a cost, by the moments */

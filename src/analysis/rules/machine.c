@@ -3,6 +3,8 @@
 
 #include "analysis/rules/rules.h"
 #include "profile/query.h"
+#include "tables/cores.h"
+#include "tables/timeline.h"
 
 #define LEAST_GROWTH_BYTES 16e6
 #define LEAST_GROWTH 0.05 /* of what was resident */

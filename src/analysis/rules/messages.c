@@ -6,6 +6,8 @@
 
 #include "analysis/rules/rules.h"
 #include "profile/query.h"
+#include "tables/messages.h"
+#include "tables/sizes.h"
 
 #define LONGEST_BUSY_CALL_NS 50e3 /* a longer call with a small message is waiting */
 #define VERY_MANY 10000           /* messages a rank */

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "tables/rows.h"
+
 #define BEYOND_NOISE 5 /* times the median distance from the median */
 #define UNEVEN 0.05    /* of the median */
 

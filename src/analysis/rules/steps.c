@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "analysis/rules/rules.h"
+#include "tables/steps.h"
 
 #define SLOWER 1.4
 #define SUDDEN 0.5 /* of the whole change, between the bins on either side of it */

@@ -2,6 +2,7 @@
 #ifndef NL_RECORDER_METRICS_AMOUNTS_H
 #define NL_RECORDER_METRICS_AMOUNTS_H
 
+#include "profile/combine.h"
 #include "recorder/handler.h"
 
 /* GCC moves an atomic double through an integer register, which doubles the cost of an add. A volatile access is the

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "base/error.h"
 #include "base/launch.h"
 #include "base/text.h"
 #include "recorder/metrics/amounts.h"

@@ -148,7 +148,7 @@ nl_block *nl_store_block(nl_block_kind kind, uint32_t thread, size_t entry_bytes
 
 void *nl_store_single(nl_block_kind kind, uint32_t generation)
 {
-    nl_block *block = nl_store_block(kind, 0, nl_block_shapes[kind].entry_bytes, generation);
+    nl_block *block = nl_store_block(kind, 0, nl_block_types[kind].entry_bytes, generation);
     return block ? block + 1 : NULL;
 }
 

@@ -3,6 +3,7 @@
 #define NL_RECORDER_STORAGE_STORE_H
 
 #include "rawdata/spool_file.h"
+#include "rawdata/texts.h"
 
 /* A zeroed block with room for `entry_bytes`, or NULL. */
 nl_block *nl_store_block(nl_block_kind kind, uint32_t thread, size_t entry_bytes, uint32_t generation);

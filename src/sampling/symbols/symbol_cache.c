@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "profile/name.h"
+
 static uint64_t hash_of(const char *text)
 {
     return nl_hash_bytes(NL_HASH_START, text, strlen(text));

@@ -49,7 +49,7 @@ static bool next_of_thread(const nl_recording *recording, nl_entries *each)
         const nl_block_view *view = &recording->blocks.items[each->block];
         if (view->block->kind != each->kind || view->block->thread != each->thread || each->in_block >= view->count)
             continue;
-        size_t offset = (size_t)each->in_block++ * nl_block_shapes[each->kind].entry_bytes;
+        size_t offset = (size_t)each->in_block++ * nl_block_types[each->kind].entry_bytes;
         each->entry = (const char *)(view->block + 1) + offset;
         each->index++;
         return true;

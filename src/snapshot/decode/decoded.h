@@ -56,7 +56,8 @@ typedef struct {
     uint32_t innermost;                            /* the main thread's open node */
     NL_ARRAY(nl_thread_position) thread_positions; /* of the main thread, and of each worker that has an event open */
     bool has_timeline;
-    nl_timeline timeline;
+    uint64_t timeline_origin;
+    nl_sample_window timeline_window;
     NL_ARRAY(nl_timeline_sample) timeline_samples; /* one for each of its moments */
     nl_indices built_nodes;    /* for each recorded node; NL_NONE if it was not used since the last reset */
     NL_ARRAY(nl_span) threads; /* in `built_nodes` */

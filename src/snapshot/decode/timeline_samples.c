@@ -41,7 +41,7 @@ static uint32_t value_beside(const nl_series *series, nl_sample_window window, u
 
 static bool add_samples(nl_decoded *decoded, const nl_recorded_timeline *copy)
 {
-    nl_sample_window window = decoded->timeline.window = nl_series_window(&copy->nodes);
+    nl_sample_window window = decoded->timeline_window = nl_series_window(&copy->nodes);
     if (!NL_RESERVE(&decoded->timeline_samples, window.count))
         return nl_fail_memory(decoded->error);
     for (uint32_t i = 0; i < window.count; i++) {
@@ -67,7 +67,7 @@ bool nl_decode_timeline(nl_decoded *decoded)
     nl_recorded_timeline *copy = calloc(1, sizeof *copy);
     if (!copy)
         return nl_fail_memory(decoded->error);
-    decoded->timeline.origin = nl_atomic_load(&((const nl_recorded_timeline *)(block + 1))->origin);
+    decoded->timeline_origin = nl_atomic_load(&((const nl_recorded_timeline *)(block + 1))->origin);
     bool done = bring_up_to_now(decoded, block, copy) && add_samples(decoded, copy);
     free(copy);
     return done;

@@ -1,6 +1,6 @@
 /* Where the ranks ran whose rows are kept. A job may have thousands of hosts, and the facts are searched in turn. */
-#ifndef NL_PROFILE_HOSTS_H
-#define NL_PROFILE_HOSTS_H
+#ifndef NL_ANALYSIS_HOSTS_H
+#define NL_ANALYSIS_HOSTS_H
 
 #include "profile/profile.h"
 

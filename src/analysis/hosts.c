@@ -1,8 +1,10 @@
-#include "profile/hosts.h"
+#include "analysis/hosts.h"
 
 #include <stdlib.h>
 
 #include "profile/query.h"
+#include "tables/metadata.h"
+#include "tables/rows.h"
 
 nl_hosts nl_hosts_of_kept_ranks(const nl_profile *profile)
 {

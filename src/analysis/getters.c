@@ -3,6 +3,8 @@
 
 #include "profile/path.h"
 #include "profile/query.h"
+#include "tables/amounts.h"
+#include "tables/rows.h"
 
 static const nl_node *node_at(const nl_profile *profile, int64_t index)
 {

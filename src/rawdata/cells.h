@@ -1,0 +1,24 @@
+/* A thread's amounts: a cell for each pair of a node and a metric that was used. */
+#ifndef NL_RAWDATA_CELLS_H
+#define NL_RAWDATA_CELLS_H
+
+#include "rawdata/block.h"
+
+typedef struct {
+    uint64_t key; /* node's index, metric; a gauge is negative */
+    _Atomic double amount;
+} nl_cell;
+
+static inline void nl_reset_cell(void *entry, uint64_t now_ticks)
+{
+    (void)now_ticks;
+    nl_cell *cell = entry;
+    nl_atomic_store(&cell->amount, 0);
+}
+
+#define NL_CELLS_BLOCK                                                                                             \
+    {                                                                                                              \
+        .entry_bytes = sizeof(nl_cell), .log2_per_block = 10, .most_entries = NL_MAX_PATHS, .reset = nl_reset_cell \
+    }
+
+#endif

@@ -1,0 +1,64 @@
+/* What is recorded about the run itself. Metadata is set, and lies in text records. Warnings are counted by each
+ * thread.
+ */
+#ifndef NL_RAWDATA_METADATA_H
+#define NL_RAWDATA_METADATA_H
+
+#include "nestlog/record.h"
+#include "rawdata/block.h"
+
+typedef enum {
+    NL_META_PROGRAM,
+    NL_META_MPI,
+    NL_META_HOST,
+    NL_META_CPUS,      /* the subject is the set of processors that the main thread may run on */
+    NL_META_USER,      /* the subject is the key, the detail its value */
+    NL_META_SOURCE,    /* another tool's file, or a spool */
+    NL_META_PAIR_COST, /* the subject is the whole nanoseconds that a begin and its end took with built-in metrics */
+    NL_META_THREADS,   /* the subject is the number in OMP_NUM_THREADS */
+    NL_WARNING_CROSSED_END, /* the subject ended while the detail was open */
+    NL_WARNING_NOT_OPEN,
+    NL_WARNING_UNKNOWN_ID,
+    NL_WARNING_BAD_AMOUNT,
+    NL_WARNING_NOT_PAUSED,
+    NL_WARNING_BAD_PLACE,
+    NL_WARNING_THREAD_EXIT,
+    NL_WARNING_TOO_DEEP,
+    NL_WARNING_TOO_MANY,
+    NL_WARNING_NO_MEMORY,
+    NL_WARNING_TOO_MANY_STACKS,
+    NL_WARNING_SPOOL_FULL, /* the subject is the cause */
+    NL_WARNING_LATER_WORD, /* the subject is a word of a later format, the detail what the reader did with it */
+    NL_METADATA_KINDS,
+    NL_FIRST_WARNING = NL_WARNING_CROSSED_END
+} nl_metadata_kind;
+
+/* Distinct texts kept for one kind of warning, or one metadata key. Hosts and sets of processors are all kept. */
+#define NL_MAX_DISTINCT_TEXTS 64
+
+/* A count of misuse. */
+typedef struct {
+    uint64_t key; /* nl_warning_key */
+    _Atomic uint64_t count;
+} nl_recorded_warning;
+
+/* `detail` is a registered id, which fits in 24 bits, or 0. */
+static inline uint64_t nl_warning_key(nl_metadata_kind kind, int32_t subject, nestlog_id detail)
+{
+    return nl_pair((uint32_t)detail << 8 | kind, subject);
+}
+
+static inline void nl_reset_warning(void *entry, uint64_t now_ticks)
+{
+    (void)now_ticks;
+    nl_recorded_warning *warning = entry;
+    nl_atomic_store(&warning->count, 0);
+}
+
+#define NL_WARNINGS_BLOCK                                                                              \
+    {                                                                                                  \
+        .entry_bytes = sizeof(nl_recorded_warning), .log2_per_block = 7, .most_entries = NL_MAX_PATHS, \
+        .reset = nl_reset_warning                                                                      \
+    }
+
+#endif

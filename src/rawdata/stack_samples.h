@@ -1,0 +1,33 @@
+/* Sampled stacks are a tree of their own, of all threads, whose blocks are thread 0's. The entries at its top say which
+ * thread was in which node: their key has NL_ANCHOR and the thread, and then the node's index. */
+#ifndef NL_RAWDATA_STACK_SAMPLES_H
+#define NL_RAWDATA_STACK_SAMPLES_H
+
+#include "rawdata/block.h"
+
+typedef struct {
+    uint64_t key;                 /* parent's index, id of an address */
+    _Atomic uint64_t samples, ns; /* of the stacks that end here */
+    _Atomic uint64_t latest;      /* the number of the last of them, among all samples */
+} nl_sampled_frame;
+
+#define NL_ANCHOR (UINT32_C(1) << 31)
+#define NL_OUTSIDE_EVENTS (UINT32_C(1) << 30) /* a worker had nothing open, and the node is the main thread's stage */
+#define NL_NO_HANDLER (UINT32_C(1) << 29)     /* it never recorded, and such threads are numbered among themselves */
+#define NL_MAX_SAMPLED_THREADS 4096
+
+static inline void nl_reset_sampled_frame(void *entry, uint64_t now_ticks)
+{
+    (void)now_ticks;
+    nl_sampled_frame *frame = entry;
+    nl_atomic_store(&frame->samples, 0);
+    nl_atomic_store(&frame->ns, 0);
+}
+
+#define NL_STACK_SAMPLES_BLOCK                                                                 \
+    {                                                                                          \
+        .entry_bytes = sizeof(nl_sampled_frame), .log2_per_block = 10, .most_entries = 500000, \
+        .reset = nl_reset_sampled_frame                                                        \
+    }
+
+#endif

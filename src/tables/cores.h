@@ -1,0 +1,19 @@
+/* The CPU time of the main threads, and their time in the run queue. */
+#ifndef NL_TABLES_CORES_H
+#define NL_TABLES_CORES_H
+
+#include "profile/profile.h"
+#include "rawdata/recording.h"
+
+typedef struct nl_cores {
+    uint32_t rank_count; /* of those whose kernel told */
+    nl_stat cpu, queue;
+} nl_cores;
+
+/* Of a kept rank. They are sorted by rank. */
+typedef struct nl_core_row {
+    int32_t rank;
+    nl_core_use use;
+} nl_core_row;
+
+#endif
