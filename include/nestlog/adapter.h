@@ -1,4 +1,5 @@
-/* For adapters, which record a program from outside it and cannot know its MPI when they are built. */
+/* For adapters, which record a program from outside it and cannot know its MPI when they are built. Their inits need no
+ * nestlog_finalize: MPI_Finalize or the exit of the process writes the report. */
 #ifndef NESTLOG_ADAPTER_H
 #define NESTLOG_ADAPTER_H
 
@@ -12,7 +13,8 @@ extern "C" {
  */
 NESTLOG_API nestlog_status nestlog_init_with_mpi(void);
 
-/* nestlog_init on MPI_COMM_NULL, unless MPI has been started. Any later init takes over. */
+/* nestlog_init on MPI_COMM_NULL, unless MPI has been started or the report has an owner. Any later init takes over.
+ * Safe from any thread. */
 NESTLOG_API nestlog_status nestlog_init_without_mpi(void);
 
 /* `total` is a count that only grows, kept by another library. From now on the calling thread reads it at every begin

@@ -51,7 +51,7 @@ static PyObject *set_metadata(PyObject *module, PyObject *arguments)
 WITHOUT_ARGUMENTS(open_root, (nestlog_here(), nl_none()))
 WITHOUT_ARGUMENTS(start, (nl_start_once(), nl_none()))
 WITHOUT_ARGUMENTS(reset, (nestlog_reset(), nl_none()))
-WITHOUT_ARGUMENTS(finalize, (nestlog_finalize(), nl_none()))
+WITHOUT_ARGUMENTS(finalize_all, (nestlog_private_finalize_all(), nl_none()))
 WITHOUT_ARGUMENTS(has_started, PyBool_FromLong(nl_has_started))
 WITHOUT_ARGUMENTS(world, PyLong_FromUnsignedLongLong(nl_world()))
 WITHOUT_ARGUMENTS(world_size, PyLong_FromLong(nl_world_size()))
@@ -67,7 +67,7 @@ int nl_add_report(PyObject *module)
         {"reset", reset, METH_NOARGS, "reset()\n--\n\nForgets what this process has recorded, such as a warm-up."},
         {"open_root", open_root, METH_NOARGS},
         {"start", start, METH_NOARGS},
-        {"finalize", finalize, METH_NOARGS},
+        {"finalize_all", finalize_all, METH_NOARGS},
         {"has_started", has_started, METH_NOARGS},
         {"world", world, METH_NOARGS},
         {"world_size", world_size, METH_NOARGS},

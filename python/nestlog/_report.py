@@ -22,7 +22,6 @@ class Communicator(Protocol):
     def Get_rank(self) -> int: ...
 
 
-_inits: list[int] = []  # the communicator of each, by the program or by us
 _owes_init = False
 
 
@@ -35,14 +34,9 @@ def handle_of(comm: Communicator | None) -> int:
     return int(mpi._handleof(comm)) if comm else ALONE
 
 
-def _init(handle: int) -> None:
-    _inits.append(handle)
-    _native.init(handle)
-
-
 def init(comm: Communicator | None = None) -> None:
     """Makes `comm`, or else MPI_COMM_WORLD, the communicator of the report, unless a larger one is. Collective."""
-    _init(handle_of(comm))
+    _native.init(handle_of(comm))
 
 
 def view(comm: Communicator | None = None, outputs: str | os.PathLike[str] = "") -> None:
@@ -58,7 +52,7 @@ def _join_ranks() -> None:
     if _owes_init and _native.world():
         _owes_init = False
         if _native.world_size() > 1:  # one rank needs no init until it has recorded something
-            _init(_native.world())
+            _native.init(_native.world())
 
 
 def _write_own_file() -> None:
@@ -75,8 +69,7 @@ def has_failed() -> bool:
 def _before_exit() -> None:
     """After an exception the process may end by a signal or by MPI_Abort, and the library would hear of neither."""
     if has_failed() and _native.world_size() == 1:
-        for _ in range(len(_inits) + 1):  # the first mark and the MPI adapter make one too
-            _native.finalize()
+        _native.finalize_all()
     elif has_failed() and "mpi4py.run" in sys.modules and "mpi4py.MPI" in sys.modules:
         _write_own_file()
     else:

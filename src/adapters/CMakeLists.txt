@@ -11,8 +11,8 @@ function(nl_adapter_target target)
 endfunction()
 
 # What every adapter may use beside nestlog's public interface. It needs only the C library.
-add_library(nl_adapter_support STATIC ../base/descriptors.c ../base/launch.c ../loader/family.c ../loader/object.c
-            ../loader/symbols.c)
+add_library(nl_adapter_support STATIC ../base/debug.c ../base/descriptors.c ../base/launch.c ../base/switch.c
+            ../loader/family.c ../loader/object.c ../loader/symbols.c)
 nl_adapter_target(nl_adapter_support)
 
 # A library that goes into every process (shared/shim.h). Its entries are only jumps if they are optimised.

@@ -119,6 +119,9 @@ void nl_write_line(const char *text)
 {
     char line[10240];
     int length = snprintf(line, sizeof line, "nestlog: %.10000s\n", text);
+    for (int i = 0; i < length - 1; i++)
+        if ((unsigned char)line[i] < ' ' || line[i] == '\177')
+            line[i] = '?';
     if (nl_stream_is_safe(STDERR_FILENO))
         nl_write_all(STDERR_FILENO, line, (size_t)length, NL_FOR_EVER);
 }

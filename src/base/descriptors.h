@@ -32,7 +32,7 @@ enum { NL_FOR_EVER = -1 };
  * for `patience_ms`. Returns 0 or an errno. */
 int nl_write_all(int descriptor, const char *bytes, size_t size, int patience_ms);
 
-/* Writes "nestlog: ", the text and a line end to standard error, if that is safe. */
+/* Writes "nestlog: ", the text and a line end to standard error, if that is safe. A control character becomes "?". */
 void nl_write_line(const char *text);
 
 #endif

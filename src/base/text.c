@@ -5,7 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char blanks[] = " \t\r\n";
+#include "base/switch.h"
+
+static const char blanks[] = NL_BLANKS;
 
 size_t nl_text_character(const char *text, int *code)
 {
@@ -174,20 +176,6 @@ bool nl_text_to_percent(const char *text, double most, double *percent)
         return false;
     *percent = value;
     return true;
-}
-
-bool nl_text_to_switch(const char *text, bool *is_on)
-{
-    static const char *const words[] = {"off", "on", "no", "yes", "false", "true", "0", "1"};
-    text += strspn(text, blanks);
-    size_t length = strcspn(text, blanks);
-    for (size_t i = 0; i < NL_COUNT(words) && !text[length + strspn(text + length, blanks)]; i++) {
-        if (strlen(words[i]) == length && strncasecmp(text, words[i], length) == 0) {
-            *is_on = i % 2;
-            return true;
-        }
-    }
-    return false;
 }
 
 bool nl_text_scan_integer(const char **cursor, nl_u128 *value)

@@ -42,9 +42,6 @@ bool nl_text_to_real(const char *text, double *value);
 /* The same for a number from 0 to `most`, with or without a percent sign. Leaves *percent alone if it is none. */
 bool nl_text_to_percent(const char *text, double most, double *percent);
 
-/* on, yes, true or 1, and their opposites, in any case. */
-bool nl_text_to_switch(const char *text, bool *is_on);
-
 /* Reads decimal digits and moves *cursor past them. False if there are none, or more than 38. */
 bool nl_text_scan_integer(const char **cursor, nl_u128 *value);
 

@@ -17,6 +17,7 @@ typedef enum {
     NL_SET_STEP,
     NL_SET_FENCE,
     NL_SET_EXCLUDE,
+    NL_SET_DEBUG,
     NL_VARIABLES
 } nl_variable;
 

@@ -71,11 +71,11 @@ nestlog_status nl_capture_metadata(nl_metadata_kind kind, const char *subject, c
 {
     if (nl_process.is_forked)
         return NESTLOG_OK;
-    nl_lock_metadata();
+    nl_lock_take(NL_METADATA_LOCK);
     nl_lock();
     nestlog_status status = set_metadata(kind, subject, detail);
     nl_unlock();
-    nl_unlock_metadata();
+    nl_lock_release(NL_METADATA_LOCK);
     return status;
 }
 
@@ -123,9 +123,9 @@ nl_recording nl_capture_now(void)
 
 nl_profile *nl_capture_from(nl_recording recording, nl_snapshot_options options, nl_error *error)
 {
-    nl_lock_metadata();
+    nl_lock_take(NL_METADATA_LOCK);
     nl_profile *profile = nl_snapshot(&recording, options, error);
-    nl_unlock_metadata();
+    nl_lock_release(NL_METADATA_LOCK);
     free(recording.blocks.items);
     return profile;
 }

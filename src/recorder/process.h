@@ -4,6 +4,7 @@
 
 #include "rawdata/recording.h"
 #include "recorder/clock.h"
+#include "recorder/locks.h"
 
 #define NL_HIDDEN __attribute__((visibility("hidden")))
 
@@ -46,18 +47,6 @@ typedef struct {
 } nl_process_state;
 
 extern NL_HIDDEN nl_process_state nl_process;
-
-/* Guards `nl_process`, the store and the registries. Never taken for a path that was seen before. */
-void nl_lock(void);
-void nl_unlock(void);
-
-/* For the heartbeat, whose end may be awaited by a signal handler that interrupted the lock's holder. */
-bool nl_lock_within_a_second(void);
-
-/* Facts are rewritten in place, so that setting one in every step costs no memory. This lock keeps that apart from a
- * snapshot, without holding up threads that record. It is taken before the process's. */
-void nl_lock_metadata(void);
-void nl_unlock_metadata(void);
 
 /* Tells every handler that `shared` has changed. Needs the lock. */
 void nl_process_publish(void);

@@ -93,3 +93,8 @@ void nl_identity_record(void)
     if (nl_mpi_ops_if_running())
         nl_capture_metadata(NL_META_MPI, nl_mpi_version(), "");
 }
+
+const char *nestlog_version(void)
+{
+    return NL_VERSION;
+}

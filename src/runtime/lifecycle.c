@@ -1,51 +1,90 @@
-/* The collective calls, and the rules for who writes the report and when. They serve every family of MPI, so here they
- * take an nl_comm_handle where nestlog.h has an MPI_Comm. */
-#include <stdio.h>
-#include <stdlib.h>
-#include <time.h>
+/* Init, finalize and exit: each is an event for ownership.c, and then does what the new state asks for. These calls
+ * serve every family of MPI, so they take an nl_comm_handle where nestlog.h has an MPI_Comm. */
+#include "runtime/lifecycle.h"
 
+#include <assert.h>
+#include <stdlib.h>
+
+#include "base/debug.h"
 #include "base/guest.h"
 #include "nestlog/adapter.h"
 #include "recorder/capture.h"
 #include "recorder/last_error.h"
-#include "recorder/metrics/cores.h"
 #include "recorder/process.h"
-#include "recorder/registry.h"
 #include "recorder/storage/spool.h"
-#include "reduce/align_clocks.h"
 #include "runtime/identity.h"
 #include "runtime/mpi_finalize.h"
+#include "runtime/ownership.h"
 #include "runtime/report.h"
 #include "runtime/spooling.h"
+#include "runtime/start.h"
 #include "sampling/sampler.h"
 #include "viewers/outputs/outputs.h"
 
-typedef enum { BY_PROGRAM, WITH_MPI, BY_ANY_THREAD } init_cause;
-
-/* Collective calls come from one thread at a time, as MPI asks of them too. */
+/* Under NL_LIFECYCLE_LOCK, since an adapter may start the recording from any thread. */
 static struct {
-    int inits;            /* that have not been finalized */
-    int owner;            /* which of them, from 1, owns the report; 0 for none */
-    bool was_started;     /* by any init */
-    bool is_reported;     /* since the latest init */
-    bool was_viewed;      /* or reduced: the program has its own way to the profile */
-    bool is_drained;      /* by MPI_Finalize */
-    bool has_oldest_hook; /* the owner came as MPI_Init returned, so its hook runs last on every rank */
-    bool is_provisional;  /* the owner only stands in until the program or MPI has an init */
-    nl_comm comm;         /* the owner's */
+    nl_ownership ownership;
+    nl_comm comm; /* the owner's */
     nl_settings settings;
 } run;
 
-static bool strictly_contains_owner(const nl_comm *comm)
+static nl_guest enter(void)
 {
-    if (!run.owner || run.is_provisional)
-        return true;
-    if (!comm->ops || !run.comm.ops)
-        return comm->ops;
-    return comm->size > run.comm.size && comm->ops->holds_all(comm->handle, run.comm.handle);
+    nl_lock_take(NL_LIFECYCLE_LOCK);
+    return nl_guest_enter();
 }
 
-static void finish(nl_error *error)
+static void leave(const nl_guest *guest)
+{
+    nl_guest_leave(guest);
+    nl_lock_release(NL_LIFECYCLE_LOCK);
+}
+
+static void describe_state(void)
+{
+    static const char *const words[NL_OWNERSHIP_STATES] = {
+        [NL_UNOWNED] = "the report has no owner here, since other ranks of this init keep an earlier one",
+        [NL_OWNED_BY_ADAPTER] = "the report belongs to an adapter, until MPI_Init or nestlog_init",
+        [NL_OWNED_BY_MPI_ADAPTER] = "the report belongs to the MPI adapter",
+        [NL_OWNED_BY_PROGRAM] = "the report belongs to a call of nestlog_init",
+        [NL_REPORTING] = "the report is being written",
+        [NL_REPORTED] = "the report is finished"};
+    const char *text = words[run.ownership.state];
+    if (nl_has_owner(run.ownership) && run.comm.ops)
+        nl_debug("%s, on a communicator of size %d; open inits: %d", text, run.comm.size, run.ownership.open_inits);
+    else if (text)
+        nl_debug("%s; open inits: %d", text, run.ownership.open_inits);
+}
+
+static bool apply(nl_ownership_event event)
+{
+    assert(nl_lock_is_held(NL_LIFECYCLE_LOCK));
+    nl_ownership before = run.ownership;
+    bool is_allowed = nl_ownership_apply(&run.ownership, event);
+    if (run.ownership.state != before.state || run.ownership.open_inits != before.open_inits)
+        describe_state();
+    return is_allowed;
+}
+
+const nl_settings *nl_owners_settings(void)
+{
+    return &run.settings;
+}
+
+bool nl_lifecycle_begin_view(nl_settings *settings)
+{
+    nl_lock_take(NL_LIFECYCLE_LOCK);
+    apply(NL_VIEW);
+    bool has_settings = nl_has_had_init(run.ownership);
+    if (has_settings)
+        *settings = run.settings;
+    nl_lock_release(NL_LIFECYCLE_LOCK);
+    return has_settings;
+}
+
+/* --- Finalize --- */
+
+static void write_report(nl_error *error)
 {
     bool is_one_of_many = !run.comm.ops && nl_world_size() > 1;
     nl_spool_set_state(NL_SPOOL_FINALIZING);
@@ -57,284 +96,187 @@ static void finish(nl_error *error)
     nl_spooling_end(&run.comm, &run.settings, error);
     nl_capture_close_files();
     nl_comm_free(&run.comm);
-    run.owner = 0;
-    run.is_reported = true;
+    apply(NL_REPORT_IS_WRITTEN);
+}
+
+static nestlog_status finalize(nl_ownership_event event)
+{
+    if (nl_process.is_forked)
+        return NESTLOG_OK;
+    nl_error error = {0};
+    nl_guest guest = enter();
+    bool had_owner = nl_has_owner(run.ownership);
+    if (!apply(event))
+        nl_fail(&error, NESTLOG_ERROR_STATE, "nestlog_finalize has no nestlog_init to pair with");
+    else if (had_owner && run.ownership.state == NL_REPORTING)
+        write_report(&error);
+    leave(&guest);
+    return nl_set_error_from(&error);
+}
+
+NESTLOG_API nestlog_status nestlog_finalize(void)
+{
+    return finalize(NL_FINALIZE);
+}
+
+NESTLOG_API void nestlog_private_finalize_all(void)
+{
+    finalize(NL_FINALIZE_ALL);
 }
 
 static void on_mpi_finalize(void)
 {
-    nl_guest guest = nl_guest_enter();
-    if (run.owner && !nl_process.is_forked)
-        finish(&(nl_error){0});
-    run.inits = 0;
-    run.is_drained = true;
-    nl_guest_leave(&guest);
+    finalize(NL_FINALIZE_ALL);
+    finalize(NL_MPI_ENDS);
 }
 
 /* Other libraries, such as HDF5, communicate in hooks of their own. A rank that set theirs before ours and one that set
- * it after would each wait for the other, unless we report before any hook runs. */
+ * it after would each wait for the other, unless we report before any hook runs. The MPI adapter's hook is the oldest
+ * on every rank, so it can wait for its turn. */
 static void before_any_hook(void)
 {
-    if (run.comm.ops && !run.has_oldest_hook && nl_mpi_ops_if_running())
+    if (run.comm.ops && run.ownership.state != NL_OWNED_BY_MPI_ADAPTER && nl_mpi_ops_if_running())
         on_mpi_finalize();
 }
 
-/* Ranks differ in what they can count, and each will complain much like the others: the lowest speaks. */
-static void choose_metrics(nl_error *error)
+/* --- Init --- */
+
+static bool may_take_over(const nl_comm *comm)
 {
-    nl_string complaints = {0};
-    char names[NL_SETTING_BYTES];
-    snprintf(names, sizeof names, "%s", run.settings.metrics);
-    nl_capture_metrics(names, &complaints);
-    if (nl_comm_lowest_rank(&run.comm, complaints.count > 0, error) == run.comm.rank) {
-        nl_warn_lines(&complaints);
-        nl_fail(error, NESTLOG_ERROR_ARGUMENT, "%s", complaints.items);
-    }
-    free(complaints.items);
+    if (!nl_has_owner(run.ownership) || run.ownership.state == NL_OWNED_BY_ADAPTER)
+        return true;
+    if (!comm->ops || !run.comm.ops)
+        return comm->ops;
+    return comm->size > run.comm.size && comm->ops->holds_all(comm->handle, run.comm.handle);
 }
 
-static void start_sampling(nl_error *error)
+static void take_over(nl_comm comm, nl_ownership_event event, nl_error *error)
 {
-    const char *reason = nl_sampler_set(run.settings.sampling_rate);
-    if (run.settings.sampling_rate && nl_comm_lowest_rank(&run.comm, reason, error) == run.comm.rank) {
-        nl_warn("NESTLOG_STACKS is ignored: %s", reason);
-        nl_fail(error, NESTLOG_ERROR_STATE, "%s", reason);
-    }
-}
-
-/* Collective. It comes before the root opens, so that it is no part of the run. */
-static nl_timeline_plan align_clocks(nl_error *error)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    nl_timeline_plan plan = {.origin = (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec};
-    nl_comm_broadcast(&run.comm, &plan.origin, sizeof plan.origin, error);
-    plan.init_ns = nl_align_clocks(&run.comm, nl_system_ns, nl_host_hash(), error);
-    return plan;
-}
-
-static void start_recording(init_cause cause, nl_error *error)
-{
-    bool has_timeline = run.settings.has_timeline;
-    nl_timeline_plan plan = has_timeline ? align_clocks(error) : (nl_timeline_plan){0};
-    if (nl_capture_start(cause != BY_ANY_THREAD) != NESTLOG_OK)
-        nl_fail_memory(error);
-    nl_cores_start();
-    if (has_timeline && nl_capture_timeline(plan.origin, plan.init_ns, run.settings.step) != NESTLOG_OK)
-        nl_fail_memory(error);
-    nl_registry_exclude(run.settings.exclude);
-    if (*run.settings.exclude)
-        nl_capture_metadata(NL_META_USER, "NESTLOG_EXCLUDE", run.settings.exclude);
-    nl_fence_with(run.settings.fence);
-    choose_metrics(error);
-}
-
-static void take_over(nl_comm comm, init_cause cause, nl_error *error)
-{
-    if (run.owner)
+    if (nl_has_owner(run.ownership))
         nl_comm_free(&run.comm);
     run.comm = comm;
-    run.owner = run.inits;
-    run.is_provisional = cause == BY_ANY_THREAD;
-    run.has_oldest_hook = cause == WITH_MPI;
-    if (comm.ops && !run.has_oldest_hook)
+    apply(event);
+    if (comm.ops && event != NL_MPI_ADAPTER_TAKES_OVER)
         nl_precede_mpi_finalize(before_any_hook);
-    if (comm.ops) /* at every takeover, so that it follows what all of the new team have set since */
+    if (comm.ops) /* at every takeover, so that it is newer than the hooks that any of these ranks has set since */
         nl_mpi_check(comm.ops, comm.ops->hook_finalize(on_mpi_finalize), error);
+
     if (comm.rank == 0)
         nl_settings_read(&run.settings, error);
     nl_comm_broadcast(&comm, &run.settings, sizeof run.settings, error);
     nl_switch(!run.settings.is_off);
-    if (run.settings.is_off)
+    if (run.settings.is_off) {
+        nl_debug("recording is off");
+        nl_spooling_start(&comm, &run.settings, error); /* which ends an earlier owner's spool */
         return;
+    }
     if (comm.rank == 0)
         nl_report_check(&run.settings, error);
     nl_identity_record();
+    nl_start_recording(&comm, &run.settings, event != NL_ADAPTER_TAKES_OVER, error);
+    nl_spooling_start(&comm, &run.settings, error);
+    nl_start_sampling(&comm, &run.settings, error);
 }
 
-static nestlog_status init(nl_comm_handle handle, init_cause cause)
+static void join(nl_ownership_event event, nl_error *error)
+{
+    if (!nl_has_had_init(run.ownership)) { /* for the file that this rank will have to write by itself */
+        nl_settings_read(&run.settings, error);
+        nl_identity_record();
+    }
+    apply(event);
+    if (nl_capture_start(true) != NESTLOG_OK)
+        nl_fail_memory(error);
+}
+
+static nestlog_status init(nl_comm_handle handle, nl_ownership_event if_taking_over, nl_ownership_event if_not)
 {
     if (nl_process.is_forked)
         return NESTLOG_OK;
-    nl_guest guest = nl_guest_enter();
+    nl_guest guest = enter();
     nl_error error = {0};
     nl_comm comm;
     if (!nl_comm_set_up(handle, &comm, &error))
-        nl_warn("nestlog_init: %s", error.text); /* and go on alone, so that the run is not lost */
-    run.inits++;
-    run.is_reported = false;
-    bool takes_over = nl_comm_lowest_rank(&comm, !strictly_contains_owner(&comm), &error) == comm.size;
-    if (takes_over) {
-        take_over(comm, cause, &error);
-    } else if (!run.was_started) { /* for the file that this rank will have to write by itself */
-        nl_settings_read(&run.settings, &error);
-        nl_identity_record();
-    }
-    run.was_started = true;
+        nl_warn("nestlog_init: %s", error.text);  /* and go on alone, so that the run is not lost */
     (void)nl_world_rank(), (void)nl_world_size(); /* while MPI can be asked */
-    if (takes_over && !run.settings.is_off)
-        start_recording(cause, &error);
-    else if (nl_capture_start(cause != BY_ANY_THREAD) != NESTLOG_OK)
-        nl_fail_memory(&error);
+
+    bool takes_over = nl_comm_lowest_rank(&comm, !may_take_over(&comm), &error) == comm.size;
     if (takes_over)
-        nl_spooling_start(&comm, &run.settings, &error);
-    if (takes_over && !run.settings.is_off)
-        start_sampling(&error);
+        take_over(comm, if_taking_over, &error);
+    else
+        join(if_not, &error);
     nl_comm_agree(&comm, &error);
     if (!takes_over)
         nl_comm_free(&comm);
-    nl_guest_leave(&guest);
+    leave(&guest);
     return nl_set_error_from(&error);
 }
 
 NESTLOG_API nestlog_status nestlog_init(nl_comm_handle handle)
 {
-    return init(handle, BY_PROGRAM);
+    return init(handle, NL_PROGRAM_TAKES_OVER, NL_PROGRAM_JOINS);
 }
 
 nestlog_status nestlog_init_with_mpi(void)
 {
-    nl_error error = {0};
-    const nl_mpi_ops *ops = nl_mpi_ops_find(&error);
+    const nl_mpi_ops *ops = nl_mpi_ops_find(&(nl_error){0});
     if (!ops)
         return nl_set_error(NESTLOG_ERROR_MPI, "the program has no MPI that this nestlog was built for");
-    return init(ops->world(), WITH_MPI);
+    return init(ops->world(), NL_MPI_ADAPTER_TAKES_OVER, NL_ADAPTER_JOINS);
 }
 
+/* It takes the lock only while MPI has not started, when no thread can be holding it through a collective call. */
 nestlog_status nestlog_init_without_mpi(void)
 {
     nl_mpi_ops_find(&(nl_error){0});
-    return nl_mpi_has_started() || run.is_provisional ? NESTLOG_OK : init(0, BY_ANY_THREAD);
-}
-
-NESTLOG_API nestlog_status nestlog_finalize(void)
-{
-    if (nl_process.is_forked || (run.is_drained && !run.inits))
+    if (nl_process.is_forked || nl_mpi_has_started())
         return NESTLOG_OK;
-    if (!run.inits)
-        return nl_set_error(NESTLOG_ERROR_STATE, "nestlog_finalize has no nestlog_init to pair with");
-    nl_error error = {0};
-    nl_guest guest = nl_guest_enter();
-    if (run.inits-- == run.owner)
-        finish(&error);
-    nl_guest_leave(&guest);
-    return nl_set_error_from(&error);
+    nl_lock_take(NL_LIFECYCLE_LOCK);
+    nestlog_status status = nl_has_owner(run.ownership) ? NESTLOG_OK : init(0, NL_ADAPTER_TAKES_OVER, NL_ADAPTER_JOINS);
+    nl_lock_release(NL_LIFECYCLE_LOCK);
+    return status;
 }
 
-/* The start of a view or a reduction: a team, and its first rank's settings. `outputs` replaces theirs, if given. */
-static bool set_up_collective(nl_comm_handle handle, const char *outputs, nl_comm *comm, nl_settings *settings,
-                              nl_error *error)
+/* --- Exit --- */
+
+static void hint_at_init(void)
 {
-    if (!nl_comm_set_up(handle, comm, error))
-        return false;
-    run.was_viewed = true;
-    if (run.was_started)
-        *settings = run.settings;
-    else if (comm->rank == 0)
-        nl_settings_read(settings, &(nl_error){0});
-    if (!run.was_started)
-        nl_identity_record();
-    if (outputs && comm->rank == 0) {
-        settings->folder[0] = '\0';
-        settings->has_own_outputs = true;
-        if (snprintf(settings->outputs, NL_SETTING_BYTES, "%s", outputs) >= NL_SETTING_BYTES)
-            nl_fail(error, NESTLOG_ERROR_ARGUMENT, "the outputs are longer than %d bytes", NL_SETTING_BYTES - 1);
+    const char *outputs = getenv("NESTLOG_OUTPUT");
+    if (outputs && *outputs && !nl_outputs_say_none(outputs) && nl_world_rank() == 0)
+        nl_warn("NESTLOG_OUTPUT is set, but the program never called nestlog_init, so nothing was written");
+}
+
+/* Other ranks may be gone by now, so this never communicates. */
+static void report_at_exit(void)
+{
+    nl_debug("the process is exiting before its report was written");
+    bool has_peers =
+        nl_world_size() > 1 || (nl_mpi_has_started() && (run.ownership.state == NL_UNOWNED || run.comm.ops));
+    nl_error error = {0};
+    if (has_peers) {
+        nl_report_alone(&run.settings, "the program ended without a collective finalize", &error);
+    } else {
+        nl_report_write(&run.comm, &run.settings, true, &error);
+        nl_spooling_end(&run.comm, &run.settings, &error);
     }
-    nl_comm_broadcast(comm, settings, sizeof *settings, error);
-    return nl_comm_agree(comm, error);
 }
 
-NESTLOG_API nestlog_status nestlog_view(nl_comm_handle handle, const char *outputs)
-{
-    if (nl_process.is_forked)
-        return NESTLOG_OK;
-    nl_guest guest = nl_guest_enter();
-    nl_error error = {0};
-    nl_comm comm;
-    nl_settings settings = {0};
-    if (set_up_collective(handle, outputs, &comm, &settings, &error) && !settings.is_off)
-        nl_report_write(&comm, &settings, false, &error);
-    nl_comm_free(&comm);
-    nl_guest_leave(&guest);
-    return nl_set_error_from(&error);
-}
-
-NESTLOG_API nestlog_status nestlog_reduce(nl_comm_handle handle, nestlog_profile **profile)
-{
-    if (profile)
-        *profile = NULL;
-    if (nl_process.is_forked)
-        return NESTLOG_OK;
-    nl_guest guest = nl_guest_enter();
-    nl_error error = {0};
-    nl_comm comm;
-    nl_settings settings = {0};
-    nl_profile *merged = set_up_collective(handle, NULL, &comm, &settings, &error)
-                             ? nl_report_reduce(&comm, &settings, false, &error)
-                             : NULL;
-    if (profile)
-        *profile = merged;
-    else
-        nestlog_profile_free(merged);
-    nl_comm_free(&comm);
-    nl_guest_leave(&guest);
-    return nl_set_error_from(&error);
-}
-
-NESTLOG_API int nestlog_sync_is_wanted(void)
-{
-    return run.settings.wants_sync && !run.settings.is_off && !nl_process.is_forked;
-}
-
-/* Goes by the agreed settings alone: a rank that is paused, or off by its own variable, must still join. */
-NESTLOG_API nestlog_status nestlog_sync(nl_comm_handle handle)
-{
-    if (run.settings.is_off || nl_process.is_forked)
-        return NESTLOG_OK;
-    const nl_mpi_ops *ops = nl_mpi_ops_find(&(nl_error){0});
-    if (!ops || ops->is_null(handle))
-        return NESTLOG_OK;
-    if (!nl_mpi_ops_if_running())
-        return nl_set_error(NESTLOG_ERROR_STATE, "nestlog_sync was called while MPI was not running");
-    static _Atomic nestlog_id known;
-    if (!known)
-        known = nestlog_register(NESTLOG_EVENT, "waiting", SIZE_MAX, "wait");
-    nestlog_id waiting = known;
-    nestlog_begin(waiting);
-    int code = ops->barrier(handle);
-    nestlog_end(waiting);
-    if (code == 0)
-        return NESTLOG_OK;
-    nl_error error = {0};
-    nl_mpi_check(ops, code, &error);
-    return nl_set_error_from(&error);
-}
-
-const char *nestlog_version(void)
-{
-    return NL_VERSION;
-}
-
-/* A destructor runs after the program's own exit handlers, which may be where it finalizes. Other ranks may be gone by
- * now, so it never communicates. */
+/* A destructor runs after the program's own exit handlers, which may be where it finalizes. Another thread may hold the
+ * lock in a collective call that will never end, so after a second this goes on without it. */
 __attribute__((destructor)) static void on_exit_of_process(void)
 {
     if (nl_is_off())
         return;
     nl_spool_set_state(NL_SPOOL_EXITED);
-    if (run.is_reported || !nl_capture_has_started())
-        return;
-    nl_guest guest = nl_guest_enter();
-    const char *outputs = getenv("NESTLOG_OUTPUT");
-    if (!run.was_started) {
-        if (!run.was_viewed && outputs && *outputs && !nl_outputs_say_none(outputs) && nl_world_rank() == 0)
-            nl_warn("NESTLOG_OUTPUT is set, but the program never called nestlog_init, so nothing was written");
-    } else if (nl_world_size() > 1 || (nl_mpi_has_started() && (!run.owner || run.comm.ops))) {
-        nl_report_alone(&run.settings, "the program ended without a collective finalize", &(nl_error){0});
-    } else {
-        nl_error error = {0};
-        nl_report_write(&run.comm, &run.settings, true, &error);
-        nl_spooling_end(&run.comm, &run.settings, &error);
+    bool is_locked = nl_lock_take_within_a_second(NL_LIFECYCLE_LOCK);
+    if (!nl_is_reported(run.ownership) && nl_capture_has_started()) {
+        nl_guest guest = nl_guest_enter();
+        if (nl_has_had_init(run.ownership))
+            report_at_exit();
+        else if (run.ownership.state == NL_NOT_STARTED)
+            hint_at_init();
+        nl_guest_leave(&guest);
     }
-    nl_guest_leave(&guest);
+    if (is_locked)
+        nl_lock_release(NL_LIFECYCLE_LOCK);
 }

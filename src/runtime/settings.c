@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/switch.h"
 #include "base/text.h"
 #include "base/variables.h"
 #include "recorder/process.h"
@@ -22,6 +23,13 @@ static bool take_switch(nl_settings *settings, char *value)
         return false;
     settings->is_off = !is_on;
     return true;
+}
+
+/* Only checked here, since each process goes by its own value (base/debug.h). */
+static bool take_debug(nl_settings *settings, char *value)
+{
+    (void)settings;
+    return nl_text_to_switch(value, &(bool){false});
 }
 
 static bool take_sync(nl_settings *settings, char *value)
@@ -135,6 +143,7 @@ static const struct {
     [NL_SET_STEP] = {.take = take_step, .expected = "the name of an event"},
     [NL_SET_FENCE] = {.take = take_fence, .expected = "cuda, hip or off"},
     [NL_SET_EXCLUDE] = {.take = take_exclude, .expected = "a list of names"},
+    [NL_SET_DEBUG] = {.take = take_debug, .expected = "on or off"},
 };
 
 bool nl_settings_read(nl_settings *settings, nl_error *error)

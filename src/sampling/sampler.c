@@ -10,6 +10,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/debug.h"
 #include "base/descriptors.h"
 #include "base/error.h"
 #include "recorder/storage/heartbeat.h"
@@ -136,7 +137,7 @@ static void empty_rings(void)
     for (uint32_t i = 0; i < slot_count; i++) {
         nl_sampled_thread *thread = nl_sampled_threads[i];
         while (thread && nl_ring_take(&thread->ring, &sample)) {
-            if (!nl_lock_within_a_second())
+            if (!nl_lock_take_within_a_second(NL_PROCESS_LOCK))
                 return;
             nl_sample_table_add(&sample);
             nl_unlock();
@@ -242,5 +243,7 @@ const char *nl_sampler_set(int wanted)
     pthread_mutex_lock(&lock);
     set_rate(reason ? 0 : wanted);
     pthread_mutex_unlock(&lock);
+    if (wanted && !reason)
+        nl_debug("the sampler has started, with %d samples a second", wanted);
     return reason;
 }

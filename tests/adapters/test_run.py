@@ -1,4 +1,5 @@
 """The verb `nestlog run`."""
+import re
 import shutil
 import signal
 
@@ -51,6 +52,22 @@ class Run(profiled.Case):
         result = self.profile(PROGRAMS / "plain", ranks=2, env={**dict.fromkeys(slips, "1"), "NESTLOG_ROOT": "/opt"})
         self.assertEqual(said(result), sorted(f"{typed} is no setting, and is ignored; the nearest is NESTLOG_{meant}"
                                               for typed, meant in slips.items()))
+
+    def debug_lines(self, *command, **options):
+        lines = self.profile(*command, env={"NESTLOG_DEBUG": " Yes "}, **options).stderr
+        return re.findall(r"(?m)^nestlog: debug: rank 1, process \d+: (.*)$", lines)
+
+    def test_debugging_says_what_attached_and_who_owns_the_report(self):
+        attached, *rest = self.debug_lines(self.built("bin/hello"), ranks=2)
+        self.assertRegex(attached, "^the MPI adapter has attached, to (Open MPI|MPICH)")
+        self.assertEqual(rest, ["the report belongs to the MPI adapter, on a communicator of size 2; open inits: 0",
+                                "the report belongs to the MPI adapter, on a communicator of size 2; open inits: 1",
+                                "the report is being written; open inits: 0", "the report is finished; open inits: 0"])
+
+    def test_debugging_is_off_unless_it_is_on(self):
+        self.assertEqual(self.profile(PROGRAMS / "plain", ranks=1, env={"NESTLOG_DEBUG": "0"}).stderr, "")
+        self.assertEqual(said(self.profile(PROGRAMS / "plain", ranks=1, env={"NESTLOG_DEBUG": "loud"})),
+                         ["NESTLOG_DEBUG=loud is ignored: it must be on or off"])
 
     def test_options_become_settings(self):
         settings = self.environment("-o", "a.xml", "--sync", "--spool", "a folder", NESTLOG_OUTPUT="b.xml")

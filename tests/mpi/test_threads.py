@@ -59,3 +59,9 @@ class Pthreads(Case):
         script.on(thread=1).init("null").call("work", 0, 7).finalize()
         self.play(script)
         self.assertEqual(self.column("time_mean_ns"), {"": 7, "work": 7})
+
+
+class Inits(Case):
+    def test_adapters_that_start_on_other_threads_leave_the_report_to_the_program(self):
+        self.assertEqual(self.run_built("tests/mpi/racing_inits").stderr, "")
+        self.assert_row(self.paths()["region"], calls=4)

@@ -13,7 +13,7 @@ function(nl_unit_test name)
         ENVIRONMENT "NESTLOG=;NESTLOG_OUTPUT=;NESTLOG_DETAIL=;NESTLOG_THRESHOLD=")
 endfunction()
 
-foreach(name amounts costs fallback_clock digits functions limits loops merge misuse nesting no_memory pair_map ranks registry tables timeline)
+foreach(name amounts costs fallback_clock digits functions limits loops merge misuse nesting no_memory ownership pair_map ranks registry tables timeline)
     nl_unit_test(${name} sanitize)
 endforeach()
 foreach(name control fast_path statistics threads)

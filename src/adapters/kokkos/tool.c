@@ -5,12 +5,14 @@
 
 #include "adapters/kokkos/names.h"
 #include "adapters/kokkos/spaces.h"
+#include "base/debug.h"
 #include "loader/export.h"
 
 /* The program may never start MPI. */
 NL_EXPORT void kokkosp_init_library(int position, uint64_t version, uint32_t device_count, void *devices)
 {
     (void)position, (void)version, (void)device_count, (void)devices;
+    nl_debug("the Kokkos adapter has attached");
     nestlog_init_without_mpi();
 }
 

@@ -3,6 +3,7 @@
 #include <nestlog/adapter.h>
 
 #include "adapters/mpi/wrappers.h"
+#include "base/debug.h"
 #include "loader/export.h"
 
 static nl_mpi mpi;
@@ -23,6 +24,7 @@ static void wait_in_finalize(void)
 
 static bool start(void)
 {
+    nl_debug("the MPI adapter has attached, to %s", mpi.version);
     int threading = MPI_THREAD_MULTIPLE;
     nl_pmpi.Query_thread(&threading);
     nl_threads_share_mpi = threading == MPI_THREAD_MULTIPLE;

@@ -1,5 +1,6 @@
 /* The entry point that NVTX calls when NVTX_INJECTION64_PATH names this library, and its many forms of each call. */
 #include "adapters/nvtx/ranges.h"
+#include "base/debug.h"
 #include "loader/export.h"
 
 #define NARROW(text) (&(nvtxEventAttributes_t){.messageType = NVTX_MESSAGE_TYPE_ASCII, .message.ascii = text})
@@ -108,5 +109,6 @@ NL_EXPORT int InitializeInjectionNvtx2(NvtxGetExportTableFunc_t get_export_table
             slots[callbacks[i].slot])
             *slots[callbacks[i].slot] = callbacks[i].function;
     }
+    nl_debug("the NVTX adapter has attached");
     return 1;
 }

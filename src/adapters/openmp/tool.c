@@ -6,6 +6,7 @@
 #include "adapters/openmp/names.h"
 #include "adapters/openmp/ompt.h"
 #include "adapters/openmp/regions.h"
+#include "base/debug.h"
 #include "loader/export.h"
 
 /* The program may never start MPI. */
@@ -104,7 +105,8 @@ static void finalize(nl_ompt_data *data)
 
 NL_EXPORT nl_ompt_tool *ompt_start_tool(unsigned version, const char *runtime)
 {
-    (void)version, (void)runtime;
+    (void)version;
+    nl_debug("the OpenMP adapter has attached, to %s", runtime ? runtime : "a runtime without a name");
     static nl_ompt_tool tool = {.initialize = initialize, .finalize = finalize};
     nl_undo_gccs_binding();
     return &tool;

@@ -2,6 +2,7 @@
 #include <petscsys.h>
 
 #include "adapters/petsc/events.h"
+#include "base/debug.h"
 #include "loader/export.h"
 #include "loader/family.h"
 #include "loader/symbols.h"
@@ -43,6 +44,7 @@ static bool start(void)
     if (!nl_petsc_listen())
         return false;
     is_attached = true;
+    nl_debug("the PETSc adapter has attached, as built for %s", NL_PETSC_DESCRIPTION);
     nestlog_init(*NL_VARIABLE(PETSC_COMM_WORLD));
     nl_petsc_events_start(NL_VARIABLE(petsc_TotalFlops));
     (void)NL_FUNCTION(PetscRegisterFinalize)(detach);

@@ -82,9 +82,6 @@ void nl_shim_warn(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    for (char *byte = line; *byte; byte++)
-        if ((unsigned char)*byte < ' ' || *byte == '\177')
-            *byte = '?';
     if (nl_launched_rank() == 0)
         nl_write_line(line);
 }

@@ -48,7 +48,7 @@ void nl_spool_beat_now(void)
 
 static void beat(void)
 {
-    if (!nl_lock_within_a_second())
+    if (!nl_lock_take_within_a_second(NL_PROCESS_LOCK))
         return;
     nl_spool_beat_now();
     nl_unlock();

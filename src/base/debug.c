@@ -1,0 +1,28 @@
+#include "base/debug.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/descriptors.h"
+#include "base/launch.h"
+#include "base/switch.h"
+
+void nl_debug(const char *format, ...)
+{
+    const char *typed = getenv("NESTLOG_DEBUG");
+    bool is_on;
+    if (!typed || !nl_text_to_switch(typed, &is_on) || !is_on)
+        return;
+    int their_errno = errno;
+    char line[1024];
+    int start = snprintf(line, sizeof line, "debug: rank %d, process %ld: ", nl_launched_rank(), (long)getpid());
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line + start, sizeof line - (size_t)start, format, arguments);
+    va_end(arguments);
+    nl_write_line(line);
+    errno = their_errno;
+}

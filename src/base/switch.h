@@ -1,0 +1,12 @@
+/* A setting that is on or off. This file needs only the C library. */
+#ifndef NL_BASE_SWITCH_H
+#define NL_BASE_SWITCH_H
+
+#include <stdbool.h>
+
+#define NL_BLANKS " \t\r\n"
+
+/* on, yes, true or 1, and their opposites, in any case. */
+bool nl_text_to_switch(const char *text, bool *is_on);
+
+#endif

@@ -1,0 +1,30 @@
+/* The locks of a process. A thread may take one that it holds already: that happens when a signal handler interrupts us
+ * and then exits or finalizes. */
+#ifndef NL_RECORDER_LOCKS_H
+#define NL_RECORDER_LOCKS_H
+
+#include <stdbool.h>
+
+/* In the order in which they are taken. */
+typedef enum {
+    NL_LIFECYCLE_LOCK, /* held through a whole init or finalize */
+    NL_METADATA_LOCK,  /* keeps a value that is rewritten in place from a snapshot, and holds up no thread that records
+                        */
+    NL_PROCESS_LOCK,   /* guards nl_process, the store and the registry; never taken for a path that was seen before */
+    NL_LOCKS
+} nl_lock_kind;
+
+void nl_lock_take(nl_lock_kind kind);
+void nl_lock_release(nl_lock_kind kind);
+
+/* For a thread that the lock's holder may be waiting for, and for one that must not be kept from exiting. */
+bool nl_lock_take_within_a_second(nl_lock_kind kind);
+
+/* Whether the calling thread has it. For assertions. */
+bool nl_lock_is_held(nl_lock_kind kind);
+
+/* The process's lock, which is "the lock" wherever a comment names no other. */
+void nl_lock(void);
+void nl_unlock(void);
+
+#endif

@@ -1,0 +1,98 @@
+/* The collective calls that a program may make during the run. Like those of lifecycle.c, they take an nl_comm_handle.
+ */
+#include <stdio.h>
+
+#include "base/guest.h"
+#include "recorder/last_error.h"
+#include "recorder/process.h"
+#include "runtime/identity.h"
+#include "runtime/lifecycle.h"
+#include "runtime/report.h"
+
+/* The start of a view or a reduction: a communicator, and its first rank's settings. `outputs` replaces theirs, if
+ * given. */
+static bool set_up_collective(nl_comm_handle handle, const char *outputs, nl_comm *comm, nl_settings *settings,
+                              nl_error *error)
+{
+    if (!nl_comm_set_up(handle, comm, error))
+        return false;
+    if (!nl_lifecycle_begin_view(settings)) {
+        if (comm->rank == 0)
+            nl_settings_read(settings, &(nl_error){0});
+        nl_identity_record();
+    }
+    if (outputs && comm->rank == 0) {
+        settings->folder[0] = '\0';
+        settings->has_own_outputs = true;
+        if (snprintf(settings->outputs, NL_SETTING_BYTES, "%s", outputs) >= NL_SETTING_BYTES)
+            nl_fail(error, NESTLOG_ERROR_ARGUMENT, "the outputs are longer than %d bytes", NL_SETTING_BYTES - 1);
+    }
+    nl_comm_broadcast(comm, settings, sizeof *settings, error);
+    return nl_comm_agree(comm, error);
+}
+
+NESTLOG_API nestlog_status nestlog_view(nl_comm_handle handle, const char *outputs)
+{
+    if (nl_process.is_forked)
+        return NESTLOG_OK;
+    nl_guest guest = nl_guest_enter();
+    nl_error error = {0};
+    nl_comm comm;
+    nl_settings settings = {0};
+    if (set_up_collective(handle, outputs, &comm, &settings, &error) && !settings.is_off)
+        nl_report_write(&comm, &settings, false, &error);
+    nl_comm_free(&comm);
+    nl_guest_leave(&guest);
+    return nl_set_error_from(&error);
+}
+
+NESTLOG_API nestlog_status nestlog_reduce(nl_comm_handle handle, nestlog_profile **profile)
+{
+    if (profile)
+        *profile = NULL;
+    if (nl_process.is_forked)
+        return NESTLOG_OK;
+    nl_guest guest = nl_guest_enter();
+    nl_error error = {0};
+    nl_comm comm;
+    nl_settings settings = {0};
+    nl_profile *merged = set_up_collective(handle, NULL, &comm, &settings, &error)
+                             ? nl_report_reduce(&comm, &settings, false, &error)
+                             : NULL;
+    if (profile)
+        *profile = merged;
+    else
+        nestlog_profile_free(merged);
+    nl_comm_free(&comm);
+    nl_guest_leave(&guest);
+    return nl_set_error_from(&error);
+}
+
+NESTLOG_API int nestlog_sync_is_wanted(void)
+{
+    return nl_owners_settings()->wants_sync && !nl_owners_settings()->is_off && !nl_process.is_forked;
+}
+
+/* Goes by the agreed settings alone: a rank that is paused, or off by its own variable, must still join. */
+NESTLOG_API nestlog_status nestlog_sync(nl_comm_handle handle)
+{
+    if (nl_owners_settings()->is_off || nl_process.is_forked)
+        return NESTLOG_OK;
+    const nl_mpi_ops *ops = nl_mpi_ops_find(&(nl_error){0});
+    if (!ops || ops->is_null(handle))
+        return NESTLOG_OK;
+    if (!nl_mpi_ops_if_running())
+        return nl_set_error(NESTLOG_ERROR_STATE, "nestlog_sync was called while MPI was not running");
+    static _Atomic nestlog_id known;
+    if (!known)
+        known = nestlog_register(NESTLOG_EVENT, "waiting", SIZE_MAX, "wait");
+    nestlog_id waiting = known;
+    nestlog_begin(waiting);
+    int code = ops->barrier(handle);
+    nestlog_end(waiting);
+    if (code == 0)
+        return NESTLOG_OK;
+    nl_error error = {0};
+    nl_mpi_check(ops, code, &error);
+    return nl_set_error_from(&error);
+}

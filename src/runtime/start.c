@@ -1,0 +1,63 @@
+#include "runtime/start.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "recorder/capture.h"
+#include "recorder/metrics/cores.h"
+#include "recorder/process.h"
+#include "recorder/registry.h"
+#include "reduce/align_clocks.h"
+#include "runtime/identity.h"
+#include "sampling/sampler.h"
+
+/* Ranks differ in what they can count, and each will complain much like the others: the lowest speaks. */
+static void choose_metrics(const nl_comm *comm, const nl_settings *settings, nl_error *error)
+{
+    nl_string complaints = {0};
+    char names[NL_SETTING_BYTES];
+    snprintf(names, sizeof names, "%s", settings->metrics);
+    nl_capture_metrics(names, &complaints);
+    if (nl_comm_lowest_rank(comm, complaints.count > 0, error) == comm->rank) {
+        nl_warn_lines(&complaints);
+        nl_fail(error, NESTLOG_ERROR_ARGUMENT, "%s", complaints.items);
+    }
+    free(complaints.items);
+}
+
+void nl_start_sampling(const nl_comm *comm, const nl_settings *settings, nl_error *error)
+{
+    const char *reason = nl_sampler_set(settings->sampling_rate);
+    if (settings->sampling_rate && nl_comm_lowest_rank(comm, reason, error) == comm->rank) {
+        nl_warn("NESTLOG_STACKS is ignored: %s", reason);
+        nl_fail(error, NESTLOG_ERROR_STATE, "%s", reason);
+    }
+}
+
+/* Collective. It comes before the root opens, so that it is no part of the run. */
+static nl_timeline_plan align_clocks(const nl_comm *comm, nl_error *error)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    nl_timeline_plan plan = {.origin = (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec};
+    nl_comm_broadcast(comm, &plan.origin, sizeof plan.origin, error);
+    plan.init_ns = nl_align_clocks(comm, nl_system_ns, nl_host_hash(), error);
+    return plan;
+}
+
+void nl_start_recording(const nl_comm *comm, const nl_settings *settings, bool may_be_main, nl_error *error)
+{
+    bool has_timeline = settings->has_timeline;
+    nl_timeline_plan plan = has_timeline ? align_clocks(comm, error) : (nl_timeline_plan){0};
+    if (nl_capture_start(may_be_main) != NESTLOG_OK)
+        nl_fail_memory(error);
+    nl_cores_start();
+    if (has_timeline && nl_capture_timeline(plan.origin, plan.init_ns, settings->step) != NESTLOG_OK)
+        nl_fail_memory(error);
+    nl_registry_exclude(settings->exclude);
+    if (*settings->exclude)
+        nl_capture_metadata(NL_META_USER, "NESTLOG_EXCLUDE", settings->exclude);
+    nl_fence_with(settings->fence);
+    choose_metrics(comm, settings, error);
+}
