@@ -4,7 +4,6 @@
 
 #include <dlfcn.h>
 
-#include "open_events.h"
 #include "start.h"
 
 enum { MOST_KNOWN = 1 << 16 }; /* a program may make code without end */
@@ -34,9 +33,9 @@ static bool pass(PyObject *code, bool is_starting)
     if (!entry && PyErr_ExceptionMatches(PyExc_Exception)) /* such as too deep a recursion; Ctrl-C must get through */
         PyErr_Clear();
     if (id && is_starting)
-        nl_open_event(id);
+        nl_python_begin(id);
     else if (id)
-        nl_close_event(id);
+        nl_python_end(id);
     return id || !entry;
 }
 
@@ -110,7 +109,7 @@ static nestlog_id exit_event;
 
 static void end_exit(void)
 {
-    nl_close_event(exit_event);
+    nl_python_end(exit_event);
 }
 
 /* Python calls its exit functions last to first, so this one ends before mpi4py's has the report written. */
@@ -120,7 +119,7 @@ static PyObject *time_exit(PyObject *module, PyObject *argument)
     if (!PyArg_Parse(argument, "i", &exit_event))
         return NULL;
     if (nl_has_started && Py_AtExit(end_exit) == 0)
-        nl_open_event(exit_event);
+        nl_python_begin(exit_event);
     return nl_none();
 }
 

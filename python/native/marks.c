@@ -2,7 +2,7 @@
 #include "parts.h"
 
 #include "bound_method.h"
-#include "open_events.h"
+#include "start.h"
 #include "text.h"
 
 typedef struct {
@@ -17,14 +17,14 @@ static PyObject *known_events, *known_stages; /* by name */
 static PyObject *enter(mark *self, PyObject *unused)
 {
     (void)unused;
-    nl_open_event(self->id);
+    nl_python_begin(self->id);
     return nl_none();
 }
 
 static PyObject *leave(mark *self, PyObject *const *exception, Py_ssize_t count)
 {
     (void)exception, (void)count;
-    if (!nl_close_event(self->id))
+    if (!nl_python_end(self->id))
         nestlog_end(self->id); /* for the warning */
     return nl_none();
 }
@@ -131,7 +131,7 @@ static PyObject *resume(PyObject *module, PyObject *ids)
     (void)module;
     int depth = nl_open_count();
     for (Py_ssize_t i = 0; i < PyTuple_Size(ids); i++)
-        nl_open_event((nestlog_id)PyLong_AsLong(PyTuple_GetItem(ids, i)));
+        nl_python_begin((nestlog_id)PyLong_AsLong(PyTuple_GetItem(ids, i)));
     return PyErr_Occurred() ? NULL : PyLong_FromLong(depth);
 }
 
@@ -145,7 +145,7 @@ static PyObject *suspend(PyObject *module, PyObject *argument)
     PyObject *ids = PyTuple_New(count);
     while (count--) {
         nestlog_id id = nl_open_at(depth + count);
-        nl_close_event(id);
+        nl_python_end(id);
         PyObject *number = ids ? PyLong_FromLong(id) : NULL;
         if (!number || PyTuple_SetItem(ids, count, number) < 0)
             Py_CLEAR(ids);

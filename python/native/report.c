@@ -1,6 +1,7 @@
 /* The calls about the whole run. A communicator is its handle here. */
 #include "parts.h"
 
+#include "base/private_api.h"
 #include "start.h"
 #include "text.h"
 #include "world.h"

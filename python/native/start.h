@@ -3,7 +3,7 @@
 #ifndef NL_PYTHON_START_H
 #define NL_PYTHON_START_H
 
-#include <stdbool.h>
+#include "adapters/shared/open_events.h"
 
 extern bool nl_has_started;
 
@@ -14,6 +14,19 @@ static inline void nl_start_once(void)
 {
     if (__builtin_expect(!nl_has_started, 0))
         nl_start_alone();
+}
+
+/* Generators and coroutines end their events in any order, so an event's id is its key. */
+static inline void nl_python_begin(nestlog_id id)
+{
+    nl_start_once();
+    nl_open_event(id, (uintptr_t)id);
+}
+
+/* False if it is not open. */
+static inline bool nl_python_end(nestlog_id id)
+{
+    return nl_close_event((uintptr_t)id);
 }
 
 #endif

@@ -13,9 +13,6 @@ typedef uintptr_t nl_comm_handle;
 NESTLOG_API nestlog_status nestlog_init(nl_comm_handle comm);
 NESTLOG_API nestlog_status nestlog_view(nl_comm_handle comm, const char *outputs);
 
-/* Writes the report now, however many inits are open. No part of the API. */
-NESTLOG_API void nestlog_private_finalize_all(void);
-
 /* MPI_COMM_WORLD, while an MPI of a known family is running. */
 nl_comm_handle nl_world(void);
 

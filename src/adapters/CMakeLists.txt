@@ -10,8 +10,9 @@ function(nl_adapter_target target)
     endif()
 endfunction()
 
-# What every adapter may use beside nestlog's public interface. It needs only the C library.
-add_library(nl_adapter_support STATIC ../base/debug.c ../base/descriptors.c ../base/launch.c ../base/switch.c
+# What every adapter may use beside the library. Each takes only the files that it calls, so a shim needs only libc.
+add_library(nl_adapter_support STATIC shared/id_cache.c shared/open_events.c
+            ../base/debug.c ../base/descriptors.c ../base/launch.c ../base/lookup.c ../base/switch.c
             ../loader/family.c ../loader/object.c ../loader/symbols.c)
 nl_adapter_target(nl_adapter_support)
 
@@ -56,9 +57,7 @@ endif()
 nl_adapter(nestlog-kokkos SHARED kokkos/names.c kokkos/spaces.c kokkos/tool.c)
 install(TARGETS nestlog-kokkos)
 
-nl_adapter(nestlog-openmp SHARED openmp/binding.c openmp/gate.c openmp/names.c openmp/regions.c openmp/symbol_table.c
-           openmp/tool.c ../base/array.c ../base/buffer.c ../base/lookup.c ../sampling/symbols/demangle.c)
-target_link_libraries(nestlog-openmp PRIVATE m)
+nl_adapter(nestlog-openmp SHARED openmp/binding.c openmp/gate.c openmp/names.c openmp/regions.c openmp/tool.c)
 install(TARGETS nestlog-openmp)
 
 find_path(NVTX_INCLUDE_DIR nvtx3/nvToolsExt.h HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda

@@ -5,28 +5,18 @@
 #include <zlib.h>
 
 #include "io/gzip.h"
-#include "loader/symbols.h"
+
+#include "loader/on_demand.h"
 
 enum { GZIP_WINDOW = MAX_WBITS + 16, MEMORY_LEVEL = 8 };
 
 #define FUNCTIONS(X) X(gzdopen) X(gzdirect) X(gzread) X(gzerror) X(gzclose) X(deflateInit2_) X(deflate) X(deflateEnd)
 
-/* Loaded only when it is needed, so that it never takes the place of a program's own. */
-static struct {
-#define MEMBER(name) __typeof__(name) *name;
-    FUNCTIONS(MEMBER)
-} zlib;
+NL_ON_DEMAND(zlib, NL_ZLIB_SONAME, NL_SHARED_COPY, FUNCTIONS)
 
 bool nl_gzip_is_there(void)
 {
-    static bool is_loaded;
-    void *library = is_loaded ? NULL : nl_library_borrow(NL_ZLIB_SONAME, "gzdopen");
-    if (library) {
-        is_loaded = true;
-#define BIND(name) is_loaded &= (zlib.name = NL_FUNCTION_IN(library, name)) != NULL;
-        FUNCTIONS(BIND)
-    }
-    return is_loaded;
+    return load_zlib();
 }
 
 static ssize_t expand(void *source, char *bytes, size_t room)

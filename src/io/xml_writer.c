@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "loader/symbols.h"
+#include "loader/on_demand.h"
 
 /* clang-format off */
 #define FUNCTIONS(X) \
@@ -17,23 +17,8 @@
     X(__xmlGenericError) X(__xmlStructuredError) X(__xmlGenericErrorContext) X(__xmlStructuredErrorContext)
 /* clang-format on */
 
-/* libxml2 brings ICU and a C++ run time with it, so only a process that writes XML loads it, when it does. */
-static struct {
-#define MEMBER(name) __typeof__(name) *name;
-    FUNCTIONS(MEMBER)
-} libxml2;
-
-static bool load_libxml2(void)
-{
-    static bool is_loaded;
-    void *library = is_loaded ? NULL : nl_library_borrow(NL_LIBXML2_SONAME, "xmlNewTextWriter");
-    if (library) {
-        is_loaded = true;
-#define BIND(name) is_loaded &= (libxml2.name = NL_FUNCTION_IN(library, name)) != NULL;
-        FUNCTIONS(BIND)
-    }
-    return is_loaded;
-}
+/* libxml2 brings ICU and a C++ runtime with it, so only a process that writes XML loads it. */
+NL_ON_DEMAND(libxml2, NL_LIBXML2_SONAME, NL_SHARED_COPY, FUNCTIONS)
 
 /* The writer takes seven steps for an attribute, which would be most of the cost of a report. Figures need no escaping,
  * so those that follow each other go into its buffer in one. */

@@ -73,14 +73,3 @@ void *nl_find_first_loaded(const char *name)
 {
     return in_any_object(name, false);
 }
-
-void *nl_library_borrow(const char *soname, const char *witness)
-{
-#ifdef NL_IS_STATIC
-    (void)soname, (void)witness;
-    return dlopen(NULL, RTLD_LAZY);
-#else
-    void *theirs = nl_library_at(dlsym(RTLD_DEFAULT, witness));
-    return theirs ? theirs : dlopen(soname, RTLD_LAZY | RTLD_LOCAL);
-#endif
-}

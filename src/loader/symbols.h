@@ -23,12 +23,7 @@ void *nl_find_first_loaded(const char *name);
 /* A handle for dlsym: of the library that holds the address, or NULL. */
 void *nl_library_at(const void *address);
 
-/* A handle for a library that we need for ourselves. It is the program's copy if the global search finds `witness`,
- * since two copies would call into each other; else `soname`, loaded out of the program's sight. NULL if there is
- * neither. */
-void *nl_library_borrow(const char *soname, const char *witness);
-
-/* A function of such a library, with the declared type. A static build is linked to it. */
+/* A function of the library with that handle, with the declared type. A static build is linked to it. */
 #ifdef NL_IS_STATIC
 #define NL_FUNCTION_IN(library, name) ((void)(library), name)
 #else

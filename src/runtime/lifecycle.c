@@ -7,6 +7,7 @@
 
 #include "base/debug.h"
 #include "base/guest.h"
+#include "base/private_api.h"
 #include "nestlog/adapter.h"
 #include "recorder/capture.h"
 #include "recorder/last_error.h"
@@ -119,7 +120,7 @@ NESTLOG_API nestlog_status nestlog_finalize(void)
     return finalize(NL_FINALIZE);
 }
 
-NESTLOG_API void nestlog_private_finalize_all(void)
+void nestlog_private_finalize_all(void)
 {
     finalize(NL_FINALIZE_ALL);
 }

@@ -103,6 +103,12 @@ class Attaching(profiled.Case):
         self.profile("./stripped", flags=OPTION)
         self.assertRegex(",".join(self.calls()), r"^stripped\+0x[0-9a-f]+ \(parallel\)$")
 
+    def test_a_separate_debug_file_gives_the_names_back(self):
+        self.run_here("objcopy", "--only-keep-debug", self.example, "symbols.debug")
+        self.run_here("objcopy", "--strip-all", "--add-gnu-debuglink=symbols.debug", self.example, "stripped")
+        self.profile("./stripped", flags=OPTION)
+        self.assertEqual(list(self.calls()), ["count_primes (parallel)"])
+
     def test_gccs_runtime_stays_without_the_option_and_doctor_says_so(self):
         if "libgomp" not in self.run_here("ldd", self.example).stdout:
             self.skipTest("this machine's compiler is not GCC")

@@ -5,12 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "adapters/shared/id_cache.h"
 #include "loader/symbols.h"
 
 enum { LONGEST = 4096 };
 
-nestlog_id nl_kokkos_event(const char *name)
+static nestlog_id make_event(const void *text)
 {
+    const char *name = text;
     return nestlog_register(NESTLOG_EVENT, *name ? name : "unnamed", LONGEST, "kokkos");
 }
 
@@ -34,18 +36,42 @@ static char *class_named(const char *text, size_t length)
     return name;
 }
 
-nestlog_id nl_kokkos_kernel(const char *label)
+static nestlog_id make_kernel(const void *text)
 {
+    const char *label = text;
     const char *slash = strchrnul(label, '/');
     char *functor = class_named(label, (size_t)(slash - label));
     if (!functor)
-        return nl_kokkos_event(label);
+        return make_event(label);
     const char *rest = *slash ? slash + 1 : slash;
     char name[LONGEST], *tag = class_named(rest, strlen(rest));
     snprintf(name, sizeof name, "%s%s%s", functor, *slash ? "/" : "", tag ? tag : rest);
     free(functor);
     free(tag);
-    return nl_kokkos_event(name);
+    return make_event(name);
+}
+
+static nestlog_id make_region(const void *name)
+{
+    return nestlog_event(*(const char *)name ? name : "unnamed");
+}
+
+nestlog_id nl_kokkos_region(const char *name)
+{
+    static nl_id_cache regions;
+    return nl_cached_id(&regions, name, strlen(name), make_region);
+}
+
+nestlog_id nl_kokkos_kernel(const char *label)
+{
+    static nl_id_cache kernels;
+    return nl_cached_id(&kernels, label, strlen(label), make_kernel);
+}
+
+nestlog_id nl_kokkos_event(const char *name)
+{
+    static nl_id_cache events;
+    return nl_cached_id(&events, name, strlen(name), make_event);
 }
 
 nestlog_id nl_kokkos_copy(const nl_kokkos_space *from, const nl_kokkos_space *to)

@@ -1,4 +1,4 @@
-/* The events of the category "kokkos". */
+/* From the labels of Kokkos to events. All but regions are of the category "kokkos". */
 #ifndef NL_ADAPTERS_KOKKOS_NAMES_H
 #define NL_ADAPTERS_KOKKOS_NAMES_H
 
@@ -6,6 +6,7 @@
 
 #include "adapters/kokkos/spaces.h"
 
+nestlog_id nl_kokkos_region(const char *name);
 nestlog_id nl_kokkos_event(const char *name);
 
 /* A kernel without a label comes as the type of its functor, and of its tag after a slash. Before Kokkos 4.5 they are

@@ -5,6 +5,7 @@
 
 #include "adapters/kokkos/names.h"
 #include "adapters/kokkos/spaces.h"
+#include "adapters/shared/open_events.h"
 #include "base/debug.h"
 #include "loader/export.h"
 
@@ -55,38 +56,15 @@ BRACKETS(fence, fence_event)
 
 /* --- Regions and copies: their ends say nothing of which --- */
 
-enum { MOST_OPEN = 1024 }; /* nestlog's own limit */
-
-static _Thread_local struct {
-    nestlog_id ids[MOST_OPEN];
-    int count; /* may pass MOST_OPEN, where nestlog only counts ends */
-} stack;
-
-static void push(nestlog_id id)
+NL_EXPORT void kokkosp_push_profile_region(const char *name)
 {
-    if (stack.count < MOST_OPEN)
-        stack.ids[stack.count] = id;
-    stack.count++;
-    nestlog_begin(id);
+    nl_open_event(nl_kokkos_region(name), 0);
 }
 
 /* A region may have begun before Kokkos was initialized, and so unseen. */
-static void pop(void)
-{
-    if (!stack.count)
-        return;
-    stack.count--;
-    nestlog_end(stack.ids[stack.count < MOST_OPEN ? stack.count : MOST_OPEN - 1]);
-}
-
-NL_EXPORT void kokkosp_push_profile_region(const char *name)
-{
-    push(nestlog_event(*name ? name : "unnamed"));
-}
-
 NL_EXPORT void kokkosp_pop_profile_region(void)
 {
-    pop();
+    nl_close_event(0);
 }
 
 NL_EXPORT void kokkosp_begin_deep_copy(nl_kokkos_space to, const char *target, const void *target_address,
@@ -94,13 +72,16 @@ NL_EXPORT void kokkosp_begin_deep_copy(nl_kokkos_space to, const char *target, c
                                        uint64_t bytes)
 {
     (void)target, (void)target_address, (void)source, (void)source_address;
-    push(nl_kokkos_copy(&from, &to));
-    nestlog_add(nestlog_counter("kokkos/bytes_copied", "B"), (double)bytes);
+    nl_open_event(nl_kokkos_copy(&from, &to), 0);
+    static _Atomic nestlog_metric copied;
+    if (!copied)
+        copied = nestlog_counter("kokkos/bytes_copied", "B");
+    nestlog_add(copied, (double)bytes);
 }
 
 NL_EXPORT void kokkosp_end_deep_copy(void)
 {
-    pop();
+    nl_close_event(0);
 }
 
 /* --- Memory --- */

@@ -92,23 +92,3 @@ void nl_nvtx_name_range(nl_nvtx_name *name, nvtxDomainHandle_t domain, const nvt
     if (name->length == prefix)
         nl_nvtx_name_append(name, "unnamed");
 }
-
-nestlog_id nl_nvtx_event(const nl_nvtx_name *name)
-{
-    enum { RECENT = 64, SHORT = 60 };
-    static _Thread_local struct {
-        nestlog_id id;
-        char text[SHORT];
-    } recent[RECENT];
-    if (name->length >= SHORT)
-        return nestlog_event(name->text);
-    size_t slot = 0;
-    for (size_t i = 0; i < name->length; i++)
-        slot = 31 * slot + (unsigned char)name->text[i];
-    slot %= RECENT;
-    if (!recent[slot].id || strcmp(recent[slot].text, name->text) != 0) {
-        recent[slot].id = nestlog_event(name->text);
-        memcpy(recent[slot].text, name->text, name->length + 1);
-    }
-    return recent[slot].id;
-}

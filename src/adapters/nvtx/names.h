@@ -25,7 +25,4 @@ void nl_nvtx_name_range(nl_nvtx_name *name, nvtxDomainHandle_t domain, const nvt
 
 void nl_nvtx_name_append(nl_nvtx_name *name, const char *text);
 
-/* Takes no lock for a short name that this thread has used lately. */
-nestlog_id nl_nvtx_event(const nl_nvtx_name *name);
-
 #endif

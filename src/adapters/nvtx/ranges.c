@@ -4,6 +4,9 @@
 #include <pthread.h>
 #include <time.h>
 
+#include "adapters/shared/id_cache.h"
+#include "adapters/shared/open_events.h"
+
 /* NVTX has no init of its own, and the program may never start MPI. */
 static void start_without_mpi(void)
 {
@@ -22,63 +25,25 @@ static void name_range(nl_nvtx_name *name, const char *prefix, nvtxDomainHandle_
 
 /* --- Push and pop: events --- */
 
-enum { MOST_OPEN = 1024 }; /* nestlog's own limit */
-
-typedef struct {
-    nvtxDomainHandle_t domain;
-    nestlog_id id;
-    int level;
-} open_range;
-
-static _Thread_local struct {
-    open_range ranges[MOST_OPEN];
-    int count; /* may pass MOST_OPEN; the ranges beyond are taken to end in order */
-} stack;
-
-static int innermost_of(nvtxDomainHandle_t domain)
+static nestlog_id make_event(const void *name)
 {
-    int position = stack.count - 1;
-    while (position >= 0 && stack.ranges[position].domain != domain)
-        position--;
-    return position;
+    return nestlog_event(name);
 }
 
+/* Each domain has a stack of its own in NVTX. */
 int nl_nvtx_push(nvtxDomainHandle_t domain, const nvtxEventAttributes_t *range)
 {
+    static nl_id_cache events;
     nl_nvtx_name name;
     name_range(&name, "", domain, range);
-    nestlog_id id = nl_nvtx_event(&name);
-    int level = stack.count;
-    if (stack.count < MOST_OPEN) {
-        int outer = innermost_of(domain);
-        level = outer < 0 ? 0 : stack.ranges[outer].level + 1;
-        stack.ranges[stack.count] = (open_range){domain, id, level};
-    }
-    stack.count++;
-    nestlog_begin(id);
+    int level = nl_open_count_with((uintptr_t)domain);
+    nl_open_event(nl_cached_id(&events, name.text, name.length, make_event), (uintptr_t)domain);
     return level;
 }
 
-/* Each domain has its own stack in NVTX, so ranges of other domains may be open inside the one that ends. They are
- * ended with it and begun again outside it, which keeps the time of every name right. */
 int nl_nvtx_pop(nvtxDomainHandle_t domain)
 {
-    if (stack.count > MOST_OPEN) {
-        nestlog_end(stack.ranges[MOST_OPEN - 1].id); /* past its limit, nestlog only counts ends */
-        return --stack.count;
-    }
-    int position = innermost_of(domain);
-    if (position < 0)
-        return -1;
-    int level = stack.ranges[position].level;
-    for (int i = stack.count - 1; i >= position; i--)
-        nestlog_end(stack.ranges[i].id);
-    stack.count--;
-    for (int i = position; i < stack.count; i++) {
-        stack.ranges[i] = stack.ranges[i + 1];
-        nestlog_begin(stack.ranges[i].id);
-    }
-    return level;
+    return nl_close_event((uintptr_t)domain) ? nl_open_count_with((uintptr_t)domain) : -1;
 }
 
 /* --- Start and end: counters ---
@@ -96,11 +61,17 @@ static uint64_t now_ticks(void)
     return ((uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec) / NS_PER_TICK;
 }
 
+static nestlog_metric make_counter(const void *path)
+{
+    return nestlog_counter(path, "ns");
+}
+
 nvtxRangeId_t nl_nvtx_start(nvtxDomainHandle_t domain, const nvtxEventAttributes_t *range)
 {
+    static nl_id_cache counters;
     nl_nvtx_name path;
     name_range(&path, "nvtx/", domain, range);
-    uint64_t counter = (uint64_t)nestlog_counter(path.text, "ns");
+    uint64_t counter = (uint64_t)nl_cached_id(&counters, path.text, path.length, make_counter);
     return counter >> (64 - TIME_BITS) ? 0 : counter << TIME_BITS | (now_ticks() & time_mask);
 }
 

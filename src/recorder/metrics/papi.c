@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "loader/on_demand.h"
 #include "loader/symbols.h"
 
 /* clang-format off */
@@ -14,35 +15,13 @@
     X(PAPI_start) X(PAPI_stop) X(PAPI_strerror) X(PAPI_thread_init) X(PAPI_unregister_thread)
 /* clang-format on */
 
-/* Loaded only if one of its events is asked for. */
-static struct {
-#define MEMBER(name) __typeof__(name) *name;
-    FUNCTIONS(MEMBER)
-} papi;
+NL_ON_DEMAND(papi, NL_PAPI_SONAME, NL_SHARED_COPY, FUNCTIONS)
 
-static bool is_loaded, is_shared;
-
-static bool load_papi(void)
-{
-    if (is_loaded)
-        return true;
-    is_shared = nl_find_symbol("PAPI_start");
-    void *library = nl_library_borrow(NL_PAPI_SONAME, "PAPI_start");
-    if (library) {
-        is_loaded = true;
-#define BIND(name) is_loaded &= (papi.name = NL_FUNCTION_IN(library, name)) != NULL;
-        FUNCTIONS(BIND)
-    }
-    return is_loaded;
-}
+static bool is_shared;
 
 bool nl_papi_is_shared(void)
 {
-#ifdef NL_IS_STATIC /* there it is always linked, so that says nothing */
-    return false;
-#else
     return is_shared;
-#endif
 }
 
 static unsigned long thread_id(void)
@@ -65,6 +44,8 @@ static int start_counting(const int *events, int count, int *set)
 
 const char *nl_papi_find(const char *name, const int *others, int other_count, nl_papi_event *event)
 {
+    if (!papi.PAPI_start) /* once it is loaded or linked, our own copy would be found */
+        is_shared = nl_find_symbol("PAPI_start");
     if (!load_papi())
         return NL_PAPI_SONAME " cannot be loaded";
     if (papi.PAPI_is_initialized() == PAPI_NOT_INITED &&

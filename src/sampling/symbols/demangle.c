@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "loader/symbols.h"
+#include "loader/on_demand.h"
 
 static bool starts(const char *text, const char *start)
 {
@@ -18,7 +18,7 @@ static char *demangle(const char *symbol)
     static char *(*function)(const char *symbol, char *buffer, size_t *length, int *status);
     if (!starts(symbol, "_Z"))
         return NULL;
-    void *library = function ? NULL : nl_library_borrow("libstdc++.so.6", "__cxa_demangle");
+    void *library = function ? NULL : nl_library_open("libstdc++.so.6", "__cxa_demangle", NL_SHARED_COPY);
     if (library)
         function = __extension__(__typeof__(function)) dlsym(library, "__cxa_demangle");
     return function ? function(symbol, NULL, NULL, &(int){0}) : NULL;

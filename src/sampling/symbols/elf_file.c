@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "loader/symbols.h"
+#include "loader/on_demand.h"
 #include "sampling/symbols/elf_file.h"
 
 /* clang-format off */
@@ -18,29 +18,12 @@
     X(dwarf_attr_integrate) X(dwarf_begin) X(dwarf_child) X(dwarf_end) X(dwarf_filesrc) X(dwarf_formstring) \
     X(dwarf_formudata) X(dwarf_getelf) X(dwarf_getsrc_die) X(dwarf_getsrcfiles) X(dwarf_haspc) X(dwarf_lineno) \
     X(dwarf_linesrc) X(dwarf_siblingof) X(dwarf_tag) X(dwelf_elf_gnu_build_id) X(dwfl_begin) \
-    X(dwfl_build_id_find_debuginfo) X(dwfl_end) X(dwfl_module_addrdie) X(dwfl_module_build_id) X(dwfl_module_getelf) \
-    X(dwfl_module_getsym_info) X(dwfl_module_getsymtab) X(dwfl_report_elf) X(dwfl_report_end)
+    X(dwfl_build_id_find_debuginfo) X(dwfl_end) X(dwfl_module_addrdie) X(dwfl_module_addrinfo) X(dwfl_module_build_id) \
+    X(dwfl_module_getelf) X(dwfl_module_getsym_info) X(dwfl_module_getsymtab) \
+    X(dwfl_report_elf) X(dwfl_report_end)
 /* clang-format on */
 
-static struct {
-#define MEMBER(name) __typeof__(name) *name;
-    FUNCTIONS(MEMBER)
-} dw;
-
-static bool load_elfutils(void)
-{
-    static bool was_tried, is_loaded;
-    if (was_tried)
-        return is_loaded;
-    was_tried = true;
-    void *library = nl_library_borrow(NL_DW_SONAME, "dwfl_begin");
-    is_loaded = library;
-#define BIND(name) is_loaded = is_loaded && (dw.name = NL_FUNCTION_IN(library, name));
-    FUNCTIONS(BIND)
-    if (!is_loaded)
-        nl_warn("functions have no names, since " NL_DW_SONAME " cannot be loaded");
-    return is_loaded;
-}
+NL_ON_DEMAND(dw, NL_DW_SONAME, NL_SHARED_COPY, FUNCTIONS)
 
 typedef struct {
     uint64_t start, size;
@@ -146,25 +129,59 @@ static void read_symbols(nl_elf_file *file)
     nl_sort(file->symbols.items, file->symbols.count, sizeof(symbol), compare_symbols);
 }
 
-nl_elf_file *nl_elf_file_open(const nl_address *address)
+/* Without its list of symbols. A debug file is looked for beside `real_path`. */
+static nl_elf_file *open_file(const char *path, const char *real_path)
 {
     static const Dwfl_Callbacks callbacks = {.find_debuginfo = find_debug_file};
-    int descriptor = *address->library == '/' && load_elfutils() ? open_regular(address->library) : -1;
+    int descriptor = open_regular(path);
     if (descriptor < 0)
         return NULL;
     nl_elf_file *file = calloc(1, sizeof *file);
     if (file && (file->session = dw.dwfl_begin(&callbacks)))
-        file->module = dw.dwfl_report_elf(file->session, address->library, address->library, descriptor, 0, true);
-    if (!file || !file->module) { /* else the module has taken the descriptor */
+        file->module = dw.dwfl_report_elf(file->session, real_path, real_path, descriptor, 0, true);
+    if (!file || !file->module) /* else the module has taken the descriptor */
         close(descriptor);
-    } else if (dw.dwfl_report_end(file->session, NULL, NULL) == 0 && has_build_id(file->module, address->build_id)) {
-        read_symbols(file);
+    else if (dw.dwfl_report_end(file->session, NULL, NULL) == 0)
         return file;
-    } else {
-        nl_warn("the functions of %.400s have no names: it is no longer the build that ran", address->library);
-    }
     nl_elf_file_close(file);
     return NULL;
+}
+
+static bool has_elfutils(void)
+{
+    static atomic_flag has_warned = ATOMIC_FLAG_INIT;
+    if (load_dw())
+        return true;
+    if (!atomic_flag_test_and_set(&has_warned))
+        nl_warn("functions have no names, since " NL_DW_SONAME " cannot be loaded");
+    return false;
+}
+
+nl_elf_file *nl_elf_file_open(const nl_address *address)
+{
+    nl_elf_file *file =
+        *address->library == '/' && has_elfutils() ? open_file(address->library, address->library) : NULL;
+    if (file && !has_build_id(file->module, address->build_id)) {
+        nl_warn("the functions of %.400s have no names: it is no longer the build that ran", address->library);
+        nl_elf_file_close(file);
+        return NULL;
+    }
+    if (file)
+        read_symbols(file);
+    return file;
+}
+
+char *nl_elf_symbol_at(const char *path, uint64_t offset)
+{
+    char *real_path = realpath(path, NULL);
+    nl_elf_file *file = load_dw() ? open_file(path, real_path ? real_path : path) : NULL;
+    free(real_path);
+    GElf_Off into;
+    GElf_Sym entry;
+    const char *name = file ? dw.dwfl_module_addrinfo(file->module, offset, &into, &entry, NULL, NULL, NULL) : NULL;
+    char *copy = name && *name && into < entry.st_size ? strdup(name) : NULL;
+    nl_elf_file_close(file);
+    return copy;
 }
 
 void nl_elf_file_close(nl_elf_file *file)

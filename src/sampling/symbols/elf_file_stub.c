@@ -17,6 +17,12 @@ const char *nl_elf_file_symbol(const nl_elf_file *file, const nl_address *addres
     return NULL;
 }
 
+char *nl_elf_symbol_at(const char *path, uint64_t offset)
+{
+    (void)path, (void)offset;
+    return NULL;
+}
+
 int nl_elf_file_frames(const nl_elf_file *file, uint64_t offset, nl_source_frame frames[NL_MOST_INLINED])
 {
     (void)file, (void)offset, (void)frames;

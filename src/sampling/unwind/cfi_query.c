@@ -1,10 +1,10 @@
 /* Has libunwind take one step in a made-up process, and reads the rule from where it arrives. There each register holds
  * a value that tells which it is, and each word of the stack tells where it was read. So libunwind never sees the real
  * stack, never asks the loader, and reads the real tables only through the kernel. */
-#include <dlfcn.h>
 #include <libunwind-x86_64.h>
 #include <stddef.h>
 
+#include "loader/on_demand.h"
 #include "sampling/unwind/cfi.h"
 #include "sampling/unwind/safe_read.h"
 
@@ -13,17 +13,13 @@
 int search_unwind_table(unw_addr_space_t space, unw_word_t address, unw_dyn_info_t *table, unw_proc_info_t *function,
                         int wants_rules, void *context);
 
-#define QUOTED(symbol) #symbol
-#define FIND(member, function) (unw.member = __extension__(__typeof__(function) *) dlsym(library, QUOTED(function)))
+#define FUNCTIONS(X) X(unw_create_addr_space) X(unw_init_remote) X(unw_step) X(unw_get_reg) X(search_unwind_table)
 
-static struct {
-    __typeof__(unw_create_addr_space) *create_space;
-    __typeof__(unw_init_remote) *init;
-    __typeof__(unw_step) *step;
-    __typeof__(unw_get_reg) *get;
-    __typeof__(search_unwind_table) *search;
-    unw_addr_space_t space;
-} unw;
+/* Never the program's copy, and never visible to it: libunwind also has functions that would take over C++'s
+ * exceptions.
+ */
+NL_ON_DEMAND(unw, NL_UNWIND_SONAME, NL_PRIVATE_COPY, FUNCTIONS)
+static unw_addr_space_t address_space;
 
 /* No real address has the top bit. Reading at a made-up one gives that address plus READ. */
 #define MADE_UP(tag) (UINT64_C(tag) << 56 | UINT64_C(1) << 40)
@@ -53,7 +49,7 @@ static int find_function(unw_addr_space_t space, unw_word_t address, unw_proc_in
         .end_ip = library->code_end,
         .format = UNW_INFO_FORMAT_REMOTE_TABLE,
         .u.rti = {.segbase = library->table_base, .table_data = library->table, .table_len = library->table_entries}};
-    int status = unw.search(space, address, &table, function, wants_rules, context);
+    int status = unw.search_unwind_table(space, address, &table, function, wants_rules, context);
     query->function = status < 0 ? 0 : function->start_ip;
     return status;
 }
@@ -89,7 +85,6 @@ static int read_register(unw_addr_space_t space, unw_regnum_t which, unw_word_t 
     return 0;
 }
 
-/* Out of the program's sight, since libunwind also has functions that would take over C++'s exceptions. */
 const char *nl_cfi_start(void)
 {
     static unw_accessors_t accessors = {.find_proc_info = find_function,
@@ -98,17 +93,16 @@ const char *nl_cfi_start(void)
                                         .access_mem = read_memory,
                                         .access_reg = read_register};
     uintptr_t word;
-    if (unw.space)
+    if (address_space)
         return NULL;
     if (!nl_safe_read(&(nl_read_cache){0}, (uintptr_t)&unw, &word))
         return "this system does not allow process_vm_readv";
-    void *library = dlopen(NL_UNWIND_SONAME, RTLD_NOW | RTLD_LOCAL);
-    if (!library || !FIND(create_space, unw_create_addr_space) || !FIND(init, unw_init_remote) ||
-        !FIND(step, unw_step) || !FIND(get, unw_get_reg) || !FIND(search, search_unwind_table))
+    if (!load_unw())
         return NL_UNWIND_SONAME " cannot be loaded";
-    if (!(unw.space = unw.create_space(&accessors, 0)))
+    if (!(address_space = unw.unw_create_addr_space(&accessors, 0)))
         return "out of memory";
-    unw.init(&(unw_cursor_t){0}, unw.space, &(cfi_query){0}); /* which sets libunwind up, outside any signal handler */
+    unw.unw_init_remote(&(unw_cursor_t){0}, address_space,
+                        &(cfi_query){0}); /* which sets libunwind up, outside any signal handler */
     return NULL;
 }
 
@@ -133,19 +127,20 @@ static nl_cfa_base read_row(nl_cfi_row *row, uint64_t end, uint64_t returns_to, 
 
 nl_cfi_row nl_cfi_query(const nl_library *library, uintptr_t address)
 {
-    if (!unw.space)
+    if (!address_space)
         return (nl_cfi_row){0};
     cfi_query query = {.library = library, .address = address};
     unw_cursor_t cursor;
     unw_word_t end, returns_to, frame_pointer;
-    int status = unw.init(&cursor, unw.space, &query) < 0 ? -1 : unw.step(&cursor);
+    int status = unw.unw_init_remote(&cursor, address_space, &query) < 0 ? -1 : unw.unw_step(&cursor);
     nl_cfi_row row = {.from_start = query.function ? (uint32_t)(address - query.function) : 0};
     if (!query.function || status < 0) /* without a table, libunwind guesses */
         return row;
     if (status == 0)
         row.kind = NL_OUTERMOST;
-    else if (!unw.get(&cursor, UNW_X86_64_RSP, &end) && !unw.get(&cursor, UNW_X86_64_RIP, &returns_to) &&
-             !unw.get(&cursor, UNW_X86_64_RBP, &frame_pointer))
+    else if (!unw.unw_get_reg(&cursor, UNW_X86_64_RSP, &end) &&
+             !unw.unw_get_reg(&cursor, UNW_X86_64_RIP, &returns_to) &&
+             !unw.unw_get_reg(&cursor, UNW_X86_64_RBP, &frame_pointer))
         row.kind = read_row(&row, end, returns_to, frame_pointer);
     return row;
 }
