@@ -13,7 +13,8 @@ function(nl_unit_test name)
         ENVIRONMENT "NESTLOG=;NESTLOG_OUTPUT=;NESTLOG_DETAIL=;NESTLOG_THRESHOLD=")
 endfunction()
 
-foreach(name amounts costs fallback_clock digits functions limits loops merge misuse nesting no_memory ownership pair_map ranks registry tables timeline)
+foreach(name amounts costs fallback_clock digits functions limits loops merge misuse nesting no_memory ownership pair_map ranks registry tables
+        timeline vectors)
     nl_unit_test(${name} sanitize)
 endforeach()
 foreach(name adapter_api control fast_path statistics threads)
@@ -24,4 +25,5 @@ target_link_options(unit_fallback_clock PRIVATE LINKER:--wrap=fopen,--wrap=clock
 target_link_options(unit_no_memory PRIVATE LINKER:--wrap=calloc,--wrap=realloc)
 target_link_options(unit_timeline PRIVATE LINKER:--wrap=nl_system_ns)
 target_sources(unit_adapter_api PRIVATE ../../src/adapters/shared/id_cache.c ../../src/adapters/shared/open_events.c)
+target_compile_definitions(unit_vectors PRIVATE VECTORS="${PROJECT_SOURCE_DIR}/tests/support/vectors.tsv")
 target_link_libraries(unit_tables nl_readers)

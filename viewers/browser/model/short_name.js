@@ -1,4 +1,4 @@
-// Names that are too long for their place. src/profile/short_name.c does the same for the terminal.
+// Names that are too long for their place. tests/support/vectors.tsv holds this and the terminal to the same results.
 import { cached } from "./memo.js";
 
 /** A name keeps so much on each side of a difference. */

@@ -1,4 +1,4 @@
-// Figures as text, with the digits of viewers/wording/units.c. What is unknown is the empty string.
+// Figures as text, as tests/support/vectors.tsv has them for the terminal too. What is unknown is the empty string.
 
 const TIME_UNITS = [" ns", " µs", " ms", " s"];
 
