@@ -1,5 +1,5 @@
-/* The elapsed time of a run, shared out among the paths that are to blame for it. A path is charged with its own work,
- * with the waiting that it caused, and with the transfer in it. So a call in which ranks merely wait is not. */
+/* *Time attribution* shares the elapsed time of a run among the paths that are to blame for it. A path gets its own
+ * work, the waiting that it caused, and the transfer in it. So a call in which ranks merely wait gets nothing. */
 #ifndef NL_ANALYSIS_ATTRIBUTION_H
 #define NL_ANALYSIS_ATTRIBUTION_H
 

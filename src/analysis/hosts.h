@@ -1,4 +1,4 @@
-/* Where the ranks ran whose rows are kept. A job may have thousands of hosts, and the facts are searched in turn. */
+/* Where the ranks ran whose rows are kept. A job may have thousands of hosts, and the metadata is searched in turn. */
 #ifndef NL_ANALYSIS_HOSTS_H
 #define NL_ANALYSIS_HOSTS_H
 

@@ -84,7 +84,7 @@ static nl_efficiency middle_efficiency(const nl_study *study, const nl_group *gr
                            .transfer = (a.transfer + b.transfer) / 2};
 }
 
-/* Medians of single paths would not add up, so the charges are those of the middle runs. */
+/* Medians of single paths would not add up, so the attributions are those of the middle runs. */
 static bool add_attributions(nl_attribution *sums, const nl_study *study, const nl_group *group)
 {
     for (int takes_slower = 0; takes_slower < 2; takes_slower++) {
@@ -101,7 +101,7 @@ static bool add_attributions(nl_attribution *sums, const nl_study *study, const 
     return true;
 }
 
-/* Its losses are still the whole charges. */
+/* Its losses are still the whole attributions. */
 static bool add_scale(nl_scaling *scaling, const nl_group *group)
 {
     const nl_study *study = scaling->study;
@@ -125,7 +125,7 @@ static bool add_scale(nl_scaling *scaling, const nl_group *group)
     return true;
 }
 
-/* The smallest comes last, since all need its charges. */
+/* The smallest comes last, since all need its attributions. */
 static void take_away_ideals(nl_scaling *scaling)
 {
     const nl_attribution *smallest = scaling->scales.items[0].losses;

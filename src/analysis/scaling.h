@@ -14,8 +14,8 @@ typedef struct {
     /* Of its middle runs; NaN where unknown. The first is the ideal time outside MPI, over the real one. */
     double work_efficiency;
     nl_efficiency efficiency;
-    /* For each path and those below it: its charge less the ideal one. If the study is not split, this is the time of
-     * the slowest rank less the ideal, held as work. */
+    /* For each path and those below it: its attribution less the ideal one. If the study is not split, this is the time
+     * of the slowest rank less the ideal, held as work. */
     nl_attribution *losses;
 } nl_scale;
 

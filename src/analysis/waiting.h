@@ -1,12 +1,12 @@
-/* Who kept whom waiting. At a moment when W ranks wait and K work, each of the K is charged W/K of the interval. When
- * none works, the waiting is transfer. Times are sums over ranks. */
+/* Who kept whom waiting. At a timeline sample in which W ranks wait and K work, each of the K is blamed for W/K of the
+ * interval. When none works, the waiting is transfer. Times are sums over ranks. */
 #ifndef NL_ANALYSIS_WAITING_H
 #define NL_ANALYSIS_WAITING_H
 
 #include "profile/profile.h"
 #include "tables/occupancy.h"
 
-/* Whether it has moments, and events in which ranks wait. */
+/* Whether it has timeline samples, and events in which ranks wait. */
 bool nl_profile_knows_waiting(const nl_profile *profile);
 
 /* Whether they are also enough to draw conclusions from. */
@@ -29,7 +29,7 @@ nl_waiting nl_run_waiting(const nl_profile *profile);
 double *nl_caused_by_node(const nl_profile *profile);
 double *nl_caused_by_row(const nl_profile *profile);
 
-/* A rank that is not kept is seen only at the moments when it was one of few. */
+/* A rank that is not kept is seen only at the timeline samples in which it was one of few. */
 typedef struct {
     int32_t rank;
     bool is_kept;

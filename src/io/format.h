@@ -1,4 +1,4 @@
-/* What the writer and the reader of our XML must agree on, beyond the words in profile.c. docs/nestlog.xsd is the
+/* What the writer and the reader of our XML must agree on, beyond the words of kinds and flags. docs/nestlog.xsd is the
  * schema. */
 #ifndef NL_IO_FORMAT_H
 #define NL_IO_FORMAT_H

@@ -1,4 +1,4 @@
-/* Streams that zlib compresses and expands. A build without zlib has the second file of gzip/. */
+/* Streams that zlib compresses and expands. A build without zlib has gzip_stub.c. */
 #ifndef NL_IO_GZIP_H
 #define NL_IO_GZIP_H
 

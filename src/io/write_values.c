@@ -62,10 +62,15 @@ void nl_xml_unknown(nl_xml *xml, uint32_t flags)
     nl_xml_attribute(xml, "unknown");
 }
 
-void nl_xml_name(nl_xml *xml, const nl_profile *profile, uint32_t index)
+void nl_xml_name_key(nl_xml *xml, const nl_profile *profile, uint32_t index)
 {
     const nl_name *name = &profile->names.items[index];
     nl_xml_text_attribute(xml, "name", nl_text_of(profile, name->text));
     nl_xml_text_attribute(xml, "kind", name->kind == NL_EVENT ? "" : nl_kind_words[name->kind]);
-    nl_xml_text_attribute(xml, "category", nl_text_of(profile, name->category));
+}
+
+void nl_xml_name(nl_xml *xml, const nl_profile *profile, uint32_t index)
+{
+    nl_xml_name_key(xml, profile, index);
+    nl_xml_text_attribute(xml, "category", nl_text_of(profile, profile->names.items[index].category));
 }

@@ -1,4 +1,4 @@
-/* The values of attributes in our XML, as values.h reads them. */
+/* The values of attributes in our XML, as read_values.h reads them. */
 #ifndef NL_IO_WRITE_VALUES_H
 #define NL_IO_WRITE_VALUES_H
 
@@ -18,7 +18,8 @@ void nl_xml_real_stat(nl_xml *xml, const char *name, const nl_real_stat *stat);
 void nl_xml_ranks(nl_xml *xml, const char *name, const nl_profile *profile, nl_span set);
 void nl_xml_unknown(nl_xml *xml, uint32_t flags);
 
-/* The text, kind and category of one of the profile's names. */
+/* The text and kind of one of the profile's names, which identify it; and those with its category. */
+void nl_xml_name_key(nl_xml *xml, const nl_profile *profile, uint32_t index);
 void nl_xml_name(nl_xml *xml, const nl_profile *profile, uint32_t index);
 
 #endif

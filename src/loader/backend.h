@@ -1,5 +1,6 @@
-/* An adapter for one family of MPI, or one build of PETSc, is a module in the folder lib/nestlog. A shim
- * (adapters/front) loads the one that fits the program, and finds this in it as nestlog_backend. */
+/* A *backend* is the part of an adapter that is built for one family of MPI, or one build of PETSc. It lies in
+ * lib/nestlog. A shim (adapters/shared/shim.h) loads the one that fits the program, and finds this in it as
+ * nestlog_backend. */
 #ifndef NL_LOADER_BACKEND_H
 #define NL_LOADER_BACKEND_H
 

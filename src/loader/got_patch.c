@@ -9,8 +9,8 @@ typedef struct {
     uintptr_t original, replacement;
 } patch;
 
-/* A symbol with a value is the object's own, or stands for the function's address everywhere, and is left alone. A word
- * for calls may not have been filled yet. */
+/* A symbol that has a value is defined in this object, or its PLT entry is the function's canonical address; both are
+ * left alone. A lazily bound PLT slot still points at the resolver, so it is patched whatever it holds. */
 static int patch_object(struct dl_phdr_info *loaded, size_t size, void *data)
 {
     (void)size;

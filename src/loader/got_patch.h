@@ -1,4 +1,4 @@
-/* Steps between the program and a function of a shared library, in whatever order the libraries were linked. */
+/* Redirects the calls of a function by patching global offset tables, in whatever order the libraries were linked. */
 #ifndef NL_LOADER_GOT_PATCH_H
 #define NL_LOADER_GOT_PATCH_H
 

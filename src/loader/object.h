@@ -21,7 +21,7 @@ typedef struct {
 nl_object nl_object_read(const struct dl_phdr_info *loaded);
 bool nl_object_holds(const struct dl_phdr_info *loaded, const void *address);
 
-/* The symbol that a relocation is for, and the word that it fills. */
+/* The symbol that a relocation is for, and the slot of the global offset table that it fills. */
 const ElfW(Sym) * nl_object_symbol(const nl_object *object, const ElfW(Rela) * relocation);
 ElfW(Addr) * nl_object_word(const nl_object *object, const ElfW(Rela) * relocation);
 

@@ -1,5 +1,15 @@
-/* The merged tree, as flat arrays of plain data that refer to each other by index, so that packing is copying.
- * Merging and pruning make a new one. */
+/* A *profile* is the merged tree of a run, as flat arrays that refer to each other by index. It holds no pointers into
+ * itself, so sending it is sending the arrays. Merging and pruning make a new one.
+ *
+ *   name           a kind and a text, such as the event "halo" (name.h)
+ *   node           one path: a name under a parent
+ *   span           a range of items in one of the arrays
+ *   table          one kind of data of a node or of the run, with its own file in src/tables
+ *   covered ranks  those whose data is in the profile; one that never entered a path counts as zero there
+ *   kept ranks     those that also have rows of their own (`detail_ranks`)
+ *
+ * Invariants, which nl_profile_is_sound checks: names and metrics are sorted and distinct. Nodes are in depth-first
+ * order from the root, with siblings in the order of their names. A node's spans lie within their arrays. */
 #ifndef NL_PROFILE_PROFILE_H
 #define NL_PROFILE_PROFILE_H
 
@@ -90,35 +100,35 @@ typedef NL_ARRAY(struct nl_flow) nl_flows;
 
 /* Every array of a profile. The items from `metadata` on are declared by their tables, in src/tables. Freeing, packing
  * and the check for lack of memory go by this list. */
-#define NL_PROFILE_ARRAYS(X)                                                      \
-    X(nl_string, text)                                                            \
-    X(nl_ranges, ranges)                                                          \
-    X(NL_ARRAY(nl_name), names)                                                   \
-    X(NL_ARRAY(nl_metric), metrics)                                               \
-    X(NL_ARRAY(nl_node), nodes) /* depth first */                                 \
-    X(NL_ARRAY(struct nl_metadata), metadata)                                     \
-    X(NL_ARRAY(struct nl_position), positions)                                    \
-    X(NL_ARRAY(struct nl_amount), amounts)                                        \
-    X(NL_ARRAY(struct nl_loop), loops)                                            \
-    X(NL_ARRAY(struct nl_route), routes)                                          \
-    X(nl_indices, route_names)                                                    \
-    X(NL_ARRAY(struct nl_steps), steps)                                           \
-    X(NL_ARRAY(struct nl_step_bin), step_bins)                                    \
-    X(NL_ARRAY(struct nl_step_child), step_children)                              \
-    X(NL_ARRAY(nl_u128), step_times)                                              \
-    X(NL_ARRAY(struct nl_timeline), timeline)           /* at most one */         \
-    X(NL_ARRAY(struct nl_sample_totals), sample_totals) /* one for each moment */ \
-    X(NL_ARRAY(struct nl_occupancy), occupancies)                                 \
-    X(NL_ARRAY(struct nl_cores), cores) /* at most one */                         \
-    X(NL_ARRAY(struct nl_core_row), core_rows)                                    \
-    X(NL_ARRAY(struct nl_exchange), exchange) /* at most one */                   \
-    X(nl_flows, matrix)                                                           \
-    X(nl_flows, flows) /* from the kept ranks */                                  \
-    X(NL_ARRAY(struct nl_size), sizes)                                            \
-    X(NL_ARRAY(struct nl_waiter), waiters)                                        \
-    X(NL_ARRAY(struct nl_pending), pending)                                       \
-    X(NL_ARRAY(struct nl_line), lines)                                            \
-    X(NL_ARRAY(struct nl_row), rows)                                              \
+#define NL_PROFILE_ARRAYS(X)                                                               \
+    X(nl_string, text)                                                                     \
+    X(nl_ranges, ranges)                                                                   \
+    X(NL_ARRAY(nl_name), names)                                                            \
+    X(NL_ARRAY(nl_metric), metrics)                                                        \
+    X(NL_ARRAY(nl_node), nodes) /* depth first */                                          \
+    X(NL_ARRAY(struct nl_metadata), metadata)                                              \
+    X(NL_ARRAY(struct nl_position), positions)                                             \
+    X(NL_ARRAY(struct nl_amount), amounts)                                                 \
+    X(NL_ARRAY(struct nl_loop), loops)                                                     \
+    X(NL_ARRAY(struct nl_route), routes)                                                   \
+    X(nl_indices, route_names)                                                             \
+    X(NL_ARRAY(struct nl_steps), steps)                                                    \
+    X(NL_ARRAY(struct nl_step_bin), step_bins)                                             \
+    X(NL_ARRAY(struct nl_step_child), step_children)                                       \
+    X(NL_ARRAY(nl_u128), step_times)                                                       \
+    X(NL_ARRAY(struct nl_timeline), timeline)           /* at most one */                  \
+    X(NL_ARRAY(struct nl_sample_totals), sample_totals) /* one for each timeline sample */ \
+    X(NL_ARRAY(struct nl_occupancy), occupancies)                                          \
+    X(NL_ARRAY(struct nl_cores), cores) /* at most one */                                  \
+    X(NL_ARRAY(struct nl_core_row), core_rows)                                             \
+    X(NL_ARRAY(struct nl_exchange), exchange) /* at most one */                            \
+    X(nl_flows, matrix)                                                                    \
+    X(nl_flows, flows) /* from the kept ranks */                                           \
+    X(NL_ARRAY(struct nl_size), sizes)                                                     \
+    X(NL_ARRAY(struct nl_waiter), waiters)                                                 \
+    X(NL_ARRAY(struct nl_pending), pending)                                                \
+    X(NL_ARRAY(struct nl_line), lines)                                                     \
+    X(NL_ARRAY(struct nl_row), rows)                                                       \
     X(NL_ARRAY(struct nl_value), values)
 
 typedef struct nestlog_profile {
@@ -165,6 +175,9 @@ nl_profile *nl_profile_new(void);
 
 /* Whether any array ran out of memory. */
 bool nl_profile_has_failed(const nl_profile *profile);
+
+/* For assertions: whether a finished profile has the invariants above. */
+bool nl_profile_is_sound(const nl_profile *profile);
 
 /* Returns the profile, or frees it and returns NULL if it has failed. */
 nl_profile *nl_profile_checked(nl_profile *profile);

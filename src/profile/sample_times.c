@@ -9,7 +9,7 @@ static uint64_t scramble(uint32_t level, uint64_t number)
     return bits ^ bits >> 31;
 }
 
-/* The number of a moment at the level below its own. */
+/* The number of a sample at the level below its own. */
 static uint64_t number_below(uint32_t level, uint64_t number)
 {
     return 2 * number + scramble(level, number) % 2;
@@ -40,7 +40,7 @@ bool nl_sample_time_is_kept(uint32_t level, uint64_t number)
     return number_below(level + 1, number / 2) == number;
 }
 
-/* Of the moments below `number`, how many the next level keeps. */
+/* Of the samples below `number`, how many the next level keeps. */
 static uint64_t kept_below(uint32_t level, uint64_t number)
 {
     return number / 2 + (number % 2 && nl_sample_time_is_kept(level, number - 1));

@@ -1,6 +1,7 @@
-/* The moments that all ranks share. They are a function of the time since init alone, so ranks agree on them without a
- * word. At level 0 there is one in each interval of 2^16 ns, and each level keeps one of every two of the level below.
- * docs/formats.md gives the rule, which never changes. */
+/* A *timeline sample* says what a main thread was doing at one instant; the manual and the XML call it a moment. It is
+ * no sample of a call stack. The sample times are a function of the time since init alone, so all ranks agree on them
+ * without communicating. At level 0 there is one in each interval of 2^16 ns, and each level keeps one of every two of
+ * the level below. docs/formats.md gives the rule, which never changes. */
 #ifndef NL_PROFILE_SAMPLE_TIMES_H
 #define NL_PROFILE_SAMPLE_TIMES_H
 
@@ -10,7 +11,7 @@ enum { NL_MOST_TIMELINE_SAMPLES = 2048, NL_FIRST_INTERVAL_BITS = 16, NL_LAST_LEV
 
 #define NL_LATEST_NS (UINT64_C(1) << 62)
 
-/* Moments that follow each other at one level. A position is a moment's number less `first`. */
+/* Sample times that follow each other at one level. A position is a sample's number less `first`. */
 typedef struct {
     uint64_t first;
     uint32_t count, level;
@@ -43,7 +44,7 @@ nl_sample_window nl_window_thinned(nl_sample_window window);
 /* The finest window that covers both. */
 nl_sample_window nl_window_union(nl_sample_window a, nl_sample_window b);
 
-/* The position in `to`, which covers `from`; NL_NONE if its level does not keep that moment. */
+/* The position in `to`, which covers `from`; NL_NONE if its level does not keep that sample. */
 uint32_t nl_window_move(nl_sample_window from, uint32_t position, nl_sample_window to);
 
 #endif

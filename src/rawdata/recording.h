@@ -33,10 +33,10 @@ typedef struct {
 
 typedef struct {
     const nl_block *block;
-    uint32_t count; /* what it held at the moment of the snapshot */
+    uint32_t count; /* what it held when it was listed */
 } nl_block_view;
 
-/* A process's recording at one moment. */
+/* A process's recording at one instant. */
 typedef struct {
     NL_ARRAY(nl_block_view) blocks;
     uint64_t now_ticks, reset_ticks;

@@ -1,11 +1,11 @@
-/* A recorded series of moments. It has one writer. Times are in ns since init. */
+/* A recorded series of samples. It has one writer. Times are in ns since init. */
 #ifndef NL_RAWDATA_SERIES_H
 #define NL_RAWDATA_SERIES_H
 
 #include "profile/sample_times.h"
 #include "rawdata/block.h"
 
-/* A value for each moment. Thinning writes the other copy, so a process that dies leaves one whole. */
+/* A value for each sample. Thinning writes the other copy, so a process that dies leaves one whole. */
 typedef struct {
     _Atomic uint32_t whole;
     struct nl_series_copy {
@@ -15,10 +15,10 @@ typedef struct {
     } copies[2];
 } nl_series;
 
-/* Empties it. Its first moment will be the first from `ns` on. */
+/* Empties it. Its first sample will be the first from `ns` on. */
 void nl_series_start(nl_series *series, uint64_t ns);
 
-/* Gives `value` to all moments before `until_ns` that have none, and thins the series to make room. */
+/* Gives `value` to all samples before `until_ns` that have none, and thins the series to make room. */
 void nl_series_extend(nl_series *series, uint32_t value, uint64_t until_ns);
 
 nl_sample_window nl_series_window(const nl_series *series);

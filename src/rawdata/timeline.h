@@ -4,14 +4,14 @@
 
 #include "rawdata/series.h"
 
-#define NL_STALE (UINT32_C(1) << 31) /* on a frame that was sampled long before its moment */
+#define NL_STALE (UINT32_C(1) << 31) /* marks a stack sample that was taken long before this timeline sample */
 
 /* It has a block to itself. */
 typedef struct {
     _Atomic uint64_t origin;       /* as in nl_timeline */
     _Atomic uint64_t ticks, ns;    /* one instant, on the clock and as the time since init */
-    _Atomic uint32_t resident_kib; /* at the latest reading */
-    nl_series nodes, resident;     /* the main thread's open node, and that reading */
+    _Atomic uint32_t resident_kib; /* when last read */
+    nl_series nodes, resident;     /* the main thread's open node, and the resident memory */
     nl_series frames;              /* its latest sampled frame, or 0 */
 } nl_recorded_timeline;
 

@@ -1,4 +1,9 @@
-/* The fast paths are at the bottom. A known path that needs more goes in full, and all else that is unusual slowly. */
+/* nestlog_begin and nestlog_end. Read it from the bottom. A call takes one of three routes:
+ *
+ *   begin_fast, end_fast                  an event on a path that this thread has seen before
+ *   begin_special_node, end_special_node  a known stage, step or child of a loop: more to record, nothing to check
+ *   take_slow_path                        a new path, a pause, a reset, a mistake, stacks or built-in metrics
+ */
 #include <errno.h>
 
 #include "recorder/event_stack.h"
@@ -7,7 +12,7 @@
 #include "recorder/thread.h"
 #include "recorder/timeline.h"
 
-/* The fence may have events of its own, as Kokkos's has. */
+/* A fence may begin events of its own, as that of Kokkos does, and those must not fence again. */
 static void fence(nl_handler *handler)
 {
     nl_fence own = handler->shared.fence;
@@ -38,8 +43,8 @@ __attribute__((noinline)) static nestlog_status take_slow_path(nestlog_id id,
     return status;
 }
 
-/* What the fast paths hand on, of a handler that is plain. A known path that is a stage, a step or a loop's child needs
- * some more work, but none of the slow paths' checks. */
+/* The fast path has declined the call, but the handler is up to date. So a known path can skip the checks of the slow
+ * path. */
 __attribute__((noinline)) static nestlog_status begin_special_node(nestlog_id id, nl_handler *handler)
 {
     if (is_ignored(id))
@@ -62,7 +67,8 @@ __attribute__((noinline)) static nestlog_status end_special_node(nestlog_id id, 
     return NESTLOG_OK;
 }
 
-/* The top level has just begun, but a moment came before that. Noting it is not billed to the event. */
+/* A timeline sample fell due before this begin, so it belongs to the parent. The clock is read again, so that recording
+ * the sample is not billed to the event. */
 __attribute__((noinline)) static nestlog_status begin_after_due_sample(nl_handler *handler, uint64_t now)
 {
     nl_timeline_record(handler, handler->top - 1, now);
@@ -70,7 +76,7 @@ __attribute__((noinline)) static nestlog_status begin_after_due_sample(nl_handle
     return NESTLOG_OK;
 }
 
-/* The level above the top has just ended: after a moment, or with a call of a new length. */
+/* The level that was just popped set a new minimum or maximum, or a timeline sample fell due while it was open. */
 __attribute__((noinline)) static nestlog_status count_rare_call(nl_handler *handler, uint64_t now)
 {
     nl_count_any_call(handler->top[1].node, now);
@@ -117,6 +123,8 @@ NL_INLINE nestlog_status end_fast(nl_handler *handler, nestlog_id id, clock_sort
     return NESTLOG_OK;
 }
 
+/* The handler is not in the mode for the cycle counter: recording is off, the clock is a function, or the handler has
+ * something to catch up with. */
 __attribute__((noinline)) static nestlog_status begin_in_other_mode(nestlog_id id, nl_handler *handler)
 {
     if (is_ignored(id))

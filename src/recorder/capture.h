@@ -1,4 +1,4 @@
-/* The recording as the layers above see it: facts go in, and a profile comes out. */
+/* The recorder as the layers above see it: metadata and settings go in, and a profile comes out. */
 #ifndef NL_RECORDER_CAPTURE_H
 #define NL_RECORDER_CAPTURE_H
 
@@ -23,8 +23,8 @@ nestlog_status nl_capture_metadata(nl_metadata_kind kind, const char *subject, c
 /* Turns on the built-in metrics in the comma list `names`, as nl_builtin_choose does. */
 void nl_capture_metrics(char *names, nl_string *complaints);
 
-/* What this process has recorded by now, and its profile. The second frees the first. Other threads may go on
- * recording. */
+/* nl_capture_now lists what this process has recorded so far. nl_capture_from makes a profile of that list, and frees
+ * it. Other threads may go on recording. */
 nl_recording nl_capture_now(void);
 nl_profile *nl_capture_from(nl_recording recording, nl_snapshot_options options, nl_error *error);
 

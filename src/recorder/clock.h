@@ -9,7 +9,7 @@ typedef struct {
     uint64_t (*now_ns)(void *context); /* NULL for the cycle counter */
     void *context;
     bool is_users;
-    uint64_t start_ticks, start_ns; /* the cycle counter and CLOCK_MONOTONIC at one moment */
+    uint64_t start_ticks, start_ns; /* the cycle counter and CLOCK_MONOTONIC at one instant */
 } nl_clock;
 
 static inline uint64_t nl_cycles(void)
@@ -32,8 +32,8 @@ static inline uint64_t nl_clock_read(const nl_clock *clock)
     return clock->now_ns ? nl_clock_call(clock) : nl_cycles();
 }
 
-/* For a thread that is not the program's, and so may not call a user's clock: of that one it gives the latest reading
- * that was taken while the watch was on. */
+/* Our own thread must not call a clock of the program's. For such a clock this gives the last value that one of the
+ * program's threads read, which they store only after nl_clock_watch(true). */
 uint64_t nl_clock_peek(const nl_clock *clock);
 void nl_clock_watch(bool on);
 

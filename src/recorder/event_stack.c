@@ -1,5 +1,6 @@
 #include "recorder/event_stack.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "recorder/callers/call_sites.h"
@@ -17,9 +18,11 @@ static nestlog_status refuse_unknown(nl_handler *handler, nestlog_id id)
     return nl_set_error(NESTLOG_ERROR_ARGUMENT, "%d is not the id of an event or a stage", id);
 }
 
-/* A sample may interrupt this, so the level is whole before it is the top. */
+/* The sampler's signal may arrive at any point, so the level is filled in before it becomes the top. */
 static void add_level(nl_handler *handler, nestlog_id id, nl_found node, uint32_t flags, const nl_call_site *site)
 {
+    assert(handler->top < handler->levels + NL_MAX_DEPTH);
+    assert(flags & NL_IS_UNRECORDED || node.index > handler->top->index);
     nl_level_start(handler->top + 1, id, node, flags);
     if (handler->sites)
         handler->sites->of_level[handler->top + 1 - handler->levels] = site;
@@ -110,8 +113,10 @@ uint64_t nl_count_any_call(nl_recorded_node *node, uint64_t now)
 
 NL_INLINE void pop(nl_handler *handler, uint64_t now)
 {
+    assert(handler->top > handler->levels);
     const nl_level *level = handler->top;
     if (level->flags & NL_IS_UNRECORDED) {
+        assert(handler->unrecorded_levels > 0);
         handler->unrecorded_levels--;
         handler->top--;
         return;

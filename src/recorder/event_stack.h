@@ -7,14 +7,14 @@
 nestlog_status nl_event_stack_begin(nl_handler *handler, nestlog_id id);
 nestlog_status nl_event_stack_end(nl_handler *handler, nestlog_id id);
 
-/* The same once all is known to be in order: the path is recorded, and the end is that of the top level. */
+/* The same without any check. The caller knows that the node exists, or that the top level is the one to end. */
 void nl_event_stack_enter(nl_handler *handler, nestlog_id id, nl_found child);
 void nl_event_stack_leave(nl_handler *handler);
 
 /* Closes what a thread that is ending has left open. */
 void nl_event_stack_close_all(nl_handler *handler);
 
-/* Returns its ticks. */
+/* Ends the open call of a node at `now`, and returns its ticks. */
 uint64_t nl_count_any_call(nl_recorded_node *node, uint64_t now);
 
 NL_INLINE void nl_add_call(nl_recorded_node *node, uint64_t ticks, uint64_t squares_low)
@@ -25,8 +25,8 @@ NL_INLINE void nl_add_call(nl_recorded_node *node, uint64_t ticks, uint64_t squa
     atomic_store_explicit(&node->calls, nl_atomic_load(&node->calls) + 1, memory_order_release);
 }
 
-/* The same for a call that is neither the shortest nor the longest so far, and whose square brings no carry. For any
- * other it does nothing, and returns false. A step backwards of the clock looks like the longest. */
+/* The same for the usual call: neither the shortest nor the longest so far, and with no carry in the sum of squares.
+ * For any other it does nothing, and returns false. A clock that went backwards looks like the longest. */
 NL_INLINE bool nl_count_usual_call(nl_recorded_node *node, uint64_t now)
 {
     uint64_t ticks = now - nl_atomic_load(&node->began), squares;

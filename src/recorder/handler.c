@@ -1,5 +1,6 @@
 #include "recorder/handler.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "recorder/last_error.h"
@@ -59,6 +60,7 @@ void nl_count_warning(nl_handler *handler, nl_metadata_kind kind, int32_t subjec
 /* On the heap, where a program's leak checker can follow it to the indexes that it holds. */
 nl_handler *nl_handler_new(void)
 {
+    assert(nl_lock_is_held(NL_PROCESS_LOCK));
     nl_handler *handler = calloc(1, sizeof *handler);
     if (!handler)
         return NULL;

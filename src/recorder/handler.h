@@ -1,4 +1,16 @@
-/* A thread's recorder: its stack, and its tables. Only its thread touches it, but for the tables' atomic fields. */
+/* A *handler* is one thread's recorder: its event stack, and its tables. Only that thread writes to it.
+ *
+ *   id         an event (positive) or a stage (negative), as the registry gave it out
+ *   node       one path on this thread, found by the pair (index of the parent's node, id)
+ *   level      an entry of the event stack: one call that has begun and not ended
+ *   fast path  a begin or an end on a known path: one probe, one read of the clock, and no lock (begin_end.c)
+ *   epoch      a counter of the process that grows when handlers have something to catch up with (process.h)
+ *   generation the number of resets so far
+ *   place      a node of some thread, under which a worker puts its outermost events (place.h)
+ *   tick       a unit of the clock, which only a snapshot turns into nanoseconds
+ *
+ * Invariants: levels <= top <= levels + NL_MAX_DEPTH. A node's index is above its parent's. A key is in a table once.
+ * `unrecorded_levels` counts the open levels that have NL_IS_UNRECORDED. */
 #ifndef NL_RECORDER_HANDLER_H
 #define NL_RECORDER_HANDLER_H
 
@@ -14,13 +26,13 @@
 #define NL_FAST_PATH __attribute__((aligned(64)))
 
 typedef enum {
-    NL_SLOW_CHILDREN = 1, /* a begin inside it has more to do than the fast path does */
-    NL_SLOW_END = 2,      /* and so has its end, as with any other flag */
+    NL_SLOW_CHILDREN = 1, /* the begin of a child needs more than the fast path does */
+    NL_SLOW_END = 2,      /* its own end needs more than the fast path does, as it does with any flag */
     NL_IS_LOOP = 4,
-    NL_IS_UNRECORDED = 8, /* begun while paused or past a limit: its node is the enclosing level's */
-    NL_IS_LOST = 16,      /* past a limit, and so is all inside it */
-    NL_HAS_STEPS = 32,    /* its passes or its calls are kept as steps */
-    NL_IS_STEP = 64       /* its calls are */
+    NL_IS_UNRECORDED = 8, /* it began while paused or past a limit, and borrows the node of its parent */
+    NL_IS_LOST = 16,      /* it began past a limit, so nothing inside it is recorded either */
+    NL_HAS_STEPS = 32,    /* the time of each of its passes, or of its calls, is kept as a step */
+    NL_IS_STEP = 64       /* it is the event that NESTLOG_STEP names, whose calls are the steps */
 } nl_level_flag;
 
 typedef struct {
@@ -33,11 +45,11 @@ typedef struct {
 } nl_level;
 
 typedef struct nl_handler {
-    /* The fast paths run while one of these equals nl_epoch: the first on the cycle counter, the second on any clock
-     * and with totals to follow. Both are 0 when every call needs the slow paths. */
+    /* The fast path runs while one of these equals nl_epoch. The first allows only the cycle counter; the second any
+     * clock, and external counters. Both are 0 while every call needs the slow path. */
     int64_t cycles_epoch, any_clock_epoch;
     nl_level *top;
-    uint64_t next_sample_ticks; /* from this reading on, there is a moment to note */
+    uint64_t next_sample_ticks; /* the next timeline sample is due at this tick */
     nestlog_id step_id;         /* as in `shared`, on the main thread */
     struct {
         uint64_t key;
@@ -60,20 +72,20 @@ typedef struct nl_handler {
     NL_ARRAY(uint64_t) inherited_ticks; /* what each node had from earlier threads */
     struct nl_call_sites *sites;        /* NULL unless stacks have been on (stacks/sites.h) */
     nl_builtin_state builtin;
-    uint32_t external_counters; /* a bit for each total that it reads (followed.h) */
+    uint32_t external_counters; /* a bit for each that it reads (metrics/external.h) */
     _Atomic(struct nl_handler *) next;
     struct nl_handler *next_idle;
 } nl_handler;
 
-/* These two need the lock, and fail if out of memory. The second gives a handler what it holds from the start, if it
- * has not got that yet: a root, and room to note that memory ran out. */
+/* Both need the lock, and fail if out of memory. The second adds what a handler always has, unless it is there: the
+ * root, and an entry in which to count a lack of memory. */
 nl_handler *nl_handler_new(void);
 bool nl_handler_init_tables(nl_handler *handler);
 
 /* The main thread's, from which `next` leads to all the others; NULL before the root opens. */
 nl_handler *nl_handler_first(void);
 
-/* Finds the entry with the key of `blank`, or adds `blank`. A failure is noted against `id`. */
+/* Finds the entry with the key of `blank`, or adds `blank`. A failure counts as a warning about `id`. */
 nestlog_status nl_handler_entry(nl_handler *handler, nl_block_kind kind, const void *blank, nestlog_id id,
                                 nl_found *found);
 
@@ -85,7 +97,7 @@ static inline nestlog_place nl_place_of(uint32_t thread, uint32_t index)
     return (uint64_t)(thread + 1) << 32 | index;
 }
 
-/* Leaves alone the fields that only a flag gives a meaning. */
+/* `loop` and `steps` are left as they are, since they are read only under their flags. */
 static inline void nl_level_start(nl_level *level, nestlog_id id, nl_found node, uint32_t flags)
 {
     level->node = node.entry;

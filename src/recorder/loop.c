@@ -1,9 +1,12 @@
 #include "recorder/loop.h"
 
+#include <assert.h>
+
 #include "recorder/steps.h"
 
 static nl_recorded_loop *loop_of(const nl_handler *handler, const nl_level *level)
 {
+    assert(level->flags & NL_IS_LOOP);
     return nl_pair_map_at(&handler->tables[NL_LOOPS], NL_LOOPS, level->loop);
 }
 

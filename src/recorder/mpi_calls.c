@@ -1,4 +1,5 @@
-/* One probe finds all that an MPI call counts in, and a second its peer. */
+/* The end of a wrapped MPI call. One probe finds the entry for its size, time and traffic, and a second that for its
+ * peer. */
 #include "rawdata/mpi_calls.h"
 
 #include "recorder/event_stack.h"

@@ -1,8 +1,10 @@
 #include "recorder/pair_map.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "recorder/locks.h"
 #include "recorder/storage/store.h"
 
 /* At most a third full, so that nearly every search ends at its first slot. */
@@ -49,6 +51,8 @@ static nl_block *block_at(const nl_pair_map *map, uint32_t position)
 nestlog_status nl_pair_map_add(nl_pair_map *map, nl_block_kind kind, uint32_t thread, uint32_t generation,
                                const void *entry, nl_found *added)
 {
+    assert(nl_lock_is_held(NL_PROCESS_LOCK));
+    assert(!nl_pair_map_find(map, kind, *(const uint64_t *)entry).entry);
     uint32_t bits = nl_block_types[kind].log2_per_block, entry_bytes = nl_block_types[kind].entry_bytes;
     uint32_t index = NL_MAX(nl_atomic_load(&map->count), kind != NL_NODES), position = index >> bits;
     if (index > nl_block_types[kind].most_entries || position == NL_MAX_BLOCKS)

@@ -34,7 +34,8 @@ static inline uint32_t nl_pair_map_slot(const nl_pair_map *map, nl_block_kind ki
     return (uint32_t)(((key ^ in_line << half) * UINT64_C(0x9e3779b97f4a7c15)) >> map->shift ^ in_line);
 }
 
-/* Leaves the line, which neighbours may have filled. The step is odd, so it comes to every slot. */
+/* After a collision it moves to the next cache line, since neighbours may have filled this one. The stride is odd, so
+ * the search reaches every slot. */
 static inline uint32_t nl_pair_map_next_slot(const nl_pair_map *map, uint32_t slot)
 {
     return (slot + NL_SLOTS_IN_LINE + 1) & map->mask;

@@ -8,9 +8,12 @@ void nl_place_publish_stage(nl_handler *handler)
     while (stage->id > 0 || stage->flags & NL_IS_UNRECORDED)
         stage--;
     atomic_store_explicit(&nl_process.stage, nl_place_of(0, stage->index), memory_order_release);
+    /* The new epoch sends the workers to the slow path, where they see the stage. If this thread was up to date before,
+     * it still is, so it moves to the new epoch here and stays on the fast path. An epoch of 0 means "slow path only".
+     */
     if (nl_epoch++ != handler->seen_epoch)
         return;
-    handler->seen_epoch++; /* our own news needs no catching up with */
+    handler->seen_epoch++;
     handler->any_clock_epoch += handler->any_clock_epoch != 0;
     handler->cycles_epoch += handler->cycles_epoch != 0;
 }

@@ -1,5 +1,6 @@
-/* Where a worker's outermost events go. The worker copies the path of that place into its own tree, as stand-ins, so
- * that its tree starts at the root like any other and it never writes to another thread's. */
+/* Where a worker's outermost events go. The worker copies the path of that place into its own tree, as nodes that
+ * have no calls (NL_STAND_IN). So its tree starts at the root like any other, and it never writes to another thread's.
+ */
 #ifndef NL_RECORDER_PLACE_H
 #define NL_RECORDER_PLACE_H
 

@@ -1,5 +1,6 @@
 #include "recorder/process.h"
 
+#include <assert.h>
 #include <pthread.h>
 
 _Alignas(64) _Atomic int64_t nl_epoch = 1;
@@ -9,6 +10,7 @@ int nestlog_inline_is_off;
 
 void nl_process_publish(void)
 {
+    assert(nl_lock_is_held(NL_PROCESS_LOCK));
     nl_process.revision++;
     nl_epoch++;
 }

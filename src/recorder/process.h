@@ -12,11 +12,11 @@
  * has something to catch up with: new settings, or the main thread's new stage. */
 extern NL_HIDDEN _Atomic int64_t nl_epoch;
 
-/* Which moments to note. Times are on the user's clock if there is one, and else on the system's. */
+/* When timeline samples are taken. Times are on the user's clock if there is one, and else on the system's. */
 typedef struct {
     nl_recorded_timeline *recorded; /* NULL while there is no timeline */
     uint64_t origin;                /* as in nl_timeline */
-    uint64_t init_ns, start_ns;     /* from when the moments count, and from when they are noted */
+    uint64_t init_ns, start_ns;     /* the origin of the sample times, and the first instant to record */
     uint32_t starts;                /* so far */
 } nl_timeline_plan;
 

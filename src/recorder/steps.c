@@ -1,5 +1,7 @@
 #include "recorder/steps.h"
 
+#include <assert.h>
+
 #include "recorder/storage/store.h"
 
 typedef struct nl_recorded_bin bin;
@@ -43,7 +45,7 @@ static bool is_inside(const nl_handler *handler, uint32_t flags)
     return false;
 }
 
-/* To the top level, unless it lies in one that has any of these flags. */
+/* Starts keeping steps for the top level, unless an enclosing level has any of these flags. */
 __attribute__((noinline)) static bool give_steps(nl_handler *handler, uint32_t unless_inside)
 {
     nl_level *level = handler->top;
@@ -130,6 +132,7 @@ void nl_steps_end(const nl_level *level, uint64_t now)
 
 void nl_steps_add_child(const nl_level *parent, nestlog_id id, uint64_t ticks)
 {
+    assert(parent->flags & NL_HAS_STEPS);
     const stepped *path = parent->steps;
     for (int i = 0; i < NL_MAX_STEP_CHILDREN; i++) {
         nestlog_id held = nl_atomic_load(&path->recorded->children[i]);

@@ -64,7 +64,7 @@ void nl_timeline_stop(const nl_handler *own)
         nl_kernel_close(&memory.reader);
 }
 
-/* The reading is taken at the first begin or end after its moment, and stands for the moments since the one before. */
+/* Memory is read only at every eighth sample time, and that value stands for the samples since the one before. */
 static void record_memory(nl_recorded_timeline *recorded, uint64_t ns)
 {
     if (ns >= memory.due_ns && reads_memory) {
@@ -80,8 +80,8 @@ static void record_memory(nl_recorded_timeline *recorded, uint64_t ns)
     nl_series_extend(&recorded->resident, nl_atomic_load(&recorded->resident_kib), ns);
 }
 
-/* The counters of two hosts drift apart, so each moment is found anew on the system's clock, and the counter only
- * measures the way to the next. */
+/* The cycle counters of two hosts drift apart. So each sample time is found on the system's clock, and the counter
+ * only measures the short distance to the next. */
 void nl_timeline_record(nl_handler *handler, const nl_level *open, uint64_t now)
 {
     const nl_clock *clock = &handler->shared.clock;

@@ -1,5 +1,5 @@
-/* Notes the main thread's open path at each moment. The first begin or end after a moment knows what was open at it, so
- * this needs no thread and no signal. */
+/* Records the main thread's open path at each sample time. The first begin or end after that time still knows what was
+ * open then, so this needs no thread and no signal. */
 #ifndef NL_RECORDER_TIMELINE_H
 #define NL_RECORDER_TIMELINE_H
 
@@ -9,17 +9,17 @@
  * The main thread follows when it is next brought up to date. */
 nestlog_status nl_timeline_start(uint64_t origin, uint64_t init_ns);
 
-/* These need the lock, and a publication after them. A reset keeps the moments, and forgets what was noted. */
+/* These need the lock, and nl_process_publish after them. A reset keeps the sample times, and forgets the samples. */
 void nl_timeline_plan_reset(void);
 void nl_timeline_plan_new_clock(void);
 
-/* Ends the readings of memory. `own` is the calling thread's, or NULL. */
+/* Stops reading the resident memory. `own` is the calling thread's handler, or NULL. */
 void nl_timeline_stop(const nl_handler *own);
 
 /* The handler's copy of the plan has changed. */
 void nl_timeline_follow_plan(nl_handler *handler);
 
-/* The moments before `now` had the level `open` innermost. */
+/* The level `open` was innermost at every sample time since the last call and before `now`. */
 void nl_timeline_record(nl_handler *handler, const nl_level *open, uint64_t now);
 
 /* Before the top level changes. Returns whether it took time. */

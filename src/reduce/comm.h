@@ -1,4 +1,4 @@
-/* The ranks of a collective call, on a communicator of our own. */
+/* The ranks of a collective call, on a private communicator, so that our messages never match the program's. */
 #ifndef NL_REDUCE_COMM_H
 #define NL_REDUCE_COMM_H
 
@@ -10,14 +10,14 @@ typedef struct {
     int rank, size;
 } nl_comm;
 
-/* All of these are collective. After a failure, and for a null communicator, the team is this process alone. */
+/* All of these are collective. After a failure, and for a null communicator, it is this process alone. */
 bool nl_comm_set_up(nl_comm_handle handle, nl_comm *comm, nl_error *error);
 void nl_comm_free(nl_comm *comm);
 
 /* Gives every rank the first rank's bytes. */
 void nl_comm_broadcast(const nl_comm *comm, void *bytes, size_t size, nl_error *error);
 
-/* The lowest rank on which `condition` holds, or the team's size. */
+/* The lowest rank on which `condition` holds, or the size. */
 int nl_comm_lowest_rank(const nl_comm *comm, bool condition, nl_error *error);
 
 /* Gives every rank the error of the lowest rank that has one. True if none has. */

@@ -1,4 +1,4 @@
-/* What the library needs of MPI, in terms that hold for every family. mpi/network.c is compiled once for each. */
+/* What the library needs of MPI, in terms that hold for every family. mpi/mpi_ops.c is compiled once for each. */
 #ifndef NL_REDUCE_MPI_OPS_H
 #define NL_REDUCE_MPI_OPS_H
 

@@ -1,5 +1,7 @@
 #include "reduce/reduce.h"
 
+#include <assert.h>
+
 #include "transform/merge.h"
 #include "transform/pack.h"
 #include "transform/schedule.h"
@@ -78,6 +80,7 @@ nl_profile *nl_reduce(const nl_comm *comm, nl_profile *own, nl_error *error)
             own = NULL;
         }
     }
+    assert(comm->rank == 0 || !own);
     if (nl_comm_agree(comm, error))
         return own;
     nestlog_profile_free(own);

@@ -8,7 +8,7 @@
 int nl_world_rank(void);
 int nl_world_size(void);
 
-/* Stores the program, the host and the MPI library as facts. */
+/* Stores the program, the host and the MPI library as metadata. */
 void nl_identity_record(void);
 
 uint64_t nl_host_hash(void);

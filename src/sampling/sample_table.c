@@ -1,5 +1,7 @@
 #include "sampling/sample_table.h"
 
+#include <assert.h>
+
 #include "rawdata/address.h"
 #include "recorder/callers/address_ids.h"
 #include "recorder/pair_map.h"
@@ -60,6 +62,7 @@ static uint32_t count_own_frames(const nl_stack_sample *sample)
 
 void nl_sample_table_add(const nl_stack_sample *sample)
 {
+    assert(nl_lock_is_held(NL_PROCESS_LOCK));
     catch_up();
     nl_found frame;
     if (sample->generation != generation || !find_or_add(sample->anchor, &frame))

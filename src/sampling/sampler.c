@@ -46,7 +46,8 @@ static bool read_about(pid_t id, const char *file, char *text, size_t size)
     return length > 0;
 }
 
-/* It would get our signal from sigwait. While it is in there, the signals that it waits for do not show as blocked. */
+/* Such a thread could receive our signal from sigwait. During sigwait the kernel shows the awaited signals as
+ * unblocked, so its system call is checked too. */
 static bool blocks_signal(pid_t id)
 {
     char text[4096];
@@ -85,8 +86,8 @@ static void stop_timer(struct slot *slot)
     slot->has_timer = false;
 }
 
-/* A new thread starts with its signals blocked, so one that has them so is asked again. Asking takes a descriptor
- * for a moment, so the pauses double. */
+/* glibc starts a thread with all signals blocked, so a thread that blocks ours is checked again. Each check opens a
+ * file, so the interval between checks doubles. */
 static void visit_thread(pid_t id)
 {
     struct slot *own = NULL, *spare = slot_count < NL_MAX_SAMPLED_THREADS ? &slots[slot_count] : NULL;

@@ -6,8 +6,8 @@
 
 #include "sampling/ring.h"
 
-/* Unless it is handled it is ignored, so it does no harm once the program has reset its handlers. And a handler that
- * the program sets will put up with one too many, which PETSc's for SIGURG, the other such signal, does not. */
+/* SIGWINCH is ignored by default, so it does no harm once the program has reset its handlers. A handler that the
+ * program sets for it also tolerates a spurious one. SIGURG is ignored too, but PETSc's handler for that aborts. */
 #define NL_SAMPLING_SIGNAL SIGWINCH
 
 enum { NL_SIGNAL_STACK_BYTES = 256 << 10 };

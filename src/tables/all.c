@@ -1,5 +1,6 @@
 #include "tables/all.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 /* The tables of a node and of the run. They are written in this order,
@@ -68,6 +69,7 @@ nl_profile *nl_builder_finish(nl_builder *builder)
         profile = nl_profile_checked(builder->profile);
         builder->profile = NULL;
     }
+    assert(!profile || nl_profile_is_sound(profile));
     free(new_name);
     nl_builder_abandon(builder);
     return profile;

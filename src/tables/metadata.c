@@ -147,7 +147,7 @@ static void add_warning(nl_profile *profile, const nl_name_table *name_table, co
     char number[16];
     if (kind == NL_WARNING_UNKNOWN_ID) {
         snprintf(number, sizeof number, "%d", subject_id);
-        subject = detail_id ? number : ""; /* the detail, the open event, is missing only past the cap on notes */
+        subject = detail_id ? number : ""; /* the detail, the open event, is missing only past the cap on warnings */
     }
     nl_metadata_add(profile, kind, subject, nl_name_table_id_text(name_table, detail_id), count, profile->about.ranks);
 }

@@ -1,4 +1,5 @@
-/* The facts of a profile: programs, hosts, metadata and warnings, each with the ranks on which it holds. */
+/* The metadata of a run, and its warnings: programs, hosts, keys and mistakes, each with the ranks on which it holds.
+ */
 #ifndef NL_TABLES_METADATA_H
 #define NL_TABLES_METADATA_H
 
@@ -18,7 +19,7 @@ typedef struct nl_metadata {
     nl_span ranks;
 } nl_metadata;
 
-/* The first fact of a kind that holds on `rank`, or on any rank if that is -1; else NULL. */
+/* The first entry of a kind that holds on `rank`, or on any rank if that is -1; else NULL. */
 const nl_metadata *nl_metadata_find(const nl_profile *profile, nl_metadata_kind kind, int32_t rank);
 
 /* Its subject as a whole number, or 0 if it is none. */
@@ -34,7 +35,7 @@ void nl_metadata_add(nl_profile *profile, nl_metadata_kind kind, const char *sub
 /* Warns that the value of an attribute is a word of a later format. `outcome` says what the reader does instead. */
 void nl_warn_of_later_word(nl_profile *profile, const char *name, const char *word, const char *outcome);
 
-/* Sorts the facts and joins those that say the same. Past NL_MAX_DISTINCT_TEXTS, the first in that order stay and the
+/* Sorts the entries and joins those that say the same. Past NL_MAX_DISTINCT_TEXTS, the first in that order stay and the
  * others are joined as one, a choice that does not depend on the order of merging. */
 void nl_metadata_tidy(nl_profile *profile);
 

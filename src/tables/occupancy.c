@@ -6,7 +6,7 @@
 
 enum { OCCUPANCIES_PER_ELEMENT = 65536 }; /* keeps an attribute far below the size that parsers refuse */
 
-/* The occupancies of a group have the same moment, and all wait or all work. */
+/* The occupancies of a group have the same sample, and all wait or all work. */
 static uint32_t group_of(const nl_occupancy *occupancy)
 {
     return (uint32_t)occupancy->is_waiting << 16 | occupancy->sample;
@@ -79,7 +79,7 @@ void nl_occupancy_gather(nl_profile *out, nl_node *node, const nl_profile *from,
     free(all.items);
 }
 
-/* Counts each node's first, so that they fall into place without sorting. All moments of a node wait, or none does. */
+/* Counts each node's first, so that they fall into place without sorting. All samples of a node wait, or none does. */
 static void snapshot(nl_decoded *decoded)
 {
     nl_profile *profile = decoded->builder.profile;

@@ -1,11 +1,11 @@
-/* Which ranks had a path innermost at each moment. */
+/* The *occupancy* of a node: which ranks had it innermost at each timeline sample. */
 #ifndef NL_TABLES_OCCUPANCY_H
 #define NL_TABLES_OCCUPANCY_H
 
 #include "profile/profile.h"
 
-/* Ranks that had a path innermost at a moment. A kept rank has an occupancy of its own, and so have the others while
- * they are few; else those share one, whose rank is -1. A node's are sorted by `is_waiting`, moment, `is_kept` and
+/* Ranks that had a path innermost at a sample. A kept rank has an occupancy of its own, and so have the others while
+ * they are few; else those share one, whose rank is -1. A node's are sorted by `is_waiting`, sample, `is_kept` and
  * rank. */
 typedef struct nl_occupancy {
     uint16_t sample; /* its position in the window */
@@ -16,10 +16,10 @@ typedef struct nl_occupancy {
 
 enum { NL_FEW_RANKS = 4 };
 
-/* Gives each occupancy the new position of its moment, and leaves out those for which that is NL_NONE. */
+/* Gives each occupancy the new position of its sample, and leaves out those for which that is NL_NONE. */
 void nl_occupancy_move(nl_profile *profile, const uint32_t *moved_to);
 
-/* The pairs of a path and a moment at which ranks that are not kept were in it. */
+/* How many pairs of a path and a sample have an occupancy by ranks that are not kept. */
 uint64_t nl_occupancy_count_shared(const nl_profile *profile);
 
 /* `node` gets the occupancies of these nodes of `from`, in place of any that it had. */

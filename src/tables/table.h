@@ -34,7 +34,7 @@ static inline uint32_t nl_new_metric(const nl_source *source, uint32_t metric)
 
 /* Data of each node. `node` is in `out`, and the table's fields in it start as zero. */
 typedef struct {
-    /* Fills all nodes of the reading's builder. */
+    /* Fills all nodes of the decoded recording's builder. */
     void (*snapshot)(nl_decoded *decoded);
 
     /* From the same path on different ranks. A copy is a merge in which `b` lacks the path. */

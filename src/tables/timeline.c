@@ -178,7 +178,7 @@ static void read_counts(nl_xml_input *xml)
     nl_values_end(&values);
 }
 
-/* A group holds from its moment on. */
+/* A group holds from its sample on. */
 static void read_memory(nl_values values)
 {
     nl_sample_totals *sample_totals = values.xml->profile->sample_totals.items, held = {0};

@@ -1,4 +1,4 @@
-/* The moments of a run, and the totals of each. */
+/* The sample times of a run, and the totals over all ranks at each. */
 #ifndef NL_TABLES_TIMELINE_H
 #define NL_TABLES_TIMELINE_H
 
@@ -10,7 +10,7 @@ typedef struct nl_timeline {
     nl_sample_window window;
 } nl_timeline;
 
-/* All ranks at one moment. One that had not started, or had ended, is in neither count. */
+/* All ranks at one sample. One that had not started, or had ended, is in neither count. */
 typedef struct nl_sample_totals {
     uint32_t waiting, working;
     uint64_t resident_sum, resident_max; /* bytes; 0 if they are not known */
@@ -23,15 +23,15 @@ static inline const nl_timeline *nl_profile_timeline(const nl_profile *profile)
     return profile->timeline.count ? profile->timeline.items : NULL;
 }
 
-/* Past this many pairs of a path and a moment at which ranks that are not kept were in it, a profile has fewer moments.
- */
+/* The limit on nl_occupancy_count_shared. Past it, the timeline is thinned. */
 enum { NL_MOST_SHARED_OCCUPANCIES = 100000 };
 
-/* Before a merge: gives both the same moments. If one has no timeline, or one of another origin, neither keeps its own.
+/* Before a merge: gives both the same samples. If one has no timeline, or one of another origin, neither keeps its own.
  */
 void nl_timelines_align(nl_profile *a, nl_profile *b);
 
-/* After a merge. Crowds only grow, so the outcome does not depend on the order of merging. */
+/* After a merge: thins it to that limit. The count only grows, so the outcome does not depend on the order of merging.
+ */
 void nl_timeline_bound(nl_profile *profile);
 
 #endif

@@ -1,5 +1,6 @@
 #include "transform/merge.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -190,5 +191,7 @@ nl_profile *nl_merge(nl_profile *a, nl_profile *b)
     free(right.new_name);
     nestlog_profile_free(a);
     nestlog_profile_free(b);
-    return nl_profile_checked(out);
+    out = nl_profile_checked(out);
+    assert(!out || nl_profile_is_sound(out));
+    return out;
 }

@@ -63,5 +63,5 @@ class Pthreads(Case):
 
 class Inits(Case):
     def test_adapters_that_start_on_other_threads_leave_the_report_to_the_program(self):
-        self.assertEqual(self.run_built("tests/mpi/racing_inits").stderr, "")
+        self.assertEqual(self.run_built("tests/racing_inits").stderr, "")
         self.assert_row(self.paths()["region"], calls=4)

@@ -17,7 +17,7 @@ typedef struct {
     int ranks, paths;
     job_shape shape;
     bool has_messages; /* to the 26 neighbours in a periodic grid of 64 by 32 by as many as it takes */
-    bool has_timeline; /* at each moment the ranks are spread over 20 paths, of which every tenth is MPI */
+    bool has_timeline; /* at each timeline sample the ranks are spread over 20 paths, of which every tenth is MPI */
 } job;
 
 /* It lasts until the next call. */

@@ -1,4 +1,4 @@
-/* The moments, their alignment between ranks, and their merging. */
+/* The samples, their alignment between ranks, and their merging. */
 #include "support.h"
 
 #include <stdlib.h>

@@ -75,7 +75,7 @@ void nl_page_activities(nl_xml *xml, const nl_profile *profile)
             continue;
         bool name_says_it = meaning.call != NL_NO_CALL && meaning.call != NL_SYNC_BARRIER;
         nl_xml_start(xml, "activity");
-        nl_xml_name(xml, profile, i);
+        nl_xml_name_key(xml, profile, i);
         nl_xml_text_attribute(xml, "is", shown[meaning.activity].word);
         nl_xml_text_attribute(xml, "label", shown[meaning.activity].label);
         nl_xml_text_attribute(xml, "tag", name_says_it ? "" : shown[meaning.activity].tag);

@@ -17,7 +17,7 @@ nl_write nl_write_flat, nl_write_callers, nl_write_findings, nl_write_top_findin
 /* These start with a blank line too, and say so if the profile lacks what they show. */
 nl_write nl_write_timeline, nl_write_waiting, nl_write_steps, nl_write_messages;
 
-/* The note for a profile without moments. */
+/* The note for a profile without timeline samples. */
 #define NL_NO_TIMELINE                                                                                              \
     "\nIt has no timeline. Other tools and older profiles have none, NESTLOG_TIMELINE=off turns it off, and ranks " \
     "share one only if one init started them."

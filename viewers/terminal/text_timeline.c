@@ -17,7 +17,7 @@ typedef struct {
     nl_ranks kept;
     uint32_t rows, columns;
     uint32_t lettered[LETTERS], letter_count; /* nodes */
-    uint32_t (*cells)[MARKS];                 /* the moments with each mark, row after row */
+    uint32_t (*cells)[MARKS];                 /* the samples with each mark, row after row */
     nl_string text;
 } chart;
 

@@ -9,7 +9,8 @@
 
 enum { NL_RECENT = 4, NL_STORED_ABOVE = 1 - NL_NOT_KNOWN };
 
-/* Of the group that is sent to. It hangs on its communicator or window, and ends with that. */
+/* The world ranks of the group that is sent to. It is an attribute of its communicator or window, and is freed with it.
+ */
 typedef struct {
     int size;
     _Atomic bool knows_members;
@@ -17,7 +18,7 @@ typedef struct {
     _Atomic int32_t stored[]; /* a rank in the world plus NL_STORED_ABOVE, or 0; pages that stay 0 take no memory */
 } nl_peers;
 
-/* A freed handle comes back for another group. So what a thread remembers holds only until the next is freed. No
+/* A thread's cache of those tables. MPI reuses a freed handle, so every entry expires when any table is freed. No
  * communicator and window of one MPI have the same handle. */
 typedef struct {
     uintptr_t handle;

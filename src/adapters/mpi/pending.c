@@ -44,8 +44,8 @@ static inline nl_ticket take_slot(void)
     return LEFT_OUT;
 }
 
-/* A rank may leave a collective long before the others. Their counts tell it from one that has not come yet. They go by
- * members, since that is all by which two ranks can tell a communicator. NULL if there is no room. */
+/* Counts the collectives that this rank has entered, to tell a rank that has already left one from a rank that has not
+ * come yet. The count is by set of members, since handles differ between ranks. NULL if there is no room. */
 static _Atomic uint32_t *collectives_of(nl_range members)
 {
     static struct {

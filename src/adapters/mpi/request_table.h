@@ -10,16 +10,16 @@
 
 /* A receive whose handle went to another request before the wait that finished it had counted it. */
 typedef struct nl_orphan {
-    uint64_t life;  /* as in nl_request */
-    uint64_t ended; /* the time of the next request */
+    uint64_t stamp; /* as in nl_request */
+    uint64_t ended; /* the logical time at which the handle was reused */
     struct nl_orphan *next;
 } nl_orphan;
 
 typedef struct {
     MPI_Request handle;
-    _Atomic uint64_t life; /* when it was made, whether it is persistent, and its nl_arrival; 0 if of no interest */
-    nl_traffic traffic;    /* at each start of a persistent one */
-    nl_pending operation;  /* likewise, with a spool */
+    _Atomic uint64_t stamp; /* the logical time of its start, whether it is persistent, and its nl_arrival; or 0 */
+    nl_traffic traffic;     /* at each start of a persistent one */
+    nl_pending operation;   /* likewise, with a spool */
     _Atomic nl_ticket tickets[2]; /* while it is under way; an exchange has both */
     nl_orphan *orphans;
     _Atomic int orphan_count;

@@ -1,9 +1,9 @@
-/* A wait or a test looks up only the requests that it has finished, so its cost hardly grows with those that it is
- * given.
+/* A wait or a test looks up only the requests that it has completed, so its cost hardly grows with the number passed.
  *
- * But MPI frees a handle inside that call, and may give it to another thread at once. So when threads share MPI there
- * is a time, which each wait or test advances as it begins. Its own request is the one that had the handle at that
- * time. */
+ * Under MPI_THREAD_MULTIPLE there is a race. MPI frees a handle inside the wait, and may give it to another thread's
+ * new request before our wrapper has looked it up. A logical clock tells the two apart: each wait or test advances it
+ * as it begins, and each request is stamped with it. A wait's own request is the one that was stamped before the wait
+ * began. If a new request has taken the entry meanwhile, the old one is found in that entry's list of orphans. */
 #include "adapters/mpi/requests.h"
 
 #include <pthread.h>
@@ -12,7 +12,7 @@
 
 enum { ARRIVAL_MASK = 3, IS_PERSISTENT = 4, TIME_SHIFT = 3 };
 
-static _Atomic uint64_t time_now;
+static _Atomic uint64_t logical_clock;
 static _Atomic bool has_cancelled;
 static pthread_mutex_t orphans_lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -21,20 +21,20 @@ void nl_requests_expect_cancelled(void)
     has_cancelled = true;
 }
 
-static uint64_t life_of(const nl_request *entry)
+static uint64_t stamp_of(const nl_request *entry)
 {
-    return atomic_load_explicit(&entry->life, memory_order_acquire);
+    return atomic_load_explicit(&entry->stamp, memory_order_acquire);
 }
 
-/* The count goes up first, so that a wait which finds the life gone knows to look here. */
+/* The count goes up first, so that a wait which finds the stamp cleared knows to search the orphans. */
 static void make_orphan(nl_request *entry)
 {
     pthread_mutex_lock(&orphans_lock);
     entry->orphan_count++;
-    uint64_t life = atomic_exchange(&entry->life, 0);
-    nl_orphan *orphan = life ? malloc(sizeof *orphan) : NULL;
+    uint64_t stamp = atomic_exchange(&entry->stamp, 0);
+    nl_orphan *orphan = stamp ? malloc(sizeof *orphan) : NULL;
     if (orphan) {
-        *orphan = (nl_orphan){.life = life, .ended = time_now, .next = entry->orphans};
+        *orphan = (nl_orphan){.stamp = stamp, .ended = logical_clock, .next = entry->orphans};
         entry->orphans = orphan;
     } else {
         entry->orphan_count--;
@@ -46,34 +46,34 @@ static uint64_t take_orphan(nl_request *entry, uint64_t began)
 {
     pthread_mutex_lock(&orphans_lock);
     nl_orphan **link = &entry->orphans;
-    while (*link && !((*link)->life >> TIME_SHIFT < began && began <= (*link)->ended))
+    while (*link && !((*link)->stamp >> TIME_SHIFT < began && began <= (*link)->ended))
         link = &(*link)->next;
     nl_orphan *found = *link;
-    uint64_t life = found ? found->life : 0;
+    uint64_t stamp = found ? found->stamp : 0;
     if (found) {
         *link = found->next;
         entry->orphan_count--;
         free(found);
     }
     pthread_mutex_unlock(&orphans_lock);
-    return life;
+    return stamp;
 }
 
 void nl_requests_track(MPI_Request handle, nl_arrival arrival, const nl_traffic *at_each_start)
 {
     nl_request *entry = nl_request_find(handle);
-    if (entry && nl_threads_share_mpi && life_of(entry))
+    if (entry && nl_threads_share_mpi && stamp_of(entry))
         make_orphan(entry);
     if ((!arrival && !at_each_start) || (!entry && !(entry = nl_request_add(handle))))
         return;
     if (at_each_start)
         entry->traffic = *at_each_start;
-    uint64_t life = time_now << TIME_SHIFT | (at_each_start ? IS_PERSISTENT : 0) | arrival;
-    atomic_store_explicit(&entry->life, life, memory_order_release);
+    uint64_t stamp = logical_clock << TIME_SHIFT | (at_each_start ? IS_PERSISTENT : 0) | arrival;
+    atomic_store_explicit(&entry->stamp, stamp, memory_order_release);
 }
 
-/* The ticket that it replaces is of a request whose end we did not see, or of one that MPI finished at once: all of
- * those may have one handle. */
+/* An old ticket may still be there: we missed the end of its request, or MPI completed that at once. MPI may use one
+ * handle for all requests that complete at once. */
 static void set_ticket(nl_request *entry, int which, nl_ticket ticket)
 {
     nl_ticket old =
@@ -115,7 +115,7 @@ void nl_requests_start(nl_binding binding, const void *requests, int count)
 {
     for (int i = 0; i < count; i++) {
         nl_request *entry = nl_request_find(nl_request_at(binding, requests, i));
-        if (!entry || !(life_of(entry) & IS_PERSISTENT))
+        if (!entry || !(stamp_of(entry) & IS_PERSISTENT))
             continue;
         nl_count(entry->traffic);
         if (entry->traffic.is_message)
@@ -134,7 +134,7 @@ void nl_requests_forget(nl_binding binding, const void *request)
     if (nl_atomic_load(&entry->tickets[0]))
         nl_pending_lose_track();
     unlist(entry);
-    atomic_store_explicit(&entry->life, 0, memory_order_release);
+    atomic_store_explicit(&entry->stamp, 0, memory_order_release);
 }
 
 /* What the finished request was waiting for. It is forgotten, unless its handle outlives completion. */
@@ -144,14 +144,14 @@ static inline nl_arrival take(MPI_Request handle, uint64_t began)
     if (!entry)
         return NL_NOTHING;
     unlist(entry);
-    uint64_t life = entry->life;
+    uint64_t stamp = entry->stamp;
     if (!nl_threads_share_mpi) {
-        atomic_store_explicit(&entry->life, life & IS_PERSISTENT ? life : 0, memory_order_relaxed);
-        return life & ARRIVAL_MASK;
+        atomic_store_explicit(&entry->stamp, stamp & IS_PERSISTENT ? stamp : 0, memory_order_relaxed);
+        return stamp & ARRIVAL_MASK;
     }
-    bool is_ours = life && life >> TIME_SHIFT < began;
-    if (is_ours && (life & IS_PERSISTENT || atomic_compare_exchange_strong(&entry->life, &life, 0)))
-        return life & ARRIVAL_MASK;
+    bool is_ours = stamp && stamp >> TIME_SHIFT < began;
+    if (is_ours && (stamp & IS_PERSISTENT || atomic_compare_exchange_strong(&entry->stamp, &stamp, 0)))
+        return stamp & ARRIVAL_MASK;
     return entry->orphan_count ? take_orphan(entry, began) & ARRIVAL_MASK : NL_NOTHING;
 }
 
@@ -181,7 +181,7 @@ void *nl_completion_begin(nl_completion *completion, nl_binding binding, int cou
     completion->requests = requests;
     completion->handles = handles;
     completion->awaits = false;
-    completion->began = nl_threads_share_mpi ? ++time_now : 0;
+    completion->began = nl_threads_share_mpi ? ++logical_clock : 0;
     return completion->statuses = is_ignored ? spare : statuses;
 }
 

@@ -49,7 +49,7 @@ static nl_function find_target(struct nl_first_call call)
     return target;
 }
 
-/* As many as any entry has. Those past an entry's own are whatever lay there, and the target does not look at them. */
+/* It takes as many arguments as the longest entry has. The surplus is garbage, which the target never reads. */
 static nl_word make_first_call(nl_word a, nl_word b, nl_word c, nl_word d, nl_word e, nl_word f, nl_word g, nl_word h,
                                nl_word i, nl_word j, nl_word k, nl_word l, nl_word m, nl_word n, nl_word o, nl_word p)
 {

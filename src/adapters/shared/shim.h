@@ -1,6 +1,7 @@
-/* A shim is what goes into every process. It needs only the C library, and knows nothing of the types of the functions
- * that it stands in for: each entry jumps on, with its arguments as they lie. At first it jumps to the program's own
- * function. Once a module has been attached, it jumps to that module's wrapper. */
+/* A *shim* is the part of an adapter that is preloaded into every process. It needs only the C library, and does not
+ * know the types of the functions that it interposes: each *entry* is one jump, which leaves the arguments in place. At
+ * first it jumps to the program's own function. Once a backend has been attached, it jumps to that backend's *wrapper*.
+ */
 #ifndef NL_ADAPTERS_SHARED_SHIM_H
 #define NL_ADAPTERS_SHARED_SHIM_H
 
@@ -19,15 +20,16 @@ typedef struct nl_entry {
     bool is_listed;
 } nl_entry;
 
-/* The function takes any entry's arguments, finds the target of the entry that is named here, and calls it. */
+/* An entry that has no target yet stores itself here, and jumps to nl_make_first_call. That finds the target, and calls
+ * it with the entry's arguments. */
 extern __attribute__((visibility("hidden"))) _Thread_local struct nl_first_call {
     nl_entry *entry;
     const char *symbol, *wrapper;
 } nl_first_call __attribute__((tls_model("initial-exec")));
 extern __attribute__((visibility("hidden"))) const nl_function nl_make_first_call;
 
-/* Defines the function `name`. Its wrapper in a module goes by `wrapper_name`. There is no call before the last, so the
- * compiler makes one jump of it, and the entry is in no stack trace. */
+/* Defines the function `name`. Its wrapper in a backend goes by `wrapper_name`. There is no call before the last, so
+ * the compiler makes one jump of it, and the entry is in no stack trace. */
 #define NL_ENTRY(name, wrapper_name, parameters, arguments)                                                     \
     NL_EXPORT nl_word name parameters                                                                           \
     {                                                                                                           \
@@ -43,10 +45,10 @@ extern __attribute__((visibility("hidden"))) const nl_function nl_make_first_cal
 /* The function that the program would have called. Without one, it ends the program as the loader would have. */
 nl_function nl_shim_original(const char *symbol);
 
-/* The folder of the modules. False if the path is too long. */
+/* The folder of the backends. False if the path is too long. */
 bool nl_shim_folder(char *folder, size_t size);
 
-/* From now on the entries go to this module's wrappers. */
+/* From now on the entries go to this backend's wrappers. */
 void nl_shim_attach(const nl_backend *backend);
 
 /* One line on stderr, from the job's first rank only. */

@@ -1,6 +1,6 @@
-/* Who keeps whom waiting. The moments say how much waiting each part of the tree causes, and the ranks' exact work in
- * that part says what kind of fault it is. Work decides because lateness spreads: in a ring, the neighbours of a slow
- * rank keep their own neighbours waiting in turn. */
+/* Who keeps whom waiting. The timeline samples say how much waiting each part of the tree causes, and the ranks' exact
+ * work in that part says what kind of fault it is. Work decides because lateness spreads: in a ring, the neighbours of
+ * a slow rank keep their own neighbours waiting in turn. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -11,7 +11,7 @@
 #include "tables/timeline.h"
 
 #define EXPLAINS 0.5       /* of a cost */
-#define AS_ESTIMATED 0.9   /* of a cost, by the moments */
+#define AS_ESTIMATED 0.9   /* of a cost, by the timeline samples */
 #define IN_TURNS 0.85      /* of a part's work, done while most ranks wait */
 #define UNEVEN 1.05        /* the work of a late rank over the others' */
 #define BEYOND_SHARING 2.5 /* the same, when ranks share cores */
@@ -109,7 +109,8 @@ static nl_finding of_outliers(const nl_profile *profile, nl_finding_kind kind, n
     return finding;
 }
 
-/* A rank that is not kept is seen at the moments when few work, which is enough if it holds up all the others. */
+/* A rank that is not kept is seen at the timeline samples in which few work, which is enough if it holds up all the
+ * others. */
 static nl_outliers seen_alone(delay_search *search, const part *some)
 {
     nl_ranks_waiting ranks = nl_waiting_by_rank(search->profile, some->holds);
@@ -123,7 +124,7 @@ static nl_outliers seen_alone(delay_search *search, const part *some)
     return found;
 }
 
-/* A cost that exact times give, unless the moments show clearly less waiting than that. */
+/* A cost that exact times give, unless the timeline samples show clearly less waiting than that. */
 static double borne_out(double cost_ns, const part *some)
 {
     return some->caused_ns >= AS_ESTIMATED * cost_ns ? cost_ns : some->caused_ns;

@@ -1,4 +1,4 @@
-/* Waiting that the moments do not show: ranks that poll, and threads. */
+/* Waiting that the timeline samples do not show: ranks that poll, and threads. */
 
 #include "analysis/rules/rules.h"
 #include "profile/query.h"

@@ -5,7 +5,7 @@
 #include "analysis/finding.h"
 
 #define NL_NOTABLE 0.02 /* of the run, for an exact figure */
-#define NL_COSTLY 0.05  /* for one from moments or steps */
+#define NL_COSTLY 0.05  /* for one from timeline samples or steps */
 #define NL_HEAVY 0.1    /* for one that healthy programs have some of */
 
 typedef struct {

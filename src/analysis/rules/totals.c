@@ -1,4 +1,4 @@
-/* Imbalance and waiting, as far as totals show them. This is for profiles without moments. */
+/* Imbalance and waiting, as far as totals show them. This is for profiles without timeline samples. */
 #include <math.h>
 #include <stdlib.h>
 

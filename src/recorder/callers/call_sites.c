@@ -108,7 +108,8 @@ static nl_call_site *make_site(nl_handler *handler, nestlog_id id, const void *f
     return site;
 }
 
-/* Each word that matches shows that the next is part of a living frame, and so may be read. */
+/* The words are compared from the innermost. Each match proves that the next lies in a live frame, and so may be read.
+ */
 __attribute__((no_sanitize("address", "thread"))) static bool is_as_before(const nl_call_site *site)
 {
     NL_EACH (const nl_stack_word, word, site->words, site->word_count)
@@ -125,7 +126,8 @@ static bool is_open(const nl_handler *handler, const nl_call_site *site)
     return false;
 }
 
-/* Once a library has gone, the same words may be other functions. And a long search is slower than unwinding. */
+/* After a library was unloaded, the same return addresses may be other functions. The end of a long chain goes too,
+ * since searching it would be slower than unwinding. */
 static void forget_outdated(nl_handler *handler, nl_call_site **link)
 {
     uint32_t position = 0;

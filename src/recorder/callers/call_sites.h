@@ -1,5 +1,5 @@
-/* The stacks from which a thread's events begin. Unwinding at every begin would cost too much, so each stack is
- * remembered with the words that it depended on, and later only those are compared. */
+/* A *call site* is the whole call stack from which an event begins. Unwinding at every begin would cost too much. So
+ * each site is cached with the words of the stack that its unwinding read, and a later begin compares only those. */
 #ifndef NL_RECORDER_CALLERS_CALL_SITES_H
 #define NL_RECORDER_CALLERS_CALL_SITES_H
 
@@ -29,8 +29,8 @@ typedef struct nl_call_sites {
  * one without a node. */
 const nl_call_site *nl_call_site_find(nl_handler *handler, nestlog_id id);
 
-/* Whether the frame that this step left was there when the site's event began. `*next` starts as 0, and steps must come
- * from the innermost. A site that is NULL has no frames. Safe in a signal handler. */
+/* Whether the frame that was just unwound was already there when the site's event began. `*next` starts as 0, and
+ * frames must come from the innermost. A site that is NULL has no frames. Safe in a signal handler. */
 bool nl_call_site_has_frame(const nl_call_site *site, const nl_frame_words *left, uint32_t *next);
 
 #endif

@@ -12,7 +12,7 @@
 #include "recorder/metrics/amounts.h"
 #include "recorder/metrics/papi.h"
 
-/* PAPI's readings follow the kernel's. */
+/* In an array of values, PAPI's follow the kernel's. */
 enum { BUILT_IN = NL_KERNEL_COUNTS };
 
 static const struct {
@@ -61,7 +61,7 @@ static const struct {
 };
 
 typedef struct {
-    nestlog_metric metrics[BUILT_IN + NL_MAX_PAPI_EVENTS]; /* of each reading; 0 if it is not wanted */
+    nestlog_metric metrics[BUILT_IN + NL_MAX_PAPI_EVENTS]; /* for each value; 0 if it is not wanted */
     int papi_events[NL_MAX_PAPI_EVENTS];
     int papi_count;
 } choice;

@@ -1,5 +1,5 @@
-/* Built-in metrics, or meters. They are read at every begin and end, and what they have gained goes to the event that
- * was open. */
+/* Built-in metrics: counts of the kernel and of PAPI. They are read at every begin and end, and what they have gained
+ * goes to the event that was open. */
 #ifndef NL_RECORDER_METRICS_BUILTIN_H
 #define NL_RECORDER_METRICS_BUILTIN_H
 
@@ -10,10 +10,11 @@
  * handler, if it has one. Each thread starts them when it next catches up. */
 void nl_builtin_choose(nl_handler *own, char *names, nl_string *complaints);
 
-/* Starts this thread's meters as they are now chosen, from their present readings. */
+/* Starts this thread's metrics as they are now chosen, from their present values. */
 void nl_builtin_restart(nl_handler *handler);
 
-/* Call it after the clock at a begin and before it at an end, so that no event gains more than its time allows. */
+/* Adds their gains to the open event. Call it after the clock at a begin and before it at an end, so that no event
+ * gains more CPU time than it lasted. */
 void nl_builtin_take_gains(nl_handler *handler);
 
 static inline void nl_builtin_read(nl_handler *handler)

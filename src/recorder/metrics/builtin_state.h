@@ -1,4 +1,4 @@
-/* What a thread keeps for its meters. */
+/* What a thread keeps for its built-in metrics. */
 #ifndef NL_RECORDER_METRICS_BUILTIN_STATE_H
 #define NL_RECORDER_METRICS_BUILTIN_STATE_H
 

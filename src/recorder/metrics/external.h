@@ -1,4 +1,5 @@
-/* Other libraries' running totals, whose gains go to the event that is open. */
+/* External counters: running totals that another library keeps, such as PETSc's flops. What they gain goes to the open
+ * event. */
 #ifndef NL_RECORDER_METRICS_EXTERNAL_H
 #define NL_RECORDER_METRICS_EXTERNAL_H
 

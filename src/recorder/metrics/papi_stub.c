@@ -1,4 +1,4 @@
-/* Takes the place of present.c in a build without PAPI. */
+/* Takes the place of papi.c in a build without PAPI. */
 #include "recorder/metrics/papi.h"
 
 const char *nl_papi_find(const char *name, const int *others, int other_count, nl_papi_event *event)

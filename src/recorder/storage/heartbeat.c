@@ -22,8 +22,7 @@ static struct job {
 } jobs[2];
 static sigset_t starters_mask;
 
-/* The kernel then no longer knows the process's working directory. Asking opens no descriptor behind the program's
- * back. */
+/* Once the main thread has exited, /proc/self/cwd no longer resolves. Testing that opens no descriptor. */
 static bool main_thread_has_left(void)
 {
     char first_letter;

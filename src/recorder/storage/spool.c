@@ -92,7 +92,7 @@ static int move_in(nl_spool_header *header)
     nl_lock();
     spool.header = header;
     nl_clock_watch(true);
-    nl_clock_read(&nl_process.shared.clock); /* so that there is a reading to peek at */
+    nl_clock_read(&nl_process.shared.clock); /* so that nl_clock_peek has a value of the program's clock */
     int cause = nl_store_enter_file(descriptor, header);
     if (!cause) {
         nl_spool_beat_now();

@@ -1,5 +1,6 @@
 #include "recorder/storage/store.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -49,8 +50,8 @@ static char *map_in_spool(extent *place)
     return start;
 }
 
-/* In one step for other threads. MAP_FIXED would do that too, but may leave a hole when it fails.
- * Not through the C library: UCX, which many MPIs load, replaces its mremap with one that drops the new address. */
+/* Swaps the pages atomically for other threads. MAP_FIXED would do that too, but may leave a hole when it fails.
+ * It is a raw system call because UCX, which many MPIs load, replaces mremap with one that drops the new address. */
 static bool replace_pages(const extent *place, void *pages)
 {
     if (syscall(SYS_mremap, pages, place->size, place->size, (long)(MREMAP_MAYMOVE | MREMAP_FIXED), place->start) != -1)
@@ -130,6 +131,7 @@ static extent *add_extent(size_t needed)
 
 nl_block *nl_store_block(nl_block_kind kind, uint32_t thread, size_t entry_bytes, uint32_t generation)
 {
+    assert(nl_lock_is_held(NL_PROCESS_LOCK));
     size_t bytes = (entry_bytes + 2 * sizeof(nl_block) - 1) / sizeof(nl_block) * sizeof(nl_block);
     extent *last = extents.count ? &extents.items[extents.count - 1] : NULL;
     if ((!last || last->size - last->used < bytes) && !(last = add_extent(bytes)))
@@ -162,6 +164,7 @@ void nl_store_publish_single(void *entry, uint32_t generation)
 nl_text_record *nl_store_texts(nl_text_type type, int32_t id, const char *const texts[NL_TEXTS_IN_RECORD],
                                size_t spare_bytes)
 {
+    assert(nl_lock_is_held(NL_PROCESS_LOCK));
     size_t bytes = sizeof(nl_text_record) + spare_bytes;
     for (int i = 0; i < NL_TEXTS_IN_RECORD; i++)
         bytes += (texts[i] ? strlen(texts[i]) : 0) + 1;
@@ -184,6 +187,7 @@ nl_text_record *nl_store_texts(nl_text_type type, int32_t id, const char *const 
 
 void nl_store_list(nl_recording *recording)
 {
+    assert(nl_lock_is_held(NL_PROCESS_LOCK));
     recording->spool_fault = spool.fault;
     NL_EACH (const extent, each, extents.items, extents.count) {
         for (size_t at = 0; at < each->used;) {

@@ -1,6 +1,5 @@
-/* What places in the code are called. A recording holds only addresses, as texts that mean the same in every process.
- * One process looks them up in the libraries' files, and the symbol cache that it makes is plain bytes for the others.
- */
+/* The functions and source lines of addresses. One process looks them up in the files of the libraries, and this cache
+ * is plain bytes, which it broadcasts to the others. */
 #ifndef NL_SAMPLING_SYMBOLS_SYMBOL_CACHE_H
 #define NL_SAMPLING_SYMBOLS_SYMBOL_CACHE_H
 

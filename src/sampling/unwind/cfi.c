@@ -4,7 +4,7 @@
 
 enum { SLOT_BITS = 15 };
 
-/* Without a lock. A slot that two threads wrote at once fails its check. */
+/* The cache has no lock. A slot that two threads wrote at once fails its checksum, and counts as a miss. */
 static struct {
     _Atomic uint64_t check, words[2];
 } slots[1 << SLOT_BITS];

@@ -1,5 +1,8 @@
-/* How to get from a function's frame to its caller's, at one address of its code. libunwind works that out, which takes
- * some microseconds, and the rule is kept. All but nl_cfi_start is safe in a signal handler. */
+/* Call frame information (CFI) is the compiler's table of how to find a function's caller. A *row* of it holds for one
+ * address of the code. Its *canonical frame address* (CFA) is where the frame ends, just past the return address.
+ *
+ * Asking libunwind for a row takes some microseconds, so rows are cached. All but nl_cfi_start is safe in a signal
+ * handler. */
 #ifndef NL_SAMPLING_UNWIND_CFI_H
 #define NL_SAMPLING_UNWIND_CFI_H
 
@@ -7,7 +10,7 @@
 
 #include "sampling/unwind/libraries.h"
 
-/* Where the frame ends, just past its return address. */
+/* What the CFA is counted from. */
 typedef enum {
     NL_NO_CFI,
     NL_OUTERMOST,
@@ -30,7 +33,7 @@ const char *nl_cfi_start(void);
 /* Asks libunwind. It takes up to 16 kB of stack. */
 nl_cfi_row nl_cfi_query(const nl_library *library, uintptr_t address);
 
-/* Asks it only if the rule is not kept. */
+/* Asks it only if the row is not cached. */
 nl_cfi_row nl_cfi_row_at(uintptr_t address);
 
 #endif

@@ -1,6 +1,8 @@
-/* Has libunwind take one step in a made-up process, and reads the rule from where it arrives. There each register holds
- * a value that tells which it is, and each word of the stack tells where it was read. So libunwind never sees the real
- * stack, never asks the loader, and reads the real tables only through the kernel. */
+/* libunwind can unwind a frame, but has no call that returns a CFI row. So we have it unwind one frame of a fake
+ * process, and work out the row from the result. In that process each register holds a tag that says which it is, and
+ * each word of the stack holds its own address plus a tag.
+ *
+ * libunwind thus never sees the real stack, never calls the loader, and reads the real tables only by nl_safe_read. */
 #include <libunwind-x86_64.h>
 #include <stddef.h>
 

@@ -8,7 +8,7 @@
 
 enum { NL_READ_CACHE_BYTES = 2048 }; /* it divides a page */
 
-/* The stretch that was read last. It starts as zero. */
+/* The bytes that were read last. It starts as zero. */
 typedef struct {
     uintptr_t end;
     char bytes[NL_READ_CACHE_BYTES];

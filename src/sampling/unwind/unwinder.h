@@ -1,4 +1,4 @@
-/* Goes up this thread's stack. Safe in a signal handler, but sets errno. */
+/* Unwinds this thread's call stack, a frame at a time. Safe in a signal handler, but sets errno. */
 #ifndef NL_SAMPLING_UNWIND_UNWINDER_H
 #define NL_SAMPLING_UNWIND_UNWINDER_H
 
@@ -20,7 +20,7 @@ typedef struct {
     nl_read_cache cache;
 } nl_unwinder;
 
-/* The words on which a step depended. While they stay the same, so does the caller. */
+/* The words of the stack that were read to unwind one frame. While they stay the same, so does the caller. */
 typedef struct {
     nl_stack_word words[3]; /* the last is the return address */
     int count;

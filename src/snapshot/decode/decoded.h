@@ -1,6 +1,6 @@
-/* A recording, read: the paths of all threads as nodes of one builder, and what each thread did in them. The tables
- * make their items from this. It changes nothing in the recording, and trusts nothing in it but the sizes of its
- * blocks. */
+/* A *decoded recording* has the paths of all threads as nodes of one builder, and what each thread did in them. The
+ * tables make their items from it. Decoding changes nothing in the recording, and trusts only the sizes of its blocks,
+ * since a spool file may be damaged. */
 #ifndef NL_SNAPSHOT_DECODE_DECODED_H
 #define NL_SNAPSHOT_DECODE_DECODED_H
 
@@ -36,7 +36,7 @@ typedef struct {
     uint64_t age_ns;
 } nl_thread_position;
 
-/* The main thread at one moment. */
+/* The main thread at one sample time. */
 typedef struct {
     uint32_t node; /* in the builder */
     uint32_t resident_kib;
@@ -58,23 +58,23 @@ typedef struct {
     bool has_timeline;
     uint64_t timeline_origin;
     nl_sample_window timeline_window;
-    NL_ARRAY(nl_timeline_sample) timeline_samples; /* one for each of its moments */
+    NL_ARRAY(nl_timeline_sample) timeline_samples; /* one for each time in the window */
     nl_indices built_nodes;    /* for each recorded node; NL_NONE if it was not used since the last reset */
     NL_ARRAY(nl_span) threads; /* in `built_nodes` */
 } nl_decoded;
 
-/* Starts the builder. Free the reading whether it fails or not. */
+/* Call nl_decoded_free whether it fails or not. */
 bool nl_decode(nl_decoded *decoded, const nl_recording *recording, nl_snapshot_options options, nl_error *error);
 void nl_decoded_free(nl_decoded *decoded);
 
-/* Puts the holdings in order again, after some were added. */
+/* Sorts `thread_amounts` again, after some were added. */
 void nl_decoded_sort_amounts(nl_decoded *decoded);
 
 uint64_t nl_decoded_ns(const nl_decoded *decoded, uint64_t ticks);
 
 /* Walks over the entries of one kind that were made or reset since the last reset, thread after thread:
  *
- *     for (nl_entries each = {.kind = NL_LOOPS}; nl_decoded_next(reading, &each);)
+ *     for (nl_entries each = {.kind = NL_LOOPS}; nl_decoded_next(decoded, &each);)
  */
 typedef struct {
     nl_block_kind kind;

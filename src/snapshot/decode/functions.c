@@ -110,8 +110,9 @@ static void refine_position(const function_reader *work)
         work->decoded->innermost = last->node;
 }
 
-/* Likewise at each moment. A stale sample counts only in an event that is mostly awake, where it is stale because the
- * thread has been in MPI. Samples have been moved for the main thread. */
+/* Gives each timeline sample the function of the stack sample before it. A stale one counts only in an event that is
+ * mostly on the CPU, where it is stale because the thread has been in MPI. Call it after move_samples for the main
+ * thread. */
 static void refine_timeline_samples(const function_reader *work)
 {
     NL_EACH (nl_timeline_sample, sample, work->decoded->timeline_samples.items, work->decoded->timeline_samples.count) {

@@ -5,7 +5,7 @@
 
 #include "snapshot/decode/decoded.h"
 
-/* Adds the functions, if there are any, to a reading that has its events. */
+/* Adds the functions, if there are any, to a decoded recording that has its events. */
 bool nl_decode_functions(nl_decoded *decoded);
 
 #endif

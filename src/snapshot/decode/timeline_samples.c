@@ -10,7 +10,8 @@ static uint64_t ns_since_init(const nl_decoded *decoded, const nl_recorded_timel
            nl_decoded_ns(decoded, nl_ticks_between(nl_atomic_load(&recorded->ticks), ticks));
 }
 
-/* The moments since the last begin or end have not been noted. They get NL_NONE, for the node that is open. */
+/* The sample times since the last begin or end have not been recorded yet. They get NL_NONE, for the node that is open.
+ */
 static bool bring_up_to_now(const nl_decoded *decoded, const nl_block *block, nl_recorded_timeline *copy)
 {
     const nl_recorded_timeline *recorded = (const void *)(block + 1);

@@ -22,7 +22,7 @@ static int find_ours(struct dl_phdr_info *loaded, size_t size, void *data)
     return nl_object_holds(loaded, &anchor);
 }
 
-/* The loader passes over a symbol that has no value. */
+/* The dynamic loader skips a symbol whose value is 0, so later look-ups do not find it. */
 static void hide_entries(hiding *work)
 {
     nl_object ours = nl_object_read(&work->ours);

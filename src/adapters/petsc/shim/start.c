@@ -1,4 +1,4 @@
-/* What PETSc loads when it is given -dll_prepend with this library. It picks the module that fits that PETSc. */
+/* What PETSc loads when it is given -dll_prepend with this library. It picks the backend that fits that PETSc. */
 #include <dirent.h>
 #include <fnmatch.h>
 #include <limits.h>
