@@ -4,7 +4,7 @@ import unittest
 from support.harness import SOURCE
 
 MANUAL = sorted((SOURCE / "docs").glob("*.md"))
-PAGES = [SOURCE / "README.md", SOURCE / "CONTRIBUTING.md", *MANUAL]
+PAGES = [SOURCE / "README.md", SOURCE / "CONTRIBUTING.md", SOURCE / "CHANGELOG.md", *MANUAL]
 
 
 def prose(page):
