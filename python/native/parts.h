@@ -1,6 +1,5 @@
 /* The parts of the module nestlog._native. Each adds its names, and returns -1 with an exception if it cannot. */
-#ifndef NL_PYTHON_PARTS_H
-#define NL_PYTHON_PARTS_H
+#pragma once
 
 #include "stable_abi.h"
 
@@ -8,5 +7,3 @@ int nl_add_marks(PyObject *module);
 int nl_add_metrics(PyObject *module);
 int nl_add_hooks(PyObject *module);
 int nl_add_report(PyObject *module);
-
-#endif

@@ -1,6 +1,5 @@
 /* Python, as far as one binary can use it in 3.9 and every later version. Include this first. */
-#ifndef NL_PYTHON_STABLE_ABI_H
-#define NL_PYTHON_STABLE_ABI_H
+#pragma once
 
 #define Py_LIMITED_API 0x03090000
 #include <Python.h>
@@ -26,5 +25,3 @@ static inline PyObject *nl_none(void)
 {
     return nl_new_reference(Py_None);
 }
-
-#endif

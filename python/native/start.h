@@ -1,7 +1,6 @@
 /* A script has no call of nestlog_init, so whatever it records first stands in for one. Needs the interpreter's lock.
  */
-#ifndef NL_PYTHON_START_H
-#define NL_PYTHON_START_H
+#pragma once
 
 #include "adapters/shared/open_events.h"
 
@@ -28,5 +27,3 @@ static inline bool nl_python_end(nestlog_id id)
 {
     return nl_close_event((uintptr_t)id);
 }
-
-#endif

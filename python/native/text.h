@@ -1,6 +1,5 @@
 /* Between Python's strings and the library's. */
-#ifndef NL_PYTHON_TEXT_H
-#define NL_PYTHON_TEXT_H
+#pragma once
 
 #include "stable_abi.h"
 
@@ -23,5 +22,3 @@ static inline PyObject *nl_raise(PyObject *type)
 {
     return PyErr_Format(type, "%s", nestlog_last_error());
 }
-
-#endif

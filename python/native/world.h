@@ -1,6 +1,5 @@
 /* The program's MPI, whichever that is, without its header. */
-#ifndef NL_PYTHON_WORLD_H
-#define NL_PYTHON_WORLD_H
+#pragma once
 
 #include <nestlog/record.h>
 #include <stdbool.h>
@@ -21,5 +20,3 @@ int nl_world_size(void);
 
 /* Whether the MPI adapter is in the process, as under `nestlog run`. It starts the recording by itself. */
 bool nl_has_mpi_adapter(void);
-
-#endif

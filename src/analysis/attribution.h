@@ -1,7 +1,6 @@
 /* *Time attribution* shares the elapsed time of a run among the paths that are to blame for it. A path gets its own
  * work, the waiting that it caused, and the transfer in it. So a call in which ranks merely wait gets nothing. */
-#ifndef NL_ANALYSIS_ATTRIBUTION_H
-#define NL_ANALYSIS_ATTRIBUTION_H
+#pragma once
 
 #include "profile/profile.h"
 
@@ -29,5 +28,3 @@ bool nl_can_attribute_time(const nl_profile *profile);
 /* For each node, without those below it. The work and all the waiting are exact, and the timeline only divides that
  * waiting, so they add up to the elapsed time. The caller frees them. NULL if out of memory. */
 nl_attribution *nl_attribute_time(const nl_profile *profile);
-
-#endif

@@ -1,6 +1,5 @@
 /* The tree folded by name: the flat table, and the edges from callers to callees. */
-#ifndef NL_ANALYSIS_BY_NAME_H
-#define NL_ANALYSIS_BY_NAME_H
+#pragma once
 
 #include "profile/profile.h"
 
@@ -31,5 +30,3 @@ void nl_by_name_free(nl_by_name *tables);
 
 /* Whether the threshold would spare one of its nodes, or all of them together. */
 bool nl_total_is_shown(const nl_total *total, double threshold_ns);
-
-#endif

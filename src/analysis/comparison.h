@@ -1,6 +1,5 @@
 /* A new run against one or more old ones, and the gate that says whether it got worse. */
-#ifndef NL_ANALYSIS_COMPARISON_H
-#define NL_ANALYSIS_COMPARISON_H
+#pragma once
 
 #include "analysis/study.h"
 
@@ -42,5 +41,3 @@ static inline double nl_change(const nl_comparison *comparison, uint32_t node, n
 {
     return nl_side(comparison, NL_NEW, node)->of[figure].median - nl_side(comparison, NL_OLD, node)->of[figure].median;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Work against time in MPI, and against the cost of timing it. */
-#ifndef NL_ANALYSIS_EFFICIENCY_H
-#define NL_ANALYSIS_EFFICIENCY_H
+#pragma once
 
 #include "profile/profile.h"
 
@@ -23,5 +22,3 @@ bool nl_node_efficiency(const nl_profile *profile, const nl_node *node, nl_effic
 
 /* What a begin and its end cost: as measured on the rank where it was most, or else what is typical. */
 double nl_profile_pair_ns(const nl_profile *profile);
-
-#endif

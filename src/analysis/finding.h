@@ -1,6 +1,5 @@
 /* What the rules find, before it is put into words. */
-#ifndef NL_ANALYSIS_FINDING_H
-#define NL_ANALYSIS_FINDING_H
+#pragma once
 
 #include "analysis/efficiency.h"
 
@@ -72,5 +71,3 @@ typedef struct {
     NL_ARRAY(nl_finding) list;
     nl_ranges ranges;
 } nl_findings;
-
-#endif

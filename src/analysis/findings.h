@@ -1,6 +1,5 @@
 /* What is worth saying about a profile. docs/findings.md gives the rules; they are no part of the format or the ABI. */
-#ifndef NL_ANALYSIS_FINDINGS_H
-#define NL_ANALYSIS_FINDINGS_H
+#pragma once
 
 #include "analysis/finding.h"
 
@@ -9,5 +8,3 @@ nl_findings nl_findings_make(const nl_profile *profile);
 
 /* False if memory ran out in making them. */
 bool nl_findings_free(nl_findings *findings);
-
-#endif

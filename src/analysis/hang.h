@@ -1,7 +1,6 @@
 /* Who waits on whom in a recovered job, and which ranks can never go on. Where something is not known, a rank is taken
  * to be able to, so that a job that is only slow is never called deadlocked. */
-#ifndef NL_ANALYSIS_HANG_H
-#define NL_ANALYSIS_HANG_H
+#pragma once
 
 #include "profile/profile.h"
 #include "tables/waiters.h"
@@ -32,5 +31,3 @@ bool nl_has_arrived(const nl_hang *hang, int32_t rank, uint32_t place);
 
 /* Whether another rank has the operation pending that ends this send or receive. */
 bool nl_is_matched(const nl_profile *profile, const nl_waiter *waiter, const nl_pending *operation);
-
-#endif

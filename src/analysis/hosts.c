@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "profile/query.h"
 #include "tables/metadata.h"
 #include "tables/rows.h"
 

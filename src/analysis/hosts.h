@@ -1,6 +1,5 @@
 /* Where the ranks ran whose rows are kept. A job may have thousands of hosts, and the metadata is searched in turn. */
-#ifndef NL_ANALYSIS_HOSTS_H
-#define NL_ANALYSIS_HOSTS_H
+#pragma once
 
 #include "profile/profile.h"
 
@@ -14,5 +13,3 @@ typedef NL_ARRAY(nl_host) nl_hosts;
 /* One for each rank that has rows, in order. */
 nl_hosts nl_hosts_of_kept_ranks(const nl_profile *profile);
 const char *nl_host_of(const nl_hosts *hosts, int32_t rank);
-
-#endif

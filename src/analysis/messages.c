@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "profile/query.h"
 #include "tables/messages.h"
 #include "tables/metadata.h"
 

@@ -1,6 +1,5 @@
 /* Totals of the messages. */
-#ifndef NL_ANALYSIS_MESSAGES_H
-#define NL_ANALYSIS_MESSAGES_H
+#pragma once
 
 #include "profile/profile.h"
 
@@ -18,5 +17,3 @@ uint32_t nl_profile_hosts(const nl_profile *profile);
 
 /* Whether the call sends, receives or completes single messages. */
 bool nl_is_point_to_point(const char *name);
-
-#endif

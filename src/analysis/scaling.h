@@ -1,6 +1,5 @@
 /* What stops scaling, and why: the groups of a study by their size, each against the smallest. */
-#ifndef NL_ANALYSIS_SCALING_H
-#define NL_ANALYSIS_SCALING_H
+#pragma once
 
 #include "analysis/attribution.h"
 #include "analysis/efficiency.h"
@@ -56,5 +55,3 @@ static inline nl_repeated nl_time_at(const nl_scale *scale, uint32_t node)
 {
     return scale->group->paths[node].of[NL_OF_SLOWEST];
 }
-
-#endif

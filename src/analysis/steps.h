@@ -1,6 +1,5 @@
 /* How the time of a step changes over a run. Times are means over ranks. */
-#ifndef NL_ANALYSIS_STEPS_H
-#define NL_ANALYSIS_STEPS_H
+#pragma once
 
 #include "profile/profile.h"
 #include "tables/steps.h"
@@ -31,5 +30,3 @@ uint64_t nl_common_divisor(uint64_t a, uint64_t b);
 
 /* By how much the bin's longest step passes those around it, if that makes it a spike; else 0. */
 double nl_spike_ns(const nl_step_series *series, uint32_t bin);
-
-#endif

@@ -1,7 +1,6 @@
 /* Any number of runs side by side, on the union of their paths. Runs that repeat each other form a group: a comparison
  * has two groups, and a scaling study has one for each size. */
-#ifndef NL_ANALYSIS_STUDY_H
-#define NL_ANALYSIS_STUDY_H
+#pragma once
 
 #include "profile/profile.h"
 
@@ -60,5 +59,3 @@ const nl_study_run *nl_middle_run(const nl_study *study, const nl_group *group, 
 
 /* The study's metric, as its last run describes it; NULL if it has none, or counts calls. */
 const nl_metric *nl_study_metric(const nl_study *study, const nl_profile **owner);
-
-#endif

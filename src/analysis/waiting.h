@@ -1,7 +1,6 @@
 /* Who kept whom waiting. At a timeline sample in which W ranks wait and K work, each of the K is blamed for W/K of the
  * interval. When none works, the waiting is transfer. Times are sums over ranks. */
-#ifndef NL_ANALYSIS_WAITING_H
-#define NL_ANALYSIS_WAITING_H
+#pragma once
 
 #include "profile/profile.h"
 #include "tables/occupancy.h"
@@ -41,5 +40,3 @@ typedef NL_ARRAY(nl_rank_waiting) nl_ranks_waiting;
 /* Of every kept rank and all others that are seen, in the nodes that are `wanted`, or in all if that is NULL. The rank
  * that caused most comes first. */
 nl_ranks_waiting nl_waiting_by_rank(const nl_profile *profile, const bool *wanted);
-
-#endif

@@ -1,7 +1,6 @@
 /* Growable arrays. A failed allocation sets `failed` and drops the item, so a builder appends freely and checks once.
  */
-#ifndef NL_BASE_ARRAY_H
-#define NL_BASE_ARRAY_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -57,5 +56,3 @@ void nl_sort(void *items, size_t count, size_t item_size, int (*compare)(const v
 
 int nl_compare_reals(const void *a, const void *b);
 int nl_compare_indices(const void *a, const void *b);
-
-#endif

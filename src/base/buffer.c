@@ -1,6 +1,5 @@
 #include "base/buffer.h"
 
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,5 @@
 /* A growing C string, and the numbers that go into one. */
-#ifndef NL_BASE_BUFFER_H
-#define NL_BASE_BUFFER_H
+#pragma once
 
 #include "base/array.h"
 
@@ -24,5 +23,3 @@ void nl_string_add_real(nl_string *string, double value);
 
 /* "2026-01-31T12:00:00Z", from seconds since 1970. */
 void nl_string_add_date(nl_string *string, int64_t seconds);
-
-#endif

@@ -1,7 +1,6 @@
 /* Descriptors belong to the program, which may close any of them and get its number again for a file of its own. So we
  * use one only after checking that it still leads where it did. This file needs only the C library. */
-#ifndef NL_BASE_DESCRIPTORS_H
-#define NL_BASE_DESCRIPTORS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -34,5 +33,3 @@ int nl_write_all(int descriptor, const char *bytes, size_t size, int patience_ms
 
 /* Writes "nestlog: ", the text and a line end to standard error, if that is safe. A control character becomes "?". */
 void nl_write_line(const char *text);
-
-#endif

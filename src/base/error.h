@@ -1,6 +1,5 @@
 /* Why something failed, as a status and one line for the user. */
-#ifndef NL_BASE_ERROR_H
-#define NL_BASE_ERROR_H
+#pragma once
 
 #include "base/buffer.h"
 #include "nestlog/record.h"
@@ -27,5 +26,3 @@ bool nl_warn_of_error(const nl_error *fault, nl_error *error);
 
 /* nl_warn for each line of `lines`, which it takes apart. */
 void nl_warn_lines(nl_string *lines);
-
-#endif

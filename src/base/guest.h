@@ -1,8 +1,7 @@
 /* Brackets work on files and numbers inside someone else's program. In between, this thread has the C locale and
  * arithmetic that rounds to nearest and does not trap, and a closed pipe or a limit on file size is an error and not a
  * fatal signal. Afterwards all is as it was. */
-#ifndef NL_BASE_GUEST_H
-#define NL_BASE_GUEST_H
+#pragma once
 
 #include <fenv.h>
 #include <locale.h>
@@ -17,5 +16,3 @@ typedef struct {
 
 nl_guest nl_guest_enter(void);
 void nl_guest_leave(const nl_guest *guest);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the environment says of how this process was started. This file needs only the C library. */
-#ifndef NL_BASE_LAUNCH_H
-#define NL_BASE_LAUNCH_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -24,5 +23,3 @@ bool nl_launch_announce(long first_process, const char *first_file);
 
 /* Whether the file has been written since the run started. */
 bool nl_launch_has_written(const nl_launch *launch, const char *path);
-
-#endif

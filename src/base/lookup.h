@@ -5,8 +5,7 @@
  *         if (items[search.item] is the one) return search.item;
  *     nl_lookup_add(&lookup, hash, new_item);
  */
-#ifndef NL_BASE_LOOKUP_H
-#define NL_BASE_LOOKUP_H
+#pragma once
 
 #include "base/array.h"
 
@@ -31,5 +30,3 @@ bool nl_lookup_next(const nl_lookup *lookup, nl_search *search);
 
 /* False if out of memory. */
 bool nl_lookup_add(nl_lookup *lookup, uint64_t hash, uint32_t item);
-
-#endif

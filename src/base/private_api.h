@@ -1,7 +1,6 @@
 /* What the library exports to its own adapters, beside the calls of rawdata/mpi_calls.h. They are built together, so
  * this is no part of the API. */
-#ifndef NL_BASE_PRIVATE_API_H
-#define NL_BASE_PRIVATE_API_H
+#pragma once
 
 #include "nestlog/record.h"
 
@@ -11,5 +10,3 @@ NESTLOG_API void nestlog_private_finalize_all(void);
 /* The name of the function that holds this address of the process, or else FILE+0xOFFSET. The part of a function that a
  * compiler has split off has the function's name. The caller frees it. NULL outside any library, or without memory. */
 NESTLOG_API char *nestlog_private_function_at(const void *address);
-
-#endif

@@ -1,6 +1,5 @@
 /* A setting that is on or off. This file needs only the C library. */
-#ifndef NL_BASE_SWITCH_H
-#define NL_BASE_SWITCH_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -8,5 +7,3 @@
 
 /* on, yes, true or 1, and their opposites, in any case. */
 bool nl_text_to_switch(const char *text, bool *is_on);
-
-#endif

@@ -1,6 +1,5 @@
 /* Users' text: any bytes but NUL on the way in, and only harmless UTF-8 on the way out. */
-#ifndef NL_BASE_TEXT_H
-#define NL_BASE_TEXT_H
+#pragma once
 
 #include "base/buffer.h"
 
@@ -44,5 +43,3 @@ bool nl_text_to_percent(const char *text, double most, double *percent);
 
 /* Reads decimal digits and moves *cursor past them. False if there are none, or more than 38. */
 bool nl_text_scan_integer(const char **cursor, nl_u128 *value);
-
-#endif

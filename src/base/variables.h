@@ -1,6 +1,5 @@
 /* The environment variables that are settings. */
-#ifndef NL_BASE_VARIABLES_H
-#define NL_BASE_VARIABLES_H
+#pragma once
 
 #include "base/buffer.h"
 
@@ -26,5 +25,3 @@ extern const char *const nl_variable_names[NL_VARIABLES];
 /* Adds a line for each variable that is none of them and looks like one. Others, such as the NESTLOG_ROOT of a module
  * system, are left alone. */
 void nl_variables_check(nl_string *lines);
-
-#endif

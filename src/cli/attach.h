@@ -1,6 +1,5 @@
 /* The environment under which a program loads the adapters without being changed. */
-#ifndef NL_CLI_ATTACH_H
-#define NL_CLI_ATTACH_H
+#pragma once
 
 #include <limits.h>
 
@@ -17,5 +16,3 @@ bool nl_find_libraries(char folder[PATH_MAX], nl_error *error);
 
 /* Adds every adapter that lies beside this command to the environment, and keeps what the user has put there. */
 bool nl_attach_adapters(const nl_request *request, nl_error *error);
-
-#endif

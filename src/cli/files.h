@@ -1,6 +1,5 @@
 /* The files that a verb reads and writes. */
-#ifndef NL_CLI_FILES_H
-#define NL_CLI_FILES_H
+#pragma once
 
 #include "cli/request.h"
 #include "viewers/outputs/outputs.h"
@@ -24,5 +23,3 @@ bool nl_deliver(const nl_outputs *outputs, nl_view view, nl_error *error);
 
 /* To standard output. */
 bool nl_print(nl_write *write, nl_view view, nl_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the user asked the command for. */
-#ifndef NL_CLI_REQUEST_H
-#define NL_CLI_REQUEST_H
+#pragma once
 
 #include "viewers/options/view.h"
 
@@ -45,5 +44,3 @@ void nl_request_free(nl_request *request);
 
 /* The verb's options, a line each. */
 void nl_request_help(nl_verb_flag verb);
-
-#endif

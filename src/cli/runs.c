@@ -5,7 +5,6 @@
 #include "analysis/comparison.h"
 #include "cli/files.h"
 #include "cli/selection.h"
-#include "profile/query.h"
 #include "tables/metadata.h"
 #include "viewers/wording/comparison.h"
 

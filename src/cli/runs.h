@@ -1,6 +1,5 @@
 /* The runs that `diff` and `scale` set side by side. */
-#ifndef NL_CLI_RUNS_H
-#define NL_CLI_RUNS_H
+#pragma once
 
 #include "analysis/study.h"
 #include "cli/verbs.h"
@@ -19,5 +18,3 @@ nl_outcome nl_deliver_comparison(nl_study *study, const nl_outputs *outputs, con
 
 /* The same for the two runs that the request's one file held. Takes them over. */
 nl_outcome nl_deliver_pair(nl_profile *old, nl_profile *new, const nl_request *request, nl_error *error);
-
-#endif

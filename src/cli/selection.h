@@ -1,6 +1,5 @@
 /* The part of a profile that the command was asked for. */
-#ifndef NL_CLI_SELECTION_H
-#define NL_CLI_SELECTION_H
+#pragma once
 
 #include "cli/request.h"
 
@@ -15,5 +14,3 @@ nl_profile *nl_select(nl_profile *profile, const char *name, const nl_request *r
 
 /* The view that shows such a part as the request says. */
 nl_view nl_view_of(const nl_profile *profile, const nl_request *request);
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef NL_CLI_VERBS_H
-#define NL_CLI_VERBS_H
+#pragma once
 
 #include "cli/request.h"
 
@@ -11,5 +10,3 @@ typedef nl_outcome nl_verb(const nl_request *request, nl_error *error);
 
 nl_verb nl_verb_run, nl_verb_show, nl_verb_convert, nl_verb_merge, nl_verb_diff, nl_verb_status, nl_verb_recover;
 nl_verb nl_verb_scale, nl_verb_doctor;
-
-#endif

@@ -1,7 +1,6 @@
 /* What the writer and the reader of our XML must agree on, beyond the words of kinds and flags. docs/nestlog.xsd is the
  * schema. */
-#ifndef NL_IO_FORMAT_H
-#define NL_IO_FORMAT_H
+#pragma once
 
 #define NL_FORMAT_MAJOR 1
 #define NL_FORMAT_VERSION "1.1"
@@ -10,5 +9,3 @@
 #define NL_HTML_OPENING                                                               \
     "<!DOCTYPE html><html lang=\"en\"><meta charset=\"utf-8\"><title>nestlog</title>" \
     "<script type=\"application/xml\" id=\"profile\">"
-
-#endif

@@ -1,6 +1,5 @@
 /* Streams that zlib compresses and expands. A build without zlib has gzip_stub.c. */
-#ifndef NL_IO_GZIP_H
-#define NL_IO_GZIP_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -16,5 +15,3 @@ FILE *nl_gzip_open_input(int descriptor, bool *is_compressed);
 
 /* A stream that compresses into `file`, which closing leaves open. NULL if out of memory, or without zlib. */
 FILE *nl_gzip_open_output(FILE *file);
-
-#endif

@@ -1,6 +1,5 @@
 /* What every reader has: the bytes, a builder to fill, and one way to refuse. */
-#ifndef NL_IO_INPUT_H
-#define NL_IO_INPUT_H
+#pragma once
 
 #include <stdio.h>
 
@@ -59,5 +58,3 @@ void nl_input_set_times(const nl_input *input, nl_node *node, nl_stat time, nl_u
 /* What no other tool's file holds. */
 #define NL_UNKNOWN_IN_IMPORTS \
     (NL_UNKNOWN_CALL_TIMES | NL_UNKNOWN_THREADS | NL_UNKNOWN_MPI | NL_UNKNOWN_LOOPS | NL_UNKNOWN_METRICS)
-
-#endif

@@ -1,6 +1,5 @@
 /* The values of JSON. */
-#ifndef NL_IO_JSON_H
-#define NL_IO_JSON_H
+#pragma once
 
 #include "base/buffer.h"
 
@@ -9,5 +8,3 @@ void nl_json_text(nl_string *json, const char *before, const char *text);
 
 /* What is unknown is null. */
 void nl_json_number(nl_string *json, const char *before, double value);
-
-#endif

@@ -1,6 +1,5 @@
 /* The values of attributes in our XML. A fault refuses the input and reads as zero, so a handler checks once. */
-#ifndef NL_IO_READ_VALUES_H
-#define NL_IO_READ_VALUES_H
+#pragma once
 
 #include "io/xml_input.h"
 
@@ -52,5 +51,3 @@ nl_node *nl_values_node(const nl_xml_input *xml);
 
 /* The position of `word` in `words`, or `count`. */
 int nl_values_word(const char *word, const char *const *words, int count);
-
-#endif

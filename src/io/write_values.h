@@ -1,6 +1,5 @@
 /* The values of attributes in our XML, as read_values.h reads them. */
-#ifndef NL_IO_WRITE_VALUES_H
-#define NL_IO_WRITE_VALUES_H
+#pragma once
 
 #include "io/xml_writer.h"
 #include "profile/profile.h"
@@ -21,5 +20,3 @@ void nl_xml_unknown(nl_xml *xml, uint32_t flags);
 /* The text and kind of one of the profile's names, which identify it; and those with its category. */
 void nl_xml_name_key(nl_xml *xml, const nl_profile *profile, uint32_t index);
 void nl_xml_name(nl_xml *xml, const nl_profile *profile, uint32_t index);
-
-#endif

@@ -1,6 +1,5 @@
 /* The element of an XML file that is being read, as its handler sees it. */
-#ifndef NL_IO_XML_INPUT_H
-#define NL_IO_XML_INPUT_H
+#pragma once
 
 #include "io/input.h"
 
@@ -31,5 +30,3 @@ const char *nl_xml_input_attribute(const nl_xml_input *xml, const char *name, nl
 
 /* In a list that ends with an element that has no name. NULL if there is none. */
 const nl_element *nl_element_find(const nl_element *list, const char *parent, const char *name);
-
-#endif

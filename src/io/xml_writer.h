@@ -1,6 +1,5 @@
 /* libxml2's writer, with one place for errors and a string in which to build values. */
-#ifndef NL_IO_XML_WRITER_H
-#define NL_IO_XML_WRITER_H
+#pragma once
 
 #include <libxml/xmlwriter.h>
 #include <stdio.h>
@@ -44,5 +43,3 @@ void nl_xml_figures(nl_xml *xml, const char *name);
 void nl_xml_text_attribute(nl_xml *xml, const char *name, const char *text);
 void nl_xml_integer_attribute(nl_xml *xml, const char *name, nl_u128 value);
 void nl_xml_cdata(nl_xml *xml, const char *text);
-
-#endif

@@ -1,8 +1,7 @@
 /* A *backend* is the part of an adapter that is built for one family of MPI, or one build of PETSc. It lies in
  * lib/nestlog. A shim (adapters/shared/shim.h) loads the one that fits the program, and finds this in it as
  * nestlog_backend. */
-#ifndef NL_LOADER_BACKEND_H
-#define NL_LOADER_BACKEND_H
+#pragma once
 
 #include <dlfcn.h>
 #include <stdbool.h>
@@ -53,5 +52,3 @@ static inline nl_function nl_wrap_from(const nl_wrapper *list, const char *name,
     }
     return NULL;
 }
-
-#endif

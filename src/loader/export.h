@@ -1,7 +1,4 @@
-#ifndef NL_LOADER_EXPORT_H
-#define NL_LOADER_EXPORT_H
+#pragma once
 
 /* An entry point whose name another library has chosen. */
 #define NL_EXPORT __attribute__((visibility("default")))
-
-#endif

@@ -1,6 +1,5 @@
 /* Which MPI the program has loaded. Those of one family agree on handles, constants and statuses. */
-#ifndef NL_LOADER_FAMILY_H
-#define NL_LOADER_FAMILY_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -26,5 +25,3 @@ void nl_mpi_set_version(nl_mpi *mpi, const char *text);
 
 /* Whether MPI_Init has been called. */
 bool nl_mpi_was_started(const nl_mpi *mpi);
-
-#endif

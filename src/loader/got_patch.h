@@ -1,6 +1,5 @@
 /* Redirects the calls of a function by patching global offset tables, in whatever order the libraries were linked. */
-#ifndef NL_LOADER_GOT_PATCH_H
-#define NL_LOADER_GOT_PATCH_H
+#pragma once
 
 #include "loader/backend.h"
 
@@ -8,5 +7,3 @@
  * which is at `original`. A call through a pointer that the program has kept, or from a library loaded later, is
  * missed. */
 void nl_got_patch(const char *name, nl_function original, nl_function replacement);
-
-#endif

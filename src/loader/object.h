@@ -1,6 +1,5 @@
 /* The loader's tables of the executable or a library, as they lie in memory. */
-#ifndef NL_LOADER_OBJECT_H
-#define NL_LOADER_OBJECT_H
+#pragma once
 
 #include <link.h>
 #include <stdbool.h>
@@ -27,5 +26,3 @@ ElfW(Addr) * nl_object_word(const nl_object *object, const ElfW(Rela) * relocati
 
 /* Even where the page is read-only. */
 void nl_object_store(const nl_object *object, ElfW(Addr) * word, ElfW(Addr) value);
-
-#endif

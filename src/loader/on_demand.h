@@ -1,7 +1,6 @@
 /* The libraries that we need for ourselves, such as libxml2. Each is loaded at its first use, and out of the program's
  * sight, so that it never takes the place of the program's own copy. A static build is linked to them instead. */
-#ifndef NL_LOADER_ON_DEMAND_H
-#define NL_LOADER_ON_DEMAND_H
+#pragma once
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -47,6 +46,4 @@ bool nl_library_bind(const char *soname, nl_library_use use, const char *const *
             is_loaded = true;                                                                        \
         return is_loaded;                                                                            \
     }
-#endif
-
 #endif

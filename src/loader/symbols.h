@@ -3,8 +3,7 @@
  *
  * Python and other hosts of plug-ins load libraries where the global search does not reach, so these look there too.
  * The library in which a symbol is found stays loaded. */
-#ifndef NL_LOADER_SYMBOLS_H
-#define NL_LOADER_SYMBOLS_H
+#pragma once
 
 /* The definition that the program would reach without the library that asks, or NULL. */
 void *nl_find_next(const char *name);
@@ -29,6 +28,4 @@ void *nl_library_at(const void *address);
 #else
 #include <dlfcn.h>
 #define NL_FUNCTION_IN(library, name) (__extension__(__typeof__(name) *) dlsym(library, #name))
-#endif
-
 #endif

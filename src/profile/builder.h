@@ -1,7 +1,6 @@
 /* Builds a profile from paths that come in any order. Until it is finished, nodes and names are numbered as they came.
  */
-#ifndef NL_PROFILE_BUILDER_H
-#define NL_PROFILE_BUILDER_H
+#pragma once
 
 #include "base/lookup.h"
 #include "profile/profile.h"
@@ -24,5 +23,3 @@ uint32_t nl_builder_node(nl_builder *builder, uint32_t parent, uint32_t name);
 uint32_t *nl_builder_sort(nl_builder *builder);
 
 void nl_builder_abandon(nl_builder *builder);
-
-#endif

@@ -1,6 +1,5 @@
 /* How the amounts of one metric combine, over calls, paths, threads and ranks alike. */
-#ifndef NL_PROFILE_COMBINE_H
-#define NL_PROFILE_COMBINE_H
+#pragma once
 
 #include <float.h>
 #include <math.h>
@@ -26,5 +25,3 @@ static inline double nl_combined(bool is_gauge, const nl_real_stat *over_ranks)
 {
     return is_gauge ? over_ranks->max : over_ranks->sum;
 }
-
-#endif

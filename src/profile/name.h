@@ -1,7 +1,6 @@
 /* The name of a node, and what it means. nl_classify is the one place where a meaning is read from a name or a
  * category. All other code, the page included, goes by the result. */
-#ifndef NL_PROFILE_NAME_H
-#define NL_PROFILE_NAME_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -59,5 +58,3 @@ typedef struct {
     nl_text text, category;
     nl_meaning meaning;
 } nl_name;
-
-#endif

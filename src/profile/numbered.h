@@ -1,7 +1,6 @@
 /* Siblings whose names hold a number that differs from rank to rank, as in "patch 3 of rank 17". They make the tree
  * grow with the job, and hide that the ranks do the same. */
-#ifndef NL_PROFILE_NUMBERED_H
-#define NL_PROFILE_NUMBERED_H
+#pragma once
 
 #include "profile/profile.h"
 
@@ -23,5 +22,3 @@ bool nl_numbered_free(nl_numbered *numbered);
 
 /* The name of a member, with # for each run of digits. */
 void nl_add_name_pattern(nl_string *string, const nl_profile *profile, uint32_t member);
-
-#endif

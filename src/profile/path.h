@@ -1,6 +1,5 @@
 /* Paths as text, and their hashes. */
-#ifndef NL_PROFILE_PATH_H
-#define NL_PROFILE_PATH_H
+#pragma once
 
 #include "profile/profile.h"
 
@@ -44,5 +43,3 @@ void nl_trail_move_to(nl_trail *trail, uint32_t depth, char separator);
 
 /* Frees it. False if it ran out of memory on the way. */
 bool nl_trail_end(nl_trail *trail);
-
-#endif

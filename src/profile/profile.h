@@ -10,8 +10,7 @@
  *
  * Invariants, which nl_profile_is_sound checks: names and metrics are sorted and distinct. Nodes are in depth-first
  * order from the root, with siblings in the order of their names. A node's spans lie within their arrays. */
-#ifndef NL_PROFILE_PROFILE_H
-#define NL_PROFILE_PROFILE_H
+#pragma once
 
 #include "base/error.h"
 #include "profile/combine.h"
@@ -245,5 +244,3 @@ static inline bool nl_node_is_mpi(const nl_profile *profile, const nl_node *node
 
 /* Whether a thread that has this path innermost waits: it is in MPI, and not in file I/O. */
 bool nl_node_is_waiting(const nl_profile *profile, uint32_t index);
-
-#endif

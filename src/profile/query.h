@@ -1,7 +1,6 @@
 /* The times and calls of a profile, with the zeros of the ranks that never entered a path. Viewers and the public
  * getters all come here, so that they agree. */
-#ifndef NL_PROFILE_QUERY_H
-#define NL_PROFILE_QUERY_H
+#pragma once
 
 #include "profile/profile.h"
 
@@ -48,5 +47,3 @@ bool nl_profile_knows_mpi(const nl_profile *profile);
 /* Whether a thread other than the main one recorded anything. */
 bool nl_profile_has_threads(const nl_profile *profile);
 bool nl_profile_has_functions(const nl_profile *profile);
-
-#endif

@@ -1,7 +1,6 @@
 /* Sets of ranks, as ascending ranges with a stride: "0-63", "0-65534:2". A set has one spelling however it was built.
  */
-#ifndef NL_PROFILE_RANKS_H
-#define NL_PROFILE_RANKS_H
+#pragma once
 
 #include "base/buffer.h"
 
@@ -54,5 +53,3 @@ void nl_ranks_format(nl_string *string, nl_ranks ranks);
 
 /* For a sentence: "rank 3", "ranks 0-2, 7", "ranks 0, 5, 9, 14, ... (212 in all)". */
 void nl_ranks_describe(nl_string *string, nl_ranks ranks);
-
-#endif

@@ -2,8 +2,7 @@
  * no sample of a call stack. The sample times are a function of the time since init alone, so all ranks agree on them
  * without communicating. At level 0 there is one in each interval of 2^16 ns, and each level keeps one of every two of
  * the level below. docs/formats.md gives the rule, which never changes. */
-#ifndef NL_PROFILE_SAMPLE_TIMES_H
-#define NL_PROFILE_SAMPLE_TIMES_H
+#pragma once
 
 #include "base/array.h"
 
@@ -46,5 +45,3 @@ nl_sample_window nl_window_union(nl_sample_window a, nl_sample_window b);
 
 /* The position in `to`, which covers `from`; NL_NONE if its level does not keep that sample. */
 uint32_t nl_window_move(nl_sample_window from, uint32_t position, nl_sample_window to);
-
-#endif

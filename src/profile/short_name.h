@@ -1,6 +1,5 @@
 /* Names that are too long for their place. viewers/browser/model/short_name.js does the same for the page. */
-#ifndef NL_PROFILE_SHORT_NAME_H
-#define NL_PROFILE_SHORT_NAME_H
+#pragma once
 
 #include "profile/profile.h"
 
@@ -8,5 +7,3 @@
  * in <> or () gives way to "..." first, from the inside out, and then the middle. Where another of the profile's names
  * would look the same, the word in which they differ stays. */
 size_t nl_name_show(nl_string *string, const nl_profile *profile, const char *name, size_t max_columns);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * `scatter` is the sum of (x - y)^2 over all pairs of values, so the deviation is sqrt(scatter) / n. Merging it only
  * adds positive terms, and for whole values it is a whole number, which a file holds exactly. */
-#ifndef NL_PROFILE_STAT_H
-#define NL_PROFILE_STAT_H
+#pragma once
 
 #include "profile/ranks.h"
 
@@ -42,5 +41,3 @@ long double nl_scatter_merge(nl_sums a, nl_sums b);
 
 /* sum / count, to the nearest whole number. */
 nl_u128 nl_rounded_mean(nl_u128 sum, nl_u128 count);
-
-#endif

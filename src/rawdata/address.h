@@ -1,7 +1,6 @@
 /* A code address as a recording holds it: a text that means the same in every process, wherever the library is loaded.
  */
-#ifndef NL_RAWDATA_ADDRESS_H
-#define NL_RAWDATA_ADDRESS_H
+#pragma once
 
 #include "base/buffer.h"
 
@@ -21,5 +20,3 @@ bool nl_address_parse(const char *text, nl_address *address);
 
 /* The name of a function that has no symbol. */
 void nl_add_bare_name(nl_string *name, const nl_address *address);
-
-#endif

@@ -3,8 +3,7 @@
  *
  * An atomic field has one writer, its thread, and any thread may read it; a reader that catches a thread in mid-call
  * may miss that call. A change to the layout of any kind needs a new NL_SPOOL_VERSION. */
-#ifndef NL_RAWDATA_BLOCK_H
-#define NL_RAWDATA_BLOCK_H
+#pragma once
 
 #include <stdatomic.h>
 
@@ -65,5 +64,3 @@ static inline uint64_t nl_ticks_between(uint64_t earlier, uint64_t later)
 {
     return (int64_t)(later - earlier) < 0 ? 0 : later - earlier;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* A thread's amounts: a cell for each pair of a node and a metric that was used. */
-#ifndef NL_RAWDATA_CELLS_H
-#define NL_RAWDATA_CELLS_H
+#pragma once
 
 #include "rawdata/block.h"
 
@@ -20,5 +19,3 @@ static inline void nl_reset_cell(void *entry, uint64_t now_ticks)
     {                                                                                                              \
         .entry_bytes = sizeof(nl_cell), .log2_per_block = 10, .most_entries = NL_MAX_PATHS, .reset = nl_reset_cell \
     }
-
-#endif

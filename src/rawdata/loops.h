@@ -1,6 +1,5 @@
 /* A thread's loops: their passes, and the routes that those took. */
-#ifndef NL_RAWDATA_LOOPS_H
-#define NL_RAWDATA_LOOPS_H
+#pragma once
 
 #include "rawdata/block.h"
 
@@ -36,5 +35,3 @@ static inline void nl_reset_loop(void *entry, uint64_t now_ticks)
         .entry_bytes = sizeof(nl_recorded_loop), .log2_per_block = 4, .most_entries = NL_MAX_PATHS, \
         .reset = nl_reset_loop                                                                      \
     }
-
-#endif

@@ -1,8 +1,7 @@
 /* What is recorded about the run itself. Metadata is set, and lies in text records. Warnings are counted by each
  * thread.
  */
-#ifndef NL_RAWDATA_METADATA_H
-#define NL_RAWDATA_METADATA_H
+#pragma once
 
 #include "nestlog/record.h"
 #include "rawdata/block.h"
@@ -60,5 +59,3 @@ static inline void nl_reset_warning(void *entry, uint64_t now_ticks)
         .entry_bytes = sizeof(nl_recorded_warning), .log2_per_block = 7, .most_entries = NL_MAX_PATHS, \
         .reset = nl_reset_warning                                                                      \
     }
-
-#endif

@@ -1,7 +1,6 @@
 /* How the library's own MPI adapter records. The two are built together, so this is no part of the API, though it has
  * to be exported. */
-#ifndef NL_RAWDATA_MPI_CALLS_H
-#define NL_RAWDATA_MPI_CALLS_H
+#pragma once
 
 #include "nestlog/record.h"
 #include "rawdata/pending.h"
@@ -21,5 +20,3 @@ NESTLOG_API void nestlog_private_message(int32_t to, uint64_t bytes);
 
 /* Where to list what is under way; NULL without a spool. */
 NESTLOG_API nl_recorded_pending *nestlog_private_pending(void);
-
-#endif

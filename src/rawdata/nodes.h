@@ -1,6 +1,5 @@
 /* A thread's paths, and the times of their calls. */
-#ifndef NL_RAWDATA_NODES_H
-#define NL_RAWDATA_NODES_H
+#pragma once
 
 #include "rawdata/block.h"
 
@@ -33,5 +32,3 @@ static inline void nl_reset_node(void *entry, uint64_t now_ticks)
         .entry_bytes = sizeof(nl_recorded_node), .log2_per_block = 10, .most_entries = NL_MAX_PATHS, \
         .reset = nl_reset_node                                                                       \
     }
-
-#endif

@@ -1,6 +1,5 @@
 /* The MPI operations that have begun and not ended, from which a hang is explained. */
-#ifndef NL_RAWDATA_PENDING_H
-#define NL_RAWDATA_PENDING_H
+#pragma once
 
 #include "profile/ranks.h"
 #include "rawdata/block.h"
@@ -34,5 +33,3 @@ typedef struct {
     {                                                                 \
         .entry_bytes = sizeof(nl_recorded_pending), .most_entries = 1 \
     }
-
-#endif

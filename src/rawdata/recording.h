@@ -1,6 +1,5 @@
 /* A recording is all the blocks of one process. src/recorder and src/sampling write it, and src/snapshot reads it. */
-#ifndef NL_RAWDATA_RECORDING_H
-#define NL_RAWDATA_RECORDING_H
+#pragma once
 
 #include "rawdata/cells.h"
 #include "rawdata/loops.h"
@@ -46,5 +45,3 @@ typedef struct {
     nl_core_use core_use;   /* since init or the last reset; zero if it is not known */
     int spool_fault;        /* the errno with which the spool stopped growing, or 0 */
 } nl_recording;
-
-#endif

@@ -1,6 +1,5 @@
 /* A recorded series of samples. It has one writer. Times are in ns since init. */
-#ifndef NL_RAWDATA_SERIES_H
-#define NL_RAWDATA_SERIES_H
+#pragma once
 
 #include "profile/sample_times.h"
 #include "rawdata/block.h"
@@ -30,5 +29,3 @@ static inline uint32_t nl_series_at(const nl_series *series, uint32_t position)
 
 /* From one that its writer may be changing. False if it is damaged. */
 bool nl_series_copy(nl_series *to, const nl_series *from);
-
-#endif

@@ -1,7 +1,6 @@
 /* The layout of a spool file: this header, and from `first_block` on the blocks of recording.h, end to end.
  * It is private, and in the byte order of the machine that wrote it. */
-#ifndef NL_RAWDATA_SPOOL_FILE_H
-#define NL_RAWDATA_SPOOL_FILE_H
+#pragma once
 
 #include "rawdata/recording.h"
 
@@ -49,5 +48,3 @@ typedef struct {
 } nl_spool_header;
 
 _Static_assert(sizeof(nl_spool_header) <= 4096, "the header has one page");
-
-#endif

@@ -1,7 +1,6 @@
 /* Sampled stacks are a tree of their own, of all threads, whose blocks are thread 0's. The entries at its top say which
  * thread was in which node: their key has NL_ANCHOR and the thread, and then the node's index. */
-#ifndef NL_RAWDATA_STACK_SAMPLES_H
-#define NL_RAWDATA_STACK_SAMPLES_H
+#pragma once
 
 #include "rawdata/block.h"
 
@@ -29,5 +28,3 @@ static inline void nl_reset_sampled_frame(void *entry, uint64_t now_ticks)
         .entry_bytes = sizeof(nl_sampled_frame), .log2_per_block = 10, .most_entries = 500000, \
         .reset = nl_reset_sampled_frame                                                        \
     }
-
-#endif

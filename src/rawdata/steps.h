@@ -1,6 +1,5 @@
 /* The time of each step of the main thread, in bins that widen as the run goes on. */
-#ifndef NL_RAWDATA_STEPS_H
-#define NL_RAWDATA_STEPS_H
+#pragma once
 
 #include "rawdata/block.h"
 
@@ -31,5 +30,3 @@ static inline uint32_t nl_step_bin_count(uint64_t steps)
     {                                                                                  \
         .entry_bytes = sizeof(nl_recorded_steps), .most_entries = NL_MAX_STEPPED_PATHS \
     }
-
-#endif

@@ -1,6 +1,5 @@
 /* The texts of a recording: names, metrics, metadata and addresses. What reads them checks them for damage. */
-#ifndef NL_RAWDATA_TEXTS_H
-#define NL_RAWDATA_TEXTS_H
+#pragma once
 
 #include "base/error.h"
 #include "profile/name.h"
@@ -36,5 +35,3 @@ nl_text_records nl_recording_addresses(const nl_recording *recording);
 const char *nl_record_text(const nl_text_record *record, int position);
 
 bool nl_fail_damaged(nl_error *error);
-
-#endif

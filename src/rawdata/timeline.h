@@ -1,6 +1,5 @@
 /* What the main thread was doing at each timeline sample. */
-#ifndef NL_RAWDATA_TIMELINE_H
-#define NL_RAWDATA_TIMELINE_H
+#pragma once
 
 #include "rawdata/series.h"
 
@@ -21,5 +20,3 @@ _Static_assert(sizeof(nl_recorded_timeline) <= 64000, "docs/performance.md promi
     {                                                                  \
         .entry_bytes = sizeof(nl_recorded_timeline), .most_entries = 1 \
     }
-
-#endif

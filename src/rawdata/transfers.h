@@ -1,6 +1,5 @@
 /* A thread's MPI traffic: by node and size, and by the rank that it went to. */
-#ifndef NL_RAWDATA_TRANSFERS_H
-#define NL_RAWDATA_TRANSFERS_H
+#pragma once
 
 #include "rawdata/block.h"
 
@@ -63,5 +62,3 @@ static inline void nl_reset_peer(void *entry, uint64_t now_ticks)
         .entry_bytes = sizeof(nl_recorded_peer), .log2_per_block = 8, .most_entries = NL_MAX_PATHS, \
         .reset = nl_reset_peer                                                                      \
     }
-
-#endif

@@ -1,7 +1,6 @@
 /* Folded stacks from any tool: frames joined by semicolons, blanks, and the weight of the last frame. A comparison of
  * two runs has two weights. */
-#ifndef NL_READERS_FOLDED_H
-#define NL_READERS_FOLDED_H
+#pragma once
 
 #include "io/input.h"
 
@@ -26,5 +25,3 @@ bool nl_folded_take(nl_folded *stacks, char *line);
 /* Completes the builder; or, of a comparison, gives the input its `sides`. */
 bool nl_folded_finish(nl_folded *stacks);
 void nl_folded_free(nl_folded *stacks);
-
-#endif

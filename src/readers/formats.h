@@ -1,6 +1,5 @@
 /* The formats that can be read. */
-#ifndef NL_READERS_FORMATS_H
-#define NL_READERS_FORMATS_H
+#pragma once
 
 #include "io/xml_input.h"
 
@@ -19,5 +18,3 @@ typedef struct {
 } nl_dialect;
 
 extern const nl_dialect nl_nestlog_dialect, nl_petsc_dialect;
-
-#endif

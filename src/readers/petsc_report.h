@@ -1,6 +1,5 @@
 /* PETSc's nested XML as it stands in the file: petsc_xml.c reads it, and petsc_import.c makes a profile of it. */
-#ifndef NL_READERS_PETSC_REPORT_H
-#define NL_READERS_PETSC_REPORT_H
+#pragma once
 
 #include "io/input.h"
 
@@ -59,5 +58,3 @@ typedef struct {
 } nl_petsc_report;
 
 bool nl_petsc_import(nl_input *input, const nl_petsc_report *report);
-
-#endif

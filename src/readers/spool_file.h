@@ -1,5 +1,4 @@
-#ifndef NL_READERS_SPOOL_FILE_H
-#define NL_READERS_SPOOL_FILE_H
+#pragma once
 
 #include "profile/profile.h"
 #include "rawdata/spool_file.h"
@@ -9,5 +8,3 @@
  * `symbolizer` serves all files of a job. The error's text gives the cause without the file's name. */
 nl_profile *nl_read_spool_file(int file, bool wants_rows, nl_symbolizer *symbolizer, nl_spool_header *header,
                                nl_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* One job's files in a spool folder, merged. */
-#ifndef NL_READERS_SPOOL_FOLDER_H
-#define NL_READERS_SPOOL_FOLDER_H
+#pragma once
 
 #include "profile/profile.h"
 #include "rawdata/spool_file.h"
@@ -23,5 +22,3 @@ typedef struct {
 /* Reads `job`, or the newest if that is NULL. Fails if no file of it can be read. Free the recovery either way. */
 bool nl_read_spool(nl_recovery *recovery, const char *folder, const char *job, bool wants_rows, nl_error *error);
 void nl_recovery_free(nl_recovery *recovery);
-
-#endif

@@ -1,6 +1,5 @@
 /* The recorder as the layers above see it: metadata and settings go in, and a profile comes out. */
-#ifndef NL_RECORDER_CAPTURE_H
-#define NL_RECORDER_CAPTURE_H
+#pragma once
 
 #include "snapshot/snapshot.h"
 
@@ -27,5 +26,3 @@ void nl_capture_metrics(char *names, nl_string *complaints);
  * it. Other threads may go on recording. */
 nl_recording nl_capture_now(void);
 nl_profile *nl_capture_from(nl_recording recording, nl_snapshot_options options, nl_error *error);
-
-#endif

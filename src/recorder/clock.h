@@ -1,6 +1,5 @@
 /* The clock: the cycle counter where it can be trusted, or else a function that gives nanoseconds. */
-#ifndef NL_RECORDER_CLOCK_H
-#define NL_RECORDER_CLOCK_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -44,5 +43,3 @@ uint64_t nl_system_ns(void);
 
 /* Measured over the clock's whole life so far, so it needs no sleep, and the error in any time is some tens of ns. */
 double nl_clock_ns_per_tick(const nl_clock *clock);
-
-#endif

@@ -1,5 +1,4 @@
 /* The calls that need no fast path: passes, places, pause, reset, the user's clock, and the time so far. */
-#include <stdlib.h>
 
 #include "nestlog/adapter.h"
 #include "recorder/last_error.h"

@@ -1,7 +1,6 @@
 #include "recorder/event_stack.h"
 
 #include <assert.h>
-#include <string.h>
 
 #include "recorder/callers/call_sites.h"
 #include "recorder/last_error.h"

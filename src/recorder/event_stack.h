@@ -1,6 +1,5 @@
 /* A thread's open events and stages, with all that can be unusual about a begin or an end. */
-#ifndef NL_RECORDER_EVENT_STACK_H
-#define NL_RECORDER_EVENT_STACK_H
+#pragma once
 
 #include "recorder/handler.h"
 
@@ -43,5 +42,3 @@ NL_INLINE uint64_t nl_count_call(nl_recorded_node *node, uint64_t now)
     uint64_t ticks = now - nl_atomic_load(&node->began);
     return nl_count_usual_call(node, now) ? ticks : nl_count_any_call(node, now);
 }
-
-#endif

@@ -11,8 +11,7 @@
  *
  * Invariants: levels <= top <= levels + NL_MAX_DEPTH. A node's index is above its parent's. A key is in a table once.
  * `unrecorded_levels` counts the open levels that have NL_IS_UNRECORDED. */
-#ifndef NL_RECORDER_HANDLER_H
-#define NL_RECORDER_HANDLER_H
+#pragma once
 
 #include "recorder/metrics/builtin_state.h"
 #include "recorder/pair_map.h"
@@ -70,7 +69,7 @@ typedef struct nl_handler {
     nestlog_id closed_early[8]; /* by the latest crossed end; their own ends are no new mistake */
     uint8_t distinct_warnings[NL_METADATA_KINDS];
     NL_ARRAY(uint64_t) inherited_ticks; /* what each node had from earlier threads */
-    struct nl_call_sites *sites;        /* NULL unless stacks have been on (stacks/sites.h) */
+    struct nl_call_sites *sites;        /* NULL unless stacks have been on (callers/call_sites.h) */
     nl_builtin_state builtin;
     uint32_t external_counters; /* a bit for each that it reads (metrics/external.h) */
     _Atomic(struct nl_handler *) next;
@@ -123,5 +122,3 @@ static inline nl_recorded_node *nl_handler_node(const nl_handler *handler, uint3
 {
     return nl_pair_map_at(&handler->tables[NL_NODES], NL_NODES, index);
 }
-
-#endif

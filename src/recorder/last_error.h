@@ -1,5 +1,4 @@
-#ifndef NL_RECORDER_LAST_ERROR_H
-#define NL_RECORDER_LAST_ERROR_H
+#pragma once
 
 #include "base/error.h"
 
@@ -8,5 +7,3 @@ nestlog_status nl_set_error(nestlog_status status, const char *format, ...) NL_P
 
 /* The same for an nl_error, if it holds one. */
 nestlog_status nl_set_error_from(const nl_error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* The locks of a process. A thread may take one that it holds already: that happens when a signal handler interrupts us
  * and then exits or finalizes. */
-#ifndef NL_RECORDER_LOCKS_H
-#define NL_RECORDER_LOCKS_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -26,5 +25,3 @@ bool nl_lock_is_held(nl_lock_kind kind);
 /* The process's lock, which is "the lock" wherever a comment names no other. */
 void nl_lock(void);
 void nl_unlock(void);
-
-#endif

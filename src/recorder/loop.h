@@ -1,6 +1,5 @@
 /* Passes of loops, and the routes that they take. */
-#ifndef NL_RECORDER_LOOP_H
-#define NL_RECORDER_LOOP_H
+#pragma once
 
 #include "recorder/handler.h"
 
@@ -12,5 +11,3 @@ void nl_loop_saw_child(nl_handler *handler, const nl_level *parent, nestlog_id i
 
 /* The loop in the top level is ending. */
 void nl_loop_end_call(nl_handler *handler, uint64_t now);
-
-#endif

@@ -1,7 +1,6 @@
 /* One of a thread's tables, with a private hash index from an entry's key to the entry.
  * Slots hold only an index: the key is in the entry, which a hit needs anyway. */
-#ifndef NL_RECORDER_PAIR_MAP_H
-#define NL_RECORDER_PAIR_MAP_H
+#pragma once
 
 #include "rawdata/recording.h"
 
@@ -62,5 +61,3 @@ nestlog_status nl_pair_map_add(nl_pair_map *map, nl_block_kind kind, uint32_t th
 
 /* Resets every entry, and then stamps the blocks with `generation`. */
 void nl_pair_map_reset(nl_pair_map *map, nl_block_kind kind, uint32_t generation, uint64_t now_ticks);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the threads of a process share. */
-#ifndef NL_RECORDER_PROCESS_H
-#define NL_RECORDER_PROCESS_H
+#pragma once
 
 #include "rawdata/recording.h"
 #include "recorder/clock.h"
@@ -57,5 +56,3 @@ static inline bool nl_is_off(void)
 }
 
 void nl_switch(bool on);
-
-#endif

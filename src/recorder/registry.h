@@ -1,6 +1,5 @@
 /* Names and their ids: events, stages and metrics. Ids are dense, and are never taken back. */
-#ifndef NL_RECORDER_REGISTRY_H
-#define NL_RECORDER_REGISTRY_H
+#pragma once
 
 #include "profile/name.h"
 
@@ -31,5 +30,3 @@ bool nl_metric_is_known(nestlog_metric metric);
 const char *nl_id_name(nestlog_id id);
 nl_meaning nl_id_meaning(nestlog_id id);
 const char *nl_metric_path(nestlog_metric metric);
-
-#endif

@@ -1,6 +1,5 @@
 /* The main thread's steps: the passes of its outermost loops, and the calls of one event. */
-#ifndef NL_RECORDER_STEPS_H
-#define NL_RECORDER_STEPS_H
+#pragma once
 
 #include "recorder/handler.h"
 
@@ -18,5 +17,3 @@ void nl_steps_add_child(const nl_level *parent, nestlog_id id, uint64_t ticks);
 
 /* Forgets the steps. One that is under way starts again at the reset, as step 0. */
 void nl_steps_reset(const nl_handler *handler);
-
-#endif

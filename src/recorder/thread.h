@@ -1,7 +1,6 @@
 /* The life of a handler: it is made for a thread, follows the shared settings, and is reused when the thread has ended.
  */
-#ifndef NL_RECORDER_THREAD_H
-#define NL_RECORDER_THREAD_H
+#pragma once
 
 #include "recorder/handler.h"
 
@@ -22,5 +21,3 @@ nl_handler *nl_handler_if_any(void);
 
 /* Sets the two epochs that allow the fast path. Call it whenever the slow path has changed the handler. */
 void nl_handler_choose_mode(nl_handler *handler);
-
-#endif

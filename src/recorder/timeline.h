@@ -1,7 +1,6 @@
 /* Records the main thread's open path at each sample time. The first begin or end after that time still knows what was
  * open then, so this needs no thread and no signal. */
-#ifndef NL_RECORDER_TIMELINE_H
-#define NL_RECORDER_TIMELINE_H
+#pragma once
 
 #include "recorder/handler.h"
 
@@ -33,5 +32,3 @@ static inline bool nl_timeline_catch_up(nl_handler *handler, uint64_t now)
 
 /* The main thread was sampled in this frame at `at_ns`, after `cpu_ns` of CPU time. Needs the lock. */
 void nl_timeline_record_frame(uint32_t frame, uint64_t at_ns, uint64_t cpu_ns);
-
-#endif

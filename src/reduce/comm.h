@@ -1,6 +1,5 @@
 /* The ranks of a collective call, on a private communicator, so that our messages never match the program's. */
-#ifndef NL_REDUCE_COMM_H
-#define NL_REDUCE_COMM_H
+#pragma once
 
 #include "reduce/program_mpi.h"
 
@@ -22,5 +21,3 @@ int nl_comm_lowest_rank(const nl_comm *comm, bool condition, nl_error *error);
 
 /* Gives every rank the error of the lowest rank that has one. True if none has. */
 bool nl_comm_agree(const nl_comm *comm, nl_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the library needs of MPI, in terms that hold for every family. mpi/mpi_ops.c is compiled once for each. */
-#ifndef NL_REDUCE_MPI_OPS_H
-#define NL_REDUCE_MPI_OPS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -36,5 +35,3 @@ typedef struct {
     int (*send)(nl_comm_handle comm, void *bytes, int size, int peer);
     int (*receive)(nl_comm_handle comm, void *bytes, int size, int peer);
 } nl_mpi_ops;
-
-#endif

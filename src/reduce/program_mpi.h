@@ -1,6 +1,5 @@
 /* The MPI of the program, if it has one. */
-#ifndef NL_REDUCE_PROGRAM_MPI_H
-#define NL_REDUCE_PROGRAM_MPI_H
+#pragma once
 
 #include "base/error.h"
 #include "reduce/mpi_ops.h"
@@ -18,5 +17,3 @@ const nl_mpi_ops *nl_mpi_ops_if_running(void);
 
 /* Turns a failed call into an error. */
 bool nl_mpi_check(const nl_mpi_ops *ops, int code, nl_error *error);
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef NL_REDUCE_REDUCE_H
-#define NL_REDUCE_REDUCE_H
+#pragma once
 
 #include "profile/profile.h"
 #include "reduce/comm.h"
@@ -8,5 +7,3 @@
  * The first rank gets the result. After a failure anywhere all get NULL and the same error, and none is left waiting.
  * A rank holds at most three profiles at once. */
 nl_profile *nl_reduce(const nl_comm *comm, nl_profile *own, nl_error *error);
-
-#endif

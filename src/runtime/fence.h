@@ -1,11 +1,8 @@
 /* Waits for a GPU at each begin and end, so that kernels count in the event that launched them. */
-#ifndef NL_RUNTIME_FENCE_H
-#define NL_RUNTIME_FENCE_H
+#pragma once
 
 typedef enum { NL_NO_GPU, NL_CUDA, NL_HIP, NL_GPUS } nl_gpu;
 extern const char *const nl_gpu_words[NL_GPUS];
 
 /* With the runtime that the program has loaded, or loads later. The program's own fence stays, if it has set one. */
 void nl_fence_with(nl_gpu gpu);
-
-#endif

@@ -1,6 +1,5 @@
 /* Who this process is. */
-#ifndef NL_RUNTIME_IDENTITY_H
-#define NL_RUNTIME_IDENTITY_H
+#pragma once
 
 #include <stdint.h>
 
@@ -12,5 +11,3 @@ int nl_world_size(void);
 void nl_identity_record(void);
 
 uint64_t nl_host_hash(void);
-
-#endif

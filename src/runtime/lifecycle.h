@@ -1,6 +1,5 @@
 /* What the other collective calls need of init and finalize. */
-#ifndef NL_RUNTIME_LIFECYCLE_H
-#define NL_RUNTIME_LIFECYCLE_H
+#pragma once
 
 #include "runtime/settings.h"
 
@@ -9,5 +8,3 @@ const nl_settings *nl_owners_settings(void);
 
 /* The program asks for a profile. Copies the settings of the latest init, and returns false if there has been none. */
 bool nl_lifecycle_begin_view(nl_settings *settings);
-
-#endif

@@ -3,8 +3,7 @@
  *
  * The *owner* is the init whose communicator and settings the report has. An init of the program is *open* until the
  * nestlog_finalize that pairs with it. An adapter's init has no finalize of its own, so it is never counted as open. */
-#ifndef NL_RUNTIME_OWNERSHIP_H
-#define NL_RUNTIME_OWNERSHIP_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -60,5 +59,3 @@ static inline bool nl_is_reported(nl_ownership ownership)
 {
     return ownership.state == NL_REPORTED || ownership.state == NL_ENDED_WITH_MPI;
 }
-
-#endif

@@ -1,7 +1,6 @@
 #include "runtime/report.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "base/descriptors.h"

@@ -1,6 +1,5 @@
 /* From the recording to the outputs. The callers are inside nl_guest_enter. */
-#ifndef NL_RUNTIME_REPORT_H
-#define NL_RUNTIME_REPORT_H
+#pragma once
 
 #include "profile/profile.h"
 #include "reduce/comm.h"
@@ -21,5 +20,3 @@ void nl_report_write(const nl_comm *comm, const nl_settings *settings, bool is_f
 
 /* Writes STEM.rankN.xml, and says so with the `reason`. */
 void nl_report_alone(const nl_settings *settings, const char *reason, nl_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* The NESTLOG_* variables, as plain data that one broadcast can carry. */
-#ifndef NL_RUNTIME_SETTINGS_H
-#define NL_RUNTIME_SETTINGS_H
+#pragma once
 
 #include "base/error.h"
 #include "runtime/fence.h"
@@ -29,5 +28,3 @@ bool nl_settings_read(nl_settings *settings, nl_error *error);
 
 /* For the rank at `position` of `count`, which is `world_rank`. */
 nl_detail_policy nl_settings_detail_policy(const nl_settings *settings, int position, int count, int world_rank);
-
-#endif

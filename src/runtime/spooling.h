@@ -1,6 +1,5 @@
 /* When a run spools, and under what name. The callers are inside nl_guest_enter. */
-#ifndef NL_RUNTIME_SPOOLING_H
-#define NL_RUNTIME_SPOOLING_H
+#pragma once
 
 #include "reduce/comm.h"
 #include "runtime/settings.h"
@@ -10,5 +9,3 @@ void nl_spooling_start(const nl_comm *comm, const nl_settings *settings, nl_erro
 
 /* After the final report: removes this rank's file if `outcome` is good, and otherwise says that it is there. */
 void nl_spooling_end(const nl_comm *comm, const nl_settings *settings, const nl_error *outcome);
-
-#endif

@@ -1,6 +1,5 @@
 /* Turns on what the settings of a new owner ask for. Both calls are collective. */
-#ifndef NL_RUNTIME_START_H
-#define NL_RUNTIME_START_H
+#pragma once
 
 #include "reduce/comm.h"
 #include "runtime/settings.h"
@@ -8,5 +7,3 @@
 /* `may_be_main` is as in nl_capture_start. */
 void nl_start_recording(const nl_comm *comm, const nl_settings *settings, bool may_be_main, nl_error *error);
 void nl_start_sampling(const nl_comm *comm, const nl_settings *settings, nl_error *error);
-
-#endif

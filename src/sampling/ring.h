@@ -1,6 +1,5 @@
 /* Samples on their way from a thread's signal handler, which may neither lock nor allocate, to the table. */
-#ifndef NL_SAMPLING_RING_H
-#define NL_SAMPLING_RING_H
+#pragma once
 
 #include "rawdata/recording.h"
 #include "sampling/unwind/unwinder.h"
@@ -26,5 +25,3 @@ typedef struct {
 /* False if it is full. */
 bool nl_ring_put(nl_ring *ring, const nl_stack_sample *sample);
 bool nl_ring_take(nl_ring *ring, nl_stack_sample *sample);
-
-#endif

@@ -1,6 +1,5 @@
 /* The table of sampled stacks. */
-#ifndef NL_SAMPLING_SAMPLE_TABLE_H
-#define NL_SAMPLING_SAMPLE_TABLE_H
+#pragma once
 
 #include "sampling/ring.h"
 
@@ -10,5 +9,3 @@ void nl_sample_table_add(const nl_stack_sample *sample);
 
 /* Whether the table has reached its limit. */
 bool nl_sample_table_is_full(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* What happens on a thread when its timer fires. */
-#ifndef NL_SAMPLING_SIGNAL_HANDLER_H
-#define NL_SAMPLING_SIGNAL_HANDLER_H
+#pragma once
 
 #include <signal.h>
 
@@ -26,5 +25,3 @@ extern nl_sampled_thread *_Atomic nl_sampled_threads[NL_MAX_SAMPLED_THREADS];
 /* The handler, for SA_SIGINFO and SA_ONSTACK. A timer's value is the address of the thread's place in that array. */
 void nl_on_timer(int signal, siginfo_t *info, void *context);
 bool nl_on_timer_is_set(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* What is done to all tables at once. */
-#ifndef NL_TABLES_ALL_H
-#define NL_TABLES_ALL_H
+#pragma once
 
 #include "tables/table.h"
 
@@ -20,5 +19,3 @@ void nl_builder_copy_node(nl_builder *builder, uint32_t node, const nl_profile *
 
 /* Puts everything in order, and ends the builder. It must have a root. NULL if out of memory. */
 nl_profile *nl_builder_finish(nl_builder *builder);
-
-#endif

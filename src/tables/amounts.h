@@ -1,6 +1,5 @@
 /* The inclusive amount of each metric in a path, over ranks. */
-#ifndef NL_TABLES_AMOUNTS_H
-#define NL_TABLES_AMOUNTS_H
+#pragma once
 
 #include "profile/profile.h"
 
@@ -24,5 +23,3 @@ double nl_node_rate(const nl_profile *profile, const nl_node *node, uint32_t met
 
 /* Whether any node has an amount of it. */
 bool nl_profile_holds_metric(const nl_profile *profile, uint32_t metric);
-
-#endif

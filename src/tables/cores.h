@@ -1,6 +1,5 @@
 /* The CPU time of the main threads, and their time in the run queue. */
-#ifndef NL_TABLES_CORES_H
-#define NL_TABLES_CORES_H
+#pragma once
 
 #include "profile/profile.h"
 #include "rawdata/recording.h"
@@ -15,5 +14,3 @@ typedef struct nl_core_row {
     int32_t rank;
     nl_core_use use;
 } nl_core_row;
-
-#endif

@@ -1,6 +1,5 @@
 /* The samples of a function and its calls of MPI, by line of its source. */
-#ifndef NL_TABLES_LINES_H
-#define NL_TABLES_LINES_H
+#pragma once
 
 #include "profile/profile.h"
 
@@ -14,5 +13,3 @@ typedef struct nl_line {
 
 /* Those that passed through a function, on all ranks; NaN if they are not known. */
 double nl_node_samples(const nl_profile *profile, const nl_node *node);
-
-#endif

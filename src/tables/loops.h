@@ -1,6 +1,5 @@
 /* The passes of loops, and the routes that they took. */
-#ifndef NL_TABLES_LOOPS_H
-#define NL_TABLES_LOOPS_H
+#pragma once
 
 #include "profile/profile.h"
 
@@ -21,5 +20,3 @@ static inline const nl_loop *nl_node_loop(const nl_profile *profile, const nl_no
 {
     return node->loops.count ? &profile->loops.items[node->loops.first] : NULL;
 }
-
-#endif

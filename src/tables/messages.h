@@ -1,6 +1,5 @@
 /* Who sent how much to whom: exactly for the kept senders, and in blocks for all. */
-#ifndef NL_TABLES_MESSAGES_H
-#define NL_TABLES_MESSAGES_H
+#pragma once
 
 #include "profile/profile.h"
 
@@ -17,5 +16,3 @@ typedef struct nl_exchange {
     uint32_t senders;
     nl_stat peers; /* of each sender */
 } nl_exchange;
-
-#endif

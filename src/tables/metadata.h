@@ -1,7 +1,6 @@
 /* The metadata of a run, and its warnings: programs, hosts, keys and mistakes, each with the ranks on which it holds.
  */
-#ifndef NL_TABLES_METADATA_H
-#define NL_TABLES_METADATA_H
+#pragma once
 
 #include "profile/profile.h"
 #include "rawdata/metadata.h"
@@ -38,5 +37,3 @@ void nl_warn_of_later_word(nl_profile *profile, const char *name, const char *wo
 /* Sorts the entries and joins those that say the same. Past NL_MAX_DISTINCT_TEXTS, the first in that order stay and the
  * others are joined as one, a choice that does not depend on the order of merging. */
 void nl_metadata_tidy(nl_profile *profile);
-
-#endif

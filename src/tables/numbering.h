@@ -1,6 +1,5 @@
 /* New numbers for the ranks of a profile: first, first + 1 and so on, in their order. */
-#ifndef NL_TABLES_NUMBERING_H
-#define NL_TABLES_NUMBERING_H
+#pragma once
 
 #include "profile/ranks.h"
 
@@ -18,5 +17,3 @@ void nl_move_set(const nl_numbering *plan, nl_span *set);
 
 /* For either type of statistic. */
 #define NL_MOVE_EXTREMES(plan, stat) (nl_move_rank(plan, &(stat).min_rank), nl_move_rank(plan, &(stat).max_rank))
-
-#endif

@@ -1,6 +1,5 @@
 /* The *occupancy* of a node: which ranks had it innermost at each timeline sample. */
-#ifndef NL_TABLES_OCCUPANCY_H
-#define NL_TABLES_OCCUPANCY_H
+#pragma once
 
 #include "profile/profile.h"
 
@@ -24,5 +23,3 @@ uint64_t nl_occupancy_count_shared(const nl_profile *profile);
 
 /* `node` gets the occupancies of these nodes of `from`, in place of any that it had. */
 void nl_occupancy_gather(nl_profile *out, nl_node *node, const nl_profile *from, const nl_indices *nodes);
-
-#endif

@@ -1,6 +1,5 @@
 /* Where the threads of a recovered job were, and for how long. A node has the main threads' position first. */
-#ifndef NL_TABLES_POSITIONS_H
-#define NL_TABLES_POSITIONS_H
+#pragma once
 
 #include "profile/profile.h"
 
@@ -20,5 +19,3 @@ static inline const nl_position *nl_node_position(const nl_profile *profile, con
             return position;
     return NULL;
 }
-
-#endif

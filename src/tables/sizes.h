@@ -1,6 +1,5 @@
 /* The calls of an MPI path, and their time, by the bytes that they moved. */
-#ifndef NL_TABLES_SIZES_H
-#define NL_TABLES_SIZES_H
+#pragma once
 
 #include "profile/profile.h"
 #include "rawdata/transfers.h"
@@ -22,5 +21,3 @@ static inline uint64_t nl_size_most(uint32_t bin)
 {
     return bin ? 2 * nl_size_least(bin) - 1 : 0;
 }
-
-#endif

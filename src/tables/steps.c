@@ -1,7 +1,5 @@
 #include "tables/steps.h"
 
-#include <stdlib.h>
-
 #include "tables/later_words.h"
 #include "tables/table.h"
 

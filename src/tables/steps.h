@@ -1,6 +1,5 @@
 /* The time of each step of a loop, and of its children, in bins that widen. */
-#ifndef NL_TABLES_STEPS_H
-#define NL_TABLES_STEPS_H
+#pragma once
 
 #include "profile/profile.h"
 #include "rawdata/steps.h"
@@ -28,5 +27,3 @@ static inline const nl_steps *nl_node_steps(const nl_profile *profile, const nl_
 {
     return node->steps.count ? &profile->steps.items[node->steps.first] : NULL;
 }
-
-#endif

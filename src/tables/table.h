@@ -4,8 +4,7 @@
  * A table that has nothing to do in `fold`, `cut`, `drop`, `renumber` or `finish` leaves that hook NULL.
  *
  * Running out of memory marks the array that could not grow, and the caller checks the profile once. */
-#ifndef NL_TABLES_TABLE_H
-#define NL_TABLES_TABLE_H
+#pragma once
 
 #include "io/read_values.h"
 #include "io/write_values.h"
@@ -79,5 +78,3 @@ static inline nl_span nl_unite(nl_profile *out, const nl_source *a, nl_span in_a
 {
     return nl_ranks_union(&out->ranges, nl_ranks_of(a->profile, in_a), nl_ranks_of(b->profile, in_b));
 }
-
-#endif

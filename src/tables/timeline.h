@@ -1,6 +1,5 @@
 /* The sample times of a run, and the totals over all ranks at each. */
-#ifndef NL_TABLES_TIMELINE_H
-#define NL_TABLES_TIMELINE_H
+#pragma once
 
 #include "profile/profile.h"
 #include "profile/sample_times.h"
@@ -33,5 +32,3 @@ void nl_timelines_align(nl_profile *a, nl_profile *b);
 /* After a merge: thins it to that limit. The count only grows, so the outcome does not depend on the order of merging.
  */
 void nl_timeline_bound(nl_profile *profile);
-
-#endif

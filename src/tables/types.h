@@ -1,6 +1,5 @@
 /* The items of every table, for code that goes through NL_PROFILE_ARRAYS and needs their sizes. */
-#ifndef NL_TABLES_TYPES_H
-#define NL_TABLES_TYPES_H
+#pragma once
 
 #include "tables/amounts.h"
 #include "tables/cores.h"
@@ -15,5 +14,3 @@
 #include "tables/steps.h"
 #include "tables/timeline.h"
 #include "tables/waiters.h"
-
-#endif

@@ -1,6 +1,5 @@
 /* What the ranks of a recovered job had under way in MPI. */
-#ifndef NL_TABLES_WAITERS_H
-#define NL_TABLES_WAITERS_H
+#pragma once
 
 #include "profile/profile.h"
 #include "rawdata/pending.h"
@@ -14,5 +13,3 @@ typedef struct nl_waiter {
     uint64_t age_ns;  /* of the youngest of those calls, by then */
     nl_span pending;
 } nl_waiter;
-
-#endif

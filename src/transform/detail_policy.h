@@ -1,8 +1,7 @@
 /* Which ranks keep their rows. Beside those that are chosen beforehand, a profile keeps a few *outlier ranks*: those
  * with the most and the least work, which is the root's time outside MPI. Each rank knows its own work, so the choice
  * is the same in any order of merging. */
-#ifndef NL_TRANSFORM_DETAIL_POLICY_H
-#define NL_TRANSFORM_DETAIL_POLICY_H
+#pragma once
 
 #include "nestlog/profile.h"
 
@@ -18,5 +17,3 @@ void nl_outlier_ranks_offer(nestlog_profile *profile);
 
 /* Before a merge: chooses the outliers among the candidates of both, and drops the rows of the other candidates. */
 void nl_outlier_ranks_select(nestlog_profile *a, nestlog_profile *b);
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef NL_TRANSFORM_MERGE_H
-#define NL_TRANSFORM_MERGE_H
+#pragma once
 
 #include "profile/profile.h"
 
@@ -7,5 +6,3 @@
  * gives NULL if either is NULL or memory runs out. Linear in their sizes. Associative and commutative: exactly for
  * whole numbers, to rounding for the rest. */
 nl_profile *nl_merge(nl_profile *a, nl_profile *b);
-
-#endif

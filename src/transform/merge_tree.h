@@ -1,7 +1,6 @@
 /* Merges profiles that come one at a time, in the order of their ranks. It pairs them as a reduction does
  * (schedule.h), so the result is the same to the last bit, and it holds O(log count) of them. */
-#ifndef NL_TRANSFORM_MERGE_TREE_H
-#define NL_TRANSFORM_MERGE_TREE_H
+#pragma once
 
 #include "profile/profile.h"
 
@@ -15,5 +14,3 @@ void nl_merge_tree_add(nl_merge_tree *merge_tree, nl_profile *profile);
 
 /* Empties the pile. NULL if it was empty, or memory ran out. */
 nl_profile *nl_merge_tree_finish(nl_merge_tree *merge_tree);
-
-#endif

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "profile/query.h"
 #include "tables/all.h"
 #include "tables/amounts.h"
 #include "tables/occupancy.h"

@@ -1,11 +1,8 @@
 /* The tree of events alone. */
-#ifndef NL_TRANSFORM_NO_FUNCTIONS_H
-#define NL_TRANSFORM_NO_FUNCTIONS_H
+#pragma once
 
 #include "profile/profile.h"
 
 /* Gives each function's time back to its event, and joins an MPI call's places. Where that changes a figure, its spread
  * over ranks is known only if all ranks' rows were kept. Takes over `profile`. NULL if out of memory. */
 nl_profile *nl_without_functions(nl_profile *profile);
-
-#endif

@@ -1,7 +1,6 @@
 /* A profile as bytes, to move between the ranks of one job. Not a file format: both ends run the same build.
  * The bytes are the profile's own arrays, so nothing is copied on either side. */
-#ifndef NL_TRANSFORM_PACK_H
-#define NL_TRANSFORM_PACK_H
+#pragma once
 
 #include "profile/profile.h"
 
@@ -26,5 +25,3 @@ void nl_pack_describe(const nl_profile *profile, nl_pack_header *header);
 nl_profile *nl_pack_make_room(const nl_pack_header *header, nl_error *error);
 
 void nl_pack_parts(const nl_profile *profile, nl_pack_part parts[NL_PACK_PARTS]);
-
-#endif

@@ -1,6 +1,5 @@
 /* Smaller profiles, for showing. */
-#ifndef NL_TRANSFORM_PRUNE_H
-#define NL_TRANSFORM_PRUNE_H
+#pragma once
 
 #include "profile/numbered.h"
 
@@ -18,5 +17,3 @@ nl_profile *nl_prune(const nl_profile *profile, nl_selection selection);
 
 /* `percent` of the run. */
 double nl_threshold_ns(const nl_profile *profile, double percent);
-
-#endif

@@ -1,7 +1,6 @@
 /* The fixed shape of a reduction, by position among the ranks that take part. It is a binomial tree: the rounds have
  * distances 1, 2, 4 and so on, and each position always holds the merge of a stretch that starts with itself. */
-#ifndef NL_TRANSFORM_SCHEDULE_H
-#define NL_TRANSFORM_SCHEDULE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -28,5 +27,3 @@ static inline bool nl_schedule_keeps_detail(int64_t position, int64_t count)
     int64_t nearest = (position * (NL_DETAIL_RANKS - 1) + count - 2) / (count - 1);
     return nearest * (count - 1) / (NL_DETAIL_RANKS - 1) == position;
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* Names as they stand in folded stacks, which have no escapes: changed where a flame graph tool would misread them, and
  * kept distinct. A name is changed the same way at every depth. */
-#ifndef NL_FORMATS_FOLDED_NAMES_H
-#define NL_FORMATS_FOLDED_NAMES_H
+#pragma once
 
 #include "profile/builder.h"
 
@@ -14,5 +13,3 @@ typedef struct {
 bool nl_folded_names_make(nl_folded_names *names, const nl_profile *profile);
 const char *nl_folded_name(const nl_folded_names *names, uint32_t name);
 void nl_folded_names_free(nl_folded_names *names);
-
-#endif

@@ -1,6 +1,5 @@
 /* The formats for files and for other programs. */
-#ifndef NL_FORMATS_FORMATS_H
-#define NL_FORMATS_FORMATS_H
+#pragma once
 
 #include "viewers/options/view.h"
 
@@ -9,5 +8,3 @@ nl_write nl_write_dot, nl_write_steps_csv, nl_write_messages_csv, nl_write_sizes
     nl_write_hatchet;
 nl_write nl_write_diff_xml, nl_write_diff_html, nl_write_diff_folded, nl_write_diff_csv, nl_write_diff_markdown;
 nl_write nl_write_scaling_xml, nl_write_scaling_html, nl_write_scaling_csv;
-
-#endif

@@ -1,6 +1,5 @@
 /* The report page, around a document of ours. */
-#ifndef NL_FORMATS_PAGE_H
-#define NL_FORMATS_PAGE_H
+#pragma once
 
 #include "analysis/efficiency.h"
 #include "io/xml_writer.h"
@@ -32,5 +31,3 @@ void nl_page_activities(nl_xml *xml, const nl_profile *profile);
 
 /* The <nodes> of several runs. */
 void nl_page_shape(nl_xml *xml, const nl_view *view, void (*write_figures)(nl_xml *, const nl_view *, uint32_t node));
-
-#endif

@@ -1,6 +1,5 @@
 /* What the CSVs share: a walk over the paths, and fields that stay text in a spreadsheet. What is unknown is empty. */
-#ifndef NL_FORMATS_SHEET_H
-#define NL_FORMATS_SHEET_H
+#pragma once
 
 #include "analysis/hosts.h"
 #include "viewers/options/view.h"
@@ -31,5 +30,3 @@ void nl_field_hash(nl_sheet *sheet, uint32_t node); /* empty for NL_NONE */
 
 /* A metric gets `metric/` before a title that the sheet has, or that is in the comma list `reserved`. */
 bool nl_sheet_write(FILE *file, nl_sheet sheet, const char *reserved);
-
-#endif

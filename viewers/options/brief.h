@@ -1,6 +1,5 @@
 /* Choosing a threshold by the length of the tree. */
-#ifndef NL_OPTIONS_BRIEF_H
-#define NL_OPTIONS_BRIEF_H
+#pragma once
 
 #include "profile/profile.h"
 
@@ -13,5 +12,3 @@ nl_row_count nl_rows_above(const nl_profile *profile, double percent);
 
 /* The profile's threshold; or, if that leaves more than `most_rows`, the lowest round one that does not, up to 10%. */
 double nl_threshold_for(const nl_profile *profile, uint32_t most_rows);
-
-#endif

@@ -1,6 +1,5 @@
 /* The rows of a comparison. */
-#ifndef NL_OPTIONS_CHANGES_H
-#define NL_OPTIONS_CHANGES_H
+#pragma once
 
 #include "viewers/options/order.h"
 
@@ -12,5 +11,3 @@ typedef struct {
 
 /* The caller frees the rows. */
 nl_changes nl_changes_of(const nl_view *view);
-
-#endif

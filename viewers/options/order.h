@@ -1,5 +1,4 @@
-#ifndef NL_OPTIONS_ORDER_H
-#define NL_OPTIONS_ORDER_H
+#pragma once
 
 #include "viewers/options/view.h"
 
@@ -19,5 +18,3 @@ uint32_t *nl_tree_order(const nl_view *view);
 
 /* The index of the view's metric, or NL_NONE. */
 uint32_t nl_view_metric(const nl_view *view);
-
-#endif

@@ -1,6 +1,5 @@
 /* A viewer writes a profile in one format. Viewers need the C locale, and never communicate. */
-#ifndef NL_OPTIONS_VIEW_H
-#define NL_OPTIONS_VIEW_H
+#pragma once
 
 #include <stdio.h>
 
@@ -42,5 +41,3 @@ bool nl_write_selection(FILE *file, const nl_view *view, nl_selection selection,
 
 /* Writes the string, and empties it. */
 void nl_flush(FILE *file, nl_string *string);
-
-#endif

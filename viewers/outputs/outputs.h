@@ -1,6 +1,5 @@
 /* A list of outputs as the user types it, and the writing of one. Shared by the library and the command. */
-#ifndef NL_OUTPUTS_OUTPUTS_H
-#define NL_OUTPUTS_OUTPUTS_H
+#pragma once
 
 #include "base/launch.h"
 #include "viewers/outputs/viewers.h"
@@ -40,5 +39,3 @@ bool nl_output_check(const nl_output *output, nl_error *error);
 
 /* A file appears whole or not at all. */
 bool nl_output_write(const nl_output *output, nl_view view, nl_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* A file that is being written under a passing name, beside where it will stand. */
-#ifndef NL_OUTPUTS_STAGING_H
-#define NL_OUTPUTS_STAGING_H
+#pragma once
 
 #include <limits.h>
 
@@ -16,5 +15,3 @@ int nl_staging_open(nl_staging *names, const char *path);
 /* Gives the closed file its final name. If `run` is set and another process of it has written a file there, a line says
  * which name ours gets instead. Returns 0 or an errno. */
 int nl_staging_finish(nl_staging *names, const nl_launch *run);
-
-#endif

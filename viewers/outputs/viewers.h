@@ -1,6 +1,5 @@
 /* The table of formats. */
-#ifndef NL_OUTPUTS_VIEWERS_H
-#define NL_OUTPUTS_VIEWERS_H
+#pragma once
 
 #include "viewers/options/view.h"
 
@@ -23,5 +22,3 @@ bool nl_path_is_compressed(const char *path);
 
 /* Where the part of a file's name starts that tells its format, such as .xml.gz; else its last dot, or its end. */
 const char *nl_extension_of(const char *path);
-
-#endif

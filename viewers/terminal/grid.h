@@ -1,7 +1,6 @@
 /* A table for a terminal: a name on the left, and columns of figures. When it is too wide it gives up its least
  * needed columns, and then shortens names. A column with nothing in it is left out. */
-#ifndef NL_TERMINAL_GRID_H
-#define NL_TERMINAL_GRID_H
+#pragma once
 
 #include "viewers/options/view.h"
 
@@ -56,5 +55,3 @@ bool nl_grid_write(nl_grid *grid, FILE *file, const nl_view *view);
 
 /* Writes prose, each of its lines folded to the view's width with `indent` before the later parts. Frees it. */
 bool nl_prose_write(nl_string *prose, const char *indent, FILE *file, const nl_view *view);
-
-#endif

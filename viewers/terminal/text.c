@@ -4,14 +4,12 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "profile/query.h"
 #include "tables/metadata.h"
 #include "viewers/options/brief.h"
 #include "viewers/terminal/grid.h"
 #include "viewers/wording/hang.h"
 #include "viewers/wording/positions.h"
 #include "viewers/wording/run.h"
-#include "viewers/wording/units.h"
 #include "viewers/wording/warnings.h"
 
 /* Each key once; a key whose value differs between ranks shows its first. */

@@ -1,6 +1,5 @@
 /* The parts of the text report. The command also shows them one at a time. */
-#ifndef NL_TERMINAL_TEXT_H
-#define NL_TERMINAL_TEXT_H
+#pragma once
 
 #include "viewers/options/view.h"
 
@@ -21,5 +20,3 @@ nl_write nl_write_timeline, nl_write_waiting, nl_write_steps, nl_write_messages;
 #define NL_NO_TIMELINE                                                                                              \
     "\nIt has no timeline. Other tools and older profiles have none, NESTLOG_TIMELINE=off turns it off, and ranks " \
     "share one only if one init started them."
-
-#endif

@@ -1,5 +1,4 @@
 /* The flat table, and the callers and callees of one name. */
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,7 +1,6 @@
 #include <stdlib.h>
 
 #include "profile/path.h"
-#include "profile/query.h"
 #include "profile/short_name.h"
 #include "tables/loops.h"
 #include "viewers/options/order.h"

@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 #include "profile/path.h"
-#include "profile/query.h"
 #include "tables/amounts.h"
 #include "viewers/terminal/grid.h"
 #include "viewers/terminal/text.h"

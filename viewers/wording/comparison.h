@@ -1,6 +1,5 @@
 /* The words of a comparison, for the terminal, Markdown and the page. */
-#ifndef NL_WORDING_COMPARISON_H
-#define NL_WORDING_COMPARISON_H
+#pragma once
 
 #include "analysis/comparison.h"
 #include "viewers/options/changes.h"
@@ -29,5 +28,3 @@ void nl_add_regression(nl_string *string, const nl_comparison *comparison, const
 
 /* What the figures are, and what the rows leave out. */
 void nl_add_changes_key(nl_string *string, const nl_comparison *comparison, const nl_changes *changes);
-
-#endif

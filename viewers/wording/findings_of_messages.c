@@ -1,6 +1,5 @@
 /* The findings about the pattern of messages. */
 #include "viewers/wording/sentence.h"
-#include "viewers/wording/units.h"
 
 void nl_word_small_messages(const nl_sentence *out)
 {

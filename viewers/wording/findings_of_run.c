@@ -9,7 +9,6 @@
 #include "tables/cores.h"
 #include "tables/metadata.h"
 #include "viewers/wording/sentence.h"
-#include "viewers/wording/units.h"
 
 /* How many ranks of that rank's host may use the same processors. */
 static void put_binding(const nl_sentence *out, int32_t rank)

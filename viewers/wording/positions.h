@@ -1,6 +1,5 @@
 /* Where the ranks of a recovered profile were, in sentences. */
-#ifndef NL_WORDING_POSITIONS_H
-#define NL_WORDING_POSITIONS_H
+#pragma once
 
 #include "profile/profile.h"
 #include "tables/positions.h"
@@ -20,5 +19,3 @@ void nl_add_position(nl_string *string, const nl_profile *profile, nl_spot spot)
 
 /* A line for each, in at most `most_lines` (3 or more): the rarest and the commonest, and a count of those between. */
 void nl_add_positions(nl_string *lines, const nl_profile *profile, uint32_t most_lines);
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef NL_WORDING_RUN_H
-#define NL_WORDING_RUN_H
+#pragma once
 
 #include "profile/profile.h"
 
@@ -8,5 +7,3 @@ void nl_add_run(nl_string *string, const nl_profile *profile);
 
 /* The same up to the time. */
 void nl_add_job(nl_string *string, const nl_profile *profile);
-
-#endif

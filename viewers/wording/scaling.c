@@ -3,9 +3,7 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "profile/query.h"
 #include "tables/metadata.h"
-#include "viewers/wording/units.h"
 
 #define GOOD_EFFICIENCY 0.95
 #define MOSTLY (2.0 / 3)

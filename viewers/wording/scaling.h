@@ -1,6 +1,5 @@
 /* The words of a scaling study, for the terminal and the page. */
-#ifndef NL_WORDING_SCALING_H
-#define NL_WORDING_SCALING_H
+#pragma once
 
 #include "analysis/scaling.h"
 #include "viewers/wording/sentence.h"
@@ -17,5 +16,3 @@ void nl_add_scaling_finding(nl_string *line, nl_mentions *mentions, const nl_sca
 
 /* How the losses were worked out. */
 const char *nl_losses_key(const nl_scaling *scaling);
-
-#endif

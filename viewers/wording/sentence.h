@@ -1,6 +1,5 @@
 /* The words of one finding, and what the files that write them share. */
-#ifndef NL_WORDING_SENTENCE_H
-#define NL_WORDING_SENTENCE_H
+#pragma once
 
 #include "analysis/finding.h"
 
@@ -49,5 +48,3 @@ void nl_put_place(const nl_sentence *out, const char *words, uint32_t node);
 
 /* Whether the node is the time outside all events, or has most of its time there. */
 bool nl_is_outside_events(const nl_profile *profile, uint32_t node);
-
-#endif

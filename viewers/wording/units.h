@@ -1,6 +1,5 @@
 /* Figures for people: three digits and a unit. What is unknown (NaN) is "?". */
-#ifndef NL_WORDING_UNITS_H
-#define NL_WORDING_UNITS_H
+#pragma once
 
 #include "base/buffer.h"
 
@@ -27,5 +26,3 @@ void nl_add_rate(nl_string *string, double per_second, const char *unit);
 
 /* "12.3%" for 0.123 */
 void nl_add_percent(nl_string *string, double fraction);
-
-#endif

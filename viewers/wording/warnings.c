@@ -1,10 +1,8 @@
 #include "viewers/wording/warnings.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "profile/path.h"
-#include "profile/query.h"
 #include "profile/short_name.h"
 #include "rawdata/address.h"
 #include "tables/lines.h"

@@ -1,5 +1,4 @@
-#ifndef NL_WORDING_WARNINGS_H
-#define NL_WORDING_WARNINGS_H
+#pragma once
 
 #include "profile/profile.h"
 
@@ -8,5 +7,3 @@ void nl_warnings(nl_string *lines, const nl_profile *profile);
 
 /* Of those, only the ones about what a spool lacks. */
 void nl_spool_warnings(nl_string *lines, const nl_profile *profile);
-
-#endif

@@ -1,6 +1,5 @@
 /* From the labels of Kokkos to events. All but regions are of the category "kokkos". */
-#ifndef NL_ADAPTERS_KOKKOS_NAMES_H
-#define NL_ADAPTERS_KOKKOS_NAMES_H
+#pragma once
 
 #include <nestlog/record.h>
 
@@ -14,5 +13,3 @@ nestlog_id nl_kokkos_event(const char *name);
 nestlog_id nl_kokkos_kernel(const char *label);
 
 nestlog_id nl_kokkos_copy(const nl_kokkos_space *from, const nl_kokkos_space *to);
-
-#endif

@@ -1,6 +1,5 @@
 /* The bytes that Kokkos holds in each memory space, as a gauge. */
-#ifndef NL_ADAPTERS_KOKKOS_SPACES_H
-#define NL_ADAPTERS_KOKKOS_SPACES_H
+#pragma once
 
 #include <stdint.h>
 
@@ -10,5 +9,3 @@ typedef struct {
 } nl_kokkos_space;
 
 void nl_kokkos_space_change(const nl_kokkos_space *space, int64_t bytes);
-
-#endif

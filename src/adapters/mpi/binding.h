@@ -1,6 +1,5 @@
 /* Arguments that C and Fortran pass in different forms. */
-#ifndef NL_ADAPTERS_MPI_BINDING_H
-#define NL_ADAPTERS_MPI_BINDING_H
+#pragma once
 
 #include <stdint.h>
 
@@ -51,5 +50,3 @@ static inline const MPI_Status *nl_status_at(nl_binding binding, const void *sta
     nl_fortran.status((const MPI_Fint *)statuses + i * NL_STATUS_INTEGERS, converted);
     return converted;
 }
-
-#endif

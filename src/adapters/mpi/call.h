@@ -1,6 +1,5 @@
 /* What every wrapper does around the real call. */
-#ifndef NL_ADAPTERS_MPI_CALL_H
-#define NL_ADAPTERS_MPI_CALL_H
+#pragma once
 
 #include <nestlog/record.h>
 #include <stdatomic.h>
@@ -43,5 +42,3 @@ static inline void nl_call_leave(const char *scope)
 
 /* Until the wrapper is left, which may be by an exception from a callback of the program. */
 #define NL_CALL_SCOPE(event) const char scope __attribute__((cleanup(nl_call_leave), unused)) = nl_call_enter(event)
-
-#endif

@@ -1,6 +1,5 @@
 /* Arguments as Fortran passes them, all by address. */
-#ifndef NL_ADAPTERS_MPI_FORTRAN_H
-#define NL_ADAPTERS_MPI_FORTRAN_H
+#pragma once
 
 #include "loader/mpi/pmpi.h"
 
@@ -55,5 +54,3 @@ static inline bool nl_fortran_is_ignored(const void *status)
             return true;
     return false;
 }
-
-#endif

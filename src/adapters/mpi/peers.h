@@ -1,6 +1,5 @@
 /* Ranks of a communicator or a window, as ranks of MPI_COMM_WORLD. */
-#ifndef NL_ADAPTERS_MPI_PEERS_H
-#define NL_ADAPTERS_MPI_PEERS_H
+#pragma once
 
 #include <stdatomic.h>
 
@@ -72,5 +71,3 @@ static inline nl_range nl_members(MPI_Comm comm)
     const nl_peers *table = nl_recall((uintptr_t)comm);
     return table && table->knows_members ? table->members : nl_look_up_members(comm);
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* Lists in the spool what is under way, so that a job that hangs can say what each rank waits on. Without a spool all
  * of this costs one test. */
-#ifndef NL_ADAPTERS_MPI_PENDING_H
-#define NL_ADAPTERS_MPI_PENDING_H
+#pragma once
 
 #include "adapters/mpi/peers.h"
 #include "rawdata/mpi_calls.h"
@@ -78,5 +77,3 @@ static inline void nl_pending_leave(const nl_ticket *ticket)
 
 /* The number of MPI_Finalize among the collectives; table/rows.py gives the others theirs. */
 enum { NL_FINALIZING = 0 };
-
-#endif

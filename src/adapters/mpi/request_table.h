@@ -1,7 +1,6 @@
 /* What is known about each request handle. MPI lets one thread at a time use a request, so only finding an entry has to
  * be safe among threads, and that takes no lock. Entries never move and are never removed: MPI reuses its handles. */
-#ifndef NL_ADAPTERS_MPI_REQUEST_TABLE_H
-#define NL_ADAPTERS_MPI_REQUEST_TABLE_H
+#pragma once
 
 #include <stdatomic.h>
 
@@ -46,5 +45,3 @@ static inline nl_request *nl_request_find(MPI_Request handle)
 
 /* For a handle that was not found. NULL without memory. */
 nl_request *nl_request_add(MPI_Request handle);
-
-#endif

@@ -1,7 +1,6 @@
 /* Traffic that is counted by a later call than the one that describes it: a receive's when it completes, and a
  * persistent request's at each start. A `request` is the program's own argument, in the form of its binding. */
-#ifndef NL_ADAPTERS_MPI_REQUESTS_H
-#define NL_ADAPTERS_MPI_REQUESTS_H
+#pragma once
 
 #include "adapters/mpi/request_table.h"
 
@@ -56,5 +55,3 @@ void nl_completion_await(nl_completion *completion);
 
 /* The first `finished` statuses are those of the requests at `indices`, or of the first requests if that is NULL. */
 void nl_completion_end(nl_completion *completion, bool succeeded, int finished, const void *indices);
-
-#endif

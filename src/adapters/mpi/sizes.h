@@ -1,6 +1,5 @@
 /* The sizes of datatypes, of which the common ones are known without a call of MPI. */
-#ifndef NL_ADAPTERS_MPI_SIZES_H
-#define NL_ADAPTERS_MPI_SIZES_H
+#pragma once
 
 #include "adapters/mpi/binding.h"
 
@@ -30,5 +29,3 @@ static inline MPI_Count nl_bytes(MPI_Count count, MPI_Datatype type)
         nl_pmpi.Type_size_x(type, &size);
     return count * size;
 }
-
-#endif

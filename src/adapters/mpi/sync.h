@@ -1,6 +1,5 @@
 /* The barrier before a blocking collective, under --sync. */
-#ifndef NL_ADAPTERS_MPI_SYNC_H
-#define NL_ADAPTERS_MPI_SYNC_H
+#pragma once
 
 #include "loader/mpi/pmpi.h"
 
@@ -12,5 +11,3 @@ void nl_sync(MPI_Comm comm);
 
 /* A macro, so that a Fortran handle is converted only when it is needed. */
 #define NL_SYNC(comm) (nl_wants_sync ? nl_sync(comm) : (void)0)
-
-#endif

@@ -1,7 +1,6 @@
 /* What a call moves, worked out from its arguments before it is made. docs/adapters.md states these rules.
  * None looks at an argument that MPI ignores, since that may be anything. The common ones are inline. */
-#ifndef NL_ADAPTERS_MPI_TRAFFIC_H
-#define NL_ADAPTERS_MPI_TRAFFIC_H
+#pragma once
 
 #include "adapters/mpi/call.h"
 #include "adapters/mpi/peers.h"
@@ -168,5 +167,3 @@ nl_traffic nl_traffic_of_scatter(bool in_place, const nl_blocks *out, const nl_b
 nl_traffic nl_traffic_of_allgather(bool in_place, const nl_blocks *out, const nl_blocks *in, MPI_Comm comm);
 nl_traffic nl_traffic_of_neighbor_allgather(const nl_blocks *out, const nl_blocks *in, MPI_Comm comm);
 nl_traffic nl_traffic_of_neighbor_alltoall(const nl_blocks *out, const nl_blocks *in, MPI_Comm comm);
-
-#endif

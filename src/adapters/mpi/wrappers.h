@@ -1,6 +1,5 @@
 /* What the generated wrappers use, and the lists of all wrappers. */
-#ifndef NL_ADAPTERS_MPI_WRAPPERS_H
-#define NL_ADAPTERS_MPI_WRAPPERS_H
+#pragma once
 
 #include "adapters/mpi/call.h"
 #include "adapters/mpi/requests.h"
@@ -8,5 +7,3 @@
 #include "loader/backend.h"
 
 extern const nl_wrapper nl_call_wrappers[], nl_steering_wrappers[];
-
-#endif

@@ -1,6 +1,5 @@
 /* From NVTX's messages to the names of events. */
-#ifndef NL_ADAPTERS_NVTX_NAMES_H
-#define NL_ADAPTERS_NVTX_NAMES_H
+#pragma once
 
 #include <nestlog/record.h>
 #include <wchar.h>
@@ -24,5 +23,3 @@ nvtxStringHandle_t nl_nvtx_string(const char *narrow, const wchar_t *wide);
 void nl_nvtx_name_range(nl_nvtx_name *name, nvtxDomainHandle_t domain, const nvtxEventAttributes_t *range);
 
 void nl_nvtx_name_append(nl_nvtx_name *name, const char *text);
-
-#endif

@@ -1,6 +1,5 @@
 /* NVTX's two sorts of range. The signatures are those of its calls with a domain. */
-#ifndef NL_ADAPTERS_NVTX_RANGES_H
-#define NL_ADAPTERS_NVTX_RANGES_H
+#pragma once
 
 #include "adapters/nvtx/names.h"
 
@@ -10,5 +9,3 @@ int nl_nvtx_pop(nvtxDomainHandle_t domain);
 
 nvtxRangeId_t nl_nvtx_start(nvtxDomainHandle_t domain, const nvtxEventAttributes_t *range);
 void nl_nvtx_end(nvtxDomainHandle_t domain, nvtxRangeId_t id);
-
-#endif

@@ -1,7 +1,6 @@
 /* Tells a worker when the last of its team has come to a region's closing barrier. The runtime does not: it lets the
  * worker sleep there until the next region, so the serial time in between would count as its wait. */
-#ifndef NL_ADAPTERS_OPENMP_GATE_H
-#define NL_ADAPTERS_OPENMP_GATE_H
+#pragma once
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -22,5 +21,3 @@ void nl_gate_wait(nl_gate *gate, uint32_t round);
 
 /* From now on nobody waits. */
 void nl_gate_prop_open(nl_gate *gate);
-
-#endif

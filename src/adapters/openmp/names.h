@@ -1,6 +1,5 @@
 /* From the address that a parallel region returns to, to its event. */
-#ifndef NL_ADAPTERS_OPENMP_NAMES_H
-#define NL_ADAPTERS_OPENMP_NAMES_H
+#pragma once
 
 #include <nestlog/record.h>
 
@@ -9,5 +8,3 @@ void nl_openmp_set_runtime(const void *address);
 
 /* "FUNCTION (parallel)". 0 for a region that the runtime makes for itself. */
 nestlog_id nl_openmp_region(const void *return_address);
-
-#endif

@@ -1,7 +1,6 @@
 /* The part of OpenMP's interface for tools that we use. The standard fixes these values. Its own header comes only with
  * Clang, while a program may bring such a runtime to any machine. */
-#ifndef NL_ADAPTERS_OPENMP_OMPT_H
-#define NL_ADAPTERS_OPENMP_OMPT_H
+#pragma once
 
 #include <stdint.h>
 
@@ -44,5 +43,3 @@ enum {
     NL_OMPT_CLOSING_BARRIER = 9,
     NL_OMPT_TEAMS_BARRIER = 10
 };
-
-#endif

@@ -1,6 +1,5 @@
 /* What each thread records of a parallel region: the region's event, and under it the waits at barriers. */
-#ifndef NL_ADAPTERS_OPENMP_REGIONS_H
-#define NL_ADAPTERS_OPENMP_REGIONS_H
+#pragma once
 
 #include <nestlog/record.h>
 #include <stdbool.h>
@@ -24,5 +23,3 @@ void nl_region_free_workers(void);
 
 /* A thread at a barrier runs the tasks that are ready, and that is work. */
 void nl_task_switched(bool is_to_explicit_task);
-
-#endif

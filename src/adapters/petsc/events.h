@@ -1,6 +1,5 @@
 /* PETSc's events, stages and flops as ours. */
-#ifndef NL_ADAPTERS_PETSC_EVENTS_H
-#define NL_ADAPTERS_PETSC_EVENTS_H
+#pragma once
 
 #include <nestlog.h>
 
@@ -25,5 +24,3 @@ extern const nl_wrapper nl_petsc_wrappers[];
     {                                                                                        \
         .name = #function, .wrapper = (nl_function)wrap_##function, .real = &real_##function \
     }
-
-#endif

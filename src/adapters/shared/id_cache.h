@@ -1,7 +1,6 @@
 /* Remembers the id for what a host passes at every call, such as a label or an address. Registering a name takes the
  * process's lock, and may first have to demangle it. A hit here takes no lock. */
-#ifndef NL_ADAPTERS_SHARED_ID_CACHE_H
-#define NL_ADAPTERS_SHARED_ID_CACHE_H
+#pragma once
 
 #include <stdatomic.h>
 #include <stddef.h>
@@ -19,5 +18,3 @@ typedef struct {
 
 /* The id of an event or a metric. `make` gives it for a new key; its 0, a failure, is not remembered. */
 int32_t nl_cached_id(nl_id_cache *cache, const void *key, size_t bytes, int32_t (*make)(const void *key));
-
-#endif

@@ -2,8 +2,7 @@
  * any order: the library takes only ends that nest. Each adapter that links this file has stacks of its own.
  *
  * A *key* is what the host has at an end, such as an NVTX domain. Ends with one key go to its innermost event. */
-#ifndef NL_ADAPTERS_SHARED_OPEN_EVENTS_H
-#define NL_ADAPTERS_SHARED_OPEN_EVENTS_H
+#pragma once
 
 #include <nestlog/record.h>
 #include <stdbool.h>
@@ -19,5 +18,3 @@ int nl_open_count_with(uintptr_t key);
 
 /* From 0 for the outermost. */
 nestlog_id nl_open_at(int position);
-
-#endif

@@ -2,8 +2,7 @@
  * know the types of the functions that it interposes: each *entry* is one jump, which leaves the arguments in place. At
  * first it jumps to the program's own function. Once a backend has been attached, it jumps to that backend's *wrapper*.
  */
-#ifndef NL_ADAPTERS_SHARED_SHIM_H
-#define NL_ADAPTERS_SHARED_SHIM_H
+#pragma once
 
 #include <stdatomic.h>
 #include <stdint.h>
@@ -53,5 +52,3 @@ void nl_shim_attach(const nl_backend *backend);
 
 /* One line on stderr, from the job's first rank only. */
 void nl_shim_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
-
-#endif

@@ -1,6 +1,5 @@
 /* What more can be said of ranks that delay the others, or that have too little to do. */
-#ifndef NL_ANALYSIS_RULES_CULPRITS_H
-#define NL_ANALYSIS_RULES_CULPRITS_H
+#pragma once
 
 #include "analysis/rules/rules.h"
 
@@ -14,5 +13,3 @@ void nl_find_missing_work(nl_rule_context *context, nl_finding *finding);
 
 /* If its ranks are those of some hosts, as far as the kept ranks tell, they become all the ranks of those hosts. */
 void nl_find_hosts(nl_rule_context *context, nl_finding *finding);
-
-#endif

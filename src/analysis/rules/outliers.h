@@ -1,6 +1,5 @@
 /* Which of the kept ranks have much more or much less work than the others. */
-#ifndef NL_ANALYSIS_RULES_OUTLIERS_H
-#define NL_ANALYSIS_RULES_OUTLIERS_H
+#pragma once
 
 #include "analysis/rules/rules.h"
 
@@ -17,5 +16,3 @@ typedef struct {
 
 /* Of the main threads' self time in the nodes that count. */
 nl_work_spread nl_spread_of_work(nl_rule_context *context, const bool *counts);
-
-#endif

@@ -1,6 +1,5 @@
 /* A rule looks for one kind of fault, and may read what the rules before it have found. */
-#ifndef NL_ANALYSIS_RULES_RULES_H
-#define NL_ANALYSIS_RULES_RULES_H
+#pragma once
 
 #include "analysis/finding.h"
 
@@ -39,5 +38,3 @@ double nl_stakes_of(const nl_rule_context *context, nl_finding_kind kind);
 
 /* Zeroed; NULL, with the findings marked, if out of memory. */
 void *nl_for_each_node(nl_rule_context *context, size_t item_size);
-
-#endif

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "analysis/rules/rules.h"
-#include "profile/query.h"
 
 #define UNEVEN 1.1     /* maximum over mean */
 #define EXPLAINS 0.75  /* of a parent's imbalance */

@@ -1,8 +1,7 @@
 /* The MPI calls that we make for ourselves, bound to the program's own library while it runs. What includes this is
  * compiled once for each family, with that family's mpi.h, and is linked to no MPI.
  * They are all PMPI_ calls, so that no tool counts our traffic as the program's. */
-#ifndef NL_LOADER_MPI_PMPI_H
-#define NL_LOADER_MPI_PMPI_H
+#pragma once
 
 #include <mpi.h>
 #include <stddef.h>
@@ -85,5 +84,3 @@ static inline int nl_never_copy(MPI_Comm comm, int key, void *extra, void *value
     *is_copied = 0;
     return MPI_SUCCESS;
 }
-
-#endif

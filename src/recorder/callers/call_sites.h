@@ -1,7 +1,6 @@
 /* A *call site* is the whole call stack from which an event begins. Unwinding at every begin would cost too much. So
  * each site is cached with the words of the stack that its unwinding read, and a later begin compares only those. */
-#ifndef NL_RECORDER_CALLERS_CALL_SITES_H
-#define NL_RECORDER_CALLERS_CALL_SITES_H
+#pragma once
 
 #include "recorder/handler.h"
 #include "sampling/unwind/unwinder.h"
@@ -32,5 +31,3 @@ const nl_call_site *nl_call_site_find(nl_handler *handler, nestlog_id id);
 /* Whether the frame that was just unwound was already there when the site's event began. `*next` starts as 0, and
  * frames must come from the innermost. A site that is NULL has no frames. Safe in a signal handler. */
 bool nl_call_site_has_frame(const nl_call_site *site, const nl_frame_words *left, uint32_t *next);
-
-#endif

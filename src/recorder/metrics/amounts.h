@@ -1,6 +1,5 @@
 /* Counters and gauges: one cell for each (node, metric) that was used. */
-#ifndef NL_RECORDER_METRICS_AMOUNTS_H
-#define NL_RECORDER_METRICS_AMOUNTS_H
+#pragma once
 
 #include "profile/combine.h"
 #include "recorder/handler.h"
@@ -27,5 +26,3 @@ static inline nl_cell *nl_find_cell(const nl_handler *handler, nestlog_metric me
 
 /* Adds to the open event, paused or not. The metric must be known, and the amount finite. */
 void nl_amounts_add(nl_handler *handler, nestlog_metric metric, double amount);
-
-#endif

@@ -1,7 +1,6 @@
 /* Built-in metrics: counts of the kernel and of PAPI. They are read at every begin and end, and what they have gained
  * goes to the event that was open. */
-#ifndef NL_RECORDER_METRICS_BUILTIN_H
-#define NL_RECORDER_METRICS_BUILTIN_H
+#pragma once
 
 #include "recorder/handler.h"
 
@@ -26,5 +25,3 @@ static inline void nl_builtin_read(nl_handler *handler)
 /* The nanoseconds that they add to a begin and its end on this thread; 0 if it has none. */
 int64_t nl_builtin_measure_pair(nl_builtin_state *state);
 void nl_builtin_end_thread(nl_builtin_state *state);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a thread keeps for its built-in metrics. */
-#ifndef NL_RECORDER_METRICS_BUILTIN_STATE_H
-#define NL_RECORDER_METRICS_BUILTIN_STATE_H
+#pragma once
 
 #include "nestlog/record.h"
 #include "recorder/metrics/kernel_counts.h"
@@ -19,5 +18,3 @@ typedef struct {
     int papi_set;
     nl_held_file papi_witness; /* opened beside PAPI's descriptors: if the program closes them, it is gone too */
 } nl_builtin_state;
-
-#endif

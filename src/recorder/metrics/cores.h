@@ -1,6 +1,5 @@
 /* What the kernel has counted of the main thread's CPU time, and of its time in the run queue. */
-#ifndef NL_RECORDER_METRICS_CORES_H
-#define NL_RECORDER_METRICS_CORES_H
+#pragma once
 
 #include "rawdata/recording.h"
 
@@ -11,5 +10,3 @@ void nl_cores_stop(void);
 /* These two need the lock. Under a clock of the program's, such times have nothing to be held against, and are zero. */
 void nl_cores_reset(void);
 nl_core_use nl_cores_read(void);
-
-#endif

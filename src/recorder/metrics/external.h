@@ -1,7 +1,6 @@
 /* External counters: running totals that another library keeps, such as PETSc's flops. What they gain goes to the open
  * event. */
-#ifndef NL_RECORDER_METRICS_EXTERNAL_H
-#define NL_RECORDER_METRICS_EXTERNAL_H
+#pragma once
 
 #include "recorder/handler.h"
 
@@ -16,5 +15,3 @@ static inline void nl_external_read(nl_handler *handler)
     if (handler->external_counters)
         nl_external_take_gains(handler, !handler->pauses);
 }
-
-#endif

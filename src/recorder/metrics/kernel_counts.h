@@ -1,6 +1,5 @@
 /* What the kernel has counted for this thread and its process. */
-#ifndef NL_RECORDER_METRICS_KERNEL_COUNTS_H
-#define NL_RECORDER_METRICS_KERNEL_COUNTS_H
+#pragma once
 
 #include <stdint.h>
 
@@ -39,5 +38,3 @@ void nl_kernel_close(nl_kernel_reader *reader);
 
 /* Sets at least the values that are wanted. */
 bool nl_kernel_read(nl_kernel_reader *reader, int64_t *values);
-
-#endif

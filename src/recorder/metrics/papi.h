@@ -1,6 +1,5 @@
 /* Hardware counters through PAPI. In a build without it, no event is ever found. */
-#ifndef NL_RECORDER_METRICS_PAPI_H
-#define NL_RECORDER_METRICS_PAPI_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -24,5 +23,3 @@ void nl_papi_stop(int set);
 
 /* PAPI keeps memory for each thread until it is told of its end. */
 void nl_papi_end_thread(void);
-
-#endif

@@ -1,12 +1,9 @@
 /* The library's one thread, which exists only while there is a spool or sampling. It takes none of the program's
  * signals, and ends by itself when all of the program's threads have. */
-#ifndef NL_RECORDER_STORAGE_HEARTBEAT_H
-#define NL_RECORDER_STORAGE_HEARTBEAT_H
+#pragma once
 
 /* Has `beat` called after pauses of at most this long, and shorter at first. It serves two. Returns 0 or an errno. */
 int nl_heartbeat_start(void (*beat)(void), long pause_ns);
 
 /* When this returns `beat` is not running, and if it was the last, the thread has ended. */
 void nl_heartbeat_stop(void (*beat)(void));
-
-#endif

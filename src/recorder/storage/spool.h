@@ -1,7 +1,6 @@
 /* Keeps this process's recording in a file, so that it outlasts any death of the process.
  * Start and remove are called by one thread at a time, inside nl_guest_enter. */
-#ifndef NL_RECORDER_STORAGE_SPOOL_H
-#define NL_RECORDER_STORAGE_SPOOL_H
+#pragma once
 
 #include "rawdata/spool_file.h"
 #include "transform/detail_policy.h"
@@ -19,5 +18,3 @@ void nl_spool_set_threshold(double percent);
 
 /* Stores the time and what the process shares, without waiting for the next heartbeat. Needs the lock. */
 void nl_spool_beat_now(void);
-
-#endif

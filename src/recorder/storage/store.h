@@ -1,6 +1,5 @@
 /* The memory that recordings lie in. It is never given back, and never moves. All calls need the process's lock. */
-#ifndef NL_RECORDER_STORAGE_STORE_H
-#define NL_RECORDER_STORAGE_STORE_H
+#pragma once
 
 #include "rawdata/spool_file.h"
 #include "rawdata/texts.h"
@@ -31,5 +30,3 @@ int nl_store_enter_file(int (*descriptor)(void), nl_spool_header *header);
 
 /* Goes on in memory. The file keeps what it has. */
 void nl_store_leave_file(void);
-
-#endif

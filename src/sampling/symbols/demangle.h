@@ -1,10 +1,7 @@
 /* From a symbol to what the source calls it. */
-#ifndef NL_SAMPLING_SYMBOLS_DEMANGLE_H
-#define NL_SAMPLING_SYMBOLS_DEMANGLE_H
+#pragma once
 
 #include "base/buffer.h"
 
 /* Adds it demangled, without parameters, return type or the suffix of a compiler's clone. */
 void nl_add_demangled(nl_string *name, const char *symbol);
-
-#endif

@@ -1,6 +1,5 @@
 /* The symbols and debug information of one library, read by elfutils. It looks on this machine's disks only. */
-#ifndef NL_SAMPLING_SYMBOLS_ELF_FILE_H
-#define NL_SAMPLING_SYMBOLS_ELF_FILE_H
+#pragma once
 
 #include "sampling/symbols/symbol_cache.h"
 
@@ -22,5 +21,3 @@ enum { NL_MOST_INLINED = 32 };
 /* The frames at the address, outermost first, each with a symbol or a plain name. The first one's may be NULL. Returns
  * how many; 0 without debug information. The texts last until the file is closed. */
 int nl_elf_file_frames(const nl_elf_file *file, uint64_t offset, nl_source_frame frames[NL_MOST_INLINED]);
-
-#endif

@@ -1,7 +1,6 @@
 /* The functions and source lines of addresses. One process looks them up in the files of the libraries, and this cache
  * is plain bytes, which it broadcasts to the others. */
-#ifndef NL_SAMPLING_SYMBOLS_SYMBOL_CACHE_H
-#define NL_SAMPLING_SYMBOLS_SYMBOL_CACHE_H
+#pragma once
 
 #include "base/lookup.h"
 #include "rawdata/address.h"
@@ -32,5 +31,3 @@ const char *nl_symbol_cache_find(const nl_symbol_cache *symbols, const char *add
 bool nl_symbol_cache_next_frame(const char **at, nl_source_frame *frame);
 
 void nl_symbol_cache_free(nl_symbol_cache *symbols);
-
-#endif

@@ -1,6 +1,5 @@
 /* Fills a symbol cache from the files of the libraries, each of which it opens once. */
-#ifndef NL_SAMPLING_SYMBOLS_SYMBOLIZER_H
-#define NL_SAMPLING_SYMBOLS_SYMBOLIZER_H
+#pragma once
 
 #include "sampling/symbols/elf_file.h"
 
@@ -20,5 +19,3 @@ void nl_symbolizer_add_all(nl_symbolizer *symbolizer, const nl_recording *record
 
 /* The symbol cache stays. */
 void nl_symbolizer_close_files(nl_symbolizer *symbolizer);
-
-#endif

@@ -3,8 +3,7 @@
  *
  * Asking libunwind for a row takes some microseconds, so rows are cached. All but nl_cfi_start is safe in a signal
  * handler. */
-#ifndef NL_SAMPLING_UNWIND_CFI_H
-#define NL_SAMPLING_UNWIND_CFI_H
+#pragma once
 
 #include <stdint.h>
 
@@ -35,5 +34,3 @@ nl_cfi_row nl_cfi_query(const nl_library *library, uintptr_t address);
 
 /* Asks it only if the row is not cached. */
 nl_cfi_row nl_cfi_row_at(uintptr_t address);
-
-#endif

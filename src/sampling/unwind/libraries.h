@@ -1,6 +1,5 @@
 /* The executable and its libraries, in a list of our own that a signal handler may read without the loader's lock. */
-#ifndef NL_SAMPLING_UNWIND_LIBRARIES_H
-#define NL_SAMPLING_UNWIND_LIBRARIES_H
+#pragma once
 
 #include <stdatomic.h>
 #include <stdint.h>
@@ -37,5 +36,3 @@ const nl_library *nl_library_of(uintptr_t address);
 
 /* Code that is in no library counts as the program's. */
 nl_library_role nl_role_at(uintptr_t address);
-
-#endif

@@ -1,7 +1,6 @@
 /* Reads memory that may not be there. Unwinding follows what a program's tables say, and those of hand-written kernels
  * are often wrong, so it never reads an address itself: the kernel does. Safe in a signal handler, but sets errno. */
-#ifndef NL_SAMPLING_UNWIND_SAFE_READ_H
-#define NL_SAMPLING_UNWIND_SAFE_READ_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -20,5 +19,3 @@ static inline void *nl_pointer_to(uintptr_t address)
 {
     return (void *)address; /* NOLINT(performance-no-int-to-ptr) */
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Unwinds this thread's call stack, a frame at a time. Safe in a signal handler, but sets errno. */
-#ifndef NL_SAMPLING_UNWIND_UNWINDER_H
-#define NL_SAMPLING_UNWIND_UNWINDER_H
+#pragma once
 
 #include <ucontext.h>
 
@@ -38,5 +37,3 @@ nl_unwind_result nl_unwind_frame(nl_unwinder *unwinder, nl_frame_words *left);
 /* How many of a whole stack's frames, the innermost first, are left without those that lead to main or to a thread's
  * start routine. */
 uint32_t nl_frames_below_start(const uintptr_t *frames, uint32_t count);
-
-#endif

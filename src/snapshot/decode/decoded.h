@@ -1,8 +1,7 @@
 /* A *decoded recording* has the paths of all threads as nodes of one builder, and what each thread did in them. The
  * tables make their items from it. Decoding changes nothing in the recording, and trusts only the sizes of its blocks,
  * since a spool file may be damaged. */
-#ifndef NL_SNAPSHOT_DECODE_DECODED_H
-#define NL_SNAPSHOT_DECODE_DECODED_H
+#pragma once
 
 #include "snapshot/decode/frames.h"
 #include "snapshot/decode/name_table.h"
@@ -97,5 +96,3 @@ bool nl_decoded_is_current(const nl_decoded *decoded, const nl_block *block);
 
 /* The builder's node for an entry whose key starts with a node's index, or NL_NONE. A damaged key sets the error. */
 uint32_t nl_decoded_node(const nl_decoded *decoded, const nl_entries *each);
-
-#endif

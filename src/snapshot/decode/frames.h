@@ -1,6 +1,5 @@
 /* The nodes of functions that an address stands for. */
-#ifndef NL_SNAPSHOT_DECODE_FRAMES_H
-#define NL_SNAPSHOT_DECODE_FRAMES_H
+#pragma once
 
 #include "profile/builder.h"
 #include "sampling/symbols/symbol_cache.h"
@@ -21,5 +20,3 @@ typedef struct {
 /* Adds them to the builder under `parent`, and returns the innermost; NL_NONE if out of memory. `passed` has the
  * samples and the MPI calls that went through the address. */
 uint32_t nl_frames_place(nl_frames *work, uint32_t parent, const char *address, nl_line_count passed);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the ids in a recording stand for, read from its texts. */
-#ifndef NL_SNAPSHOT_DECODE_NAME_TABLE_H
-#define NL_SNAPSHOT_DECODE_NAME_TABLE_H
+#pragma once
 
 #include "profile/builder.h"
 #include "rawdata/texts.h"
@@ -33,5 +32,3 @@ const char *nl_name_table_address(const nl_name_table *name_table, nestlog_id id
 /* The name of an id, or the path of a metric; "" if there is none. */
 const char *nl_name_table_id_text(const nl_name_table *name_table, nestlog_id id);
 const char *nl_name_table_metric_text(const nl_name_table *name_table, nestlog_metric metric);
-
-#endif
