@@ -39,8 +39,8 @@ typedef enum {
 typedef struct {
     uint32_t entry_bytes, log2_per_block;
     uint32_t most_entries; /* its budget: for each thread, or for the process */
-    /* Clears the figures of an entry and keeps its key. NULL for a kind that has a block for each entry, and no key
-     * to find it by: its writer starts it anew. */
+    /* Clears the figures of an entry, and keeps its key. Without it, all that follows the key becomes zero. A kind that
+     * has a block for each entry is not reset this way: its writer starts it anew. */
     void (*reset)(void *entry, uint64_t now_ticks);
 } nl_block_type;
 

@@ -8,14 +8,7 @@ typedef struct {
     _Atomic double amount;
 } nl_cell;
 
-static inline void nl_reset_cell(void *entry, uint64_t now_ticks)
-{
-    (void)now_ticks;
-    nl_cell *cell = entry;
-    nl_atomic_store(&cell->amount, 0);
-}
-
-#define NL_CELLS_BLOCK                                                                                             \
-    {                                                                                                              \
-        .entry_bytes = sizeof(nl_cell), .log2_per_block = 10, .most_entries = NL_MAX_PATHS, .reset = nl_reset_cell \
+#define NL_CELLS_BLOCK                                                                     \
+    {                                                                                      \
+        .entry_bytes = sizeof(nl_cell), .log2_per_block = 10, .most_entries = NL_MAX_PATHS \
     }

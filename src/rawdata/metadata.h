@@ -47,15 +47,7 @@ static inline uint64_t nl_warning_key(nl_metadata_kind kind, int32_t subject, ne
     return nl_pair((uint32_t)detail << 8 | kind, subject);
 }
 
-static inline void nl_reset_warning(void *entry, uint64_t now_ticks)
-{
-    (void)now_ticks;
-    nl_recorded_warning *warning = entry;
-    nl_atomic_store(&warning->count, 0);
-}
-
-#define NL_WARNINGS_BLOCK                                                                              \
-    {                                                                                                  \
-        .entry_bytes = sizeof(nl_recorded_warning), .log2_per_block = 7, .most_entries = NL_MAX_PATHS, \
-        .reset = nl_reset_warning                                                                      \
+#define NL_WARNINGS_BLOCK                                                                             \
+    {                                                                                                 \
+        .entry_bytes = sizeof(nl_recorded_warning), .log2_per_block = 7, .most_entries = NL_MAX_PATHS \
     }

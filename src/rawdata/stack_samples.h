@@ -15,16 +15,7 @@ typedef struct {
 #define NL_NO_HANDLER (UINT32_C(1) << 29)     /* it never recorded, and such threads are numbered among themselves */
 #define NL_MAX_SAMPLED_THREADS 4096
 
-static inline void nl_reset_sampled_frame(void *entry, uint64_t now_ticks)
-{
-    (void)now_ticks;
-    nl_sampled_frame *frame = entry;
-    nl_atomic_store(&frame->samples, 0);
-    nl_atomic_store(&frame->ns, 0);
-}
-
-#define NL_STACK_SAMPLES_BLOCK                                                                 \
-    {                                                                                          \
-        .entry_bytes = sizeof(nl_sampled_frame), .log2_per_block = 10, .most_entries = 500000, \
-        .reset = nl_reset_sampled_frame                                                        \
+#define NL_STACK_SAMPLES_BLOCK                                                                \
+    {                                                                                         \
+        .entry_bytes = sizeof(nl_sampled_frame), .log2_per_block = 10, .most_entries = 500000 \
     }

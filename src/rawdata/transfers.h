@@ -34,31 +34,11 @@ typedef struct {
     _Atomic uint64_t messages, bytes;
 } nl_recorded_peer;
 
-static inline void nl_reset_transfers(void *entry, uint64_t now_ticks)
-{
-    (void)now_ticks;
-    nl_recorded_transfers *transfers = entry;
-    nl_atomic_store(&transfers->calls, 0);
-    nl_atomic_store(&transfers->ticks, 0);
-    for (int i = 0; i < NL_TRAFFIC_AMOUNTS; i++)
-        nl_atomic_store(&transfers->amounts[i], 0);
-}
-
-static inline void nl_reset_peer(void *entry, uint64_t now_ticks)
-{
-    (void)now_ticks;
-    nl_recorded_peer *peer = entry;
-    nl_atomic_store(&peer->messages, 0);
-    nl_atomic_store(&peer->bytes, 0);
-}
-
-#define NL_TRANSFERS_BLOCK                                                                               \
-    {                                                                                                    \
-        .entry_bytes = sizeof(nl_recorded_transfers), .log2_per_block = 8, .most_entries = NL_MAX_PATHS, \
-        .reset = nl_reset_transfers                                                                      \
+#define NL_TRANSFERS_BLOCK                                                                              \
+    {                                                                                                   \
+        .entry_bytes = sizeof(nl_recorded_transfers), .log2_per_block = 8, .most_entries = NL_MAX_PATHS \
     }
-#define NL_PEERS_BLOCK                                                                              \
-    {                                                                                               \
-        .entry_bytes = sizeof(nl_recorded_peer), .log2_per_block = 8, .most_entries = NL_MAX_PATHS, \
-        .reset = nl_reset_peer                                                                      \
+#define NL_PEERS_BLOCK                                                                             \
+    {                                                                                              \
+        .entry_bytes = sizeof(nl_recorded_peer), .log2_per_block = 8, .most_entries = NL_MAX_PATHS \
     }

@@ -73,10 +73,19 @@ nestlog_status nl_pair_map_add(nl_pair_map *map, nl_block_kind kind, uint32_t th
     return NESTLOG_OK;
 }
 
+static void reset_entry(const nl_block_type *type, _Atomic uint64_t *words, uint64_t now_ticks)
+{
+    if (type->reset)
+        type->reset(words, now_ticks);
+    else
+        for (size_t i = 1; i < type->entry_bytes / sizeof *words; i++)
+            nl_atomic_store(&words[i], 0);
+}
+
 void nl_pair_map_reset(nl_pair_map *map, nl_block_kind kind, uint32_t generation, uint64_t now_ticks)
 {
     for (uint32_t i = kind != NL_NODES; i < nl_atomic_load(&map->count); i++)
-        nl_block_types[kind].reset(nl_pair_map_at(map, kind, i), now_ticks);
+        reset_entry(&nl_block_types[kind], nl_pair_map_at(map, kind, i), now_ticks);
     for (uint32_t i = 0; i < NL_MAX_BLOCKS && map->entries[i]; i++)
         atomic_store_explicit(&block_at(map, i)->generation, generation, memory_order_release);
 }
