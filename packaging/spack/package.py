@@ -33,7 +33,7 @@ class Nestlog(CMakePackage):
     depends_on("libxml2")
     depends_on("mpi@3:")
     depends_on("libunwind", when="+stacks")
-    depends_on("elfutils", when="+stacks")
+    depends_on("elfutils", when="+shared")
     depends_on("zlib-api", when="+zlib")
     depends_on("python@3.9:", type=("build", "run"), when="+python")
     depends_on("petsc@3.18:+shared", type="build", when="+petsc")

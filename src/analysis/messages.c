@@ -1,7 +1,6 @@
 #include "analysis/messages.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "tables/messages.h"
 #include "tables/metadata.h"
@@ -41,13 +40,4 @@ uint32_t nl_profile_hosts(const nl_profile *profile)
     NL_EACH (const nl_metadata, entry, profile->metadata.items, profile->metadata.count)
         hosts += entry->kind == NL_META_HOST;
     return hosts;
-}
-
-bool nl_is_point_to_point(const char *name)
-{
-    static const char *const parts[] = {"send", "recv", "_Wait", "_Test", "_Start", "put", "accumulate"};
-    for (size_t i = 0; i < NL_COUNT(parts); i++)
-        if (strcasestr(name, parts[i]))
-            return true;
-    return false;
 }

@@ -14,6 +14,3 @@ nl_volume nl_flows_volume(const nl_flows *flows);
 nl_volume nl_share_within_hosts(const nl_profile *profile);
 
 uint32_t nl_profile_hosts(const nl_profile *profile);
-
-/* Whether the call sends, receives or completes single messages. */
-bool nl_is_point_to_point(const char *name);

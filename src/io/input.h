@@ -27,7 +27,7 @@ typedef struct {
     nl_read_options options;
     nl_error *error;
     nl_builder builder;
-    nl_string sides[2]; /* in place of the builder, of a comparison: the folded stacks of its old and its new run */
+    nl_string sides[2]; /* a comparison fills these instead: the folded stacks of its old and its new run */
     uint64_t line;      /* for messages; 0 for none */
     uint64_t size, bytes_read;
     char *next, *end; /* what is left of `chunk`, which is followed by a NUL */

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/array.h"
+
 /* These words are part of the XML format. */
 const char *const nl_kind_words[] = {"event", "stage", "function", "other"};
 
@@ -14,9 +16,14 @@ static nl_call_kind call_of(const char *name)
 {
     if (!starts(name, "MPI_"))
         return strcmp(name, "waiting") == 0 ? NL_SYNC_BARRIER : NL_NO_CALL;
-    if (starts(name, "MPI_Test") || strcmp(name, "MPI_Iprobe") == 0 || strcmp(name, "MPI_Improbe") == 0 ||
-        strcmp(name, "MPI_Win_test") == 0)
-        return NL_MPI_POLL;
+    if (starts(name, "MPI_Test") || strcmp(name, "MPI_Win_test") == 0)
+        return NL_MPI_TEST;
+    if (strcmp(name, "MPI_Iprobe") == 0 || strcmp(name, "MPI_Improbe") == 0)
+        return NL_MPI_IPROBE;
+    static const char *const of_messages[] = {"send", "recv", "_wait", "_start", "put", "accumulate"};
+    for (size_t i = 0; i < NL_COUNT(of_messages); i++)
+        if (strcasestr(name, of_messages[i]))
+            return NL_MPI_MESSAGE;
     return starts(name, "MPI_File_") && strstr(name, "write") ? NL_MPI_FILE_WRITE : NL_OTHER_MPI_CALL;
 }
 

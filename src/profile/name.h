@@ -23,7 +23,7 @@ typedef enum {
 extern const char *const nl_kind_words[NL_KINDS];
 
 /* What the time in an event counts as. All but the first count as time in MPI, and not as work. */
-typedef enum {
+typedef enum __attribute__((packed)) {
     NL_COMPUTE,
     NL_COMMUNICATION,
     NL_FILE_IO, /* through MPI */
@@ -37,13 +37,25 @@ static inline bool nl_moves_data(nl_activity activity)
 }
 
 /* Which call of MPI an event is. A program may also give its own events the category "mpi", and those are none. */
-typedef enum {
+typedef enum __attribute__((packed)) {
     NL_NO_CALL,
-    NL_MPI_POLL, /* returns at once, like MPI_Test */
+    NL_MPI_MESSAGE, /* sends, receives or completes single messages */
+    NL_MPI_TEST,    /* completes them if it can, and returns at once */
+    NL_MPI_IPROBE,
     NL_MPI_FILE_WRITE,
     NL_OTHER_MPI_CALL,
     NL_SYNC_BARRIER /* of nestlog_sync */
 } nl_call_kind;
+
+static inline bool nl_is_point_to_point(nl_call_kind call)
+{
+    return call == NL_MPI_MESSAGE || call == NL_MPI_TEST;
+}
+
+static inline bool nl_is_poll(nl_call_kind call)
+{
+    return call == NL_MPI_TEST || call == NL_MPI_IPROBE;
+}
 
 typedef struct {
     nl_activity activity;
@@ -54,7 +66,8 @@ nl_meaning nl_classify(const char *name, const char *category);
 
 /* Sorted by kind and text, so that siblings are in the order of their name's index. */
 typedef struct {
-    nl_kind kind;
-    nl_text text, category;
+    nl_kind kind : 16;
     nl_meaning meaning;
+    nl_text text, category;
 } nl_name;
+_Static_assert(sizeof(nl_name) == 12, "ranks send names as they lie, so they are small and have no padding");

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "recorder/locks.h"
+#include "base/locks.h"
 #include "recorder/storage/store.h"
 
 /* At most a third full, so that nearly every search ends at its first slot. */

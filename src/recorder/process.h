@@ -1,9 +1,9 @@
 /* What the threads of a process share. */
 #pragma once
 
+#include "base/locks.h"
 #include "rawdata/recording.h"
 #include "recorder/clock.h"
-#include "recorder/locks.h"
 
 #define NL_HIDDEN __attribute__((visibility("hidden")))
 

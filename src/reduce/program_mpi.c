@@ -1,6 +1,6 @@
 #include "reduce/program_mpi.h"
 
-#include <pthread.h>
+#include "base/locks.h"
 
 /* NL_BUILT_FAMILIES(X) comes from the build, and has X(family, word) for each. */
 #define DECLARE(family, word) extern const nl_mpi_ops nl_mpi_ops_##word;
@@ -38,12 +38,11 @@ static void look(nl_error *error)
 
 const nl_mpi_ops *nl_mpi_ops_find(nl_error *error)
 {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     if (!found) {
-        pthread_mutex_lock(&lock);
+        nl_lock_take(NL_LIFECYCLE_LOCK);
         if (!found)
             look(error);
-        pthread_mutex_unlock(&lock);
+        nl_lock_release(NL_LIFECYCLE_LOCK);
     }
     return found;
 }

@@ -22,7 +22,8 @@
 #include "sampling/sampler.h"
 #include "viewers/outputs/outputs.h"
 
-/* Under NL_LIFECYCLE_LOCK, since an adapter may start the recording from any thread. */
+/* Changed under NL_LIFECYCLE_LOCK, since an adapter may start the recording from any thread. Once MPI has started,
+ * only the program's collective calls change it, so those may read it without the lock. */
 static struct {
     nl_ownership ownership;
     nl_comm comm; /* the owner's */
@@ -226,14 +227,16 @@ nestlog_status nestlog_init_with_mpi(void)
     return init(ops->world(), NL_MPI_ADAPTER_TAKES_OVER, NL_ADAPTER_JOINS);
 }
 
-/* It takes the lock only while MPI has not started, when no thread can be holding it through a collective call. */
+/* A library's constructor may call this with the loader's lock, which an init or a finalize on another thread may be
+ * waiting for. That thread sees to the report, so this one gives up. Once MPI has started it does not even try, since
+ * the lock may be held through a collective call. */
 nestlog_status nestlog_init_without_mpi(void)
 {
-    nl_mpi_ops_find(&(nl_error){0});
-    if (nl_process.is_forked || nl_mpi_has_started())
+    if (nl_process.is_forked || nl_mpi_has_started() || !nl_lock_take_within_a_second(NL_LIFECYCLE_LOCK))
         return NESTLOG_OK;
-    nl_lock_take(NL_LIFECYCLE_LOCK);
-    nestlog_status status = nl_has_owner(run.ownership) ? NESTLOG_OK : init(0, NL_ADAPTER_TAKES_OVER, NL_ADAPTER_JOINS);
+    nl_mpi_ops_find(&(nl_error){0});
+    bool is_needed = !nl_mpi_has_started() && !nl_has_owner(run.ownership);
+    nestlog_status status = is_needed ? init(0, NL_ADAPTER_TAKES_OVER, NL_ADAPTER_JOINS) : NESTLOG_OK;
     nl_lock_release(NL_LIFECYCLE_LOCK);
     return status;
 }

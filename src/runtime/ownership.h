@@ -2,7 +2,8 @@
  * lifecycle.c acts.
  *
  * The *owner* is the init whose communicator and settings the report has. An init of the program is *open* until the
- * nestlog_finalize that pairs with it. An adapter's init has no finalize of its own, so it is never counted as open. */
+ * nestlog_finalize that pairs with it. The inits of adapter.h have no finalize, so they never count as open. PETSc's
+ * adapter knows when its host ends, and so uses the program's calls. */
 #pragma once
 
 #include <stdbool.h>

@@ -45,8 +45,8 @@ static bool descend(nl_found *frame, nestlog_id id)
     return !id || find_or_add(nl_pair(frame->index, id), frame);
 }
 
-/* How many of the innermost frames are nestlog's own cost. All that the library calls is. An adapter also passes the
- * program's calls on, so it counts only if it has called nothing but the C library. */
+/* How many of the innermost frames are nestlog's own cost. That includes all that the library calls. An adapter also
+ * passes the program's calls on, so it counts only if it has called nothing but the C library. */
 static uint32_t count_own_frames(const nl_stack_sample *sample)
 {
     uint32_t own = 0;

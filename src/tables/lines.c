@@ -109,6 +109,5 @@ static bool read_lines(nl_xml_input *xml)
 
 static const nl_element elements[] = {{.parent = "node", .name = "lines", .start = read_lines}, {0}};
 
-/* It has no `fold`. A sum of paths has no source. It has no `cut`. Rows do not hold lines, so one rank's are not known.
- */
+/* No `fold`, since a sum of paths has no source, and no `cut`, since lines are not kept by rank. */
 const nl_node_table nl_lines_table = {.snapshot = snapshot, .merge = merge, .write = write_xml, .elements = elements};

@@ -79,7 +79,8 @@ void nl_occupancy_gather(nl_profile *out, nl_node *node, const nl_profile *from,
     free(all.items);
 }
 
-/* Counts each node's first, so that they fall into place without sorting. All samples of a node wait, or none does. */
+/* It first counts each node's samples, so that they fall into place without sorting. All samples of a node wait, or
+ * none does. */
 static void snapshot(nl_decoded *decoded)
 {
     nl_profile *profile = decoded->builder.profile;

@@ -103,6 +103,6 @@ static bool read_attributes(nl_xml_input *xml)
 
 static const nl_element elements[] = {{.parent = "nodes", .name = "node", .start = read_attributes}, {0}};
 
-/* It has no `fold`. No rank is in a sum of paths. */
+/* No `fold`, since no rank is in a sum of paths. */
 const nl_node_table nl_positions_table = {
     .snapshot = snapshot, .merge = merge, .cut = cut, .renumber = renumber, .write = write_xml, .elements = elements};

@@ -116,6 +116,6 @@ static bool read_sizes(nl_xml_input *xml)
 
 static const nl_element elements[] = {{.parent = "node", .name = "sizes", .start = read_sizes}, {0}};
 
-/* It has no `cut`. They are not kept by rank. */
+/* No `cut`, since sizes are not kept by rank. */
 const nl_node_table nl_sizes_table = {
     .snapshot = snapshot, .merge = merge, .fold = fold, .write = write_xml, .elements = elements};

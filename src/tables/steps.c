@@ -224,7 +224,8 @@ static const nl_element elements[] = {
     {0},
 };
 
-/* It has no `fold`. The table of loops marks them as unknown. It has no `cut`. They are not kept by rank. */
+/* No `fold`, since the table of loops marks a sum's steps as unknown, and no `cut`, since steps are not kept by rank.
+ */
 const nl_node_table nl_steps_table = {.snapshot = snapshot,
                                       .merge = merge,
                                       .renumber = renumber,

@@ -173,6 +173,6 @@ static bool read_waiter(nl_xml_input *xml)
 
 static const nl_element elements[] = {{.parent = "run", .name = "pending", .start = read_waiter}, {0}};
 
-/* It has no `drop`. Any rank may be the one that holds up the rest, so all stay. */
+/* No `drop`, since any rank may be the one that holds up the rest. */
 const nl_run_table nl_waiters_table = {
     .snapshot = snapshot, .merge = merge, .cut = cut, .renumber = renumber, .write = write_xml, .elements = elements};

@@ -15,7 +15,8 @@ class FromSource(UserCase):
         if not shutil.which("git"):
             self.skipTest("git is not installed")
         copy = self.folder / "repository"
-        shutil.copytree(SOURCE, copy, ignore=shutil.ignore_patterns(".git", "build*", BUILD.name, "node_modules"))
+        made = shutil.ignore_patterns(".git", "build", "build-*", BUILD.name, "node_modules")
+        shutil.copytree(SOURCE, copy, ignore=made)
         identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
         for command in ["init", "--initial-branch=main"], ["add", "."], ["commit", "--no-verify", "-m", "All"]:
             self.run_here("git", "-C", copy, *identity, *command)

@@ -65,3 +65,9 @@ class Inits(Case):
     def test_adapters_that_start_on_other_threads_leave_the_report_to_the_program(self):
         self.assertEqual(self.run_built("tests/racing_inits").stderr, "")
         self.assert_row(self.paths()["region"], calls=4)
+
+    def test_an_adapter_may_start_in_a_library_that_is_loaded_during_init_or_finalize(self):
+        for call in "init", "finalize":
+            with self.subTest(call):
+                self.run_built("tests/loads_meanwhile", self.built("tests/mpi/libstarts_when_loaded.so"), call)
+                self.assert_row(self.paths()["work"], calls=1)

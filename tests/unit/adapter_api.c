@@ -4,6 +4,7 @@
 #include "adapters/shared/id_cache.h"
 #include "adapters/shared/open_events.h"
 #include "rawdata/nodes.h"
+#include "recorder/registry.h"
 #include "support.h"
 
 TEST(an_end_goes_to_the_innermost_event_of_its_key_and_the_others_begin_again)
@@ -33,6 +34,21 @@ TEST(past_the_limit_of_depth_ends_are_counted)
     assert_false(nl_close_event(1));
     call("after", 0, 7);
     assert_int_equal(time_ns("after"), 7);
+}
+
+TEST(past_that_limit_ends_match_even_if_the_library_has_room)
+{
+    nl_registry_exclude("skipped");
+    for (int i = 0; i < NL_MAX_DEPTH; i++)
+        nl_open_event(id_of("skipped"), 1);
+    nl_open_event(id_of("a"), 2);
+    nl_open_event(id_of("skipped"), 1);
+    for (int i = 0; i < NL_MAX_DEPTH + 2; i++)
+        assert_true(nl_close_event(1));
+    nl_registry_exclude("");
+    call("after", 0, 7);
+    assert_string_equal(tree(), "(too deep):1 (too deep)/(too deep):1 after:1");
+    assert_string_equal(warnings(), "");
 }
 
 static _Atomic int made;
@@ -76,6 +92,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         recording_test(an_end_goes_to_the_innermost_event_of_its_key_and_the_others_begin_again),
         recording_test(past_the_limit_of_depth_ends_are_counted),
+        recording_test(past_that_limit_ends_match_even_if_the_library_has_room),
         cmocka_unit_test(the_cache_keeps_its_first_ids_and_no_failure),
         cmocka_unit_test(threads_share_a_cache),
     };

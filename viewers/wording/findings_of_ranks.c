@@ -1,7 +1,6 @@
 /* The findings that say who waited for whom. */
 #include <math.h>
 
-#include "analysis/messages.h"
 #include "base/text.h"
 #include "profile/query.h"
 #include "tables/messages.h"
@@ -105,7 +104,7 @@ static void put_only_sender(const nl_sentence *out)
     const nl_profile *profile = out->profile;
     uint32_t place = out->finding->others[0];
     if (is_one(out) && senders == 1 && place != NL_NONE &&
-        nl_is_point_to_point(nl_node_name(profile, &profile->nodes.items[place])))
+        nl_is_point_to_point(nl_node_meaning(profile, &profile->nodes.items[place]).call))
         nl_put_rank(out, ". Its messages come from ", sender);
 }
 

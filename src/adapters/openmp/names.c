@@ -7,7 +7,7 @@
 #include "adapters/shared/id_cache.h"
 #include "base/private_api.h"
 
-enum { OF_THE_RUNTIME = -1 }; /* no event has this id, and unlike 0 it is cached */
+enum { NO_EVENT = -1 }; /* no event has this id, and unlike 0 it is cached */
 
 static const void *runtime;
 
@@ -22,7 +22,7 @@ static nestlog_id make_event(const void *key)
     const char *call = *(const char *const *)key - 1; /* it may be its function's last instruction */
     Dl_info library;
     if (dladdr(call, &library) && library.dli_fbase == runtime)
-        return OF_THE_RUNTIME;
+        return NO_EVENT;
     char *function = nestlog_private_function_at(call), *name;
     nestlog_id id = 0;
     if (asprintf(&name, "%s (parallel)", function ? function : "generated code") >= 0) {
@@ -30,12 +30,12 @@ static nestlog_id make_event(const void *key)
         free(name);
     }
     free(function);
-    return id;
+    return id ? id : NO_EVENT;
 }
 
 nestlog_id nl_openmp_region(const void *return_address)
 {
     static nl_id_cache regions;
     nestlog_id id = return_address ? nl_cached_id(&regions, &return_address, sizeof return_address, make_event) : 0;
-    return id == OF_THE_RUNTIME ? 0 : id;
+    return id == NO_EVENT ? 0 : id;
 }

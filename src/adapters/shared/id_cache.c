@@ -13,7 +13,7 @@ typedef struct nl_id_entry {
     char key[];
 } entry;
 
-/* Two threads may add the same key. They have the same id, so the second entry is merely never found. */
+/* Two threads may add the same key. They have the same id, so the older entry is merely never found. */
 static void remember(nl_id_cache *cache, entry *_Atomic *bucket, const void *key, size_t bytes, int32_t id)
 {
     entry *added = cache->count < NL_MOST_CACHED_IDS ? malloc(sizeof *added + bytes) : NULL;

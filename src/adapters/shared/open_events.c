@@ -4,20 +4,22 @@
 
 #include "rawdata/nodes.h"
 
-/* The library records nothing deeper than NL_MAX_DEPTH. Past that, ends are only counted, here as there. */
+/* The last place stands for all that is deeper than NL_MAX_DEPTH, whose ends are taken to come in order. Those all
+ * begin and end as one event. The library drops it, unless excluded events have kept its own stack shorter. */
 static _Thread_local struct stack {
     int count;
     struct open_event {
         uintptr_t key;
         nestlog_id id;
-    } events[NL_MAX_DEPTH];
+    } events[NL_MAX_DEPTH + 1];
 } of_thread;
 
 void nl_open_event(nestlog_id id, uintptr_t key)
 {
     struct stack *open = &of_thread;
-    if (open->count < NL_MAX_DEPTH)
-        open->events[open->count] = (struct open_event){.key = key, .id = id};
+    if (open->count >= NL_MAX_DEPTH)
+        id = nestlog_event("(too deep)");
+    open->events[NL_MIN(open->count, NL_MAX_DEPTH)] = (struct open_event){.key = key, .id = id};
     open->count++;
     nestlog_begin(id);
 }
@@ -27,7 +29,7 @@ bool nl_close_event(uintptr_t key)
     struct stack *open = &of_thread;
     if (open->count > NL_MAX_DEPTH) {
         open->count--;
-        nestlog_end(open->events[NL_MAX_DEPTH - 1].id);
+        nestlog_end(open->events[NL_MAX_DEPTH].id);
         return true;
     }
     int position = open->count - 1;
@@ -62,5 +64,5 @@ int nl_open_count_with(uintptr_t key)
 nestlog_id nl_open_at(int position)
 {
     assert(position >= 0 && position < of_thread.count);
-    return of_thread.events[NL_MIN(position, NL_MAX_DEPTH - 1)].id;
+    return of_thread.events[NL_MIN(position, NL_MAX_DEPTH)].id;
 }

@@ -13,7 +13,7 @@ static uint32_t busiest_poll(const nl_profile *profile)
     nl_u128 most = 0;
     for (uint32_t i = 1; i < profile->nodes.count; i++) {
         const nl_node *node = &profile->nodes.items[i];
-        if (node->over_ranks[NL_CALLS].sum > most && nl_node_meaning(profile, node).call == NL_MPI_POLL) {
+        if (node->over_ranks[NL_CALLS].sum > most && nl_is_poll(nl_node_meaning(profile, node).call)) {
             most = node->over_ranks[NL_CALLS].sum;
             poll = i;
         }

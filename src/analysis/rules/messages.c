@@ -2,7 +2,6 @@
 #include "analysis/messages.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "analysis/rules/rules.h"
 #include "profile/query.h"
@@ -21,12 +20,13 @@ static double time_in_messages(const nl_profile *profile, bool are_small, uint32
     double total_ns = 0, most_ns = 0;
     for (uint32_t i = 0; i < profile->nodes.count; i++) {
         const nl_node *call = &profile->nodes.items[i];
+        nl_call_kind kind = nl_node_meaning(profile, call).call;
         double own_ns = 0;
-        if (!call->sizes.count || !nl_is_point_to_point(nl_node_name(profile, call)))
+        if (!call->sizes.count || !nl_is_point_to_point(kind))
             continue;
         NL_EACH_IN (nl_size, size, profile->sizes, call->sizes) {
             bool is_busy = (double)size->time_ns / (double)size->calls < LONGEST_BUSY_CALL_NS &&
-                           (size->bin || !strstr(nl_node_name(profile, call), "_Test")); /* so is a poll in vain */
+                           (size->bin || !nl_is_poll(kind)); /* so is a poll in vain */
             if (are_small ? size->bin <= LAST_SMALL_BIN && is_busy : size->bin > LAST_SMALL_BIN)
                 own_ns += (double)size->time_ns;
         }

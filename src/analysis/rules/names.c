@@ -1,4 +1,4 @@
-/* Names that keep the ranks' paths from being merged. */
+/* Finds names that keep the ranks' paths from being merged. */
 #include <stdlib.h>
 
 #include "analysis/rules/rules.h"

@@ -2,7 +2,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/messages.h"
 #include "analysis/rules/rules.h"
 #include "analysis/waiting.h"
 #include "profile/query.h"
@@ -55,7 +54,7 @@ void nl_find_mpi_calls(nl_rule_context *context)
         bool is_spread = total->largest_ns < finding->call.total_ns / 2;
         finding->stake_ns =
             fmax(finding->call.total_ns - blamed_ns - (is_spread ? 0 : shared_ns), finding->call.transfer_ns);
-        if (nl_is_point_to_point(nl_node_name(profile, &profile->nodes.items[finding->node])))
+        if (nl_is_point_to_point(nl_node_meaning(profile, &profile->nodes.items[finding->node]).call))
             finding->stake_ns -= in_messages_ns;
         if (finding->stake_ns >= NL_HEAVY * context->run_ns)
             nl_tell(context, *finding);

@@ -12,8 +12,7 @@ void nl_elf_file_close(nl_elf_file *file);
 /* The symbol that covers the address, or NULL. */
 const char *nl_elf_file_symbol(const nl_elf_file *file, const nl_address *address);
 
-/* The same for one address of a file that is not kept open, since the program is still running. It reads no debug
- * information but the symbols. The caller frees it. */
+/* The same for one address of a file that is not kept open, since the program is still running. The caller frees it. */
 char *nl_elf_symbol_at(const char *path, uint64_t offset);
 
 enum { NL_MOST_INLINED = 32 };

@@ -18,7 +18,7 @@ import { ALL_RANKS } from "./scope.js";
 /** @typedef {{from: number, to: number}} Stretch the samples from one up to, and without, another */
 /** @typedef {{sum: number, mean: number, max: number, maxRank: number}} Memory resident bytes */
 
-/** NL_FEW_RANKS of src/profile/timeline.h, which is part of the format. */
+/** NL_FEW_RANKS of src/tables/occupancy.h, which is part of the format. */
 const MOST_NAMED = 4;
 
 /**

@@ -1,14 +1,13 @@
-/* The locks of a process. A thread may take one that it holds already: that happens when a signal handler interrupts us
- * and then exits or finalizes. */
+/* The locks of a process. A thread may take one that it holds already: calls nest, and a signal handler may
+ * interrupt us and then exit or finalize. */
 #pragma once
 
 #include <stdbool.h>
 
 /* In the order in which they are taken. */
 typedef enum {
-    NL_LIFECYCLE_LOCK, /* held through a whole init or finalize */
-    NL_METADATA_LOCK,  /* keeps a value that is rewritten in place from a snapshot, and holds up no thread that records
-                        */
+    NL_LIFECYCLE_LOCK, /* held through a whole init or finalize, and while we look for MPI */
+    NL_METADATA_LOCK,  /* so that no snapshot sees half a value; holds up no thread that records */
     NL_PROCESS_LOCK,   /* guards nl_process, the store and the registry; never taken for a path that was seen before */
     NL_LOCKS
 } nl_lock_kind;

@@ -1,4 +1,4 @@
-#include "recorder/locks.h"
+#include "base/locks.h"
 
 #include <assert.h>
 #include <pthread.h>
