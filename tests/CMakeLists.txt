@@ -42,9 +42,9 @@ endforeach()
 
 # What the tests with the label `threads` run.
 add_custom_target(threaded_tests)
-add_dependencies(threaded_tests nestlog-command play busy_workers short_threads racing_inits churn unit_adapter_api unit_control unit_fast_path
-                 unit_statistics unit_threads)
-foreach(target shared_requests sampled_threads starts_when_loaded)
+add_dependencies(threaded_tests nestlog-command play busy_workers short_threads racing_inits churn
+                 unit_adapter_api unit_control unit_fast_path unit_statistics unit_threads)
+foreach(target nestlog-mpi-preload shared_requests sampled_threads starts_when_loaded)
     if(TARGET ${target})
         add_dependencies(threaded_tests ${target})
     endif()

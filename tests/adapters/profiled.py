@@ -53,7 +53,9 @@ class Case(harness.Case):
     def conda(self, name):
         """The prefix of packages that ./dev has installed."""
         prefix = Path(os.environ.get("NESTLOG_CONDA", "/nowhere")) / name
-        return prefix if prefix.exists() else self.skipTest("needs conda-forge's packages, as in ./dev test all")
+        if not prefix.exists():
+            self.skipTest("needs conda-forge's packages, as in the release build of ./dev test all")
+        return prefix
 
     def debian_mpicc(self, family):
         if not shutil.which(f"mpicc.{family}") or not (harness.BUILD / f"lib/nestlog/mpi-{family}.so").exists():
