@@ -33,11 +33,3 @@ nl_volume nl_share_within_hosts(const nl_profile *profile)
     }
     return (nl_volume){.messages = within.messages / all.messages, .bytes = within.bytes / all.bytes};
 }
-
-uint32_t nl_profile_hosts(const nl_profile *profile)
-{
-    uint32_t hosts = 0;
-    NL_EACH (const nl_metadata, entry, profile->metadata.items, profile->metadata.count)
-        hosts += entry->kind == NL_META_HOST;
-    return hosts;
-}

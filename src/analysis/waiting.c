@@ -70,7 +70,7 @@ double *nl_caused_by_node(const nl_profile *profile)
     return caused;
 }
 
-static void attribution_row(double *caused, const nl_profile *profile, const nl_node *node, int32_t rank, double ns)
+static void add_to_row(double *caused, const nl_profile *profile, const nl_node *node, int32_t rank, double ns)
 {
     nl_span rows = ns > 0 ? nl_rows_of_rank(profile, node, rank) : (nl_span){0};
     if (rows.count && profile->rows.items[rows.first].thread == 0)
@@ -83,10 +83,10 @@ double *nl_caused_by_row(const nl_profile *profile)
     for (uint32_t i = profile->nodes.count; caused && i--;) {
         const nl_node *node = &profile->nodes.items[i];
         NL_EACH_IN (nl_occupancy, occupancy, profile->occupancies, node->occupancies)
-            attribution_row(caused, profile, node, occupancy->rank, nl_occupancy_waiting(profile, occupancy).caused_ns);
+            add_to_row(caused, profile, node, occupancy->rank, nl_occupancy_waiting(profile, occupancy).caused_ns);
         for (uint32_t row = node->rows.first; i && row < node->rows.first + node->rows.count; row++)
-            attribution_row(caused, profile, &profile->nodes.items[node->parent], profile->rows.items[row].rank,
-                            caused[row]);
+            add_to_row(caused, profile, &profile->nodes.items[node->parent], profile->rows.items[row].rank,
+                       caused[row]);
     }
     return caused;
 }

@@ -130,9 +130,9 @@ void nl_string_add_real(nl_string *string, double value)
 
 void nl_string_add_date(nl_string *string, int64_t seconds)
 {
-    time_t sample = seconds;
+    time_t instant = seconds;
     struct tm parts;
     char text[32];
-    if (gmtime_r(&sample, &parts) && strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts))
+    if (gmtime_r(&instant, &parts) && strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts))
         nl_string_add(string, text);
 }

@@ -53,6 +53,14 @@ bool nl_profile_is_unfinished(const nl_profile *profile)
     return source && strncmp(nl_text_of(profile, source->subject), NL_SPOOL_SOURCE, strlen(NL_SPOOL_SOURCE)) == 0;
 }
 
+uint32_t nl_profile_hosts(const nl_profile *profile)
+{
+    uint32_t hosts = 0;
+    NL_EACH (const nl_metadata, entry, profile->metadata.items, profile->metadata.count)
+        hosts += entry->kind == NL_META_HOST;
+    return hosts;
+}
+
 void nl_metadata_add(nl_profile *profile, nl_metadata_kind kind, const char *subject, const char *detail,
                      uint64_t count, nl_span ranks)
 {
@@ -71,10 +79,7 @@ void nl_warn_of_later_word(nl_profile *profile, const char *name, const char *wo
         last->count++;
         return;
     }
-    nl_metadata entry = {.kind = NL_WARNING_LATER_WORD, .count = 1, .ranks = profile->about.ranks};
-    entry.subject = nl_profile_add_text(profile, subject);
-    entry.detail = nl_profile_add_text(profile, outcome);
-    NL_APPEND(&profile->metadata, entry);
+    nl_metadata_add(profile, NL_WARNING_LATER_WORD, subject, outcome, 1, profile->about.ranks);
 }
 
 /* The cap applies to each group. */

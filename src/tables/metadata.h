@@ -24,6 +24,8 @@ const nl_metadata *nl_metadata_find(const nl_profile *profile, nl_metadata_kind 
 /* Its subject as a whole number, or 0 if it is none. */
 double nl_metadata_number(const nl_profile *profile, const nl_metadata *entry);
 
+uint32_t nl_profile_hosts(const nl_profile *profile);
+
 /* Whether it was recovered from the spool of a job that was killed or still running. */
 bool nl_profile_is_unfinished(const nl_profile *profile);
 

@@ -6,6 +6,7 @@
 #include "profile/path.h"
 #include "profile/query.h"
 #include "tables/messages.h"
+#include "tables/metadata.h"
 #include "tables/sizes.h"
 #include "viewers/options/order.h"
 #include "viewers/terminal/grid.h"

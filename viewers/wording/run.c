@@ -13,9 +13,7 @@ void nl_add_job(nl_string *string, const nl_profile *profile)
         nl_string_add(string, ": ");
     }
     nl_ranks ranks = nl_ranks_of(profile, profile->about.ranks);
-    uint32_t count = profile->about.rank_count, hosts = 0;
-    NL_EACH (const nl_metadata, entry, profile->metadata.items, profile->metadata.count)
-        hosts += entry->kind == NL_META_HOST;
+    uint32_t count = profile->about.rank_count, hosts = nl_profile_hosts(profile);
     if (!profile->about.ranks_unknown) {
         if (!profile->about.elapsed_ns && nl_ranks_at(ranks, count - 1) == (int32_t)count - 1)
             nl_string_format(string, "%u rank%s", count, count == 1 ? "" : "s");

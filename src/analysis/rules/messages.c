@@ -1,5 +1,6 @@
 /* Faults in the pattern of messages. */
 #include "analysis/messages.h"
+#include "tables/metadata.h"
 
 #include <stdlib.h>
 

@@ -9,7 +9,7 @@ static struct {
     _Atomic uint64_t check, words[2];
 } slots[1 << SLOT_BITS];
 
-_Static_assert(sizeof(nl_cfi_row) == sizeof slots->words, "a slot holds a rule");
+_Static_assert(sizeof(nl_cfi_row) == sizeof slots->words, "a slot holds a row");
 
 static uint64_t check_of(uintptr_t address, uint64_t unloaded, const uint64_t words[2])
 {

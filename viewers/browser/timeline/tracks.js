@@ -118,14 +118,14 @@ export function peakMemory(timeline) {
 export function memoryPicture(profile, columns, palette) {
   const { timeline } = columns;
   const peak = peakMemory(timeline);
-  const projections = columns.stretches.map(({ from, to }) =>
+  const largest = columns.stretches.map(({ from, to }) =>
     timeline
       .memory()
       .slice(from, to)
       .reduce((most, each) => ((each?.max ?? 0) > (most?.max ?? 0) ? each : most))
   );
   /** @param {"mean" | "max"} field */
-  const levels = (field) => projections.map((memory) => (memory ? memory[field] / peak : NaN));
+  const levels = (field) => largest.map((memory) => (memory ? memory[field] / peak : NaN));
   /** @param {Memory} memory */
   const figures = ({ sum, mean, max, maxRank }) =>
     figureList([
@@ -142,7 +142,7 @@ export function memoryPicture(profile, columns, palette) {
       paintLevels(context, size, levels("max"), palette.faint);
     },
     describe({ column }) {
-      const memory = projections[column];
+      const memory = largest[column];
       return [
         el("div", "title", `Resident memory, ${describeStretch(timeline, columns.stretches[column])}`),
         memory ? figures(memory) : "Not known"
