@@ -12,13 +12,14 @@ endfunction()
 
 # What every adapter may use beside the library. Each takes only the files that it calls, so a shim needs only libc.
 add_library(nl_adapter_support STATIC shared/id_cache.c shared/open_events.c
-            ../base/debug.c ../base/descriptors.c ../base/launch.c ../base/lookup.c ../base/switch.c
-            ../loader/family.c ../loader/object.c ../loader/symbols.c)
+            ../base/debug.c ../base/descriptors.c ../base/launch.c ../base/lookup.c ../base/switch.c ../base/without.c
+            ../loader/family.c ../loader/object.c ../loader/scope.c ../loader/symbols.c)
 nl_adapter_target(nl_adapter_support)
 
 # A library that goes into every process (shared/shim.h). Its entries are only jumps if they are optimised.
 function(nl_shim target)
-    add_library(${target} SHARED ${ARGN} ${PROJECT_SOURCE_DIR}/src/adapters/shared/shim.c)
+    set(shared ${PROJECT_SOURCE_DIR}/src/adapters/shared)
+    add_library(${target} SHARED ${ARGN} ${shared}/binding.c ${shared}/shim.c)
     nl_adapter_target(${target})
     target_compile_options(${target} PRIVATE -O2)
     target_link_libraries(${target} PRIVATE nl_adapter_support)
@@ -57,7 +58,7 @@ endif()
 nl_adapter(nestlog-kokkos SHARED kokkos/names.c kokkos/spaces.c kokkos/tool.c)
 install(TARGETS nestlog-kokkos)
 
-nl_adapter(nestlog-openmp SHARED openmp/binding.c openmp/gate.c openmp/names.c openmp/regions.c openmp/tool.c)
+nl_adapter(nestlog-openmp SHARED openmp/binding.c openmp/names.c openmp/regions.c openmp/tool.c)
 install(TARGETS nestlog-openmp)
 
 find_path(NVTX_INCLUDE_DIR nvtx3/nvToolsExt.h HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda

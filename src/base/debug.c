@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/descriptors.h"
@@ -12,9 +11,7 @@
 
 void nl_debug(const char *format, ...)
 {
-    const char *typed = getenv("NESTLOG_DEBUG");
-    bool is_on;
-    if (!typed || !nl_text_to_switch(typed, &is_on) || !is_on)
+    if (!nl_variable_is_on("NESTLOG_DEBUG", false))
         return;
     int their_errno = errno;
     char line[1024];

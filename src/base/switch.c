@@ -1,5 +1,6 @@
 #include "base/switch.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/array.h"
@@ -16,4 +17,11 @@ bool nl_text_to_switch(const char *text, bool *is_on)
         }
     }
     return false;
+}
+
+bool nl_variable_is_on(const char *name, bool usually)
+{
+    const char *typed = getenv(name);
+    bool is_on;
+    return typed && nl_text_to_switch(typed, &is_on) ? is_on : usually;
 }

@@ -7,3 +7,6 @@
 
 /* on, yes, true or 1, and their opposites, in any case. */
 bool nl_text_to_switch(const char *text, bool *is_on);
+
+/* The same of this process's environment variable. If that is neither on nor off, `usually` is the answer. */
+bool nl_variable_is_on(const char *name, bool usually);

@@ -17,6 +17,8 @@ typedef enum {
     NL_SET_FENCE,
     NL_SET_EXCLUDE,
     NL_SET_DEBUG,
+    NL_SET_WITHOUT,
+    NL_SET_PER_RANK,
     NL_VARIABLES
 } nl_variable;
 

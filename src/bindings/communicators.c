@@ -1,7 +1,7 @@
 /* The collective calls for Fortran, whose communicators are integers. */
 #include <nestlog.h>
 
-#ifdef MPI_ABI_VERSION
+#if defined(MPI_ABI_VERSION) && MPI_ABI_VERSION > 0
 #define MPI_Comm_f2c MPI_Comm_fromint
 #endif
 

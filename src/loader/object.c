@@ -1,5 +1,6 @@
 #include "loader/object.h"
 
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -20,16 +21,22 @@ static const ElfW(Phdr) * segment_with(const struct dl_phdr_info *loaded, ElfW(W
 
 nl_object nl_object_read(const struct dl_phdr_info *loaded)
 {
-    nl_object found = {.loaded = loaded};
     const ElfW(Phdr) *segment = segment_with(loaded, PT_DYNAMIC, NULL);
-    for (const ElfW(Dyn) *item = segment ? at(loaded->dlpi_addr + segment->p_vaddr) : NULL; item && item->d_tag;
-         item++) {
+    nl_object found = {.loaded = *loaded, .dynamic = segment ? at(loaded->dlpi_addr + segment->p_vaddr) : NULL};
+    size_t soname = 0;
+    for (const ElfW(Dyn) *item = found.dynamic; item && item->d_tag; item++) {
         uintptr_t value = item->d_un.d_ptr;
         void *address = at(value < loaded->dlpi_addr ? value + loaded->dlpi_addr : value); /* glibc has added it */
         if (item->d_tag == DT_SYMTAB)
             found.symbols = address;
         else if (item->d_tag == DT_STRTAB)
             found.names = address;
+        else if (item->d_tag == DT_STRSZ)
+            found.names_bytes = value;
+        else if (item->d_tag == DT_SONAME)
+            soname = value;
+        else if (item->d_tag == DT_GNU_HASH)
+            found.gnu_hashes = address;
         else if (item->d_tag == DT_HASH)
             found.hashes = address;
         else if (item->d_tag == DT_RELA || item->d_tag == DT_JMPREL)
@@ -39,7 +46,75 @@ nl_object nl_object_read(const struct dl_phdr_info *loaded)
     }
     if (!found.symbols || !found.names || sizeof(void *) != sizeof(Elf64_Addr))
         found.relocation_counts[NL_OF_DATA] = found.relocation_counts[NL_OF_CALLS] = 0;
+    found.soname = found.names && soname ? found.names + soname : NULL;
     return found;
+}
+
+typedef struct {
+    const void *address;
+    nl_object found;
+} search;
+
+static int read_if_it_holds(struct dl_phdr_info *loaded, size_t size, void *data)
+{
+    (void)size;
+    search *work = data;
+    if (!nl_object_holds(loaded, work->address))
+        return 0;
+    work->found = nl_object_read(loaded);
+    return 1;
+}
+
+nl_object nl_object_at(const void *address)
+{
+    search work = {.address = address};
+    dl_iterate_phdr(read_if_it_holds, &work);
+    return work.found;
+}
+
+static void *function_if_named(const nl_object *object, uint32_t index, const char *name)
+{
+    const ElfW(Sym) *symbol = &object->symbols[index];
+    bool is_function = ELF64_ST_TYPE(symbol->st_info) == STT_FUNC || ELF64_ST_TYPE(symbol->st_info) == STT_NOTYPE;
+    bool is_exported = symbol->st_shndx != SHN_UNDEF && symbol->st_value && ELF64_ST_BIND(symbol->st_info) != STB_LOCAL;
+    return is_function && is_exported && strcmp(object->names + symbol->st_name, name) == 0
+               ? at(object->loaded.dlpi_addr + symbol->st_value)
+               : NULL;
+}
+
+/* The table has a header of four words, a Bloom filter, the first symbol of each bucket, and each symbol's hash, whose
+ * lowest bit marks the end of a bucket. */
+static void *function_by_gnu_hash(const nl_object *object, const char *name)
+{
+    uint32_t hash = 5381;
+    for (const char *letter = name; *letter; letter++)
+        hash = hash * 33 + (unsigned char)*letter;
+    uint32_t bucket_count = object->gnu_hashes[0], first_hashed = object->gnu_hashes[1];
+    const uint32_t *buckets = object->gnu_hashes + 4 + object->gnu_hashes[2] * (sizeof(ElfW(Addr)) / sizeof(uint32_t));
+    for (uint32_t index = bucket_count ? buckets[hash % bucket_count] : 0; index; index++) {
+        uint32_t its_hash = buckets[bucket_count + index - first_hashed];
+        void *function = (its_hash | 1) == (hash | 1) ? function_if_named(object, index, name) : NULL;
+        if (function || its_hash & 1)
+            return function;
+    }
+    return NULL;
+}
+
+void *nl_object_function(const nl_object *object, const char *name)
+{
+    if (!object->symbols || !object->names)
+        return NULL;
+    if (object->gnu_hashes)
+        return function_by_gnu_hash(object, name);
+    void *function = NULL;
+    for (uint32_t index = 0; !function && object->hashes && index < object->hashes[1]; index++)
+        function = function_if_named(object, index, name);
+    return function;
+}
+
+bool nl_object_mentions(const nl_object *object, const char *text)
+{
+    return object->names && memmem(object->names, object->names_bytes, text, strlen(text));
 }
 
 static uintptr_t page_of(uintptr_t address)
@@ -50,10 +125,10 @@ static uintptr_t page_of(uintptr_t address)
 /* As the loader left it. It protects only the whole pages of what is read-only after relocation. */
 static int protection_of(const nl_object *object, const void *address)
 {
-    const ElfW(Phdr) *sealed = segment_with(object->loaded, PT_GNU_RELRO, address);
-    if (sealed && (uintptr_t)address < page_of(object->loaded->dlpi_addr + sealed->p_vaddr + sealed->p_memsz))
+    const ElfW(Phdr) *sealed = segment_with(&object->loaded, PT_GNU_RELRO, address);
+    if (sealed && (uintptr_t)address < page_of(object->loaded.dlpi_addr + sealed->p_vaddr + sealed->p_memsz))
         return PROT_READ;
-    const ElfW(Phdr) *segment = segment_with(object->loaded, PT_LOAD, address);
+    const ElfW(Phdr) *segment = segment_with(&object->loaded, PT_LOAD, address);
     ElfW(Word) flags = segment ? segment->p_flags : 0;
     return PROT_READ | (flags & PF_W ? PROT_WRITE : 0) | (flags & PF_X ? PROT_EXEC : 0);
 }
@@ -80,5 +155,5 @@ const ElfW(Sym) * nl_object_symbol(const nl_object *object, const ElfW(Rela) * r
 
 ElfW(Addr) * nl_object_word(const nl_object *object, const ElfW(Rela) * relocation)
 {
-    return at(object->loaded->dlpi_addr + relocation->r_offset);
+    return at(object->loaded.dlpi_addr + relocation->r_offset);
 }

@@ -9,16 +9,28 @@ enum { NL_OF_DATA, NL_OF_CALLS, NL_RELOCATION_TABLES };
 
 /* What it lacks is NULL. */
 typedef struct {
-    const struct dl_phdr_info *loaded;
+    struct dl_phdr_info loaded;
+    const ElfW(Dyn) * dynamic;
     ElfW(Sym) * symbols;
-    const char *names;
-    const uint32_t *hashes;
+    const char *names, *soname;
+    size_t names_bytes;
+    const uint32_t *hashes, *gnu_hashes;
     const ElfW(Rela) * relocations[NL_RELOCATION_TABLES];
     size_t relocation_counts[NL_RELOCATION_TABLES];
 } nl_object;
 
 nl_object nl_object_read(const struct dl_phdr_info *loaded);
 bool nl_object_holds(const struct dl_phdr_info *loaded, const void *address);
+
+/* The one that holds this address. It is all zero if there is none. */
+nl_object nl_object_at(const void *address);
+
+/* The function that it exports by this name, or NULL. Unlike dlsym, this looks in no other object, takes no lock, and
+ * needs no handle, whose opening may run constructors out of turn. */
+void *nl_object_function(const nl_object *object, const char *name);
+
+/* Whether this text is in the name of any symbol that it exports or imports. */
+bool nl_object_mentions(const nl_object *object, const char *text);
 
 /* The symbol that a relocation is for, and the slot of the global offset table that it fills. */
 const ElfW(Sym) * nl_object_symbol(const nl_object *object, const ElfW(Rela) * relocation);

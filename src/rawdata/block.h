@@ -1,8 +1,8 @@
 /* A block is a stretch of memory that holds entries of one kind. Blocks never move and hold no pointers, so the same
  * bytes serve in memory and in a mapped file. Entries are only appended.
  *
- * An atomic field has one writer, its thread, and any thread may read it; a reader that catches a thread in mid-call
- * may miss that call. A change to the layout of any kind needs a new NL_SPOOL_VERSION. */
+ * An atomic field other than `job_end` has one writer, its thread, and any thread may read it; a reader that catches a
+ * thread in mid-call may miss that call. A change to the layout of any kind needs a new NL_SPOOL_VERSION. */
 #pragma once
 
 #include <stdatomic.h>
@@ -51,6 +51,7 @@ typedef struct {
     uint32_t bytes;              /* of the whole block */
     _Atomic uint32_t count;      /* entries in use; for NL_TEXTS, bytes */
     _Atomic uint32_t generation; /* behind the process's: its thread has not yet seen the latest reset */
+    _Atomic uint64_t job_end;    /* only in a thread's first block of nodes, and described in nodes.h */
 } nl_block;
 
 /* Each entry of a thread's tables starts with a key of two halves. Entry 0 is the root, or is not used. */

@@ -9,6 +9,17 @@
 /* Set in the parent's index of a node that only stands for a path of another thread, to hold what goes under it. */
 #define NL_STAND_IN (UINT32_C(1) << 31)
 
+/* A worker of a pool may sleep through the end of its job, so the thread that started the job stores the end for it.
+ * All calls that the worker has open then count as having ended at that tick. A block's `job_end` is one of these: */
+#define NL_NO_JOB 0
+#define NL_JOB_WAS_RESET 1               /* it ended before the latest reset, so those calls do not count at all */
+#define NL_JOB_ENDED (UINT64_C(1) << 63) /* plus the tick. Any value in between names a job that is under way */
+
+static inline bool nl_job_is_over(uint64_t job_end)
+{
+    return job_end & NL_JOB_ENDED || job_end == NL_JOB_WAS_RESET;
+}
+
 /* One cache line. The squares are summed exactly, so the deviation worked out from them loses nothing. */
 typedef struct {
     uint64_t key; /* parent's index, id */

@@ -16,7 +16,7 @@
 static void fence(nl_handler *handler)
 {
     nl_fence own = handler->shared.fence;
-    if (!own.function || handler->is_fencing || handler->pauses)
+    if (!own.function || handler->is_fencing || handler->pauses || nl_process.open_kernels)
         return;
     int their_errno = errno;
     handler->is_fencing = true;

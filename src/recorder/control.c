@@ -1,6 +1,7 @@
 /* The calls that need no fast path: passes, places, pause, reset, the user's clock, and the time so far. */
 
 #include "nestlog/adapter.h"
+#include "recorder/jobs.h"
 #include "recorder/last_error.h"
 #include "recorder/loop.h"
 #include "recorder/metrics/cores.h"
@@ -89,6 +90,7 @@ static void announce_reset(void)
     nl_process.shared.generation++;
     nl_process.shared.reset_ticks = nl_clock_read(&nl_process.shared.clock);
     nl_timeline_plan_reset();
+    nl_jobs_forget_ended();
     nl_cores_reset();
     nl_spool_beat_now();
     nl_process_publish();
@@ -112,7 +114,7 @@ static bool only_root_is_open(void)
         return false;
     for (const nl_handler *handler = nl_handler_first(); handler; handler = handler->next)
         for (uint32_t i = 1; i < handler->tables[NL_NODES].count; i++)
-            if (nl_atomic_load(&nl_handler_node(handler, i)->began) != NL_CLOSED)
+            if (nl_atomic_load(&nl_handler_node(handler, i)->began) != NL_CLOSED && !nl_handler_is_idle(handler))
                 return false;
     return true;
 }

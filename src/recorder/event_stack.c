@@ -199,3 +199,20 @@ void nl_event_stack_close_all(nl_handler *handler)
     nl_count_warning(handler, NL_WARNING_THREAD_EXIT, handler->top->id, 0);
     close_from(handler, handler->levels + 1);
 }
+
+/* The built-in metrics are read last: most of what they have gained is from after the job. */
+void nl_event_stack_end_all_at(nl_handler *handler, uint64_t ticks)
+{
+    handler->calls_too_deep = 0;
+    while (handler->top > handler->levels)
+        pop(handler, ticks);
+    nl_builtin_read(handler);
+}
+
+void nl_event_stack_drop_all(nl_handler *handler)
+{
+    handler->calls_too_deep = handler->unrecorded_levels = 0;
+    for (; handler->top > handler->levels; handler->top--)
+        nl_atomic_store(&handler->top->node->began, NL_CLOSED);
+    nl_builtin_read(handler);
+}

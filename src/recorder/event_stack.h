@@ -13,6 +13,10 @@ void nl_event_stack_leave(nl_handler *handler);
 /* Closes what a thread that is ending has left open. */
 void nl_event_stack_close_all(nl_handler *handler);
 
+/* For a worker whose job is over. The first counts its open calls up to that tick, and the second not at all. */
+void nl_event_stack_end_all_at(nl_handler *handler, uint64_t ticks);
+void nl_event_stack_drop_all(nl_handler *handler);
+
 /* Ends the open call of a node at `now`, and returns its ticks. */
 uint64_t nl_count_any_call(nl_recorded_node *node, uint64_t now);
 

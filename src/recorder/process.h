@@ -43,6 +43,7 @@ typedef struct {
     _Atomic uint32_t revision;   /* of `shared` */
     _Atomic nestlog_place stage; /* the main thread's innermost */
     _Atomic bool is_forked;
+    _Alignas(64) _Atomic int open_kernels; /* as in base/private_api.h */
 } nl_process_state;
 
 extern NL_HIDDEN nl_process_state nl_process;

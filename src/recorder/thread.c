@@ -10,6 +10,7 @@
 
 #include "recorder/callers/call_sites.h"
 #include "recorder/event_stack.h"
+#include "recorder/jobs.h"
 #include "recorder/last_error.h"
 #include "recorder/loop.h"
 #include "recorder/metrics/builtin.h"
@@ -95,6 +96,8 @@ static void on_thread_end(void *value)
     nl_handler *handler = value;
     if (nl_process.is_forked)
         return;
+    nestlog_private_leave_ended_job();
+    nl_atomic_store(nl_job_end_of(handler), NL_NO_JOB);
     nl_event_stack_close_all(nl_handler_if_any());
     nl_builtin_end_thread(&handler->builtin);
     nl_this_handler = &no_handler;

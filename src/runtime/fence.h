@@ -4,5 +4,5 @@
 typedef enum { NL_NO_GPU, NL_CUDA, NL_HIP, NL_GPUS } nl_gpu;
 extern const char *const nl_gpu_words[NL_GPUS];
 
-/* With the runtime that the program has loaded, or loads later. The program's own fence stays, if it has set one. */
+/* From when the program has started that runtime. The program's own fence stays, if it has set one. */
 void nl_fence_with(nl_gpu gpu);

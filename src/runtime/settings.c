@@ -9,6 +9,7 @@
 #include "base/switch.h"
 #include "base/text.h"
 #include "base/variables.h"
+#include "base/without.h"
 #include "recorder/process.h"
 #include "recorder/registry.h"
 #include "runtime/identity.h"
@@ -25,11 +26,17 @@ static bool take_switch(nl_settings *settings, char *value)
     return true;
 }
 
-/* Only checked here, since each process goes by its own value (base/debug.h). */
-static bool take_debug(nl_settings *settings, char *value)
+/* These two only check, since each process goes by its own value. */
+static bool check_switch(nl_settings *settings, char *value)
 {
     (void)settings;
     return nl_text_to_switch(value, &(bool){false});
+}
+
+static bool check_adapters(nl_settings *settings, char *value)
+{
+    (void)settings;
+    return nl_adapters_parse(value, &(unsigned){0});
 }
 
 static bool take_sync(nl_settings *settings, char *value)
@@ -143,7 +150,9 @@ static const struct {
     [NL_SET_STEP] = {.take = take_step, .expected = "the name of an event"},
     [NL_SET_FENCE] = {.take = take_fence, .expected = "cuda, hip or off"},
     [NL_SET_EXCLUDE] = {.take = take_exclude, .expected = "a list of names"},
-    [NL_SET_DEBUG] = {.take = take_debug, .expected = "on or off"},
+    [NL_SET_DEBUG] = {.take = check_switch, .expected = "on or off"},
+    [NL_SET_WITHOUT] = {.take = check_adapters, .expected = NL_ADAPTER_LIST},
+    [NL_SET_PER_RANK] = {.take = check_switch, .expected = "on or off"},
 };
 
 bool nl_settings_read(nl_settings *settings, nl_error *error)
@@ -198,9 +207,6 @@ nl_detail_policy nl_settings_detail_policy(const nl_settings *settings, int posi
 /* Until init brings the first rank's settings, this process's own switch and exclusions count. */
 __attribute__((constructor)) static void apply_own_settings(void)
 {
-    const char *typed = getenv("NESTLOG");
-    bool is_on;
-    if (typed && nl_text_to_switch(typed, &is_on))
-        nl_switch(is_on);
+    nl_switch(nl_variable_is_on(nl_variable_names[NL_SET_SWITCH], true));
     nl_registry_exclude(getenv(nl_variable_names[NL_SET_EXCLUDE]));
 }

@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "recorder/callers/call_sites.h"
+#include "recorder/jobs.h"
 #include "recorder/thread.h"
 
 nl_sampled_thread *_Atomic nl_sampled_threads[NL_MAX_SAMPLED_THREADS];
@@ -31,7 +32,7 @@ __attribute__((noinline)) static void unwind(nl_stack_sample *sample, const ucon
 
 static uint64_t anchor_of(const nl_sampled_thread *thread, const nl_handler *handler)
 {
-    if (handler->top && (handler->number == 0 || handler->top != handler->levels))
+    if (handler->top && (handler->number == 0 || (handler->top != handler->levels && !nl_handler_is_idle(handler))))
         return nl_pair(NL_ANCHOR | handler->number, (int32_t)handler->top->index);
     uint32_t number = handler->top ? handler->number : NL_NO_HANDLER | thread->number;
     return nl_pair(NL_ANCHOR | NL_OUTSIDE_EVENTS | number, (int32_t)nl_process.stage);
@@ -43,7 +44,9 @@ static uint64_t anchor_of(const nl_sampled_thread *thread, const nl_handler *han
 __attribute__((noinline)) static void take_sample(nl_sampled_thread *thread, const ucontext_t *context, bool has_room)
 {
     const nl_handler *handler = nl_this_handler;
-    const nl_call_site *event = handler->sites ? handler->sites->of_level[handler->top - handler->levels] : NULL;
+    const nl_call_site *event = handler->sites && !nl_handler_is_idle(handler)
+                                    ? handler->sites->of_level[handler->top - handler->levels]
+                                    : NULL;
     struct timespec now;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     uint64_t cpu_ns = (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;

@@ -14,10 +14,10 @@ static _Thread_local bool signals_at_next_reading;
 static uint64_t read_clock(void *unused)
 {
     (void)unused;
-    uint64_t decoded = now_ns;
+    uint64_t reading = now_ns;
     signals += signals_at_next_reading;
     signals_at_next_reading = false;
-    return decoded;
+    return reading;
 }
 
 static void await(int count)
@@ -57,6 +57,24 @@ static void late_worker(void)
 {
 #pragma omp parallel num_threads(2)
     work_unevenly(1);
+    now_ns += 1000;
+}
+
+static void reset_between(void)
+{
+    for (int i = 0; i < 2; i++) {
+        nestlog_reset();
+#pragma omp parallel num_threads(2)
+        work_unevenly(0);
+        now_ns += 1000;
+    }
+}
+
+static void reset_after(void)
+{
+#pragma omp parallel num_threads(2)
+    work_unevenly(0);
+    nestlog_reset();
     now_ns += 1000;
 }
 
@@ -115,6 +133,8 @@ int main(int argc, char **argv)
         void (*volatile function)(void);
     } cases[] = {{"late_main", late_main},
                  {"late_worker", late_worker},
+                 {"reset_between", reset_between},
+                 {"reset_after", reset_after},
                  {"inner_barriers", inner_barriers},
                  {"task_at_the_end", task_at_the_end},
                  {"task_in_the_middle", task_in_the_middle}};

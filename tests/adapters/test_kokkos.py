@@ -1,6 +1,6 @@
 """The Kokkos adapter, on the Kokkos of Debian's Trilinos."""
 from adapters import profiled
-from support.harness import NESTLOG, PYTHON, unsanitized
+from support.harness import NESTLOG, unsanitized
 
 MEMORY = "kokkos/memory/Host"
 
@@ -28,17 +28,24 @@ class Kokkos(profiled.Case):
         self.assertEqual({path: calls for path, calls in self.calls().items() if path.startswith("step/")},
                          {f"step/{name}": 40 for name in ("sweep", "deep_copy Host to Host", "sum", "MPI_Allreduce")})
 
-    def test_a_fence_is_an_event_unless_it_is_for_the_tool(self):
-        """Debian's Kokkos has no device, and so tells of none. These are the calls of Kokkos 4."""
-        self.profile(PYTHON, "-c", """if True:
-            import ctypes, os
-            tool, token = ctypes.CDLL(os.environ["KOKKOS_TOOLS_LIBS"]), ctypes.c_uint64()
-            tool.kokkosp_init_library(0, 0, 0, None)
-            for name in b"Kokkos::Tools::invoke_kokkosp_callback: Kokkos Profile Tool Fence", b"before the halo":
-                tool.kokkosp_begin_fence(name, 0, ctypes.byref(token))
-                tool.kokkosp_end_fence(token)
-            """)
-        self.assertEqual(self.calls(), {"before the halo": 1})
+    def stand_in(self, *scenes, **env):
+        """Debian's Kokkos is old, and has no device."""
+        result = self.profile(profiled.PROGRAMS / "kokkos_protocol", *scenes, flags=["-o", "run.xml"], env=env)
+        self.assertEqual(result.stderr, "")
+        fact = self.xml().find("run/fact[@name='NESTLOG_FENCE']")
+        return result.stdout, None if fact is None else fact.get("value")
+
+    def test_only_the_programs_own_fences_happen(self):
+        self.assertEqual(self.stand_in("nested", "fence"), ("0 fences\n", None))
+        self.assertEqual(self.calls(), {"outer": 1, "outer/region": 1, "outer/region/inner": 1, "before the halo": 1})
+
+    def test_the_report_says_that_a_devices_kernels_lack_its_time(self):
+        self.assertEqual(self.stand_in("device"),
+                         ("0 fences\n", "off, so device time is not in the events of Kokkos's kernels"))
+        self.assertIn("device time is not in", self.run_here(NESTLOG, "show", "run.xml").stdout)
+
+    def test_a_fence_that_was_asked_for_is_never_inside_a_kernel(self):
+        self.assertEqual(self.stand_in("nested", "device", NESTLOG_FENCE="cuda"), ("4 fences\n", "cuda"))
 
     def variables(self, *command, **env):
         listed = self.run_here(NESTLOG, "run", *command, "env", env=env).stdout.splitlines()

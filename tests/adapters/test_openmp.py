@@ -54,17 +54,21 @@ class OpenMp(profiled.Case):
             worker = self.threads(case)[1]
             self.assertEqual((worker[""][1:], worker["/barrier"][1]), ((5, 5), 0), case)
 
+    def test_a_reset_forgets_the_wait_that_a_worker_sleeps_in(self):
+        self.assertEqual(self.threads("reset_between"),
+                         [{"": (1, 30, 30), "/barrier": (1, 0, 0)}, {"": (1, 30, 10), "/barrier": (1, 20, 20)}])
+        self.assertEqual(self.threads("reset_after"), [{}, {}])
+
     def test_every_construct_computes_the_same_and_ends_what_it_began(self):
         program = self.executable("openmp_constructs"), *self.arguments
         env = {**self.runtime(), "OMP_NUM_THREADS": "3", "OMP_WAIT_POLICY": "passive", "OMP_CANCELLATION": "true"}
         result = self.profile(*program, flags=OPTION, env=env, timeout=60)
         self.assertEqual((result.stdout, said(result)), (self.run_here(*program, env=env).stdout, []))
         calls = {path: calls for path, calls in self.calls().items() if not path.endswith("barrier")}
-        self.assertGreaterEqual(calls.pop("tasks (parallel)"), 60)  # and one for each that ran at the closing barrier
         self.assertEqual(calls,
                          {"loops (parallel)": 180, "sections (parallel)": 60, "singles (parallel)": 60,
                           "nested (parallel)": 40, "nested (parallel)/inner (parallel)": 80,
-                          "serial (parallel)": 20, "cancelled (parallel)": 60})
+                          "serial (parallel)": 20, "cancelled (parallel)": 60, "tasks (parallel)": 60})
 
 
 @unsanitized

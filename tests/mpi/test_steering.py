@@ -7,20 +7,20 @@ FENCED, UNFENCED = {"step/flux": 20, "step/copy": 300}, {"step/flux": 0, "step/c
 
 
 class Fences(Case):
-    def outcome(self, function, *arguments, **settings):
-        self.run_built("tests/kernels", self.built(f"tests/mpi/lib{function}.so"), function, *arguments, **settings)
+    def outcome(self, gpu, *arguments, **settings):
+        result = self.run_built("tests/kernels", self.built(f"tests/mpi/libstand_in_{gpu}.so"), *arguments, **settings)
+        self.assertEqual(result.stdout, "")
         times, fact = self.column("time_mean_ns"), self.xml().find("run/fact[@name='NESTLOG_FENCE']")
         return {path: times[path] for path in FENCED}, None if fact is None else fact.get("value")
 
-    def test_kernels_count_where_they_were_launched(self):
-        for gpu, function in (("cuda", "cuCtxSynchronize"), ("cuda", "cudaDeviceSynchronize"),
-                              ("hip", "hipDeviceSynchronize")):
-            self.assertEqual(self.outcome(function, NESTLOG_FENCE=f" {gpu.upper()}"), (FENCED, gpu))
-        self.assertEqual(self.outcome("cuCtxSynchronize", "own"), (FENCED, "the program's own"))
+    def test_kernels_count_where_they_were_launched_and_no_runtime_is_started(self):
+        for gpu in "cuda", "hip":
+            self.assertEqual(self.outcome(gpu, NESTLOG_FENCE=f" {gpu.upper()}"), (FENCED, gpu))
+        self.assertEqual(self.outcome("cuda", "own"), (FENCED, "the program's own"))
 
     def test_the_profile_says_when_there_was_no_fence(self):
-        self.assertEqual(self.outcome("cuCtxSynchronize"), (UNFENCED, None))
-        self.assertEqual(self.outcome("cuCtxSynchronize", NESTLOG_FENCE="hip"),
+        self.assertEqual(self.outcome("cuda"), (UNFENCED, None))
+        self.assertEqual(self.outcome("cuda", NESTLOG_FENCE="hip"),
                          (UNFENCED, "not fenced, for want of that runtime"))
         self.assertEqual(said(self.play(alone().finalize(), NESTLOG_FENCE="on")),
                          ["NESTLOG_FENCE=on is ignored: it must be cuda, hip or off"])

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/without.h"
+
 #define NEW "KOKKOS_TOOLS_LIBS"
 #define OLD "KOKKOS_PROFILE_LIBRARY"
 
@@ -23,7 +25,8 @@ __attribute__((constructor)) static void choose_variable(void)
     const char *tool = getenv(NEW), *old_tool = getenv(OLD);
     if (!tool || !strstr(tool, "/libnestlog-kokkos.so"))
         return;
-    if (old_tool && strcmp(old_tool, tool) != 0) /* a script of the user's has named another tool since */
+    bool has_other_tool = old_tool && strcmp(old_tool, tool) != 0; /* which a script of the user's has named since */
+    if (has_other_tool || nl_is_left_out(NL_ADAPTER_KOKKOS))
         unsetenv(NEW);
     else if (has_old_kokkos())
         setenv(OLD, tool, true);

@@ -1,12 +1,12 @@
 /* A tool for Kokkos, which looks these functions up by name. Their types have been the same since Kokkos 3.0, so this
  * needs none of its headers. */
 #include <nestlog/adapter.h>
-#include <string.h>
 
 #include "adapters/kokkos/names.h"
 #include "adapters/kokkos/spaces.h"
 #include "adapters/shared/open_events.h"
 #include "base/debug.h"
+#include "base/private_api.h"
 #include "loader/export.h"
 
 /* The program may never start MPI. */
@@ -17,7 +17,22 @@ NL_EXPORT void kokkosp_init_library(int position, uint64_t version, uint32_t dev
     nestlog_init_without_mpi();
 }
 
+/* Unless a tool declines, Kokkos fences around every kernel and region. That ends all overlap on a device, and never
+ * returns if it is inside a kernel. The first member of the settings asks for it. */
+NL_EXPORT void kokkosp_request_tool_settings(uint32_t count, bool *settings)
+{
+    if (count)
+        settings[0] = false;
+}
+
 /* --- Kernels and fences: Kokkos keeps a token for the end --- */
+
+/* The top byte of a device's id is its back end, and these run on the host: Serial, OpenMP, HPX and Threads. */
+static bool is_on_host(uint32_t device)
+{
+    uint32_t type = device >> 24;
+    return type <= 1 || type == 5 || type == 6;
+}
 
 static void begin(nestlog_id id, uint64_t *token)
 {
@@ -32,27 +47,32 @@ static void end(uint64_t token)
         nestlog_end((nestlog_id)token);
 }
 
-#define BRACKETS(what, event_of)                                                            \
-    NL_EXPORT void kokkosp_begin_##what(const char *name, uint32_t device, uint64_t *token) \
-    {                                                                                       \
-        (void)device;                                                                       \
-        begin(event_of(name), token);                                                       \
-    }                                                                                       \
-    NL_EXPORT void kokkosp_end_##what(uint64_t token)                                       \
-    {                                                                                       \
-        end(token);                                                                         \
+#define KERNEL(pattern)                                                                        \
+    NL_EXPORT void kokkosp_begin_##pattern(const char *name, uint32_t device, uint64_t *token) \
+    {                                                                                          \
+        begin(nl_kokkos_kernel(name), token);                                                  \
+        nestlog_private_enter_kernel(!is_on_host(device));                                     \
+    }                                                                                          \
+    NL_EXPORT void kokkosp_end_##pattern(uint64_t token)                                       \
+    {                                                                                          \
+        nestlog_private_leave_kernel();                                                        \
+        end(token);                                                                            \
     }
 
-/* Kokkos fences around each kernel for a tool's sake, so that the kernel's event has its time on the device. */
-static nestlog_id fence_event(const char *name)
+KERNEL(parallel_for)
+KERNEL(parallel_reduce)
+KERNEL(parallel_scan)
+
+NL_EXPORT void kokkosp_begin_fence(const char *name, uint32_t device, uint64_t *token)
 {
-    return strstr(name, "Profile Tool Fence") ? 0 : nl_kokkos_event(name);
+    (void)device;
+    begin(nl_kokkos_event(name), token);
 }
 
-BRACKETS(parallel_for, nl_kokkos_kernel)
-BRACKETS(parallel_reduce, nl_kokkos_kernel)
-BRACKETS(parallel_scan, nl_kokkos_kernel)
-BRACKETS(fence, fence_event)
+NL_EXPORT void kokkosp_end_fence(uint64_t token)
+{
+    end(token);
+}
 
 /* --- Regions and copies: their ends say nothing of which --- */
 

@@ -5,6 +5,8 @@
 #include "adapters/mpi/wrappers.h"
 #include "base/debug.h"
 #include "loader/export.h"
+#include "loader/object.h"
+#include "loader/symbols.h"
 
 static nl_mpi mpi;
 
@@ -38,10 +40,21 @@ static bool start(void)
     return true;
 }
 
+/* A wrapper would misread the handles of stubs, or of a second MPI. Another tool may pass calls on without being linked
+ * to any. */
+static bool leads_to_our_mpi(nl_function real)
+{
+    void *library = nl_library_at(__extension__(void *) real);
+    void *reached = library ? dlsym(library, "PMPI_Initialized") : NULL;
+    dlerror();
+    nl_object object = nl_object_at(__extension__(void *) real);
+    return reached ? nl_library_at(reached) == mpi.library : nl_object_mentions(&object, "PMPI_");
+}
+
 static nl_function wrap(const char *name, nl_function real)
 {
     bool is_fortran = *name == 'm';
-    if (is_fortran && !nl_fortran_learn(&mpi))
+    if (!leads_to_our_mpi(real) || (is_fortran && !nl_fortran_learn(&mpi)))
         return NULL;
     nl_function wrapper = nl_wrap_from(nl_call_wrappers, name, real);
     return wrapper ? wrapper : nl_wrap_from(nl_steering_wrappers, name, real);

@@ -3,7 +3,7 @@
 
 #include "loader/mpi/pmpi.h"
 
-#ifdef MPI_ABI_VERSION
+#ifdef NL_HAS_STANDARD_ABI
 typedef int MPI_Fint; /* the standard ABI has none: its Fortran leads to the C functions, which are wrapped */
 #endif
 

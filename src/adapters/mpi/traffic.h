@@ -61,7 +61,7 @@ bool nl_is_intercommunicator(MPI_Comm comm);
 
 static inline MPI_Count nl_status_bytes(const MPI_Status *status)
 {
-#if defined(OPEN_MPI) && !defined(MPI_ABI_VERSION)
+#if defined(OPEN_MPI) && !defined(NL_HAS_STANDARD_ABI)
     return (MPI_Count)status->_ucount; /* part of its ABI, and spares a division */
 #else
     int few = 0;

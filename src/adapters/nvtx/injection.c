@@ -1,6 +1,7 @@
 /* The entry point that NVTX calls when NVTX_INJECTION64_PATH names this library, and its many forms of each call. */
 #include "adapters/nvtx/ranges.h"
 #include "base/debug.h"
+#include "base/without.h"
 #include "loader/export.h"
 
 #define NARROW(text) (&(nvtxEventAttributes_t){.messageType = NVTX_MESSAGE_TYPE_ASCII, .message.ascii = text})
@@ -96,11 +97,11 @@ static const struct {
     CALLBACK(CORE2, DomainRegisterStringW, string_wide),
 };
 
-/* Called once by each executable or library that has NVTX compiled in. Returning 0 would unload us. */
+/* Called once by each executable or library that has NVTX compiled in. Returning 0 unloads us. */
 NL_EXPORT int InitializeInjectionNvtx2(NvtxGetExportTableFunc_t get_export_table)
 {
     const NvtxExportTableCallbacks *exported = get_export_table(NVTX_ETID_CALLBACKS);
-    if (!exported || exported->struct_size < sizeof *exported)
+    if (nl_is_left_out(NL_ADAPTER_NVTX) || !exported || exported->struct_size < sizeof *exported)
         return 0;
     for (size_t i = 0; i < sizeof callbacks / sizeof *callbacks; i++) {
         NvtxFunctionTable slots = NULL;

@@ -26,20 +26,12 @@ enum {
     NL_OMPT_ON_TASK_CREATE = 5,
     NL_OMPT_ON_TASK_SCHEDULE = 6,
     NL_OMPT_ON_IMPLICIT_TASK = 7,
-    NL_OMPT_ON_WAIT = 16,
-    NL_OMPT_ON_CANCEL = 30
+    NL_OMPT_ON_WAIT = 16
 };
 
 enum { NL_OMPT_SET_ALWAYS = 5 };
 enum { NL_OMPT_BEGIN = 1, NL_OMPT_END = 2 };
 enum { NL_OMPT_INITIAL_TASK = 1, NL_OMPT_LEAGUE = 0x40000000 };
 
-/* What a thread waits for. */
-enum {
-    NL_OMPT_IMPLICIT_BARRIER = 2, /* before OpenMP 5.1 split it into that of a loop and the closing one */
-    NL_OMPT_TASKWAIT = 5,
-    NL_OMPT_TASKGROUP = 6,
-    NL_OMPT_REDUCTION = 7,
-    NL_OMPT_CLOSING_BARRIER = 9,
-    NL_OMPT_TEAMS_BARRIER = 10
-};
+/* What a thread waits for, other than a barrier of its team. */
+enum { NL_OMPT_TASKWAIT = 5, NL_OMPT_TASKGROUP = 6, NL_OMPT_REDUCTION = 7, NL_OMPT_TEAMS_BARRIER = 10 };

@@ -1,54 +1,50 @@
 /* What an OpenMP runtime calls. */
 #include <nestlog/adapter.h>
-#include <pthread.h>
 
 #include "adapters/openmp/binding.h"
 #include "adapters/openmp/names.h"
 #include "adapters/openmp/ompt.h"
 #include "adapters/openmp/regions.h"
 #include "base/debug.h"
+#include "base/without.h"
 #include "loader/export.h"
-
-/* The program may never start MPI. */
-static void start_without_mpi(void)
-{
-    nestlog_init_without_mpi();
-}
 
 static void on_parallel_begin(nl_ompt_data *task, const void *frame, nl_ompt_data *region, unsigned wanted_threads,
                               int flags, const void *return_address)
 {
-    (void)task, (void)frame, (void)wanted_threads;
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    (void)task, (void)frame;
     nestlog_id event = flags & NL_OMPT_LEAGUE ? 0 : nl_openmp_region(return_address);
     if (event)
-        pthread_once(&once, start_without_mpi);
-    region->pointer = nl_region_begin(event);
+        nestlog_init_without_mpi(); /* the program may never start MPI */
+    region->pointer = nl_region_begin(event, wanted_threads);
 }
 
 static void on_parallel_end(nl_ompt_data *region, nl_ompt_data *task, int flags, const void *return_address)
 {
-    (void)task, (void)flags, (void)return_address;
-    nl_region_end(region->pointer);
+    (void)region, (void)task, (void)flags, (void)return_address;
+    nl_region_end();
 }
 
 static void on_implicit_task(int endpoint, nl_ompt_data *region, nl_ompt_data *task, unsigned team_size,
                              unsigned thread, int flags)
 {
     (void)task;
-    if (endpoint == NL_OMPT_BEGIN && !(flags & NL_OMPT_INITIAL_TASK))
+    if (flags & NL_OMPT_INITIAL_TASK)
+        return;
+    if (endpoint == NL_OMPT_BEGIN)
         nl_region_join(region ? region->pointer : NULL, team_size, thread);
+    else if (thread != 0)
+        nl_region_leave();
 }
 
 static void on_wait(int kind, int endpoint, nl_ompt_data *region, nl_ompt_data *task, const void *return_address)
 {
-    (void)region, (void)task;
+    (void)region, (void)task, (void)return_address;
     if (kind == NL_OMPT_TASKWAIT || kind == NL_OMPT_TASKGROUP || kind == NL_OMPT_REDUCTION ||
         kind == NL_OMPT_TEAMS_BARRIER)
         return;
-    /* A worker comes to the closing barrier from the runtime's code, and to any other from the program's. */
     if (endpoint == NL_OMPT_BEGIN)
-        nl_barrier_begin(kind == NL_OMPT_CLOSING_BARRIER || (kind == NL_OMPT_IMPLICIT_BARRIER && !return_address));
+        nl_barrier_begin();
     else
         nl_barrier_end();
 }
@@ -58,7 +54,6 @@ static void on_task_create(nl_ompt_data *parent, const void *frame, nl_ompt_data
 {
     (void)parent, (void)frame, (void)flags, (void)has_dependences, (void)return_address;
     task->value = true; /* which that of an implicit task is not */
-    nl_region_free_workers();
 }
 
 static void on_task_schedule(nl_ompt_data *prior, int status, nl_ompt_data *next)
@@ -68,13 +63,7 @@ static void on_task_schedule(nl_ompt_data *prior, int status, nl_ompt_data *next
         nl_task_switched(next->value);
 }
 
-static void on_cancel(nl_ompt_data *task, int flags, const void *return_address)
-{
-    (void)task, (void)flags, (void)return_address;
-    nl_region_free_workers();
-}
-
-/* Returns whether to stay. A gate that missed an arrival would never open, so it takes all callbacks or none. */
+/* Returns whether to stay. Begins without their ends would be wrong, so it takes all callbacks or none. */
 static int initialize(nl_ompt_lookup *lookup, int device, nl_ompt_data *data)
 {
     (void)device, (void)data;
@@ -88,7 +77,6 @@ static int initialize(nl_ompt_lookup *lookup, int device, nl_ompt_data *data)
         {NL_OMPT_ON_WAIT, (nl_ompt_function)on_wait},
         {NL_OMPT_ON_TASK_CREATE, (nl_ompt_function)on_task_create},
         {NL_OMPT_ON_TASK_SCHEDULE, (nl_ompt_function)on_task_schedule},
-        {NL_OMPT_ON_CANCEL, (nl_ompt_function)on_cancel},
     };
     nl_ompt_set_callback *set = (nl_ompt_set_callback *)lookup("ompt_set_callback");
     nl_openmp_set_runtime(__extension__(void *) lookup);
@@ -106,8 +94,10 @@ static void finalize(nl_ompt_data *data)
 NL_EXPORT nl_ompt_tool *ompt_start_tool(unsigned version, const char *runtime)
 {
     (void)version;
+    nl_undo_gccs_binding();
+    if (nl_is_left_out(NL_ADAPTER_OPENMP))
+        return NULL;
     nl_debug("the OpenMP adapter has attached, to %s", runtime ? runtime : "a runtime without a name");
     static nl_ompt_tool tool = {.initialize = initialize, .finalize = finalize};
-    nl_undo_gccs_binding();
     return &tool;
 }

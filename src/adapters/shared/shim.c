@@ -7,9 +7,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "adapters/shared/binding.h"
 #include "base/descriptors.h"
 #include "base/launch.h"
-#include "loader/symbols.h"
 
 _Thread_local struct nl_first_call nl_first_call;
 
@@ -19,7 +19,7 @@ static nl_entry *called;
 
 nl_function nl_shim_original(const char *symbol)
 {
-    void *address = nl_find_next(symbol);
+    void *address = nl_binding_of(symbol);
     if (!address) {
         char line[200];
         snprintf(line, sizeof line, "no library of the program defines %s; link it with -Wl,--no-as-needed", symbol);

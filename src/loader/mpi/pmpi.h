@@ -8,6 +8,11 @@
 
 #include "loader/family.h"
 
+/* Open MPI 6 defines the macro in the header of its own ABI too, as -1. */
+#if defined(MPI_ABI_VERSION) && MPI_ABI_VERSION > 0
+#define NL_HAS_STANDARD_ABI
+#endif
+
 /* clang-format off */
 #define NL_PMPI_FUNCTIONS(X) \
     X(Allreduce) X(Barrier) X(Bcast) X(Cart_shift) X(Cartdim_get) X(Comm_create_keyval) X(Comm_free) \
@@ -22,7 +27,7 @@
 
 /* Open MPI's predefined handles are the addresses of its variables. One that is used and not listed does not compile.
  */
-#if defined(OPEN_MPI) && !defined(MPI_ABI_VERSION) && !defined(NL_IS_STATIC)
+#if defined(OPEN_MPI) && !defined(NL_HAS_STANDARD_ABI) && !defined(NL_IS_STATIC)
 #define NL_PMPI_OBJECTS(X)    \
     X(ompi_mpi_byte)          \
     X(ompi_mpi_char)          \

@@ -112,9 +112,8 @@ const nl_block *nl_decoded_next_block(const nl_decoded *decoded, nl_block_kind k
 
 /* --- Paths --- */
 
-static void add_open_call(path *read, uint64_t ticks)
+static void add_call(path *read, uint64_t ticks)
 {
-    read->is_open = true;
     read->min_ticks = read->calls ? NL_MIN(read->min_ticks, ticks) : ticks;
     read->max_ticks = NL_MAX(read->max_ticks, ticks);
     read->squares += (nl_u128)ticks * ticks;
@@ -125,7 +124,10 @@ static void add_open_call(path *read, uint64_t ticks)
 static bool read_paths(thread_reader *work)
 {
     const nl_recording *recording = work->decoded->recording;
+    uint64_t job_end = NL_NO_JOB;
     for (nl_entries each = {.kind = NL_NODES, .thread = work->thread}; next_of_thread(recording, &each);) {
+        if (work->thread && !work->paths.count)
+            job_end = recording->blocks.items[each.block].block->job_end;
         const nl_recorded_node *node = each.entry;
         bool current = is_current(work->decoded, &each);
         path read = {.parent = (uint32_t)(node->key >> 32) & ~NL_STAND_IN, .id = (int32_t)node->key, .node = NL_NONE};
@@ -138,10 +140,14 @@ static bool read_paths(thread_reader *work)
             read.squares = (nl_u128)nl_atomic_load(&node->squares_high) << 64 | nl_atomic_load(&node->squares_low);
         }
         uint64_t began = nl_atomic_load(&node->began); /* after the totals: an end closes first, so none counts twice */
-        if (began != NL_CLOSED) {
+        uint64_t since = current ? began : recording->reset_ticks;
+        if (began != NL_CLOSED && job_end & NL_JOB_ENDED) {
+            add_call(&read, nl_ticks_between(since, job_end & ~NL_JOB_ENDED));
+        } else if (began != NL_CLOSED && job_end != NL_JOB_WAS_RESET) {
+            read.is_open = true;
             work->innermost = work->paths.count; /* a child comes after its parent */
-            work->innermost_ticks = nl_ticks_between(current ? began : recording->reset_ticks, recording->now_ticks);
-            add_open_call(&read, work->innermost_ticks);
+            work->innermost_ticks = nl_ticks_between(since, recording->now_ticks);
+            add_call(&read, work->innermost_ticks);
         }
         read.is_used = read.calls > 0;
         NL_APPEND(&work->paths, read);

@@ -7,12 +7,16 @@
 #include <unistd.h>
 
 #include "adapters/mpi/shim/hide_symbols.h"
+#include "adapters/shared/binding.h"
 #include "adapters/shared/shim.h"
 #include "base/launch.h"
+#include "base/without.h"
 #include "loader/family.h"
 #include "loader/symbols.h"
 
 #define NOT_RECORDED "its MPI calls are not recorded: "
+
+const char nl_shim_hallmark[] = "PMPI_";
 
 static atomic_flag has_begun = ATOMIC_FLAG_INIT;
 
@@ -50,12 +54,13 @@ static nl_word after_init(nl_word result)
     int their_errno = errno;
     nl_mpi mpi;
     bool is_real = nl_mpi_find(&mpi) && nl_mpi_was_started(&mpi);
-    void *library = is_real ? mpi.library : nl_library_at(nl_find_next("MPI_Init"));
+    void *library = is_real ? mpi.library : nl_library_at(nl_binding_of("MPI_Init"));
     if (library)
         nl_hide_missing_symbols(library);
-    if (is_real && is_first_shim())
+    bool records = is_first_shim() && !nl_is_left_out(NL_ADAPTER_MPI);
+    if (records && is_real)
         attach(&mpi);
-    else if (is_first_shim())
+    else if (records)
         nl_shim_warn("%s runs, but " NOT_RECORDED "it has stubs in place of an MPI", program_invocation_short_name);
     errno = their_errno;
     return result;

@@ -4,7 +4,11 @@
 #include <limits.h>
 #include <stdio.h>
 
+#include "adapters/shared/binding.h"
 #include "adapters/shared/shim.h"
+#include "loader/symbols.h"
+
+const char nl_shim_hallmark[] = "Petsc";
 
 /* The adapter hears of these at once when it is preloaded. */
 NL_ENTRY(PetscLogStagePush, PetscLogStagePush, (nl_word stage), (stage))
@@ -33,6 +37,10 @@ static const nl_backend *start_first_that_fits(const char *folder)
 /* PetscInitialize calls this, by a name that it makes from the file's. Any error would end the program. */
 NL_EXPORT int PetscDLLibraryRegister_nestlog_petsc(void)
 {
+    if (nl_library_at(__builtin_return_address(0)) != nl_library_at(nl_find_symbol("PetscDLLibraryOpen"))) {
+        nl_shim_warn("PETSc's events are not recorded: they are of the program's second PETSc, or of a static one");
+        return 0;
+    }
     char folder[PATH_MAX];
     const nl_backend *backend = nl_shim_folder(folder, sizeof folder) ? start_first_that_fits(folder) : NULL;
     if (backend)
