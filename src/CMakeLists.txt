@@ -2,7 +2,8 @@ nl_layer(nl_base base loader)
 if(NOT BUILD_SHARED_LIBS)
     target_compile_definitions(nl_common INTERFACE NL_IS_STATIC)
 endif()
-nl_layer(nl_profile profile rawdata sampling/symbols snapshot snapshot/decode io tables transform analysis analysis/rules)
+nl_layer(nl_profile profile rawdata sampling/symbols snapshot snapshot/decode io tables transform analysis analysis/rules
+         readers/spool)
 nl_layer(nl_readers readers)
 
 add_subdirectory(cli)

@@ -10,11 +10,11 @@ extern "C" {
 #endif
 
 /* nestlog_init on MPI_COMM_WORLD, as MPI_Init returns and before the program can do anything else with MPI. Collective.
- */
+ * If other ranks do not make the call, it ends the job after 15 s. */
 NESTLOG_API nestlog_status nestlog_init_with_mpi(void);
 
-/* nestlog_init on MPI_COMM_NULL, unless MPI has been started or the report has an owner. Any later init takes over.
- * Safe from any thread. */
+/* nestlog_init on MPI_COMM_NULL, unless the process has had an init. Any later init takes over. It never communicates,
+ * and is safe from any thread. */
 NESTLOG_API nestlog_status nestlog_init_without_mpi(void);
 
 /* `total` is a count that only grows, kept by another library. From now on the calling thread reads it at every begin

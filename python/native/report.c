@@ -6,6 +6,8 @@
 #include "text.h"
 #include "world.h"
 
+bool nl_has_started;
+
 /* The library prints what is wrong, and records all the same. */
 static PyObject *init(PyObject *module, PyObject *argument)
 {
@@ -52,7 +54,9 @@ static PyObject *set_metadata(PyObject *module, PyObject *arguments)
 WITHOUT_ARGUMENTS(open_root, (nestlog_here(), nl_none()))
 WITHOUT_ARGUMENTS(start, (nl_start_once(), nl_none()))
 WITHOUT_ARGUMENTS(reset, (nestlog_reset(), nl_none()))
+WITHOUT_ARGUMENTS(join_ranks, (nestlog_private_join_ranks(), nl_none()))
 WITHOUT_ARGUMENTS(finalize_all, (nestlog_private_finalize_all(), nl_none()))
+WITHOUT_ARGUMENTS(abandon, (nestlog_private_abandon("the job is about to be aborted"), nl_none()))
 WITHOUT_ARGUMENTS(has_started, PyBool_FromLong(nl_has_started))
 WITHOUT_ARGUMENTS(world, PyLong_FromUnsignedLongLong(nl_world()))
 WITHOUT_ARGUMENTS(world_size, PyLong_FromLong(nl_world_size()))
@@ -68,6 +72,8 @@ int nl_add_report(PyObject *module)
         {"reset", reset, METH_NOARGS, "reset()\n--\n\nForgets what this process has recorded, such as a warm-up."},
         {"open_root", open_root, METH_NOARGS},
         {"start", start, METH_NOARGS},
+        {"join_ranks", join_ranks, METH_NOARGS},
+        {"abandon", abandon, METH_NOARGS},
         {"finalize_all", finalize_all, METH_NOARGS},
         {"has_started", has_started, METH_NOARGS},
         {"world", world, METH_NOARGS},

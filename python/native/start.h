@@ -2,17 +2,19 @@
  */
 #pragma once
 
+#include <nestlog/adapter.h>
+
 #include "adapters/shared/open_events.h"
 
 extern bool nl_has_started;
 
 /* Without communication: it may happen on any rank, at any moment. */
-void nl_start_alone(void);
-
 static inline void nl_start_once(void)
 {
-    if (__builtin_expect(!nl_has_started, 0))
-        nl_start_alone();
+    if (__builtin_expect(nl_has_started, 1))
+        return;
+    nl_has_started = true;
+    nestlog_init_without_mpi();
 }
 
 /* Generators and coroutines end their events in any order, so an event's id is its key. */

@@ -5,6 +5,7 @@
 
 A script with such marks prints its profile as it ends, or writes it where NESTLOG_OUTPUT says.
 """
+from . import _choose_native  # noqa: F401
 from . import _native, _report
 from ._native import Mark, Metric, counter, event, flops, gauge, iteration, reset, set_metadata, stage
 from ._profile import Node, Profile, read, snapshot

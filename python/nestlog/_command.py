@@ -19,6 +19,8 @@ def main() -> None:
     import signal
     for number in signal.SIGPIPE, signal.SIGXFSZ:
         signal.signal(number, signal.SIG_DFL)
+    if not os.path.exists("/proc/self/environ"):
+        os.execv(path(), ["nestlog", *sys.argv[1:]])
     with open("/proc/self/environ", "rb") as file:
         entries = [entry.partition(b"=") for entry in file.read().split(b"\0")]
     os.execve(path(), ["nestlog", *sys.argv[1:]], {name: value for name, _, value in entries if name})

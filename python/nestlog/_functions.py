@@ -8,13 +8,19 @@ from fnmatch import fnmatchcase
 from types import FrameType
 
 from . import _native, _report
-from ._imports import past_importlib
 
 CO_OPTIMIZED = 1  # the flag of a function's code, which the body of a class lacks
 FREE_TOOL_IDS = 4, 3  # of sys.monitoring
 
 _standard_library = os.path.dirname(os.__file__) + os.sep
 _patterns = os.environ.get("NESTLOG_PYTHON_MODULES", "").replace(",", " ").split()
+
+
+def _past_importlib(frame: FrameType | None) -> FrameType | None:
+    """This frame, or else its nearest caller that is no part of the machinery of imports."""
+    while frame and frame.f_code.co_filename.startswith("<frozen importlib"):
+        frame = frame.f_back
+    return frame
 
 
 def _module_of(frame: FrameType) -> str:
@@ -48,7 +54,7 @@ def _name_of(frame: FrameType) -> str | None:
     """Of the event that this code is."""
     code, module, caller = frame.f_code, _module_of(frame), frame.f_back
     if code.co_name == "<module>":
-        importer = past_importlib(caller)
+        importer = _past_importlib(caller)
         return f"import {module}" if importer and importer is not caller and _is_wanted(importer) else None
     is_named_function = code.co_flags & CO_OPTIMIZED and not code.co_name.startswith("<")
     has_own_mark = caller and _module_of(caller) == "nestlog._decorators"
@@ -77,7 +83,10 @@ def record() -> None:
     monitoring = getattr(sys, "monitoring", None)
     tool = next((tool for tool in FREE_TOOL_IDS if monitoring and not monitoring.get_tool(tool)), None)
     if not monitoring or not tool:
+        import functools
         import threading
+        # With a hook set, a call of the built-in itself would give the next profiler a return that had no call.
+        sys.setprofile = functools.update_wrapper(functools.partial(sys.setprofile), sys.setprofile)
         _native.prepare_hooks(_identify, None)
         threading.setprofile(_native.on_profile)
         sys.setprofile(_native.on_profile)

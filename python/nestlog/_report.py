@@ -1,8 +1,7 @@
 """Who writes the report, and when.
 
-The library writes it in MPI_Finalize, or else as the process ends. To merge the ranks it needs one collective init,
-which a script should not have to make. So this makes it, but only where it is certain that every rank will.
-A script with an init of its own is left to that, since a smaller communicator could not take the report from ours.
+The library writes it in MPI_Finalize, or else as the process ends. An import may happen on some ranks only,
+so it never communicates: each rank leaves its recording on disk, and the last joins them.
 """
 from __future__ import annotations
 
@@ -20,9 +19,6 @@ class Communicator(Protocol):
     """One of mpi4py's."""
 
     def Get_rank(self) -> int: ...
-
-
-_owes_init = False
 
 
 def handle_of(comm: Communicator | None) -> int:
@@ -47,46 +43,34 @@ def view(comm: Communicator | None = None, outputs: str | os.PathLike[str] = "")
     _native.view(handle_of(comm), os.fsencode(outputs))
 
 
-def _join_ranks() -> None:
-    global _owes_init
-    if _owes_init and _native.world():
-        _owes_init = False
-        if _native.world_size() > 1:  # one rank needs no init until it has recorded something
-            _native.init(_native.world())
-
-
-def _write_own_file() -> None:
-    rank = sys.modules["mpi4py.MPI"].COMM_WORLD.Get_rank()
-    _native.view(ALONE, b"nestlog.rank%r.xml")
-    print(f"nestlog: the job is about to be aborted, so rank {rank} wrote nestlog.rank{rank}.xml", file=sys.stderr)
-
-
 def has_failed() -> bool:
     """Whether an exception has reached the top."""
     return hasattr(sys, "last_value")
 
 
+def _is_run_by_mpi4py() -> bool:
+    """As in `python -m mpi4py app.py`, which aborts the job after an exception."""
+    spec = getattr(sys.modules.get("__main__"), "__spec__", None)
+    return spec is not None and spec.name.startswith("mpi4py.") and "mpi4py.MPI" in sys.modules
+
+
 def _before_exit() -> None:
     """After an exception the process may end by a signal or by MPI_Abort, and the library would hear of neither."""
+    _native.join_ranks()  # something other than mpi4py may have started MPI
     if has_failed() and _native.world_size() == 1:
         _native.finalize_all()
-    elif has_failed() and "mpi4py.run" in sys.modules and "mpi4py.MPI" in sys.modules:
-        _write_own_file()
-    else:
-        _join_ranks()  # if something other than mpi4py has started MPI
+    elif has_failed() and _is_run_by_mpi4py():
+        _native.abandon()
     if not _native.has_started() and not _native.has_mpi_adapter():
         _native.view(ALONE, b"none")  # or the library would tell a script that only reads profiles to call init
 
 
 def arrange() -> None:
     """As the package is imported."""
-    global _owes_init
     atexit.register(_before_exit)
     if _native.has_mpi_adapter():
         return
     _native.open_root()
-    importers = _imports.unconditional_importers(sys._getframe(1))
-    _owes_init = bool(importers) and not any(_imports.mentions(code, "nestlog", "init") for code in importers[1:])
+    _native.join_ranks()
     if "mpi4py.MPI" not in sys.modules:
-        _imports.call_after("mpi4py.MPI", _join_ranks)
-    _join_ranks()
+        _imports.call_after("mpi4py.MPI", _native.join_ranks)

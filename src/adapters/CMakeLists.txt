@@ -51,6 +51,13 @@ else()
     message(WARNING "nestlog: no MPI adapter, and so no `nestlog run`, because building it needs Python 3.7")
 endif()
 
+# What must happen before main, in a run with stacks or without the MPI adapter.
+add_library(nestlog-start SHARED kokkos/old_variable.c stacks/start.c)
+nl_adapter_target(nestlog-start)
+target_link_libraries(nestlog-start PRIVATE nl_adapter_support)
+set_target_properties(nestlog-start PROPERTIES INSTALL_RPATH "")
+install(TARGETS nestlog-start)
+
 if(PKG_CONFIG_FOUND)
     add_subdirectory(petsc)
 endif()

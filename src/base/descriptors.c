@@ -82,8 +82,17 @@ __attribute__((constructor(101))) static void note_streams(void)
     errno = their_errno;
 }
 
+static _Atomic bool spared[STDERR_FILENO + 1];
+
+void nl_stream_spare(int descriptor, bool is_spared)
+{
+    spared[descriptor] = is_spared;
+}
+
 bool nl_stream_is_safe(int descriptor)
 {
+    if (spared[descriptor])
+        return false;
     return is_same_file(identify(descriptor), nestlog_streams_at_start.files[descriptor]) || isatty(descriptor) ||
            is_same_file(identify(STDOUT_FILENO), identify(STDERR_FILENO));
 }

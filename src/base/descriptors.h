@@ -25,6 +25,9 @@ void nl_held_close(nl_held_file *held);
  * leads where it did at the start, to a terminal, or where the other one does. */
 bool nl_stream_is_safe(int descriptor);
 
+/* Makes it unsafe, for a stream that another process is reading as this one's output; or lifts that. */
+void nl_stream_spare(int descriptor, bool is_spared);
+
 enum { NL_FOR_EVER = -1 };
 
 /* Writes all of it, in spite of signals and of a descriptor that does not block. Gives up if such a one takes nothing

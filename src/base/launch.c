@@ -6,19 +6,29 @@
 #include <sys/stat.h>
 #include <time.h>
 
-#define ANNOUNCEMENT "_NESTLOG_RUN"
-
-/* A launcher that may be started by another comes before it. */
-static const struct {
+typedef struct {
     const char *rank, *size;
-} launchers[] = {
-    {.rank = "OMPI_COMM_WORLD_RANK", .size = "OMPI_COMM_WORLD_SIZE"},
-    {.rank = "PMI_RANK", .size = "PMI_SIZE"},
-    {.rank = "RANK", .size = "WORLD_SIZE"},
-    {.rank = "PALS_RANKID"},
-    {.rank = "FLUX_TASK_RANK", .size = "FLUX_JOB_SIZE"},
-    {.rank = "SLURM_PROCID", .size = "SLURM_STEP_NUM_TASKS"},
-    {.rank = "PMIX_RANK"},
+    const char *sign; /* another variable that must be set */
+    const char *job[6];
+} launcher;
+
+#define OF_TORCHRUN                                                                                       \
+    {                                                                                                     \
+        "MASTER_ADDR", "MASTER_PORT", "TORCHELASTIC_RUN_ID", "TORCHELASTIC_RESTART_COUNT", "SLURM_JOB_ID" \
+    }
+
+/* A launcher that may be started by another comes before it. Scripts also set torchrun's variables by themselves. */
+static const launcher launchers[] = {
+    {.rank = "RANK", .size = "WORLD_SIZE", .sign = "TORCHELASTIC_RUN_ID", .job = OF_TORCHRUN},
+    {.rank = "OMPI_COMM_WORLD_RANK",
+     .size = "OMPI_COMM_WORLD_SIZE",
+     .job = {"PMIX_NAMESPACE", "OMPI_MCA_orte_precondition_transports"}},
+    {.rank = "PMI_RANK", .size = "PMI_SIZE", .job = {"PMI_JOBID", "I_MPI_HYDRA_UUID", "FLUX_JOB_ID", "PALS_APID"}},
+    {.rank = "RANK", .size = "WORLD_SIZE", .job = OF_TORCHRUN},
+    {.rank = "PALS_RANKID", .job = {"PALS_APID"}},
+    {.rank = "FLUX_TASK_RANK", .size = "FLUX_JOB_SIZE", .job = {"FLUX_JOB_ID"}},
+    {.rank = "SLURM_PROCID", .size = "SLURM_STEP_NUM_TASKS", .job = {"SLURM_JOB_ID", "SLURM_STEP_ID"}},
+    {.rank = "PMIX_RANK", .job = {"PMIX_NAMESPACE"}},
 };
 
 enum { LAUNCHERS = sizeof launchers / sizeof *launchers, MOST_RANKS = 1 << 24 };
@@ -33,20 +43,36 @@ static int number_in(const char *variable)
     return value < MOST_RANKS ? (int)value : -1;
 }
 
+static const launcher *find_launcher(void)
+{
+    static const launcher none;
+    for (const launcher *each = launchers; each < launchers + LAUNCHERS; each++) {
+        int rank = number_in(each->rank);
+        if (rank >= 0 && (!each->size || rank < number_in(each->size)) && (!each->sign || getenv(each->sign)))
+            return each;
+    }
+    return &none;
+}
+
 int nl_launched_rank(void)
 {
-    for (int i = 0; i < LAUNCHERS; i++)
-        if (number_in(launchers[i].rank) >= 0)
-            return number_in(launchers[i].rank);
-    return 0;
+    return find_launcher()->rank ? number_in(find_launcher()->rank) : 0;
 }
 
 int nl_launched_size(void)
 {
-    for (int i = 0; i < LAUNCHERS; i++)
-        if (number_in(launchers[i].size) > 0)
-            return number_in(launchers[i].size);
-    return nl_launched_rank() + 1; /* the least that it can be */
+    const char *size = find_launcher()->size;
+    return size ? number_in(size) : nl_launched_rank() == 0;
+}
+
+const char *nl_rank_variable(void)
+{
+    return find_launcher()->rank;
+}
+
+const char *const *nl_job_variables(void)
+{
+    return find_launcher()->job;
 }
 
 static int64_t to_ns(struct timespec time)
@@ -56,7 +82,7 @@ static int64_t to_ns(struct timespec time)
 
 bool nl_launch_read(nl_launch *launch)
 {
-    char *rest = getenv(ANNOUNCEMENT);
+    char *rest = getenv(NL_RUN_VARIABLE);
     if (!rest)
         return false;
     launch->first_process = strtol(rest, &rest, 10);
@@ -71,7 +97,7 @@ bool nl_launch_announce(long first_process, const char *first_file)
     clock_gettime(CLOCK_REALTIME, &now);
     char text[PATH_MAX + 64];
     snprintf(text, sizeof text, "%ld %lld %s", first_process, (long long)to_ns(now), first_file);
-    return setenv(ANNOUNCEMENT, text, true) == 0;
+    return setenv(NL_RUN_VARIABLE, text, true) == 0;
 }
 
 bool nl_launch_has_written(const nl_launch *launch, const char *path)

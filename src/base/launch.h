@@ -4,9 +4,18 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Among the processes of a launcher such as mpirun, srun or torchrun; else 0 of 1. */
+/* Among the processes of a launcher such as mpirun, srun or torchrun; else 0 of 1. The size is 0 if the launcher
+ * does not tell it. */
 int nl_launched_rank(void);
 int nl_launched_size(void);
+
+/* The variable that gives the rank, or NULL. */
+const char *nl_rank_variable(void);
+
+/* The variables whose values are the same on all its ranks, and tell their job from others. NULL ends the list. */
+const char *const *nl_job_variables(void);
+
+#define NL_RUN_VARIABLE "_NESTLOG_RUN"
 
 /* A run is the process that `nestlog run` became, or else the first that loaded the library, and all that it starts. */
 typedef struct {

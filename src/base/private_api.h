@@ -9,6 +9,22 @@
 /* Writes the report now, however many inits are open. */
 NESTLOG_API void nestlog_private_finalize_all(void);
 
+/* For a process that is about to be ended, for this reason. It reports as it would at exit, without communicating. */
+NESTLOG_API void nestlog_private_abandon(const char *mishap);
+
+/* Whether the ranks have yet to meet for the report; and if so, a barrier of theirs on our own communicator. */
+NESTLOG_API bool nestlog_private_will_meet(void);
+NESTLOG_API void nestlog_private_meet(void);
+
+/* For a host that has no init. If this process is one of several ranks, it takes part in their report even if it
+ * records nothing, and by the start of MPI_Finalize if MPI is running. It sends no message, and may be called again. */
+NESTLOG_API void nestlog_private_join_ranks(void);
+
+/* nestlog_init_without_mpi for a process that may be a mere wrapper. It gets no thread of ours until it has done some
+ * work, or the second function is called. */
+NESTLOG_API void nestlog_private_init_for_stacks(char **arguments);
+NESTLOG_API void nestlog_private_wake(void);
+
 /* The name of the function that holds this address of the process, or else FILE+0xOFFSET. The part of a function that a
  * compiler has split off has the function's name. The caller frees it. NULL outside any library, or without memory. */
 NESTLOG_API char *nestlog_private_function_at(const void *address);

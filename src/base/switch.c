@@ -25,3 +25,9 @@ bool nl_variable_is_on(const char *name, bool usually)
     bool is_on;
     return typed && nl_text_to_switch(typed, &is_on) ? is_on : usually;
 }
+
+bool nl_asks_for_stacks(void)
+{
+    const char *typed = getenv("NESTLOG_STACKS");
+    return typed && typed[strspn(typed, NL_BLANKS)] && nl_variable_is_on("NESTLOG_STACKS", true);
+}

@@ -10,3 +10,6 @@ bool nl_text_to_switch(const char *text, bool *is_on);
 
 /* The same of this process's environment variable. If that is neither on nor off, `usually` is the answer. */
 bool nl_variable_is_on(const char *name, bool usually);
+
+/* Whether NESTLOG_STACKS is set, and not to off. The library checks its value. */
+bool nl_asks_for_stacks(void);

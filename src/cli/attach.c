@@ -7,9 +7,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
+#include "base/switch.h"
+#include "base/without.h"
+#include "loader/backend.h"
+
 #define MPI_ADAPTER "libnestlog-mpi-preload.so"
+#define START_ADAPTER "libnestlog-start.so"
 #define PETSC_ADAPTER "libnestlog-petsc.so"
 
 typedef char path_text[PATH_MAX];
@@ -22,8 +28,9 @@ static bool find_file(path_text path, const char *folder, const char *name)
 bool nl_find_libraries(path_text folder, nl_error *error)
 {
     path_text command, path;
-    if (!realpath("/proc/self/exe", command))
-        return nl_fail(error, NESTLOG_ERROR_FILE, "cannot read /proc/self/exe: %s", strerror(errno));
+    const char *started_as = (const char *)getauxval(AT_EXECFN); /* NOLINT(performance-no-int-to-ptr) */
+    if (!realpath(started_as, command))
+        return nl_fail(error, NESTLOG_ERROR_FILE, "cannot find this command's own file: %s", strerror(errno));
     *strrchr(command, '/') = '\0';
     static const char *const places[] = {NL_LIBRARY_FOLDER, "../lib" /* in a build tree */};
     for (size_t i = 0; i < NL_COUNT(places); i++)
@@ -62,20 +69,29 @@ static bool preload(const char *folder, const char *path)
     return append("LD_LIBRARY_PATH", folder) && append("LD_PRELOAD", strrchr(path, '/') + 1);
 }
 
-/* PETSc keeps one value of an option, so this takes the one that the user has left free. */
+/* GCC's address sanitizer refuses to start behind a preloaded library, in case that replaces malloc. Ours do not. */
+static bool tell_sanitizer(void)
+{
+    return set_joined("ASAN_OPTIONS", "verify_asan_link_order=0", ":", value_of("ASAN_OPTIONS"));
+}
+
+/* PETSc keeps one value of an option, so this takes the one that the user has left free. It sends the first rank's
+ * options to all, so ranks without nestlog get the adapter too, and must be told not to communicate. */
 static bool tell_petsc(const char *path)
 {
     const char *theirs = value_of("PETSC_OPTIONS");
-    char ours[PATH_MAX + 32];
-    snprintf(ours, sizeof ours, "%s \"%s\"", strcasestr(theirs, "-dll_prepend") ? "-dll_append" : "-dll_prepend", path);
+    char ours[PATH_MAX + 64];
+    snprintf(ours, sizeof ours, "%s \"%s\"%s", strcasestr(theirs, "-dll_prepend") ? "-dll_append" : "-dll_prepend",
+             path, nl_variable_is_on("NESTLOG_PER_RANK", false) ? " " NL_PETSC_PER_RANK " true" : "");
     return set_joined("PETSC_OPTIONS", ours, " ", theirs);
 }
 
 /* NVTX, Kokkos and OpenMP each take one tool. If the user runs another, that keeps its place. */
-static bool offer_tool(const char *folder, const char *adapter, const char *variable)
+static bool offer_tool(nl_adapter which, const char *folder, const char *adapter, const char *variable)
 {
     path_text path;
-    return *value_of(variable) || !find_file(path, folder, adapter) || setenv(variable, path, 1) == 0;
+    return nl_is_left_out(which) || *value_of(variable) || !find_file(path, folder, adapter) ||
+           setenv(variable, path, 1) == 0;
 }
 
 /* It has the functions of GCC's runtime too, so a program that finds it first runs on it. */
@@ -111,15 +127,20 @@ bool nl_attach_adapters(const nl_request *request, nl_error *error)
     if (special)
         return nl_fail(error, NESTLOG_ERROR_FILE, "cannot load libraries from %s: loaders give its '%c' a meaning",
                        folder, *special);
-    if (request->python_functions && !tell_python(folder, error))
+    if (request->python_functions && nl_variable_is_on("NESTLOG", true) && !tell_python(folder, error))
         return false;
-    if (request->llvm_openmp && !preload_llvm_openmp(error))
+    if (request->llvm_openmp && !nl_is_left_out(NL_ADAPTER_OPENMP) && !preload_llvm_openmp(error))
         return false;
-    bool is_set = find_file(path, folder, MPI_ADAPTER) && preload(folder, path);
-    if (is_set && find_file(path, folder, PETSC_ADAPTER))
+    bool has_mpi = !nl_is_left_out(NL_ADAPTER_MPI), is_set = tell_sanitizer();
+    if (is_set && has_mpi && find_file(path, folder, MPI_ADAPTER))
+        is_set = preload(folder, path);
+    if (is_set && (!has_mpi || nl_asks_for_stacks()) && find_file(path, folder, START_ADAPTER))
+        is_set = preload(folder, path);
+    if (is_set && !nl_is_left_out(NL_ADAPTER_PETSC) && find_file(path, folder, PETSC_ADAPTER))
         is_set = preload(folder, path) && tell_petsc(path);
-    is_set = is_set && offer_tool(folder, NL_NVTX_ADAPTER, "NVTX_INJECTION64_PATH") &&
-             offer_tool(folder, NL_OPENMP_ADAPTER, "OMP_TOOL_LIBRARIES") &&
-             (*value_of("KOKKOS_PROFILE_LIBRARY") || offer_tool(folder, NL_KOKKOS_ADAPTER, "KOKKOS_TOOLS_LIBS"));
+    is_set = is_set && offer_tool(NL_ADAPTER_NVTX, folder, NL_NVTX_ADAPTER, "NVTX_INJECTION64_PATH") &&
+             offer_tool(NL_ADAPTER_OPENMP, folder, NL_OPENMP_ADAPTER, "OMP_TOOL_LIBRARIES") &&
+             (*value_of("KOKKOS_PROFILE_LIBRARY") ||
+              offer_tool(NL_ADAPTER_KOKKOS, folder, NL_KOKKOS_ADAPTER, "KOKKOS_TOOLS_LIBS"));
     return is_set || nl_fail_memory(error);
 }

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "profile/query.h"
 #include "readers/read.h"
+#include "readers/spool/spool_folder.h"
 #include "transform/no_functions.h"
 
 #define ERASE_LINE "\r\033[K"
@@ -52,19 +53,28 @@ static void say_note(const char *name, const char *text)
     nl_warn("%.480s: %s", name, text);
 }
 
+static nl_profile *read_folder(const char *path, nl_error *error)
+{
+    nl_recovery recovery;
+    nl_profile *profile = NULL;
+    if (nl_read_spool(&recovery, path, NULL, true, error)) {
+        profile = recovery.profile;
+        recovery.profile = NULL;
+    }
+    nl_warn_lines(&recovery.notes);
+    nl_recovery_free(&recovery);
+    return profile;
+}
+
 nl_profile *nl_read_argument(const char *path, const nl_request *request, nl_profile **old, nl_error *error)
 {
     struct stat file;
-    if (strcmp(path, "-") != 0 && stat(path, &file) == 0 && S_ISDIR(file.st_mode)) {
-        nl_fail(error, NESTLOG_ERROR_FILE, "%.400s is a folder; if it is a spool, nestlog recover makes its profile",
-                path);
-        return NULL;
-    }
+    bool is_folder = strcmp(path, "-") != 0 && stat(path, &file) == 0 && S_ISDIR(file.st_mode);
     nl_read_options options = {.weight_ns = NL_MAX(request->unit_ns, 0),
                                .weights = request->weights,
                                .note = say_note,
                                .progress = isatty(STDERR_FILENO) ? show_progress : NULL};
-    nl_profile *profile = nl_read(path, options, old, error);
+    nl_profile *profile = is_folder ? read_folder(path, error) : nl_read(path, options, old, error);
     if (profile && request->no_functions && !(profile = nl_without_functions(profile)))
         nl_fail_memory(error);
     end_progress();
@@ -104,7 +114,7 @@ bool nl_plan_outputs(nl_outputs *outputs, const nl_request *request, nl_subject 
     *outputs = (nl_outputs){0};
     if (!request->outputs.count && !fallback)
         return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "say what to write, as in -o run.html");
-    *outputs = nl_outputs_parse(request->outputs.count ? request->outputs.items : fallback, "", 0);
+    *outputs = nl_outputs_parse(request->outputs.count ? request->outputs.items : fallback, "", nl_writer_as(0));
     NL_EACH (nl_output, output, outputs->items, outputs->count) {
         output->subject = subject;
         output->may_be_cut = true;

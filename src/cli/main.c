@@ -33,7 +33,7 @@ static const verb verbs[] = {
      "  nestlog convert run.xml --metric flops --sum -o flops.folded\n"},
     {"merge", NL_MERGE, nl_verb_merge, 1, INT_MAX, "FILE... -o OUTPUTS [OPTION...]",
      "Join the profiles of different ranks into one",
-     "  nestlog merge run.rank*.xml -o run.xml\n"
+     "  nestlog merge node*.xml -o run.xml\n"
      "  nestlog merge ocean.xml air.xml --renumber -o both.xml\n"},
     {"diff", NL_DIFF, nl_verb_diff, 1, INT_MAX, "OLD NEW [OPTION...]", "Compare two runs, path by path",
      "  nestlog diff old.xml new.xml -o diff.html\n"

@@ -1,6 +1,6 @@
 #include "cli/files.h"
 #include "cli/verbs.h"
-#include "readers/spool_folder.h"
+#include "readers/spool/spool_folder.h"
 
 nl_outcome nl_verb_recover(const nl_request *request, nl_error *error)
 {

@@ -8,6 +8,7 @@
 #include <strings.h>
 
 #include "base/text.h"
+#include "base/without.h"
 
 /* What an option's value may be. `take` stores it, or returns false. */
 typedef struct {
@@ -32,6 +33,12 @@ static bool take_list(const char *text, void *field)
     nl_string *list = field;
     nl_string_format(list, "%s%s", list->count ? "," : "", text);
     return text[strspn(text, ", \t\r\n")];
+}
+
+static bool take_adapters(const char *text, void *field)
+{
+    unsigned adapters;
+    return take_list(text, field) && nl_adapters_parse(text, &adapters);
 }
 
 static bool take_path(const char *text, void *field)
@@ -118,7 +125,8 @@ static const value_kind a_switch = {take_switch}, a_text = {take_text, "some tex
                         a_growth = {take_growth, "a percentage, 0 or more"},
                         a_sort_key = {take_sort_key, "one of time, self, calls, max, name, metric"},
                         a_unit = {take_unit, "a time in ns, us, ms or s, such as 10ms"},
-                        a_path = {take_path, "the name of a file"}, one_or_two = {take_weights, "1 or 2"},
+                        a_path = {take_path, "the name of a file"}, some_adapters = {take_adapters, NL_ADAPTER_LIST},
+                        one_or_two = {take_weights, "1 or 2"},
                         a_quantity = {take_quantity, "a time such as 50ms, or a number with --metric"};
 
 typedef struct {
@@ -141,6 +149,8 @@ static const option options[] = {
      "make events of the functions of a Python program"},
     {"llvm-openmp", NULL, NL_RUN, FIELD(a_switch, llvm_openmp), "run on LLVM's OpenMP runtime, which can be recorded"},
     {"spool", "DIR", NL_RUN, FIELD(a_text, spool), "record into files in DIR, which outlive a killed job"},
+    {"per-rank", NULL, NL_RUN, FIELD(a_switch, per_rank), "send no MPI message; the ranks' recordings meet on disk"},
+    {"without", "LIST", NL_RUN, FIELD(some_adapters, without), "leave out adapters: mpi, petsc, kokkos, openmp, nvtx"},
     {"flat", NULL, NL_SHOW, FIELD(a_switch, flat), "a row a name, wherever it was called"},
     {"callers", "NAME", NL_SHOW, FIELD(a_text, callers), "who calls NAME, and what it calls"},
     {"loops", NULL, NL_SHOW, FIELD(a_switch, loops), "the passes and routes of each loop"},
@@ -242,7 +252,7 @@ bool nl_request_parse(nl_request *request, nl_verb_flag verb, int argc, char **a
             return false;
         }
     }
-    if (request->outputs.failed || request->baselines.failed)
+    if (request->outputs.failed || request->without.failed || request->baselines.failed)
         return nl_fail_memory(error);
     while (optind < argc)
         request->words[request->word_count++] = argv[optind++];
@@ -253,6 +263,7 @@ bool nl_request_parse(nl_request *request, nl_verb_flag verb, int argc, char **a
 void nl_request_free(nl_request *request)
 {
     free(request->outputs.items);
+    free(request->without.items);
     free(request->baselines.items);
 }
 

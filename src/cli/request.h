@@ -27,6 +27,7 @@ typedef struct {
     char **words; /* what is left after the options; NULL ends it */
     int word_count;
     nl_string outputs; /* every -o, joined by commas */
+    nl_string without; /* likewise */
     const char *spool, *callers, *subtree, *filter, *metric, *job;
     double threshold, fail_above, ignore_below, unit_ns;
     nl_paths baselines;
@@ -34,7 +35,8 @@ typedef struct {
     nl_typed_amount min_change;
     int32_t depth, rank, weights;
     nl_sort_key sort;
-    bool help, sync, stacks, python_functions, llvm_openmp, no_functions, sum, renumber, all_detail, watch, weak;
+    bool help, per_rank, sync, stacks, python_functions, llvm_openmp, no_functions, sum, renumber, all_detail, watch,
+        weak;
     bool flat, loops, metrics, findings, timeline, waiting, steps, messages; /* the parts of `show` */
 } nl_request;
 

@@ -12,7 +12,7 @@
 /* Only the formats. Whether a file can be written is for the one rank that writes it to find out. */
 static bool check_formats(const char *list, nl_error *error)
 {
-    nl_outputs outputs = nl_outputs_parse(list, "", 0);
+    nl_outputs outputs = nl_outputs_parse(list, "", nl_writer_as(0));
     NL_EACH (const nl_output, output, outputs.items, outputs.count)
         if (!output->viewer)
             nl_output_check(output, error);
@@ -24,7 +24,8 @@ static bool announce(nl_error *error)
 {
     const char *list = getenv("NESTLOG_OUTPUT");
     char folder[PATH_MAX];
-    nl_outputs outputs = nl_outputs_parse(list ? list : "", getcwd(folder, sizeof folder) ? folder : "", 0);
+    nl_outputs outputs =
+        nl_outputs_parse(list ? list : "", getcwd(folder, sizeof folder) ? folder : "", nl_writer_as(0));
     const nl_output *first = nl_outputs_first_file(&outputs);
     bool done = nl_launch_announce(getpid(), first ? first->path : "");
     nl_outputs_free(&outputs);
@@ -54,7 +55,11 @@ static void explain_failure(const char *program, int cause, nl_error *error)
 
 nl_outcome nl_verb_run(const nl_request *request, nl_error *error)
 {
+    if (request->sync && request->per_rank)
+        nl_fail(error, NESTLOG_ERROR_ARGUMENT, "--sync adds barriers, and --per-rank allows none; choose one");
     if (check_formats(nl_string_text(&request->outputs), error) &&
+        pass_on("NESTLOG_PER_RANK", request->per_rank ? "on" : NULL, error) &&
+        pass_on("NESTLOG_WITHOUT", request->without.items, error) &&
         pass_on("NESTLOG_OUTPUT", request->outputs.items, error) &&
         pass_on("NESTLOG_SYNC", request->sync ? "1" : NULL, error) && pass_on("NESTLOG_SPOOL", request->spool, error) &&
         pass_on("NESTLOG_STACKS", request->stacks && !has_rate() ? "on" : NULL, error) && announce(error) &&

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "cli/verbs.h"
-#include "readers/spool_folder.h"
+#include "readers/spool/spool_folder.h"
 #include "viewers/wording/hang.h"
 #include "viewers/wording/positions.h"
 #include "viewers/wording/run.h"
@@ -30,7 +30,7 @@ static const struct {
 
 static condition condition_of(const nl_pulse *pulse, int64_t now)
 {
-    if (pulse->is_full || pulse->state == NL_SPOOL_EXITED)
+    if (pulse->is_full || pulse->state == NL_SPOOL_EXITED || pulse->state == NL_SPOOL_FINISHED)
         return pulse->is_full ? FULL : EXITED;
     return now - pulse->heard > SILENT_AFTER_S ? SILENT : pulse->state == NL_SPOOL_FINALIZING ? FINALIZING : BEATING;
 }
@@ -82,24 +82,30 @@ static bool print_status(const nl_recovery *recovery, const char *lead, uint32_t
            nl_fail(error, NESTLOG_ERROR_FILE, "cannot write standard output: %s", strerror(cause));
 }
 
-/* `seen` is the job of the round before, or empty. False when there is no more to show. */
-static bool refresh(const nl_request *request, char seen[NL_SPOOL_NAME_BYTES], nl_error *error)
+typedef struct {
+    char job[NL_SPOOL_NAME_BYTES], age[NL_SPOOL_NAME_BYTES];
+} shown_job;
+
+/* `seen` is from the round before, or empty. False when there is no more to show. */
+static bool refresh(const nl_request *request, shown_job *seen, nl_error *error)
 {
     nl_recovery recovery;
     nl_error fault = {0};
     bool is_read = nl_read_spool(&recovery, request->words[0], request->job, false, &fault);
-    bool has_ended = strcmp(recovery.job, seen) < 0, goes_on = !has_ended;
-    bool fills_screen = request->watch && isatty(STDOUT_FILENO), shows_notes = !has_ended && (fills_screen || !*seen);
+    bool has_ended = strcmp(recovery.job, seen->job) != 0 && strcmp(recovery.age, seen->age) < 0, goes_on = !has_ended;
+    bool fills_screen = request->watch && isatty(STDOUT_FILENO),
+         shows_notes = !has_ended && (fills_screen || !*seen->job);
     if (has_ended) {
-        printf("\njob %s has ended; its spool is gone\n", seen);
+        printf("\njob %s has ended; its spool is gone\n", seen->job);
     } else if (is_read) {
         struct winsize screen = {0};
         if (fills_screen)
             ioctl(STDOUT_FILENO, TIOCGWINSZ, &screen);
         uint32_t most_positions = screen.ws_row ? (uint32_t)NL_MAX(screen.ws_row - OTHER_LINES, 3) : UINT32_MAX;
-        goes_on = print_status(&recovery, fills_screen ? CLEAR_SCREEN : *seen ? "\n" : "", most_positions, error);
-        memcpy(seen, recovery.job, NL_SPOOL_NAME_BYTES);
-    } else if (!*seen || fault.status == NESTLOG_ERROR_MEMORY) { /* else the job may be removing its files */
+        goes_on = print_status(&recovery, fills_screen ? CLEAR_SCREEN : *seen->job ? "\n" : "", most_positions, error);
+        memcpy(seen->job, recovery.job, sizeof seen->job);
+        memcpy(seen->age, recovery.age, sizeof seen->age);
+    } else if (!*seen->job || fault.status == NESTLOG_ERROR_MEMORY) { /* else the job may be removing its files */
         goes_on = nl_fail(error, fault.status, "%s", fault.text);
     }
     if (shows_notes)
@@ -110,8 +116,8 @@ static bool refresh(const nl_request *request, char seen[NL_SPOOL_NAME_BYTES], n
 
 nl_outcome nl_verb_status(const nl_request *request, nl_error *error)
 {
-    char seen[NL_SPOOL_NAME_BYTES] = "";
-    while (refresh(request, seen, error) && request->watch)
+    shown_job seen = {0};
+    while (refresh(request, &seen, error) && request->watch)
         sleep(WATCH_PAUSE_S);
     return error->status == NESTLOG_OK ? NL_DONE : NL_FAILED;
 }

@@ -11,6 +11,9 @@
 #define NL_BACKEND_FOLDER "nestlog"
 #define NL_MPI_BACKEND "mpi-%s.so" /* with the word of a family */
 #define NL_PETSC_BACKENDS "petsc-*.so"
+#define NL_PETSC_PER_RANK                                                                      \
+    "-nestlog_per_rank" /* an option of PETSc, by which `nestlog run` tells those of all ranks \
+                         */
 
 typedef void (*nl_function)(void);
 

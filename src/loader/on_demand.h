@@ -8,7 +8,7 @@
 
 typedef enum {
     NL_SHARED_COPY, /* the program's if it has one, since two copies would call into each other */
-    NL_PRIVATE_COPY /* bound at once, so that a signal handler can call it without entering the loader */
+    NL_PRIVATE_COPY /* bound at once, so that a later call never waits for the loader */
 } nl_library_use;
 
 /* A handle for dlsym, or NULL. `symbol` is one by which the program's copy is found. */

@@ -10,6 +10,9 @@ enum { NL_MOST_TIMELINE_SAMPLES = 2048, NL_FIRST_INTERVAL_BITS = 16, NL_LAST_LEV
 
 #define NL_LATEST_NS (UINT64_C(1) << 62)
 
+/* The origin of ranks that cannot agree on the instant of init. They count from 1970, by the system's clock. */
+#define NL_ORIGIN_1970 1
+
 /* Sample times that follow each other at one level. A position is a sample's number less `first`. */
 typedef struct {
     uint64_t first;

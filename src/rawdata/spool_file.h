@@ -4,7 +4,8 @@
 
 #include "rawdata/recording.h"
 
-/* From the job and the rank. Names of jobs sort by age. */
+/* From the job and the rank. A job whose ranks agreed on a name starts it with the time, and any other with 0. */
+#define NL_SPOOL_TIME "%Y%m%d-%H%M%S"
 #define NL_SPOOL_INFIX ".rank"
 #define NL_SPOOL_SUFFIX ".spool"
 #define NL_SPOOL_FILE_NAME "%s" NL_SPOOL_INFIX "%d" NL_SPOOL_SUFFIX
@@ -32,7 +33,13 @@ typedef struct {
     uint32_t generation;
 } nl_spool_beat;
 
-typedef enum { NL_SPOOL_RECORDING, NL_SPOOL_FINALIZING, NL_SPOOL_EXITED, NL_SPOOL_STATES } nl_spool_state;
+typedef enum {
+    NL_SPOOL_RECORDING,
+    NL_SPOOL_FINALIZING,
+    NL_SPOOL_EXITED,
+    NL_SPOOL_FINISHED, /* it was saved whole, in place of a report */
+    NL_SPOOL_STATES
+} nl_spool_state;
 
 typedef struct {
     _Atomic uint64_t magic; /* written last */
@@ -47,4 +54,5 @@ typedef struct {
     nl_spool_job job;
 } nl_spool_header;
 
-_Static_assert(sizeof(nl_spool_header) <= 4096, "the header has one page");
+enum { NL_SPOOL_HEADER_BYTES = 4096 };
+_Static_assert(sizeof(nl_spool_header) <= NL_SPOOL_HEADER_BYTES, "the header has one page");

@@ -97,7 +97,7 @@ void nl_capture_metrics(char *names, nl_string *complaints)
         nl_capture_metadata(NL_META_PAIR_COST, text, "");
 }
 
-nl_recording nl_capture_now(void)
+void nl_capture_catch_up(void)
 {
     nl_handler *own = nl_handler_if_any();
     if (own) {
@@ -105,6 +105,11 @@ nl_recording nl_capture_now(void)
         nl_external_read(own);
         nl_timeline_catch_up(own, nl_clock_read(&own->shared.clock));
     }
+}
+
+nl_recording nl_capture_now(void)
+{
+    nl_capture_catch_up();
     nl_recording recording = {.ns_per_tick = 1};
     nl_lock();
     if (nl_process.started) {

@@ -22,6 +22,9 @@ nestlog_status nl_capture_metadata(nl_metadata_kind kind, const char *subject, c
 /* Turns on the built-in metrics in the comma list `names`, as nl_builtin_choose does. */
 void nl_capture_metrics(char *names, nl_string *complaints);
 
+/* Records what the calling thread would at its next begin or end. */
+void nl_capture_catch_up(void);
+
 /* nl_capture_now lists what this process has recorded so far. nl_capture_from makes a profile of that list, and frees
  * it. Other threads may go on recording. */
 nl_recording nl_capture_now(void);

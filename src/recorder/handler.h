@@ -13,6 +13,7 @@
  * `unrecorded_levels` counts the open levels that have NL_IS_UNRECORDED. */
 #pragma once
 
+#include "rawdata/jobs.h"
 #include "recorder/metrics/builtin_state.h"
 #include "recorder/pair_map.h"
 #include "recorder/process.h"
@@ -121,4 +122,16 @@ static inline nl_recorded_node nl_blank_node(uint64_t key)
 static inline nl_recorded_node *nl_handler_node(const nl_handler *handler, uint32_t index)
 {
     return nl_pair_map_at(&handler->tables[NL_NODES], NL_NODES, index);
+}
+
+static inline nl_job_end *nl_job_end_of(const nl_handler *handler)
+{
+    return &((nl_block *)handler->tables[NL_NODES].entries[0] - 1)->job_end;
+}
+
+/* Whether the events that this thread has open are over, though it has yet to hear of that. Safe in a signal handler,
+ * and from any thread. */
+static inline bool nl_handler_is_idle(const nl_handler *handler)
+{
+    return nl_atomic_load(&handler->tables[NL_NODES].count) && nl_job_is_over(nl_atomic_load(nl_job_end_of(handler)));
 }

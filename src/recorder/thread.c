@@ -10,7 +10,6 @@
 
 #include "recorder/callers/call_sites.h"
 #include "recorder/event_stack.h"
-#include "recorder/jobs.h"
 #include "recorder/last_error.h"
 #include "recorder/loop.h"
 #include "recorder/metrics/builtin.h"

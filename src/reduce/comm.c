@@ -1,6 +1,6 @@
 #include "reduce/comm.h"
 
-static const nl_comm alone = {.size = 1};
+const nl_comm nl_alone = {.size = 1};
 
 /* A profile knows its ranks by their number in MPI_COMM_WORLD, which two jobs would share. If there are two, some
  * neighbours belong to different ones. */
@@ -11,9 +11,9 @@ static bool is_of_one_job(const nl_comm *comm, nl_error *error)
     return nl_comm_lowest_rank(comm, is_stranger, error) == comm->size;
 }
 
-bool nl_comm_set_up(nl_comm_handle handle, nl_comm *comm, nl_error *error)
+bool nl_comm_look_at(nl_comm_handle handle, nl_comm *comm, nl_error *error)
 {
-    *comm = alone;
+    *comm = nl_alone;
     nl_error unknown = {0};
     const nl_mpi_ops *ops = nl_mpi_ops_find(&unknown);
     if (!handle || (ops ? ops->is_null(handle) : unknown.status == NESTLOG_OK))
@@ -29,10 +29,20 @@ bool nl_comm_set_up(nl_comm_handle handle, nl_comm *comm, nl_error *error)
         return false;
     if (is_inter)
         return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "an intercommunicator was given; merge it first");
-    if (!nl_mpi_check(ops, ops->make_own(handle, &comm->handle), error))
+    *comm = (nl_comm){.ops = ops, .handle = handle};
+    ops->locate(handle, &comm->rank, &comm->size);
+    return true;
+}
+
+bool nl_comm_set_up(const nl_comm *given, bool may_be_alone, nl_comm *comm, nl_error *error)
+{
+    *comm = nl_alone;
+    nl_comm own = *given;
+    if (!own.ops)
+        return true;
+    if (!nl_mpi_check(own.ops, own.ops->make_own(given->handle, may_be_alone, &own.handle), error))
         return false;
-    comm->ops = ops;
-    ops->locate(comm->handle, &comm->rank, &comm->size);
+    *comm = own;
     if (is_of_one_job(comm, error))
         return true;
     nl_comm_free(comm);
@@ -44,7 +54,7 @@ void nl_comm_free(nl_comm *comm)
 {
     if (comm->ops)
         comm->ops->release(comm->handle);
-    *comm = alone;
+    *comm = nl_alone;
 }
 
 void nl_comm_broadcast(const nl_comm *comm, void *bytes, size_t size, nl_error *error)

@@ -9,8 +9,15 @@ typedef struct {
     int rank, size;
 } nl_comm;
 
-/* All of these are collective. After a failure, and for a null communicator, it is this process alone. */
-bool nl_comm_set_up(nl_comm_handle handle, nl_comm *comm, nl_error *error);
+extern const nl_comm nl_alone;
+
+/* The program's own communicator, which is only for asking about. This sends no message. After a failure, and for a
+ * null communicator, it is this process alone. */
+bool nl_comm_look_at(nl_comm_handle handle, nl_comm *comm, nl_error *error);
+
+/* The rest are collective. This makes a private one of the same ranks, or else it is this process alone. `may_be_alone`
+ * is as in mpi_ops.h. */
+bool nl_comm_set_up(const nl_comm *given, bool may_be_alone, nl_comm *comm, nl_error *error);
 void nl_comm_free(nl_comm *comm);
 
 /* Gives every rank the first rank's bytes. */

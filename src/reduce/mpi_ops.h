@@ -25,8 +25,10 @@ typedef struct {
     int (*translate)(nl_comm_handle from, int rank, nl_comm_handle to); /* the rank there, or -1 */
     bool (*holds_all)(nl_comm_handle whole, nl_comm_handle part);
 
-    /* A communicator of the same ranks, whose errors are returned. */
-    int (*make_own)(nl_comm_handle comm, nl_comm_handle *own);
+    /* A communicator of the same ranks, whose errors are returned. With `may_be_alone`, some ranks may never make this
+     * call, and it must not match a collective of theirs; the program must have no receive pending. */
+    int (*make_own)(nl_comm_handle comm, bool may_be_alone, nl_comm_handle *own);
+    void (*abort)(nl_comm_handle comm, int status);
     void (*release)(nl_comm_handle own);
 
     int (*barrier)(nl_comm_handle comm);

@@ -3,69 +3,82 @@
 #include <stdio.h>
 
 #include "base/guest.h"
+#include "base/own_stack.h"
 #include "recorder/last_error.h"
 #include "recorder/process.h"
 #include "runtime/identity.h"
 #include "runtime/lifecycle.h"
 #include "runtime/report.h"
 
-/* The start of a view or a reduction: a communicator, and its first rank's settings. `outputs` replaces theirs, if
- * given. */
-static bool set_up_collective(nl_comm_handle handle, const char *outputs, nl_comm *comm, nl_settings *settings,
-                              nl_error *error)
+/* A view or a reduction. */
+typedef struct {
+    nl_comm_handle handle;
+    const char *outputs; /* in place of the settings', if given */
+    bool writes;
+    nl_profile *merged;
+    nestlog_status status;
+} request;
+
+/* Gives a communicator, and its first rank's settings. False if this rank has nothing more to do: where ranks may not
+ * communicate, the first stands for all. */
+static bool set_up_collective(const request *asked, nl_comm *comm, nl_settings *settings, nl_error *error)
 {
-    if (!nl_comm_set_up(handle, comm, error))
+    nl_comm given;
+    if (!nl_comm_look_at(asked->handle, &given, error) ||
+        !nl_comm_set_up(nl_is_per_rank() ? &nl_alone : &given, false, comm, error))
         return false;
+    if (given.ops)
+        nl_world_learn();
     if (!nl_lifecycle_begin_view(settings)) {
-        if (comm->rank == 0)
+        if (given.rank == 0)
             nl_settings_read(settings, &(nl_error){0});
         nl_identity_record();
     }
-    if (outputs && comm->rank == 0) {
+    if (asked->outputs && given.rank == 0) {
         settings->folder[0] = '\0';
         settings->has_own_outputs = true;
-        if (snprintf(settings->outputs, NL_SETTING_BYTES, "%s", outputs) >= NL_SETTING_BYTES)
+        if (snprintf(settings->outputs, NL_SETTING_BYTES, "%s", asked->outputs) >= NL_SETTING_BYTES)
             nl_fail(error, NESTLOG_ERROR_ARGUMENT, "the outputs are longer than %d bytes", NL_SETTING_BYTES - 1);
     }
     nl_comm_broadcast(comm, settings, sizeof *settings, error);
-    return nl_comm_agree(comm, error);
+    return nl_comm_agree(comm, error) && comm->rank == given.rank;
+}
+
+static void serve(void *context)
+{
+    request *asked = context;
+    nl_guest guest = nl_guest_enter();
+    nl_error error = {0};
+    nl_comm comm = nl_alone;
+    nl_settings settings = {0};
+    bool goes_on = set_up_collective(asked, &comm, &settings, &error);
+    if (goes_on && !asked->writes)
+        asked->merged = nl_report_reduce(&comm, &settings, false, &error);
+    else if (goes_on && !settings.is_off)
+        nl_report_write(&comm, &settings, false, &error);
+    nl_comm_free(&comm);
+    nl_guest_leave(&guest);
+    asked->status = nl_set_error_from(&error);
 }
 
 NESTLOG_API nestlog_status nestlog_view(nl_comm_handle handle, const char *outputs)
 {
-    if (nl_process.is_forked)
-        return NESTLOG_OK;
-    nl_guest guest = nl_guest_enter();
-    nl_error error = {0};
-    nl_comm comm;
-    nl_settings settings = {0};
-    if (set_up_collective(handle, outputs, &comm, &settings, &error) && !settings.is_off)
-        nl_report_write(&comm, &settings, false, &error);
-    nl_comm_free(&comm);
-    nl_guest_leave(&guest);
-    return nl_set_error_from(&error);
+    request asked = {.handle = handle, .outputs = outputs, .writes = true};
+    if (!nl_process.is_forked)
+        nl_call_with_room(serve, &asked);
+    return asked.status;
 }
 
 NESTLOG_API nestlog_status nestlog_reduce(nl_comm_handle handle, nestlog_profile **profile)
 {
+    request asked = {.handle = handle};
+    if (!nl_process.is_forked)
+        nl_call_with_room(serve, &asked);
     if (profile)
-        *profile = NULL;
-    if (nl_process.is_forked)
-        return NESTLOG_OK;
-    nl_guest guest = nl_guest_enter();
-    nl_error error = {0};
-    nl_comm comm;
-    nl_settings settings = {0};
-    nl_profile *merged = set_up_collective(handle, NULL, &comm, &settings, &error)
-                             ? nl_report_reduce(&comm, &settings, false, &error)
-                             : NULL;
-    if (profile)
-        *profile = merged;
+        *profile = asked.merged;
     else
-        nestlog_profile_free(merged);
-    nl_comm_free(&comm);
-    nl_guest_leave(&guest);
-    return nl_set_error_from(&error);
+        nestlog_profile_free(asked.merged);
+    return asked.status;
 }
 
 NESTLOG_API int nestlog_sync_is_wanted(void)
@@ -76,7 +89,7 @@ NESTLOG_API int nestlog_sync_is_wanted(void)
 /* Goes by the agreed settings alone: a rank that is paused, or off by its own variable, must still join. */
 NESTLOG_API nestlog_status nestlog_sync(nl_comm_handle handle)
 {
-    if (nl_owners_settings()->is_off || nl_process.is_forked)
+    if (nl_owners_settings()->is_off || nl_process.is_forked || nl_is_per_rank())
         return NESTLOG_OK;
     const nl_mpi_ops *ops = nl_mpi_ops_find(&(nl_error){0});
     if (!ops || ops->is_null(handle))

@@ -11,25 +11,34 @@
 #include "recorder/capture.h"
 #include "reduce/program_mpi.h"
 
-/* What MPI said while it ran. If we have not got to ask, the launcher's variables tell. */
-static int world_rank = -1, world_size = -1;
+/* What MPI said while it ran. Until it has been asked, the launcher's variables tell. */
+static _Atomic int world_rank = -1, world_size;
+static _Atomic bool is_helper;
 
-static bool knows_world(void)
+void nl_world_learn(void)
 {
     const nl_mpi_ops *ops = world_rank < 0 ? nl_mpi_ops_if_running() : NULL;
-    if (ops)
-        ops->locate(ops->world(), &world_rank, &world_size);
-    return world_rank >= 0;
+    if (!ops)
+        return;
+    int rank, size;
+    ops->locate(ops->world(), &rank, &size);
+    world_size = size;
+    world_rank = rank;
+}
+
+void nl_world_ignore_launcher(void)
+{
+    is_helper = true;
 }
 
 int nl_world_rank(void)
 {
-    return knows_world() ? world_rank : nl_launched_rank();
+    return world_rank >= 0 ? world_rank : is_helper ? 0 : nl_launched_rank();
 }
 
 int nl_world_size(void)
 {
-    return knows_world() ? world_size : nl_launched_size();
+    return world_rank >= 0 ? world_size : is_helper ? 1 : nl_launched_size();
 }
 
 static void record_program(void)

@@ -3,7 +3,13 @@
 
 #include <stdint.h>
 
-/* In MPI_COMM_WORLD; without MPI, among the launcher's processes, or else 0 of 1. Still answers after MPI_Finalize. */
+/* Asks MPI, if it is running. Only for a thread that may call MPI now. */
+void nl_world_learn(void);
+
+/* For a helper (base/ancestry.h), which is no rank whatever its variables say. */
+void nl_world_ignore_launcher(void);
+
+/* In MPI_COMM_WORLD, once that has been learnt; else as in base/launch.h. */
 int nl_world_rank(void);
 int nl_world_size(void);
 

@@ -4,21 +4,27 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
+#include "base/ancestry.h"
 #include "base/debug.h"
 #include "base/guest.h"
+#include "base/own_stack.h"
 #include "base/private_api.h"
 #include "nestlog/adapter.h"
 #include "recorder/capture.h"
 #include "recorder/last_error.h"
 #include "recorder/process.h"
 #include "recorder/storage/spool.h"
+#include "runtime/deadline.h"
 #include "runtime/identity.h"
 #include "runtime/mpi_finalize.h"
+#include "runtime/owner.h"
 #include "runtime/ownership.h"
-#include "runtime/report.h"
-#include "runtime/spooling.h"
-#include "runtime/start.h"
+#include "runtime/per_rank.h"
+#include "runtime/wrapper.h"
+#include "sampling/first_work.h"
 #include "sampling/sampler.h"
 #include "viewers/outputs/outputs.h"
 
@@ -26,9 +32,13 @@
  * only the program's collective calls change it, so those may read it without the lock. */
 static struct {
     nl_ownership ownership;
-    nl_comm comm; /* the owner's */
-    nl_settings settings;
+    nl_owner owner;
 } run;
+
+static atomic_bool has_begun_init;
+
+/* A process that only stacks have started has no events, and may be a mere wrapper of the program. */
+static atomic_bool is_only_sampled, is_dormant;
 
 static nl_guest enter(void)
 {
@@ -52,8 +62,9 @@ static void describe_state(void)
         [NL_REPORTING] = "the report is being written",
         [NL_REPORTED] = "the report is finished"};
     const char *text = words[run.ownership.state];
-    if (nl_has_owner(run.ownership) && run.comm.ops)
-        nl_debug("%s, on a communicator of size %d; open inits: %d", text, run.comm.size, run.ownership.open_inits);
+    if (nl_has_owner(run.ownership) && run.owner.given_size)
+        nl_debug("%s, on a communicator of size %d; open inits: %d", text, run.owner.given_size,
+                 run.ownership.open_inits);
     else if (text)
         nl_debug("%s; open inits: %d", text, run.ownership.open_inits);
 }
@@ -70,7 +81,7 @@ static bool apply(nl_ownership_event event)
 
 const nl_settings *nl_owners_settings(void)
 {
-    return &run.settings;
+    return &run.owner.settings;
 }
 
 bool nl_lifecycle_begin_view(nl_settings *settings)
@@ -79,7 +90,7 @@ bool nl_lifecycle_begin_view(nl_settings *settings)
     apply(NL_VIEW);
     bool has_settings = nl_has_had_init(run.ownership);
     if (has_settings)
-        *settings = run.settings;
+        *settings = run.owner.settings;
     nl_lock_release(NL_LIFECYCLE_LOCK);
     return has_settings;
 }
@@ -88,48 +99,58 @@ bool nl_lifecycle_begin_view(nl_settings *settings)
 
 static void write_report(nl_error *error)
 {
-    bool is_one_of_many = !run.comm.ops && nl_world_size() > 1;
     nl_spool_set_state(NL_SPOOL_FINALIZING);
-    if (!run.settings.is_off && is_one_of_many)
-        nl_report_alone(&run.settings, "nestlog_init was given no communicator", error);
-    else if (!run.settings.is_off)
-        nl_report_write(&run.comm, &run.settings, true, error);
-    nl_sampler_set(0);
-    nl_spooling_end(&run.comm, &run.settings, error);
+    if (!run.owner.settings.is_off)
+        nl_owner_report(&run.owner, NULL, error);
+    nl_sampler_set(0, NULL);
     nl_capture_close_files();
-    nl_comm_free(&run.comm);
+    nl_comm_free(&run.owner.comm);
     apply(NL_REPORT_IS_WRITTEN);
 }
 
-static nestlog_status finalize(nl_ownership_event event)
+/* An init or a finalize. */
+typedef struct {
+    nl_ownership_event event, if_not_taking_over;
+    nl_comm_handle handle;
+    void (*on_first_work)(void);
+    nestlog_status status;
+} request;
+
+static nestlog_status carry_out(void (*serve)(void *), request asked)
 {
-    if (nl_process.is_forked)
-        return NESTLOG_OK;
+    if (!nl_process.is_forked)
+        nl_call_with_room(serve, &asked);
+    return asked.status;
+}
+
+static void finalize(void *context)
+{
+    request *asked = context;
     nl_error error = {0};
     nl_guest guest = enter();
     bool had_owner = nl_has_owner(run.ownership);
-    if (!apply(event))
+    if (!apply(asked->event))
         nl_fail(&error, NESTLOG_ERROR_STATE, "nestlog_finalize has no nestlog_init to pair with");
     else if (had_owner && run.ownership.state == NL_REPORTING)
         write_report(&error);
     leave(&guest);
-    return nl_set_error_from(&error);
+    asked->status = nl_set_error_from(&error);
 }
 
 NESTLOG_API nestlog_status nestlog_finalize(void)
 {
-    return finalize(NL_FINALIZE);
+    return carry_out(finalize, (request){.event = NL_FINALIZE});
 }
 
 void nestlog_private_finalize_all(void)
 {
-    finalize(NL_FINALIZE_ALL);
+    carry_out(finalize, (request){.event = NL_FINALIZE_ALL});
 }
 
 static void on_mpi_finalize(void)
 {
-    finalize(NL_FINALIZE_ALL);
-    finalize(NL_MPI_ENDS);
+    nestlog_private_finalize_all();
+    carry_out(finalize, (request){.event = NL_MPI_ENDS});
 }
 
 /* Other libraries, such as HDF5, communicate in hooks of their own. A rank that set theirs before ours and one that set
@@ -137,53 +158,52 @@ static void on_mpi_finalize(void)
  * on every rank, so it can wait for its turn. */
 static void before_any_hook(void)
 {
-    if (run.comm.ops && run.ownership.state != NL_OWNED_BY_MPI_ADAPTER && nl_mpi_ops_if_running())
+    if (run.owner.comm.ops && run.ownership.state != NL_OWNED_BY_MPI_ADAPTER && nl_mpi_ops_if_running())
         on_mpi_finalize();
+}
+
+bool nestlog_private_will_meet(void)
+{
+    return run.owner.comm.ops && !nl_is_off();
+}
+
+void nestlog_private_meet(void)
+{
+    run.owner.comm.ops->barrier(run.owner.comm.handle);
 }
 
 /* --- Init --- */
 
-static bool may_take_over(const nl_comm *comm)
+static bool may_take_over(const nl_takeover *wanted)
 {
+    const nl_comm *given = &wanted->given, *held = &run.owner.comm;
     if (!nl_has_owner(run.ownership) || run.ownership.state == NL_OWNED_BY_ADAPTER)
         return true;
-    if (!comm->ops || !run.comm.ops)
-        return comm->ops;
-    return comm->size > run.comm.size && comm->ops->holds_all(comm->handle, run.comm.handle);
+    if (!given->ops || given->size <= run.owner.given_size)
+        return false;
+    return !held->ops || given->ops->holds_all(given->handle, held->handle);
 }
 
-static void take_over(nl_comm comm, nl_ownership_event event, nl_error *error)
+static void take_over(const nl_takeover *wanted, nl_ownership_event event, nl_error *error)
 {
+    const nl_mpi_ops *ops = wanted->given.ops;
     if (nl_has_owner(run.ownership))
-        nl_comm_free(&run.comm);
-    run.comm = comm;
+        nl_comm_free(&run.owner.comm);
+    run.owner.given_size = ops ? wanted->given.size : 0;
     apply(event);
-    if (comm.ops && event != NL_MPI_ADAPTER_TAKES_OVER)
+    if (wanted->comm.ops && event != NL_MPI_ADAPTER_TAKES_OVER)
         nl_precede_mpi_finalize(before_any_hook);
-    if (comm.ops) /* at every takeover, so that it is newer than the hooks that any of these ranks has set since */
-        nl_mpi_check(comm.ops, comm.ops->hook_finalize(on_mpi_finalize), error);
-
-    if (comm.rank == 0)
-        nl_settings_read(&run.settings, error);
-    nl_comm_broadcast(&comm, &run.settings, sizeof run.settings, error);
-    nl_switch(!run.settings.is_off);
-    if (run.settings.is_off) {
-        nl_debug("recording is off");
-        nl_spooling_start(&comm, &run.settings, error); /* which ends an earlier owner's spool */
-        return;
-    }
-    if (comm.rank == 0)
-        nl_report_check(&run.settings, error);
-    nl_identity_record();
-    nl_start_recording(&comm, &run.settings, event != NL_ADAPTER_TAKES_OVER, error);
-    nl_spooling_start(&comm, &run.settings, error);
-    nl_start_sampling(&comm, &run.settings, error);
+    if (ops) /* at every takeover, so that it is newer than the hooks that any of these ranks has set since */
+        nl_mpi_check(ops, ops->hook_finalize(on_mpi_finalize), error);
+    is_dormant = false;
+    nl_owner_start(&run.owner, wanted, error);
+    is_dormant = is_only_sampled = wanted->on_first_work;
 }
 
 static void join(nl_ownership_event event, nl_error *error)
 {
-    if (!nl_has_had_init(run.ownership)) { /* for the file that this rank will have to write by itself */
-        nl_settings_read(&run.settings, error);
+    if (!nl_has_had_init(run.ownership)) { /* for the recording that this rank will have to leave by itself */
+        nl_settings_read(&run.owner.settings, error);
         nl_identity_record();
     }
     apply(event);
@@ -191,32 +211,53 @@ static void join(nl_ownership_event event, nl_error *error)
         nl_fail_memory(error);
 }
 
-static nestlog_status init(nl_comm_handle handle, nl_ownership_event if_taking_over, nl_ownership_event if_not)
+/* After a failure it goes on alone, so that the run is not lost. Only the MPI adapter's init has a deadline: the
+ * program knows that all ranks make its own, and they may come to it at any time. */
+static void find_ranks(const request *asked, nl_takeover *wanted, nl_error *error)
 {
-    if (nl_process.is_forked)
-        return NESTLOG_OK;
+    bool may_be_alone = asked->event == NL_MPI_ADAPTER_TAKES_OVER;
+    bool is_good = nl_comm_look_at(asked->handle, &wanted->given, error);
+    wanted->comm = nl_alone;
+    if (!wanted->is_adapter)
+        nl_world_learn();
+    if (is_good && !nl_is_per_rank()) {
+        nl_deadline deadline;
+        nl_deadline_set(&deadline, may_be_alone ? &wanted->given : &nl_alone);
+        is_good = nl_comm_set_up(&wanted->given, may_be_alone, &wanted->comm, error);
+        nl_deadline_meet(&deadline);
+    }
+    if (is_good)
+        return;
+    nl_warn("nestlog_init: %s", error->text);
+    wanted->given = nl_alone;
+}
+
+static void init(void *context)
+{
+    request *asked = context;
+    has_begun_init = true;
     nl_guest guest = enter();
     nl_error error = {0};
-    nl_comm comm;
-    if (!nl_comm_set_up(handle, &comm, &error))
-        nl_warn("nestlog_init: %s", error.text);  /* and go on alone, so that the run is not lost */
-    (void)nl_world_rank(), (void)nl_world_size(); /* while MPI can be asked */
-
-    bool takes_over = nl_comm_lowest_rank(&comm, !may_take_over(&comm), &error) == comm.size;
+    nl_takeover wanted = {.is_adapter = asked->event == NL_ADAPTER_TAKES_OVER, .on_first_work = asked->on_first_work};
+    find_ranks(asked, &wanted, &error);
+    bool takes_over = nl_comm_lowest_rank(&wanted.comm, !may_take_over(&wanted), &error) == wanted.comm.size;
     if (takes_over)
-        take_over(comm, if_taking_over, &error);
+        take_over(&wanted, asked->event, &error);
     else
-        join(if_not, &error);
-    nl_comm_agree(&comm, &error);
+        join(asked->if_not_taking_over, &error);
+    if (!is_only_sampled && !nl_is_off())
+        nl_show_recording_to_helpers();
+    nl_comm_agree(&wanted.comm, &error);
     if (!takes_over)
-        nl_comm_free(&comm);
+        nl_comm_free(&wanted.comm);
     leave(&guest);
-    return nl_set_error_from(&error);
+    asked->status = nl_set_error_from(&error);
 }
 
 NESTLOG_API nestlog_status nestlog_init(nl_comm_handle handle)
 {
-    return init(handle, NL_PROGRAM_TAKES_OVER, NL_PROGRAM_JOINS);
+    return carry_out(
+        init, (request){.handle = handle, .event = NL_PROGRAM_TAKES_OVER, .if_not_taking_over = NL_PROGRAM_JOINS});
 }
 
 nestlog_status nestlog_init_with_mpi(void)
@@ -224,21 +265,78 @@ nestlog_status nestlog_init_with_mpi(void)
     const nl_mpi_ops *ops = nl_mpi_ops_find(&(nl_error){0});
     if (!ops)
         return nl_set_error(NESTLOG_ERROR_MPI, "the program has no MPI that this nestlog was built for");
-    return init(ops->world(), NL_MPI_ADAPTER_TAKES_OVER, NL_ADAPTER_JOINS);
+    return carry_out(
+        init,
+        (request){.handle = ops->world(), .event = NL_MPI_ADAPTER_TAKES_OVER, .if_not_taking_over = NL_ADAPTER_JOINS});
 }
 
-/* A library's constructor may call this with the loader's lock, which an init or a finalize on another thread may be
- * waiting for. That thread sees to the report, so this one gives up. Once MPI has started it does not even try, since
- * the lock may be held through a collective call. */
-nestlog_status nestlog_init_without_mpi(void)
+/* A library's constructor may call this with the loader's lock, which an init on another thread may be waiting for; and
+ * an init may hold ours through a collective call. That thread sees to the report, so this one does not wait for it. It
+ * asks MPI nothing that another thread's MPI_Init could disturb. */
+static nestlog_status init_for_adapter(void (*on_first_work)(void))
 {
-    if (nl_process.is_forked || nl_mpi_has_started() || !nl_lock_take_within_a_second(NL_LIFECYCLE_LOCK))
+    if (has_begun_init || !nl_lock_take_within_a_second(NL_LIFECYCLE_LOCK))
         return NESTLOG_OK;
-    nl_mpi_ops_find(&(nl_error){0});
-    bool is_needed = !nl_mpi_has_started() && !nl_has_owner(run.ownership);
-    nestlog_status status = is_needed ? init(0, NL_ADAPTER_TAKES_OVER, NL_ADAPTER_JOINS) : NESTLOG_OK;
+    request asked = {
+        .event = NL_ADAPTER_TAKES_OVER, .if_not_taking_over = NL_ADAPTER_JOINS, .on_first_work = on_first_work};
+    nestlog_status status = has_begun_init ? NESTLOG_OK : carry_out(init, asked);
     nl_lock_release(NL_LIFECYCLE_LOCK);
     return status;
+}
+
+static void wake(void *unused)
+{
+    (void)unused;
+    nl_guest guest = nl_guest_enter();
+    if (is_dormant && run.ownership.state == NL_OWNED_BY_ADAPTER) {
+        is_dormant = false;
+        nl_owner_wake(&run.owner);
+    }
+    nl_guest_leave(&guest);
+}
+
+void nestlog_private_wake(void)
+{
+    if (!is_dormant || nl_process.is_forked || nl_is_starting_first_work() ||
+        !nl_lock_take_within_a_second(NL_LIFECYCLE_LOCK))
+        return;
+    nl_call_with_room(wake, NULL);
+    nl_lock_release(NL_LIFECYCLE_LOCK);
+}
+
+void nestlog_private_init_for_stacks(char **arguments)
+{
+    nl_wrapper_note_command(arguments);
+    init_for_adapter(nestlog_private_wake);
+    if (!nl_awaits_first_work() && nl_process.shared.has_stacks)
+        nestlog_private_wake();
+}
+
+nestlog_status nestlog_init_without_mpi(void)
+{
+    if (is_only_sampled && atomic_exchange(&is_only_sampled, false)) {
+        nl_show_recording_to_helpers();
+        nestlog_private_wake();
+    }
+    return init_for_adapter(NULL);
+}
+
+void nestlog_private_join_ranks(void)
+{
+    static bool has_hook;
+    if (nl_process.is_forked || syscall(SYS_gettid) != getpid() || !nl_lock_take_within_a_second(NL_LIFECYCLE_LOCK))
+        return;
+    nl_mpi_ops_find(&(nl_error){0});
+    nl_world_learn();
+    nl_check_for_helper();
+    if (nl_world_size() != 1)
+        nestlog_init_without_mpi();
+    const nl_mpi_ops *ops = nl_mpi_ops_if_running();
+    if (ops && !has_hook && nl_world_size() != 1 && run.ownership.state == NL_OWNED_BY_ADAPTER) {
+        has_hook = ops->hook_finalize(on_mpi_finalize) == 0;
+        nl_identity_record();
+    }
+    nl_lock_release(NL_LIFECYCLE_LOCK);
 }
 
 /* --- Exit --- */
@@ -251,36 +349,46 @@ static void hint_at_init(void)
 }
 
 /* Other ranks may be gone by now, so this never communicates. */
-static void report_at_exit(void)
+static void report_early(const char *mishap)
 {
-    nl_debug("the process is exiting before its report was written");
-    bool has_peers =
-        nl_world_size() > 1 || (nl_mpi_has_started() && (run.ownership.state == NL_UNOWNED || run.comm.ops));
-    nl_error error = {0};
-    if (has_peers) {
-        nl_report_alone(&run.settings, "the program ended without a collective finalize", &error);
+    nl_debug("the process is ending before its report was written");
+    bool meant_to_meet = run.owner.comm.ops || run.ownership.state == NL_UNOWNED || nl_mpi_ops_if_running();
+    if (is_only_sampled && nl_is_wrapper(!is_dormant)) {
+        nl_spool_remove();
+        nl_wrapper_explain_silence();
     } else {
-        nl_report_write(&run.comm, &run.settings, true, &error);
-        nl_spooling_end(&run.comm, &run.settings, &error);
+        nl_owner_report(&run.owner, meant_to_meet ? mishap : NULL, &(nl_error){0});
     }
+    if (!run.owner.comm.ops) /* else it must still meet the others, should it live to finalize */
+        nl_ownership_apply(&run.ownership, NL_PROCESS_ENDS);
 }
 
-/* A destructor runs after the program's own exit handlers, which may be where it finalizes. Another thread may hold the
- * lock in a collective call that will never end, so after a second this goes on without it. */
-__attribute__((destructor)) static void on_exit_of_process(void)
+/* Another thread may hold the lock in a collective call that will never end, so after a second this goes on without it.
+ */
+static void end_process(void *mishap)
 {
-    if (nl_is_off())
-        return;
     nl_spool_set_state(NL_SPOOL_EXITED);
     bool is_locked = nl_lock_take_within_a_second(NL_LIFECYCLE_LOCK);
-    if (!nl_is_reported(run.ownership) && nl_capture_has_started()) {
-        nl_guest guest = nl_guest_enter();
-        if (nl_has_had_init(run.ownership))
-            report_at_exit();
-        else if (run.ownership.state == NL_NOT_STARTED)
-            hint_at_init();
-        nl_guest_leave(&guest);
-    }
+    nl_guest guest = nl_guest_enter();
+    if (nl_is_reported(run.ownership))
+        nl_per_rank_settle(&run.owner.settings);
+    else if (nl_has_had_init(run.ownership))
+        report_early(mishap);
+    else if (run.ownership.state == NL_NOT_STARTED)
+        hint_at_init();
+    nl_guest_leave(&guest);
     if (is_locked)
         nl_lock_release(NL_LIFECYCLE_LOCK);
+}
+
+void nestlog_private_abandon(const char *mishap)
+{
+    if (!nl_is_off() && nl_capture_has_started())
+        nl_call_with_room(end_process, (void *)mishap);
+}
+
+/* A destructor runs after the program's own exit handlers, which may be where it finalizes. */
+__attribute__((destructor)) static void on_exit_of_process(void)
+{
+    nestlog_private_abandon("the program ended without a collective finalize");
 }

@@ -63,6 +63,9 @@ bool nl_ownership_apply(nl_ownership *ownership, nl_ownership_event event)
         if (ownership->state == NL_REPORTED)
             *ownership = (nl_ownership){.state = NL_ENDED_WITH_MPI};
         break;
+    case NL_PROCESS_ENDS:
+        *ownership = (nl_ownership){.state = NL_ENDED_WITH_MPI};
+        break;
     }
     return true;
 }

@@ -17,7 +17,7 @@ typedef enum {
     NL_OWNED_BY_PROGRAM,
     NL_REPORTING,
     NL_REPORTED,
-    NL_ENDED_WITH_MPI, /* MPI_Finalize has closed every init, so a finalize that comes late is no mistake */
+    NL_ENDED_WITH_MPI, /* MPI_Finalize or the exit has closed every init, so a finalize that comes late is no mistake */
     NL_OWNERSHIP_STATES
 } nl_ownership_state;
 
@@ -38,7 +38,8 @@ typedef enum {
     NL_FINALIZE,
     NL_FINALIZE_ALL,
     NL_REPORT_IS_WRITTEN,
-    NL_MPI_ENDS /* follows NL_FINALIZE_ALL */
+    NL_MPI_ENDS,    /* follows NL_FINALIZE_ALL */
+    NL_PROCESS_ENDS /* and has written what it could */
 } nl_ownership_event;
 
 /* If the state is NL_REPORTING afterwards, the caller writes the report. False for a finalize that pairs with no init.

@@ -11,6 +11,7 @@
 #include "runtime/identity.h"
 #include "runtime/symbol_exchange.h"
 #include "sampling/sampler.h"
+#include "tables/timeline.h"
 #include "viewers/outputs/outputs.h"
 #include "viewers/wording/warnings.h"
 
@@ -48,9 +49,11 @@ static const nl_launch *run_to_spare(const nl_settings *settings)
     return knows_run && !settings->has_own_outputs ? &run : NULL;
 }
 
-static nl_outputs outputs_of(const nl_settings *settings)
+static nl_outputs outputs_of(const nl_settings *settings, int rank)
 {
-    nl_outputs outputs = nl_outputs_parse(settings->outputs, settings->folder, nl_world_rank());
+    nl_outputs outputs = nl_outputs_parse(settings->outputs, settings->folder, nl_writer_as(rank));
+    if (settings->has_parents_outputs && !settings->has_own_outputs)
+        nl_outputs_add_process_id(&outputs);
     NL_EACH (nl_output, output, outputs.items, outputs.count)
         output->run = run_to_spare(settings);
     return outputs;
@@ -58,7 +61,7 @@ static nl_outputs outputs_of(const nl_settings *settings)
 
 void nl_report_check(const nl_settings *settings, nl_error *error)
 {
-    nl_outputs outputs = outputs_of(settings);
+    nl_outputs outputs = outputs_of(settings, nl_world_rank());
     NL_EACH (const nl_output, output, outputs.items, outputs.count) {
         nl_error fault = {0};
         nl_output_check(output, &fault);
@@ -90,8 +93,10 @@ static nl_profile *capture(const nl_comm *comm, const nl_settings *settings, boo
 nl_profile *nl_report_reduce(const nl_comm *comm, const nl_settings *settings, bool is_final, nl_error *error)
 {
     nl_profile *merged = nl_reduce(comm, capture(comm, settings, is_final, error), error);
-    if (merged) /* a merge keeps that of the lowest rank in the world, which may be another */
-        merged->about.threshold = nl_report_threshold(settings);
+    if (!merged)
+        return NULL;
+    merged->about.threshold = nl_report_threshold(settings); /* a merge keeps that of the lowest rank in the world */
+    nl_timeline_rebase(merged);
     return merged;
 }
 
@@ -101,18 +106,6 @@ static bool write_one(const nl_output *output, const nl_profile *profile, bool i
     nl_view view = {.profile = profile, .omits_warnings = is_final && output->stream};
     nl_output_write(output, view, &fault);
     return nl_warn_of_error(&fault, error);
-}
-
-/* The first output that is a file, less its extension. */
-static void add_stem(nl_string *path, const nl_settings *settings)
-{
-    nl_outputs outputs = outputs_of(settings);
-    const nl_output *first = nl_outputs_first_file(&outputs);
-    if (first)
-        nl_string_add_bytes(path, first->path, (size_t)(nl_extension_of(first->path) - first->path));
-    if (!path->count)
-        nl_string_format(path, "%s%snestlog", settings->folder, *settings->folder ? "/" : "");
-    nl_outputs_free(&outputs);
 }
 
 /* Or, if the program has closed or replaced that, to a file in the folder of init. */
@@ -135,9 +128,9 @@ static void say_warnings(const nl_profile *profile)
     free(lines.items);
 }
 
-static void write_all(const nl_settings *settings, const nl_profile *profile, bool is_final, nl_error *error)
+void nl_report_deliver(const nl_settings *settings, const nl_profile *profile, int rank, bool is_final, nl_error *error)
 {
-    nl_outputs outputs = outputs_of(settings);
+    nl_outputs outputs = outputs_of(settings, rank);
     bool any_written = false;
     for (int is_turn_of_devices = 0; is_turn_of_devices <= 1; is_turn_of_devices++) /* a pipe may keep us waiting */
         NL_EACH (const nl_output, output, outputs.items, outputs.count)
@@ -152,41 +145,25 @@ static void write_all(const nl_settings *settings, const nl_profile *profile, bo
     nl_outputs_free(&outputs);
 }
 
-void nl_report_write(const nl_comm *comm, const nl_settings *settings, bool is_final, nl_error *error)
+bool nl_report_write(const nl_comm *comm, const nl_settings *settings, bool is_final, nl_error *error)
 {
     nl_profile *profile = nl_report_reduce(comm, settings, is_final, error);
     if (error->status != NESTLOG_OK) {
         if (comm->rank == 0)
             nl_warn("cannot merge the ranks: %s", error->text);
-        if (is_final)
-            nl_report_alone(settings, "the merge failed", &(nl_error){0});
-        return;
+        return false;
     }
     if (profile)
-        write_all(settings, profile, is_final, error);
+        nl_report_deliver(settings, profile, nl_world_rank(), is_final, error);
     nestlog_profile_free(profile);
     nl_comm_agree(comm, error);
+    return true;
 }
 
-void nl_report_alone(const nl_settings *settings, const char *reason, nl_error *error)
+void nl_report_to_stderr(const nl_settings *settings)
 {
-    if (nl_outputs_say_none(settings->outputs))
-        return;
-    nl_string path = {0};
-    add_stem(&path, settings);
-    nl_string_format(&path, ".rank%d.xml", nl_world_rank());
-    nl_output output = {
-        .viewer = nl_viewer_named("xml"), .name = path.items, .path = path.items, .run = run_to_spare(settings)};
-
-    if (path.failed)
-        nl_fail_memory(error);
-    nl_profile *profile = path.failed ? NULL : capture(&(nl_comm){.size = 1}, settings, true, error);
-    if (!profile)
-        nl_warn("%s, and rank %d has no memory to write its own profile", reason, nl_world_rank());
-    else if (write_one(&output, profile, true, error))
-        nl_warn("%s, so rank %d wrote %s; nestlog merge joins such files", reason, nl_world_rank(), output.name);
-    else
-        write_to_stderr(settings, profile, false, error);
+    nl_profile *profile = nl_report_reduce(&nl_alone, settings, true, &(nl_error){0});
+    if (profile)
+        write_to_stderr(settings, profile, false, &(nl_error){0});
     nestlog_profile_free(profile);
-    free(path.items);
 }

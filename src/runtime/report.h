@@ -14,9 +14,12 @@ void nl_report_check(const nl_settings *settings, nl_error *error);
 /* Collective. The first rank gets the merged profile. */
 nl_profile *nl_report_reduce(const nl_comm *comm, const nl_settings *settings, bool is_final, nl_error *error);
 
-/* Reduces and writes. Collective. The final one also prints the warnings, and if the ranks cannot be merged, each
- * writes its own file. */
-void nl_report_write(const nl_comm *comm, const nl_settings *settings, bool is_final, nl_error *error);
+/* Writes a profile to the outputs, with `rank` for %r. The final one also prints the warnings. */
+void nl_report_deliver(const nl_settings *settings, const nl_profile *profile, int rank, bool is_final,
+                       nl_error *error);
 
-/* Writes STEM.rankN.xml, and says so with the `reason`. */
-void nl_report_alone(const nl_settings *settings, const char *reason, nl_error *error);
+/* Reduces and delivers. Collective. False if the ranks could not be merged. */
+bool nl_report_write(const nl_comm *comm, const nl_settings *settings, bool is_final, nl_error *error);
+
+/* The last resort: this rank's own tree. */
+void nl_report_to_stderr(const nl_settings *settings);

@@ -126,7 +126,7 @@ static bool take_spool(nl_settings *settings, char *value)
     nl_string path = {0};
     if (*value != '/' && *settings->folder)
         nl_string_format(&path, "%s/", settings->folder);
-    nl_outputs_expand(&path, value, nl_world_rank());
+    nl_outputs_expand(&path, value, nl_writer_as(nl_world_rank()));
     bool fits = !path.failed && path.count < NL_SETTING_BYTES;
     if (fits)
         memcpy(settings->spool, path.items, path.count);
@@ -183,6 +183,10 @@ bool nl_settings_read(nl_settings *settings, nl_error *error)
                     variables[i].expected);
         all_good &= nl_warn_of_error(&fault, error);
     }
+    if (settings->wants_sync && nl_is_per_rank()) {
+        settings->wants_sync = false;
+        nl_warn("NESTLOG_SYNC is ignored: NESTLOG_PER_RANK allows no barrier");
+    }
     nl_string slips = {0};
     nl_variables_check(&slips);
     nl_warn_lines(&slips);
@@ -190,10 +194,15 @@ bool nl_settings_read(nl_settings *settings, nl_error *error)
     return all_good;
 }
 
+bool nl_is_per_rank(void)
+{
+    return nl_variable_is_on(nl_variable_names[NL_SET_PER_RANK], false);
+}
+
 nl_detail_policy nl_settings_detail_policy(const nl_settings *settings, int position, int count, int world_rank)
 {
     if (settings->detail == NL_DETAIL_SPREAD)
-        return nl_default_detail_policy(position, count);
+        return nl_default_detail_policy(position, NL_MAX(count, position + 1));
     if (settings->detail != NL_DETAIL_LISTED)
         return settings->detail == NL_DETAIL_ALL ? NL_ALWAYS_DETAILED : NL_NEVER_DETAILED;
     nl_ranges ranges = {0};

@@ -11,8 +11,9 @@ typedef enum { NL_DETAIL_SPREAD, NL_DETAIL_ALL, NL_DETAIL_NONE, NL_DETAIL_LISTED
 
 typedef struct {
     bool is_off, wants_sync, has_timeline;
-    bool has_own_outputs; /* from a call, and not from NESTLOG_OUTPUT */
-    int sampling_rate;    /* a second, or 0 without stacks */
+    bool has_own_outputs;     /* from a call, and not from NESTLOG_OUTPUT */
+    bool has_parents_outputs; /* a helper has inherited them, and leaves those names to the process that it helps */
+    int sampling_rate;        /* a second, or 0 without stacks */
     double threshold;
     nl_gpu fence;
     nl_detail detail;
@@ -25,6 +26,9 @@ typedef struct {
 
 /* From this process's environment. A bad value is printed, fails, and leaves the default. */
 bool nl_settings_read(nl_settings *settings, nl_error *error);
+
+/* Whether this process's own NESTLOG_PER_RANK forbids all messages, including those that would bring the settings. */
+bool nl_is_per_rank(void);
 
 /* For the rank at `position` of `count`, which is `world_rank`. */
 nl_detail_policy nl_settings_detail_policy(const nl_settings *settings, int position, int count, int world_rank);

@@ -26,9 +26,9 @@ static void choose_metrics(const nl_comm *comm, const nl_settings *settings, nl_
     free(complaints.items);
 }
 
-void nl_start_sampling(const nl_comm *comm, const nl_settings *settings, nl_error *error)
+void nl_start_sampling(const nl_comm *comm, const nl_settings *settings, void (*on_first_work)(void), nl_error *error)
 {
-    const char *reason = nl_sampler_set(settings->sampling_rate);
+    const char *reason = nl_sampler_set(settings->sampling_rate, on_first_work);
     if (settings->sampling_rate && nl_comm_lowest_rank(comm, reason, error) == comm->rank) {
         nl_warn("NESTLOG_STACKS is ignored: %s", reason);
         nl_fail(error, NESTLOG_ERROR_STATE, "%s", reason);
@@ -36,20 +36,23 @@ void nl_start_sampling(const nl_comm *comm, const nl_settings *settings, nl_erro
 }
 
 /* Collective. It comes before the root opens, so that it is no part of the run. */
-static nl_timeline_plan align_clocks(const nl_comm *comm, nl_error *error)
+static nl_timeline_plan align_clocks(const nl_comm *comm, const nl_job *job, nl_error *error)
 {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     nl_timeline_plan plan = {.origin = (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec};
+    if (!job->is_agreed)
+        return (nl_timeline_plan){.origin = NL_ORIGIN_1970, .init_ns = nl_system_ns() - plan.origin};
     nl_comm_broadcast(comm, &plan.origin, sizeof plan.origin, error);
     plan.init_ns = nl_align_clocks(comm, nl_system_ns, nl_host_hash(), error);
     return plan;
 }
 
-void nl_start_recording(const nl_comm *comm, const nl_settings *settings, bool may_be_main, nl_error *error)
+void nl_start_recording(const nl_comm *comm, const nl_job *job, const nl_settings *settings, bool may_be_main,
+                        nl_error *error)
 {
     bool has_timeline = settings->has_timeline;
-    nl_timeline_plan plan = has_timeline ? align_clocks(comm, error) : (nl_timeline_plan){0};
+    nl_timeline_plan plan = has_timeline ? align_clocks(comm, job, error) : (nl_timeline_plan){0};
     if (nl_capture_start(may_be_main) != NESTLOG_OK)
         nl_fail_memory(error);
     nl_cores_start();

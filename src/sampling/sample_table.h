@@ -1,7 +1,7 @@
 /* The table of sampled stacks. */
 #pragma once
 
-#include "sampling/ring.h"
+#include "sampling/sample.h"
 
 /* Needs the lock. A sample from before the last reset is left out. So is what the table has no room for, whose time
  * goes to the deepest frame that it has. */

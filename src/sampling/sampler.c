@@ -1,6 +1,7 @@
 #include "sampling/sampler.h"
 
 #include <dirent.h>
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -15,6 +16,7 @@
 #include "base/error.h"
 #include "recorder/storage/heartbeat.h"
 #include "recorder/thread.h"
+#include "sampling/first_work.h"
 #include "sampling/sample_table.h"
 #include "sampling/signal_handler.h"
 #include "sampling/unwind/cfi.h"
@@ -32,7 +34,6 @@ static struct slot {
     pid_t id; /* 0 if it is free */
     uint32_t seen_in_round, rounds;
     bool has_timer;
-    timer_t timer;
 } slots[NL_MAX_SAMPLED_THREADS];
 
 static bool read_about(pid_t id, const char *file, char *text, size_t size)
@@ -61,28 +62,29 @@ static void start_timer(struct slot *slot)
 {
     uint32_t number = (uint32_t)(slot - slots);
     clockid_t clock = (clockid_t)(~(unsigned)slot->id << 3 | 6); /* as pthread_getcpuclockid makes it */
-    struct timespec used, period = {.tv_nsec = SECOND_NS / rate};
+    struct timespec used;
     if (clock_gettime(clock, &used) != 0)
         return;
     nl_sampled_thread *thread = nl_sampled_threads[number];
-    if (!thread &&
-        (thread = mmap(NULL, sizeof *thread, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) == MAP_FAILED)
+    if (!thread && (thread = mmap(NULL, sizeof *thread, PROT_READ | PROT_WRITE,
+                                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)) == MAP_FAILED)
         return;
     thread->number = number;
     thread->cpu_ns = (uint64_t)used.tv_sec * SECOND_NS + (uint64_t)used.tv_nsec;
+    thread->period_ns = SECOND_NS / rate;
     nl_sampled_threads[number] = thread;
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
                              .sigev_signo = NL_SAMPLING_SIGNAL,
                              .sigev_value.sival_ptr = (void *)&nl_sampled_threads[number],
                              ._sigev_un._tid = slot->id};
-    if ((slot->has_timer = timer_create(clock, &event, &slot->timer) == 0))
-        timer_settime(slot->timer, 0, &(struct itimerspec){.it_interval = period, .it_value = period}, NULL);
+    if ((slot->has_timer = timer_create(clock, &event, &thread->timer) == 0))
+        nl_arm_timer(thread);
 }
 
 static void stop_timer(struct slot *slot)
 {
     if (slot->has_timer)
-        timer_delete(slot->timer);
+        timer_delete(nl_sampled_threads[slot - slots]->timer);
     slot->has_timer = false;
 }
 
@@ -121,7 +123,7 @@ static bool visit_threads(void)
     return true;
 }
 
-/* A listing may miss a thread while others end. A slot's signal stack must not go to another while its thread lives. */
+/* A listing may miss a thread while others end. A slot's stack must not go to another while its thread lives. */
 static void release_ended_threads(void)
 {
     NL_EACH (struct slot, slot, slots, slot_count) {
@@ -132,12 +134,14 @@ static void release_ended_threads(void)
     }
 }
 
-static void empty_rings(void)
+static void empty_buffers(void)
 {
     static nl_stack_sample sample;
+    nl_safe_read_prepare();
     for (uint32_t i = 0; i < slot_count; i++) {
         nl_sampled_thread *thread = nl_sampled_threads[i];
-        while (thread && nl_ring_take(&thread->ring, &sample)) {
+        for (const nl_stack_sample *taken; thread && (taken = nl_buffer_take(&thread->buffer));) {
+            nl_sample_finish(&sample, taken);
             if (!nl_lock_take_within_a_second(NL_PROCESS_LOCK))
                 return;
             nl_sample_table_add(&sample);
@@ -166,14 +170,19 @@ static void set_rate(int wanted)
         nl_held_close(&tasks);
 }
 
+static void stop_if_signal_is_taken(void)
+{
+    if (!rate || nl_on_timer_is_set())
+        return;
+    set_rate(0);
+    nl_warn("sampling has stopped, since the program has taken SIGWINCH for itself");
+}
+
 static void make_round(void)
 {
     pthread_mutex_lock(&lock);
-    empty_rings(); /* first, while the list still has the libraries that have gone */
-    if (rate && !nl_on_timer_is_set()) {
-        set_rate(0);
-        nl_warn("sampling has stopped, since the program has taken SIGWINCH for itself");
-    }
+    empty_buffers(); /* first, while the list still has the libraries that have gone */
+    stop_if_signal_is_taken();
     if (rate) {
         round_number++;
         nl_libraries_refresh();
@@ -190,7 +199,8 @@ void nl_sampler_collect(void)
     due.tv_sec += 2; /* a signal handler that exits may have interrupted what the round waits for */
     if (!nl_process.shared.has_stacks || pthread_mutex_timedlock(&lock, &due) != 0)
         return;
-    empty_rings();
+    empty_buffers();
+    stop_if_signal_is_taken();
     pthread_mutex_unlock(&lock);
     static bool has_warned;
     nl_handler *own = nl_handler_if_any();
@@ -208,15 +218,36 @@ static void after_fork(void)
     pthread_mutex_unlock(&lock);
 }
 
+static void in_child(void)
+{
+    nl_safe_read_close();
+    after_fork();
+}
+
 /* A round holds the loader's lock at times, which a child must not inherit. */
 static void watch_forks(void)
 {
-    pthread_atfork(before_fork, after_fork, after_fork);
+    pthread_atfork(before_fork, after_fork, in_child);
 }
 
-static const char *prepare(void)
+/* The kernel's frame for the signal goes on the thread's ordinary stack, since the program's alternate one may be too
+ * small for it. Go is the exception: it has room only there. */
+static void install_handler(void)
+{
+    bool has_go = dlsym(RTLD_DEFAULT, "crosscall2");
+    dlerror();
+    struct sigaction action = {.sa_sigaction = nl_on_timer,
+                               .sa_flags = SA_SIGINFO | SA_RESTART | (has_go ? SA_ONSTACK : 0)};
+    sigfillset(&action.sa_mask);
+    sigaction(NL_SAMPLING_SIGNAL, &action, NULL);
+}
+
+static const char *prepare(void (*on_first_work)(void))
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    const char *preloaded = getenv("LD_PRELOAD");
+    if (preloaded && strstr(preloaded, "/vgpreload_core"))
+        return "the program runs under Valgrind, which would report our reading of its stacks";
     const char *reason = nl_cfi_start();
     if (reason)
         return reason;
@@ -224,19 +255,28 @@ static const char *prepare(void)
         return "the program has a handler for SIGWINCH, which sampling needs";
     pthread_once(&once, watch_forks);
     nl_libraries_refresh();
-    struct sigaction action = {.sa_sigaction = nl_on_timer, .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
-    sigfillset(&action.sa_mask);
-    sigaction(NL_SAMPLING_SIGNAL, &action, NULL);
+    install_handler();
+    if (nl_await_first_work(on_first_work))
+        return NULL;
     return nl_heartbeat_start(make_round, ROUND_NS) == 0 ? NULL : "no thread could be started";
 }
 
-const char *nl_sampler_set(int wanted)
+void nl_sampler_start_thread(void)
+{
+    nl_await_first_work(NULL);
+    if (nl_process.shared.has_stacks)
+        nl_heartbeat_start(make_round, ROUND_NS);
+}
+
+const char *nl_sampler_set(int wanted, void (*on_first_work)(void))
 {
     if (!wanted && !nl_process.shared.has_stacks)
         return NULL;
-    const char *reason = wanted ? prepare() : NULL;
-    if (reason || !wanted)
+    const char *reason = wanted ? prepare(on_first_work) : NULL;
+    if (reason || !wanted) {
+        nl_await_first_work(NULL);
         nl_heartbeat_stop(make_round);
+    }
     nl_lock();
     nl_process.shared.has_stacks = wanted && !reason;
     nl_process_publish();

@@ -1,8 +1,12 @@
-/* Gives every thread a timer on its own processor time, and empties their rings into the table. */
+/* Gives every thread a timer on its own processor time, and empties their buffers into the table. */
 #pragma once
 
-/* Samples so many times a second from now on, or not at all for 0. NULL, or the reason why it cannot. */
-const char *nl_sampler_set(int rate);
+/* Samples so many times a second from now on, or not at all for 0. NULL, or the reason why it cannot.
+ *
+ * With `on_first_work`, it leaves out its thread. That function is called as in first_work.h, and must then start it.
+ */
+const char *nl_sampler_set(int rate, void (*on_first_work)(void));
+void nl_sampler_start_thread(void);
 
 /* Puts the samples so far in the table. */
 void nl_sampler_collect(void);

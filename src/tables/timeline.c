@@ -57,6 +57,15 @@ void nl_timelines_align(nl_profile *a, nl_profile *b)
     change_window(b, both);
 }
 
+void nl_timeline_rebase(nl_profile *profile)
+{
+    nl_timeline *timeline = profile->timeline.items;
+    if (!profile->timeline.count || timeline->origin != NL_ORIGIN_1970)
+        return;
+    timeline->origin = timeline->window.first * nl_interval_ns(timeline->window.level);
+    timeline->window.first = 0;
+}
+
 void nl_timeline_bound(nl_profile *profile)
 {
     while (profile->occupancies.count > NL_MOST_SHARED_OCCUPANCIES && nl_profile_timeline(profile) &&

@@ -29,6 +29,10 @@ enum { NL_MOST_SHARED_OCCUPANCIES = 100000 };
  */
 void nl_timelines_align(nl_profile *a, nl_profile *b);
 
+/* After the last merge: one that counts from 1970 starts at its first sample instead. Each sample stays in its
+ * interval, though not at the instant that the rule gives for its new number. */
+void nl_timeline_rebase(nl_profile *profile);
+
 /* After a merge: thins it to that limit. The count only grows, so the outcome does not depend on the order of merging.
  */
 void nl_timeline_bound(nl_profile *profile);

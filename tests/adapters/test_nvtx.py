@@ -24,10 +24,9 @@ class Nvtx(profiled.Case):
         self.assertEqual((result.stdout, result.stderr), ("0 0 0 1 1 0 -1\n", ""))
         self.assertEqual(self.ranges_of(0), RANGES)
 
-    def test_processes_of_a_launcher_that_never_start_mpi_write_a_file_each(self):
+    def test_processes_of_a_launcher_that_never_start_mpi_share_one_report(self):
         self.profile(self.ranges, ranks=2)
-        self.assertEqual(self.files(), ["run.rank0.xml", "run.rank1.xml"])
-        self.run_here(NESTLOG, "merge", *self.files(), "-o", "ranks-csv:ranks.csv")
+        self.assertEqual(self.files(), ["ranks.csv", "run.csv"])
         self.assertEqual([self.ranges_of(0), self.ranges_of(1)], [RANGES, RANGES])
 
     def test_a_range_that_opens_before_mpi_holds_its_calls_on_every_rank(self):

@@ -89,6 +89,14 @@ class ClangOnNewRuntime(Clang, NewRuntime):
     arguments = ["devices"]  # on which the old one hangs by itself
 
 
+class CarelessRuntime(profiled.Case):
+    def test_it_holds_no_thread_and_a_wait_still_ends_with_the_region(self):
+        self.assertEqual(self.profile(profiled.PROGRAMS / "openmp_protocol", timeout=30).stderr, "")
+        self.assertEqual({(row["thread"], row["path"].rpartition(" ")[2]): int(row["time_ns"])
+                          for row in self.rows() if "parallel" in row["path"]},
+                         {("0", "(parallel)"): 30, ("1", "(parallel)"): 30, ("1", "(parallel)/barrier"): 20})
+
+
 class Attaching(profiled.Case):
     def setUp(self):
         super().setUp()

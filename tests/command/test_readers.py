@@ -250,7 +250,7 @@ class BadInput(CommandCase):
             ("\n<svg>\n</svg>", ":2: this is not a profile of nestlog or PETSc: it starts with <svg>"),
             ("<root>\n</root>", ":2: this is not PETSc's nested log: it has no <timertree> with a <totaltime>")])
         self.assertEqual(self.refusal("show", "."),
-                         ". is a folder; if it is a spool, nestlog recover makes its profile")
+                         ". holds no spool files; a job that ends well removes its own")
 
     def test_bytes_that_are_not_of_the_declared_encoding(self):
         for encoding in b"UTF-8", b"SHIFT_JIS":

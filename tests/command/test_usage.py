@@ -31,7 +31,7 @@ class Usage(CommandCase):
         self.record(solver(), 2, "run.xml,petsc-xml:petsc.xml")
         self.run_here("sh", "-c",
                       "cp petsc.xml job-output.txt;"
-                      "for name in old new ocean air run.rank0 main-1 main-2 run-2; do cp run.xml $name.xml; done")
+                      "for name in old new ocean air node1 main-1 main-2 run-2; do cp run.xml $name.xml; done")
         for verb in "show", "convert", "diff", "scale", "merge":
             examples = self.nestlog("help", verb).partition("Examples:\n")[2].splitlines()
             self.assertGreater(len(examples), 1)

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "readers/read.h"
-#include "readers/spool_file.h"
+#include "readers/spool/spool_file.h"
 #include "viewers/formats/formats.h"
 #include "viewers/terminal/text.h"
 

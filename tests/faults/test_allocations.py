@@ -117,15 +117,14 @@ class WhileRecording(Allocations):
                                 status=0, FAIL_AT=failure, NESTLOG_METRICS="cpu,nonsense", NESTLOG_DETAIL="0-3")
         self.each_failure(attempt)
 
-    def test_a_rank_that_reports_alone_leaves_its_file_or_else_its_spool(self):
+    def test_a_rank_that_reports_alone_leaves_its_recording_or_else_its_spool(self):
         def attempt(failure):
-            shutil.rmtree(self.folder / "spool", ignore_errors=True)
-            result = self.spooled(alone().setenv("FAIL_AT", failure).finalize(), status=0, PMI_SIZE="2")
-            written = list(self.folder.glob("*.rank0.xml"))
-            self.assertEqual((len(written), len(self.spool_files()), result.stdout),
-                             (1, 0, "") if written else (0, 1, f"0 finalize {MEMORY}\n"))
-            for file in written:
-                file.unlink()
+            for name in "spool", "run.spool":
+                shutil.rmtree(self.folder / name, ignore_errors=True)
+            result = self.spooled(alone().setenv("FAIL_AT", failure).finalize(), status=0, PMI_RANK="0", PMI_SIZE="2")
+            left = list(self.folder.glob("run.spool/*.rank0.spool"))
+            self.assertEqual((len(left), len(self.spool_files()), result.stdout),
+                             (1, 0, "") if left else (0, 1, f"0 finalize {MEMORY}\n"))
             return result
         self.each_failure(attempt)
 

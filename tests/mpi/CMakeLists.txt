@@ -48,7 +48,7 @@ if(TARGET nestlog::fortran)
     nl_test_program(without_mpi.f90 nestlog::fortran)
 endif()
 
-foreach(name examples formats languages lifecycle metrics outputs reduce settings sharing steering timeline)
+foreach(name examples formats languages lifecycle metrics outputs per_rank reduce settings sharing steering timeline)
     nl_python_test(mpi/${name} sanitize)
 endforeach()
 nl_python_test(mpi/model sanitize threads)

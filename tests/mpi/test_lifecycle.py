@@ -1,5 +1,5 @@
 """Who writes the report, and when. Each report is also sent to stdout, where a second one would show."""
-from support.harness import STATE, Case, Script, alone, printed, said, started
+from support.harness import NESTLOG, STATE, Case, Script, alone, printed, said, started
 
 
 class Lifecycle(Case):
@@ -82,25 +82,36 @@ class End(Lifecycle):
 
 
 class WithoutTheCollective(Case):
-    def test_an_exit_without_mpi_finalize_writes_the_ranks_own_file(self):
-        result = self.play(started().call("work", 0, 5), 1, "-,first.folded,second.xml", status=None)
-        self.assertEqual(self.files(), ["first.rank0.xml"])
-        self.assert_valid("first.rank0.xml")
-        self.assertEqual(said(result), ["the program ended without a collective finalize, so rank 0 wrote "
-                                        f"{self.folder.resolve()}/first.rank0.xml; nestlog merge joins such files"])
+    def exit_beside_a_rank_that_waits(self, outputs):
+        script = started().call("work", 0, 5)
+        script.on(0).barrier()
+        return self.play(script, 2, outputs, status=None)
+
+    def test_an_exit_without_mpi_finalize_leaves_the_ranks_recording(self):
+        result = self.exit_beside_a_rank_that_waits("-,first.folded,second.xml")
+        self.assertEqual(self.files(), ["first.spool"])
+        self.assertEqual(said(result), [
+            "the program ended without a collective finalize, so ranks leave their recordings in "
+            f"{self.folder.resolve()}/first.spool; if no report follows, nestlog show reads that folder"])
+        self.run_here(NESTLOG, "convert", "first.spool", "-o", "run.xml,run.csv")
+        self.assert_valid()
+        self.assertEqual((self.xml().find("run").get("ranks"), self.column("time_mean_ns")["work"]), ("1", 5))
 
     def test_the_stem_is_nestlog_if_no_output_is_a_file(self):
-        self.play(started(), 1, None, status=None)
-        self.assertEqual(self.files(), ["nestlog.rank0.xml"])
+        self.exit_beside_a_rank_that_waits(None)
+        self.assertEqual(self.files(), ["nestlog.spool"])
 
-    def test_none_means_no_such_file_either(self):
-        self.play(started(), 1, "none", status=None)
+    def test_none_means_no_such_folder_either(self):
+        self.exit_beside_a_rank_that_waits("none")
         self.assertEqual(self.files(), [])
 
-    def test_ranks_that_gave_no_communicator_do_not_overwrite_each_other(self):
-        self.play(alone().mpi_init().mpi_finalize().finalize(), 2)
-        self.assertEqual({name: self.xml(name).find("run").get("ranks") for name in self.files()},
-                         {"run.rank0.xml": "0", "run.rank1.xml": "1"})
+    def test_the_only_rank_needs_no_folder(self):
+        self.play(started().call("work", 0, 5), 1, "run.csv", status=None)
+        self.assertEqual((self.files(), self.column("time_mean_ns")["work"]), (["run.csv"], 5))
+
+    def test_ranks_that_gave_no_communicator_share_one_report(self):
+        self.play(alone().mpi_init().mpi_finalize().finalize(), 2, "run.xml")
+        self.assertEqual((self.files(), self.xml().find("run").get("ranks")), (["run.xml"], "0-1"))
 
 
 class WithoutInit(Case):
@@ -151,5 +162,5 @@ class SeveralInits(Lifecycle):
         for rank in 1, 2, 3:
             script.on(rank).init("1-3")
         self.play(script.mpi_finalize(), 4, "run.xml")
-        self.assertEqual({name: self.xml(name).find("run").get("ranks") for name in self.files()},
-                         {"run.xml": "0-1", "run.rank2.xml": "2", "run.rank3.xml": "3"})
+        self.run_here(NESTLOG, "convert", "run.spool", "-o", "rest.xml")
+        self.assertEqual([self.xml(name).find("run").get("ranks") for name in ("run.xml", "rest.xml")], ["0-1", "2-3"])

@@ -130,6 +130,8 @@ class FailedMerge(Case):
         self.assertEqual(printed(result), [f"{rank} view {MEMORY}" for rank in range(7)])
         self.assertEqual(self.files(), ["run.csv"])
 
-    def test_at_the_end_every_rank_writes_its_own_file(self):
+    def test_at_the_end_the_ranks_meet_on_disk(self):
         self.play(self.fail_on_rank_2().mpi_finalize(), 7)
-        self.assertEqual(self.files(), [f"run.rank{rank}.xml" for rank in range(7)])
+        if self.files() == ["run.spool"]:  # rank 2 was the last, and so the one to join them
+            self.run_here(BUILD / "bin/nestlog", "convert", "run.spool", "-o", "run.csv")
+        self.assertEqual(self.column("ranks"), {"": 7, "a": 7})

@@ -22,13 +22,6 @@ class Names(Case):
         result = self.play(alone().system("echo $PPID"), outputs="%p.csv", SLURM_JOB_ID="7")
         self.assertEqual(self.files(), [f"{int(result.stdout)}.csv"])
 
-    def test_other_launchers_give_the_rank(self):
-        launchers = [{"RANK": "1", "WORLD_SIZE": "2", "SLURM_PROCID": "0"}, {"PALS_RANKID": "2"}, {"PMIX_RANK": "3"},
-                     {"FLUX_TASK_RANK": "4", "FLUX_JOB_SIZE": "5"}]
-        for variables in launchers:
-            self.play(alone(), outputs="run.xml", **variables)
-        self.assertEqual(self.files(), [f"run.rank{rank}.xml" for rank in range(1, 5)])
-
     def test_a_path_that_the_program_passes_is_replaced(self):
         self.play(Script().init("null").system("echo old > own.csv").view("null", "own.csv"), outputs="none")
         self.assertEqual((self.files(), list(self.paths("own.csv"))), (["own.csv"], [""]))

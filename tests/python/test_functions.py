@@ -97,6 +97,22 @@ class Functions(scripts.Case):
         result = self.start("-m", "json.tool", run=RUN, stdin=b"1")
         self.assertEqual((result.stdout, self.outputs()), ("1\n", []))
 
+    def test_a_child_leaves_its_streams_and_the_outputs_name_to_its_parent(self):
+        self.write("app.py", """
+            import subprocess, sys
+            def parent():
+                child = [sys.executable, "-c", "def child(): print(1)\\nchild()"]
+                print(subprocess.run(child, stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout)
+            parent()
+            """)
+        self.assertEqual(self.start("app.py", run=["--python-functions", "-o", "run.csv"]).stdout, "b'1\\n'\n")
+        child, = self.folder.glob("run.*.csv")
+        self.assertEqual(["parent" in self.paths(), "child" in self.paths(child.name)], [True, True])
+        result = self.start("app.py", run=["--python-functions"], env={"NESTLOG_OUTPUT": ""})
+        child, = self.folder.glob("nestlog.*.txt")
+        self.assertEqual((result.stdout, " parent " in result.stderr, " child " in child.read_text()),
+                         ("b'1\\n'\n", True, True))
+
     def test_mpi_calls_fall_under_the_functions(self):
         self.need("mpi4py")
         result = self.script("""
@@ -111,6 +127,21 @@ class Functions(scripts.Case):
 
 class FunctionsOnConda(scripts.OnConda, Functions):
     """Through sys.monitoring."""
+
+
+class FreeThreaded(scripts.Case):
+    def interpreter(self):
+        return self.conda("free-threaded") / "bin/python", None
+
+    def test_a_marked_script_runs_and_is_told_in_one_line(self):
+        result = self.script("""
+            import nestlog
+            @nestlog.event
+            def work(): nestlog.counter("cells").add(1), nestlog.flops(1), print("done")
+            with nestlog.stage("solve"): work()
+            """)
+        self.assertEqual((result.stdout, result.stderr),
+                         ("done\n", "nestlog: the marks of this Python are not recorded: it is free-threaded\n"))
 
 
 class Petsc4py(scripts.Case):

@@ -1,6 +1,6 @@
 """Marked scripts on several ranks."""
 from python import scripts
-from support.harness import SOURCE, said
+from support.harness import NESTLOG, SOURCE, said
 
 WORK = "with nestlog.event('work'): MPI.COMM_WORLD.Barrier()\n"
 
@@ -13,6 +13,7 @@ class Ranks(scripts.Case):
     def assert_merged(self, code, **options):
         self.assertEqual(said(self.script(code, ranks=2, timeout=60, **options)), [])
         self.assertEqual((self.outputs(), self.calls()), (["ranks.csv", "run.csv", "run.xml"], {"work": 2}))
+        self.assertNotIn("run.spool", self.files())
 
     def test_the_example_runs_by_itself(self):
         result = self.start(SOURCE / "examples/diffusion.py", ranks=2)
@@ -49,8 +50,22 @@ class Ranks(scripts.Case):
             with self.subTest(branch):
                 self.script(f"from mpi4py import MPI\nrank = MPI.COMM_WORLD.rank\n{branch}\n"
                             "    import nestlog\n    nestlog.flops(1)", ranks=2, timeout=60)
-                self.assertEqual(self.outputs(), ["run.rank0.xml"])
-                (self.folder / "run.rank0.xml").unlink()
+                self.assert_row(self.paths()[""], ranks=1, flops=1)
+                self.assertEqual(self.xml().find("run").get("missing"), "1")
+                (self.folder / "run.csv").unlink()
+
+    def test_an_import_after_other_ranks_have_left_does_not_wait_for_them(self):
+        self.script("import sys\nfrom mpi4py import MPI\nMPI.COMM_WORLD.rank and sys.exit()\nimport nestlog\n"
+                    "nestlog.flops(1)", ranks=3, timeout=60)
+        self.assert_row(self.paths()[""], ranks=1, flops=1)
+
+    def test_a_child_of_a_rank_is_no_rank(self):
+        self.write("child.py", "import nestlog\nnestlog.event('child')(print)()")
+        self.script("import nestlog, subprocess, sys\nfrom mpi4py import MPI\n"
+                    "subprocess.run([sys.executable, 'child.py'])\n" + WORK, ranks=2, timeout=60,
+                    env={"NESTLOG_OUTPUT": "run.csv"})
+        self.assertEqual((self.calls(), self.files().count("run.spool")), ({"work": 2}, 0))
+        self.assertEqual([list(self.paths(file.name)) for file in self.folder.glob("run.*.csv")], [["", "child"]] * 2)
 
     def test_init_chooses_the_communicator(self):
         self.script("""
@@ -63,7 +78,7 @@ class Ranks(scripts.Case):
             """, ranks=3, timeout=60, env={"NESTLOG_OUTPUT": "%r.csv"})
         self.assertEqual({name: self.paths(name)[""]["flops"] for name in self.outputs()}, {"0.csv": "2", "2.csv": "1"})
 
-    def test_init_merges_the_ranks_after_an_import_that_could_not(self):
+    def test_init_merges_the_ranks_by_messages(self):
         self.assert_merged("from mpi4py import MPI\nif __name__:\n    import nestlog\nnestlog.init()\n" + WORK)
 
     def test_a_view_is_of_its_communicator(self):
@@ -76,10 +91,11 @@ class Ranks(scripts.Case):
                              timeout=60, status=1)
         self.assertEqual((said(result), self.calls()), ([], {"work": 2}))
 
-    def test_a_rank_that_mpi4py_aborts_writes_its_own_file(self):
+    def test_a_rank_that_mpi4py_aborts_leaves_its_recording(self):
         self.write("app.py", "import nestlog\nfrom mpi4py import MPI\n", WORK, "assert not MPI.COMM_WORLD.rank\n", WORK)
         self.assertNotEqual(self.start("-m", "mpi4py", "app.py", ranks=2, timeout=60, status=None).returncode, 0)
-        self.assertIsNotNone(self.xml("nestlog.rank1.xml").find(".//node[@name='work']"))
+        self.run_here(NESTLOG, "convert", "run.spool", "-o", "run.csv")
+        self.assertEqual(self.calls(), {"work": 1})
 
 
 class RanksOnConda(scripts.OnConda, Ranks):

@@ -72,7 +72,7 @@ int main(int argc, char **argv)
     long bytes_before = peak_resident_bytes();
     nl_profile *profile = run_rank(&plan, 0);
     double reduced_ns = network_chain().cpu_ns;
-    nl_outputs outputs = nl_outputs_parse(argv[4], "", 0);
+    nl_outputs outputs = nl_outputs_parse(argv[4], "", nl_writer_as(0));
     NL_EACH (const nl_output, output, outputs.items, profile ? outputs.count : 0)
         nl_output_write(output, (nl_view){.profile = profile}, &error);
     chain longest = network_chain();

@@ -66,7 +66,7 @@ class Functions(sampled.Case):
 
     def test_a_program_that_takes_the_signal_gets_it_back(self):
         script = ("import signal, time; got = []; signal.signal(signal.SIGWINCH, lambda *_: got.append(1));"
-                  "time.sleep(1); got.clear(); sum(range(10**7)); print(got)")
+                  "sum(range(10**6)); time.sleep(1); got.clear(); sum(range(10**7)); print(got)")
         result = self.sample(PYTHON, "-c", script)
         self.assertEqual((result.stdout, said(result)),
                          ("[]\n", ["sampling has stopped, since the program has taken SIGWINCH for itself"]))

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "viewers/outputs/outputs.h"
 
-static void add_job_id(nl_string *path)
+static void add_job_id(nl_string *path, long process)
 {
     static const char *const variables[] = {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID", "JOB_ID"};
     for (size_t i = 0; i < NL_COUNT(variables); i++) {
@@ -16,20 +16,20 @@ static void add_job_id(nl_string *path)
             return;
         }
     }
-    nl_string_format(path, "%ld", (long)getpid());
+    nl_string_format(path, "%ld", process);
 }
 
-void nl_outputs_expand(nl_string *path, const char *pattern, int rank)
+void nl_outputs_expand(nl_string *path, const char *pattern, nl_writer writer)
 {
     for (; *pattern; pattern++) {
         if (*pattern != '%' || !pattern[1] || !strchr("jpr%", pattern[1]))
             nl_string_add_char(path, *pattern);
         else if (*++pattern == 'j')
-            add_job_id(path);
+            add_job_id(path, writer.process);
         else if (*pattern == 'p')
-            nl_string_format(path, "%ld", (long)getpid());
+            nl_string_format(path, "%ld", writer.process);
         else if (*pattern == 'r')
-            nl_string_format(path, "%d", rank);
+            nl_string_format(path, "%d", writer.rank);
         else
             nl_string_add_char(path, '%');
     }
@@ -66,7 +66,7 @@ static const nl_viewer *split(char *item, const char **path)
     return **path ? nl_viewer_named(format) : NULL;
 }
 
-static void add_output(nl_outputs *outputs, const char *item, const char *folder, int rank)
+static void add_output(nl_outputs *outputs, const char *item, const char *folder, nl_writer writer)
 {
     char *scratch = strdup(item);
     const char *pattern = NULL;
@@ -82,7 +82,7 @@ static void add_output(nl_outputs *outputs, const char *item, const char *folder
         if (*pattern != '/' && *folder)
             nl_string_format(&path, "%s/", folder);
         name_at = path.count;
-        nl_outputs_expand(&path, pattern, rank);
+        nl_outputs_expand(&path, pattern, writer);
     }
     if (scratch && !path.failed && NL_RESERVE(outputs, 1)) {
         output.path = path.items;
@@ -96,15 +96,38 @@ static void add_output(nl_outputs *outputs, const char *item, const char *folder
     free(scratch);
 }
 
-nl_outputs nl_outputs_parse(const char *list, const char *folder, int rank)
+nl_outputs nl_outputs_parse(const char *list, const char *folder, nl_writer writer)
 {
     char *copy = strdup(list), *rest = copy;
     nl_outputs outputs = {.failed = !copy};
     for (const char *item; (item = nl_text_next_item(&rest));)
         if (strcasecmp(item, "none") != 0)
-            add_output(&outputs, item, folder, rank);
+            add_output(&outputs, item, folder, writer);
     free(copy);
     return outputs;
+}
+
+nl_writer nl_writer_as(int rank)
+{
+    return (nl_writer){.rank = rank, .process = getpid()};
+}
+
+void nl_outputs_add_process_id(nl_outputs *outputs)
+{
+    NL_EACH (nl_output, output, outputs->items, outputs->count) {
+        if (!output->viewer || output->stream || nl_output_is_device(output))
+            continue;
+        const char *extension = nl_extension_of(output->path);
+        nl_string path = {0};
+        nl_string_format(&path, "%.*s.%ld%s", (int)(extension - output->path), output->path, (long)getpid(), extension);
+        if (path.failed) {
+            free(path.items);
+            continue;
+        }
+        output->name = path.items + (output->name - output->path);
+        free(output->path);
+        output->path = path.items;
+    }
 }
 
 void nl_outputs_free(nl_outputs *outputs)

@@ -18,12 +18,24 @@ typedef struct {
 
 typedef NL_ARRAY(nl_output) nl_outputs;
 
-/* Relative paths go in `folder`, unless that is empty. `rank` is for %r. */
-nl_outputs nl_outputs_parse(const char *list, const char *folder, int rank);
+/* What %r and %p stand for. */
+typedef struct {
+    int rank;
+    long process;
+} nl_writer;
+
+/* This process. */
+nl_writer nl_writer_as(int rank);
+
+/* Relative paths go in `folder`, unless that is empty. */
+nl_outputs nl_outputs_parse(const char *list, const char *folder, nl_writer writer);
 void nl_outputs_free(nl_outputs *outputs);
 
+/* run.xml becomes run.PID.xml, and so does every other file. */
+void nl_outputs_add_process_id(nl_outputs *outputs);
+
 /* Adds `pattern` with %j, %p, %r and %% replaced. */
-void nl_outputs_expand(nl_string *path, const char *pattern, int rank);
+void nl_outputs_expand(nl_string *path, const char *pattern, nl_writer writer);
 
 /* Whether the list asks for nothing, which an empty one does not. */
 bool nl_outputs_say_none(const char *list);

@@ -18,12 +18,13 @@ except ImportError as error:
 finally:
     sys.modules.setdefault("sitecustomize", ours)
 
-if sys.version_info >= (3, 9):
+obstacle = "older than 3.9" if sys.version_info < (3, 9) else "free-threaded" if "t" in sys.abiflags else None
+if not obstacle:
     sys.path.insert(0, os.path.dirname(os.path.dirname(folder)))
     try:
         import nestlog._functions
     finally:
         del sys.path[0]
     nestlog._functions.record()
-else:
-    sys.stderr.write("nestlog: the functions of this Python are not recorded: it is older than 3.9\n")
+elif os.environ.get("_NESTLOG_RUN", "").startswith("%d " % os.getpid()):  # a child's streams are not ours
+    sys.stderr.write("nestlog: the functions of this Python are not recorded: it is %s\n" % obstacle)

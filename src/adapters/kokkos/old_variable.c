@@ -1,6 +1,6 @@
 /* Before 3.7, Kokkos looks for a tool in another variable than the one that `nestlog run` sets. Since then it prints a
  * line if that old one is set, and aborts if the two differ. So each process sets them for the Kokkos that it has.
- * This file is part of the preloaded shim, since the adapter itself would come too late. */
+ * This file is part of the preloaded libraries, since the adapter itself would come too late. */
 #include <dlfcn.h>
 #include <stdbool.h>
 #include <stdlib.h>

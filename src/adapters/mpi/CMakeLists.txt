@@ -23,7 +23,7 @@ target_compile_options(nl_mpi_entries PRIVATE -O2 -g0 -fno-sanitize=all)
 
 # The same shim twice: the one that `nestlog run` preloads, and one to link, which brings nestlog and the build's MPI.
 foreach(shim nestlog-mpi-preload nestlog-mpi)
-    nl_shim(${shim} shim/start.c shim/hide_symbols.c shim/without_mpi.c $<TARGET_OBJECTS:nl_mpi_entries>)
+    nl_shim(${shim} shim/start.c shim/hide_symbols.c $<TARGET_OBJECTS:nl_mpi_entries>)
     target_link_options(${shim} PRIVATE LINKER:--hash-style=both) # hide_symbols.c counts its symbols by the older table
     add_dependencies(${shim} ${backends})
 endforeach()

@@ -4,6 +4,7 @@
 
 #include "adapters/mpi/wrappers.h"
 #include "base/debug.h"
+#include "base/private_api.h"
 #include "loader/export.h"
 #include "loader/object.h"
 #include "loader/symbols.h"
@@ -19,9 +20,11 @@ static bool fits(void)
 static void wait_in_finalize(void)
 {
     static nl_call_event event = {.name = "MPI_Finalize"};
+    if (!nestlog_private_will_meet())
+        return;
     NL_AWAIT(awaited, nl_meeting(MPI_COMM_WORLD, NL_FINALIZING));
     NL_CALL_SCOPE(&event);
-    nl_pmpi.Barrier(MPI_COMM_WORLD);
+    nestlog_private_meet();
 }
 
 static bool start(void)

@@ -3,6 +3,8 @@
 
 #include "adapters/petsc/events.h"
 #include "base/debug.h"
+#include "base/switch.h"
+#include "base/without.h"
 #include "loader/export.h"
 #include "loader/family.h"
 #include "loader/symbols.h"
@@ -27,33 +29,48 @@ static bool fits(void)
 }
 
 static bool is_attached; /* the library may be named in more than one option */
+static bool is_listening;
 
 static PetscErrorCode detach(void)
 {
     is_attached = false;
-    nl_petsc_stop_listening();
-    nl_petsc_events_stop();
+    if (is_listening) {
+        nl_petsc_stop_listening();
+        nl_petsc_events_stop();
+    }
     nestlog_finalize();
     return 0;
 }
 
+/* PETSc loads this on every rank, if the first has the option. */
+static bool is_rank_without_nestlog(void)
+{
+    PetscBool is_per_rank = PETSC_FALSE;
+    (void)NL_FUNCTION(PetscOptionsHasName)(NULL, NULL, NL_PETSC_PER_RANK, &is_per_rank);
+    return is_per_rank && !nl_variable_is_on("NESTLOG_PER_RANK", false);
+}
+
+/* A rank that has left this adapter out still makes the init, which the others may be waiting in. */
 static bool start(void)
 {
-    if (is_attached)
+    if (is_attached || is_rank_without_nestlog())
         return true;
-    if (!nl_petsc_listen())
+    is_listening = !nl_is_left_out(NL_ADAPTER_PETSC);
+    if (is_listening && !nl_petsc_listen())
         return false;
     is_attached = true;
-    nl_debug("the PETSc adapter has attached, as built for %s", NL_PETSC_DESCRIPTION);
+    if (is_listening)
+        nl_debug("the PETSc adapter has attached, as built for %s", NL_PETSC_DESCRIPTION);
     nestlog_init(*NL_VARIABLE(PETSC_COMM_WORLD));
-    nl_petsc_events_start(NL_VARIABLE(petsc_TotalFlops));
+    if (is_listening)
+        nl_petsc_events_start(NL_VARIABLE(petsc_TotalFlops));
     (void)NL_FUNCTION(PetscRegisterFinalize)(detach);
     return true;
 }
 
 static nl_function wrap(const char *name, nl_function real)
 {
-    return nl_wrap_from(nl_petsc_wrappers, name, real);
+    return is_listening ? nl_wrap_from(nl_petsc_wrappers, name, real) : NULL;
 }
 
 NL_EXPORT const nl_backend nestlog_backend = {

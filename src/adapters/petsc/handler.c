@@ -60,6 +60,16 @@ static PetscErrorCode construct(PetscLogHandler self)
     return PETSC_SUCCESS;
 }
 
+/* Making an object on a larger communicator would be a collective call. */
+static MPI_Comm this_rank_alone(void)
+{
+#if defined(OPEN_MPI) && !(defined(MPI_ABI_VERSION) && MPI_ABI_VERSION > 0)
+    return nl_find_symbol("ompi_mpi_comm_self");
+#else
+    return MPI_COMM_SELF;
+#endif
+}
+
 /* PETSc has few slots for handlers, and its error for none being left would be fatal. */
 static bool has_free_slot(void)
 {
@@ -82,7 +92,7 @@ static PetscErrorCode ignore(PetscLogEvent event, int thread, PetscObject a, Pet
 static bool has_our_layout(void)
 {
     PetscLogHandler trial = NULL;
-    if (NL_FUNCTION(PetscLogHandlerCreateLegacy)(*NL_VARIABLE(PETSC_COMM_WORLD), ignore, ignore, NULL, NULL, &trial))
+    if (NL_FUNCTION(PetscLogHandlerCreateLegacy)(this_rank_alone(), ignore, ignore, NULL, NULL, &trial))
         return false;
     bool is_same = false;
     if (!NL_FUNCTION(PetscLogHandlerStart)(trial)) {
@@ -102,7 +112,7 @@ bool nl_petsc_listen(void)
     get_stage_name = NL_FUNCTION(PetscLogStageGetName);
     stages = 0;
     return has_free_slot() && has_our_layout() && !NL_FUNCTION(PetscLogHandlerRegister)("nestlog", construct) &&
-           !NL_FUNCTION(PetscLogHandlerCreate)(*NL_VARIABLE(PETSC_COMM_WORLD), &handler) &&
+           !NL_FUNCTION(PetscLogHandlerCreate)(this_rank_alone(), &handler) &&
            !NL_FUNCTION(PetscLogHandlerSetType)(handler, "nestlog") && !NL_FUNCTION(PetscLogHandlerStart)(handler);
 }
 

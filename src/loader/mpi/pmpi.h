@@ -15,9 +15,9 @@
 
 /* clang-format off */
 #define NL_PMPI_FUNCTIONS(X) \
-    X(Allreduce) X(Barrier) X(Bcast) X(Cart_shift) X(Cartdim_get) X(Comm_create_keyval) X(Comm_free) \
-    X(Comm_free_keyval) X(Comm_get_attr) X(Comm_group) X(Comm_rank) X(Comm_remote_group) \
-    X(Comm_set_attr) \
+    X(Abort) X(Allreduce) X(Barrier) X(Bcast) X(Cart_shift) X(Cartdim_get) X(Comm_create_group) \
+    X(Comm_create_keyval) X(Comm_free) X(Comm_free_keyval) X(Comm_get_attr) X(Comm_group) X(Comm_rank) \
+    X(Comm_remote_group) X(Comm_set_attr) \
     X(Comm_set_errhandler) X(Comm_size) X(Comm_split) X(Comm_test_inter) X(Dist_graph_neighbors) \
     X(Dist_graph_neighbors_count) X(Error_string) X(Finalized) X(Get_count) X(Get_elements_x) \
     X(Graph_neighbors_count) X(Group_difference) X(Group_free) X(Group_size) X(Group_translate_ranks) X(Initialized) \

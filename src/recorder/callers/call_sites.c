@@ -84,6 +84,7 @@ static nl_call_site *make_site(nl_handler *handler, nestlog_id id, const void *f
 {
     nl_lock(); /* so that no fork leaves a child with the loader's lock */
     nl_libraries_refresh();
+    nl_safe_read_prepare();
     nl_unlock();
     unwind(found, frame, handler->sites->of_level[handler->top - handler->levels]);
     size_t bytes = sizeof(nl_call_site) + found->word_count * sizeof(nl_stack_word);

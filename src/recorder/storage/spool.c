@@ -30,19 +30,24 @@ bool nl_spool_exists(void)
     return spool.header;
 }
 
+static nl_spool_beat beat_at(uint64_t now_ticks)
+{
+    const nl_shared *shared = &nl_process.shared;
+    return (nl_spool_beat){.now_ticks = now_ticks,
+                           .reset_ticks = shared->reset_ticks,
+                           .ns_per_tick = nl_clock_ns_per_tick(&shared->clock),
+                           .started = nl_process.started,
+                           .heard = time(NULL),
+                           .core_use = nl_cores_read(),
+                           .generation = shared->generation};
+}
+
 void nl_spool_beat_now(void)
 {
     if (!spool.header || spool.header->fault || !nl_process.started)
         return;
-    const nl_shared *shared = &nl_process.shared;
     uint32_t spare = !spool.header->beat;
-    spool.header->beats[spare] = (nl_spool_beat){.now_ticks = nl_clock_peek(&shared->clock),
-                                                 .reset_ticks = shared->reset_ticks,
-                                                 .ns_per_tick = nl_clock_ns_per_tick(&shared->clock),
-                                                 .started = nl_process.started,
-                                                 .heard = time(NULL),
-                                                 .core_use = nl_cores_read(),
-                                                 .generation = shared->generation};
+    spool.header->beats[spare] = beat_at(nl_clock_peek(&nl_process.shared.clock));
     spool.header->beat = spare;
 }
 
@@ -122,4 +127,22 @@ int nl_spool_start(const char *path, const nl_spool_job *job, int32_t rank, nl_d
     if (cause || (cause = nl_heartbeat_start(beat, 1000000000)))
         nl_spool_remove();
     return cause;
+}
+
+int nl_spool_save(int file, const nl_spool_job *job, int32_t rank, nl_detail_policy policy)
+{
+    nl_spool_header header = {.magic = NL_SPOOL_MAGIC,
+                              .version = NL_SPOOL_VERSION,
+                              .first_block = NL_SPOOL_HEADER_BYTES,
+                              .state = NL_SPOOL_FINISHED,
+                              .rank = rank,
+                              .keeps_rows = policy,
+                              .job = *job};
+    nl_lock();
+    header.beats[0] = beat_at(nl_clock_read(&nl_process.shared.clock));
+    int cause = nl_store_write(file, &header);
+    nl_unlock();
+    if (!cause && lseek(file, 0, SEEK_SET) < 0)
+        return errno;
+    return cause ? cause : nl_write_all(file, (const char *)&header, sizeof header, NL_FOR_EVER);
 }

@@ -8,6 +8,10 @@
 /* Moves the recording from memory to a new file at `path`. Returns 0, or an errno and leaves it in memory. */
 int nl_spool_start(const char *path, const nl_spool_job *job, int32_t rank, nl_detail_policy policy);
 
+/* Writes a copy of the recording so far to an empty file, as a finished spool. It allocates nothing, and writes the
+ * header last. Returns 0 or an errno. */
+int nl_spool_save(int file, const nl_spool_job *job, int32_t rank, nl_detail_policy policy);
+
 /* Needs the lock. */
 bool nl_spool_exists(void);
 

@@ -8,6 +8,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/descriptors.h"
 #include "base/guest.h"
 #include "recorder/process.h"
 
@@ -196,4 +197,32 @@ void nl_store_list(nl_recording *recording)
             at += block->bytes;
         }
     }
+}
+
+/* The part of a block that is not in use stays a hole. */
+static int write_block(int file, const nl_block *block, uint64_t offset)
+{
+    size_t entry_bytes = block->kind == NL_TEXTS ? 1 : nl_block_types[block->kind].entry_bytes;
+    size_t bytes = sizeof *block + nl_atomic_load(&block->count) * entry_bytes;
+    return lseek(file, (off_t)offset, SEEK_SET) < 0 ? errno
+                                                    : nl_write_all(file, (const char *)block, bytes, NL_FOR_EVER);
+}
+
+int nl_store_write(int file, nl_spool_header *header)
+{
+    assert(nl_lock_is_held(NL_PROCESS_LOCK));
+    uint64_t offset = header->first_block;
+    NL_EACH (const extent, each, extents.items, extents.count) {
+        for (size_t at = 0; at < each->used;) {
+            const nl_block *block = (const nl_block *)(each->start + at);
+            int cause = write_block(file, block, offset + at);
+            if (cause)
+                return cause;
+            at += block->bytes;
+        }
+        offset += each->used;
+    }
+    header->fault = spool.fault;
+    header->file_bytes = header->blocks_end = offset;
+    return ftruncate(file, (off_t)offset) == 0 ? 0 : errno;
 }

@@ -19,6 +19,9 @@ nl_text_record *nl_store_texts(nl_text_type type, int32_t id, const char *const 
 /* Lists every block with its present count. Since appends hold the lock, no entry refers to one that is left out. */
 void nl_store_list(nl_recording *recording);
 
+/* Writes every block to a file, from the header's `first_block` on, and sets its sizes. Returns 0 or an errno. */
+int nl_store_write(int file, nl_spool_header *header);
+
 /* Reserves a stretch of a file, so that a full disk is an error now and not SIGBUS later, and maps it. NULL on failure,
  * with errno. Needs nl_guest_enter, and no lock. */
 void *nl_store_map_file(int file, uint64_t offset, size_t bytes);

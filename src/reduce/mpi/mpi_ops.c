@@ -73,16 +73,32 @@ static bool holds_all(nl_comm_handle whole, nl_comm_handle part)
     return nl_pmpi_holds_all(handle(whole), handle(part));
 }
 
+/* Its messages go by the tag, apart from all collectives. Open MPI 4 lets a receive of any tag take them. */
+static int create_from_group(MPI_Comm comm, MPI_Comm *made)
+{
+    enum { UNUSUAL_TAG = 28268 };
+    MPI_Group group;
+    nl_pmpi.Comm_group(comm, &group);
+    int code = nl_pmpi.Comm_create_group(comm, group, UNUSUAL_TAG, made);
+    nl_pmpi.Group_free(&group);
+    return code;
+}
+
 /* Not a duplicate, which would call the callbacks of the program's attributes. */
-static int make_own(nl_comm_handle comm, nl_comm_handle *own)
+static int make_own(nl_comm_handle comm, bool may_be_alone, nl_comm_handle *own)
 {
     MPI_Comm made;
-    int code = nl_pmpi.Comm_split(handle(comm), 0, 0, &made);
+    int code = may_be_alone ? create_from_group(handle(comm), &made) : nl_pmpi.Comm_split(handle(comm), 0, 0, &made);
     if (code == MPI_SUCCESS) {
         nl_pmpi.Comm_set_errhandler(made, MPI_ERRORS_RETURN);
         *own = (nl_comm_handle)made;
     }
     return code;
+}
+
+static void abort_job(nl_comm_handle comm, int status)
+{
+    nl_pmpi.Abort(handle(comm), status);
 }
 
 static void release(nl_comm_handle own)
@@ -128,6 +144,7 @@ const nl_mpi_ops NL_JOIN(nl_mpi_ops, NL_FAMILY_WORD) = {
     .translate = translate,
     .holds_all = holds_all,
     .make_own = make_own,
+    .abort = abort_job,
     .release = release,
     .barrier = barrier,
     .broadcast = broadcast,

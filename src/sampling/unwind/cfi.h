@@ -1,10 +1,11 @@
 /* Call frame information (CFI) is the compiler's table of how to find a function's caller. A *row* of it holds for one
  * address of the code. Its *canonical frame address* (CFA) is where the frame ends, just past the return address.
  *
- * Asking libunwind for a row takes some microseconds, so rows are cached. All but nl_cfi_start is safe in a signal
- * handler. */
+ * Asking libunwind for a row takes some microseconds, and is not safe in a signal handler. So rows are cached, and a
+ * handler only reads the cache. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "sampling/unwind/libraries.h"
@@ -29,8 +30,15 @@ typedef struct {
 /* NULL, or why stacks cannot be unwound here. */
 const char *nl_cfi_start(void);
 
-/* Asks libunwind. It takes up to 16 kB of stack. */
-nl_cfi_row nl_cfi_query(const nl_library *library, uintptr_t address);
+typedef struct {
+    uintptr_t start, end;
+} nl_code_range;
 
-/* Asks it only if the row is not cached. */
+/* Asks libunwind, also for the addresses around this one that have the same row. It takes up to 16 kB of stack. */
+nl_cfi_row nl_cfi_query(const nl_library *library, uintptr_t address, nl_code_range *range);
+
+/* Safe in a signal handler. */
+bool nl_cfi_cached_row(uintptr_t address, nl_cfi_row *row);
+
+/* Asks libunwind only if the row is not cached. */
 nl_cfi_row nl_cfi_row_at(uintptr_t address);

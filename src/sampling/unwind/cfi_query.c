@@ -15,7 +15,9 @@
 int search_unwind_table(unw_addr_space_t space, unw_word_t address, unw_dyn_info_t *table, unw_proc_info_t *function,
                         int wants_rules, void *context);
 
-#define FUNCTIONS(X) X(unw_create_addr_space) X(unw_init_remote) X(unw_step) X(unw_get_reg) X(search_unwind_table)
+#define FUNCTIONS(X)         \
+    X(unw_create_addr_space) \
+    X(unw_init_remote) X(unw_step) X(unw_get_reg) X(unw_reg_states_iterate) X(search_unwind_table)
 
 /* Never the program's copy, and never visible to it: libunwind also has functions that would take over C++'s
  * exceptions.
@@ -94,18 +96,13 @@ const char *nl_cfi_start(void)
                                         .get_dyn_info_list_addr = find_generated_code,
                                         .access_mem = read_memory,
                                         .access_reg = read_register};
-    uintptr_t word;
+    if (!nl_safe_read_prepare())
+        return "/proc/self/mem cannot be read";
     if (address_space)
         return NULL;
-    if (!nl_safe_read(&(nl_read_cache){0}, (uintptr_t)&unw, &word))
-        return "this system does not allow process_vm_readv";
     if (!load_unw())
         return NL_UNWIND_SONAME " cannot be loaded";
-    if (!(address_space = unw.unw_create_addr_space(&accessors, 0)))
-        return "out of memory";
-    unw.unw_init_remote(&(unw_cursor_t){0}, address_space,
-                        &(cfi_query){0}); /* which sets libunwind up, outside any signal handler */
-    return NULL;
+    return (address_space = unw.unw_create_addr_space(&accessors, 0)) ? NULL : "out of memory";
 }
 
 static bool is_near(uint64_t value, uint64_t origin, int32_t *offset)
@@ -127,8 +124,21 @@ static nl_cfa_base read_row(nl_cfi_row *row, uint64_t end, uint64_t returns_to, 
                                                        : NL_NO_CFI;
 }
 
-nl_cfi_row nl_cfi_query(const nl_library *library, uintptr_t address)
+/* `token` holds one address, and gets the range of the row that has it. */
+static int widen_range(void *token, void *state, size_t state_bytes, unw_word_t start, unw_word_t end)
 {
+    (void)state, (void)state_bytes;
+    nl_code_range *range = token;
+    if (range->start >= end)
+        return 0;
+    if (range->start >= start)
+        *range = (nl_code_range){.start = start, .end = end};
+    return -UNW_ESTOPUNWIND;
+}
+
+nl_cfi_row nl_cfi_query(const nl_library *library, uintptr_t address, nl_code_range *range)
+{
+    *range = (nl_code_range){.start = address, .end = address + 1};
     if (!address_space)
         return (nl_cfi_row){0};
     cfi_query query = {.library = library, .address = address};
@@ -144,5 +154,7 @@ nl_cfi_row nl_cfi_query(const nl_library *library, uintptr_t address)
              !unw.unw_get_reg(&cursor, UNW_X86_64_RIP, &returns_to) &&
              !unw.unw_get_reg(&cursor, UNW_X86_64_RBP, &frame_pointer))
         row.kind = read_row(&row, end, returns_to, frame_pointer);
+    if (unw.unw_init_remote(&cursor, address_space, &query) == 0)
+        unw.unw_reg_states_iterate(&cursor, widen_range, range);
     return row;
 }

@@ -111,6 +111,7 @@ static int list_object(struct dl_phdr_info *object, size_t size, void *data)
     if ((found.path = *name == '/' && *object->dlpi_name ? NULL : realpath(name, NULL)) ||
         (found.path = strdup(name))) {
         found.role = role_of(found.path);
+        found.is_executable = !*object->dlpi_name;
         memcpy(&libraries[count], &found, sizeof found);
         count++;
     }

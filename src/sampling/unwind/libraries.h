@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum {
@@ -20,6 +21,7 @@ typedef struct {
     uintptr_t table_base, table; /* of .eh_frame_hdr: what its entries are relative to, and the first; or 0 */
     uint32_t table_entries;
     nl_library_role role;
+    bool is_executable;
     char *path;
     char build_id[NL_BUILD_ID_DIGITS + 1]; /* in hexadecimal, or "-" */
     _Atomic uint64_t seen;                 /* the loader's count of changes when it was last there */

@@ -1,18 +1,46 @@
 #include "sampling/unwind/safe_read.h"
 
+#include <fcntl.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/syscall.h>
-#include <sys/uio.h>
 #include <unistd.h>
+
+#include "base/descriptors.h"
+
+static nl_held_file memory;
+static _Atomic int descriptor = -1;
+
+bool nl_safe_read_prepare(void)
+{
+    static atomic_flag is_busy = ATOMIC_FLAG_INIT;
+    if (atomic_flag_test_and_set(&is_busy))
+        return true;
+    if (!nl_held_is_ours(&memory))
+        descriptor = nl_held_open(&memory, "/proc/self/mem", O_RDONLY) ? memory.descriptor : -1;
+    atomic_flag_clear(&is_busy);
+    return descriptor >= 0;
+}
+
+void nl_safe_read_close(void)
+{
+    descriptor = -1;
+    nl_held_close(&memory);
+}
+
+/* A raw system call, since pread is a point at which a thread may be cancelled. */
+size_t nl_safe_copy(void *to, uintptr_t from, size_t bytes)
+{
+    long copied = syscall(SYS_pread64, (long)descriptor, to, bytes, from);
+    return copied < 0 ? 0 : (size_t)copied;
+}
 
 static bool fill_cache(nl_read_cache *cache, uintptr_t address)
 {
     uintptr_t start = address - address % NL_READ_CACHE_BYTES;
     if (cache->end && cache->end == start + NL_READ_CACHE_BYTES)
         return true;
-    struct iovec to = {.iov_base = cache->bytes, .iov_len = NL_READ_CACHE_BYTES};
-    struct iovec from = {.iov_base = nl_pointer_to(start), .iov_len = NL_READ_CACHE_BYTES};
-    bool is_read = syscall(SYS_process_vm_readv, syscall(SYS_gettid), &to, 1L, &from, 1L, 0L) == NL_READ_CACHE_BYTES;
+    bool is_read = nl_safe_copy(cache->bytes, start, NL_READ_CACHE_BYTES) == NL_READ_CACHE_BYTES;
     cache->end = is_read ? start + NL_READ_CACHE_BYTES : 0;
     return is_read;
 }

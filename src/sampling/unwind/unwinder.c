@@ -1,11 +1,15 @@
 #include "sampling/unwind/unwinder.h"
 
+#include <string.h>
+
 #include "sampling/unwind/cfi.h"
 
 void nl_unwind_from_signal(nl_unwinder *unwinder, const ucontext_t *context)
 {
     unwinder->code = unwinder->stack_pointer = unwinder->cache.end = 0;
     unwinder->frame_pointer = (nl_stack_word){0};
+    unwinder->may_learn = false;
+    unwinder->copy.bytes = NULL;
 #ifdef __x86_64__
     unwinder->code = (uintptr_t)context->uc_mcontext.gregs[REG_RIP];
     unwinder->stack_pointer = (uintptr_t)context->uc_mcontext.gregs[REG_RSP];
@@ -22,19 +26,31 @@ void nl_unwind_from_frame(nl_unwinder *unwinder, const void *frame, nl_frame_wor
     unwinder->code = words[1] - 1;
     unwinder->stack_pointer = (uintptr_t)&words[2];
     unwinder->cache.end = 0;
+    unwinder->may_learn = true;
+    unwinder->copy.bytes = NULL;
     *left = (nl_frame_words){.words = {{.place = (uintptr_t)&words[1], .value = words[1]}}, .count = 1};
 }
 
 static bool read_word(nl_unwinder *unwinder, uintptr_t place, nl_stack_word *word)
 {
     word->place = place;
-    return nl_safe_read(&unwinder->cache, place, &word->value);
+    if (!unwinder->copy.bytes)
+        return nl_safe_read(&unwinder->cache, place, &word->value);
+    size_t offset = place - unwinder->copy.from;
+    if (offset >= unwinder->copy.size || unwinder->copy.size - offset < sizeof word->value)
+        return false;
+    memcpy(&word->value, unwinder->copy.bytes + offset, sizeof word->value);
+    return true;
 }
 
 nl_unwind_result nl_unwind_frame(nl_unwinder *unwinder, nl_frame_words *left)
 {
-    nl_cfi_row row = nl_cfi_row_at(unwinder->code);
+    nl_cfi_row row;
     left->count = 0;
+    if (unwinder->may_learn)
+        row = nl_cfi_row_at(unwinder->code);
+    else if (!nl_cfi_cached_row(unwinder->code, &row))
+        return NL_NOT_LEARNT;
     if (row.kind == NL_NO_CFI || row.kind == NL_OUTERMOST)
         return row.kind == NL_OUTERMOST ? NL_AT_THE_TOP : NL_STUCK;
     uintptr_t end =

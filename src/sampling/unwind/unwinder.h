@@ -1,4 +1,4 @@
-/* Unwinds this thread's call stack, a frame at a time. Safe in a signal handler, but sets errno. */
+/* Unwinds a call stack, a frame at a time. It sets errno. */
 #pragma once
 
 #include <ucontext.h>
@@ -16,6 +16,12 @@ typedef struct {
     uintptr_t code; /* the interrupted instruction, or the last byte of a call */
     uintptr_t stack_pointer;
     nl_stack_word frame_pointer; /* its place is 0 while it is in the register */
+    bool may_learn;              /* rows that are not cached. Without this, it is safe in a signal handler */
+    struct {
+        const char *bytes; /* NULL for the live stack of this thread */
+        uintptr_t from;
+        size_t size;
+    } copy;
     nl_read_cache cache;
 } nl_unwinder;
 
@@ -30,8 +36,9 @@ void nl_unwind_from_signal(nl_unwinder *unwinder, const ucontext_t *context);
 /* From the caller of the function whose __builtin_frame_address(0) this is. */
 void nl_unwind_from_frame(nl_unwinder *unwinder, const void *frame, nl_frame_words *left);
 
-typedef enum { NL_UNWOUND, NL_AT_THE_TOP, NL_STUCK } nl_unwind_result;
+typedef enum { NL_UNWOUND, NL_AT_THE_TOP, NL_STUCK, NL_NOT_LEARNT } nl_unwind_result;
 
+/* After NL_NOT_LEARNT it is as it was. */
 nl_unwind_result nl_unwind_frame(nl_unwinder *unwinder, nl_frame_words *left);
 
 /* How many of a whole stack's frames, the innermost first, are left without those that lead to main or to a thread's

@@ -412,7 +412,7 @@ static bool read_thread(thread_reader *work)
     if (!work->paths.count)
         return true;
     bool may_have_twins = work->thread != 0 || decoded->name_table.has_addresses ||
-                          decoded->options.is_recovered; /* damage can give two ids one name */
+                          decoded->options.is_from_file; /* damage can give two ids one name */
     if (!place_paths(work))
         return false;
     pass_over_functions(work);

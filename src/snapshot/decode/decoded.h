@@ -9,8 +9,9 @@
 typedef struct {
     int32_t rank;
     bool keeps_rows;
-    bool is_final;                  /* the run is over, so the root is not open */
-    bool is_recovered;              /* from a spool: marks the position */
+    bool is_final; /* the run is over, so the root is not open */
+    bool is_from_file;
+    bool is_recovered;              /* from the spool of a run that did not finish: marks the position */
     const nl_symbol_cache *symbols; /* without one, functions go by library and offset */
 } nl_snapshot_options;
 

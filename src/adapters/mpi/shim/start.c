@@ -10,6 +10,7 @@
 #include "adapters/shared/binding.h"
 #include "adapters/shared/shim.h"
 #include "base/launch.h"
+#include "base/switch.h"
 #include "base/without.h"
 #include "loader/family.h"
 #include "loader/symbols.h"
@@ -99,7 +100,7 @@ __attribute__((destructor)) static void explain_silence(void)
     nl_launch run;
     if (!nl_launch_read(&run) || run.first_process != getpid() || atomic_flag_test_and_set(&has_begun))
         return;
-    if (dlopen("libnestlog.so.0", RTLD_LAZY | RTLD_NOLOAD))
+    if (!nl_variable_is_on("NESTLOG", true) || dlopen("libnestlog.so.0", RTLD_LAZY | RTLD_NOLOAD))
         return;
     nl_mpi mpi;
     if (nl_mpi_find(&mpi) && nl_mpi_was_started(&mpi))

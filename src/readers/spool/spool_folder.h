@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     nl_profile *profile;
     char job[NL_SPOOL_NAME_BYTES]; /* empty if the folder has none */
+    char age[NL_SPOOL_NAME_BYTES]; /* a text that sorts after that of an older job */
     NL_ARRAY(nl_pulse) pulses;     /* by rank */
     nl_string notes;               /* a line for each file that was skipped, and one about other jobs */
 } nl_recovery;

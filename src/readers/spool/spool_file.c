@@ -1,5 +1,5 @@
 /* Reads and never maps: a mapping is SIGBUS when the job removes its file from another host. */
-#include "readers/spool_file.h"
+#include "readers/spool/spool_file.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -170,7 +170,8 @@ static bool copy_recording(reader *work, nl_recording *recording)
         if (!view.block)
             return false;
         recording->blocks.items[recording->blocks.count++] = view;
-        advance_to_latest_begin(recording, view);
+        if (work->header->state != NL_SPOOL_FINISHED)
+            advance_to_latest_begin(recording, view);
     }
     return true;
 }
@@ -185,7 +186,9 @@ nl_profile *nl_read_spool_file(int file, bool wants_rows, nl_symbolizer *symboli
         nl_symbolizer_add_all(symbolizer, &recording);
         nl_snapshot_options options = {.rank = header->rank,
                                        .keeps_rows = wants_rows && header->keeps_rows,
-                                       .is_recovered = true,
+                                       .is_from_file = true,
+                                       .is_final = header->state == NL_SPOOL_FINISHED,
+                                       .is_recovered = header->state != NL_SPOOL_FINISHED,
                                        .symbols = &symbolizer->symbols};
         if ((profile = nl_snapshot(&recording, options, error)))
             profile->about.threshold = header->job.threshold;

@@ -1,4 +1,4 @@
-#include "readers/spool_folder.h"
+#include "readers/spool/spool_folder.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -6,15 +6,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/text.h"
-#include "readers/spool_file.h"
+#include "readers/spool/spool_file.h"
 #include "tables/metadata.h"
+#include "tables/timeline.h"
 #include "transform/merge_tree.h"
 
+enum { FILE_NAME_BYTES = 2 * NL_SPOOL_NAME_BYTES };
+
 typedef struct {
-    char job[NL_SPOOL_NAME_BYTES];
+    char job[NL_SPOOL_NAME_BYTES], age[NL_SPOOL_NAME_BYTES];
     int32_t rank;
 } member;
 
@@ -50,8 +55,40 @@ static bool parse_name(const char *name, member *found)
 static int compare_members(const void *left, const void *right)
 {
     const member *a = left, *b = right;
-    int order = strcmp(b->job, a->job);
+    int order = strcmp(b->age, a->age);
+    order = order ? order : strcmp(b->job, a->job);
     return order ? order : NL_COMPARE(a->rank, b->rank);
+}
+
+static void name_file(char name[FILE_NAME_BYTES], const member *each)
+{
+    snprintf(name, FILE_NAME_BYTES, NL_SPOOL_FILE_NAME, each->job, each->rank);
+}
+
+/* A job that has no time in its name is as old as its first file. */
+static void date_job(const collector *work, member *first)
+{
+    char name[FILE_NAME_BYTES];
+    struct stat file;
+    name_file(name, first);
+    memcpy(first->age, first->job, sizeof first->age);
+    if (*first->job != '0' || fstatat(dirfd(work->folder), name, &file, 0) != 0)
+        return;
+    const struct tm *time = gmtime_r(&file.st_mtim.tv_sec, &(struct tm){0});
+    size_t length = time ? strftime(first->age, sizeof first->age, NL_SPOOL_TIME, time) : 0;
+    snprintf(first->age + length, sizeof first->age - length, "-%09ld", file.st_mtim.tv_nsec);
+}
+
+static void sort_members(collector *work)
+{
+    nl_sort(work->members.items, work->members.count, sizeof(member), compare_members);
+    NL_EACH (member, each, work->members.items, work->members.count) {
+        if (each != work->members.items && strcmp(each[-1].job, each->job) == 0)
+            memcpy(each->age, each[-1].age, sizeof each->age);
+        else
+            date_job(work, each);
+    }
+    nl_sort(work->members.items, work->members.count, sizeof(member), compare_members);
 }
 
 static bool list_members(collector *work)
@@ -65,7 +102,7 @@ static bool list_members(collector *work)
     if (errno || !work->folder)
         return nl_fail(work->error, NESTLOG_ERROR_FILE, "cannot read the folder %.800s: %s", work->path,
                        strerror(errno));
-    nl_sort(work->members.items, work->members.count, sizeof(member), compare_members);
+    sort_members(work);
     return !work->members.failed || nl_fail_memory(work->error);
 }
 
@@ -122,8 +159,8 @@ static nl_profile *read_member(collector *work, const char *name, bool wants_row
 /* False only if memory ran out. */
 static bool take_member(collector *work, const member *each, bool wants_rows)
 {
-    char name[2 * NL_SPOOL_NAME_BYTES];
-    snprintf(name, sizeof name, NL_SPOOL_FILE_NAME, each->job, each->rank);
+    char name[FILE_NAME_BYTES];
+    name_file(name, each);
     nl_spool_header header;
     nl_error fault = {0};
     nl_profile *profile = read_member(work, name, wants_rows, &header, &fault);
@@ -131,7 +168,7 @@ static bool take_member(collector *work, const member *each, bool wants_rows)
         nl_merge_tree_add(&work->merge_tree, profile);
         nl_pulse pulse = {.rank = header.rank,
                           .state = header.state,
-                          .is_full = header.fault != 0,
+                          .is_full = header.fault && header.state != NL_SPOOL_FINISHED,
                           .heard = header.beats[header.beat].heard};
         NL_APPEND(&work->recovery->pulses, pulse);
         work->job = header.job;
@@ -162,10 +199,19 @@ static bool mark_missing(const collector *work, nl_span chosen, nl_profile *prof
     return !failed;
 }
 
+static bool have_all_finished(const nl_recovery *recovery)
+{
+    NL_EACH (const nl_pulse, pulse, recovery->pulses.items, recovery->pulses.count)
+        if (pulse->state != NL_SPOOL_FINISHED)
+            return false;
+    return true;
+}
+
 static bool merge_job(collector *work, nl_span chosen, bool wants_rows)
 {
     nl_recovery *recovery = work->recovery;
     memcpy(recovery->job, work->members.items[chosen.first].job, sizeof recovery->job);
+    memcpy(recovery->age, work->members.items[chosen.first].age, sizeof recovery->age);
     NL_EACH_IN (member, each, work->members, chosen)
         if (!take_member(work, each, wants_rows))
             return false;
@@ -177,7 +223,9 @@ static bool merge_job(collector *work, nl_span chosen, bool wants_rows)
         return nl_fail_memory(work->error);
     char source[2 * NL_SPOOL_NAME_BYTES];
     snprintf(source, sizeof source, NL_SPOOL_SOURCE "%s", recovery->job);
-    nl_metadata_add(profile, NL_META_SOURCE, source, "", 0, profile->about.ranks);
+    if (!have_all_finished(recovery))
+        nl_metadata_add(profile, NL_META_SOURCE, source, "", 0, profile->about.ranks);
+    nl_timeline_rebase(profile);
     nl_metadata_tidy(profile);
     return (recovery->profile = nl_profile_checked(profile)) || nl_fail_memory(work->error);
 }

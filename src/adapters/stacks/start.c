@@ -1,0 +1,98 @@
+/* With stacks, a program that has no MPI has something to record too. `nestlog run --stacks` preloads this library,
+ * which starts the recording before main. If the program starts MPI later, that init takes over. */
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/launch.h"
+#include "base/switch.h"
+#include "base/without.h"
+#include "loader/export.h"
+
+static void (*_Atomic wake)(void);
+
+typedef __typeof__(pthread_create) create_function;
+
+static create_function *next_pthread_create(void)
+{
+    static create_function *_Atomic next;
+    if (!next)
+        next = __extension__(create_function *) dlsym(RTLD_NEXT, "pthread_create");
+    return next;
+}
+
+/* Whether these are the last words of a command line, and not all of them. Each of its words ends with a zero. */
+static bool ends_with(const char *line, size_t length, char **words, int count)
+{
+    for (int i = count; i--;) {
+        size_t bytes = strlen(words[i]) + 1;
+        if (bytes >= length || memcmp(line + length - bytes, words[i], bytes) != 0 || line[length - bytes - 1])
+            return false;
+        length -= bytes;
+    }
+    return true;
+}
+
+/* The process that `nestlog run` became, or one that a wrapper such as timeout or mpirun was told to start. A script
+ * that was named there has its interpreter in front. What else the program starts is not sampled. */
+static bool is_the_program(const nl_launch *run, int count, char **words)
+{
+    if (run->first_process == getpid())
+        return true;
+    static char line[1 << 16];
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%ld/cmdline", run->first_process);
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t length = file < 0 ? 0 : read(file, line, sizeof line);
+    if (file >= 0)
+        close(file);
+    return length > 0 && count > 0 &&
+           (ends_with(line, (size_t)length, words, count) ||
+            (count > 1 && access(words[1], X_OK) == 0 && ends_with(line, (size_t)length, words + 1, count - 1)));
+}
+
+static void start_recording(char **words)
+{
+    Dl_info own;
+    char path[PATH_MAX + 32];
+    const char *slash = dladdr((void *)&wake, &own) ? strrchr(own.dli_fname, '/') : NULL;
+    if (!slash)
+        return;
+    snprintf(path, sizeof path, "%.*s/libnestlog.so.0", (int)(slash - own.dli_fname), own.dli_fname);
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    void *init = library ? dlsym(library, "nestlog_private_init_for_stacks") : NULL;
+    if (!init)
+        return;
+    next_pthread_create(); /* before a signal handler needs it */
+    (__extension__(void (*)(char **)) init)(words);
+    wake = __extension__(void (*)(void)) dlsym(library, "nestlog_private_wake");
+}
+
+/* The C library passes a constructor the arguments of main. A program that is linked to MPI is left to MPI_Init. */
+__attribute__((constructor)) static void start_before_main(int count, char **words)
+{
+    int their_errno = errno;
+    nl_launch run;
+    if (nl_asks_for_stacks() && nl_variable_is_on("NESTLOG", true) && nl_launch_read(&run) &&
+        (nl_is_left_out(NL_ADAPTER_MPI) || !dlsym(RTLD_DEFAULT, "PMPI_Initialized")) &&
+        is_the_program(&run, count, words))
+        start_recording(words);
+    dlerror();
+    errno = their_errno;
+}
+
+/* A process that starts a thread of its own can have ours too, which will find the new one. */
+NL_EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*routine)(void *),
+                             void *argument)
+{
+    void (*call)(void) = wake;
+    if (call)
+        call();
+    return next_pthread_create()(thread, attributes, routine, argument);
+}

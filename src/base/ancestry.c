@@ -1,0 +1,146 @@
+#include "base/ancestry.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/launch.h"
+
+#define MARK "nestlog-records"
+
+typedef struct {
+    FILE *file;
+    char *text;
+    size_t room;
+} records;
+
+static records open_records(pid_t process, const char *name)
+{
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%ld/%s", (long)process, name);
+    return (records){.file = fopen(path, "re")};
+}
+
+static bool next_record(records *list, char end)
+{
+    return list->file && getdelim(&list->text, &list->room, end, list->file) > 0;
+}
+
+static void close_records(records *list)
+{
+    if (list->file)
+        fclose(list->file);
+    free(list->text);
+}
+
+/* By its number in proc(5). The second field is the name, which may hold anything. */
+static int64_t status_field(pid_t process, int number)
+{
+    records status = open_records(process, "stat");
+    const char *field = next_record(&status, '\0') ? strrchr(status.text, ')') : NULL;
+    for (int i = 2; field && i < number; i++)
+        field = strchr(field + 1, ' ');
+    int64_t value = field ? strtoll(field, NULL, 10) : 0;
+    close_records(&status);
+    return value;
+}
+
+static pid_t parent_of(pid_t process)
+{
+    return (pid_t)status_field(process, 4);
+}
+
+int64_t nl_process_start_ns(pid_t process)
+{
+    const int64_t second = 1000000000;
+    struct timespec now, since_boot;
+    clock_gettime(CLOCK_REALTIME, &now);
+    clock_gettime(CLOCK_BOOTTIME, &since_boot);
+    int64_t boot_ns = (now.tv_sec - since_boot.tv_sec) * second + now.tv_nsec - since_boot.tv_nsec;
+    int64_t ticks = status_field(process, 22);
+    return ticks ? boot_ns + ticks * (second / sysconf(_SC_CLK_TCK)) : 0;
+}
+
+void nl_process_option(pid_t process, const char *option, char *value, size_t size)
+{
+    records words = open_records(process, "cmdline");
+    while (next_record(&words, '\0') && strcmp(words.text, option) != 0)
+        continue;
+    snprintf(value, size, "%s", next_record(&words, '\0') ? words.text : "");
+    close_records(&words);
+}
+
+bool nl_process_shares(pid_t process, const char *variable)
+{
+    const char *ours = variable ? getenv(variable) : NULL;
+    if (!ours)
+        return false;
+    records entries = open_records(process, "environ");
+    size_t length = strlen(variable);
+    bool is_same = false;
+    while (!is_same && next_record(&entries, '\0'))
+        is_same = strncmp(entries.text, variable, length) == 0 && entries.text[length] == '=' &&
+                  strcmp(entries.text + length + 1, ours) == 0;
+    close_records(&entries);
+    return is_same;
+}
+
+bool nl_process_shares_file(pid_t process, int descriptor)
+{
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%ld/fd/%d", (long)process, descriptor);
+    struct stat theirs, ours;
+    return stat(path, &theirs) == 0 && fstat(descriptor, &ours) == 0 && theirs.st_dev == ours.st_dev &&
+           theirs.st_ino == ours.st_ino;
+}
+
+pid_t nl_launchers_process(void)
+{
+    pid_t process = getppid();
+    while (process && nl_process_shares(process, nl_rank_variable()))
+        process = parent_of(process);
+    return process;
+}
+
+/* The variable that a helper has inherited, or NULL if this process is neither a rank nor under `nestlog run`. */
+static const char *tie(void)
+{
+    nl_launch run;
+    return nl_rank_variable() ? nl_rank_variable() : nl_launch_read(&run) && run.first_process ? NL_RUN_VARIABLE : NULL;
+}
+
+/* A mapping with a name, since changing the environment is not safe beside threads. */
+void nl_show_recording_to_helpers(void)
+{
+    static atomic_flag is_shown = ATOMIC_FLAG_INIT;
+    int file =
+        tie() && !atomic_flag_test_and_set(&is_shown) ? (int)syscall(SYS_memfd_create, MARK, (long)MFD_CLOEXEC) : -1;
+    if (file < 0)
+        return;
+    (void)mmap(NULL, 1, PROT_NONE, MAP_PRIVATE, file, 0);
+    close(file);
+}
+
+static bool shows_recording(pid_t process)
+{
+    records mappings = open_records(process, "maps");
+    bool is_found = false;
+    while (!is_found && next_record(&mappings, '\n'))
+        is_found = strstr(mappings.text, "/memfd:" MARK);
+    close_records(&mappings);
+    return is_found;
+}
+
+pid_t nl_recording_ancestor(void)
+{
+    pid_t found = 0;
+    for (pid_t process = getppid(); process && nl_process_shares(process, tie()); process = parent_of(process))
+        found = shows_recording(process) ? process : found;
+    return found;
+}

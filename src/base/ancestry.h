@@ -1,0 +1,27 @@
+/* What /proc says of the processes that started this one. Without /proc, there are none. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+/* The launcher's process on this host: the nearest ancestor that is no part of this rank. Or 0. */
+pid_t nl_launchers_process(void);
+
+/* In nanoseconds since 1970; 0 if it is not known. */
+int64_t nl_process_start_ns(pid_t process);
+
+/* Copies the word that follows `option` on its command line, or else an empty one. */
+void nl_process_option(pid_t process, const char *option, char *value, size_t size);
+
+/* Whether it was started with the value that this process has for the variable. */
+bool nl_process_shares(pid_t process, const char *variable);
+
+/* Whether its descriptor of this number leads where ours does. */
+bool nl_process_shares_file(pid_t process, int descriptor);
+
+/* A *helper* is a process that one which records has started, within the same rank or the same `nestlog run`. It has
+ * inherited the settings and the rank, but they were not meant for it. The first call lets helpers find this process.
+ * The second gives the outermost that this one is a helper of, or 0. */
+void nl_show_recording_to_helpers(void);
+pid_t nl_recording_ancestor(void);

@@ -1,0 +1,68 @@
+#include "base/own_stack.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/mman.h>
+
+/* Not swapcontext, which makes system calls, and which the address sanitizer warns of. */
+#ifdef __x86_64__
+__asm__(".pushsection .text\n"
+        ".globl nl_call_on_stack\n"
+        ".hidden nl_call_on_stack\n"
+        ".type nl_call_on_stack, @function\n"
+        "nl_call_on_stack:\n"
+        "    .cfi_startproc\n"
+        "    push %rbp\n"
+        "    .cfi_def_cfa_offset 16\n"
+        "    .cfi_offset %rbp, -16\n"
+        "    mov %rsp, %rbp\n"
+        "    .cfi_def_cfa_register %rbp\n"
+        "    mov %rdi, %rsp\n"
+        "    mov %rdx, %rdi\n"
+        "    call *%rsi\n"
+        "    leave\n"
+        "    .cfi_def_cfa %rsp, 8\n"
+        "    ret\n"
+        "    .cfi_endproc\n"
+        ".size nl_call_on_stack, . - nl_call_on_stack\n"
+        ".popsection\n");
+#else
+void nl_call_on_stack(void *top, void (*function)(void *context), void *context)
+{
+    (void)top;
+    function(context);
+}
+#endif
+
+enum { ENOUGH_BYTES = 1 << 20, OWN_BYTES = 8 << 20, GUARD_BYTES = 64 << 10 };
+
+/* False on a stack that the C library does not know, such as a coroutine's. */
+static bool has_room(void)
+{
+    pthread_attr_t attributes;
+    void *bottom = NULL;
+    size_t size = 0;
+    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &bottom, &size);
+        pthread_attr_destroy(&attributes);
+    }
+    uintptr_t left = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)bottom;
+    return left >= ENOUGH_BYTES && left < size;
+}
+
+void nl_call_with_room(void (*function)(void *context), void *context)
+{
+    int their_errno = errno;
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK;
+    char *stack = has_room() ? MAP_FAILED : mmap(NULL, OWN_BYTES, PROT_READ | PROT_WRITE, flags, -1, 0);
+    if (stack == MAP_FAILED) {
+        function(context);
+    } else {
+        mprotect(stack, GUARD_BYTES, PROT_NONE);
+        nl_call_on_stack(stack + OWN_BYTES, function, context);
+        munmap(stack, OWN_BYTES);
+    }
+    errno = their_errno;
+}

@@ -1,0 +1,10 @@
+/* Runs our work on a stack of our own, since the program's may have little room left. */
+#pragma once
+
+#include <stddef.h>
+
+/* `top` is the end of the stack, a multiple of 16. Safe in a signal handler. Only x86-64 changes stacks. */
+void nl_call_on_stack(void *top, void (*function)(void *context), void *context);
+
+/* On the thread's own stack if that has a megabyte left, since an interpreter that is called back may insist on it. */
+void nl_call_with_room(void (*function)(void *context), void *context);

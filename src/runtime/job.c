@@ -1,0 +1,104 @@
+#include "runtime/job.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/ancestry.h"
+#include "base/launch.h"
+#include "base/lookup.h"
+#include "profile/ranks.h"
+#include "runtime/identity.h"
+
+/* The time in UTC, down to the millisecond, and a hash of what tells apart two jobs of the same one. */
+static void name_by_time(nl_spool_job *job)
+{
+    struct {
+        struct timespec now;
+        long process;
+        char host[256];
+    } unique = {.process = getpid()};
+    clock_gettime(CLOCK_REALTIME, &unique.now);
+    gethostname(unique.host, sizeof unique.host);
+    uint64_t hash = nl_hash_bytes(NL_HASH_START, &unique, sizeof unique);
+    size_t length = strftime(job->name, sizeof job->name, NL_SPOOL_TIME, gmtime_r(&unique.now.tv_sec, &(struct tm){0}));
+    snprintf(job->name + length, sizeof job->name - length, "-%03ld%06x", unique.now.tv_nsec / 1000000,
+             (unsigned)(hash >> 40));
+}
+
+static uint64_t hash_text(uint64_t hash, const char *text)
+{
+    return nl_hash_bytes(hash, text ? text : "", text ? strlen(text) + 1 : 1);
+}
+
+/* MPICH's launcher puts nothing in the environment that tells its jobs apart, but its processes are given an address.
+ */
+static void name_by_launcher(nl_job *job)
+{
+    const int ranks[] = {job->first_rank, job->size};
+    uint64_t hash = nl_hash_bytes(NL_HASH_START, ranks, sizeof ranks);
+    for (const char *const *variable = nl_job_variables(); *variable; variable++)
+        hash = hash_text(hash, getenv(*variable));
+    char address[300];
+    nl_process_option(nl_launchers_process(), "--control-port", address, sizeof address);
+    snprintf(job->shared.name, sizeof job->shared.name, "0%016llx", (unsigned long long)hash_text(hash, address));
+}
+
+static nl_span ranks_of(const nl_job *job, const nl_comm *comm, nl_ranges *ranges)
+{
+    nl_span set = {0};
+    if (job->size == 1)
+        return nl_ranks_one(ranges, job->first_rank);
+    if (job->size && job->size == nl_world_size())
+        nl_ranks_extend(ranges, &set, (nl_range){.first = 0, .count = job->size, .stride = 1});
+    else if (comm)
+        for (int rank = 0; rank < nl_world_size(); rank++)
+            if (comm->ops->translate(comm->ops->world(), rank, comm->handle) >= 0)
+                nl_ranks_extend(ranges, &set, (nl_range){.first = rank, .count = 1, .stride = 1});
+    return set;
+}
+
+/* Without `comm`, the list of a part of the world stays empty. */
+static void list_ranks(nl_job *job, const nl_comm *comm)
+{
+    nl_ranges ranges = {0};
+    nl_string text = {0};
+    nl_span set = ranks_of(job, comm, &ranges);
+    if (!ranges.failed && set.count)
+        nl_ranks_format(&text, nl_ranks_in(&ranges, set));
+    if (!text.failed && text.count < sizeof job->shared.ranks)
+        memcpy(job->shared.ranks, nl_string_text(&text), text.count);
+    free(ranges.items);
+    free(text.items);
+}
+
+void nl_job_agree(nl_job *job, const nl_comm *comm, bool needs_ranks, nl_error *error)
+{
+    *job = (nl_job){.is_agreed = true, .size = comm->size, .first_rank = nl_world_rank()};
+    if (comm->rank == 0) {
+        name_by_time(&job->shared);
+        list_ranks(job, needs_ranks ? comm : NULL);
+    }
+    nl_comm_broadcast(comm, job, sizeof *job, error);
+    job->position = comm->rank;
+}
+
+void nl_job_of_comm(nl_job *job, const nl_comm *given)
+{
+    if (given->size == 1) {
+        nl_job_agree(job, &nl_alone, false, &(nl_error){0});
+        return;
+    }
+    *job = (nl_job){.position = given->rank,
+                    .size = given->size,
+                    .first_rank = given->ops ? given->ops->translate(given->handle, 0, given->ops->world()) : 0};
+    name_by_launcher(job);
+    list_ranks(job, NULL);
+}
+
+void nl_job_of_world(nl_job *job)
+{
+    nl_job_of_comm(job, &(nl_comm){.rank = nl_world_rank(), .size = nl_world_size()});
+}

@@ -1,0 +1,87 @@
+#include "runtime/owner.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "base/ancestry.h"
+#include "base/debug.h"
+#include "base/descriptors.h"
+#include "base/variables.h"
+#include "recorder/process.h"
+#include "runtime/identity.h"
+#include "runtime/per_rank.h"
+#include "runtime/report.h"
+#include "runtime/spooling.h"
+#include "runtime/start.h"
+#include "sampling/sampler.h"
+
+pid_t nl_check_for_helper(void)
+{
+    static pid_t found = -1;
+    if (found < 0 && (found = nl_recording_ancestor()))
+        nl_world_ignore_launcher();
+    return found;
+}
+
+/* A helper did not ask to be recorded. The process that started it may be reading its output, or have its own file to
+ * write under the same name. */
+static void read_settings(nl_settings *settings, pid_t helped, nl_error *error)
+{
+    for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++)
+        nl_stream_spare(stream, helped && !nl_process_shares_file(helped, stream));
+    nl_settings_read(settings, error);
+    settings->has_parents_outputs =
+        helped && nl_process_shares(helped, nl_variable_names[NL_SET_OUTPUT]) && !strstr(settings->outputs, "%p");
+}
+
+void nl_owner_start(nl_owner *owner, const nl_takeover *takeover, nl_error *error)
+{
+    const nl_comm *given = &takeover->given, *comm = &owner->comm;
+    nl_settings *settings = &owner->settings;
+    pid_t helped = given->ops ? 0 : nl_check_for_helper();
+    owner->comm = takeover->comm;
+    owner->given_size = given->ops ? given->size : 0;
+    if (comm->rank == 0)
+        read_settings(settings, takeover->is_adapter ? helped : 0, error);
+    nl_comm_broadcast(comm, settings, sizeof *settings, error);
+    nl_switch(!settings->is_off);
+    if (settings->is_off) {
+        nl_debug("recording is off");
+        nl_spooling_start(comm, &owner->job, settings, error); /* which ends an earlier owner's spool */
+        return;
+    }
+    if (comm->ops)
+        nl_job_agree(&owner->job, comm, *settings->spool, error);
+    else if (given->ops)
+        nl_job_of_comm(&owner->job, given);
+    else
+        nl_job_of_world(&owner->job);
+    if (owner->job.position == 0)
+        nl_report_check(settings, error);
+    nl_identity_record();
+    nl_start_recording(comm, &owner->job, settings, !takeover->is_adapter, error);
+    if (!takeover->on_first_work)
+        nl_spooling_start(comm, &owner->job, settings, error);
+    nl_start_sampling(comm, settings, takeover->on_first_work, error);
+}
+
+void nl_owner_wake(nl_owner *owner)
+{
+    nl_sampler_start_thread();
+    nl_spooling_start(&nl_alone, &owner->job, &owner->settings, &(nl_error){0});
+}
+
+void nl_owner_report(nl_owner *owner, const char *mishap, nl_error *error)
+{
+    const nl_settings *settings = &owner->settings;
+    if (!owner->given_size) /* MPI may have told the world's size since init */
+        nl_job_of_world(&owner->job);
+    bool is_alone = owner->job.size == 1, may_meet = owner->comm.ops && !mishap;
+    const nl_comm *comm = may_meet ? &owner->comm : &nl_alone;
+    if (!may_meet && !is_alone)
+        nl_per_rank_report(&owner->job, settings, mishap, error);
+    else if (!nl_report_write(comm, settings, true, error))
+        nl_per_rank_report(&owner->job, settings, "the merge failed", &(nl_error){0});
+    if (is_alone || !mishap) /* else the spool shows where this rank was, beside those that are killed */
+        nl_spooling_end(comm, settings, error);
+}

@@ -1,0 +1,34 @@
+/* What the owner of the report (ownership.h) has, and how it starts the recording and ends it. The callers hold
+ * NL_LIFECYCLE_LOCK, and are inside nl_guest_enter. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "runtime/job.h"
+#include "runtime/settings.h"
+
+typedef struct {
+    int given_size; /* of the communicator that its init was given; 0 if that had none */
+    nl_comm comm;   /* a private one of those ranks, or this process alone if they may not communicate */
+    nl_job job;
+    nl_settings settings;
+} nl_owner;
+
+typedef struct {
+    nl_comm given, comm;
+    bool is_adapter; /* one without MPI */
+    /* If set, the process gets no thread of ours and no spool yet. This is called when it has done some work. */
+    void (*on_first_work)(void);
+} nl_takeover;
+
+/* Collective. It keeps `comm`. */
+void nl_owner_start(nl_owner *owner, const nl_takeover *takeover, nl_error *error);
+
+/* Starts what was put off until the first work. */
+void nl_owner_wake(nl_owner *owner);
+
+/* Writes the final report. Collective, unless there is a `mishap`, which says why the ranks cannot meet. */
+void nl_owner_report(nl_owner *owner, const char *mishap, nl_error *error);
+
+/* If this process is a helper (base/ancestry.h), it is no rank from now on. Returns the process that it helps, or 0. */
+pid_t nl_check_for_helper(void);

@@ -1,0 +1,85 @@
+#include "runtime/wrapper.h"
+
+#include <elf.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/launch.h"
+
+static char **command;
+
+void nl_wrapper_note_command(char **arguments)
+{
+    command = arguments;
+}
+
+static bool is_binary(const char *path)
+{
+    char start[SELFMAG];
+    struct stat status;
+    int file = stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0
+                   ? open(path, O_RDONLY | O_CLOEXEC)
+                   : -1;
+    if (file < 0)
+        return false;
+    bool is_elf = read(file, start, SELFMAG) == SELFMAG && memcmp(start, ELFMAG, SELFMAG) == 0;
+    close(file);
+    return is_elf;
+}
+
+static bool is_program(const char *word)
+{
+    bool is_found = is_binary(word);
+    for (const char *folder = getenv("PATH"); folder && !is_found; folder = strchr(folder, ':')) {
+        char path[PATH_MAX];
+        folder += *folder == ':';
+        snprintf(path, sizeof path, "%.*s/%s", (int)strcspn(folder, ":"), folder, word);
+        is_found = is_binary(path);
+    }
+    return is_found;
+}
+
+static bool command_names_program(void)
+{
+    for (int i = 1; command && command[i - 1] && command[i]; i++)
+        if (is_program(command[i]))
+            return true;
+    return false;
+}
+
+static double processor_seconds(const struct rusage *use)
+{
+    return (double)(use->ru_utime.tv_sec + use->ru_stime.tv_sec) +
+           (double)(use->ru_utime.tv_usec + use->ru_stime.tv_usec) / 1e6;
+}
+
+/* A launcher does some work of its own. If its children's report went to stderr, or they wrote none, it is told from a
+ * program that has workers by its command line. */
+bool nl_is_wrapper(bool has_worked)
+{
+    nl_launch run;
+    struct rusage own, children;
+    if (!nl_launch_read(&run) || getrusage(RUSAGE_SELF, &own) != 0 || getrusage(RUSAGE_CHILDREN, &children) != 0 ||
+        !children.ru_maxrss)
+        return false;
+    if (!has_worked || nl_launch_has_written(&run, run.first_file))
+        return true;
+    return processor_seconds(&children) > processor_seconds(&own) && command_names_program();
+}
+
+void nl_wrapper_explain_silence(void)
+{
+    nl_launch run;
+    if (nl_launch_read(&run) && run.first_process == getpid() && nl_launched_size() == 1 && *run.first_file &&
+        !nl_launch_has_written(&run, run.first_file))
+        nl_warn("%s wrote no profile: it only started other programs, and they wrote none",
+                program_invocation_short_name);
+}

@@ -1,0 +1,64 @@
+#include "sampling/first_work.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+
+#include "sampling/unwind/libraries.h"
+#include "sampling/unwind/unwinder.h"
+
+enum { FIRST_WORK_NS = 50000000 };
+
+static void (*_Atomic awaited)(void);
+static const nl_library *allocator;
+static _Atomic uint64_t worked_ns;
+static _Thread_local volatile bool is_starting __attribute__((tls_model("initial-exec")));
+
+/* An executable that has its own allocator would never be seen outside it. */
+bool nl_await_first_work(void (*action)(void))
+{
+    awaited = NULL;
+    if (!action)
+        return false;
+    allocator = nl_library_of((uintptr_t)dlsym(RTLD_DEFAULT, "calloc"));
+    if (!allocator || allocator->is_executable)
+        return false;
+    awaited = action;
+    return true;
+}
+
+bool nl_awaits_first_work(void)
+{
+    return awaited;
+}
+
+static void *act(void *action)
+{
+    (__extension__(void (*)(void)) action)();
+    return NULL;
+}
+
+/* Starting a thread takes locks of the C library, the loader and the allocator. The process has one thread, so none of
+ * them is held unless the signal has interrupted their code. */
+static bool may_start_thread(const ucontext_t *context)
+{
+    nl_unwinder interrupted;
+    nl_unwind_from_signal(&interrupted, context);
+    return nl_role_at(interrupted.code) == NL_PROGRAMS_CODE && nl_library_of(interrupted.code) != allocator;
+}
+
+void nl_count_first_work(const ucontext_t *context, uint64_t ns)
+{
+    if (!awaited || (worked_ns += ns) < FIRST_WORK_NS || !may_start_thread(context))
+        return;
+    void (*action)(void) = atomic_exchange(&awaited, NULL);
+    pthread_t thread;
+    is_starting = true;
+    if (action && pthread_create(&thread, NULL, act, __extension__(void *) action) == 0)
+        pthread_detach(thread);
+    is_starting = false;
+}
+
+bool nl_is_starting_first_work(void)
+{
+    return is_starting;
+}

@@ -1,0 +1,18 @@
+/* A process that only starts another must get no thread of ours: the kernel refuses some calls, such as unshare, to a
+ * process with two. So the thread waits for the process's first work, and the signal handler starts it then. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <ucontext.h>
+
+/* Has `action` called once, on a new thread, when the main thread has run for a while. False if that cannot be done
+ * safely in this process. With NULL it calls that off. */
+bool nl_await_first_work(void (*action)(void));
+bool nl_awaits_first_work(void);
+
+/* For the signal handler. `ns` is the processor time that this sample stands for. */
+void nl_count_first_work(const ucontext_t *context, uint64_t ns);
+
+/* Whether the caller is that handler, starting the thread. */
+bool nl_is_starting_first_work(void);
