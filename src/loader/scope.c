@@ -17,6 +17,20 @@ size_t nl_count_objects(void)
     return count;
 }
 
+static int read_loads(struct dl_phdr_info *library, size_t size, void *loads)
+{
+    (void)size;
+    *(uint64_t *)loads = library->dlpi_adds;
+    return 1;
+}
+
+uint64_t nl_count_loads(void)
+{
+    uint64_t loads = 0;
+    dl_iterate_phdr(read_loads, &loads);
+    return loads;
+}
+
 static int list_object(struct dl_phdr_info *loaded, size_t size, void *data)
 {
     (void)size;

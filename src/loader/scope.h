@@ -21,4 +21,6 @@ void nl_group_free(nl_group *group);
 /* The first definition in the group, other than that of the object which holds the address `skipped`; or NULL. */
 void *nl_group_function(const nl_group *group, const char *name, const void *skipped);
 
+/* Those that are loaded now, and those that ever were. */
 size_t nl_count_objects(void);
+uint64_t nl_count_loads(void);

@@ -1,8 +1,7 @@
 #include "runtime/fence.h"
 
-#include <link.h>
-
 #include "base/private_api.h"
+#include "loader/scope.h"
 #include "loader/symbols.h"
 #include "recorder/capture.h"
 #include "recorder/process.h"
@@ -75,13 +74,6 @@ static const runtime runtimes[NL_GPUS] = {
 
 static _Atomic nl_gpu chosen;
 
-static int count_loads(struct dl_phdr_info *library, size_t size, void *loads)
-{
-    (void)size;
-    *(uint64_t *)loads = library->dlpi_adds;
-    return 1;
-}
-
 /* NULL until the program has loaded them all. It looks again whenever a library has been loaded. */
 static void *const *find_calls(void)
 {
@@ -89,9 +81,8 @@ static void *const *find_calls(void)
     static _Atomic uint64_t loads_seen;
     static _Atomic bool is_found;
     static atomic_flag is_looking = ATOMIC_FLAG_INIT;
-    uint64_t loads = 0;
-    if (!is_found && dl_iterate_phdr(count_loads, &loads) && loads != loads_seen &&
-        !atomic_flag_test_and_set(&is_looking)) {
+    uint64_t loads = is_found ? loads_seen : nl_count_loads();
+    if (loads != loads_seen && !atomic_flag_test_and_set(&is_looking)) {
         const char *const *names = runtimes[chosen].names;
         bool has_all = true;
         for (int i = 0; !is_found && has_all && i < MOST_CALLS && names[i]; i++)

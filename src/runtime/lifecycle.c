@@ -353,7 +353,8 @@ static void report_early(const char *mishap)
 {
     nl_debug("the process is ending before its report was written");
     bool meant_to_meet = run.owner.comm.ops || run.ownership.state == NL_UNOWNED || nl_mpi_ops_if_running();
-    if (is_only_sampled && nl_is_wrapper(!is_dormant)) {
+    bool has_worked = !atomic_exchange(&is_dormant, false);
+    if (is_only_sampled && nl_is_wrapper(has_worked)) {
         nl_spool_remove();
         nl_wrapper_explain_silence();
     } else {

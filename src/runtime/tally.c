@@ -11,6 +11,7 @@
 
 #include "base/ancestry.h"
 
+#define SECOND_NS INT64_C(1000000000)
 #define OPEN ".open"
 #define CLOSED ".closed"
 
@@ -60,24 +61,30 @@ static void name_set(nl_tally *tally, const nl_job *job, int number)
     snprintf(tally->set, sizeof tally->set, "%.25s-%u", job->shared.name, (unsigned)number % 100000);
 }
 
-/* The first open set that lacks this rank, or else the first that is not in use. One that was opened before our
+/* The oldest open set that lacks this rank, or else the first that is not in use. One that was opened before our
  * launcher started is an earlier job's. Finished sets leave gaps, so the search goes on past a few. */
 static void choose_set(nl_tally *tally, const nl_job *job)
 {
-    enum { GAPS = 4 };
-    int64_t launched_ns = job->is_agreed ? 0 : nl_process_start_ns(nl_launchers_process());
-    int first_unused = 0;
+    enum { GAPS = 8 };
+    int64_t launched_ns = job->is_agreed ? 0 : nl_process_start_ns(nl_launchers_process()), oldest_ns = INT64_MAX;
+    int first_unused = 0, oldest = 0;
     for (int number = 1, unused = 0; unused < GAPS; number++) {
         name_set(tally, job, number);
         struct stat token;
         if (exists(own_file(tally)) || exists(path_of(tally, CLOSED)))
             continue;
-        if (stat(path_of(tally, OPEN).text, &token) != 0)
+        if (stat(path_of(tally, OPEN).text, &token) != 0) {
             first_unused = unused++ ? first_unused : number;
-        else if (token.st_mtim.tv_sec * INT64_C(1000000000) + token.st_mtim.tv_nsec >= launched_ns)
-            return;
+            continue;
+        }
+        int64_t opened_ns = token.st_mtim.tv_sec * SECOND_NS + token.st_mtim.tv_nsec;
+        int64_t lost_ns = token.st_mtim.tv_nsec ? 0 : SECOND_NS; /* where the file system keeps whole seconds */
+        if (opened_ns + lost_ns >= launched_ns && opened_ns < oldest_ns) {
+            oldest = number;
+            oldest_ns = opened_ns;
+        }
     }
-    name_set(tally, job, first_unused);
+    name_set(tally, job, oldest ? oldest : first_unused);
 }
 
 /* Another job may remove the folder while it is empty. */

@@ -37,13 +37,15 @@ static void *act(void *action)
     return NULL;
 }
 
-/* Starting a thread takes locks of the C library, the loader and the allocator. The process has one thread, so none of
- * them is held unless the signal has interrupted their code. */
+/* Starting a thread enters the C library, the loader and the allocator. The process has one thread, so it is in none of
+ * them unless the signal has interrupted their code. Nor has it loaded any library since its start, such as UCX, which
+ * rewrites mmap as it loads: that, like a second thread, would have ended the wait. */
 static bool may_start_thread(const ucontext_t *context)
 {
     nl_unwinder interrupted;
     nl_unwind_from_signal(&interrupted, context);
-    return nl_role_at(interrupted.code) == NL_PROGRAMS_CODE && nl_library_of(interrupted.code) != allocator;
+    const nl_library *library = nl_library_of(interrupted.code);
+    return library && library->role == NL_PROGRAMS_CODE && library != allocator;
 }
 
 void nl_count_first_work(const ucontext_t *context, uint64_t ns)

@@ -1,5 +1,6 @@
 /* A process that only starts another must get no thread of ours: the kernel refuses some calls, such as unshare, to a
- * process with two. So the thread waits for the process's first work, and the signal handler starts it then. */
+ * process with two. So the thread waits for the process's first work. If that is a thread or a library, the adapter for
+ * stacks hears of it. If the process only computes, the signal handler must start the thread. */
 #pragma once
 
 #include <stdbool.h>

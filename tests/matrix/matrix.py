@@ -30,7 +30,7 @@ WAYS = {
     "off": (["--stacks", "--python-functions", "--llvm-openmp"], {"NESTLOG": "off"}),
 }
 UNRECORDED = "without", "off"
-REPEATS = int(os.environ.get("NESTLOG_REPEATS", 10))
+REPEATS = int(os.environ.get("NESTLOG_REPEATS", 4))
 
 
 def in_any_order(text):
@@ -89,7 +89,7 @@ class Case(profiled.Case):
         command = host.command(self)
         plain, seconds = self.outcome(host, command, "plain")
         self.assertEqual(plain["status"], host.status, plain)
-        for way in itertools.chain(WAYS, ["default"] * REPEATS * host.is_racy):
+        for way in itertools.chain(WAYS, ["default", "stacks"] * REPEATS * host.is_racy):
             with self.subTest(way):
                 outcome, taken = self.outcome(host, command, way)
                 self.assertEqual(outcome, plain)

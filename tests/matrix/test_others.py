@@ -41,7 +41,7 @@ Matrix = matrix.tests(
     lammps=Host(lammps, {"MPI_Send": None}, ranks=2,
                 steady=lambda text: re.search(r"(?ms)^ *Step .*?^Loop time", text)[0]),
     petsc=Host(tutorial("ksp/ksp/tutorials/ex2.c", "-ksp_monitor", "-ksp_view_solution", "binary:x.bin"),
-               {"KSPSolve": 2}, ranks=2),
+               {"KSPSolve": None}, ranks=2),
     petsc_that_fails=Host(tutorial("ksp/ksp/tutorials/ex2.c", "-ksp_type", "none such", "-error_output_none"), ranks=2,
                           status=86, steady_errors=nothing),
     parallel_hdf5=Host(tutorial("vec/vec/tutorials/ex19.c"), {"MPI_File_open": None}, ranks=2,

@@ -49,12 +49,12 @@ def script(code, *before, python=lambda case: PYTHON, env=None, **expected):
     def command(case):
         (case.folder / "test_app.py").write_text(code)
         return [python(case), "-B", *before, case.folder / "test_app.py"]
-    return Host(command, env=lambda case: {"PYTHONDONTWRITEBYTECODE": "1", **(env or {})}, **expected)
+    return Host(command, env=lambda case: {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONUNBUFFERED": "", **(env or {})}, **expected)
 
 
 def on_conda(name):
     return script(MPI4PY, python=lambda case: case.conda(name) / "bin/python", calls={"MPI_Sendrecv": 2}, ranks=2,
-                  mpiexec=lambda case: case.conda(name) / "bin/mpiexec")
+                  mpiexec=lambda case: case.conda(name) / "bin/mpiexec", is_racy=True)
 
 
 def with_pytest(case):

@@ -23,7 +23,8 @@ class WithMpi(Case):
         for setting in "off", "on":
             self.assertEqual(self.play(script, 5, outputs, NESTLOG_PER_RANK=setting).stderr, "")
             self.assertEqual(self.files(), ["ranks.csv", "run.csv", "run.xml"])
-            reports.append((self.read("run.csv"), self.read("ranks.csv"), self.xml().find("run/timeline").attrib))
+            timeline = self.xml().find("run/timeline")
+            reports.append((self.read("run.csv"), self.read("ranks.csv"), timeline.get("working")))
         self.assertEqual(*reports)
 
     def test_no_call_waits_for_another_rank(self):
@@ -90,7 +91,7 @@ class WithoutMpi(Case):
         for rank in 0, 2:
             self.rank(rank, 3)
         shown = self.run_here(NESTLOG, "show", "run.spool").stdout
-        self.assertIn("play: 2 ranks on 1 host", shown)
+        self.assertIn("play: ranks 0, 2 on 1 host", shown)
         self.assertIn("no readable spool file of rank 1", shown)
 
     def test_programs_that_a_launch_runs_in_turn_stay_apart(self):

@@ -1,51 +1,14 @@
 #include "adapters/shared/binding.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <stddef.h>
 
-#include "loader/export.h"
-#include "loader/scope.h"
+#include "adapters/shared/loads.h"
 #include "loader/symbols.h"
-
-/* The loader's lock guards these, or the process has only one thread yet. */
-static nl_object ours;
-static size_t objects_at_start;
-static unsigned long long loads_seen;
-
-typedef struct {
-    const char *name;
-    bool is_past_ours;
-    size_t position;
-    void *found;
-} search;
-
-static int try_object(struct dl_phdr_info *loaded, size_t size, void *data)
-{
-    (void)size;
-    search *work = data;
-    if (work->is_past_ours) {
-        nl_object object = nl_object_read(loaded);
-        void *function = nl_object_function(&object, work->name);
-        if (function && (work->position < objects_at_start || nl_object_mentions(&object, nl_shim_hallmark)))
-            work->found = function;
-    }
-    work->is_past_ours |= loaded->dlpi_phdr == ours.loaded.dlpi_phdr;
-    work->position++;
-    return work->found != NULL;
-}
-
-/* The definition that came with the program, or else the first that is no stub. No later load changes this answer. */
-static void *settled_target(const char *name)
-{
-    search work = {.name = name};
-    dl_iterate_phdr(try_object, &work);
-    return work.found;
-}
 
 void *nl_binding_of(const char *name)
 {
-    void *function = settled_target(name);
+    void *function = nl_next_definition(name, nl_shim_hallmark);
     return function && nl_library_at(function) ? function : nl_find_next(name);
 }
 
@@ -55,7 +18,7 @@ static void rebind_slot(const nl_object *object, const ElfW(Rela) * relocation, 
     const ElfW(Sym) *symbol = nl_object_symbol(object, relocation);
     const char *name = object->names + symbol->st_name;
     bool is_weak = ELF64_ST_BIND(symbol->st_info) == STB_WEAK;
-    void *entry = (group || is_weak) && *name && *name != '_' ? nl_object_function(&ours, name) : NULL;
+    void *entry = (group || is_weak) && *name && *name != '_' ? nl_object_function(&nl_own_object, name) : NULL;
     if (!entry)
         return;
     ElfW(Addr) *word = nl_object_word(object, relocation);
@@ -66,7 +29,9 @@ static void rebind_slot(const nl_object *object, const ElfW(Rela) * relocation, 
     dlerror();
     if (!meant && group)
         meant = nl_group_function(group, name, entry);
-    if (meant ? meant != settled_target(name) && group : is_weak && !is_lazy)
+    bool is_elsewhere = meant && group && meant != nl_next_definition(name, nl_shim_hallmark);
+    bool is_absent = !meant && is_weak && !is_lazy;
+    if (is_elsewhere || is_absent)
         nl_object_store(object, word, (uintptr_t)meant);
 }
 
@@ -85,45 +50,14 @@ static int rebind_at_start(struct dl_phdr_info *loaded, size_t size, void *unuse
     return 0;
 }
 
-static void rebind_latest_group(void)
+void nl_on_start(void)
 {
-    nl_group group;
-    if (nl_group_read(&group, objects_at_start))
-        for (size_t i = group.root; i < group.count; i++)
-            for (int table = 0; table < NL_RELOCATION_TABLES; table++)
-                rebind_table(&group.objects[i], table, &group);
-    nl_group_free(&group);
+    dl_iterate_phdr(rebind_at_start, NULL);
 }
 
-static int count_loads(struct dl_phdr_info *loaded, size_t size, void *loads)
+void nl_on_load(const nl_group *group)
 {
-    (void)size;
-    *(unsigned long long *)loads = loaded->dlpi_adds;
-    return 1;
-}
-
-/* The start-up code of every library calls this, if it exists, after the loader has bound the library's whole group and
- * before any constructor of that group runs. It is meant for gprof. Only the first shim is called, so it passes that
- * on.
- */
-NL_EXPORT void __gmon_start__(void) /* NOLINT(bugprone-reserved-identifier) */
-{
-    static void (*next_shim)(void);
-    unsigned long long loads = 0;
-    dl_iterate_phdr(count_loads, &loads);
-    if (loads == loads_seen)
-        return;
-    int their_errno = errno;
-    loads_seen = loads;
-    if (objects_at_start) {
-        rebind_latest_group();
-    } else {
-        ours = nl_object_at(&ours);
-        objects_at_start = nl_count_objects();
-        next_shim = __extension__(void (*)(void)) settled_target(__func__);
-        dl_iterate_phdr(rebind_at_start, NULL);
-    }
-    if (next_shim)
-        next_shim();
-    errno = their_errno;
+    for (size_t i = group->root; i < group->count; i++)
+        for (int table = 0; table < NL_RELOCATION_TABLES; table++)
+            rebind_table(&group->objects[i], table, group);
 }

@@ -10,6 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "adapters/shared/loads.h"
 #include "base/launch.h"
 #include "base/switch.h"
 #include "base/without.h"
@@ -87,12 +88,30 @@ __attribute__((constructor)) static void start_before_main(int count, char **wor
     errno = their_errno;
 }
 
-/* A process that starts a thread of its own can have ours too, which will find the new one. */
-NL_EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*routine)(void *),
-                             void *argument)
+/* --- A process that loads a library or starts a thread is at work, and can have our thread --- */
+
+static void note_work(void)
 {
     void (*call)(void) = wake;
     if (call)
         call();
+}
+
+void nl_on_start(void)
+{
+}
+
+/* The C library loads modules by itself, to look up a user or to convert text. */
+void nl_on_load(const nl_group *group)
+{
+    const char *path = group->objects[group->root].loaded.dlpi_name;
+    if (!strstr(path, "/libnss_") && !strstr(path, "/gconv/"))
+        note_work();
+}
+
+NL_EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*routine)(void *),
+                             void *argument)
+{
+    note_work();
     return next_pthread_create()(thread, attributes, routine, argument);
 }

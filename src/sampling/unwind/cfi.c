@@ -53,6 +53,19 @@ bool nl_cfi_cached_row(uintptr_t address, nl_cfi_row *row)
     return true;
 }
 
+/* The one row of a PLT is a formula, whose result changes within each entry. So both ends of a chunk are asked for. */
+static void store_chunks(const nl_library *library, nl_code_range same, uint64_t unloaded)
+{
+    uintptr_t chunk = (same.start + CHUNK_BYTES - 1) / CHUNK_BYTES * CHUNK_BYTES;
+    if (chunk + CHUNK_BYTES > same.end)
+        return;
+    nl_cfi_row row = nl_cfi_query(library, chunk, &(nl_code_range){0});
+    if (row.offset != nl_cfi_query(library, chunk + CHUNK_BYTES - 1, &(nl_code_range){0}).offset)
+        return;
+    for (; chunk + CHUNK_BYTES <= same.end; chunk += CHUNK_BYTES, row.from_start += CHUNK_BYTES)
+        store(chunk | IS_CHUNK, row, unloaded);
+}
+
 nl_cfi_row nl_cfi_row_at(uintptr_t address)
 {
     nl_cfi_row row;
@@ -64,12 +77,10 @@ nl_cfi_row nl_cfi_row_at(uintptr_t address)
         return (nl_cfi_row){0};
     nl_code_range same;
     row = nl_cfi_query(library, address, &same);
-    uintptr_t first = (NL_MAX(same.start, address - NEAR_BYTES) + CHUNK_BYTES - 1) / CHUNK_BYTES * CHUNK_BYTES;
-    for (uintptr_t chunk = first; chunk + CHUNK_BYTES <= NL_MIN(same.end, address + NEAR_BYTES); chunk += CHUNK_BYTES) {
-        nl_cfi_row of_chunk = row;
-        of_chunk.from_start += (uint32_t)(chunk - address);
-        store(chunk | IS_CHUNK, of_chunk, unloaded);
-    }
+    store_chunks(library,
+                 (nl_code_range){.start = NL_MAX(same.start, address - NEAR_BYTES),
+                                 .end = NL_MIN(same.end, address + NEAR_BYTES)},
+                 unloaded);
     store(address, row, unloaded);
     return row;
 }

@@ -1,0 +1,71 @@
+#include "adapters/shared/loads.h"
+
+#include <errno.h>
+#include <stddef.h>
+
+#include "loader/export.h"
+
+nl_object nl_own_object;
+static size_t objects_at_start;
+
+typedef struct {
+    const char *name, *hallmark;
+    bool is_past_ours;
+    size_t position;
+    void *found;
+} search;
+
+static int try_object(struct dl_phdr_info *loaded, size_t size, void *data)
+{
+    (void)size;
+    search *work = data;
+    if (work->is_past_ours) {
+        nl_object object = nl_object_read(loaded);
+        void *function = nl_object_function(&object, work->name);
+        bool came_with_program = work->position < objects_at_start;
+        if (function && (came_with_program || (work->hallmark && nl_object_mentions(&object, work->hallmark))))
+            work->found = function;
+    }
+    work->is_past_ours |= loaded->dlpi_phdr == nl_own_object.loaded.dlpi_phdr;
+    work->position++;
+    return work->found != NULL;
+}
+
+void *nl_next_definition(const char *name, const char *hallmark)
+{
+    search work = {.name = name, .hallmark = hallmark};
+    dl_iterate_phdr(try_object, &work);
+    return work.found;
+}
+
+static void tell_of_latest_group(void)
+{
+    nl_group group;
+    if (nl_group_read(&group, objects_at_start))
+        nl_on_load(&group);
+    nl_group_free(&group);
+}
+
+/* The start-up code of every library calls this, if it exists. It is meant for gprof. Only the first definition is
+ * called, so each of ours passes the call on. */
+NL_EXPORT void __gmon_start__(void) /* NOLINT(bugprone-reserved-identifier) */
+{
+    static void (*next)(void);
+    static uint64_t loads_seen;
+    uint64_t loads = nl_count_loads();
+    if (loads == loads_seen)
+        return;
+    int their_errno = errno;
+    loads_seen = loads;
+    if (objects_at_start) {
+        tell_of_latest_group();
+    } else {
+        nl_own_object = nl_object_at(&nl_own_object);
+        objects_at_start = nl_count_objects();
+        next = __extension__(void (*)(void)) nl_next_definition(__func__, NULL);
+        nl_on_start();
+    }
+    if (next)
+        next();
+    errno = their_errno;
+}
