@@ -1,12 +1,13 @@
 """One install, and programs of every family of MPI, of none that it knows, and of several PETScs."""
 import re
+import shutil
 import sys
 from pathlib import Path
 
 from adapters import profiled
 from adapters.profiled import PROGRAMS, SOURCES, figures
 from support import harness
-from support.harness import NESTLOG, said
+from support.harness import NESTLOG, SOURCE, said
 
 DEBIAN = {"openmpi": "Open MPI", "mpich": "MPICH"}
 SERIAL_TOOL = '#include <stdio.h>\nint MPI_Init();\nint main(void) { return MPI_Init(0, 0) | !puts("ran"); }'
@@ -166,3 +167,14 @@ class Doctor(profiled.Case):
         self.assertIn("none at its start", result.stdout)
         self.assertRegex(result.stderr, "NESTLOG_OUTPUTS .* NESTLOG_OUTPUT\n")
         self.assertEqual(said(self.doctor("$(absent)", status=2)), ["cannot find the program $(absent)"])
+
+
+class OpenMpi6(profiled.Case):
+    def test_its_header_is_not_taken_for_that_of_the_standard_abi(self):
+        """It has the standard ABI's macro, as -1."""
+        compiler = shutil.which("mpicc.openmpi") or self.skipTest("needs Debian's Open MPI")
+        sources = [*(SOURCE / "src/adapters/mpi").glob("*.c"), SOURCE / "src/bindings/communicators.c"]
+        flags = ["-D_GNU_SOURCE", "-DNL_FAMILY=NL_OPEN_MPI", "-I", SOURCE / "src", "-I", SOURCE / "include"]
+        texts = [self.run_here(compiler, "-E", "-P", *flags, *macro, *sources).stdout
+                 for macro in ([], ["-DMPI_ABI_VERSION=-1"])]
+        self.assertTrue(texts[0] == texts[1])
