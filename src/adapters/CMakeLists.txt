@@ -52,7 +52,7 @@ else()
 endif()
 
 # What must happen before main, in a run with stacks or without the MPI adapter.
-add_library(nestlog-start SHARED kokkos/old_variable.c shared/loads.c stacks/start.c)
+add_library(nestlog-start SHARED kokkos/old_variable.c shared/loads.c stacks/signal_stacks.c stacks/start.c)
 nl_adapter_target(nestlog-start)
 target_link_libraries(nestlog-start PRIVATE nl_adapter_support)
 set_target_properties(nestlog-start PROPERTIES INSTALL_RPATH "")

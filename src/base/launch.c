@@ -9,6 +9,7 @@
 typedef struct {
     const char *rank, *size;
     const char *sign; /* another variable that must be set */
+    bool is_by_hand;
     const char *job[6];
 } launcher;
 
@@ -24,7 +25,7 @@ static const launcher launchers[] = {
      .size = "OMPI_COMM_WORLD_SIZE",
      .job = {"PMIX_NAMESPACE", "OMPI_MCA_orte_precondition_transports"}},
     {.rank = "PMI_RANK", .size = "PMI_SIZE", .job = {"PMI_JOBID", "I_MPI_HYDRA_UUID", "FLUX_JOB_ID", "PALS_APID"}},
-    {.rank = "RANK", .size = "WORLD_SIZE", .job = OF_TORCHRUN},
+    {.rank = "RANK", .size = "WORLD_SIZE", .is_by_hand = true, .job = OF_TORCHRUN},
     {.rank = "PALS_RANKID", .job = {"PALS_APID"}},
     {.rank = "FLUX_TASK_RANK", .size = "FLUX_JOB_SIZE", .job = {"FLUX_JOB_ID"}},
     {.rank = "SLURM_PROCID", .size = "SLURM_STEP_NUM_TASKS", .job = {"SLURM_JOB_ID", "SLURM_STEP_ID"}},
@@ -68,6 +69,11 @@ int nl_launched_size(void)
 const char *nl_rank_variable(void)
 {
     return find_launcher()->rank;
+}
+
+bool nl_is_launched_by_hand(void)
+{
+    return find_launcher()->is_by_hand;
 }
 
 const char *const *nl_job_variables(void)

@@ -12,6 +12,9 @@ int nl_launched_size(void);
 /* The variable that gives the rank, or NULL. */
 const char *nl_rank_variable(void);
 
+/* Whether a script has numbered the ranks, in which case the same process may have started earlier jobs too. */
+bool nl_is_launched_by_hand(void);
+
 /* The variables whose values are the same on all its ranks, and tell their job from others. NULL ends the list. */
 const char *const *nl_job_variables(void);
 

@@ -45,13 +45,16 @@ static bool goes_by(const nl_object *object, const char *needed)
            strcmp(basename(object->loaded.dlpi_name), basename(needed)) == 0;
 }
 
-/* The object that the loader took for a needed library, or `count`. */
+/* The object that the loader took for a needed library, or `count`. If it has just loaded one, an older namesake did
+ * not fit. */
 static size_t provider_of(const nl_group *group, const char *needed)
 {
-    size_t position = 0;
-    while (position < group->count && !goes_by(&group->objects[position], needed))
-        position++;
-    return position;
+    for (size_t i = 0; i < group->count; i++) {
+        size_t position = (group->first_new + i) % group->count;
+        if (goes_by(&group->objects[position], needed))
+            return position;
+    }
+    return group->count;
 }
 
 /* Steps through the libraries that an object needs. `*item` starts as NULL. */
@@ -63,9 +66,9 @@ static const char *next_needed(const nl_object *object, const ElfW(Dyn) * *item)
     return NULL;
 }
 
-static bool is_needed_by_earlier(const nl_group *group, size_t position, size_t at_start)
+static bool is_needed_by_earlier(const nl_group *group, size_t position)
 {
-    for (size_t earlier = position; earlier-- > at_start;) {
+    for (size_t earlier = position; earlier-- > group->first_new;) {
         const ElfW(Dyn) *item = NULL;
         for (const char *needed; (needed = next_needed(&group->objects[earlier], &item));)
             if (goes_by(&group->objects[position], needed) && provider_of(group, needed) == position)
@@ -83,15 +86,15 @@ static void add_to_order(nl_group *group, size_t position)
         group->order[group->order_count++] = position;
 }
 
-bool nl_group_read(nl_group *group, size_t at_start)
+bool nl_group_read(nl_group *group, size_t first_new)
 {
     size_t count = nl_count_objects();
-    *group = (nl_group){0};
-    if (count <= at_start || !(group->objects = calloc(count, sizeof *group->objects)) ||
+    *group = (nl_group){.first_new = first_new};
+    if (count <= first_new || !(group->objects = calloc(count, sizeof *group->objects)) ||
         !(group->order = calloc(count, sizeof *group->order)))
         return false;
     dl_iterate_phdr(list_object, group);
-    for (group->root = count - 1; is_needed_by_earlier(group, group->root, at_start);)
+    for (group->root = count - 1; is_needed_by_earlier(group, group->root);)
         group->root--;
     add_to_order(group, group->root);
     for (size_t i = 0; i < group->order_count; i++) {

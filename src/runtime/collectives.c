@@ -40,6 +40,9 @@ static bool set_up_collective(const request *asked, nl_comm *comm, nl_settings *
         if (snprintf(settings->outputs, NL_SETTING_BYTES, "%s", asked->outputs) >= NL_SETTING_BYTES)
             nl_fail(error, NESTLOG_ERROR_ARGUMENT, "the outputs are longer than %d bytes", NL_SETTING_BYTES - 1);
     }
+    if (given.rank == 0 && comm->size < given.size && !settings->is_off)
+        nl_warn("under NESTLOG_PER_RANK, a view or a reduction has the figures of only the first of its %d ranks",
+                given.size);
     nl_comm_broadcast(comm, settings, sizeof *settings, error);
     return nl_comm_agree(comm, error) && comm->rank == given.rank;
 }

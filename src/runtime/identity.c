@@ -26,6 +26,11 @@ void nl_world_learn(void)
     world_rank = rank;
 }
 
+bool nl_world_is_learnt(void)
+{
+    return world_rank >= 0;
+}
+
 void nl_world_ignore_launcher(void)
 {
     is_helper = true;

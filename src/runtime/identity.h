@@ -1,10 +1,12 @@
 /* Who this process is. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Asks MPI, if it is running. Only for a thread that may call MPI now. */
 void nl_world_learn(void);
+bool nl_world_is_learnt(void);
 
 /* For a helper (base/ancestry.h), which is no rank whatever its variables say. */
 void nl_world_ignore_launcher(void);

@@ -1,5 +1,6 @@
 #include "runtime/job.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,6 +42,8 @@ static void name_by_launcher(nl_job *job)
     uint64_t hash = nl_hash_bytes(NL_HASH_START, ranks, sizeof ranks);
     for (const char *const *variable = nl_job_variables(); *variable; variable++)
         hash = hash_text(hash, getenv(*variable));
+    if (!nl_world_is_learnt()) /* then nothing says that different programs belong together */
+        hash = hash_text(hash, program_invocation_short_name);
     char address[300];
     nl_process_option(nl_launchers_process(), "--control-port", address, sizeof address);
     snprintf(job->shared.name, sizeof job->shared.name, "0%016llx", (unsigned long long)hash_text(hash, address));

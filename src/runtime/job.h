@@ -7,6 +7,7 @@
 typedef struct {
     nl_spool_job shared;
     bool is_agreed;     /* by communicating, so that no other job has its name */
+    bool is_bystander;  /* this rank wants no report unless another has recorded something */
     int position, size; /* the size is 0 if the launcher does not tell it */
     int first_rank;     /* in the world */
 } nl_job;

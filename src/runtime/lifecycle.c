@@ -306,8 +306,8 @@ void nestlog_private_wake(void)
 
 void nestlog_private_init_for_stacks(char **arguments)
 {
-    nl_wrapper_note_command(arguments);
     init_for_adapter(nestlog_private_wake);
+    nl_wrapper_note_start(arguments);
     if (!nl_awaits_first_work() && nl_process.shared.has_stacks)
         nestlog_private_wake();
 }
@@ -318,6 +318,8 @@ nestlog_status nestlog_init_without_mpi(void)
         nl_show_recording_to_helpers();
         nestlog_private_wake();
     }
+    if (run.owner.is_bystander)
+        run.owner.is_bystander = false;
     return init_for_adapter(NULL);
 }
 
@@ -329,8 +331,10 @@ void nestlog_private_join_ranks(void)
     nl_mpi_ops_find(&(nl_error){0});
     nl_world_learn();
     nl_check_for_helper();
-    if (nl_world_size() != 1)
-        nestlog_init_without_mpi();
+    if (nl_world_size() != 1 && !has_begun_init) {
+        init_for_adapter(NULL);
+        run.owner.is_bystander = true;
+    }
     const nl_mpi_ops *ops = nl_mpi_ops_if_running();
     if (ops && !has_hook && nl_world_size() != 1 && run.ownership.state == NL_OWNED_BY_ADAPTER) {
         has_hook = ops->hook_finalize(on_mpi_finalize) == 0;

@@ -34,12 +34,23 @@ static void read_settings(nl_settings *settings, pid_t helped, nl_error *error)
         helped && nl_process_shares(helped, nl_variable_names[NL_SET_OUTPUT]) && !strstr(settings->outputs, "%p");
 }
 
+/* For an init that had no communicator. With %r in the outputs, each rank is meant to have its own. */
+static void find_job_by_launcher(nl_owner *owner)
+{
+    if (strstr(owner->settings.outputs, "%r"))
+        nl_job_of_comm(&owner->job, &nl_alone);
+    else
+        nl_job_of_world(&owner->job);
+    owner->job.is_bystander = owner->is_bystander && !nl_world_is_learnt();
+}
+
 void nl_owner_start(nl_owner *owner, const nl_takeover *takeover, nl_error *error)
 {
     const nl_comm *given = &takeover->given, *comm = &owner->comm;
     nl_settings *settings = &owner->settings;
     pid_t helped = given->ops ? 0 : nl_check_for_helper();
     owner->comm = takeover->comm;
+    owner->is_bystander = false;
     owner->given_size = given->ops ? given->size : 0;
     if (comm->rank == 0)
         read_settings(settings, takeover->is_adapter ? helped : 0, error);
@@ -55,7 +66,7 @@ void nl_owner_start(nl_owner *owner, const nl_takeover *takeover, nl_error *erro
     else if (given->ops)
         nl_job_of_comm(&owner->job, given);
     else
-        nl_job_of_world(&owner->job);
+        find_job_by_launcher(owner);
     if (owner->job.position == 0)
         nl_report_check(settings, error);
     nl_identity_record();
@@ -75,10 +86,12 @@ void nl_owner_report(nl_owner *owner, const char *mishap, nl_error *error)
 {
     const nl_settings *settings = &owner->settings;
     if (!owner->given_size) /* MPI may have told the world's size since init */
-        nl_job_of_world(&owner->job);
+        find_job_by_launcher(owner);
     bool is_alone = owner->job.size == 1, may_meet = owner->comm.ops && !mishap;
     const nl_comm *comm = may_meet ? &owner->comm : &nl_alone;
-    if (!may_meet && !is_alone)
+    if (is_alone && owner->job.is_bystander)
+        nl_debug("there is nothing to report");
+    else if (!may_meet && !is_alone)
         nl_per_rank_report(&owner->job, settings, mishap, error);
     else if (!nl_report_write(comm, settings, true, error))
         nl_per_rank_report(&owner->job, settings, "the merge failed", &(nl_error){0});

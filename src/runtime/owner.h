@@ -8,8 +8,9 @@
 #include "runtime/settings.h"
 
 typedef struct {
-    int given_size; /* of the communicator that its init was given; 0 if that had none */
-    nl_comm comm;   /* a private one of those ranks, or this process alone if they may not communicate */
+    int given_size;            /* of the communicator that its init was given; 0 if that had none */
+    nl_comm comm;              /* a private one of those ranks, or this process alone if they may not communicate */
+    _Atomic bool is_bystander; /* it has recorded nothing, and takes part only because other ranks may have */
     nl_job job;
     nl_settings settings;
 } nl_owner;

@@ -20,7 +20,7 @@
 static struct {
     nl_tally tally;
     int first_rank;
-    bool awaits_mpi_finalize;
+    bool is_bystander, awaits_mpi_finalize;
 } latest;
 
 /* The first output that is a file gives the stem. It must be the same on all ranks, so no process has an id in it. */
@@ -64,10 +64,10 @@ static bool join(const nl_settings *settings, nl_error *error)
 {
     nl_recovery recovery;
     nl_error fault = {0};
-    if (nl_read_spool(&recovery, latest.tally.folder, latest.tally.set, true, &fault))
-        nl_report_deliver(settings, recovery.profile, latest.first_rank, true, &fault);
-    else
+    if (!nl_read_spool(&recovery, latest.tally.folder, latest.tally.set, true, &fault))
         nl_warn("cannot join the ranks: %s", fault.text);
+    else if (!latest.is_bystander || recovery.profile->nodes.count > 1 || recovery.profile->amounts.count)
+        nl_report_deliver(settings, recovery.profile, latest.first_rank, true, &fault);
     bool is_whole = fault.status == NESTLOG_OK && !recovery.notes.count;
     nl_warn_lines(&recovery.notes);
     nl_recovery_free(&recovery);
@@ -96,6 +96,7 @@ void nl_per_rank_report(const nl_job *job, const nl_settings *settings, const ch
     if (nl_outputs_say_none(settings->outputs))
         return;
     latest.first_rank = job->first_rank;
+    latest.is_bystander = job->is_bystander;
     latest.awaits_mpi_finalize = false;
     int cause = leave_recording(&latest.tally, job, settings);
     if (cause) {
@@ -106,7 +107,7 @@ void nl_per_rank_report(const nl_job *job, const nl_settings *settings, const ch
         return;
     }
     latest.awaits_mpi_finalize = !mishap && nl_mpi_ops_if_running();
-    if (latest.tally.is_first && !latest.awaits_mpi_finalize && job->size != 1)
+    if (latest.tally.is_first && !latest.awaits_mpi_finalize && job->size != 1 && !job->is_bystander)
         say_where(job, mishap);
     if (!nl_tally_count(&latest.tally, job) || !nl_tally_close(&latest.tally))
         return;

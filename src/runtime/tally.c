@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/ancestry.h"
+#include "base/launch.h"
 
 #define SECOND_NS INT64_C(1000000000)
 #define OPEN ".open"
@@ -61,12 +62,23 @@ static void name_set(nl_tally *tally, const nl_job *job, int number)
     snprintf(tally->set, sizeof tally->set, "%.25s-%u", job->shared.name, (unsigned)number % 100000);
 }
 
-/* The oldest open set that lacks this rank, or else the first that is not in use. One that was opened before our
- * launcher started is an earlier job's. Finished sets leave gaps, so the search goes on past a few. */
+/* A set that was opened before this time is an earlier job's. */
+static int64_t start_of_job_ns(const nl_job *job)
+{
+    const int64_t greatest_lead_ns = 10 * SECOND_NS;
+    if (job->is_agreed)
+        return 0;
+    int64_t launcher_ns = nl_process_start_ns(nl_launchers_process());
+    return nl_is_launched_by_hand() ? NL_MAX(launcher_ns, nl_process_start_ns(getpid()) - greatest_lead_ns)
+                                    : launcher_ns;
+}
+
+/* The oldest open set that lacks this rank, or else the first that is not in use.  Finished sets leave gaps, so the
+ * search goes on past a few. */
 static void choose_set(nl_tally *tally, const nl_job *job)
 {
     enum { GAPS = 8 };
-    int64_t launched_ns = job->is_agreed ? 0 : nl_process_start_ns(nl_launchers_process()), oldest_ns = INT64_MAX;
+    int64_t launched_ns = start_of_job_ns(job), oldest_ns = INT64_MAX;
     int first_unused = 0, oldest = 0;
     for (int number = 1, unused = 0; unused < GAPS; number++) {
         name_set(tally, job, number);

@@ -15,10 +15,13 @@
 #include "base/launch.h"
 
 static char **command;
+static struct rusage own_at_start, children_at_start; /* both outlast an exec */
 
-void nl_wrapper_note_command(char **arguments)
+void nl_wrapper_note_start(char **arguments)
 {
     command = arguments;
+    getrusage(RUSAGE_SELF, &own_at_start);
+    getrusage(RUSAGE_CHILDREN, &children_at_start);
 }
 
 static bool is_binary(const char *path)
@@ -61,18 +64,17 @@ static double processor_seconds(const struct rusage *use)
            (double)(use->ru_utime.tv_usec + use->ru_stime.tv_usec) / 1e6;
 }
 
-/* A launcher does some work of its own. If its children's report went to stderr, or they wrote none, it is told from a
- * program that has workers by its command line. */
+/* A real program may show any one of these signs, and a launcher does some work of its own. So it takes two. */
 bool nl_is_wrapper(bool has_worked)
 {
     nl_launch run;
     struct rusage own, children;
     if (!nl_launch_read(&run) || getrusage(RUSAGE_SELF, &own) != 0 || getrusage(RUSAGE_CHILDREN, &children) != 0 ||
-        !children.ru_maxrss)
+        children.ru_minflt == children_at_start.ru_minflt)
         return false;
-    if (!has_worked || nl_launch_has_written(&run, run.first_file))
-        return true;
-    return processor_seconds(&children) > processor_seconds(&own) && command_names_program();
+    bool children_did_more = processor_seconds(&children) - processor_seconds(&children_at_start) >
+                             processor_seconds(&own) - processor_seconds(&own_at_start);
+    return !has_worked + children_did_more + nl_launch_has_written(&run, run.first_file) + command_names_program() >= 2;
 }
 
 void nl_wrapper_explain_silence(void)

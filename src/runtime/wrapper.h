@@ -4,8 +4,8 @@
 
 #include <stdbool.h>
 
-/* Those of main, which must stay valid. */
-void nl_wrapper_note_command(char **arguments);
+/* The arguments are those of main, and must stay valid. */
+void nl_wrapper_note_start(char **arguments);
 
 /* At the exit of a process that has nothing but samples. */
 bool nl_is_wrapper(bool has_worked);

@@ -12,8 +12,11 @@
 bool nl_await_first_work(void (*action)(void));
 bool nl_awaits_first_work(void);
 
-/* For the signal handler. `ns` is the processor time that this sample stands for. */
-void nl_count_first_work(const ucontext_t *context, uint64_t ns);
+/* Whether the process has worked for long, and the handler has found no safe moment. */
+bool nl_first_work_is_overdue(void);
+
+/* For the signal handler. `cpu_ns` is the thread's processor time so far. */
+void nl_count_first_work(const ucontext_t *context, uint64_t cpu_ns);
 
 /* Whether the caller is that handler, starting the thread. */
 bool nl_is_starting_first_work(void);

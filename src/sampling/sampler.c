@@ -1,7 +1,6 @@
 #include "sampling/sampler.h"
 
 #include <dirent.h>
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -202,6 +201,8 @@ void nl_sampler_collect(void)
     empty_buffers();
     stop_if_signal_is_taken();
     pthread_mutex_unlock(&lock);
+    if (nl_first_work_is_overdue())
+        nl_warn("only the start of the run is sampled, since there was no safe moment to start our thread");
     static bool has_warned;
     nl_handler *own = nl_handler_if_any();
     if (own && !has_warned && (has_warned = nl_sample_table_is_full()))
@@ -230,18 +231,6 @@ static void watch_forks(void)
     pthread_atfork(before_fork, after_fork, in_child);
 }
 
-/* The kernel's frame for the signal goes on the thread's ordinary stack, since the program's alternate one may be too
- * small for it. Go is the exception: it has room only there. */
-static void install_handler(void)
-{
-    bool has_go = dlsym(RTLD_DEFAULT, "crosscall2");
-    dlerror();
-    struct sigaction action = {.sa_sigaction = nl_on_timer,
-                               .sa_flags = SA_SIGINFO | SA_RESTART | (has_go ? SA_ONSTACK : 0)};
-    sigfillset(&action.sa_mask);
-    sigaction(NL_SAMPLING_SIGNAL, &action, NULL);
-}
-
 static const char *prepare(void (*on_first_work)(void))
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -255,7 +244,7 @@ static const char *prepare(void (*on_first_work)(void))
         return "the program has a handler for SIGWINCH, which sampling needs";
     pthread_once(&once, watch_forks);
     nl_libraries_refresh();
-    install_handler();
+    nl_on_timer_set();
     if (nl_await_first_work(on_first_work))
         return NULL;
     return nl_heartbeat_start(make_round, ROUND_NS) == 0 ? NULL : "no thread could be started";

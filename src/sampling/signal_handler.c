@@ -1,5 +1,6 @@
 #include "sampling/signal_handler.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <time.h>
 
@@ -63,20 +64,52 @@ static void take_sample(void *context)
     bool is_hidden = handler->pauses || handler->is_fencing || (event && event->is_mpi_call);
     if (is_hidden || put_sample(at, handler, event, ns))
         at->thread->cpu_ns = cpu_ns;
-    nl_count_first_work(at->context, ns);
+    nl_count_first_work(at->context, cpu_ns);
     if (at->thread->fires_once)
         nl_arm_timer(at->thread);
     errno = their_errno;
 }
 
+static void on_timer(int signal, siginfo_t *info, void *context);
+
+static _Atomic bool uses_signal_stacks;
+
+static void set_action(void)
+{
+    struct sigaction action = {.sa_sigaction = on_timer,
+                               .sa_flags = SA_SIGINFO | SA_RESTART | (uses_signal_stacks ? SA_ONSTACK : 0)};
+    sigfillset(&action.sa_mask);
+    sigaction(NL_SAMPLING_SIGNAL, &action, NULL);
+}
+
+static void avoid_signal_stacks(void)
+{
+    uses_signal_stacks = false;
+    if (nl_on_timer_is_set())
+        set_action();
+}
+
+/* The kernel needs a few kilobytes for the signal, before the handler can move to its own stack. The thread's ordinary
+ * stack may lack them if it is a coroutine's, and a signal stack of the program's may too. So signal stacks are used
+ * only where we would hear of a small one in time, or under Go, which has room nowhere else. */
+void nl_on_timer_set(void)
+{
+    void *watch = dlsym(RTLD_DEFAULT, "nestlog_watch_signal_stacks");
+    uses_signal_stacks = watch || dlsym(RTLD_DEFAULT, "crosscall2");
+    dlerror();
+    if (watch)
+        (__extension__(void (*)(void (*)(void))) watch)(avoid_signal_stacks);
+    set_action();
+}
+
 bool nl_on_timer_is_set(void)
 {
     struct sigaction action;
-    return sigaction(NL_SAMPLING_SIGNAL, NULL, &action) == 0 && action.sa_sigaction == nl_on_timer &&
+    return sigaction(NL_SAMPLING_SIGNAL, NULL, &action) == 0 && action.sa_sigaction == on_timer &&
            action.sa_flags & SA_SIGINFO;
 }
 
-void nl_on_timer(int signal, siginfo_t *info, void *context)
+static void on_timer(int signal, siginfo_t *info, void *context)
 {
     (void)signal;
     if (!nl_on_timer_is_set()) /* a handler of the program's has passed the signal on, with only its number */
@@ -85,6 +118,9 @@ void nl_on_timer(int signal, siginfo_t *info, void *context)
     if (info->si_code != SI_TIMER || offset >= sizeof nl_sampled_threads || nl_is_off())
         return;
     nl_sampled_thread *thread = nl_sampled_threads[offset / sizeof *nl_sampled_threads];
+    stack_t *signal_stack = &((ucontext_t *)context)->uc_stack; /* which takes effect when the handler returns */
+    if (uses_signal_stacks && (signal_stack->ss_flags & SS_DISABLE || !signal_stack->ss_size))
+        *signal_stack = (stack_t){.ss_sp = thread->signal_stack, .ss_size = sizeof thread->signal_stack};
     nl_call_on_stack(thread->stack + sizeof thread->stack, take_sample,
                      &(interruption){.thread = thread, .context = context});
 }

@@ -15,6 +15,7 @@ enum { NL_HANDLER_STACK_BYTES = 256 << 10 };
 /* A thread that is being sampled. Its pages cost nothing until they are used. */
 typedef struct {
     _Alignas(16) char stack[NL_HANDLER_STACK_BYTES]; /* which the handler moves to at once */
+    char signal_stack[NL_HANDLER_STACK_BYTES];       /* for a thread that has none */
     uint32_t number;                                 /* below NL_MAX_SAMPLED_THREADS */
     uint64_t cpu_ns;                                 /* up to which samples stand for its time */
     timer_t timer;
@@ -29,6 +30,6 @@ extern nl_sampled_thread *_Atomic nl_sampled_threads[NL_MAX_SAMPLED_THREADS];
 /* Sets its timer: for one sample while the first work is awaited, and else for good. Safe in a signal handler. */
 void nl_arm_timer(nl_sampled_thread *thread);
 
-/* The handler, for SA_SIGINFO. A timer's value is the address of the thread's place in that array. */
-void nl_on_timer(int signal, siginfo_t *info, void *context);
+/* Sets the handler. A timer's value is the address of the thread's place in that array. */
+void nl_on_timer_set(void);
 bool nl_on_timer_is_set(void);

@@ -10,6 +10,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
+#include <ucontext.h>
 
 #include "../stacks/spin.h"
 
@@ -54,6 +55,27 @@ OWN_FRAME void deep_frames(void)
     printf("%d\n", array[0]);
 }
 
+static void count_up(void)
+{
+    for (volatile int turn = 0; turn < 100000000; turn++)
+        continue;
+}
+
+/* Its stack has no room for a signal. The work before it lets the sampler give the thread a signal stack. */
+static void coroutine(void)
+{
+    static ucontext_t outside, inside;
+    char *pages = mmap(NULL, 8192, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    mprotect(pages, 4096, PROT_NONE);
+    work();
+    getcontext(&inside);
+    inside.uc_stack = (stack_t){.ss_sp = pages + 4096, .ss_size = 768};
+    inside.uc_link = &outside;
+    makecontext(&inside, count_up, 0);
+    swapcontext(&outside, &inside);
+    puts("done");
+}
+
 static void *run_mpi(void *unused)
 {
     MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &(int){0});
@@ -76,6 +98,8 @@ int main(int argc, char **argv)
         signal_stack();
     else if (strcmp(argv[1], "sandbox") == 0)
         sandbox();
+    else if (strcmp(argv[1], "coroutine") == 0)
+        coroutine();
     else
         deep_frames();
     return MPI_Finalize();

@@ -1,5 +1,5 @@
 /* Loads libraries as Python does, and then prints what a barrier gives in each. The first argument is their folder. The
- * others are names, each after a letter: n binds it now, l lazily, and g globally. */
+ * others are names, each after a letter: n binds it now, l lazily, g globally, and d lazily and deeply. */
 #include <dlfcn.h>
 #include <stdio.h>
 
@@ -16,6 +16,11 @@ static void call_in_each(void **libraries, const char *name)
     }
 }
 
+static int flags_for(char how)
+{
+    return how == 'l' ? RTLD_LAZY : how == 'd' ? RTLD_LAZY | RTLD_DEEPBIND : RTLD_NOW | (how == 'g' ? RTLD_GLOBAL : 0);
+}
+
 int main(int argc, char **argv)
 {
     void *libraries[MOST + 1] = {0};
@@ -23,7 +28,7 @@ int main(int argc, char **argv)
     for (int i = 0; i < argc - 2 && i < MOST; i++) {
         char path[4096], how = *argv[i + 2];
         snprintf(path, sizeof path, "%s/lib%s.so", argv[1], argv[i + 2] + 1);
-        if (!(libraries[i] = dlopen(path, (how == 'l' ? RTLD_LAZY : RTLD_NOW) | (how == 'g' ? RTLD_GLOBAL : 0))))
+        if (!(libraries[i] = dlopen(path, flags_for(how))))
             return fputs(dlerror(), stderr), 1;
         if (how == 'l') /* before MPI_Init makes any library global */
             call_in_each((void *[]){libraries[i], NULL}, "meet");

@@ -56,5 +56,6 @@ Matrix = matrix.tests(
     wrappers=Host(lambda case: ["timeout", "60", case.installed("/usr/bin/time", "time"), "-o", "/dev/null", "nice",
                                 *FIRST_CALL], {"MPI_Allgather": 2}, ranks=2),
     launcher=Host(lambda case: ["mpirun", "-n", "2", *FIRST_CALL], {"MPI_Allgather": 2}),
+    deep_binding=libraries("gon_stubs", "don_mpi", ranks=1),
     mpi_before_stubs=libraries("non_mpi", "non_stubs", "nlender", calls={"MPI_Barrier": 1}, ranks=1),
 )

@@ -47,6 +47,7 @@ Matrix = matrix.tests(
                      env=lambda case: {"OMP_WAIT_POLICY": "passive"}),
     small_stack=cramped("small_stack"),
     signal_stack=cramped("signal_stack"),
+    coroutine=cramped("coroutine"),
     sandbox=cramped("sandbox"),
     rust=Host(rust),
 )

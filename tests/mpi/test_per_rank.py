@@ -35,7 +35,9 @@ class WithMpi(Case):
         result = self.play(script.mpi_finalize(), 2, "run.csv", NESTLOG_PER_RANK="on", NESTLOG_SYNC="on")
         self.assertEqual((printed(result), self.files()), ([], ["run.csv", "view.csv"]))
         self.assertEqual([self.column("ranks", name) for name in self.files()], [{"": 2}, {"": 1}])
-        self.assertEqual(set(said(result)), {"NESTLOG_SYNC is ignored: NESTLOG_PER_RANK allows no barrier"})
+        self.assertEqual(set(said(result)), {
+            "NESTLOG_SYNC is ignored: NESTLOG_PER_RANK allows no barrier",
+            "under NESTLOG_PER_RANK, a view or a reduction has the figures of only the first of its 2 ranks"})
 
     def test_each_member_of_an_ensemble_has_its_report(self):
         script = Script().mpi_init()
@@ -55,6 +57,12 @@ class WithMpi(Case):
         working = [int(count) for count in timeline.get("working").split()]
         self.assertEqual((timeline.get("first"), max(working)), ("0", 2))
         self.assertGreaterEqual((working.index(2) + 2) * int(timeline.get("interval")), 0.3e9)
+
+    def test_a_serial_step_on_one_rank_is_not_taken_for_its_part(self):
+        (self.folder / "serial").write_text("".join(alone().call("serial", 0, 1).lines))
+        script = Script().system(f"[ ${{PMI_RANK:-$OMPI_COMM_WORLD_RANK}} = 1 ] || '{self.player}' serial")
+        self.play(script.mpi_init().init("world").call("solve", 0, 1).mpi_finalize(), 2, NESTLOG_PER_RANK="on")
+        self.assertEqual(self.column("ranks"), {"": 2, "solve": 2})
 
     def test_a_spool_has_one_job(self):
         script = started().barrier()
@@ -122,6 +130,20 @@ class WithoutMpi(Case):
         for rank in 0, 1:
             self.rank(rank, 2, outputs="run-%p.csv")
         self.assertEqual(self.column("ranks", *self.files()), {"": 2, "work": 2})
+
+    def test_a_name_with_the_rank_gives_each_its_own(self):
+        self.assertEqual(self.rank(1, 2, outputs="run-%r.csv").stderr, "")
+        self.assertEqual(self.files(), ["run-1.csv"])
+
+    def test_ranks_that_were_numbered_by_hand_pass_over_a_set_from_before_they_started(self):
+        def rank(number, name):
+            self.play(alone().call(name, 0, 1), RANK=str(number), WORLD_SIZE="2")
+        rank(0, "old")
+        for token in self.folder.glob("run.spool/*.open"):
+            os.utime(token, (token.stat().st_mtime - 12,) * 2)
+        rank(1, "new")
+        rank(0, "new")
+        self.assertEqual(self.column("ranks"), {"": 2, "new": 2})
 
     def test_a_rank_that_cannot_leave_its_recording_prints_it(self):
         (self.folder / "run.spool").touch()

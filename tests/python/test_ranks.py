@@ -59,6 +59,13 @@ class Ranks(scripts.Case):
                     "nestlog.flops(1)", ranks=3, timeout=60)
         self.assert_row(self.paths()[""], ranks=1, flops=1)
 
+    def test_ranks_without_mpi_write_only_if_one_has_marked_something(self):
+        self.assertEqual((self.script("import nestlog", ranks=2).stderr, self.outputs()), ("", []))
+        self.assertNotIn("run.spool", self.files())
+        self.script("import nestlog, os\nif '1' in map(os.getenv, ('PMI_RANK', 'OMPI_COMM_WORLD_RANK')): "
+                    "nestlog.flops(1)", ranks=2)
+        self.assert_row(self.paths()[""], ranks=2, flops=1)
+
     def test_a_child_of_a_rank_is_no_rank(self):
         self.write("child.py", "import nestlog\nnestlog.event('child')(print)()")
         self.script("import nestlog, subprocess, sys\nfrom mpi4py import MPI\n"

@@ -31,8 +31,21 @@ class Wrappers(sampled.Case):
         self.assert_only_the_programs_files(result, "main/heavy")
 
     def test_a_script_whose_children_write_nothing_is_told(self):
-        self.assertEqual(said(self.sample("bash", "-c", "/bin/true; :")),
+        self.assertEqual(said(self.sample("bash", "-c", f"{PROGRAMS}/serial; :")),
                          ["bash wrote no profile: it only started other programs, and they wrote none"])
+
+    def test_a_program_that_has_children_is_no_wrapper(self):
+        self.sample("sh", "-c", '"$0"; exec "$1" then true', PROGRAMS / "serial", PROGRAMS / "late_start")
+        self.assert_spent("main/work", 0.3)
+        self.sample(PROGRAMS / "late_start", "then", f"'{ADAPTERS}/kokkos_protocol' nested")
+        self.assertEqual(len(list(self.folder.glob("run*.xml"))), 2)
+
+    def test_a_thread_of_c11_counts_as_work(self):
+        self.sample(PROGRAMS / "late_start", "c11")
+        self.assert_spent("work", 0.3)
+
+    def test_no_thread_is_started_inside_a_handler_of_the_programs(self):
+        self.sample(PROGRAMS / "late_start", "handler", status=1)
 
     def test_a_process_that_has_done_no_work_has_one_thread(self):
         self.assertEqual(self.sample("grep", "Threads", "/proc/self/status").stdout.split(), ["Threads:", "1"])

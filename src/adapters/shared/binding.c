@@ -27,9 +27,11 @@ static void rebind_slot(const nl_object *object, const ElfW(Rela) * relocation, 
         return;
     void *meant = dlsym(RTLD_NEXT, name);
     dlerror();
-    if (!meant && group)
-        meant = nl_group_function(group, name, entry);
-    bool is_elsewhere = meant && group && meant != nl_next_definition(name, nl_shim_hallmark);
+    void *own = group ? nl_group_function(group, name, entry) : NULL,
+         *target = nl_next_definition(name, nl_shim_hallmark);
+    meant = meant ? meant : own;
+    bool may_bind_deeply = is_lazy && own && own == target; /* with RTLD_DEEPBIND, which does not show in a lazy slot */
+    bool is_elsewhere = meant && group && meant != target && !may_bind_deeply;
     bool is_absent = !meant && is_weak && !is_lazy;
     if (is_elsewhere || is_absent)
         nl_object_store(object, word, (uintptr_t)meant);

@@ -38,10 +38,12 @@ void *nl_next_definition(const char *name, const char *hallmark)
     return work.found;
 }
 
-static void tell_of_latest_group(void)
+/* Some of the new loads may have failed, or been unloaded since. */
+static void tell_of_latest_group(uint64_t new_loads)
 {
     nl_group group;
-    if (nl_group_read(&group, objects_at_start))
+    size_t count = nl_count_objects();
+    if (nl_group_read(&group, new_loads < count - objects_at_start ? count - new_loads : objects_at_start))
         nl_on_load(&group);
     nl_group_free(&group);
 }
@@ -52,13 +54,13 @@ NL_EXPORT void __gmon_start__(void) /* NOLINT(bugprone-reserved-identifier) */
 {
     static void (*next)(void);
     static uint64_t loads_seen;
-    uint64_t loads = nl_count_loads();
-    if (loads == loads_seen)
+    uint64_t new_loads = nl_count_loads() - loads_seen;
+    if (!new_loads)
         return;
     int their_errno = errno;
-    loads_seen = loads;
+    loads_seen += new_loads;
     if (objects_at_start) {
-        tell_of_latest_group();
+        tell_of_latest_group(new_loads);
     } else {
         nl_own_object = nl_object_at(&nl_own_object);
         objects_at_start = nl_count_objects();

@@ -115,3 +115,10 @@ NL_EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attributes
     note_work();
     return next_pthread_create()(thread, attributes, routine, argument);
 }
+
+/* C11's, which the C library does not pass through the other. */
+NL_EXPORT int thrd_create(void *thread, int (*routine)(void *), void *argument)
+{
+    note_work();
+    return (__extension__(__typeof__(thrd_create) *) dlsym(RTLD_NEXT, __func__))(thread, routine, argument);
+}
