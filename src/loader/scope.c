@@ -31,12 +31,29 @@ uint64_t nl_count_loads(void)
     return loads;
 }
 
+typedef struct {
+    size_t to_skip, count;
+    nl_object *objects;
+} listing;
+
 static int list_object(struct dl_phdr_info *loaded, size_t size, void *data)
 {
     (void)size;
-    nl_group *group = data;
-    group->objects[group->count++] = nl_object_read(loaded);
+    listing *list = data;
+    if (list->to_skip)
+        list->to_skip--;
+    else
+        list->objects[list->count++] = nl_object_read(loaded);
     return 0;
+}
+
+/* It is empty if there is no memory. */
+static listing list_last(size_t count)
+{
+    listing list = {.to_skip = nl_count_objects() - count, .objects = count ? calloc(count, sizeof(nl_object)) : NULL};
+    if (list.objects)
+        dl_iterate_phdr(list_object, &list);
+    return list;
 }
 
 static bool goes_by(const nl_object *object, const char *needed)
@@ -45,16 +62,13 @@ static bool goes_by(const nl_object *object, const char *needed)
            strcmp(basename(object->loaded.dlpi_name), basename(needed)) == 0;
 }
 
-/* The object that the loader took for a needed library, or `count`. If it has just loaded one, an older namesake did
- * not fit. */
-static size_t provider_of(const nl_group *group, const char *needed)
+/* The first of these that the loader would take for a needed library, or NULL. */
+static const nl_object *provider_among(const nl_object *objects, size_t count, const char *needed)
 {
-    for (size_t i = 0; i < group->count; i++) {
-        size_t position = (group->first_new + i) % group->count;
-        if (goes_by(&group->objects[position], needed))
-            return position;
-    }
-    return group->count;
+    for (size_t i = 0; i < count; i++)
+        if (goes_by(&objects[i], needed))
+            return &objects[i];
+    return NULL;
 }
 
 /* Steps through the libraries that an object needs. `*item` starts as NULL. */
@@ -66,57 +80,69 @@ static const char *next_needed(const nl_object *object, const ElfW(Dyn) * *item)
     return NULL;
 }
 
-static bool is_needed_by_earlier(const nl_group *group, size_t position)
+static bool is_needed_by_earlier(const nl_object *objects, size_t position)
 {
-    for (size_t earlier = position; earlier-- > group->first_new;) {
+    for (size_t earlier = 0; earlier < position; earlier++) {
         const ElfW(Dyn) *item = NULL;
-        for (const char *needed; (needed = next_needed(&group->objects[earlier], &item));)
-            if (goes_by(&group->objects[position], needed) && provider_of(group, needed) == position)
+        for (const char *needed; (needed = next_needed(&objects[earlier], &item));)
+            if (goes_by(&objects[position], needed) && !provider_among(objects, position, needed))
                 return true;
     }
     return false;
 }
 
-static void add_to_order(nl_group *group, size_t position)
+bool nl_group_read(nl_group *group, size_t most)
 {
-    for (size_t i = 0; i < group->order_count; i++)
-        if (group->order[i] == position)
-            return;
-    if (position < group->count)
-        group->order[group->order_count++] = position;
-}
-
-bool nl_group_read(nl_group *group, size_t first_new)
-{
-    size_t count = nl_count_objects();
-    *group = (nl_group){.first_new = first_new};
-    if (count <= first_new || !(group->objects = calloc(count, sizeof *group->objects)) ||
-        !(group->order = calloc(count, sizeof *group->order)))
+    listing last = list_last(most);
+    *group = (nl_group){.objects = last.objects};
+    if (!last.count)
         return false;
-    dl_iterate_phdr(list_object, group);
-    for (group->root = count - 1; is_needed_by_earlier(group, group->root);)
-        group->root--;
-    add_to_order(group, group->root);
-    for (size_t i = 0; i < group->order_count; i++) {
-        const ElfW(Dyn) *item = NULL;
-        for (const char *needed; (needed = next_needed(&group->objects[group->order[i]], &item));)
-            add_to_order(group, provider_of(group, needed));
-    }
+    size_t root = last.count - 1;
+    while (is_needed_by_earlier(last.objects, root))
+        root--;
+    group->count = last.count - root;
+    memmove(group->objects, last.objects + root, group->count * sizeof *group->objects);
     return true;
 }
 
 void nl_group_free(nl_group *group)
 {
     free(group->objects);
-    free(group->order);
+    free(group->scope);
 }
 
-void *nl_group_function(const nl_group *group, const char *name, const void *skipped)
+static void add_to_scope(nl_group *group, const nl_object *object)
 {
-    for (size_t i = 0; i < group->order_count; i++) {
-        const nl_object *object = &group->objects[group->order[i]];
-        void *function = nl_object_function(object, name);
-        if (function && !nl_object_holds(&object->loaded, skipped))
+    for (size_t i = 0; i < group->scope_count; i++)
+        if (group->scope[i].loaded.dlpi_phdr == object->loaded.dlpi_phdr)
+            return;
+    group->scope[group->scope_count++] = *object;
+}
+
+/* If the loader has just loaded a library, an older one of the same name did not fit. */
+static void find_scope(nl_group *group)
+{
+    listing all = list_last(nl_count_objects());
+    if (all.count && (group->scope = calloc(all.count, sizeof *group->scope)))
+        add_to_scope(group, group->objects);
+    for (size_t i = 0; i < group->scope_count; i++) {
+        const ElfW(Dyn) *item = NULL;
+        for (const char *needed; (needed = next_needed(&group->scope[i], &item));) {
+            const nl_object *provider = provider_among(group->objects, group->count, needed);
+            if (provider || (provider = provider_among(all.objects, all.count, needed)))
+                add_to_scope(group, provider);
+        }
+    }
+    free(all.objects);
+}
+
+void *nl_group_function(nl_group *group, const char *name, const void *skipped)
+{
+    if (!group->scope)
+        find_scope(group);
+    for (size_t i = 0; i < group->scope_count; i++) {
+        void *function = nl_object_function(&group->scope[i], name);
+        if (function && !nl_object_holds(&group->scope[i].loaded, skipped))
             return function;
     }
     return NULL;

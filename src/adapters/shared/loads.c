@@ -42,8 +42,8 @@ void *nl_next_definition(const char *name, const char *hallmark)
 static void tell_of_latest_group(uint64_t new_loads)
 {
     nl_group group;
-    size_t count = nl_count_objects();
-    if (nl_group_read(&group, new_loads < count - objects_at_start ? count - new_loads : objects_at_start))
+    size_t later = nl_count_objects() - objects_at_start;
+    if (nl_group_read(&group, new_loads < later ? new_loads : later))
         nl_on_load(&group);
     nl_group_free(&group);
 }

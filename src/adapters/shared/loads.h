@@ -8,7 +8,7 @@
  * is held, or the process has only one thread yet. Neither may call dlopen, which would run constructors out of turn.
  */
 void nl_on_start(void);
-void nl_on_load(const nl_group *group);
+void nl_on_load(nl_group *group);
 
 /* The library itself. */
 extern nl_object nl_own_object;

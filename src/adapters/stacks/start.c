@@ -102,9 +102,9 @@ void nl_on_start(void)
 }
 
 /* The C library loads modules by itself, to look up a user or to convert text. */
-void nl_on_load(const nl_group *group)
+void nl_on_load(nl_group *group)
 {
-    const char *path = group->objects[group->root].loaded.dlpi_name;
+    const char *path = group->objects->loaded.dlpi_name;
     if (!strstr(path, "/libnss_") && !strstr(path, "/gconv/"))
         note_work();
 }
