@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "sampling/unwind/libraries.h"
+#include "sampling/unwind/cfi.h"
 
 enum { FRAMES_OF_A_BROKEN_STACK = 32, MOST_COPIED_BYTES = 256 << 10, RED_ZONE_BYTES = 128 };
 
@@ -98,5 +98,7 @@ void nl_sample_finish(nl_stack_sample *finished, const nl_stack_sample *sample)
         .frame_pointer.value = rest->frame_pointer,
         .may_learn = true,
         .copy = {.bytes = site + rest->site_bytes, .from = rest->copied_from, .size = rest->stack_bytes}};
+    if (!sample->frame_count)
+        nl_cfi_learn_around(rest->code);
     unwind(finished, &unwinder, rest->site_bytes ? (const nl_call_site *)site : NULL);
 }

@@ -42,8 +42,9 @@ TEST(a_row_that_was_learnt_at_a_neighbour_is_right)
     const nl_library *library = nl_library_of((uintptr_t)nl_cfi_start);
     int inherited = 0;
     for (uintptr_t address = library->code_start; address < library->code_end; address += 53) {
-        nl_cfi_row cached, asked = nl_cfi_query(library, address, &(nl_code_range){0});
+        nl_cfi_row cached, asked = nl_cfi_query(library, address, NULL);
         inherited += nl_cfi_cached_row(address, &cached);
+        nl_cfi_learn_around(address);
         cached = nl_cfi_row_at(address);
         assert_memory_equal(&cached, &asked, sizeof asked);
     }

@@ -53,19 +53,6 @@ bool nl_cfi_cached_row(uintptr_t address, nl_cfi_row *row)
     return true;
 }
 
-/* The one row of a PLT is a formula, whose result changes within each entry. So both ends of a chunk are asked for. */
-static void store_chunks(const nl_library *library, nl_code_range same, uint64_t unloaded)
-{
-    uintptr_t chunk = (same.start + CHUNK_BYTES - 1) / CHUNK_BYTES * CHUNK_BYTES;
-    if (chunk + CHUNK_BYTES > same.end)
-        return;
-    nl_cfi_row row = nl_cfi_query(library, chunk, &(nl_code_range){0});
-    if (row.offset != nl_cfi_query(library, chunk + CHUNK_BYTES - 1, &(nl_code_range){0}).offset)
-        return;
-    for (; chunk + CHUNK_BYTES <= same.end; chunk += CHUNK_BYTES, row.from_start += CHUNK_BYTES)
-        store(chunk | IS_CHUNK, row, unloaded);
-}
-
 nl_cfi_row nl_cfi_row_at(uintptr_t address)
 {
     nl_cfi_row row;
@@ -75,12 +62,28 @@ nl_cfi_row nl_cfi_row_at(uintptr_t address)
     const nl_library *library = nl_library_of(address);
     if (!library) /* it may be listed soon */
         return (nl_cfi_row){0};
-    nl_code_range same;
-    row = nl_cfi_query(library, address, &same);
-    store_chunks(library,
-                 (nl_code_range){.start = NL_MAX(same.start, address - NEAR_BYTES),
-                                 .end = NL_MIN(same.end, address + NEAR_BYTES)},
-                 unloaded);
+    row = nl_cfi_query(library, address, NULL);
     store(address, row, unloaded);
     return row;
+}
+
+/* The one row of a PLT is a formula, whose result changes within each entry. So the end of a chunk is asked for too. */
+void nl_cfi_learn_around(uintptr_t address)
+{
+    uint64_t unloaded = nl_libraries_unloaded;
+    const nl_library *library = nl_library_of(address);
+    uintptr_t own = address / CHUNK_BYTES * CHUNK_BYTES;
+    nl_cfi_row row;
+    if (!library || nl_cfi_cached_row(address, &row))
+        return;
+    nl_code_range same;
+    row = nl_cfi_query(library, own, &same);
+    if (same.end < own + CHUNK_BYTES || row.offset != nl_cfi_query(library, own + CHUNK_BYTES - 1, NULL).offset)
+        return;
+    uintptr_t first = (NL_MAX(same.start, own - NEAR_BYTES) + CHUNK_BYTES - 1) / CHUNK_BYTES * CHUNK_BYTES;
+    row.from_start -= (uint32_t)(own - first);
+    for (uintptr_t chunk = first; chunk + CHUNK_BYTES <= NL_MIN(same.end, own + NEAR_BYTES); chunk += CHUNK_BYTES) {
+        store(chunk | IS_CHUNK, row, unloaded);
+        row.from_start += CHUNK_BYTES;
+    }
 }

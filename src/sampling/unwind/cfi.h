@@ -34,7 +34,8 @@ typedef struct {
     uintptr_t start, end;
 } nl_code_range;
 
-/* Asks libunwind, also for the addresses around this one that have the same row. It takes up to 16 kB of stack. */
+/* Asks libunwind; with `range`, also for the addresses around this one that have the same row. It takes up to 16 kB of
+ * stack. */
 nl_cfi_row nl_cfi_query(const nl_library *library, uintptr_t address, nl_code_range *range);
 
 /* Safe in a signal handler. */
@@ -42,3 +43,6 @@ bool nl_cfi_cached_row(uintptr_t address, nl_cfi_row *row);
 
 /* Asks libunwind only if the row is not cached. */
 nl_cfi_row nl_cfi_row_at(uintptr_t address);
+
+/* Caches the row for the code around an address too, where that has the same. For one that a signal has interrupted. */
+void nl_cfi_learn_around(uintptr_t address);

@@ -138,7 +138,8 @@ static int widen_range(void *token, void *state, size_t state_bytes, unw_word_t 
 
 nl_cfi_row nl_cfi_query(const nl_library *library, uintptr_t address, nl_code_range *range)
 {
-    *range = (nl_code_range){.start = address, .end = address + 1};
+    if (range)
+        *range = (nl_code_range){.start = address, .end = address + 1};
     if (!address_space)
         return (nl_cfi_row){0};
     cfi_query query = {.library = library, .address = address};
@@ -154,7 +155,7 @@ nl_cfi_row nl_cfi_query(const nl_library *library, uintptr_t address, nl_code_ra
              !unw.unw_get_reg(&cursor, UNW_X86_64_RIP, &returns_to) &&
              !unw.unw_get_reg(&cursor, UNW_X86_64_RBP, &frame_pointer))
         row.kind = read_row(&row, end, returns_to, frame_pointer);
-    if (unw.unw_init_remote(&cursor, address_space, &query) == 0)
+    if (range && unw.unw_init_remote(&cursor, address_space, &query) == 0)
         unw.unw_reg_states_iterate(&cursor, widen_range, range);
     return row;
 }

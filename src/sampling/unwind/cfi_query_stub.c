@@ -8,6 +8,7 @@ const char *nl_cfi_start(void)
 nl_cfi_row nl_cfi_query(const nl_library *library, uintptr_t address, nl_code_range *range)
 {
     (void)library;
-    *range = (nl_code_range){.start = address, .end = address + 1};
+    if (range)
+        *range = (nl_code_range){.start = address, .end = address + 1};
     return (nl_cfi_row){0};
 }
