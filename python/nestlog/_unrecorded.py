@@ -1,4 +1,4 @@
-"""Takes the place of _native in a free-threaded Python, which cannot load it. Marked scripts run, and record nothing."""
+"""Takes the place of _native in a free-threaded Python, which cannot load it. Marks do nothing."""
 from __future__ import annotations
 
 import os

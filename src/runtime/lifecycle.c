@@ -28,14 +28,14 @@
 #include "sampling/sampler.h"
 #include "viewers/outputs/outputs.h"
 
-/* Changed under NL_LIFECYCLE_LOCK, since an adapter may start the recording from any thread. Once MPI has started,
- * only the program's collective calls change it, so those may read it without the lock. */
+/* Changed under NL_LIFECYCLE_LOCK, since an adapter may start the recording from any thread. After the first init, only
+ * the program's collective calls change it, so those may read it without the lock. */
 static struct {
     nl_ownership ownership;
     nl_owner owner;
 } run;
 
-static atomic_bool has_begun_init;
+static atomic_bool has_begun_init, is_reported; /* for those that must not take the lock */
 
 /* A process that only stacks have started has no events, and may be a mere wrapper of the program. */
 static atomic_bool is_only_sampled, is_dormant;
@@ -74,6 +74,7 @@ static bool apply(nl_ownership_event event)
     assert(nl_lock_is_held(NL_LIFECYCLE_LOCK));
     nl_ownership before = run.ownership;
     bool is_allowed = nl_ownership_apply(&run.ownership, event);
+    is_reported = nl_is_reported(run.ownership);
     if (run.ownership.state != before.state || run.ownership.open_inits != before.open_inits)
         describe_state();
     return is_allowed;
@@ -372,7 +373,6 @@ static void report_early(const char *mishap)
  */
 static void end_process(void *mishap)
 {
-    nl_spool_set_state(NL_SPOOL_EXITED);
     bool is_locked = nl_lock_take_within_a_second(NL_LIFECYCLE_LOCK);
     nl_guest guest = nl_guest_enter();
     if (nl_is_reported(run.ownership))
@@ -386,9 +386,13 @@ static void end_process(void *mishap)
         nl_lock_release(NL_LIFECYCLE_LOCK);
 }
 
+/* An exit may come from a signal handler, so with nothing left to do this does not even allocate. */
 void nestlog_private_abandon(const char *mishap)
 {
-    if (!nl_is_off() && nl_capture_has_started())
+    if (nl_is_off())
+        return;
+    nl_spool_set_state(NL_SPOOL_EXITED);
+    if (nl_capture_has_started() && !(is_reported && nl_per_rank_is_settled()))
         nl_call_with_room(end_process, (void *)mishap);
 }
 

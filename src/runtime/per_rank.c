@@ -117,9 +117,14 @@ void nl_per_rank_report(const nl_job *job, const nl_settings *settings, const ch
         nl_warn("the recordings are kept in %s; " HOW_TO_READ, latest.tally.folder);
 }
 
+bool nl_per_rank_is_settled(void)
+{
+    return !latest.awaits_mpi_finalize;
+}
+
 void nl_per_rank_settle(const nl_settings *settings)
 {
-    if (!latest.awaits_mpi_finalize)
+    if (nl_per_rank_is_settled())
         return;
     latest.awaits_mpi_finalize = false;
     if (nl_mpi_ops_if_running()) {

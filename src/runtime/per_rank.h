@@ -11,3 +11,4 @@ void nl_per_rank_report(const nl_job *job, const nl_settings *settings, const ch
 /* At exit. Every rank has been through MPI_Finalize by then, so a set that was left before it will not grow. If it is
  * incomplete, one of its ranks writes the report of those that are there. */
 void nl_per_rank_settle(const nl_settings *settings);
+bool nl_per_rank_is_settled(void);

@@ -1,6 +1,5 @@
 """The NVTX adapter."""
 from adapters import profiled
-from support.harness import NESTLOG
 
 # (path, thread): calls, for each process of nvtx_ranges.c
 RANGES = {

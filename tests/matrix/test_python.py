@@ -49,7 +49,8 @@ def script(code, *before, python=lambda case: PYTHON, env=None, **expected):
     def command(case):
         (case.folder / "test_app.py").write_text(code)
         return [python(case), "-B", *before, case.folder / "test_app.py"]
-    return Host(command, env=lambda case: {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONUNBUFFERED": "", **(env or {})}, **expected)
+    settings = {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONUNBUFFERED": "", **(env or {})}
+    return Host(command, env=lambda case: settings, **expected)
 
 
 def on_conda(name):

@@ -1,43 +1,30 @@
 #include "adapters/kokkos/spaces.h"
 
 #include <nestlog/record.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_SPACES = 32 }; /* a build of Kokkos has at most four of its own */
+#include "adapters/shared/id_cache.h"
 
-typedef struct {
-    nl_kokkos_space space;
-    nestlog_metric gauge;
-    int64_t bytes;
-} account;
+enum { MOST_METRICS = 4096 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-
-/* Needs the lock. */
-static account *account_of(const nl_kokkos_space *space)
+static nestlog_metric make_gauge(const void *space)
 {
-    static account accounts[MOST_SPACES];
-    static int count;
-    for (int i = 0; i < count; i++)
-        if (strncmp(accounts[i].space.name, space->name, sizeof space->name) == 0)
-            return &accounts[i];
-    if (count == MOST_SPACES)
-        return NULL;
-    char path[sizeof space->name + 32];
-    snprintf(path, sizeof path, "kokkos/memory/%.*s", (int)sizeof space->name, space->name);
-    accounts[count] = (account){.space = *space, .gauge = nestlog_gauge(path, "B")};
-    nestlog_describe(accounts[count].gauge, NULL, "The most that Kokkos held in this space after an allocation");
-    return &accounts[count++];
+    char path[sizeof(nl_kokkos_space) + 32];
+    snprintf(path, sizeof path, "kokkos/memory/%.*s", (int)sizeof(nl_kokkos_space), (const char *)space);
+    nestlog_metric gauge = nestlog_gauge(path, "B");
+    nestlog_describe(gauge, NULL, "The most that Kokkos held in this space after an allocation");
+    return gauge;
 }
 
 void nl_kokkos_space_change(const nl_kokkos_space *space, int64_t bytes)
 {
-    pthread_mutex_lock(&lock);
-    account *found = account_of(space);
-    int64_t held = found ? found->bytes += bytes : 0;
-    pthread_mutex_unlock(&lock);
-    if (found && bytes > 0)
-        nestlog_add(found->gauge, (double)held);
+    static nl_id_cache gauges;
+    static _Atomic int64_t held_by_gauge[MOST_METRICS + 1];
+    nestlog_metric gauge = nl_cached_id(&gauges, space->name, strnlen(space->name, sizeof space->name), make_gauge);
+    if (!gauge || gauge > MOST_METRICS)
+        return;
+    int64_t held = held_by_gauge[gauge] += bytes;
+    if (bytes > 0)
+        nestlog_add(gauge, (double)held);
 }

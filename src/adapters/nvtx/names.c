@@ -1,6 +1,6 @@
 #include "adapters/nvtx/names.h"
 
-#include <pthread.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,21 +52,23 @@ static nl_nvtx_name name_of(const char *narrow, const wchar_t *wide)
     return name;
 }
 
+/* It takes no lock, which a forked child could inherit. */
 nvtxDomainHandle_t nl_nvtx_domain(const char *narrow, const wchar_t *wide)
 {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static nvtxDomainHandle_t first;
-    nl_nvtx_name name = name_of(narrow, wide);
-    pthread_mutex_lock(&lock);
-    nvtxDomainHandle_t domain = first;
-    while (domain && strcmp(domain->name.text, name.text) != 0)
-        domain = domain->next;
-    if (!domain && (domain = malloc(sizeof *domain))) {
-        *domain = (struct nvtxDomainRegistration_st){first, name};
-        first = domain;
-    }
-    pthread_mutex_unlock(&lock);
-    return domain;
+    static _Atomic nvtxDomainHandle_t first;
+    nvtxDomainHandle_t added = malloc(sizeof *added);
+    if (!added)
+        return NULL;
+    *added = (struct nvtxDomainRegistration_st){.next = first, .name = name_of(narrow, wide)};
+    do {
+        for (nvtxDomainHandle_t known = added->next; known; known = known->next) {
+            if (strcmp(known->name.text, added->name.text) == 0) {
+                free(added);
+                return known;
+            }
+        }
+    } while (!atomic_compare_exchange_strong(&first, &added->next, added));
+    return added;
 }
 
 nvtxStringHandle_t nl_nvtx_string(const char *narrow, const wchar_t *wide)

@@ -1,23 +1,15 @@
 #include "adapters/nvtx/ranges.h"
 
 #include <nestlog/adapter.h>
-#include <pthread.h>
 #include <time.h>
 
 #include "adapters/shared/id_cache.h"
 #include "adapters/shared/open_events.h"
 
-/* NVTX has no init of its own, and the program may never start MPI. */
-static void start_without_mpi(void)
-{
-    nestlog_init_without_mpi();
-}
-
 static void name_range(nl_nvtx_name *name, const char *prefix, nvtxDomainHandle_t domain,
                        const nvtxEventAttributes_t *range)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start_without_mpi);
+    nestlog_init_without_mpi(); /* NVTX has no init of its own, and the program may never start MPI */
     name->length = 0;
     nl_nvtx_name_append(name, prefix);
     nl_nvtx_name_range(name, domain, range);
