@@ -86,7 +86,7 @@ def record() -> None:
         import functools
         import threading
         # With a hook set, a call of the built-in itself would give the next profiler a return that had no call.
-        sys.setprofile = functools.update_wrapper(functools.partial(sys.setprofile), sys.setprofile)
+        setattr(sys, "setprofile", functools.update_wrapper(functools.partial(sys.setprofile), sys.setprofile))
         _native.prepare_hooks(_identify, None)
         threading.setprofile(_native.on_profile)
         sys.setprofile(_native.on_profile)

@@ -125,7 +125,7 @@ static void find_scope(nl_group *group)
     listing all = list_last(nl_count_objects());
     if (all.count && (group->scope = calloc(all.count, sizeof *group->scope)))
         add_to_scope(group, group->objects);
-    for (size_t i = 0; i < group->scope_count; i++) {
+    for (size_t i = 0; group->scope && i < group->scope_count; i++) {
         const ElfW(Dyn) *item = NULL;
         for (const char *needed; (needed = next_needed(&group->scope[i], &item));) {
             const nl_object *provider = provider_among(group->objects, group->count, needed);
@@ -140,7 +140,7 @@ void *nl_group_function(nl_group *group, const char *name, const void *skipped)
 {
     if (!group->scope)
         find_scope(group);
-    for (size_t i = 0; i < group->scope_count; i++) {
+    for (size_t i = 0; group->scope && i < group->scope_count; i++) {
         void *function = nl_object_function(&group->scope[i], name);
         if (function && !nl_object_holds(&group->scope[i].loaded, skipped))
             return function;

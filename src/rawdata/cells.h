@@ -3,6 +3,8 @@
 
 #include "rawdata/block.h"
 
+#define NL_MAX_METRICS 4096
+
 typedef struct {
     uint64_t key; /* node's index, metric; a gauge is negative */
     _Atomic double amount;

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "profile/name.h"
+#include "rawdata/cells.h"
 
 #define NL_MAX_NAMES 4000000 /* events, and as many stages */
-#define NL_MAX_METRICS 4096
-#define NL_FLOPS 1 /* the metric */
+#define NL_FLOPS 1           /* the metric */
 
 /* Registers the root and flops, unless that is done. Needs the lock. False if out of memory. */
 bool nl_registry_start(void);

@@ -9,6 +9,7 @@
 
 enum { FIRST_WORK_NS = 50000000, OVERDUE_NS = 1000000000 };
 
+static void (*const no_action)(void);
 static void (*_Atomic awaited)(void);
 static const nl_library *allocator;
 static sigset_t blocked_at_start;
@@ -18,7 +19,7 @@ static _Thread_local volatile bool is_starting __attribute__((tls_model("initial
 /* An executable that has its own allocator would never be seen outside it. */
 bool nl_await_first_work(void (*action)(void))
 {
-    awaited = NULL;
+    awaited = no_action;
     if (!action)
         return false;
     allocator = nl_library_of((uintptr_t)dlsym(RTLD_DEFAULT, "calloc"));
@@ -78,9 +79,10 @@ void nl_count_first_work(const ucontext_t *context, uint64_t cpu_ns)
     if (!awaited)
         return;
     first_ns = first_ns ? first_ns : cpu_ns;
-    if ((worked_ns = cpu_ns - first_ns) < FIRST_WORK_NS || !may_start_thread(context))
+    worked_ns = cpu_ns - first_ns;
+    if (worked_ns < FIRST_WORK_NS || !may_start_thread(context))
         return;
-    void (*action)(void) = atomic_exchange(&awaited, NULL);
+    void (*action)(void) = atomic_exchange(&awaited, no_action);
     pthread_t thread;
     is_starting = true;
     if (action && pthread_create(&thread, NULL, act, __extension__(void *) action) == 0)

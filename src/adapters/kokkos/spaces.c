@@ -5,8 +5,7 @@
 #include <string.h>
 
 #include "adapters/shared/id_cache.h"
-
-enum { MOST_METRICS = 4096 };
+#include "rawdata/cells.h"
 
 static nestlog_metric make_gauge(const void *space)
 {
@@ -20,11 +19,11 @@ static nestlog_metric make_gauge(const void *space)
 void nl_kokkos_space_change(const nl_kokkos_space *space, int64_t bytes)
 {
     static nl_id_cache gauges;
-    static _Atomic int64_t held_by_gauge[MOST_METRICS + 1];
+    static _Atomic int64_t held_by_gauge[NL_MAX_METRICS + 1];
     nestlog_metric gauge = nl_cached_id(&gauges, space->name, strnlen(space->name, sizeof space->name), make_gauge);
-    if (!gauge || gauge > MOST_METRICS)
+    if (!gauge || gauge > NL_MAX_METRICS)
         return;
-    int64_t held = held_by_gauge[gauge] += bytes;
+    int64_t held = atomic_fetch_add(&held_by_gauge[gauge], bytes) + bytes;
     if (bytes > 0)
         nestlog_add(gauge, (double)held);
 }
