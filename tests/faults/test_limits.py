@@ -52,7 +52,8 @@ class Limits(SpoolCase):
         taken = self.exceed("paths", MILLIONS, 768, finalize=MEMORY, NESTLOG_SPOOL="spool")
         self.assertEqual(taken, 4000000 - 1002)  # less "all" and the paths above the innermost
         self.assertIn("the spool is kept", self.result.stderr)
-        self.assertEqual((self.files(), len(self.spool_files())), (["spool"], 1))
+        self.assertEqual((self.files(), len(self.spool_files())), (["run.spool", "spool"], 1))
+        self.assertIn("the recordings are kept in", self.result.stderr)
 
     def test_a_spool_recovers_the_run_that_memory_ran_out_on(self):
         taken = self.exceed("paths", 1000000, 96, finalize=MEMORY, NESTLOG_SPOOL="spool")
