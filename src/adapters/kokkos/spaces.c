@@ -2,6 +2,7 @@
 
 #include <nestlog/record.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "adapters/shared/id_cache.h"
@@ -21,9 +22,10 @@ void nl_kokkos_space_change(const nl_kokkos_space *space, int64_t bytes)
     static nl_id_cache gauges;
     static _Atomic int64_t held_by_gauge[NL_MAX_METRICS + 1];
     nestlog_metric gauge = nl_cached_id(&gauges, space->name, strnlen(space->name, sizeof space->name), make_gauge);
-    if (!gauge || gauge > NL_MAX_METRICS)
+    int number = abs(gauge); /* from 1; the sign tells a gauge from a counter */
+    if (!number || number > NL_MAX_METRICS)
         return;
-    int64_t held = atomic_fetch_add(&held_by_gauge[gauge], bytes) + bytes;
+    int64_t held = atomic_fetch_add(&held_by_gauge[number], bytes) + bytes;
     if (bytes > 0)
         nestlog_add(gauge, (double)held);
 }
