@@ -76,8 +76,11 @@ static void start_timer(struct slot *slot)
                              .sigev_signo = NL_SAMPLING_SIGNAL,
                              .sigev_value.sival_ptr = (void *)&nl_sampled_threads[number],
                              ._sigev_un._tid = slot->id};
-    if ((slot->has_timer = timer_create(clock, &event, &thread->timer) == 0))
-        nl_arm_timer(thread);
+    timer_t timer;
+    if (!(slot->has_timer = timer_create(clock, &event, &timer) == 0))
+        return;
+    thread->timer = timer;
+    nl_arm_timer(thread);
 }
 
 static void stop_timer(struct slot *slot)

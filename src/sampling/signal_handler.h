@@ -18,9 +18,10 @@ typedef struct {
     char signal_stack[NL_HANDLER_STACK_BYTES];       /* for a thread that has none */
     uint32_t number;                                 /* below NL_MAX_SAMPLED_THREADS */
     uint64_t cpu_ns;                                 /* up to which samples stand for its time */
-    timer_t timer;
-    long period_ns;
-    bool fires_once; /* so it stops by itself if the program takes the signal before we have a thread to notice */
+    _Atomic timer_t timer;
+    _Atomic long period_ns;
+    _Atomic bool
+        fires_once; /* so it stops by itself if the program takes the signal before we have a thread to notice */
     nl_sample_buffer buffer;
 } nl_sampled_thread;
 
