@@ -102,7 +102,11 @@ const char *nl_cfi_start(void)
         return NULL;
     if (!load_unw())
         return NL_UNWIND_SONAME " cannot be loaded";
-    return (address_space = unw.unw_create_addr_space(&accessors, 0)) ? NULL : "out of memory";
+    if (!(address_space = unw.unw_create_addr_space(&accessors, 0)))
+        return "out of memory";
+    unw_cursor_t cursor; /* the first use sets libunwind up, which two threads must not do at once */
+    unw.unw_init_remote(&cursor, address_space, &(cfi_query){0});
+    return NULL;
 }
 
 static bool is_near(uint64_t value, uint64_t origin, int32_t *offset)
