@@ -103,7 +103,8 @@ def alone():
 
 def said(result):
     """The lines that nestlog printed on stderr, sorted because ranks print in any order."""
-    return sorted(line[len("nestlog: "):] for line in result.stderr.split("\n") if line.startswith("nestlog: "))
+    lines = result.stderr.replace("\0", "").split("\n")  # Open MPI 5 ends its notice of an abort with a zero byte
+    return sorted(line[len("nestlog: "):] for line in lines if line.startswith("nestlog: "))
 
 
 def printed(result):
