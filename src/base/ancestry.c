@@ -112,7 +112,10 @@ pid_t nl_launchers_process(void)
 static const char *tie(void)
 {
     nl_launch run;
-    return nl_rank_variable() ? nl_rank_variable() : nl_launch_read(&run) && run.first_process ? NL_RUN_VARIABLE : NULL;
+    const char *rank = nl_rank_variable();
+    if (rank)
+        return rank;
+    return nl_launch_read(&run) && run.first_process ? NL_RUN_VARIABLE : NULL;
 }
 
 /* A mapping with a name, since changing the environment is not safe beside threads. */

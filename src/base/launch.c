@@ -57,7 +57,8 @@ static const launcher *find_launcher(void)
 
 int nl_launched_rank(void)
 {
-    return find_launcher()->rank ? number_in(find_launcher()->rank) : 0;
+    const char *rank = find_launcher()->rank;
+    return rank ? number_in(rank) : 0;
 }
 
 int nl_launched_size(void)

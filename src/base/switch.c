@@ -31,3 +31,8 @@ bool nl_asks_for_stacks(void)
     const char *typed = getenv("NESTLOG_STACKS");
     return typed && typed[strspn(typed, NL_BLANKS)] && nl_variable_is_on("NESTLOG_STACKS", true);
 }
+
+bool nl_is_per_rank(void)
+{
+    return nl_variable_is_on("NESTLOG_PER_RANK", false);
+}

@@ -13,3 +13,6 @@ bool nl_variable_is_on(const char *name, bool usually);
 
 /* Whether NESTLOG_STACKS is set, and not to off. The library checks its value. */
 bool nl_asks_for_stacks(void);
+
+/* Whether this process's own NESTLOG_PER_RANK forbids all messages, including those that would bring the settings. */
+bool nl_is_per_rank(void);

@@ -82,7 +82,7 @@ static bool tell_petsc(const char *path)
     const char *theirs = value_of("PETSC_OPTIONS");
     char ours[PATH_MAX + 64];
     snprintf(ours, sizeof ours, "%s \"%s\"%s", strcasestr(theirs, "-dll_prepend") ? "-dll_append" : "-dll_prepend",
-             path, nl_variable_is_on("NESTLOG_PER_RANK", false) ? " " NL_PETSC_PER_RANK " true" : "");
+             path, nl_is_per_rank() ? " " NL_PETSC_PER_RANK " true" : "");
     return set_joined("PETSC_OPTIONS", ours, " ", theirs);
 }
 

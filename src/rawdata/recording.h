@@ -12,7 +12,7 @@
 #include "rawdata/transfers.h"
 
 /* It is in a header so that the fast path, which names its kind, finds an entry by constants. */
-static const nl_block_type nl_block_types[NL_TEXTS] = {
+static const nl_block_type nl_block_types[] = {
     [NL_NODES] = NL_NODES_BLOCK,
     [NL_CELLS] = NL_CELLS_BLOCK,
     [NL_LOOPS] = NL_LOOPS_BLOCK,
@@ -23,6 +23,7 @@ static const nl_block_type nl_block_types[NL_TEXTS] = {
     [NL_STEPS] = NL_STEPS_BLOCK,
     [NL_TIMELINE] = NL_TIMELINE_BLOCK,
     [NL_PENDING] = NL_PENDING_BLOCK,
+    [NL_TEXTS] = {.entry_bytes = 1},
 };
 
 /* What a main thread got of a core: its CPU time, and its time in the run queue. */

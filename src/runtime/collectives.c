@@ -4,6 +4,7 @@
 
 #include "base/guest.h"
 #include "base/own_stack.h"
+#include "base/switch.h"
 #include "recorder/last_error.h"
 #include "recorder/process.h"
 #include "runtime/identity.h"

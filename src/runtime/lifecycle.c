@@ -12,6 +12,7 @@
 #include "base/guest.h"
 #include "base/own_stack.h"
 #include "base/private_api.h"
+#include "base/switch.h"
 #include "nestlog/adapter.h"
 #include "recorder/capture.h"
 #include "recorder/last_error.h"

@@ -51,7 +51,6 @@ void nl_owner_start(nl_owner *owner, const nl_takeover *takeover, nl_error *erro
     pid_t helped = given->ops ? 0 : nl_check_for_helper();
     owner->comm = takeover->comm;
     owner->is_bystander = false;
-    owner->given_size = given->ops ? given->size : 0;
     if (comm->rank == 0)
         read_settings(settings, takeover->is_adapter ? helped : 0, error);
     nl_comm_broadcast(comm, settings, sizeof *settings, error);

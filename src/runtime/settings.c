@@ -194,11 +194,6 @@ bool nl_settings_read(nl_settings *settings, nl_error *error)
     return all_good;
 }
 
-bool nl_is_per_rank(void)
-{
-    return nl_variable_is_on(nl_variable_names[NL_SET_PER_RANK], false);
-}
-
 nl_detail_policy nl_settings_detail_policy(const nl_settings *settings, int position, int count, int world_rank)
 {
     if (settings->detail == NL_DETAIL_SPREAD)

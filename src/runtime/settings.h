@@ -27,8 +27,5 @@ typedef struct {
 /* From this process's environment. A bad value is printed, fails, and leaves the default. */
 bool nl_settings_read(nl_settings *settings, nl_error *error);
 
-/* Whether this process's own NESTLOG_PER_RANK forbids all messages, including those that would bring the settings. */
-bool nl_is_per_rank(void);
-
 /* For the rank at `position` of `count`, which is `world_rank`. */
 nl_detail_policy nl_settings_detail_policy(const nl_settings *settings, int position, int count, int world_rank);

@@ -10,7 +10,6 @@ typedef enum { WORKING, WAITING, HELPING /* with a task, at a barrier */ } activ
 /* One thread in one region. */
 typedef struct {
     nestlog_id event; /* 0 if it is in none */
-    unsigned team_size;
     activity doing;
 } member;
 
@@ -25,6 +24,7 @@ typedef struct roster {
 struct nl_region {
     nl_region *outer, *inner;
     member starter;
+    unsigned team_size; /* 0 until the starter has joined */
     _Atomic uint64_t job;
     _Atomic nestlog_id event;
     _Atomic nestlog_place place;
@@ -122,6 +122,7 @@ nl_region *nl_region_begin(nestlog_id event, unsigned most_threads)
         return NULL;
     }
     region->starter = (member){.event = event};
+    region->team_size = 0;
     atomic_store_explicit(&region->job, region->job + 1, memory_order_relaxed);
     atomic_store_explicit(&region->event, event, memory_order_relaxed);
     atomic_store_explicit(&region->place, nestlog_here(), memory_order_relaxed);
@@ -153,7 +154,7 @@ void nl_region_end(void)
         return;
     }
     const roster *team = region->team;
-    unsigned count = region->starter.team_size;
+    unsigned count = region->team_size;
     if (count != 1)
         nestlog_private_end_job(region->job, team->workers, count && count < team->size ? count : team->size);
     end_events(&region->starter);
@@ -177,7 +178,7 @@ void nl_region_join(nl_region *region, unsigned team_size, unsigned thread)
 {
     if (thread == 0 || team_size == 1) {
         if (own.current && !own.unrecorded_regions)
-            own.current->starter.team_size = team_size;
+            own.current->team_size = team_size;
         return;
     }
     nl_region_leave();
@@ -186,7 +187,7 @@ void nl_region_join(nl_region *region, unsigned team_size, unsigned thread)
     if (!region)
         return;
     roster *team = region->team;
-    own.as_worker = (member){.event = region->event, .team_size = team_size};
+    own.as_worker = (member){.event = region->event};
     nestlog_attach(region->place);
     if (thread < team->size)
         atomic_store_explicit(&team->workers[thread], nestlog_private_join_job(region->job), memory_order_release);
@@ -200,7 +201,7 @@ static member *member_if_in_team(void)
     if (own.unrecorded_regions)
         return NULL;
     if (own.current)
-        return own.current->starter.team_size > 1 ? &own.current->starter : NULL;
+        return own.current->team_size > 1 ? &own.current->starter : NULL;
     if (own.as_worker.event && nestlog_private_leave_ended_job())
         own.as_worker.event = 0;
     return own.as_worker.event ? &own.as_worker : NULL;

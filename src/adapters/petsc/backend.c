@@ -47,7 +47,7 @@ static bool is_rank_without_nestlog(void)
 {
     PetscBool is_per_rank = PETSC_FALSE;
     (void)NL_FUNCTION(PetscOptionsHasName)(NULL, NULL, NL_PETSC_PER_RANK, &is_per_rank);
-    return is_per_rank && !nl_variable_is_on("NESTLOG_PER_RANK", false);
+    return is_per_rank && !nl_is_per_rank();
 }
 
 /* A rank that has left this adapter out still makes the init, which the others may be waiting in. */

@@ -77,7 +77,7 @@ static bool read_header(const reader *work)
 
 static uint64_t room_in(const block_head *block)
 {
-    return (block->bytes - sizeof(nl_block)) / (block->kind == NL_TEXTS ? 1 : nl_block_types[block->kind].entry_bytes);
+    return (block->bytes - sizeof(nl_block)) / nl_block_types[block->kind].entry_bytes;
 }
 
 /* Lists the blocks that have been made since the last call. */
@@ -140,7 +140,7 @@ static void advance_to_latest_begin(nl_recording *recording, nl_block_view view)
 /* Only the part of a block that is in use. The caller frees it. */
 static nl_block *copy_block(const reader *work, const block_head *seen)
 {
-    size_t entry_bytes = seen->kind == NL_TEXTS ? 1 : nl_block_types[seen->kind].entry_bytes;
+    size_t entry_bytes = nl_block_types[seen->kind].entry_bytes;
     size_t bytes = (seen->count * entry_bytes + 2 * sizeof(nl_block) - 1) / sizeof(nl_block) * sizeof(nl_block);
     nl_block *block = aligned_alloc(sizeof *block, bytes);
     if (block ? read_at(work, seen->offset, block, bytes) : nl_fail_memory(work->error)) {

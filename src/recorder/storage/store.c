@@ -202,7 +202,7 @@ void nl_store_list(nl_recording *recording)
 /* The part of a block that is not in use stays a hole. */
 static int write_block(int file, const nl_block *block, uint64_t offset)
 {
-    size_t entry_bytes = block->kind == NL_TEXTS ? 1 : nl_block_types[block->kind].entry_bytes;
+    size_t entry_bytes = nl_block_types[block->kind].entry_bytes;
     size_t bytes = sizeof *block + nl_atomic_load(&block->count) * entry_bytes;
     return lseek(file, (off_t)offset, SEEK_SET) < 0 ? errno
                                                     : nl_write_all(file, (const char *)block, bytes, NL_FOR_EVER);
