@@ -18,7 +18,10 @@ nl_layer(nl_recorder recorder recorder/callers recorder/metrics recorder/storage
 set_source_files_properties(recorder/begin_end.c recorder/metrics/add.c recorder/mpi_calls.c PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:>:-O2>")
 
 
-nl_layer(nl_runtime reduce runtime)
+nl_layer(nl_runtime reduce runtime runtime/endings)
+if(BUILD_SHARED_LIBS)
+    target_sources(nl_runtime PRIVATE loader/hook/loads.c)
+endif()
 set(objects nl_base nl_profile nl_recorder nl_runtime nl_viewers)
 set(built_families "")
 foreach(word IN LISTS NL_MPI_FAMILIES)

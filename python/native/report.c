@@ -56,7 +56,6 @@ WITHOUT_ARGUMENTS(start, (nl_start_once(), nl_none()))
 WITHOUT_ARGUMENTS(reset, (nestlog_reset(), nl_none()))
 WITHOUT_ARGUMENTS(join_ranks, (nestlog_private_join_ranks(), nl_none()))
 WITHOUT_ARGUMENTS(finalize_all, (nestlog_private_finalize_all(), nl_none()))
-WITHOUT_ARGUMENTS(abandon, (nestlog_private_abandon("the job is about to be aborted"), nl_none()))
 WITHOUT_ARGUMENTS(has_started, PyBool_FromLong(nl_has_started))
 WITHOUT_ARGUMENTS(world, PyLong_FromUnsignedLongLong(nl_world()))
 WITHOUT_ARGUMENTS(world_size, PyLong_FromLong(nl_world_size()))
@@ -73,7 +72,6 @@ int nl_add_report(PyObject *module)
         {"open_root", open_root, METH_NOARGS},
         {"start", start, METH_NOARGS},
         {"join_ranks", join_ranks, METH_NOARGS},
-        {"abandon", abandon, METH_NOARGS},
         {"finalize_all", finalize_all, METH_NOARGS},
         {"has_started", has_started, METH_NOARGS},
         {"world", world, METH_NOARGS},

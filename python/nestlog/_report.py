@@ -48,19 +48,11 @@ def has_failed() -> bool:
     return hasattr(sys, "last_value")
 
 
-def _is_run_by_mpi4py() -> bool:
-    """As in `python -m mpi4py app.py`, which aborts the job after an exception."""
-    spec = getattr(sys.modules.get("__main__"), "__spec__", None)
-    return spec is not None and spec.name.startswith("mpi4py.") and "mpi4py.MPI" in sys.modules
-
-
 def _before_exit() -> None:
-    """After an exception the process may end by a signal or by MPI_Abort, and the library would hear of neither."""
+    """After an exception the process may end by a signal, which would leave a folder in place of the report."""
     _native.join_ranks()  # something other than mpi4py may have started MPI
     if has_failed() and _native.world_size() == 1:
         _native.finalize_all()
-    elif has_failed() and _is_run_by_mpi4py():
-        _native.abandon()
     if not _native.has_started() and not _native.has_mpi_adapter():
         _native.view(ALONE, b"none")  # or the library would tell a script that only reads profiles to call init
 

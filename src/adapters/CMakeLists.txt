@@ -19,7 +19,7 @@ nl_adapter_target(nl_adapter_support)
 # A library that goes into every process (shared/shim.h). Its entries are only jumps if they are optimised.
 function(nl_shim target)
     set(shared ${PROJECT_SOURCE_DIR}/src/adapters/shared)
-    add_library(${target} SHARED ${ARGN} ${shared}/binding.c ${shared}/loads.c ${shared}/shim.c)
+    add_library(${target} SHARED ${ARGN} ${shared}/binding.c ${shared}/shim.c ${shared}/../../loader/hook/loads.c)
     nl_adapter_target(${target})
     target_compile_options(${target} PRIVATE -O2)
     target_link_libraries(${target} PRIVATE nl_adapter_support)
@@ -52,7 +52,7 @@ else()
 endif()
 
 # What must happen before main, in a run with stacks or without the MPI adapter.
-add_library(nestlog-start SHARED kokkos/old_variable.c shared/loads.c stacks/signal_stacks.c stacks/start.c)
+add_library(nestlog-start SHARED kokkos/old_variable.c ../loader/hook/loads.c stacks/signal_stacks.c stacks/start.c)
 nl_adapter_target(nestlog-start)
 target_link_libraries(nestlog-start PRIVATE nl_adapter_support)
 set_target_properties(nestlog-start PROPERTIES INSTALL_RPATH "")

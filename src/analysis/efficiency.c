@@ -45,6 +45,6 @@ bool nl_node_efficiency(const nl_profile *profile, const nl_node *node, nl_effic
 double nl_profile_pair_ns(const nl_profile *profile)
 {
     const nl_metadata *entry = nl_metadata_find(profile, NL_META_PAIR_COST, -1);
-    double measured = entry ? nl_metadata_number(profile, entry) : 0;
+    double measured = entry ? nl_metadata_number(profile, entry->subject) : 0;
     return measured > 0 ? measured : NL_TYPICAL_PAIR_NS;
 }

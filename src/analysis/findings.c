@@ -5,6 +5,7 @@
 #include "analysis/rules/rules.h"
 #include "analysis/waiting.h"
 #include "profile/query.h"
+#include "tables/metadata.h"
 
 enum { MOST_OF_A_KIND = 3 };
 
@@ -49,7 +50,8 @@ nl_findings nl_findings_make(const nl_profile *profile)
                                .run_ns = nl_profile_run_ns(profile),
                                .knows_mpi = nl_profile_knows_mpi(profile),
                                .has_timeline = nl_timeline_is_long_enough(profile)};
-    for (size_t i = 0; context.run_ns > 0 && i < NL_COUNT(rules); i++)
+    bool can_be_judged = context.run_ns > 0 && !nl_profile_stale_ranks(profile);
+    for (size_t i = 0; can_be_judged && i < NL_COUNT(rules); i++)
         rules[i](&context);
     nl_findings found = context.found;
     nl_sort(found.list.items, found.list.count, sizeof(nl_finding), compare_findings);

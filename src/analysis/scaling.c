@@ -15,7 +15,7 @@ enum { MOST_THREADS = 1 << 16 };
 static uint32_t stated_threads(const nl_profile *profile)
 {
     const nl_metadata *entry = nl_metadata_find(profile, NL_META_THREADS, -1);
-    return entry ? (uint32_t)fmin(nl_metadata_number(profile, entry), MOST_THREADS) : 0;
+    return entry ? (uint32_t)fmin(nl_metadata_number(profile, entry->subject), MOST_THREADS) : 0;
 }
 
 /* The most that entered one path; or, since a function has no calls, the busy ones of the first kept rank. */

@@ -1,5 +1,6 @@
 #include "base/ancestry.h"
 
+#include <dirent.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +11,9 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/array.h"
 #include "base/launch.h"
+#include "base/second.h"
 
 #define MARK "nestlog-records"
 
@@ -22,7 +25,7 @@ typedef struct {
 
 static records open_records(pid_t process, const char *name)
 {
-    char path[64];
+    char path[96];
     snprintf(path, sizeof path, "/proc/%ld/%s", (long)process, name);
     return (records){.file = fopen(path, "re")};
 }
@@ -58,13 +61,45 @@ static pid_t parent_of(pid_t process)
 
 int64_t nl_process_start_ns(pid_t process)
 {
-    const int64_t second = 1000000000;
     struct timespec now, since_boot;
     clock_gettime(CLOCK_REALTIME, &now);
     clock_gettime(CLOCK_BOOTTIME, &since_boot);
-    int64_t boot_ns = (now.tv_sec - since_boot.tv_sec) * second + now.tv_nsec - since_boot.tv_nsec;
+    int64_t boot_ns = (now.tv_sec - since_boot.tv_sec) * NL_SECOND_NS + now.tv_nsec - since_boot.tv_nsec;
     int64_t ticks = status_field(process, 22);
-    return ticks ? boot_ns + ticks * (second / sysconf(_SC_CLK_TCK)) : 0;
+    return ticks ? boot_ns + ticks * (NL_SECOND_NS / sysconf(_SC_CLK_TCK)) : 0;
+}
+
+typedef NL_ARRAY(pid_t) process_list;
+
+static void add_children(process_list *list, pid_t process)
+{
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%ld/task", (long)process);
+    DIR *threads = opendir(path);
+    for (const struct dirent *thread; threads && (thread = readdir(threads));) {
+        snprintf(path, sizeof path, "task/%.20s/children", thread->d_name);
+        records children = open_records(process, path);
+        while (next_record(&children, ' '))
+            NL_APPEND(list, (pid_t)strtol(children.text, NULL, 10));
+        close_records(&children);
+    }
+    if (threads)
+        closedir(threads);
+}
+
+uint64_t nl_descendants_cpu_ns(void)
+{
+    enum { OWN_USER_TIME = 14, CHILDRENS_SYSTEM_TIME = 17 };
+    process_list list = {0};
+    int64_t ticks = 0;
+    add_children(&list, getpid());
+    for (uint32_t i = 0; i < list.count; i++) {
+        for (int field = OWN_USER_TIME; field <= CHILDRENS_SYSTEM_TIME; field++)
+            ticks += status_field(list.items[i], field);
+        add_children(&list, list.items[i]);
+    }
+    free(list.items);
+    return (uint64_t)(ticks * (NL_SECOND_NS / sysconf(_SC_CLK_TCK)));
 }
 
 void nl_process_option(pid_t process, const char *option, char *value, size_t size)

@@ -1,4 +1,5 @@
-/* What /proc says of the processes that started this one. Without /proc, there are none. */
+/* What /proc says of the processes that started this one, and of those that it started. Without /proc, there are none.
+ */
 #pragma once
 
 #include <stdbool.h>
@@ -19,6 +20,9 @@ bool nl_process_shares(pid_t process, const char *variable);
 
 /* Whether its descriptor of this number leads where ours does. */
 bool nl_process_shares_file(pid_t process, int descriptor);
+
+/* The processor time of all that descend from this one and have not been waited for, to a hundredth of a second. */
+uint64_t nl_descendants_cpu_ns(void);
 
 /* A *helper* is a process that one which records has started, within the same rank or the same `nestlog run`. It has
  * inherited the settings and the rank, but they were not meant for it. The first call lets helpers find this process.

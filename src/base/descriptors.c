@@ -4,7 +4,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <stdint.h>
-#include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -124,13 +124,26 @@ int nl_write_all(int descriptor, const char *bytes, size_t size, int patience_ms
     return 0;
 }
 
+int nl_write_at(int descriptor, uint64_t offset, const void *bytes, size_t size)
+{
+    return lseek(descriptor, (off_t)offset, SEEK_SET) < 0 ? errno : nl_write_all(descriptor, bytes, size, NL_FOR_EVER);
+}
+
+int nl_flush_to_disk(int descriptor)
+{
+    while (fsync(descriptor) != 0)
+        if (errno != EINTR)
+            return errno == EINVAL || errno == ENOTSUP || errno == ENOSYS ? 0 : errno;
+    return 0;
+}
+
 void nl_write_line(const char *text)
 {
-    char line[10240];
-    int length = snprintf(line, sizeof line, "nestlog: %.10000s\n", text);
-    for (int i = 0; i < length - 1; i++)
-        if ((unsigned char)line[i] < ' ' || line[i] == '\177')
-            line[i] = '?';
+    char line[10240] = "nestlog: ";
+    size_t length = strlen(line);
+    for (; *text && length < sizeof line - 1; text++)
+        line[length++] = (char)((unsigned char)*text < ' ' || *text == '\177' ? '?' : *text);
+    line[length++] = '\n';
     if (nl_stream_is_safe(STDERR_FILENO))
-        nl_write_all(STDERR_FILENO, line, (size_t)length, NL_FOR_EVER);
+        nl_write_all(STDERR_FILENO, line, length, NL_FOR_EVER);
 }

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <sys/types.h>
 
 typedef struct {
@@ -34,5 +35,12 @@ enum { NL_FOR_EVER = -1 };
  * for `patience_ms`. Returns 0 or an errno. */
 int nl_write_all(int descriptor, const char *bytes, size_t size, int patience_ms);
 
-/* Writes "nestlog: ", the text and a line end to standard error, if that is safe. A control character becomes "?". */
+/* The same at this place of a file. */
+int nl_write_at(int descriptor, uint64_t offset, const void *bytes, size_t size);
+
+/* fsync, where the file is of a kind that has it. Returns 0 or an errno. */
+int nl_flush_to_disk(int descriptor);
+
+/* Writes "nestlog: ", the text and a line end to standard error, if that is safe. A control character becomes "?".
+ * Safe in a signal handler. */
 void nl_write_line(const char *text);

@@ -3,8 +3,11 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <time.h>
+
+#include "base/second.h"
 
 typedef struct {
     const char *rank, *size;
@@ -82,33 +85,76 @@ const char *const *nl_job_variables(void)
     return find_launcher()->job;
 }
 
-static int64_t to_ns(struct timespec time)
+bool nl_is_under_valgrind(void)
 {
-    return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
+    const char *preloaded = getenv("LD_PRELOAD");
+    return preloaded && strstr(preloaded, "/vgpreload_core");
 }
 
+static int64_t to_ns(struct timespec time)
+{
+    return (int64_t)time.tv_sec * NL_SECOND_NS + time.tv_nsec;
+}
+
+/* The variable is "PROCESS STARTED[,INODE]... FILE". */
 bool nl_launch_read(nl_launch *launch)
 {
     char *rest = getenv(NL_RUN_VARIABLE);
     if (!rest)
         return false;
-    launch->first_process = strtol(rest, &rest, 10);
+    *launch = (nl_launch){.first_process = strtol(rest, &rest, 10)};
     launch->started_ns = strtoll(rest, &rest, 10);
+    for (int i = 0; i < NL_MOST_EARLIER_FILES && *rest == ','; i++)
+        launch->earlier_files[i] = strtoull(rest + 1, &rest, 10);
     launch->first_file = rest + (*rest == ' ');
     return true;
 }
 
-bool nl_launch_announce(long first_process, const char *first_file)
+nl_launch nl_launch_new(long first_process)
 {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    char text[PATH_MAX + 64];
-    snprintf(text, sizeof text, "%ld %lld %s", first_process, (long long)to_ns(now), first_file);
+    return (nl_launch){.first_process = first_process, .started_ns = to_ns(now), .first_file = ""};
+}
+
+static bool is_of_starting_second(const nl_launch *launch, const struct stat *file)
+{
+    return file->st_mtim.tv_nsec == 0 && file->st_mtim.tv_sec == launch->started_ns / NL_SECOND_NS;
+}
+
+/* The first place in the list that has this value, or -1. */
+static int find_earlier(const nl_launch *launch, uint64_t inode)
+{
+    for (int i = 0; i < NL_MOST_EARLIER_FILES; i++)
+        if (launch->earlier_files[i] == inode)
+            return i;
+    return -1;
+}
+
+void nl_launch_expect(nl_launch *launch, const char *path)
+{
+    struct stat file;
+    int vacant = find_earlier(launch, 0);
+    if (vacant >= 0 && stat(path, &file) == 0 && is_of_starting_second(launch, &file))
+        launch->earlier_files[vacant] = file.st_ino;
+}
+
+bool nl_launch_announce(const nl_launch *launch)
+{
+    enum { NUMBER_BYTES = 24 };
+    char text[(2 + NL_MOST_EARLIER_FILES) * NUMBER_BYTES + PATH_MAX];
+    int length = snprintf(text, sizeof text, "%ld %lld", launch->first_process, (long long)launch->started_ns);
+    for (int i = 0; i < NL_MOST_EARLIER_FILES && launch->earlier_files[i]; i++)
+        length += snprintf(text + length, NUMBER_BYTES, ",%llu", (unsigned long long)launch->earlier_files[i]);
+    snprintf(text + length, PATH_MAX, " %s", launch->first_file);
     return setenv(NL_RUN_VARIABLE, text, true) == 0;
 }
 
 bool nl_launch_has_written(const nl_launch *launch, const char *path)
 {
     struct stat file;
-    return stat(path, &file) == 0 && file.st_size > 0 && to_ns(file.st_mtim) > launch->started_ns;
+    if (stat(path, &file) != 0 || file.st_size == 0)
+        return false;
+    return is_of_starting_second(launch, &file) ? find_earlier(launch, file.st_ino) < 0
+                                                : to_ns(file.st_mtim) > launch->started_ns;
 }

@@ -36,7 +36,7 @@ void nl_call_on_stack(void *top, void (*function)(void *context), void *context)
 }
 #endif
 
-enum { ENOUGH_BYTES = 1 << 20, OWN_BYTES = 8 << 20, GUARD_BYTES = 64 << 10 };
+enum { ENOUGH_BYTES = 1 << 20, GUARD_BYTES = 64 << 10 };
 
 /* False on a stack that the C library does not know, such as a coroutine's. */
 static bool has_room(void)
@@ -52,17 +52,25 @@ static bool has_room(void)
     return left >= ENOUGH_BYTES && left < size;
 }
 
+void *nl_map_stack(void)
+{
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK;
+    void *stack = mmap(NULL, NL_STACK_BYTES, PROT_READ | PROT_WRITE, flags, -1, 0);
+    if (stack == MAP_FAILED)
+        return NULL;
+    mprotect(stack, GUARD_BYTES, PROT_NONE);
+    return stack;
+}
+
 void nl_call_with_room(void (*function)(void *context), void *context)
 {
     int their_errno = errno;
-    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK;
-    char *stack = has_room() ? MAP_FAILED : mmap(NULL, OWN_BYTES, PROT_READ | PROT_WRITE, flags, -1, 0);
-    if (stack == MAP_FAILED) {
+    char *stack = has_room() ? NULL : nl_map_stack();
+    if (!stack) {
         function(context);
     } else {
-        mprotect(stack, GUARD_BYTES, PROT_NONE);
-        nl_call_on_stack(stack + OWN_BYTES, function, context);
-        munmap(stack, OWN_BYTES);
+        nl_call_on_stack(stack + NL_STACK_BYTES, function, context);
+        munmap(stack, NL_STACK_BYTES);
     }
     errno = their_errno;
 }

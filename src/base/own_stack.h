@@ -3,6 +3,11 @@
 
 #include <stddef.h>
 
+enum { NL_STACK_BYTES = 8 << 20 };
+
+/* The start of a stack of that size, with a guard; or NULL. Its pages cost nothing until they are used. */
+void *nl_map_stack(void);
+
 /* `top` is the end of the stack, a multiple of 16. Safe in a signal handler. Only x86-64 changes stacks. */
 void nl_call_on_stack(void *top, void (*function)(void *context), void *context);
 

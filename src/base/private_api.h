@@ -9,9 +9,6 @@
 /* Writes the report now, however many inits are open. */
 NESTLOG_API void nestlog_private_finalize_all(void);
 
-/* For a process that is about to be ended, for this reason. It reports as it would at exit, without communicating. */
-NESTLOG_API void nestlog_private_abandon(const char *mishap);
-
 /* Whether the ranks have yet to meet for the report; and if so, a barrier of theirs on our own communicator. */
 NESTLOG_API bool nestlog_private_will_meet(void);
 NESTLOG_API void nestlog_private_meet(void);

@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -176,6 +177,32 @@ bool nl_text_to_percent(const char *text, double most, double *percent)
         return false;
     *percent = value;
     return true;
+}
+
+bool nl_text_to_duration(const char *text, double *ns)
+{
+    static const struct {
+        const char *word;
+        double ns;
+    } units[] = {{"ns", 1}, {"us", 1e3}, {"ms", 1e6}, {"s", 1e9}, {"m", 60e9}, {"min", 60e9}, {"h", 3600e9}};
+    char *rest, unit[16];
+    double amount = strtod(text, &rest);
+    snprintf(unit, sizeof unit, "%s", rest + strspn(rest, " \t"));
+    *ns = NAN;
+    for (size_t i = 0; i < NL_COUNT(units); i++)
+        if (strcasecmp(nl_text_trim(unit), units[i].word) == 0)
+            *ns = (rest == text ? 1 : amount) * units[i].ns;
+    return *ns >= 0 && isfinite(*ns);
+}
+
+bool nl_text_to_patience(const char *text, double *ns)
+{
+    bool is_on;
+    double wanted = 0;
+    bool is_good = nl_text_to_switch(text, &is_on) ? !is_on : nl_text_to_duration(text, &wanted) && wanted >= 1e9;
+    if (is_good)
+        *ns = wanted;
+    return is_good;
 }
 
 bool nl_text_scan_integer(const char **cursor, nl_u128 *value)

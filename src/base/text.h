@@ -41,5 +41,12 @@ bool nl_text_to_real(const char *text, double *value);
 /* The same for a number from 0 to `most`, with or without a percent sign. Leaves *percent alone if it is none. */
 bool nl_text_to_percent(const char *text, double most, double *percent);
 
+/* The same for a time such as 10ms, 90 s, 10m or 1.5h. A unit alone stands for one of it. */
+bool nl_text_to_duration(const char *text, double *ns);
+
+/* The watchdog's time, which is 0 if it is off. Leaves *ns alone if the text is neither. */
+#define NL_PATIENCE "a time of 1s or more, such as 90s, 10m or 2h"
+bool nl_text_to_patience(const char *text, double *ns);
+
 /* Reads decimal digits and moves *cursor past them. False if there are none, or more than 38. */
 bool nl_text_scan_integer(const char **cursor, nl_u128 *value);

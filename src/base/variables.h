@@ -19,6 +19,7 @@ typedef enum {
     NL_SET_DEBUG,
     NL_SET_WITHOUT,
     NL_SET_PER_RANK,
+    NL_SET_WATCHDOG,
     NL_VARIABLES
 } nl_variable;
 

@@ -53,11 +53,11 @@ static void say_note(const char *name, const char *text)
     nl_warn("%.480s: %s", name, text);
 }
 
-static nl_profile *read_folder(const char *path, nl_error *error)
+static nl_profile *read_folder(const char *path, const char *job, nl_error *error)
 {
     nl_recovery recovery;
     nl_profile *profile = NULL;
-    if (nl_read_spool(&recovery, path, NULL, true, error)) {
+    if (nl_read_spool(&recovery, path, (nl_spool_options){.job = job}, error)) {
         profile = recovery.profile;
         recovery.profile = NULL;
     }
@@ -66,15 +66,35 @@ static nl_profile *read_folder(const char *path, nl_error *error)
     return profile;
 }
 
+/* A run that is cut short leaves the file of the run before it, if there was one. */
+static void mention_newer_folder(const char *path, const struct stat *file)
+{
+    char folder[PATH_MAX];
+    if (!nl_spool_folder_of(folder, path) || !nl_spool_is_newer(folder, file ? file->st_mtim : (struct timespec){0}))
+        return;
+    if (file)
+        nl_warn("%.400s is older than %.400s, which a later run left that was cut short or is still running", path,
+                folder);
+    else
+        nl_warn("a run that was cut short or is still running has left %.400s; nestlog show reads that folder", folder);
+}
+
 nl_profile *nl_read_argument(const char *path, const nl_request *request, nl_profile **old, nl_error *error)
 {
     struct stat file;
-    bool is_folder = strcmp(path, "-") != 0 && stat(path, &file) == 0 && S_ISDIR(file.st_mode);
+    bool is_named = strcmp(path, "-") != 0, exists = is_named && stat(path, &file) == 0;
+    bool is_folder = exists && S_ISDIR(file.st_mode);
+    if (request->job && !is_folder) {
+        nl_fail(error, NESTLOG_ERROR_ARGUMENT, "--job chooses among the jobs of a folder, and %.400s is none", path);
+        return NULL;
+    }
+    if (is_named && !is_folder)
+        mention_newer_folder(path, exists ? &file : NULL);
     nl_read_options options = {.weight_ns = NL_MAX(request->unit_ns, 0),
                                .weights = request->weights,
                                .note = say_note,
                                .progress = isatty(STDERR_FILENO) ? show_progress : NULL};
-    nl_profile *profile = is_folder ? read_folder(path, error) : nl_read(path, options, old, error);
+    nl_profile *profile = is_folder ? read_folder(path, request->job, error) : nl_read(path, options, old, error);
     if (profile && request->no_functions && !(profile = nl_without_functions(profile)))
         nl_fail_memory(error);
     end_progress();

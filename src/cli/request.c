@@ -93,20 +93,14 @@ static bool take_sort_key(const char *text, void *field)
     return key >= 0;
 }
 
-static bool take_duration(const char *text, void *field)
-{
-    static const char *const units[] = {"ns", "us", "ms", "s"};
-    char *rest;
-    double amount = strtod(text, &rest);
-    int unit = find_word(rest, units, NL_COUNT(units));
-    double ns = (rest == text ? 1 : amount) * pow(1000, unit);
-    *(double *)field = ns;
-    return unit >= 0 && ns >= 0 && isfinite(ns);
-}
-
 static bool take_unit(const char *text, void *field)
 {
-    return take_duration(text, field) && *(double *)field > 0;
+    return nl_text_to_duration(text, field) && *(double *)field > 0;
+}
+
+static bool take_patience(const char *text, void *field)
+{
+    return nl_text_to_patience(text, &(double){0}) && take_text(text, field);
 }
 
 static bool take_quantity(const char *text, void *field)
@@ -114,7 +108,7 @@ static bool take_quantity(const char *text, void *field)
     nl_typed_amount *quantity = field;
     quantity->is_time = !nl_text_to_real(text, &quantity->amount);
     if (quantity->is_time)
-        return take_duration(text, &quantity->amount);
+        return nl_text_to_duration(text, &quantity->amount);
     return quantity->amount >= 0;
 }
 
@@ -126,7 +120,7 @@ static const value_kind a_switch = {take_switch}, a_text = {take_text, "some tex
                         a_sort_key = {take_sort_key, "one of time, self, calls, max, name, metric"},
                         a_unit = {take_unit, "a time in ns, us, ms or s, such as 10ms"},
                         a_path = {take_path, "the name of a file"}, some_adapters = {take_adapters, NL_ADAPTER_LIST},
-                        one_or_two = {take_weights, "1 or 2"},
+                        a_patience = {take_patience, NL_PATIENCE}, one_or_two = {take_weights, "1 or 2"},
                         a_quantity = {take_quantity, "a time such as 50ms, or a number with --metric"};
 
 typedef struct {
@@ -149,6 +143,7 @@ static const option options[] = {
      "make events of the functions of a Python program"},
     {"llvm-openmp", NULL, NL_RUN, FIELD(a_switch, llvm_openmp), "run on LLVM's OpenMP runtime, which can be recorded"},
     {"spool", "DIR", NL_RUN, FIELD(a_text, spool), "record into files in DIR, which outlive a killed job"},
+    {"watchdog", "TIME", NL_RUN, FIELD(a_patience, watchdog), "end a job that has stood still that long, and say why"},
     {"per-rank", NULL, NL_RUN, FIELD(a_switch, per_rank), "send no MPI message; the ranks' recordings meet on disk"},
     {"without", "LIST", NL_RUN, FIELD(some_adapters, without), "leave out adapters: mpi, petsc, kokkos, openmp, nvtx"},
     {"flat", NULL, NL_SHOW, FIELD(a_switch, flat), "a row a name, wherever it was called"},
@@ -183,7 +178,8 @@ static const option options[] = {
      "a path under this share of the run cannot fail (1)"},
     {"weak", NULL, NL_SCALE, FIELD(a_switch, weak), "the problem grows with the job, so the ideal time stays"},
     {"watch", NULL, NL_STATUS, FIELD(a_switch, watch), "refresh every 2 s, until the job ends well"},
-    {"job", "NAME", NL_STATUS | NL_RECOVER, FIELD(a_text, job), "this job of the folder, in place of the newest"},
+    {"job", "NAME", NL_SHOW | NL_CONVERT | NL_STATUS | NL_RECOVER, FIELD(a_text, job),
+     "this job of the folder, in place of the newest"},
     {"unit", "TIME", READS, FIELD(a_unit, unit_ns), "what a weight of 1 means in folded input (1us)"},
     {"weights", "N", READS, FIELD(one_or_two, weights), "the weights on a line of folded input; 2 is a comparison"},
     {"help", NULL, ANY, FIELD(a_switch, help), "print this"},

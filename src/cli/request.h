@@ -28,7 +28,7 @@ typedef struct {
     int word_count;
     nl_string outputs; /* every -o, joined by commas */
     nl_string without; /* likewise */
-    const char *spool, *callers, *subtree, *filter, *metric, *job;
+    const char *spool, *watchdog, *callers, *subtree, *filter, *metric, *job;
     double threshold, fail_above, ignore_below, unit_ns;
     nl_paths baselines;
     bool has_word_before_baselines;

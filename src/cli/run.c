@@ -1,6 +1,5 @@
 /* Replaces itself with the program, so that its output, exit status and signals are its own. */
 #include <errno.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -18,18 +17,6 @@ static bool check_formats(const char *list, nl_error *error)
             nl_output_check(output, error);
     nl_outputs_free(&outputs);
     return error->status == NESTLOG_OK;
-}
-
-static bool announce(nl_error *error)
-{
-    const char *list = getenv("NESTLOG_OUTPUT");
-    char folder[PATH_MAX];
-    nl_outputs outputs =
-        nl_outputs_parse(list ? list : "", getcwd(folder, sizeof folder) ? folder : "", nl_writer_as(0));
-    const nl_output *first = nl_outputs_first_file(&outputs);
-    bool done = nl_launch_announce(getpid(), first ? first->path : "");
-    nl_outputs_free(&outputs);
-    return done || nl_fail_memory(error);
 }
 
 /* Without the option, the user's own setting stays. */
@@ -62,8 +49,9 @@ nl_outcome nl_verb_run(const nl_request *request, nl_error *error)
         pass_on("NESTLOG_WITHOUT", request->without.items, error) &&
         pass_on("NESTLOG_OUTPUT", request->outputs.items, error) &&
         pass_on("NESTLOG_SYNC", request->sync ? "1" : NULL, error) && pass_on("NESTLOG_SPOOL", request->spool, error) &&
-        pass_on("NESTLOG_STACKS", request->stacks && !has_rate() ? "on" : NULL, error) && announce(error) &&
-        nl_attach_adapters(request, error)) {
+        pass_on("NESTLOG_WATCHDOG", request->watchdog, error) &&
+        pass_on("NESTLOG_STACKS", request->stacks && !has_rate() ? "on" : NULL, error) &&
+        (nl_outputs_announce(getpid()) || nl_fail_memory(error)) && nl_attach_adapters(request, error)) {
         execvp(request->words[0], request->words);
         explain_failure(request->words[0], errno, error);
     }

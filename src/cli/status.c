@@ -8,6 +8,7 @@
 
 #include "cli/verbs.h"
 #include "readers/spool/spool_folder.h"
+#include "viewers/wording/ending.h"
 #include "viewers/wording/hang.h"
 #include "viewers/wording/positions.h"
 #include "viewers/wording/run.h"
@@ -18,18 +19,21 @@
 /* Three missed heartbeats, for a busy host and clocks that differ a little. */
 enum { SILENT_AFTER_S = 3, WATCH_PAUSE_S = 2, OTHER_LINES = 12 };
 
-typedef enum { SILENT, EXITED, FULL, FINALIZING, BEATING, CONDITIONS } condition;
+typedef enum { SILENT, EXITED, SAVED, FULL, FINALIZING, BEATING, CONDITIONS } condition;
 
 static const struct {
     const char *what, *aside;
 } words[CONDITIONS] = {[SILENT] = {.what = "last heartbeat", .aside = "; dead or stopped"},
                        [EXITED] = {.what = "exited", .aside = ""},
+                       [SAVED] = {.what = "saved", .aside = ""},
                        [FULL] = {.what = "stopped spooling", .aside = ""},
                        [FINALIZING] = {.what = "last heartbeat", .aside = "; finalizing"},
                        [BEATING] = {.what = "last heartbeat", .aside = ""}};
 
 static condition condition_of(const nl_pulse *pulse, int64_t now)
 {
+    if (pulse->state == NL_SPOOL_SAVED)
+        return SAVED;
     if (pulse->is_full || pulse->state == NL_SPOOL_EXITED || pulse->state == NL_SPOOL_FINISHED)
         return pulse->is_full ? FULL : EXITED;
     return now - pulse->heard > SILENT_AFTER_S ? SILENT : pulse->state == NL_SPOOL_FINALIZING ? FINALIZING : BEATING;
@@ -66,7 +70,9 @@ static bool print_status(const nl_recovery *recovery, const char *lead, uint32_t
     nl_string lines = {0};
     nl_string_format(&lines, "%sjob %s, ", lead, recovery->job);
     nl_add_run(&lines, recovery->profile);
-    nl_string_add(&lines, "\n\n");
+    nl_string_add_char(&lines, '\n');
+    nl_add_ending(&lines, recovery->profile);
+    nl_string_add_char(&lines, '\n');
     uint32_t before_hang = lines.count;
     nl_add_hang(&lines, recovery->profile);
     nl_string_add(&lines, lines.count > before_hang ? "\n" : "");
@@ -91,7 +97,8 @@ static bool refresh(const nl_request *request, shown_job *seen, nl_error *error)
 {
     nl_recovery recovery;
     nl_error fault = {0};
-    bool is_read = nl_read_spool(&recovery, request->words[0], request->job, false, &fault);
+    bool is_read = nl_read_spool(&recovery, request->words[0],
+                                 (nl_spool_options){.job = request->job, .omits_rows = true}, &fault);
     bool has_ended = strcmp(recovery.job, seen->job) != 0 && strcmp(recovery.age, seen->age) < 0, goes_on = !has_ended;
     bool fills_screen = request->watch && isatty(STDOUT_FILENO),
          shows_notes = !has_ended && (fills_screen || !*seen->job);

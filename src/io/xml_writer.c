@@ -52,6 +52,11 @@ static void use_handlers(nl_xml_handlers handlers)
     libxml2.xmlSetStructuredErrorFunc(handlers.structured_context, handlers.structured);
 }
 
+bool nl_xml_can_be_written(void)
+{
+    return nl_library_exists(NL_LIBXML2_SONAME, "xmlInitParser");
+}
+
 bool nl_xml_open(nl_xml *xml, FILE *file)
 {
     if (!load_libxml2()) {

@@ -22,6 +22,9 @@ typedef struct {
     nl_xml_handlers theirs;
 } nl_xml;
 
+/* Whether libxml2 is there. It is not loaded yet, since the program may still load a copy of its own. */
+bool nl_xml_can_be_written(void);
+
 /* False if out of memory, or if libxml2 cannot be loaded, for which closing sets errno to ELIBACC.
  * The other calls do nothing after a failure. */
 bool nl_xml_open(nl_xml *xml, FILE *file);

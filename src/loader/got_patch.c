@@ -2,35 +2,37 @@
 
 #include <string.h>
 
-#include "loader/object.h"
+/* One of 64, by the first two letters. A large program imports some 100,000 names, and this rules out nearly all. */
+static uint64_t bit_of(const char *name)
+{
+    return UINT64_C(1) << (5 * (unsigned char)name[0] + (unsigned char)name[1]) % 64;
+}
 
-typedef struct {
-    const char *name;
-    uintptr_t original, replacement;
-} patch;
+static const nl_redirection *find(const char *name, const nl_redirection *list, size_t count)
+{
+    for (const nl_redirection *each = list; each < list + count; each++)
+        if (*name == *each->name && each->original && strcmp(name, each->name) == 0)
+            return each;
+    return NULL;
+}
 
 /* A symbol that has a value is defined in this object, or its PLT entry is the function's canonical address; both are
  * left alone. A lazily bound PLT slot still points at the resolver, so it is patched whatever it holds. */
-static int patch_object(struct dl_phdr_info *loaded, size_t size, void *data)
+void nl_got_patch(const nl_object *object, const nl_redirection *list, size_t count)
 {
-    (void)size;
-    const patch *wish = data;
-    nl_object object = nl_object_read(loaded);
+    uint64_t bits = 0;
+    for (size_t i = 0; i < count; i++)
+        bits |= bit_of(list[i].name);
     for (int table = 0; table < NL_RELOCATION_TABLES; table++) {
-        for (size_t i = 0; i < object.relocation_counts[table]; i++) {
-            const ElfW(Sym) *symbol = nl_object_symbol(&object, &object.relocations[table][i]);
-            if (symbol->st_value || strcmp(object.names + symbol->st_name, wish->name) != 0)
+        for (size_t i = 0; i < object->relocation_counts[table]; i++) {
+            const ElfW(Rela) *relocation = &object->relocations[table][i];
+            const ElfW(Sym) *symbol = nl_object_symbol(object, relocation);
+            if (symbol->st_value || !symbol->st_name || !(bits & bit_of(object->names + symbol->st_name)))
                 continue;
-            ElfW(Addr) *word = nl_object_word(&object, &object.relocations[table][i]);
-            if (table == NL_OF_CALLS || *word == wish->original)
-                nl_object_store(&object, word, wish->replacement);
+            const nl_redirection *wish = find(object->names + symbol->st_name, list, count);
+            ElfW(Addr) *word = nl_object_word(object, relocation);
+            if (wish && (table == NL_OF_CALLS || *word == (uintptr_t)wish->original))
+                nl_object_store(object, word, (uintptr_t)wish->replacement);
         }
     }
-    return 0;
-}
-
-void nl_got_patch(const char *name, nl_function original, nl_function replacement)
-{
-    patch wish = {.name = name, .original = (uintptr_t)original, .replacement = (uintptr_t)replacement};
-    dl_iterate_phdr(patch_object, &wish);
 }

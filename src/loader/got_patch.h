@@ -2,8 +2,13 @@
 #pragma once
 
 #include "loader/backend.h"
+#include "loader/object.h"
 
-/* The libraries that are loaded now, and the executable, call `replacement` from here on where they called `name`,
- * which is at `original`. A call through a pointer that the program has kept, or from a library loaded later, is
- * missed. */
-void nl_got_patch(const char *name, nl_function original, nl_function replacement);
+/* Calls of `name`, which is at `original`, go to `replacement`. One without an original is passed over. */
+typedef struct {
+    const char *name;
+    nl_function original, replacement;
+} nl_redirection;
+
+/* A call through a pointer that the object has kept is missed. */
+void nl_got_patch(const nl_object *object, const nl_redirection *list, size_t count);

@@ -23,7 +23,7 @@ nl_object nl_object_read(const struct dl_phdr_info *loaded)
 {
     const ElfW(Phdr) *segment = segment_with(loaded, PT_DYNAMIC, NULL);
     nl_object found = {.loaded = *loaded, .dynamic = segment ? at(loaded->dlpi_addr + segment->p_vaddr) : NULL};
-    size_t soname = 0;
+    size_t soname = 0, without_symbol = 0;
     for (const ElfW(Dyn) *item = found.dynamic; item && item->d_tag; item++) {
         uintptr_t value = item->d_un.d_ptr;
         void *address = at(value < loaded->dlpi_addr ? value + loaded->dlpi_addr : value); /* glibc has added it */
@@ -41,8 +41,14 @@ nl_object nl_object_read(const struct dl_phdr_info *loaded)
             found.hashes = address;
         else if (item->d_tag == DT_RELA || item->d_tag == DT_JMPREL)
             found.relocations[item->d_tag == DT_JMPREL] = address;
+        else if (item->d_tag == DT_RELACOUNT)
+            without_symbol = value;
         else if (item->d_tag == DT_RELASZ || item->d_tag == DT_PLTRELSZ)
             found.relocation_counts[item->d_tag == DT_PLTRELSZ] = value / sizeof(ElfW(Rela));
+    }
+    if (without_symbol && without_symbol <= found.relocation_counts[NL_OF_DATA]) {
+        found.relocations[NL_OF_DATA] += without_symbol;
+        found.relocation_counts[NL_OF_DATA] -= without_symbol;
     }
     if (!found.symbols || !found.names || sizeof(void *) != sizeof(Elf64_Addr))
         found.relocation_counts[NL_OF_DATA] = found.relocation_counts[NL_OF_CALLS] = 0;
@@ -146,11 +152,6 @@ void nl_object_store(const nl_object *object, ElfW(Addr) * word, ElfW(Addr) valu
 bool nl_object_holds(const struct dl_phdr_info *loaded, const void *address)
 {
     return segment_with(loaded, PT_LOAD, address);
-}
-
-const ElfW(Sym) * nl_object_symbol(const nl_object *object, const ElfW(Rela) * relocation)
-{
-    return &object->symbols[ELF64_R_SYM(relocation->r_info)];
 }
 
 ElfW(Addr) * nl_object_word(const nl_object *object, const ElfW(Rela) * relocation)

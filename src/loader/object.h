@@ -15,7 +15,7 @@ typedef struct {
     const char *names, *soname;
     size_t names_bytes;
     const uint32_t *hashes, *gnu_hashes;
-    const ElfW(Rela) * relocations[NL_RELOCATION_TABLES];
+    const ElfW(Rela) * relocations[NL_RELOCATION_TABLES]; /* less those at the start that name no symbol */
     size_t relocation_counts[NL_RELOCATION_TABLES];
 } nl_object;
 
@@ -33,7 +33,11 @@ void *nl_object_function(const nl_object *object, const char *name);
 bool nl_object_mentions(const nl_object *object, const char *text);
 
 /* The symbol that a relocation is for, and the slot of the global offset table that it fills. */
-const ElfW(Sym) * nl_object_symbol(const nl_object *object, const ElfW(Rela) * relocation);
+static inline const ElfW(Sym) * nl_object_symbol(const nl_object *object, const ElfW(Rela) * relocation)
+{
+    return &object->symbols[ELF64_R_SYM(relocation->r_info)];
+}
+
 ElfW(Addr) * nl_object_word(const nl_object *object, const ElfW(Rela) * relocation);
 
 /* Even where the page is read-only. */

@@ -14,6 +14,9 @@ typedef enum {
 /* A handle for dlsym, or NULL. `symbol` is one by which the program's copy is found. */
 void *nl_library_open(const char *soname, const char *symbol, nl_library_use use);
 
+/* Whether that would find a library with NL_SHARED_COPY. Loads none. */
+bool nl_library_exists(const char *soname, const char *symbol);
+
 /* Fills `table`, which has a function pointer for each of `names`. False unless all were found. */
 bool nl_library_bind(const char *soname, nl_library_use use, const char *const *names, size_t count, void *table);
 

@@ -1,5 +1,6 @@
 #include "loader/scope.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -146,4 +147,28 @@ void *nl_group_function(nl_group *group, const char *name, const void *skipped)
             return function;
     }
     return NULL;
+}
+
+typedef struct {
+    void (*visit)(const nl_object *object, void *context);
+    void *context;
+    size_t objects_left;
+} visits;
+
+static int visit_next(struct dl_phdr_info *loaded, size_t size, void *data)
+{
+    (void)size;
+    visits *work = data;
+    nl_object object = nl_object_read(loaded);
+    work->visit(&object, work->context);
+    return --work->objects_left == 0;
+}
+
+/* The loader lists a library before it has bound it. dladdr waits for a load that another thread has under way, so all
+ * that were counted before it are whole. */
+void nl_each_bound_object(void (*visit)(const nl_object *object, void *context), void *context)
+{
+    visits work = {.visit = visit, .context = context, .objects_left = nl_count_objects()};
+    dladdr(&work, &(Dl_info){0});
+    dl_iterate_phdr(visit_next, &work);
 }

@@ -23,3 +23,6 @@ void *nl_group_function(nl_group *group, const char *name, const void *skipped);
 /* The objects that are loaded now, and those that ever were. */
 size_t nl_count_objects(void);
 uint64_t nl_count_loads(void);
+
+/* Visits the executable and the libraries that are loaded now, but for one that the loader is still binding. */
+void nl_each_bound_object(void (*visit)(const nl_object *object, void *context), void *context);

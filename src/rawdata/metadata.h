@@ -15,6 +15,10 @@ typedef enum {
     NL_META_SOURCE,    /* another tool's file, or a spool */
     NL_META_PAIR_COST, /* the subject is the whole nanoseconds that a begin and its end took with built-in metrics */
     NL_META_THREADS,   /* the subject is the number in OMP_NUM_THREADS */
+    /* Of a run that was cut short. The subject of each is a word of ending.h. */
+    NL_META_ENDING,        /* what came first; the detail is the nanoseconds of the run by then */
+    NL_META_FIRST_FAILURE, /* the detail is NL_ON_WORKER, or empty */
+    NL_META_LAST_SAVE, /* of ranks that were not heard to end; the detail is the nanoseconds that the shortest has */
     NL_WARNING_CROSSED_END, /* the subject ended while the detail was open */
     NL_WARNING_NOT_OPEN,
     NL_WARNING_UNKNOWN_ID,
@@ -31,6 +35,8 @@ typedef enum {
     NL_METADATA_KINDS,
     NL_FIRST_WARNING = NL_WARNING_CROSSED_END
 } nl_metadata_kind;
+
+#define NL_ON_WORKER "worker"
 
 /* Distinct texts kept for one kind of warning, or one metadata key. Hosts and sets of processors are all kept. */
 #define NL_MAX_DISTINCT_TEXTS 64

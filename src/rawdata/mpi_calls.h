@@ -18,5 +18,5 @@ NESTLOG_API void nestlog_private_end_call(nestlog_id id, const nl_moved *moved);
 /* For each message of a call that sends several. */
 NESTLOG_API void nestlog_private_message(int32_t to, uint64_t bytes);
 
-/* Where to list what is under way; NULL without a spool. */
+/* Where to list what is under way; NULL without a spool or the watchdog. */
 NESTLOG_API nl_recorded_pending *nestlog_private_pending(void);

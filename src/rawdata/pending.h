@@ -20,7 +20,7 @@ typedef struct nl_pending {
 
 enum { NL_MAX_PENDING = 128 };
 
-/* What the process has under way in MPI. It has a block to itself, and only with a spool, from which alone it is read.
+/* What the process has under way in MPI. It has a block to itself, and only with a spool or the watchdog.
  */
 typedef struct {
     _Atomic uint32_t left_out;       /* for want of room */

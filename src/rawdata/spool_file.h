@@ -2,6 +2,7 @@
  * It is private, and in the byte order of the machine that wrote it. */
 #pragma once
 
+#include "rawdata/ending.h"
 #include "rawdata/recording.h"
 
 /* From the job and the rank. A job whose ranks agreed on a name starts it with the time, and any other with 0. */
@@ -9,10 +10,11 @@
 #define NL_SPOOL_INFIX ".rank"
 #define NL_SPOOL_SUFFIX ".spool"
 #define NL_SPOOL_FILE_NAME "%s" NL_SPOOL_INFIX "%d" NL_SPOOL_SUFFIX
+#define NL_SPOOL_PART ".part" /* follows the name of a file until it is whole */
 #define NL_SPOOL_NAME_BYTES 32
 
 #define NL_SPOOL_MAGIC UINT64_C(0x6c6f6f70736c6e89)
-#define NL_SPOOL_VERSION 4 /* of every layout in this folder, and of nl_metadata_kind */
+#define NL_SPOOL_VERSION 5 /* of every layout in this folder, and of nl_metadata_kind */
 
 /* The kind of a block that only fills the gap before the next. */
 #define NL_SPOOL_GAP UINT32_MAX
@@ -38,6 +40,7 @@ typedef enum {
     NL_SPOOL_FINALIZING,
     NL_SPOOL_EXITED,
     NL_SPOOL_FINISHED, /* it was saved whole, in place of a report */
+    NL_SPOOL_SAVED,    /* a copy, from an ending or from while the process ran */
     NL_SPOOL_STATES
 } nl_spool_state;
 
@@ -50,6 +53,7 @@ typedef struct {
     _Atomic uint32_t beat; /* which is whole: a process may die while it writes the other */
     int32_t rank;
     uint32_t keeps_rows; /* an nl_detail_policy */
+    nl_ending ending;
     nl_spool_beat beats[2];
     nl_spool_job job;
 } nl_spool_header;

@@ -5,13 +5,14 @@
 #include <string.h>
 #include <time.h>
 
-static _Atomic bool is_watched;
+#include "base/second.h"
+
 static _Alignas(64) _Atomic uint64_t latest_ns;
 
 uint64_t nl_clock_call(const nl_clock *clock)
 {
     uint64_t now = clock->now_ns(clock->context);
-    if (clock->is_users && is_watched)
+    if (clock->is_users)
         atomic_store_explicit(&latest_ns, now, memory_order_relaxed);
     return now;
 }
@@ -21,16 +22,26 @@ uint64_t nl_clock_peek(const nl_clock *clock)
     return clock->is_users ? latest_ns : nl_clock_read(clock);
 }
 
-void nl_clock_watch(bool on)
+uint64_t nl_read_ns(clockid_t clock)
 {
-    is_watched = on;
+    struct timespec now;
+    return clock_gettime(clock, &now) == 0 ? (uint64_t)now.tv_sec * NL_SECOND_NS + (uint64_t)now.tv_nsec : 0;
 }
 
 uint64_t nl_system_ns(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+    return nl_read_ns(CLOCK_MONOTONIC);
+}
+
+int64_t nl_ns_since_1970(void)
+{
+    return (int64_t)nl_read_ns(CLOCK_REALTIME);
+}
+
+/* As pthread_getcpuclockid makes it. */
+clockid_t nl_cpu_clock_of(pid_t thread)
+{
+    return (clockid_t)(~(unsigned)thread << 3 | 6);
 }
 
 static uint64_t monotonic_ns(void *unused)

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 typedef struct {
     uint64_t (*now_ns)(void *context); /* NULL for the cycle counter */
@@ -31,15 +32,21 @@ static inline uint64_t nl_clock_read(const nl_clock *clock)
     return clock->now_ns ? nl_clock_call(clock) : nl_cycles();
 }
 
-/* Our own thread must not call a clock of the program's. For such a clock this gives the last value that one of the
- * program's threads read, which they store only after nl_clock_watch(true). */
+/* Our own thread and our signal handlers must not call a clock of the program's. For such a clock this gives the last
+ * value that one of the program's threads read. */
 uint64_t nl_clock_peek(const nl_clock *clock);
-void nl_clock_watch(bool on);
 
 nl_clock nl_clock_default(void);
 
 /* CLOCK_MONOTONIC, whose rate the system steers to that of other hosts. Safe in a signal handler. */
 uint64_t nl_system_ns(void);
+
+/* CLOCK_REALTIME. Safe in a signal handler. */
+int64_t nl_ns_since_1970(void);
+
+/* The clock of a thread's processor time, from the kernel's id of the thread; and 0 if a clock cannot be read. */
+clockid_t nl_cpu_clock_of(pid_t thread);
+uint64_t nl_read_ns(clockid_t clock);
 
 /* Measured over the clock's whole life so far, so it needs no sleep, and the error in any time is some tens of ns. */
 double nl_clock_ns_per_tick(const nl_clock *clock);

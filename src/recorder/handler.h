@@ -13,6 +13,8 @@
  * `unrecorded_levels` counts the open levels that have NL_IS_UNRECORDED. */
 #pragma once
 
+#include <sys/types.h>
+
 #include "rawdata/jobs.h"
 #include "recorder/metrics/builtin_state.h"
 #include "recorder/pair_map.h"
@@ -58,7 +60,8 @@ typedef struct nl_handler {
     nl_pair_map tables[NL_THREAD_TABLES];
     nl_level levels[NL_MAX_DEPTH + 1]; /* the first is the root, or a worker's place */
 
-    uint32_t number; /* 0 is the main thread's */
+    uint32_t number;         /* 0 is the main thread's */
+    _Atomic pid_t thread_id; /* the kernel's; 0 while no thread has this handler */
     int64_t seen_epoch;
     uint32_t seen_revision;
     nl_shared shared;

@@ -98,7 +98,7 @@ NL_FAST_PATH void nestlog_private_end_call(nestlog_id id, const nl_moved *moved)
 nl_recorded_pending *nestlog_private_pending(void)
 {
     nl_lock();
-    nl_recorded_pending *pending = nl_spool_exists() ? nl_store_single(NL_PENDING, 0) : NULL;
+    nl_recorded_pending *pending = nl_spool_exists() || nl_process.has_watchdog ? nl_store_single(NL_PENDING, 0) : NULL;
     nl_unlock();
     if (pending)
         nl_store_publish_single(pending, 0);

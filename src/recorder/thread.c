@@ -100,6 +100,7 @@ static void on_thread_end(void *value)
     nl_event_stack_close_all(nl_handler_if_any());
     nl_builtin_end_thread(&handler->builtin);
     nl_this_handler = &no_handler;
+    handler->thread_id = 0;
     if (handler->number == 0)
         return; /* the root stays open, and no other thread becomes the main one */
     nl_lock();
@@ -169,6 +170,7 @@ nl_handler *nl_handler_start(bool may_be_main)
         }
         if (has_thread_end)
             pthread_setspecific(thread_end, handler);
+        handler->thread_id = (pid_t)syscall(SYS_gettid);
         handler->attached = 0;
         handler->external_counters = 0;
         handler->pauses = handler->seen_revision = handler->shared.builtin_revision = 0;

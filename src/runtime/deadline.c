@@ -9,12 +9,17 @@
 
 enum { PATIENCE_S = 15, RANKS_FOR_ANOTHER_SECOND = 500, HEAD_START_OF_RANK_0_S = 2, STATUS = 2 };
 
-/* MPI_Abort ends the other ranks under every launcher. It may hang beside the call that is under way. */
-static void end_job(const nl_comm *world)
+void nl_die_within(int seconds)
 {
     timer_t timer;
     if (timer_create(CLOCK_MONOTONIC, &(struct sigevent){.sigev_signo = SIGKILL}, &timer) == 0)
-        timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_sec = 5}, NULL);
+        timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_sec = seconds}, NULL);
+}
+
+/* MPI_Abort ends the other ranks under every launcher. It may hang beside the call that is under way. */
+static void end_job(const nl_comm *world)
+{
+    nl_die_within(5);
     world->ops->abort(world->handle, STATUS);
     _exit(STATUS);
 }

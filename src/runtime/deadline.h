@@ -17,3 +17,6 @@ typedef struct {
 /* It stays where it is from the first call to the second. A thread of ours exists in between. */
 void nl_deadline_set(nl_deadline *deadline, const nl_comm *world);
 void nl_deadline_meet(nl_deadline *deadline);
+
+/* Has the kernel kill this process then, for one that is ending and may hang on the way. */
+void nl_die_within(int seconds);

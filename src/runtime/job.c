@@ -12,6 +12,7 @@
 #include "base/lookup.h"
 #include "profile/ranks.h"
 #include "runtime/identity.h"
+#include "viewers/outputs/outputs.h"
 
 /* The time in UTC, down to the millisecond, and a hash of what tells apart two jobs of the same one. */
 static void name_by_time(nl_spool_job *job)
@@ -77,21 +78,35 @@ static void list_ranks(nl_job *job, const nl_comm *comm)
     free(text.items);
 }
 
-void nl_job_agree(nl_job *job, const nl_comm *comm, bool needs_ranks, nl_error *error)
+/* The first output that is a file gives the stem. `process` stands for %p, and must be the same on all ranks. */
+static void name_folder(nl_job *job, const nl_settings *settings, long process)
+{
+    nl_writer writer = {.rank = job->first_rank, .process = process};
+    nl_outputs outputs = nl_outputs_parse(settings->outputs, settings->folder, writer);
+    const nl_output *first = nl_outputs_first_file(&outputs);
+    char usual[NL_SETTING_BYTES + 16];
+    snprintf(usual, sizeof usual, "%s/nestlog", *settings->folder ? settings->folder : ".");
+    if (outputs.failed || !nl_spool_folder_of(job->folder, first ? first->path : usual))
+        *job->folder = '\0';
+    nl_outputs_free(&outputs);
+}
+
+void nl_job_agree(nl_job *job, const nl_comm *comm, const nl_settings *settings, nl_error *error)
 {
     *job = (nl_job){.is_agreed = true, .size = comm->size, .first_rank = nl_world_rank()};
     if (comm->rank == 0) {
         name_by_time(&job->shared);
-        list_ranks(job, needs_ranks ? comm : NULL);
+        list_ranks(job, *settings->spool ? comm : NULL);
+        name_folder(job, settings, getpid());
     }
     nl_comm_broadcast(comm, job, sizeof *job, error);
     job->position = comm->rank;
 }
 
-void nl_job_of_comm(nl_job *job, const nl_comm *given)
+void nl_job_of_comm(nl_job *job, const nl_comm *given, const nl_settings *settings)
 {
     if (given->size == 1) {
-        nl_job_agree(job, &nl_alone, false, &(nl_error){0});
+        nl_job_agree(job, &nl_alone, settings, &(nl_error){0});
         return;
     }
     *job = (nl_job){.position = given->rank,
@@ -99,9 +114,10 @@ void nl_job_of_comm(nl_job *job, const nl_comm *given)
                     .first_rank = given->ops ? given->ops->translate(given->handle, 0, given->ops->world()) : 0};
     name_by_launcher(job);
     list_ranks(job, NULL);
+    name_folder(job, settings, 0);
 }
 
-void nl_job_of_world(nl_job *job)
+void nl_job_of_world(nl_job *job, const nl_settings *settings)
 {
-    nl_job_of_comm(job, &(nl_comm){.rank = nl_world_rank(), .size = nl_world_size()});
+    nl_job_of_comm(job, &(nl_comm){.rank = nl_world_rank(), .size = nl_world_size()}, settings);
 }

@@ -19,6 +19,8 @@
 #include "recorder/process.h"
 #include "recorder/storage/spool.h"
 #include "runtime/deadline.h"
+#include "runtime/endings/endings.h"
+#include "runtime/endings/signals.h"
 #include "runtime/identity.h"
 #include "runtime/mpi_finalize.h"
 #include "runtime/owner.h"
@@ -38,8 +40,7 @@ static struct {
 
 static atomic_bool has_begun_init, is_reported; /* for those that must not take the lock */
 
-/* A process that only stacks have started has no events, and may be a mere wrapper of the program. */
-static atomic_bool is_only_sampled, is_dormant;
+static atomic_bool is_dormant; /* only stacks have started the recording, and the process has yet to do some work */
 
 static nl_guest enter(void)
 {
@@ -103,7 +104,7 @@ static void write_report(nl_error *error)
 {
     nl_spool_set_state(NL_SPOOL_FINALIZING);
     if (!run.owner.settings.is_off)
-        nl_owner_report(&run.owner, NULL, error);
+        nl_owner_report(&run.owner, false, error);
     nl_sampler_set(0, NULL);
     nl_capture_close_files();
     nl_comm_free(&run.owner.comm);
@@ -199,7 +200,7 @@ static void take_over(const nl_takeover *wanted, nl_ownership_event event, nl_er
         nl_mpi_check(ops, ops->hook_finalize(on_mpi_finalize), error);
     is_dormant = false;
     nl_owner_start(&run.owner, wanted, error);
-    is_dormant = is_only_sampled = wanted->on_first_work;
+    is_dormant = nl_is_only_sampled = wanted->on_first_work;
 }
 
 static void join(nl_ownership_event event, nl_error *error)
@@ -247,7 +248,7 @@ static void init(void *context)
         take_over(&wanted, asked->event, &error);
     else
         join(asked->if_not_taking_over, &error);
-    if (!is_only_sampled && !nl_is_off())
+    if (!nl_is_only_sampled && !nl_is_off())
         nl_show_recording_to_helpers();
     nl_comm_agree(&wanted.comm, &error);
     if (!takes_over)
@@ -316,7 +317,7 @@ void nestlog_private_init_for_stacks(char **arguments)
 
 nestlog_status nestlog_init_without_mpi(void)
 {
-    if (is_only_sampled && atomic_exchange(&is_only_sampled, false)) {
+    if (nl_is_only_sampled && atomic_exchange(&nl_is_only_sampled, false)) {
         nl_show_recording_to_helpers();
         nestlog_private_wake();
     }
@@ -340,7 +341,7 @@ void nestlog_private_join_ranks(void)
     const nl_mpi_ops *ops = nl_mpi_ops_if_running();
     if (ops && !has_hook && nl_world_size() != 1 && run.ownership.state == NL_OWNED_BY_ADAPTER) {
         has_hook = ops->hook_finalize(on_mpi_finalize) == 0;
-        nl_identity_record();
+        nl_owner_learn_of_mpi(&run.owner);
     }
     nl_lock_release(NL_LIFECYCLE_LOCK);
 }
@@ -355,16 +356,16 @@ static void hint_at_init(void)
 }
 
 /* Other ranks may be gone by now, so this never communicates. */
-static void report_early(const char *mishap)
+static void report_early(void)
 {
     nl_debug("the process is ending before its report was written");
     bool meant_to_meet = run.owner.comm.ops || run.ownership.state == NL_UNOWNED || nl_mpi_ops_if_running();
     bool has_worked = !atomic_exchange(&is_dormant, false);
-    if (is_only_sampled && nl_is_wrapper(has_worked)) {
-        nl_spool_remove();
+    if (nl_is_wrapper(has_worked)) {
+        nl_owner_resign();
         nl_wrapper_explain_silence();
     } else {
-        nl_owner_report(&run.owner, meant_to_meet ? mishap : NULL, &(nl_error){0});
+        nl_owner_report(&run.owner, meant_to_meet, &(nl_error){0});
     }
     if (!run.owner.comm.ops) /* else it must still meet the others, should it live to finalize */
         nl_ownership_apply(&run.ownership, NL_PROCESS_ENDS);
@@ -372,14 +373,15 @@ static void report_early(const char *mishap)
 
 /* Another thread may hold the lock in a collective call that will never end, so after a second this goes on without it.
  */
-static void end_process(void *mishap)
+static void end_process(void *unused)
 {
+    (void)unused;
     bool is_locked = nl_lock_take_within_a_second(NL_LIFECYCLE_LOCK);
     nl_guest guest = nl_guest_enter();
     if (nl_is_reported(run.ownership))
         nl_per_rank_settle(&run.owner.settings);
     else if (nl_has_had_init(run.ownership))
-        report_early(mishap);
+        report_early();
     else if (run.ownership.state == NL_NOT_STARTED)
         hint_at_init();
     nl_guest_leave(&guest);
@@ -387,18 +389,15 @@ static void end_process(void *mishap)
         nl_lock_release(NL_LIFECYCLE_LOCK);
 }
 
-/* An exit may come from a signal handler, so with nothing left to do this does not even allocate. */
-void nestlog_private_abandon(const char *mishap)
+/* A destructor runs after the program's own exit handlers, which may be where it finalizes. An exit may come from a
+ * signal handler, so with nothing left to do this does not even allocate. */
+__attribute__((destructor)) static void on_exit_of_process(void)
 {
     if (nl_is_off())
         return;
+    bool is_done = nl_endings_exit_in_haste();
     nl_spool_set_state(NL_SPOOL_EXITED);
-    if (nl_capture_has_started() && !(is_reported && nl_per_rank_is_settled()))
-        nl_call_with_room(end_process, (void *)mishap);
-}
-
-/* A destructor runs after the program's own exit handlers, which may be where it finalizes. */
-__attribute__((destructor)) static void on_exit_of_process(void)
-{
-    nestlog_private_abandon("the program ended without a collective finalize");
+    if (!is_done && nl_capture_has_started() && !(is_reported && nl_per_rank_is_settled()))
+        nl_call_with_room(end_process, NULL);
+    nl_signals_give_way();
 }

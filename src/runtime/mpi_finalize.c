@@ -1,6 +1,7 @@
 #include "runtime/mpi_finalize.h"
 
 #include "loader/got_patch.h"
+#include "loader/scope.h"
 #include "loader/symbols.h"
 
 static void (*preceding)(void);
@@ -37,17 +38,22 @@ static int shifted_finalize(void)
     return their_shifted_finalize();
 }
 
-static void replace(const char *name, finalize_function **theirs, finalize_function *ours)
+static void patch(const nl_object *object, void *unused)
 {
-    *theirs = __extension__(finalize_function *) nl_find_symbol(name);
-    if (*theirs)
-        nl_got_patch(name, (nl_function)*theirs, (nl_function)ours);
+    (void)unused;
+    const nl_redirection list[] = {
+        {.name = "MPI_Finalize", .original = (nl_function)their_finalize, .replacement = (nl_function)finalize},
+        {.name = "PMPI_Finalize",
+         .original = (nl_function)their_shifted_finalize,
+         .replacement = (nl_function)shifted_finalize}};
+    nl_got_patch(object, list, sizeof list / sizeof *list);
 }
 
 void nl_precede_mpi_finalize(void (*first)(void))
 {
     preceding = first;
-    replace("MPI_Finalize", &their_finalize, finalize);
-    replace("PMPI_Finalize", &their_shifted_finalize, shifted_finalize);
+    their_finalize = __extension__(finalize_function *) nl_find_symbol("MPI_Finalize");
+    their_shifted_finalize = __extension__(finalize_function *) nl_find_symbol("PMPI_Finalize");
+    nl_each_bound_object(patch, NULL);
 }
 #endif

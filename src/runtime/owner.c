@@ -8,12 +8,16 @@
 #include "base/descriptors.h"
 #include "base/variables.h"
 #include "recorder/process.h"
+#include "recorder/storage/spool.h"
+#include "runtime/endings/endings.h"
+#include "runtime/endings/watchdog.h"
 #include "runtime/identity.h"
 #include "runtime/per_rank.h"
 #include "runtime/report.h"
 #include "runtime/spooling.h"
 #include "runtime/start.h"
 #include "sampling/sampler.h"
+#include "viewers/outputs/outputs.h"
 
 pid_t nl_check_for_helper(void)
 {
@@ -30,6 +34,7 @@ static void read_settings(nl_settings *settings, pid_t helped, nl_error *error)
     for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++)
         nl_stream_spare(stream, helped && !nl_process_shares_file(helped, stream));
     nl_settings_read(settings, error);
+    settings->is_for_helper = helped;
     settings->has_parents_outputs =
         helped && nl_process_shares(helped, nl_variable_names[NL_SET_OUTPUT]) && !strstr(settings->outputs, "%p");
 }
@@ -38,10 +43,27 @@ static void read_settings(nl_settings *settings, pid_t helped, nl_error *error)
 static void find_job_by_launcher(nl_owner *owner)
 {
     if (strstr(owner->settings.outputs, "%r"))
-        nl_job_of_comm(&owner->job, &nl_alone);
+        nl_job_of_comm(&owner->job, &nl_alone, &owner->settings);
     else
-        nl_job_of_world(&owner->job);
+        nl_job_of_world(&owner->job, &owner->settings);
     owner->job.is_bystander = owner->is_bystander && !nl_world_is_learnt();
+}
+
+/* A helper may be ended by its parent in the ordinary course of a run, as the workers of a pool are. */
+static void start_watching(const nl_owner *owner)
+{
+    const nl_settings *settings = &owner->settings;
+    bool wants_profile = !nl_outputs_say_none(settings->outputs) || *settings->spool || settings->watchdog_ns;
+    if (settings->is_off || settings->is_for_helper || !wants_profile)
+        return;
+    nl_endings_arm(&owner->job, settings);
+    nl_watchdog_start(&owner->job, settings);
+}
+
+static void stop_watching(void)
+{
+    nl_watchdog_stop();
+    nl_endings_disarm();
 }
 
 void nl_owner_start(nl_owner *owner, const nl_takeover *takeover, nl_error *error)
@@ -49,6 +71,7 @@ void nl_owner_start(nl_owner *owner, const nl_takeover *takeover, nl_error *erro
     const nl_comm *given = &takeover->given, *comm = &owner->comm;
     nl_settings *settings = &owner->settings;
     pid_t helped = given->ops ? 0 : nl_check_for_helper();
+    stop_watching();
     owner->comm = takeover->comm;
     owner->is_bystander = false;
     if (comm->rank == 0)
@@ -61,9 +84,9 @@ void nl_owner_start(nl_owner *owner, const nl_takeover *takeover, nl_error *erro
         return;
     }
     if (comm->ops)
-        nl_job_agree(&owner->job, comm, *settings->spool, error);
+        nl_job_agree(&owner->job, comm, settings, error);
     else if (given->ops)
-        nl_job_of_comm(&owner->job, given);
+        nl_job_of_comm(&owner->job, given, settings);
     else
         find_job_by_launcher(owner);
     if (owner->job.position == 0)
@@ -73,27 +96,48 @@ void nl_owner_start(nl_owner *owner, const nl_takeover *takeover, nl_error *erro
     if (!takeover->on_first_work)
         nl_spooling_start(comm, &owner->job, settings, error);
     nl_start_sampling(comm, settings, takeover->on_first_work, error);
+    if (!takeover->on_first_work)
+        start_watching(owner);
 }
 
 void nl_owner_wake(nl_owner *owner)
 {
     nl_sampler_start_thread();
     nl_spooling_start(&nl_alone, &owner->job, &owner->settings, &(nl_error){0});
+    start_watching(owner);
 }
 
-void nl_owner_report(nl_owner *owner, const char *mishap, nl_error *error)
+void nl_owner_learn_of_mpi(nl_owner *owner)
+{
+    nl_identity_record();
+    stop_watching();
+    find_job_by_launcher(owner);
+    start_watching(owner);
+}
+
+void nl_owner_resign(void)
+{
+    stop_watching();
+    nl_spool_remove();
+}
+
+void nl_owner_report(nl_owner *owner, bool skips_finalize, nl_error *error)
 {
     const nl_settings *settings = &owner->settings;
+    nl_watchdog_stop();
     if (!owner->given_size) /* MPI may have told the world's size since init */
         find_job_by_launcher(owner);
-    bool is_alone = owner->job.size == 1, may_meet = owner->comm.ops && !mishap;
+    bool is_alone = owner->job.size == 1, may_meet = owner->comm.ops && !skips_finalize;
     const nl_comm *comm = may_meet ? &owner->comm : &nl_alone;
     if (is_alone && owner->job.is_bystander)
         nl_debug("there is nothing to report");
+    else if (skips_finalize && !is_alone)
+        nl_per_rank_exit(&owner->job, settings);
     else if (!may_meet && !is_alone)
-        nl_per_rank_report(&owner->job, settings, mishap, error);
+        nl_per_rank_report(&owner->job, settings, NULL, error);
     else if (!nl_report_write(comm, settings, true, error))
         nl_per_rank_report(&owner->job, settings, "the merge failed", &(nl_error){0});
-    if (is_alone || !mishap) /* else the spool shows where this rank was, beside those that are killed */
+    nl_endings_disarm();
+    if (is_alone || !skips_finalize) /* else the spool shows where this rank was, beside those that are killed */
         nl_spooling_end(comm, settings, error);
 }

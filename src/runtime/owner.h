@@ -28,8 +28,15 @@ void nl_owner_start(nl_owner *owner, const nl_takeover *takeover, nl_error *erro
 /* Starts what was put off until the first work. */
 void nl_owner_wake(nl_owner *owner);
 
-/* Writes the final report. Collective, unless there is a `mishap`, which says why the ranks cannot meet. */
-void nl_owner_report(nl_owner *owner, const char *mishap, nl_error *error);
+/* For an owner that had no communicator, once MPI has told who its ranks are. */
+void nl_owner_learn_of_mpi(nl_owner *owner);
+
+/* Writes the final report. Collective, unless the process is exiting and `skips_finalize`, in which it was to meet the
+ * other ranks. */
+void nl_owner_report(nl_owner *owner, bool skips_finalize, nl_error *error);
+
+/* In place of the report: leaves no file. */
+void nl_owner_resign(void);
 
 /* If this process is a helper (base/ancestry.h), it is no rank from now on. Returns the process that it helps, or 0. */
 pid_t nl_check_for_helper(void);

@@ -1,6 +1,9 @@
 #include "runtime/report.h"
 
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/descriptors.h"
@@ -37,10 +40,12 @@ static bool knows_run;
 /* Early, while the program has no threads to read the environment that this may change. */
 __attribute__((constructor)) static void join_run(void)
 {
+    int their_errno = errno;
     const char *outputs = getenv("NESTLOG_OUTPUT");
     if (!nl_launch_read(&run) && outputs && *outputs)
-        nl_launch_announce(0, "");
+        nl_outputs_announce(0);
     knows_run = nl_launch_read(&run);
+    errno = their_errno;
 }
 
 /* Every process of a run inherits the same setting, but a path that the program passes is its own choice. */
@@ -55,7 +60,7 @@ static nl_outputs outputs_of(const nl_settings *settings, int rank)
     if (settings->has_parents_outputs && !settings->has_own_outputs)
         nl_outputs_add_process_id(&outputs);
     NL_EACH (nl_output, output, outputs.items, outputs.count)
-        output->run = run_to_spare(settings);
+        output->spares.run = run_to_spare(settings);
     return outputs;
 }
 
@@ -120,6 +125,20 @@ static void write_to_stderr(const nl_settings *settings, const nl_profile *profi
     write_one(&output, profile, is_final, error);
 }
 
+/* So that a first run need not be repeated. Nobody has asked for the file, so a failure is only a line. */
+static void write_under_fresh_name(const nl_settings *settings, const nl_profile *profile)
+{
+    char date[32], path[2 * NL_SETTING_BYTES];
+    strftime(date, sizeof date, "%Y%m%d-%H%M%S", localtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
+    const char *folder = *settings->folder ? settings->folder : ".";
+    snprintf(path, sizeof path, "%s/nestlog-%.60s-%s-%ld.xml", folder, program_invocation_short_name, date,
+             (long)getpid());
+    nl_output output = {
+        .viewer = nl_viewer_named("xml"), .name = path + strlen(folder) + 1, .path = path, .spares.all = true};
+    if (write_one(&output, profile, true, &(nl_error){0}))
+        nl_warn("the profile is in %s; open it in a browser, or with nestlog show", output.name);
+}
+
 static void say_warnings(const nl_profile *profile)
 {
     nl_string lines = {0};
@@ -142,6 +161,8 @@ void nl_report_deliver(const nl_settings *settings, const nl_profile *profile, i
         write_to_stderr(settings, profile, is_final, error);
     if (is_final)
         say_warnings(profile);
+    if (is_final && !*settings->outputs && run.first_process && !settings->is_for_helper)
+        write_under_fresh_name(settings, profile);
     nl_outputs_free(&outputs);
 }
 

@@ -89,6 +89,11 @@ static bool take_threshold(nl_settings *settings, char *value)
     return nl_text_to_percent(value, 100, &settings->threshold);
 }
 
+static bool take_watchdog(nl_settings *settings, char *value)
+{
+    return nl_text_to_patience(value, &settings->watchdog_ns);
+}
+
 static bool take_detail(nl_settings *settings, char *value)
 {
     if (strcasecmp(value, "all") == 0 || strcasecmp(value, "none") == 0) {
@@ -153,6 +158,7 @@ static const struct {
     [NL_SET_DEBUG] = {.take = check_switch, .expected = "on or off"},
     [NL_SET_WITHOUT] = {.take = check_adapters, .expected = NL_ADAPTER_LIST},
     [NL_SET_PER_RANK] = {.take = check_switch, .expected = "on or off"},
+    [NL_SET_WATCHDOG] = {.take = take_watchdog, .expected = NL_PATIENCE},
 };
 
 bool nl_settings_read(nl_settings *settings, nl_error *error)

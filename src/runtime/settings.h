@@ -12,9 +12,11 @@ typedef enum { NL_DETAIL_SPREAD, NL_DETAIL_ALL, NL_DETAIL_NONE, NL_DETAIL_LISTED
 typedef struct {
     bool is_off, wants_sync, has_timeline;
     bool has_own_outputs;     /* from a call, and not from NESTLOG_OUTPUT */
+    bool is_for_helper;       /* as in base/ancestry.h */
     bool has_parents_outputs; /* a helper has inherited them, and leaves those names to the process that it helps */
     int sampling_rate;        /* a second, or 0 without stacks */
     double threshold;
+    double watchdog_ns; /* 0 without a watchdog */
     nl_gpu fence;
     nl_detail detail;
     char exclude[NL_SETTING_BYTES];

@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "recorder/capture.h"
 #include "recorder/metrics/cores.h"
@@ -38,9 +37,7 @@ void nl_start_sampling(const nl_comm *comm, const nl_settings *settings, void (*
 /* Collective. It comes before the root opens, so that it is no part of the run. */
 static nl_timeline_plan align_clocks(const nl_comm *comm, const nl_job *job, nl_error *error)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    nl_timeline_plan plan = {.origin = (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec};
+    nl_timeline_plan plan = {.origin = (uint64_t)nl_ns_since_1970()};
     if (!job->is_agreed)
         return (nl_timeline_plan){.origin = NL_ORIGIN_1970, .init_ns = nl_system_ns() - plan.origin};
     nl_comm_broadcast(comm, &plan.origin, sizeof plan.origin, error);

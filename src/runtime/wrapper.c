@@ -9,20 +9,17 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/error.h"
 #include "base/launch.h"
 
-static char **command;
-static struct rusage own_at_start, children_at_start; /* both outlast an exec */
+_Atomic bool nl_is_only_sampled;
 
-void nl_wrapper_note_start(char **arguments)
-{
-    command = arguments;
-    getrusage(RUSAGE_SELF, &own_at_start);
-    getrusage(RUSAGE_CHILDREN, &children_at_start);
-}
+static nl_launch run;
+static bool knows_run, names_program;
+static struct rusage own_at_start, children_at_start; /* both outlast an exec */
 
 static bool is_binary(const char *path)
 {
@@ -50,12 +47,25 @@ static bool is_program(const char *word)
     return is_found;
 }
 
-static bool command_names_program(void)
+static bool command_names_program(char **command)
 {
     for (int i = 1; command && command[i - 1] && command[i]; i++)
         if (is_program(command[i]))
             return true;
     return false;
+}
+
+void nl_wrapper_note_start(char **arguments)
+{
+    knows_run = nl_launch_read(&run);
+    names_program = command_names_program(arguments);
+    getrusage(RUSAGE_SELF, &own_at_start);
+    getrusage(RUSAGE_CHILDREN, &children_at_start);
+}
+
+static bool has_children(void)
+{
+    return waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) == 0;
 }
 
 static double processor_seconds(const struct rusage *use)
@@ -64,23 +74,29 @@ static double processor_seconds(const struct rusage *use)
            (double)(use->ru_utime.tv_usec + use->ru_stime.tv_usec) / 1e6;
 }
 
+bool nl_may_be_wrapper(void)
+{
+    struct rusage children;
+    return nl_is_only_sampled && knows_run && getrusage(RUSAGE_CHILDREN, &children) == 0 &&
+           children.ru_minflt != children_at_start.ru_minflt;
+}
+
 /* A real program may show any one of these signs, and a launcher does some work of its own. So it takes two. */
 bool nl_is_wrapper(bool has_worked)
 {
-    nl_launch run;
+    if (!nl_may_be_wrapper())
+        return nl_is_only_sampled && names_program && has_children();
     struct rusage own, children;
-    if (!nl_launch_read(&run) || getrusage(RUSAGE_SELF, &own) != 0 || getrusage(RUSAGE_CHILDREN, &children) != 0 ||
-        children.ru_minflt == children_at_start.ru_minflt)
-        return false;
+    getrusage(RUSAGE_SELF, &own);
+    getrusage(RUSAGE_CHILDREN, &children);
     bool children_did_more = processor_seconds(&children) - processor_seconds(&children_at_start) >
                              processor_seconds(&own) - processor_seconds(&own_at_start);
-    return !has_worked + children_did_more + nl_launch_has_written(&run, run.first_file) + command_names_program() >= 2;
+    return !has_worked + children_did_more + nl_launch_has_written(&run, run.first_file) + names_program >= 2;
 }
 
 void nl_wrapper_explain_silence(void)
 {
-    nl_launch run;
-    if (nl_launch_read(&run) && run.first_process == getpid() && nl_launched_size() == 1 && *run.first_file &&
+    if (knows_run && run.first_process == getpid() && nl_launched_size() == 1 && *run.first_file &&
         !nl_launch_has_written(&run, run.first_file))
         nl_warn("%s wrote no profile: it only started other programs, and they wrote none",
                 program_invocation_short_name);

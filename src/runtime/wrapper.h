@@ -4,11 +4,17 @@
 
 #include <stdbool.h>
 
-/* The arguments are those of main, and must stay valid. */
+/* Only stacks have started the recording, so it has no events. No other process is taken for a wrapper. */
+extern _Atomic bool nl_is_only_sampled;
+
+/* The arguments are those of main. */
 void nl_wrapper_note_start(char **arguments);
 
-/* At the exit of a process that has nothing but samples. */
+/* For a process that is ending, or may be. Safe in a signal handler. */
 bool nl_is_wrapper(bool has_worked);
+
+/* It has shown the least sign of being one: it has waited for a child. */
+bool nl_may_be_wrapper(void);
 
 /* One line, if the run was to write a file and has not. */
 void nl_wrapper_explain_silence(void);

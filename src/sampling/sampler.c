@@ -13,6 +13,8 @@
 #include "base/debug.h"
 #include "base/descriptors.h"
 #include "base/error.h"
+#include "base/launch.h"
+#include "base/second.h"
 #include "recorder/storage/heartbeat.h"
 #include "recorder/thread.h"
 #include "sampling/first_work.h"
@@ -22,7 +24,7 @@
 
 #define TASKS "/proc/self/task"
 
-enum { SECOND_NS = 1000000000, ROUND_NS = SECOND_NS / 32 };
+enum { ROUND_NS = NL_SECOND_NS / 32 };
 
 /* All of this is under `lock`, which is taken before the process's. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -60,7 +62,7 @@ static bool blocks_signal(pid_t id)
 static void start_timer(struct slot *slot)
 {
     uint32_t number = (uint32_t)(slot - slots);
-    clockid_t clock = (clockid_t)(~(unsigned)slot->id << 3 | 6); /* as pthread_getcpuclockid makes it */
+    clockid_t clock = nl_cpu_clock_of(slot->id);
     struct timespec used;
     if (clock_gettime(clock, &used) != 0)
         return;
@@ -69,8 +71,8 @@ static void start_timer(struct slot *slot)
                                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)) == MAP_FAILED)
         return;
     thread->number = number;
-    thread->cpu_ns = (uint64_t)used.tv_sec * SECOND_NS + (uint64_t)used.tv_nsec;
-    thread->period_ns = SECOND_NS / rate;
+    thread->cpu_ns = (uint64_t)used.tv_sec * NL_SECOND_NS + (uint64_t)used.tv_nsec;
+    thread->period_ns = NL_SECOND_NS / rate;
     nl_sampled_threads[number] = thread;
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
                              .sigev_signo = NL_SAMPLING_SIGNAL,
@@ -237,8 +239,7 @@ static void watch_forks(void)
 static const char *prepare(void (*on_first_work)(void))
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    const char *preloaded = getenv("LD_PRELOAD");
-    if (preloaded && strstr(preloaded, "/vgpreload_core"))
+    if (nl_is_under_valgrind())
         return "the program runs under Valgrind, which would report our reading of its stacks";
     const char *reason = nl_cfi_start();
     if (reason)

@@ -57,9 +57,7 @@ static void take_sample(void *context)
     const nl_handler *handler = nl_this_handler;
     bool knows_site = handler->sites && !nl_handler_is_idle(handler);
     const nl_call_site *event = knows_site ? handler->sites->of_level[handler->top - handler->levels] : NULL;
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    uint64_t cpu_ns = (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+    uint64_t cpu_ns = nl_read_ns(CLOCK_THREAD_CPUTIME_ID);
     uint64_t ns = nl_ticks_between(at->thread->cpu_ns, cpu_ns);
     bool is_hidden = handler->pauses || handler->is_fencing || (event && event->is_mpi_call);
     if (is_hidden || put_sample(at, handler, event, ns))

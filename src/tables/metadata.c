@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "profile/query.h"
 #include "tables/table.h"
 
 /* These words are part of the XML format. */
@@ -17,6 +18,9 @@ const char *const nl_metadata_words[] = {
     [NL_META_SOURCE] = "source",
     [NL_META_PAIR_COST] = "pair-cost",
     [NL_META_THREADS] = "omp-threads",
+    [NL_META_ENDING] = "ending",
+    [NL_META_FIRST_FAILURE] = "first-failure",
+    [NL_META_LAST_SAVE] = "last-save",
     [NL_WARNING_CROSSED_END] = "crossed-end",
     [NL_WARNING_NOT_OPEN] = "not-open",
     [NL_WARNING_UNKNOWN_ID] = "unknown-id",
@@ -40,9 +44,9 @@ const nl_metadata *nl_metadata_find(const nl_profile *profile, nl_metadata_kind 
     return NULL;
 }
 
-double nl_metadata_number(const nl_profile *profile, const nl_metadata *entry)
+double nl_metadata_number(const nl_profile *profile, nl_text subject_or_detail)
 {
-    const char *text = nl_text_of(profile, entry->subject);
+    const char *text = nl_text_of(profile, subject_or_detail);
     nl_u128 number;
     return nl_text_scan_integer(&text, &number) && !*text ? (double)number : 0;
 }
@@ -51,6 +55,13 @@ bool nl_profile_is_unfinished(const nl_profile *profile)
 {
     const nl_metadata *source = nl_metadata_find(profile, NL_META_SOURCE, -1);
     return source && strncmp(nl_text_of(profile, source->subject), NL_SPOOL_SOURCE, strlen(NL_SPOOL_SOURCE)) == 0;
+}
+
+const nl_metadata *nl_profile_stale_ranks(const nl_profile *profile)
+{
+    const double nearly_all = 0.95;
+    const nl_metadata *saved = nl_metadata_find(profile, NL_META_LAST_SAVE, -1);
+    return saved && nl_metadata_number(profile, saved->detail) < nearly_all * nl_profile_run_ns(profile) ? saved : NULL;
 }
 
 uint32_t nl_profile_hosts(const nl_profile *profile)
@@ -123,7 +134,7 @@ void nl_metadata_tidy(nl_profile *profile)
         nl_metadata entry = metadata[i], *last = &metadata[kept - 1];
         bool same_group = compare_groups(profile, last, &entry) == 0;
         bool keeps_largest = same_group && entry.kind == NL_META_PAIR_COST; /* which the cap might drop */
-        if (keeps_largest && nl_metadata_number(profile, &entry) > nl_metadata_number(profile, last))
+        if (keeps_largest && nl_metadata_number(profile, entry.subject) > nl_metadata_number(profile, last->subject))
             last->subject = entry.subject;
         if (keeps_largest || (same_group && (last->is_rest || compare_entries(last, &entry, profile) == 0))) {
             join(profile, last, &entry);

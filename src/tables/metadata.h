@@ -6,6 +6,7 @@
 #include "rawdata/metadata.h"
 
 #define NL_SPOOL_SOURCE "the spool of job " /* how the source of a recovered profile starts */
+#define NL_SAVED_SOURCE "saved"             /* its detail, if the ranks saved copies and had no heartbeat */
 
 extern const char *const nl_metadata_words[NL_METADATA_KINDS];
 
@@ -21,13 +22,16 @@ typedef struct nl_metadata {
 /* The first entry of a kind that holds on `rank`, or on any rank if that is -1; else NULL. */
 const nl_metadata *nl_metadata_find(const nl_profile *profile, nl_metadata_kind kind, int32_t rank);
 
-/* Its subject as a whole number, or 0 if it is none. */
-double nl_metadata_number(const nl_profile *profile, const nl_metadata *entry);
+/* As a whole number, or 0 if it is none. */
+double nl_metadata_number(const nl_profile *profile, nl_text subject_or_detail);
 
 uint32_t nl_profile_hosts(const nl_profile *profile);
 
 /* Whether it was recovered from the spool of a job that was killed or still running. */
 bool nl_profile_is_unfinished(const nl_profile *profile);
+
+/* The entry of the ranks that were last saved well before the others ended, and so have less of the run; or NULL. */
+const nl_metadata *nl_profile_stale_ranks(const nl_profile *profile);
 
 /* `ranks` is a set in the profile's own ranges. */
 void nl_metadata_add(nl_profile *profile, nl_metadata_kind kind, const char *subject, const char *detail,

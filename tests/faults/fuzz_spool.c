@@ -55,7 +55,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     nl_spool_header header;
     nl_error error = {0};
     nl_symbolizer symbolizer = {0};
-    nl_profile *profile = nl_read_spool_file(file, true, &symbolizer, &header, &error);
+    nl_profile *profile = nl_read_spool_file(file, (nl_spool_options){0}, &symbolizer, &header, &error);
     nl_symbolizer_close_files(&symbolizer);
     nl_symbol_cache_free(&symbolizer.symbols);
     require(profile ? error.status == NESTLOG_OK : error.status == NESTLOG_ERROR_FILE, "the wrong status");

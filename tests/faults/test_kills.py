@@ -4,6 +4,7 @@ import random
 import shutil
 import signal
 import struct
+import time
 
 from faults.spool_case import CHURN, NEVER_US, SpoolCase
 
@@ -53,6 +54,19 @@ class Churn(SpoolCase):
             self.eventually(self.spool_files()[0].stat, lambda status: status.st_size > size, pause=0)
             self.stop(process)
             self.assertIn(self.recovered_calls() - self.witness()[0], range(-1, 3))
+            self.start_afresh()
+
+    def test_a_save_at_any_moment_is_whole_though_another_thread_goes_on(self):
+        moments = random.Random(2)
+        for _ in range(KILLS // 4):
+            process = self.start(CHURN, "witness", NEVER_US, NESTLOG_SPOOL="", NESTLOG_OUTPUT="saved.csv")
+            self.eventually(self.witness, lambda seen: seen[1], pause=0)
+            time.sleep(0.02 * moments.random())
+            before = self.witness()[0]
+            process.terminate()
+            self.assertEqual(process.wait(), -signal.SIGTERM)
+            (self.folder / "saved.spool").rename(self.folder / "spool")
+            self.assertIn(self.recovered_calls(), range(before, self.witness()[0] + 3))
             self.start_afresh()
 
     def test_a_job_can_be_read_while_it_grows(self):

@@ -31,7 +31,7 @@ if(OpenMP_C_FOUND)
 endif()
 
 nl_python_test(matrix/ours)
-foreach(group threads others python)
+foreach(group endings threads others python)
     nl_python_test(matrix/${group} slow)
     set_tests_properties(matrix/${group} PROPERTIES COST 90)
 endforeach()

@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Callable
 
 from adapters import profiled
-from support.harness import MPIEXEC, NESTLOG, by_path, parse_csv, run
+from support.harness import BUILD, MPIEXEC, NESTLOG, by_path, parse_csv, run
 
 SPOOL = ["--spool", "../spool"]
+PYTHON = ["--python-functions"] if (BUILD / "lib/nestlog/python").exists() else []  # not in the builds for other MPIs
 ADAPTERS = "mpi,petsc,kokkos,openmp,nvtx"
 
 # The options of `nestlog run`, and settings.
@@ -21,13 +22,14 @@ WAYS = {
     "default": ([], {}),
     "stacks": (["--stacks"], {}),
     "sync": (["--sync", *SPOOL], {}),
+    "watchdog": (["--watchdog", "30s"], {}),
     "per-rank": (["--per-rank"], {}),
-    "python": (["--python-functions"], {}),
+    "python": (PYTHON, {}),
     "llvm": (["--llvm-openmp"], {}),
     "metrics": ([], {"NESTLOG_METRICS": "cpu,memory,io", "NESTLOG_FENCE": "hip"}),
-    "together": (["--stacks", "--per-rank", "--python-functions", "--llvm-openmp", *SPOOL], {}),
+    "together": (["--stacks", "--per-rank", *PYTHON, "--llvm-openmp", *SPOOL], {}),
     "without": (["--without", ADAPTERS], {}),
-    "off": (["--stacks", "--python-functions", "--llvm-openmp"], {"NESTLOG": "off"}),
+    "off": (["--stacks", *PYTHON, "--llvm-openmp"], {"NESTLOG": "off"}),
 }
 UNRECORDED = "without", "off"
 REPEATS = int(os.environ.get("NESTLOG_REPEATS", 4))

@@ -95,7 +95,8 @@ class WithoutTheCollective(Case):
             f"{self.folder.resolve()}/first.spool; if no report follows, nestlog show reads that folder"])
         self.run_here(NESTLOG, "convert", "first.spool", "-o", "run.xml,run.csv")
         self.assert_valid()
-        self.assertEqual((self.xml().find("run").get("ranks"), self.column("time_mean_ns")["work"]), ("1", 5))
+        self.assertEqual(self.xml().find("run/fact[@kind='first-failure']").get("ranks"), "1")
+        self.assertEqual(self.column("time_max_ns")["work"], 5)
 
     def test_the_stem_is_nestlog_if_no_output_is_a_file(self):
         self.exit_beside_a_rank_that_waits(None)

@@ -99,10 +99,12 @@ class Ranks(scripts.Case):
         self.assertEqual((said(result), self.calls()), ([], {"work": 2}))
 
     def test_a_rank_that_mpi4py_aborts_leaves_its_recording(self):
-        self.write("app.py", "import nestlog\nfrom mpi4py import MPI\n", WORK, "assert not MPI.COMM_WORLD.rank\n", WORK)
+        self.write("app.py", "import nestlog\nfrom mpi4py import MPI\n", WORK, "assert not MPI.COMM_WORLD.rank\n",
+                   "MPI.COMM_WORLD.Barrier()\n")
         self.assertNotEqual(self.start("-m", "mpi4py", "app.py", ranks=2, timeout=60, status=None).returncode, 0)
         self.run_here(NESTLOG, "convert", "run.spool", "-o", "run.csv")
-        self.assertEqual(self.calls(), {"work": 1})
+        self.assertEqual(self.calls()["work"], int(self.paths()["work"]["ranks"]))
+        self.assertIn("; rank 1 aborted first", self.run_here(NESTLOG, "show", "run.spool").stdout)
 
 
 class RanksOnConda(scripts.OnConda, Ranks):

@@ -8,6 +8,7 @@
 #include "profile/numbered.h"
 #include "profile/query.h"
 #include "viewers/formats/page.h"
+#include "viewers/wording/ending.h"
 #include "viewers/wording/findings.h"
 #include "viewers/wording/hang.h"
 #include "viewers/wording/positions.h"
@@ -140,6 +141,9 @@ void nl_write_page_notes(nl_xml *xml, const nl_profile *profile)
     nl_page_fraction(xml, "in-mpi", nl_profile_mpi_share(profile));
     nl_page_activities(xml, profile);
     write_limits(xml);
+    nl_string ending = {0};
+    nl_add_ending(&ending, profile);
+    nl_page_lines(xml, "ending", &ending);
     nl_string warnings = {0};
     nl_warnings(&warnings, profile);
     nl_page_lines(xml, "warning", &warnings);

@@ -10,6 +10,7 @@
 #include "base/descriptors.h"
 #include "base/text.h"
 #include "io/gzip.h"
+#include "io/xml_writer.h"
 #include "viewers/outputs/outputs.h"
 #include "viewers/outputs/staging.h"
 
@@ -68,6 +69,8 @@ bool nl_output_check(const nl_output *output, nl_error *error)
 {
     if (!has_format(output, error))
         return false;
+    if (output->viewer->needs_libxml2 && !nl_xml_can_be_written())
+        return fail_on(output, ELIBACC, error);
     if (output->stream || nl_output_is_device(output))
         return output->stream || access(output->path, W_OK) == 0 || fail_on(output, errno, error);
     nl_staging names;
@@ -119,6 +122,8 @@ static int fill_and_close(sink to, const nl_output *output, nl_view view)
 {
     view.is_decorated = false;
     int cause = fill(to, output, &view);
+    if (!cause)
+        cause = nl_flush_to_disk(to.descriptor);
     return close(to.descriptor) != 0 && errno != EINTR && !cause ? errno : cause;
 }
 
@@ -168,7 +173,7 @@ static int write_file(const nl_output *output, nl_view view)
     if (to.descriptor < 0)
         return errno;
     int cause = fill_and_close(to, output, view);
-    if (cause || (cause = nl_staging_finish(&names, output->run)))
+    if (cause || (cause = nl_staging_finish(&names, output->spares)))
         unlink(names.passing);
     return cause;
 }

@@ -1,38 +1,69 @@
 #include <ctype.h>
+#include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/text.h"
+#include "rawdata/spool_file.h"
 #include "viewers/outputs/outputs.h"
+
+/* The value of the first that has one which can be part of a name; or NULL. NULL ends the list. */
+static const char *first_value(const char *const *variables)
+{
+    for (; *variables; variables++) {
+        const char *value = getenv(*variables);
+        if (value && *value && !strchr(value, '/'))
+            return value;
+    }
+    return NULL;
+}
 
 static void add_job_id(nl_string *path, long process)
 {
-    static const char *const variables[] = {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID", "JOB_ID"};
-    for (size_t i = 0; i < NL_COUNT(variables); i++) {
-        const char *id = getenv(variables[i]);
-        if (id && *id && !strchr(id, '/')) {
-            nl_string_add(path, id);
-            return;
-        }
-    }
-    nl_string_format(path, "%ld", process);
+    const char *id =
+        first_value((const char *[]){"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID", "JOB_ID", NULL});
+    if (id)
+        nl_string_add(path, id);
+    else
+        nl_string_format(path, "%ld", process);
 }
 
-void nl_outputs_expand(nl_string *path, const char *pattern, nl_writer writer)
+/* The variables come first, so that the ranks of a large job do not all ask the site's directory service. */
+static void add_user(nl_string *path)
 {
+    const char *name = first_value((const char *[]){"USER", "LOGNAME", NULL});
+    struct passwd entry, *found = NULL;
+    char texts[4096];
+    if (!name && getpwuid_r(getuid(), &entry, texts, sizeof texts, &found) == 0 && found)
+        name = found->pw_name;
+    if (name)
+        nl_string_add(path, name);
+    else
+        nl_string_add_integer(path, getuid());
+}
+
+bool nl_outputs_expand(nl_string *path, const char *pattern, nl_writer writer)
+{
+    bool is_meant_to_be_unique = false;
     for (; *pattern; pattern++) {
-        if (*pattern != '%' || !pattern[1] || !strchr("jpr%", pattern[1]))
+        if (*pattern != '%' || !pattern[1] || !strchr("jpru%", pattern[1])) {
             nl_string_add_char(path, *pattern);
-        else if (*++pattern == 'j')
+            continue;
+        }
+        if (*++pattern == 'j')
             add_job_id(path, writer.process);
         else if (*pattern == 'p')
             nl_string_format(path, "%ld", writer.process);
         else if (*pattern == 'r')
             nl_string_format(path, "%d", writer.rank);
+        else if (*pattern == 'u')
+            add_user(path);
         else
             nl_string_add_char(path, '%');
+        is_meant_to_be_unique |= *pattern != 'r' && *pattern != '%';
     }
+    return is_meant_to_be_unique;
 }
 
 /* PETSc's [ascii]:PATH[:FORMAT], from after the first colon. */
@@ -82,7 +113,7 @@ static void add_output(nl_outputs *outputs, const char *item, const char *folder
         if (*pattern != '/' && *folder)
             nl_string_format(&path, "%s/", folder);
         name_at = path.count;
-        nl_outputs_expand(&path, pattern, writer);
+        output.spares.all = nl_outputs_expand(&path, pattern, writer);
     }
     if (scratch && !path.failed && NL_RESERVE(outputs, 1)) {
         output.path = path.items;
@@ -135,6 +166,28 @@ void nl_outputs_free(nl_outputs *outputs)
     NL_EACH (nl_output, output, outputs->items, outputs->count)
         free(output->path);
     free(outputs->items);
+}
+
+bool nl_spool_folder_of(char folder[PATH_MAX], const char *path)
+{
+    return snprintf(folder, PATH_MAX, "%.*s" NL_SPOOL_SUFFIX, (int)(nl_extension_of(path) - path), path) < PATH_MAX;
+}
+
+bool nl_outputs_announce(long first_process)
+{
+    const char *list = getenv("NESTLOG_OUTPUT");
+    char folder[PATH_MAX];
+    nl_outputs outputs = nl_outputs_parse(list ? list : "", getcwd(folder, sizeof folder) ? folder : "",
+                                          nl_writer_as(nl_launched_rank()));
+    nl_launch run = nl_launch_new(first_process);
+    const nl_output *first = first_process ? nl_outputs_first_file(&outputs) : NULL;
+    if (first && !first->spares.all) /* else it may get another name */
+        run.first_file = first->path;
+    NL_EACH (const nl_output, output, outputs.items, outputs.count)
+        nl_launch_expect(&run, output->path);
+    bool done = nl_launch_announce(&run);
+    nl_outputs_free(&outputs);
+    return done;
 }
 
 bool nl_outputs_say_none(const char *list)

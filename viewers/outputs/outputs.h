@@ -1,7 +1,7 @@
 /* A list of outputs as the user types it, and the writing of one. Shared by the library and the command. */
 #pragma once
 
-#include "base/launch.h"
+#include "viewers/outputs/staging.h"
 #include "viewers/outputs/viewers.h"
 
 typedef struct {
@@ -12,8 +12,7 @@ typedef struct {
     nl_subject subject;
     bool is_compressed;
     bool may_be_cut; /* a reader that closes the pipe is no error, and one that is slow is waited for */
-    /* If set, a file that another process of this run has written is kept, and ours gets another name. */
-    const nl_launch *run;
+    nl_sparing spares;
 } nl_output;
 
 typedef NL_ARRAY(nl_output) nl_outputs;
@@ -34,8 +33,11 @@ void nl_outputs_free(nl_outputs *outputs);
 /* run.xml becomes run.PID.xml, and so does every other file. */
 void nl_outputs_add_process_id(nl_outputs *outputs);
 
-/* Adds `pattern` with %j, %p, %r and %% replaced. */
-void nl_outputs_expand(nl_string *path, const char *pattern, nl_writer writer);
+/* Adds `pattern` with %j, %p, %r, %u and %% replaced. Returns whether it has %j, %p or %u. */
+bool nl_outputs_expand(nl_string *path, const char *pattern, nl_writer writer);
+
+/* Announces a run (base/launch.h) that will write the outputs in NESTLOG_OUTPUT. False if out of memory. */
+bool nl_outputs_announce(long first_process);
 
 /* Whether the list asks for nothing, which an empty one does not. */
 bool nl_outputs_say_none(const char *list);
@@ -46,8 +48,11 @@ bool nl_output_is_device(const nl_output *output);
 /* The first that is a file; or NULL. */
 const nl_output *nl_outputs_first_file(const nl_outputs *outputs);
 
+/* STEM.spool, for the output at `path`. False if that is too long. */
+bool nl_spool_folder_of(char folder[PATH_MAX], const char *path);
+
 /* Whether it could be written now. Leaves nothing behind. */
 bool nl_output_check(const nl_output *output, nl_error *error);
 
-/* A file appears whole or not at all. */
+/* A file appears whole or not at all, and is on the disk when this returns. */
 bool nl_output_write(const nl_output *output, nl_view view, nl_error *error);

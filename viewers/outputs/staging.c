@@ -9,6 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/descriptors.h"
 #include "base/error.h"
 #include "viewers/outputs/viewers.h"
 
@@ -57,76 +58,115 @@ int nl_staging_open(nl_staging *names, const char *path)
     return file;
 }
 
-/* The stamps of the files that this process has written, which it may write again. */
-static NL_ARRAY(struct timespec) own_stamps;
+/* The files that this process has written, which it may write again. An inode alone may have been used again. */
+static NL_ARRAY(struct stat) own_files;
 
-static struct timespec *own_stamp_of(const char *path)
+static struct stat *own_file_at(const char *path)
 {
     struct stat file;
     if (stat(path, &file) != 0)
         return NULL;
-    NL_EACH (struct timespec, own, own_stamps.items, own_stamps.count)
-        if (own->tv_sec == file.st_mtim.tv_sec && own->tv_nsec == file.st_mtim.tv_nsec)
+    NL_EACH (struct stat, own, own_files.items, own_files.count)
+        if (own->st_ino == file.st_ino && own->st_mtim.tv_sec == file.st_mtim.tv_sec &&
+            own->st_mtim.tv_nsec == file.st_mtim.tv_nsec)
             return own;
     return NULL;
 }
 
-static bool is_anothers(const nl_launch *run, const char *path)
+/* The file system's own stamp may be a tick behind, or from a server's clock. */
+static void stamp(const char *path)
 {
-    return nl_launch_has_written(run, path) && !own_stamp_of(path);
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    utimensat(AT_FDCWD, path, (struct timespec[]){now, now}, 0);
 }
 
-/* The file system's own stamp may be a tick behind, or from a server's clock. */
-static void stamp(const nl_staging *names)
+/* `replaced` is the entry of the file that stood there, or NULL. */
+static void remember(const char *path, struct stat *replaced)
 {
-    struct timespec now, *replaced = own_stamp_of(names->final);
     struct stat file;
-    clock_gettime(CLOCK_REALTIME, &now);
-    utimensat(AT_FDCWD, names->passing, (struct timespec[]){now, now}, 0);
-    if (stat(names->passing, &file) != 0)
+    if (stat(path, &file) != 0)
         return;
-    own_stamps.failed = false; /* memory may have come free since */
+    own_files.failed = false; /* memory may have come free since */
     if (replaced)
-        *replaced = file.st_mtim;
+        *replaced = file;
     else
-        NL_APPEND(&own_stamps, file.st_mtim);
+        NL_APPEND(&own_files, file);
+}
+
+static int open_folder(const char *path)
+{
+    char name[PATH_MAX + 1];
+    snprintf(name, sizeof name, "%.*s.", folder_length(path), path);
+    return open(name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 }
 
 /* Keeps apart two processes that finish at once. It goes on without the lock if the file system has none, or if someone
  * holds it for long. Closing the descriptor lets go. */
-static int lock_folder(const char *path)
+static void lock_folder(int folder)
 {
     enum { TRIES = 500, PAUSE_US = 2000 };
-    char name[PATH_MAX + 1];
-    snprintf(name, sizeof name, "%.*s.", folder_length(path), path);
-    int folder = open(name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    for (int i = 0; folder >= 0 && i < TRIES && flock(folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; i++)
+    for (int i = 0; i < TRIES && flock(folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; i++)
         usleep(PAUSE_US);
-    return folder;
 }
 
-/* run.xml becomes run.PID.xml, or run.PID-2.xml if a process on another host has that id. */
-static void step_aside(char path[PATH_MAX], const nl_launch *run)
+/* A link is made only where nothing stands, even between hosts that share no locks. Not all file systems have links. */
+static int rename_unless_taken(const nl_staging *names)
 {
-    char wanted[PATH_MAX];
+    if (link(names->passing, names->final) == 0) {
+        unlink(names->passing);
+        return 0;
+    }
+    if (errno == EEXIST || access(names->final, F_OK) == 0)
+        return EEXIST;
+    return rename(names->passing, names->final) == 0 ? 0 : errno;
+}
+
+/* Returns 0, EEXIST if the file there is spared, or another errno. */
+static int try_name(const nl_staging *names, nl_sparing spares)
+{
+    struct stat *own = own_file_at(names->final);
+    if (!own && spares.run && nl_launch_has_written(spares.run, names->final))
+        return EEXIST;
+    int cause = !own && spares.all ? rename_unless_taken(names) : rename(names->passing, names->final) == 0 ? 0 : errno;
+    if (!cause)
+        remember(names->final, own);
+    return cause;
+}
+
+/* run.xml becomes run.PID.xml, or run.PID-2.xml if another process has had that id. */
+static int step_aside(nl_staging *names, nl_sparing spares)
+{
+    char wanted[PATH_MAX], *path = names->final;
     memcpy(wanted, path, sizeof wanted);
-    const char *extension = nl_extension_of(wanted);
-    int stem = (int)(strlen(wanted) - strlen(extension));
-    snprintf(path, PATH_MAX, "%.*s.%ld%s", stem, wanted, (long)getpid(), extension);
-    for (int attempt = 2; attempt < 100 && is_anothers(run, path); attempt++)
-        snprintf(path, PATH_MAX, "%.*s.%ld-%d%s", stem, wanted, (long)getpid(), attempt, extension);
-    nl_warn("another process of this run wrote %s, so this one writes %s; %%p in the name is the process id",
-            wanted + folder_length(wanted), path + folder_length(path));
+    const char *extension = nl_extension_of(wanted), *wanted_name = wanted + folder_length(wanted);
+    int stem = (int)(extension - wanted), cause = EEXIST;
+    for (int attempt = 1; cause == EEXIST; attempt++) {
+        int length = attempt == 1
+                         ? snprintf(path, PATH_MAX, "%.*s.%ld%s", stem, wanted, (long)getpid(), extension)
+                         : snprintf(path, PATH_MAX, "%.*s.%ld-%d%s", stem, wanted, (long)getpid(), attempt, extension);
+        cause = length < PATH_MAX ? try_name(names, spares) : ENAMETOOLONG;
+    }
+    if (!cause && spares.all)
+        nl_warn("%s is there already, so this profile is %s", wanted_name, path + folder_length(path));
+    else if (!cause)
+        nl_warn("another process of this run wrote %s, so this one writes %s; %%p in the name is the process id",
+                wanted_name, path + folder_length(path));
+    return cause;
 }
 
-int nl_staging_finish(nl_staging *names, const nl_launch *run)
+int nl_staging_finish(nl_staging *names, nl_sparing spares)
 {
-    int folder = run ? lock_folder(names->final) : -1;
-    if (run && is_anothers(run, names->final))
-        step_aside(names->final, run);
-    stamp(names);
-    int cause = rename(names->passing, names->final) == 0 ? 0 : errno;
-    if (folder >= 0)
+    int folder = open_folder(names->final);
+    if (spares.run)
+        lock_folder(folder);
+    stamp(names->passing);
+    int cause = try_name(names, spares);
+    if (cause == EEXIST)
+        cause = step_aside(names, spares);
+    if (folder >= 0) {
+        nl_flush_to_disk(folder);
         close(folder);
+    }
     return cause;
 }

@@ -12,6 +12,12 @@ typedef struct {
 /* The descriptor of the new file; or -1, with errno. If `path` is a link, the file will stand where that leads. */
 int nl_staging_open(nl_staging *names, const char *path);
 
-/* Gives the closed file its final name. If `run` is set and another process of it has written a file there, a line says
- * which name ours gets instead. Returns 0 or an errno. */
-int nl_staging_finish(nl_staging *names, const nl_launch *run);
+/* The files that are not to be replaced. One that this process has written never is among them. */
+typedef struct {
+    bool all;
+    const nl_launch *run; /* if set, those that another process of it has written */
+} nl_sparing;
+
+/* Gives the closed file its final name. If a file there is spared, a line says which name ours gets instead. Returns 0
+ * or an errno. */
+int nl_staging_finish(nl_staging *names, nl_sparing spares);

@@ -9,6 +9,7 @@ extern const char *const nl_subject_words[NL_SUBJECTS];
 typedef struct {
     const char *name, *extension;
     nl_write *write[NL_SUBJECTS]; /* NULL for what the format cannot hold */
+    bool needs_libxml2;
 } nl_viewer;
 
 /* In any case; NULL if there is none. */

@@ -7,6 +7,7 @@
 #include "tables/metadata.h"
 #include "viewers/options/brief.h"
 #include "viewers/terminal/grid.h"
+#include "viewers/wording/ending.h"
 #include "viewers/wording/hang.h"
 #include "viewers/wording/positions.h"
 #include "viewers/wording/run.h"
@@ -36,6 +37,7 @@ bool nl_write_heading(FILE *file, const nl_view *view)
 {
     const nl_profile *profile = view->profile;
     nl_string lines = {0};
+    nl_add_ending(&lines, profile);
     nl_add_run(&lines, profile);
     if (profile->about.started) {
         nl_string_add(&lines, ", started ");

@@ -7,6 +7,7 @@
 #include "profile/query.h"
 #include "tables/cores.h"
 #include "tables/metadata.h"
+#include "viewers/wording/ending.h"
 #include "viewers/wording/warnings.h"
 
 #define CROWDED_SHARE 0.2 /* of the time for which the ranks wanted a core */
@@ -18,6 +19,7 @@ typedef struct {
 
 static const wording read_from = {"", " was", " were", " read from "},
                      unfinished = {"", " was", " were", " killed or still running, so the times cover only a part"},
+                     cut_short = {"", " was", " were", " "},
                      hiding = {"", " sums", " sum", " some paths as (other), so they seem to be missing from it"},
                      sampled = {"", " has", " have", " sampled functions, and not all do; try --no-functions"},
                      crowded = {"In ", "", "", ", the ranks spent much of the time waiting for a free core"},
@@ -75,6 +77,9 @@ static void note_run(caveats *list, const nl_view *view, const nl_study_run *run
     const nl_profile *profile = run->profile;
     const nl_metadata *source = nl_metadata_find(profile, NL_META_SOURCE, -1);
     nl_string text = {0};
+    if (nl_add_how_it_ended(&text, profile))
+        note(list, run, &cut_short, nl_string_text(&text));
+    nl_string_cut(&text, 0);
     if (source) {
         nl_text_show(&text, nl_text_of(profile, source->subject), 200);
         note(list, run, &read_from, nl_string_text(&text));

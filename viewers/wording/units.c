@@ -55,6 +55,17 @@ void nl_add_time(nl_string *string, double ns)
     nl_string_add(string, ns == 0 ? " s" : "");
 }
 
+void nl_add_long_time(nl_string *string, double ns)
+{
+    double seconds = floor(ns / 1e9), minutes = floor(seconds / 60);
+    if (minutes >= 60)
+        nl_string_format(string, "%.0f h %.0f min", floor(minutes / 60), fmod(minutes, 60));
+    else if (minutes >= 1)
+        nl_string_format(string, "%.0f min %.0f s", minutes, fmod(seconds, 60));
+    else
+        nl_add_time(string, ns);
+}
+
 void nl_add_durations(nl_string *string, double least_ns, double most_ns)
 {
     uint32_t first = string->count;

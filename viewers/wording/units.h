@@ -9,6 +9,9 @@ void nl_add_duration(nl_string *string, double ns);
 /* The same for a sentence, in which zero has a unit too: "0 s". */
 void nl_add_time(nl_string *string, double ns);
 
+/* The same, but from a minute on as "12 min 5 s" or "11 h 58 min". */
+void nl_add_long_time(nl_string *string, double ns);
+
 /* "3 s to 812 s", or one of them if both read the same. */
 void nl_add_durations(nl_string *string, double least_ns, double most_ns);
 

@@ -126,8 +126,12 @@ static void add_open_events(nl_string *lines, const nl_profile *profile)
     if (count > 1)
         nl_string_format(lines, ", and so %s %u other path%s", count == 2 ? "was" : "were", count - 1,
                          count == 2 ? "" : "s");
+    const nl_metadata *source = nl_metadata_find(profile, NL_META_SOURCE, -1);
+    bool is_saved = source && strcmp(nl_text_of(profile, source->detail), NL_SAVED_SOURCE) == 0;
     nl_string_format(lines, "; an open call counts up to %s\n",
-                     is_recovered ? "its rank's last heartbeat" : "the moment of the report");
+                     is_saved       ? "its rank's last save"
+                     : is_recovered ? "its rank's last heartbeat"
+                                    : "the moment of the report");
 }
 
 static void add_broken_stacks(nl_string *lines, const nl_profile *profile)

@@ -1,11 +1,11 @@
-/* Lists in the spool what is under way, so that a job that hangs can say what each rank waits on. Without a spool all
- * of this costs one test. */
+/* Lists what is under way, so that a job that hangs can say what each rank waits on. Without a spool or the watchdog,
+ * all of this costs one test. */
 #pragma once
 
 #include "adapters/mpi/peers.h"
 #include "rawdata/mpi_calls.h"
 
-extern nl_recorded_pending *nl_pending_list; /* NULL without a spool */
+extern nl_recorded_pending *nl_pending_list; /* NULL without either */
 extern bool nl_threads_share_mpi;
 
 void nl_pending_start(void);

@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 #include <stddef.h>
 
-#include "adapters/shared/loads.h"
+#include "loader/hook/loads.h"
 #include "loader/symbols.h"
 
 void *nl_binding_of(const char *name)

@@ -10,11 +10,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "adapters/shared/loads.h"
 #include "base/launch.h"
 #include "base/switch.h"
 #include "base/without.h"
 #include "loader/export.h"
+#include "loader/hook/loads.h"
 
 static void (*_Atomic wake)(void);
 

@@ -49,10 +49,11 @@ static bool is_sound(const nl_spool_header *header)
     const int64_t year_10000 = 253402300800;
     return header->first_block >= sizeof *header && header->first_block % sizeof(nl_block) == 0 &&
            header->first_block <= header->blocks_end && header->state < NL_SPOOL_STATES && header->beat <= 1 &&
-           header->rank >= 0 && header->rank < NL_MAX_RANKS && beat->ns_per_tick >= 0 &&
-           beat->ns_per_tick <= slowest_tick_ns && beat->started >= 0 && beat->started < year_10000 &&
-           beat->heard >= 0 && beat->heard < year_10000 && memchr(job->name, '\0', sizeof job->name) &&
-           memchr(job->ranks, '\0', sizeof job->ranks) && job->threshold >= 0 && job->threshold <= 100;
+           header->ending.cause < NL_ENDING_CAUSES && header->rank >= 0 && header->rank < NL_MAX_RANKS &&
+           beat->ns_per_tick >= 0 && beat->ns_per_tick <= slowest_tick_ns && beat->started >= 0 &&
+           beat->started < year_10000 && beat->heard >= 0 && beat->heard < year_10000 &&
+           memchr(job->name, '\0', sizeof job->name) && memchr(job->ranks, '\0', sizeof job->ranks) &&
+           job->threshold >= 0 && job->threshold <= 100;
 }
 
 static bool read_header(const reader *work)
@@ -176,16 +177,21 @@ static bool copy_recording(reader *work, nl_recording *recording)
     return true;
 }
 
-nl_profile *nl_read_spool_file(int file, bool wants_rows, nl_symbolizer *symbolizer, nl_spool_header *header,
+nl_profile *nl_read_spool_file(int file, nl_spool_options wanted, nl_symbolizer *symbolizer, nl_spool_header *header,
                                nl_error *error)
 {
     reader work = {.file = file, .header = header, .error = error};
     nl_recording recording = {0};
     nl_profile *profile = NULL;
-    if (count_entries(&work) && copy_recording(&work, &recording)) {
+    bool is_counted = count_entries(&work);
+    if (is_counted && wanted.exit_is_finish && header->ending.cause == NL_ENDED_BY_EXIT) {
+        header->state = NL_SPOOL_FINISHED;
+        header->ending = (nl_ending){0};
+    }
+    if (is_counted && copy_recording(&work, &recording)) {
         nl_symbolizer_add_all(symbolizer, &recording);
         nl_snapshot_options options = {.rank = header->rank,
-                                       .keeps_rows = wants_rows && header->keeps_rows,
+                                       .keeps_rows = !wanted.omits_rows && header->keeps_rows,
                                        .is_from_file = true,
                                        .is_final = header->state == NL_SPOOL_FINISHED,
                                        .is_recovered = header->state != NL_SPOOL_FINISHED,

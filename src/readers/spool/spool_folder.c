@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "readers/spool/spool_file.h"
+#include "profile/query.h"
 #include "tables/metadata.h"
 #include "tables/timeline.h"
 #include "transform/merge_tree.h"
@@ -21,11 +21,13 @@ enum { FILE_NAME_BYTES = 2 * NL_SPOOL_NAME_BYTES };
 typedef struct {
     char job[NL_SPOOL_NAME_BYTES], age[NL_SPOOL_NAME_BYTES];
     int32_t rank;
+    bool is_part; /* it was being saved, and never got its name */
 } member;
 
 typedef struct {
     nl_recovery *recovery;
     const char *path;
+    nl_spool_options options;
     DIR *folder;
     nl_error *error;
     NL_ARRAY(member) members;
@@ -43,12 +45,11 @@ static bool parse_name(const char *name, member *found)
     rest += strlen(NL_SPOOL_INFIX);
     bool has_leading_zero = rest[0] == '0' && rest[1] != '.';
     nl_u128 rank;
-    if (has_leading_zero || !nl_text_scan_integer(&rest, &rank) || rank >= NL_MAX_RANKS ||
-        strcmp(rest, NL_SPOOL_SUFFIX) != 0)
+    if (has_leading_zero || !nl_text_scan_integer(&rest, &rank) || rank >= NL_MAX_RANKS)
         return false;
-    *found = (member){.rank = (int32_t)rank};
+    *found = (member){.rank = (int32_t)rank, .is_part = strcmp(rest, NL_SPOOL_SUFFIX NL_SPOOL_PART) == 0};
     memcpy(found->job, name, length);
-    return true;
+    return found->is_part || strcmp(rest, NL_SPOOL_SUFFIX) == 0;
 }
 
 /* The newest job first. */
@@ -57,12 +58,13 @@ static int compare_members(const void *left, const void *right)
     const member *a = left, *b = right;
     int order = strcmp(b->age, a->age);
     order = order ? order : strcmp(b->job, a->job);
-    return order ? order : NL_COMPARE(a->rank, b->rank);
+    order = order ? order : NL_COMPARE(a->rank, b->rank);
+    return order ? order : a->is_part - b->is_part;
 }
 
 static void name_file(char name[FILE_NAME_BYTES], const member *each)
 {
-    snprintf(name, FILE_NAME_BYTES, NL_SPOOL_FILE_NAME, each->job, each->rank);
+    snprintf(name, FILE_NAME_BYTES, NL_SPOOL_FILE_NAME "%s", each->job, each->rank, each->is_part ? NL_SPOOL_PART : "");
 }
 
 /* A job that has no time in its name is as old as its first file. */
@@ -143,33 +145,36 @@ static nl_span choose_job(collector *work, const char *wanted)
     return chosen;
 }
 
-static nl_profile *read_member(collector *work, const char *name, bool wants_rows, nl_spool_header *header,
-                               nl_error *fault)
+static nl_profile *read_member(collector *work, const char *name, nl_spool_header *header, nl_error *fault)
 {
     int file = openat(dirfd(work->folder), name, O_RDONLY | O_NONBLOCK); /* in case it is a pipe */
     if (file < 0) {
         nl_fail(fault, NESTLOG_ERROR_FILE, "%s", strerror(errno));
         return NULL;
     }
-    nl_profile *profile = nl_read_spool_file(file, wants_rows, &work->symbolizer, header, fault);
+    nl_profile *profile = nl_read_spool_file(file, work->options, &work->symbolizer, header, fault);
     close(file);
     return profile;
 }
 
 /* False only if memory ran out. */
-static bool take_member(collector *work, const member *each, bool wants_rows)
+static bool take_member(collector *work, const member *each)
 {
     char name[FILE_NAME_BYTES];
     name_file(name, each);
     nl_spool_header header;
     nl_error fault = {0};
-    nl_profile *profile = read_member(work, name, wants_rows, &header, &fault);
+    if (each->is_part)
+        nl_fail(&fault, NESTLOG_ERROR_FILE, "it was cut off while it was being saved");
+    nl_profile *profile = each->is_part ? NULL : read_member(work, name, &header, &fault);
     if (profile && header.rank == each->rank && strcmp(header.job.name, each->job) == 0) {
-        nl_merge_tree_add(&work->merge_tree, profile);
         nl_pulse pulse = {.rank = header.rank,
                           .state = header.state,
                           .is_full = header.fault && header.state != NL_SPOOL_FINISHED,
-                          .heard = header.beats[header.beat].heard};
+                          .heard = header.beats[header.beat].heard,
+                          .run_ns = (uint64_t)nl_profile_run_ns(profile),
+                          .ending = header.ending};
+        nl_merge_tree_add(&work->merge_tree, profile);
         NL_APPEND(&work->recovery->pulses, pulse);
         work->job = header.job;
         return true;
@@ -191,7 +196,8 @@ static bool mark_missing(const collector *work, nl_span chosen, nl_profile *prof
     if (!nl_ranks_parse(&listed, work->job.ranks, &in_job))
         in_job = (nl_span){0};
     NL_EACH_IN (member, each, work->members, chosen)
-        nl_ranks_extend(&named, &in_folder, (nl_range){.first = each->rank, .count = 1, .stride = 1});
+        if (!in_folder.count || each[-1].rank != each->rank)
+            nl_ranks_extend(&named, &in_folder, (nl_range){.first = each->rank, .count = 1, .stride = 1});
     nl_profile_set_missing(profile, nl_ranks_in(&listed, in_job), nl_ranks_in(&named, in_folder));
     bool failed = listed.failed || named.failed;
     free(listed.items);
@@ -199,21 +205,13 @@ static bool mark_missing(const collector *work, nl_span chosen, nl_profile *prof
     return !failed;
 }
 
-static bool have_all_finished(const nl_recovery *recovery)
-{
-    NL_EACH (const nl_pulse, pulse, recovery->pulses.items, recovery->pulses.count)
-        if (pulse->state != NL_SPOOL_FINISHED)
-            return false;
-    return true;
-}
-
-static bool merge_job(collector *work, nl_span chosen, bool wants_rows)
+static bool merge_job(collector *work, nl_span chosen)
 {
     nl_recovery *recovery = work->recovery;
     memcpy(recovery->job, work->members.items[chosen.first].job, sizeof recovery->job);
     memcpy(recovery->age, work->members.items[chosen.first].age, sizeof recovery->age);
     NL_EACH_IN (member, each, work->members, chosen)
-        if (!take_member(work, each, wants_rows))
+        if (!take_member(work, each))
             return false;
     if (!work->merge_tree.count)
         return nl_fail(work->error, NESTLOG_ERROR_FILE, "%.800s holds no file of job %s that can be read", work->path,
@@ -221,21 +219,18 @@ static bool merge_job(collector *work, nl_span chosen, bool wants_rows)
     nl_profile *profile = recovery->profile = nl_merge_tree_finish(&work->merge_tree);
     if (!profile || !mark_missing(work, chosen, profile) || recovery->pulses.failed)
         return nl_fail_memory(work->error);
-    char source[2 * NL_SPOOL_NAME_BYTES];
-    snprintf(source, sizeof source, NL_SPOOL_SOURCE "%s", recovery->job);
-    if (!have_all_finished(recovery))
-        nl_metadata_add(profile, NL_META_SOURCE, source, "", 0, profile->about.ranks);
+    nl_describe_ending(profile, &recovery->pulses, recovery->job);
     nl_timeline_rebase(profile);
     nl_metadata_tidy(profile);
     return (recovery->profile = nl_profile_checked(profile)) || nl_fail_memory(work->error);
 }
 
-bool nl_read_spool(nl_recovery *recovery, const char *folder, const char *job, bool wants_rows, nl_error *error)
+bool nl_read_spool(nl_recovery *recovery, const char *folder, nl_spool_options options, nl_error *error)
 {
     *recovery = (nl_recovery){0};
-    collector work = {.recovery = recovery, .path = folder, .error = error};
-    nl_span chosen = list_members(&work) ? choose_job(&work, job) : (nl_span){0};
-    bool done = chosen.count && merge_job(&work, chosen, wants_rows);
+    collector work = {.recovery = recovery, .path = folder, .options = options, .error = error};
+    nl_span chosen = list_members(&work) ? choose_job(&work, options.job) : (nl_span){0};
+    bool done = chosen.count && merge_job(&work, chosen);
     nestlog_profile_free(nl_merge_tree_finish(&work.merge_tree));
     nl_symbolizer_close_files(&work.symbolizer);
     nl_symbol_cache_free(&work.symbolizer.symbols);
@@ -250,4 +245,19 @@ void nl_recovery_free(nl_recovery *recovery)
     nestlog_profile_free(recovery->profile);
     free(recovery->pulses.items);
     free(recovery->notes.items);
+}
+
+bool nl_spool_is_newer(const char *folder, struct timespec than)
+{
+    DIR *entries = opendir(folder);
+    bool is_newer = false;
+    for (const struct dirent *entry; entries && !is_newer && (entry = readdir(entries));) {
+        struct stat file;
+        if (parse_name(entry->d_name, &(member){0}) && fstatat(dirfd(entries), entry->d_name, &file, 0) == 0)
+            is_newer = file.st_mtim.tv_sec != than.tv_sec ? file.st_mtim.tv_sec > than.tv_sec
+                                                          : file.st_mtim.tv_nsec > than.tv_nsec;
+    }
+    if (entries)
+        closedir(entries);
+    return is_newer;
 }

@@ -3,27 +3,40 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/descriptors.h"
+#include "base/text.h"
 #include "recorder/thread.h"
 
-/* Under the lock. */
+/* Changed under the lock. */
 static char path[64]; /* empty while nothing is counted */
 static nl_held_file file;
 static nl_core_use at_start;
 
+static uint64_t next_number(const char **rest)
+{
+    nl_u128 number;
+    *rest += **rest == ' ';
+    return nl_text_scan_integer(rest, &number) ? (uint64_t)number : 0;
+}
+
+/* It changes nothing that is shared, even if the program has closed our file. */
 static nl_core_use read_totals(void)
 {
-    char text[96] = "", *rest;
+    char text[96] = "";
+    const char *rest = text;
+    if (!*path || nl_process.shared.clock.is_users)
+        return (nl_core_use){0};
     int their_errno = errno;
-    if (*path && !nl_process.shared.clock.is_users && (nl_held_is_ours(&file) || nl_held_open(&file, path, O_RDONLY)) &&
-        pread(file.descriptor, text, sizeof text - 1, 0) < 0)
+    nl_held_file again = {0};
+    const nl_held_file *source = nl_held_is_ours(&file) ? &file : nl_held_open(&again, path, O_RDONLY) ? &again : NULL;
+    if (source && pread(source->descriptor, text, sizeof text - 1, 0) < 0)
         *text = '\0';
-    nl_core_use totals = {.cpu_ns = strtoull(text, &rest, 10)};
-    totals.queue_ns = strtoull(rest, NULL, 10);
+    nl_held_close(&again);
+    nl_core_use totals = {.cpu_ns = next_number(&rest)};
+    totals.queue_ns = next_number(&rest);
     errno = their_errno;
     return totals;
 }
@@ -35,6 +48,7 @@ void nl_cores_start(void)
     nl_held_close(&file);
     snprintf(path, sizeof path, "/proc/self/task/%ld/schedstat",
              own && own->number == 0 ? syscall(SYS_gettid) : getpid());
+    nl_held_open(&file, path, O_RDONLY);
     nl_cores_reset();
     nl_unlock();
 }

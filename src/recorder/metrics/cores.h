@@ -7,6 +7,9 @@
 void nl_cores_start(void);
 void nl_cores_stop(void);
 
-/* These two need the lock. Under a clock of the program's, such times have nothing to be held against, and are zero. */
+/* Needs the lock. */
 void nl_cores_reset(void);
+
+/* Safe in a signal handler. Under a clock of the program's, such times have nothing to be held against, and are zero.
+ */
 nl_core_use nl_cores_read(void);

@@ -8,9 +8,10 @@
 
 #include "base/array.h"
 #include "base/proc.h"
+#include "base/second.h"
 
 /* The early beats calibrate the clock of a process that dies young. */
-enum { SECOND_NS = 1000000000, FIRST_PAUSE_NS = SECOND_NS / 64 };
+enum { FIRST_PAUSE_NS = NL_SECOND_NS / 64 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t wake;
@@ -19,7 +20,7 @@ static bool is_wanted;
 static struct job {
     void (*beat)(void);
     long pause_ns;
-} jobs[2];
+} jobs[4];
 static sigset_t starters_mask;
 
 /* Once the main thread has exited, /proc/self/cwd no longer resolves. Testing that opens no descriptor. */
@@ -33,8 +34,7 @@ static bool main_thread_has_left(void)
 static bool is_last_thread(void)
 {
     enum { MAIN_AND_OURS = 2 }; /* the main thread is counted until the process ends */
-    int64_t threads;
-    return main_thread_has_left() && nl_proc_status("Threads", &threads) && threads == MAIN_AND_OURS;
+    return main_thread_has_left() && nl_proc_number("/proc/self/status", "Threads") == MAIN_AND_OURS;
 }
 
 static struct job *job_of(void (*beat)(void))
@@ -61,8 +61,8 @@ static void *keep_beating(void *unused)
     for (long pause_ns = FIRST_PAUSE_NS; is_wanted; pause_ns = NL_MIN(2 * pause_ns, longest_pause_ns())) {
         struct timespec due;
         clock_gettime(CLOCK_MONOTONIC, &due);
-        due.tv_sec += (due.tv_nsec + pause_ns) / SECOND_NS;
-        due.tv_nsec = (due.tv_nsec + pause_ns) % SECOND_NS;
+        due.tv_sec += (due.tv_nsec + pause_ns) / NL_SECOND_NS;
+        due.tv_nsec = (due.tv_nsec + pause_ns) % NL_SECOND_NS;
         pthread_cond_timedwait(&wake, &lock, &due);
         NL_EACH (const struct job, job, jobs, NL_COUNT(jobs))
             if (is_wanted && job->beat)

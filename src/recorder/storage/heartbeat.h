@@ -1,8 +1,8 @@
-/* The library's one thread, which exists only while there is a spool or sampling. It takes none of the program's
- * signals, and ends by itself when all of the program's threads have. */
+/* The library's one thread, which exists only while it has a job: a spool, sampling, periodic saves or the watchdog. It
+ * takes none of the program's signals, and ends by itself when all of the program's threads have. */
 #pragma once
 
-/* Has `beat` called after pauses of at most this long, and shorter at first. It serves two. Returns 0 or an errno. */
+/* Has `beat` called after pauses of at most this long, and shorter at first. Returns 0 or an errno. */
 int nl_heartbeat_start(void (*beat)(void), long pause_ns);
 
 /* When this returns `beat` is not running, and if it was the last, the thread has ended. */

@@ -9,13 +9,14 @@
 #include <unistd.h>
 
 #include "base/descriptors.h"
+#include "base/second.h"
 #include "recorder/metrics/cores.h"
 #include "recorder/process.h"
 #include "recorder/storage/heartbeat.h"
 #include "recorder/storage/store.h"
 
 static struct {
-    nl_spool_header *header; /* under the lock; NULL without a spool */
+    nl_spool_header *_Atomic header; /* changed under the lock; NULL without a spool */
     nl_held_file file;
     char path[PATH_MAX];
 } spool;
@@ -30,10 +31,10 @@ bool nl_spool_exists(void)
     return spool.header;
 }
 
-static nl_spool_beat beat_at(uint64_t now_ticks)
+static nl_spool_beat take_beat(void)
 {
     const nl_shared *shared = &nl_process.shared;
-    return (nl_spool_beat){.now_ticks = now_ticks,
+    return (nl_spool_beat){.now_ticks = nl_clock_peek(&shared->clock),
                            .reset_ticks = shared->reset_ticks,
                            .ns_per_tick = nl_clock_ns_per_tick(&shared->clock),
                            .started = nl_process.started,
@@ -47,7 +48,7 @@ void nl_spool_beat_now(void)
     if (!spool.header || spool.header->fault || !nl_process.started)
         return;
     uint32_t spare = !spool.header->beat;
-    spool.header->beats[spare] = beat_at(nl_clock_peek(&nl_process.shared.clock));
+    spool.header->beats[spare] = take_beat();
     spool.header->beat = spare;
 }
 
@@ -68,6 +69,14 @@ void nl_spool_set_state(nl_spool_state state)
     nl_unlock();
 }
 
+bool nl_spool_set_ending(nl_ending ending)
+{
+    nl_spool_header *header = spool.header;
+    if (header)
+        header->ending = ending;
+    return header && !header->fault;
+}
+
 void nl_spool_set_threshold(double percent)
 {
     nl_lock();
@@ -84,7 +93,6 @@ void nl_spool_remove(void)
     nl_heartbeat_stop(beat);
     nl_lock();
     nl_store_leave_file();
-    nl_clock_watch(false);
     spool.header = NULL;
     nl_unlock();
     munmap(header, header->first_block);
@@ -96,7 +104,6 @@ static int move_in(nl_spool_header *header)
 {
     nl_lock();
     spool.header = header;
-    nl_clock_watch(true);
     nl_clock_read(&nl_process.shared.clock); /* so that nl_clock_peek has a value of the program's clock */
     int cause = nl_store_enter_file(descriptor, header);
     if (!cause) {
@@ -124,25 +131,20 @@ int nl_spool_start(const char *path, const nl_spool_job *job, int32_t rank, nl_d
     *header = (nl_spool_header){
         .version = NL_SPOOL_VERSION, .first_block = page, .rank = rank, .keeps_rows = policy, .job = *job};
     int cause = move_in(header);
-    if (cause || (cause = nl_heartbeat_start(beat, 1000000000)))
+    if (cause || (cause = nl_heartbeat_start(beat, NL_SECOND_NS)))
         nl_spool_remove();
     return cause;
 }
 
-int nl_spool_save(int file, const nl_spool_job *job, int32_t rank, nl_detail_policy policy)
+/* The beat comes after the blocks, so that no call in them ends later. */
+int nl_spool_save(int file, nl_spool_header *header)
 {
-    nl_spool_header header = {.magic = NL_SPOOL_MAGIC,
-                              .version = NL_SPOOL_VERSION,
-                              .first_block = NL_SPOOL_HEADER_BYTES,
-                              .state = NL_SPOOL_FINISHED,
-                              .rank = rank,
-                              .keeps_rows = policy,
-                              .job = *job};
-    nl_lock();
-    header.beats[0] = beat_at(nl_clock_read(&nl_process.shared.clock));
-    int cause = nl_store_write(file, &header);
-    nl_unlock();
-    if (!cause && lseek(file, 0, SEEK_SET) < 0)
-        return errno;
-    return cause ? cause : nl_write_all(file, (const char *)&header, sizeof header, NL_FOR_EVER);
+    header->magic = NL_SPOOL_MAGIC;
+    header->version = NL_SPOOL_VERSION;
+    header->first_block = NL_SPOOL_HEADER_BYTES;
+    int cause = nl_store_write(file, header);
+    header->beats[0] = take_beat();
+    if (header->ending.cause == NL_ENDED_BY_WATCHDOG) /* which has found all ranks still at that one moment */
+        header->beats[0].heard = header->ending.when_ns / NL_SECOND_NS;
+    return cause ? cause : nl_write_at(file, 0, header, sizeof *header);
 }

@@ -8,12 +8,14 @@
 /* Moves the recording from memory to a new file at `path`. Returns 0, or an errno and leaves it in memory. */
 int nl_spool_start(const char *path, const nl_spool_job *job, int32_t rank, nl_detail_policy policy);
 
-/* Writes a copy of the recording so far to an empty file, as a finished spool. It allocates nothing, and writes the
- * header last. Returns 0 or an errno. */
-int nl_spool_save(int file, const nl_spool_job *job, int32_t rank, nl_detail_policy policy);
+/* Writes a copy of the recording so far to an empty file. The caller has filled in the header's state, rank, policy,
+ * ending and job. Other threads may go on recording. Safe in a signal handler. Returns 0 or an errno. */
+int nl_spool_save(int file, nl_spool_header *header);
 
-/* Needs the lock. */
 bool nl_spool_exists(void);
+
+/* Safe in a signal handler. False unless there is a spool that has all of the recording. */
+bool nl_spool_set_ending(nl_ending ending);
 
 /* The rest do nothing without a spool. */
 void nl_spool_remove(void);

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -15,19 +16,22 @@
 enum { SMALLEST_EXTENT = 256 << 10, LARGEST_EXTENT = 16 << 20, TEXT_BLOCK_BYTES = 16 << 10 };
 
 /* Blocks are cut from mappings, whose pages cost nothing until they are written. */
-typedef struct {
+typedef struct extent {
     char *start;
-    size_t size, used;
-    uint64_t offset; /* in the spool file, or 0 if it is not there */
+    size_t size;
+    _Atomic size_t used; /* by whole blocks. It is final once there is a next */
+    uint64_t offset;     /* in the spool file, or 0 if it is not there */
+    struct extent *_Atomic next;
 } extent;
 
-static NL_ARRAY(extent) extents;
+static extent *_Atomic first_extent;
+static extent *last_extent;
 static nl_block *text_block;
 
 static struct {
     nl_spool_header *header; /* NULL while the store is in memory */
     int (*descriptor)(void);
-    int fault;
+    _Atomic int fault;
 } spool;
 
 void *nl_store_map_file(int file, uint64_t offset, size_t bytes)
@@ -68,7 +72,7 @@ int nl_store_enter_file(int (*descriptor)(void), nl_spool_header *header)
     spool.descriptor = descriptor;
     spool.fault = 0;
     header->file_bytes = header->blocks_end = header->first_block;
-    NL_EACH (extent, each, extents.items, extents.count) {
+    for (extent *each = first_extent; each; each = each->next) {
         uint64_t *copy = (uint64_t *)map_in_spool(each);
         size_t bytes = NL_MIN(each->used + sizeof(nl_block), each->size); /* with the mark of a gap */
         for (size_t i = 0; copy && i < bytes / sizeof *copy; i++)
@@ -86,7 +90,7 @@ int nl_store_enter_file(int (*descriptor)(void), nl_spool_header *header)
 void nl_store_leave_file(void)
 {
     int file = spool.header ? spool.descriptor() : -1;
-    NL_EACH (extent, each, extents.items, extents.count) {
+    for (extent *each = first_extent; each; each = each->next) {
         if (!each->offset)
             continue;
         void *pages = mmap(NULL, each->size, PROT_READ | PROT_WRITE, MAP_PRIVATE, file, (off_t)each->offset);
@@ -114,36 +118,37 @@ static bool map_extent(extent *fresh)
 
 static extent *add_extent(size_t needed)
 {
-    extents.failed = false; /* memory may have come free since */
-    if (!NL_RESERVE(&extents, 1) || !extents.items)
+    extent *last = last_extent, *fresh = calloc(1, sizeof *fresh);
+    if (!fresh)
         return NULL;
-    const extent *last = extents.count ? &extents.items[extents.count - 1] : NULL;
-    extent fresh = {.size = last ? NL_MIN(2 * last->size, LARGEST_EXTENT) : SMALLEST_EXTENT};
-    while (fresh.size < needed)
-        fresh.size *= 2;
-    if (!map_extent(&fresh))
+    fresh->size = last ? NL_MIN(2 * last->size, LARGEST_EXTENT) : SMALLEST_EXTENT;
+    while (fresh->size < needed)
+        fresh->size *= 2;
+    if (!map_extent(fresh)) {
+        free(fresh);
         return NULL;
+    }
     if (last && last->used < last->size)
         *(nl_block *)(last->start + last->used) =
             (nl_block){.magic = NL_BLOCK_MAGIC, .kind = NL_SPOOL_GAP, .bytes = (uint32_t)(last->size - last->used)};
-    extents.items[extents.count] = fresh;
-    return &extents.items[extents.count++];
+    *(last ? &last->next : &first_extent) = fresh;
+    return last_extent = fresh;
 }
 
 nl_block *nl_store_block(nl_block_kind kind, uint32_t thread, size_t entry_bytes, uint32_t generation)
 {
     assert(nl_lock_is_held(NL_PROCESS_LOCK));
     size_t bytes = (entry_bytes + 2 * sizeof(nl_block) - 1) / sizeof(nl_block) * sizeof(nl_block);
-    extent *last = extents.count ? &extents.items[extents.count - 1] : NULL;
+    extent *last = last_extent;
     if ((!last || last->size - last->used < bytes) && !(last = add_extent(bytes)))
         return NULL;
     nl_block *block = (nl_block *)(last->start + last->used);
-    last->used += bytes;
     block->kind = kind;
     block->thread = thread;
     block->bytes = (uint32_t)bytes;
     nl_atomic_store(&block->generation, generation);
     block->magic = NL_BLOCK_MAGIC;
+    last->used += bytes;
     if (spool.header) /* last, so a process killed here leaves no half-made block */
         spool.header->blocks_end = last->offset + last->used;
     return block;
@@ -186,43 +191,88 @@ nl_text_record *nl_store_texts(nl_text_type type, int32_t id, const char *const 
     return record;
 }
 
+/* A walk over the blocks, which needs no lock. It starts as zero. */
+typedef struct {
+    const extent *in;
+    size_t next_at;
+    const nl_block *block;
+    uint64_t offset; /* of that block, were they all laid end to end */
+} walk;
+
+static bool step(walk *at)
+{
+    at->offset += at->block ? at->block->bytes : 0;
+    for (at->in = at->in ? at->in : first_extent; at->in; at->next_at = 0) {
+        const extent *next = at->in->next; /* before `used` */
+        if (at->next_at < at->in->used) {
+            at->block = (const nl_block *)(at->in->start + at->next_at);
+            at->next_at += at->block->bytes;
+            return true;
+        }
+        at->in = next;
+    }
+    return false;
+}
+
 void nl_store_list(nl_recording *recording)
 {
     assert(nl_lock_is_held(NL_PROCESS_LOCK));
     recording->spool_fault = spool.fault;
-    NL_EACH (const extent, each, extents.items, extents.count) {
-        for (size_t at = 0; at < each->used;) {
-            const nl_block *block = (const nl_block *)(each->start + at);
-            NL_APPEND(&recording->blocks, ((nl_block_view){.block = block, .count = nl_atomic_load(&block->count)}));
-            at += block->bytes;
-        }
-    }
+    for (walk at = {0}; step(&at);)
+        NL_APPEND(&recording->blocks, ((nl_block_view){.block = at.block, .count = nl_atomic_load(&at.block->count)}));
 }
 
-/* The part of a block that is not in use stays a hole. */
-static int write_block(int file, const nl_block *block, uint64_t offset)
+uint64_t nl_store_bytes(void)
 {
-    size_t entry_bytes = nl_block_types[block->kind].entry_bytes;
-    size_t bytes = sizeof *block + nl_atomic_load(&block->count) * entry_bytes;
-    return lseek(file, (off_t)offset, SEEK_SET) < 0 ? errno
-                                                    : nl_write_all(file, (const char *)block, bytes, NL_FOR_EVER);
+    uint64_t bytes = 0;
+    for (const extent *each = first_extent, *next; each; each = next) {
+        next = each->next; /* before `used` */
+        bytes += each->used;
+    }
+    return bytes;
 }
 
+/* The part of a block that is not written stays a hole. */
+static int write_block(int file, const nl_block *block, uint64_t offset, uint32_t count)
+{
+    nl_block head = {.magic = block->magic,
+                     .kind = block->kind,
+                     .thread = block->thread,
+                     .bytes = block->bytes,
+                     .count = count,
+                     .generation = block->generation,
+                     .job_end = block->job_end};
+    int cause = nl_write_at(file, offset, &head, sizeof head);
+    size_t bytes = (size_t)count * nl_block_types[block->kind].entry_bytes;
+    return cause ? cause : nl_write_all(file, (const char *)(block + 1), bytes, NL_FOR_EVER);
+}
+
+/* Writes the blocks of this kind, and the others that are new since the last call as if they were empty. */
+static int write_kind(int file, nl_block_kind kind, nl_spool_header *header)
+{
+    uint64_t written_end = header->blocks_end;
+    header->blocks_end = header->first_block + nl_store_bytes();
+    int cause = 0;
+    for (walk at = {0}; !cause && step(&at) && header->first_block + at.offset < header->blocks_end;) {
+        uint64_t offset = header->first_block + at.offset;
+        if (at.block->kind == kind)
+            cause = write_block(file, at.block, offset, at.block->count);
+        else if (offset >= written_end)
+            cause = write_block(file, at.block, offset, 0);
+    }
+    return cause;
+}
+
+/* Other threads add entries meanwhile. Writing each kind before the kinds that it refers to leaves no entry that refers
+ * to one left out. */
 int nl_store_write(int file, nl_spool_header *header)
 {
-    assert(nl_lock_is_held(NL_PROCESS_LOCK));
-    uint64_t offset = header->first_block;
-    NL_EACH (const extent, each, extents.items, extents.count) {
-        for (size_t at = 0; at < each->used;) {
-            const nl_block *block = (const nl_block *)(each->start + at);
-            int cause = write_block(file, block, offset + at);
-            if (cause)
-                return cause;
-            at += block->bytes;
-        }
-        offset += each->used;
-    }
+    int cause = 0;
+    for (int kind = NL_TEXTS - 1; !cause && kind >= 0; kind--)
+        cause = write_kind(file, (nl_block_kind)kind, header);
+    if (cause || (cause = write_kind(file, NL_TEXTS, header)))
+        return cause;
     header->fault = spool.fault;
-    header->file_bytes = header->blocks_end = offset;
-    return ftruncate(file, (off_t)offset) == 0 ? 0 : errno;
+    header->file_bytes = header->blocks_end;
+    return ftruncate(file, (off_t)header->file_bytes) == 0 ? 0 : errno;
 }

@@ -1,4 +1,5 @@
-/* The memory that recordings lie in. It is never given back, and never moves. All calls need the process's lock. */
+/* The memory that recordings lie in. It is never given back, and never moves. The calls need the process's lock, unless
+ * they say otherwise. */
 #pragma once
 
 #include "rawdata/spool_file.h"
@@ -19,8 +20,12 @@ nl_text_record *nl_store_texts(nl_text_type type, int32_t id, const char *const 
 /* Lists every block with its present count. Since appends hold the lock, no entry refers to one that is left out. */
 void nl_store_list(nl_recording *recording);
 
-/* Writes every block to a file, from the header's `first_block` on, and sets its sizes. Returns 0 or an errno. */
+/* Writes every block to a file, from the header's `first_block` on, and sets its sizes. Needs no lock, and is safe in a
+ * signal handler. Returns 0 or an errno. */
 int nl_store_write(int file, nl_spool_header *header);
+
+/* The most that this would write. Needs no lock either. */
+uint64_t nl_store_bytes(void);
 
 /* Reserves a stretch of a file, so that a full disk is an error now and not SIGBUS later, and maps it. NULL on failure,
  * with errno. Needs nl_guest_enter, and no lock. */

@@ -69,6 +69,7 @@ export function readNotes(root) {
     findings: childrenNamed(page, "finding").map((finding) => childrenNamed(finding, "part").map(readPart)),
     warnings: childrenNamed(page, "warning").map((warning) => [readPart(warning)]),
     positions: childrenNamed(page, "position").map(readPosition),
+    ending: childrenNamed(page, "ending").map((line) => [readPart(line)]),
     stuck: childrenNamed(page, "stuck").map((stuck) => [readPart(stuck)]),
     mpiShare: fractionAttribute(page, "in-mpi"),
     /** The shares of what was sent that stayed within a host. */

@@ -1,4 +1,4 @@
-// Why a job hangs, positions, warnings and findings, in the words of the command.
+// How a job ended, why it hangs, positions, warnings and findings, in the words of the command.
 import { button, el } from "../widgets/dom.js";
 import { pathLink } from "../widgets/parts.js";
 /** @import { Note, Notes } from "../model/notes.js" */
@@ -46,7 +46,7 @@ function noteGroup(store, label, look, notes, most) {
  * @param {Store} store
  * @returns {View}
  */
-export function notesView({ stuck, positions, warnings, findings }, store) {
+export function notesView({ ending, stuck, positions, warnings, findings }, store) {
   const unknownPath = el(
     "p",
     { class: "warnings notice", role: "alert" },
@@ -56,6 +56,7 @@ export function notesView({ stuck, positions, warnings, findings }, store) {
     element: el(
       "div",
       "notes",
+      noteGroup(store, "Cut short", "stuck", ending, 2),
       noteGroup(store, "Stuck", "stuck", stuck, 4),
       noteGroup(store, "Last seen", "warnings", positions, 7),
       noteGroup(store, "Warnings", "warnings", warnings, 4),

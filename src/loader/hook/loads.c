@@ -1,12 +1,16 @@
-#include "adapters/shared/loads.h"
+#include "loader/hook/loads.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <stddef.h>
 
 #include "loader/export.h"
 
+#define HOOK "__gmon_start__"
+
 nl_object nl_own_object;
 static size_t objects_at_start;
+static void (*next_hook)(void);
 
 typedef struct {
     const char *name, *hallmark;
@@ -38,13 +42,25 @@ void *nl_next_definition(const char *name, const char *hallmark)
     return work.found;
 }
 
+/* libnestlog may come later than a shim. */
+static void look_for_next_hook(const nl_group *group)
+{
+    for (const nl_object *object = group->objects; !next_hook && object < group->objects + group->count; object++) {
+        void *hook = nl_object_function(object, HOOK);
+        if (hook && nl_object_mentions(object, "nestlog_private_"))
+            next_hook = __extension__(void (*)(void)) hook;
+    }
+}
+
 /* Some of the new loads may have failed, or been unloaded since. */
 static void tell_of_latest_group(uint64_t new_loads)
 {
     nl_group group;
     size_t later = nl_count_objects() - objects_at_start;
-    if (nl_group_read(&group, new_loads < later ? new_loads : later))
+    if (nl_group_read(&group, new_loads < later ? new_loads : later)) {
         nl_on_load(&group);
+        look_for_next_hook(&group);
+    }
     nl_group_free(&group);
 }
 
@@ -52,7 +68,6 @@ static void tell_of_latest_group(uint64_t new_loads)
  * called, so each of ours passes the call on. */
 NL_EXPORT void __gmon_start__(void) /* NOLINT(bugprone-reserved-identifier) */
 {
-    static void (*next)(void);
     static uint64_t loads_seen;
     uint64_t new_loads = nl_count_loads() - loads_seen;
     if (!new_loads)
@@ -64,10 +79,19 @@ NL_EXPORT void __gmon_start__(void) /* NOLINT(bugprone-reserved-identifier) */
     } else {
         nl_own_object = nl_object_at(&nl_own_object);
         objects_at_start = nl_count_objects();
-        next = __extension__(void (*)(void)) nl_next_definition(__func__, NULL);
+        next_hook = __extension__(void (*)(void)) nl_next_definition(HOOK, NULL);
         nl_on_start();
     }
-    if (next)
-        next();
+    if (next_hook)
+        next_hook();
     errno = their_errno;
+}
+
+/* RTLD_DEFAULT would find this library's own definition even if it is private. */
+void nl_hear_of_loads(void)
+{
+    Dl_info own;
+    if (!dlsym(dlopen(NULL, RTLD_LAZY), HOOK) && dladdr(&nl_own_object, &own))
+        dlopen(own.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
+    dlerror();
 }

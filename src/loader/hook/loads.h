@@ -1,4 +1,4 @@
-/* Tells a preloaded library when others have been loaded: after the loader has bound them, and before any of their
+/* Tells a library of ours when others have been loaded: after the loader has bound them, and before any of their
  * constructors runs. Interposing dlopen would do that too, but would change where the caller's libraries are sought. */
 #pragma once
 
@@ -9,6 +9,9 @@
  */
 void nl_on_start(void);
 void nl_on_load(nl_group *group);
+
+/* For a library that may have been loaded privately, where it would hear of no load. It waits for the loader's lock. */
+void nl_hear_of_loads(void);
 
 /* The library itself. */
 extern nl_object nl_own_object;

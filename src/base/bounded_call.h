@@ -1,0 +1,11 @@
+/* Gives up on a call that takes too long, even if it is stuck in the kernel on a disk that does not answer. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Calls `function` in a short-lived process that shares this one's memory, and kills that after `patience_ms`. False if
+ * it had to. The function has a stack and descriptors of its own, and no signal that it causes reaches the program.
+ * Where no such process can be made, this thread makes the call itself, without a bound.
+ *
+ * Safe in a signal handler, for a function that is. One thread at a time may call it, with all signals blocked. */
+bool nl_call_within(int patience_ms, void (*function)(void *context), void *context);
