@@ -13,7 +13,7 @@
 
 #include "base/array.h"
 #include "base/launch.h"
-#include "base/second.h"
+#include "base/nanoseconds.h"
 
 #define MARK "nestlog-records"
 
@@ -59,14 +59,17 @@ static pid_t parent_of(pid_t process)
     return (pid_t)status_field(process, 4);
 }
 
+static int64_t ns_of_ticks(int64_t ticks)
+{
+    return ticks * (NL_SECOND_NS / sysconf(_SC_CLK_TCK));
+}
+
 int64_t nl_process_start_ns(pid_t process)
 {
-    struct timespec now, since_boot;
-    clock_gettime(CLOCK_REALTIME, &now);
-    clock_gettime(CLOCK_BOOTTIME, &since_boot);
-    int64_t boot_ns = (now.tv_sec - since_boot.tv_sec) * NL_SECOND_NS + now.tv_nsec - since_boot.tv_nsec;
+    int64_t now_ns = nl_ns_since_1970();
+    int64_t boot_ns = now_ns - (int64_t)nl_read_ns(CLOCK_BOOTTIME);
     int64_t ticks = status_field(process, 22);
-    return ticks ? boot_ns + ticks * (NL_SECOND_NS / sysconf(_SC_CLK_TCK)) : 0;
+    return ticks ? boot_ns + ns_of_ticks(ticks) : 0;
 }
 
 typedef NL_ARRAY(pid_t) process_list;
@@ -99,7 +102,7 @@ uint64_t nl_descendants_cpu_ns(void)
         add_children(&list, list.items[i]);
     }
     free(list.items);
-    return (uint64_t)(ticks * (NL_SECOND_NS / sysconf(_SC_CLK_TCK)));
+    return (uint64_t)ns_of_ticks(ticks);
 }
 
 void nl_process_option(pid_t process, const char *option, char *value, size_t size)

@@ -9,6 +9,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/nanoseconds.h"
+
 static nl_held_file identify(int descriptor)
 {
     struct stat status;
@@ -99,9 +101,7 @@ bool nl_stream_is_safe(int descriptor)
 
 static int64_t now_ms(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    return (int64_t)nl_read_ns(CLOCK_MONOTONIC) / 1000000;
 }
 
 int nl_write_all(int descriptor, const char *bytes, size_t size, int patience_ms)

@@ -5,9 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <time.h>
 
-#include "base/second.h"
+#include "base/nanoseconds.h"
 
 typedef struct {
     const char *rank, *size;
@@ -91,11 +90,6 @@ bool nl_is_under_valgrind(void)
     return preloaded && strstr(preloaded, "/vgpreload_core");
 }
 
-static int64_t to_ns(struct timespec time)
-{
-    return (int64_t)time.tv_sec * NL_SECOND_NS + time.tv_nsec;
-}
-
 /* The variable is "PROCESS STARTED[,INODE]... FILE". */
 bool nl_launch_read(nl_launch *launch)
 {
@@ -112,9 +106,7 @@ bool nl_launch_read(nl_launch *launch)
 
 nl_launch nl_launch_new(long first_process)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return (nl_launch){.first_process = first_process, .started_ns = to_ns(now), .first_file = ""};
+    return (nl_launch){.first_process = first_process, .started_ns = nl_ns_since_1970(), .first_file = ""};
 }
 
 static bool is_of_starting_second(const nl_launch *launch, const struct stat *file)
@@ -156,5 +148,5 @@ bool nl_launch_has_written(const nl_launch *launch, const char *path)
     if (stat(path, &file) != 0 || file.st_size == 0)
         return false;
     return is_of_starting_second(launch, &file) ? find_earlier(launch, file.st_ino) < 0
-                                                : to_ns(file.st_mtim) > launch->started_ns;
+                                                : nl_timespec_ns(file.st_mtim) > launch->started_ns;
 }

@@ -6,6 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/nanoseconds.h"
 #include "base/text.h"
 #include "profile/query.h"
 #include "readers/read.h"
@@ -21,9 +22,7 @@ static struct {
 
 static void show_progress(const char *name, uint64_t done, uint64_t size)
 {
-    struct timespec clock;
-    clock_gettime(CLOCK_MONOTONIC, &clock);
-    double now = (double)clock.tv_sec + (double)clock.tv_nsec * 1e-9;
+    double now = (double)nl_read_ns(CLOCK_MONOTONIC) / NL_SECOND_NS;
     if (progress.due == 0)
         progress.due = now + 1;
     if (now < progress.due)

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "base/second.h"
+#include "base/nanoseconds.h"
 
 static _Alignas(64) _Atomic uint64_t latest_ns;
 
@@ -22,20 +22,9 @@ uint64_t nl_clock_peek(const nl_clock *clock)
     return clock->is_users ? latest_ns : nl_clock_read(clock);
 }
 
-uint64_t nl_read_ns(clockid_t clock)
-{
-    struct timespec now;
-    return clock_gettime(clock, &now) == 0 ? (uint64_t)now.tv_sec * NL_SECOND_NS + (uint64_t)now.tv_nsec : 0;
-}
-
 uint64_t nl_system_ns(void)
 {
     return nl_read_ns(CLOCK_MONOTONIC);
-}
-
-int64_t nl_ns_since_1970(void)
-{
-    return (int64_t)nl_read_ns(CLOCK_REALTIME);
 }
 
 /* As pthread_getcpuclockid makes it. */

@@ -41,12 +41,8 @@ nl_clock nl_clock_default(void);
 /* CLOCK_MONOTONIC, whose rate the system steers to that of other hosts. Safe in a signal handler. */
 uint64_t nl_system_ns(void);
 
-/* CLOCK_REALTIME. Safe in a signal handler. */
-int64_t nl_ns_since_1970(void);
-
-/* The clock of a thread's processor time, from the kernel's id of the thread; and 0 if a clock cannot be read. */
+/* The clock of a thread's processor time, from the kernel's id of the thread. */
 clockid_t nl_cpu_clock_of(pid_t thread);
-uint64_t nl_read_ns(clockid_t clock);
 
 /* Measured over the clock's whole life so far, so it needs no sleep, and the error in any time is some tens of ns. */
 double nl_clock_ns_per_tick(const nl_clock *clock);

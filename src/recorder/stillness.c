@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "base/ancestry.h"
+#include "base/nanoseconds.h"
 #include "base/proc.h"
-#include "base/second.h"
 #include "recorder/handler.h"
 #include "recorder/registry.h"
 
@@ -134,9 +134,7 @@ static uint64_t others_cpu_ns(void)
     uint64_t ns = nl_read_ns(CLOCK_PROCESS_CPUTIME_ID) - nl_read_ns(CLOCK_THREAD_CPUTIME_ID);
     struct rusage ended = {0};
     getrusage(RUSAGE_CHILDREN, &ended);
-    ns += (uint64_t)(ended.ru_utime.tv_sec + ended.ru_stime.tv_sec) * NL_SECOND_NS +
-          (uint64_t)(ended.ru_utime.tv_usec + ended.ru_stime.tv_usec) * 1000;
-    return ns + nl_descendants_cpu_ns();
+    return ns + (uint64_t)nl_processor_ns(&ended) + nl_descendants_cpu_ns();
 }
 
 static uint64_t others_count(const char *title)

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/nanoseconds.h"
 #include "recorder/capture.h"
 #include "recorder/metrics/cores.h"
 #include "recorder/process.h"

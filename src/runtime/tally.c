@@ -12,7 +12,7 @@
 #include "base/ancestry.h"
 #include "base/descriptors.h"
 #include "base/launch.h"
-#include "base/second.h"
+#include "base/nanoseconds.h"
 #include "runtime/identity.h"
 
 #define OPEN ".open"
@@ -94,7 +94,7 @@ static int choose_set(nl_tally trial)
             first_unused = unused++ ? first_unused : number;
             continue;
         }
-        int64_t opened_ns = token.st_mtim.tv_sec * NL_SECOND_NS + token.st_mtim.tv_nsec;
+        int64_t opened_ns = nl_timespec_ns(token.st_mtim);
         int64_t lost_ns = token.st_mtim.tv_nsec ? 0 : NL_SECOND_NS; /* where the file system keeps whole seconds */
         if (opened_ns + lost_ns >= trial.launched_ns && opened_ns < oldest_ns) {
             oldest = number;

@@ -14,6 +14,7 @@
 
 #include "base/error.h"
 #include "base/launch.h"
+#include "base/nanoseconds.h"
 
 _Atomic bool nl_is_only_sampled;
 
@@ -68,12 +69,6 @@ static bool has_children(void)
     return waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) == 0;
 }
 
-static double processor_seconds(const struct rusage *use)
-{
-    return (double)(use->ru_utime.tv_sec + use->ru_stime.tv_sec) +
-           (double)(use->ru_utime.tv_usec + use->ru_stime.tv_usec) / 1e6;
-}
-
 bool nl_may_be_wrapper(void)
 {
     struct rusage children;
@@ -89,8 +84,8 @@ bool nl_is_wrapper(bool has_worked)
     struct rusage own, children;
     getrusage(RUSAGE_SELF, &own);
     getrusage(RUSAGE_CHILDREN, &children);
-    bool children_did_more = processor_seconds(&children) - processor_seconds(&children_at_start) >
-                             processor_seconds(&own) - processor_seconds(&own_at_start);
+    bool children_did_more = nl_processor_ns(&children) - nl_processor_ns(&children_at_start) >
+                             nl_processor_ns(&own) - nl_processor_ns(&own_at_start);
     return !has_worked + children_did_more + nl_launch_has_written(&run, run.first_file) + names_program >= 2;
 }
 

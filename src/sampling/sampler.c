@@ -14,7 +14,7 @@
 #include "base/descriptors.h"
 #include "base/error.h"
 #include "base/launch.h"
-#include "base/second.h"
+#include "base/nanoseconds.h"
 #include "recorder/storage/heartbeat.h"
 #include "recorder/thread.h"
 #include "sampling/first_work.h"
@@ -71,7 +71,7 @@ static void start_timer(struct slot *slot)
                                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)) == MAP_FAILED)
         return;
     thread->number = number;
-    thread->cpu_ns = (uint64_t)used.tv_sec * NL_SECOND_NS + (uint64_t)used.tv_nsec;
+    thread->cpu_ns = (uint64_t)nl_timespec_ns(used);
     thread->period_ns = NL_SECOND_NS / rate;
     nl_sampled_threads[number] = thread;
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <time.h>
 
+#include "base/nanoseconds.h"
 #include "base/own_stack.h"
 #include "recorder/thread.h"
 #include "sampling/first_work.h"

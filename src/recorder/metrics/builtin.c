@@ -4,11 +4,11 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
 #include "base/error.h"
 #include "base/launch.h"
 #include "base/text.h"
+#include "recorder/clock.h"
 #include "recorder/metrics/amounts.h"
 #include "recorder/metrics/papi.h"
 
@@ -218,21 +218,14 @@ void nl_builtin_take_gains(nl_handler *handler)
     }
 }
 
-static int64_t now_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
 int64_t nl_builtin_measure_pair(nl_builtin_state *state)
 {
     enum { TRIES = 10 };
     int64_t least_ns = 0, values[NL_COUNT(chosen.metrics)];
     for (int i = 0; state->count && i < TRIES; i++) {
-        int64_t start_ns = now_ns();
+        uint64_t start_ns = nl_system_ns();
         read_all(state, values);
-        int64_t taken_ns = 2 * (now_ns() - start_ns);
+        int64_t taken_ns = 2 * (int64_t)(nl_system_ns() - start_ns);
         least_ns = i == 0 || taken_ns < least_ns ? taken_ns : least_ns;
     }
     return least_ns;

@@ -7,6 +7,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/nanoseconds.h"
+
 #define IO_FILE NL_THREAD_FOLDER "/io"
 #define SIZES_FILE NL_THREAD_FOLDER "/statm"
 #define STATUS_FILE NL_THREAD_FOLDER "/status"
@@ -72,8 +74,8 @@ void nl_kernel_close(nl_kernel_reader *reader)
 /* The thread's clock is exact. The kernel's share of it is an estimate, which may jump by more than the clock has. */
 static void split_cpu_time(nl_kernel_reader *reader, struct timespec clock, struct timeval system, int64_t *values)
 {
-    int64_t cpu_ns = (int64_t)clock.tv_sec * 1000000000 + clock.tv_nsec;
-    int64_t system_ns = ((int64_t)system.tv_sec * 1000000 + system.tv_usec) * 1000;
+    int64_t cpu_ns = nl_timespec_ns(clock);
+    int64_t system_ns = nl_timeval_ns(system);
     int64_t most_ns = reader->system_ns + cpu_ns - reader->cpu_ns;
     reader->cpu_ns = cpu_ns;
     values[NL_SYSTEM_NS] = reader->system_ns = system_ns < most_ns ? system_ns : most_ns;

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/nanoseconds.h"
 #include "base/proc.h"
-#include "base/second.h"
 
 /* The early beats calibrate the clock of a process that dies young. */
 enum { FIRST_PAUSE_NS = NL_SECOND_NS / 64 };

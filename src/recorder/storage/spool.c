@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "base/descriptors.h"
-#include "base/second.h"
+#include "base/nanoseconds.h"
 #include "recorder/metrics/cores.h"
 #include "recorder/process.h"
 #include "recorder/storage/heartbeat.h"

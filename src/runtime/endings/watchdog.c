@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "base/guest.h"
+#include "base/nanoseconds.h"
 #include "base/own_stack.h"
-#include "base/second.h"
 #include "readers/spool/spool_folder.h"
 #include "recorder/process.h"
 #include "recorder/stillness.h"
