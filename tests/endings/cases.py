@@ -3,7 +3,6 @@ import contextlib
 import os
 import signal
 import subprocess
-import time
 
 from adapters import profiled
 from support.harness import BUILD, ENVIRONMENT, MPIEXEC, NESTLOG, TIMEOUT, said
@@ -41,13 +40,6 @@ class Case(profiled.Case):
     def finish(self, process):
         out, err = process.communicate(timeout=TIMEOUT)
         return subprocess.CompletedProcess(process.args, process.returncode, out, err)
-
-    def eventually(self, look):
-        deadline = time.monotonic() + TIMEOUT
-        while not (seen := look()):
-            self.assertLess(time.monotonic(), deadline)
-            time.sleep(0.02)
-        return seen
 
     def show(self, name="run.spool", **options):
         return self.run_here(NESTLOG, "show", name, env={"COLUMNS": "1000"}, **options)

@@ -4,7 +4,6 @@ import os
 import signal
 import struct
 import subprocess
-import time
 
 from support.harness import BUILD, ENVIRONMENT, MPIEXEC, NESTLOG, SECOND, TIMEOUT, Case, run, started
 
@@ -105,14 +104,6 @@ class SpoolCase(Case):
         """Lets the script go on from a `wait` to the next, and returns what it prints first."""
         print(file=process.stdin, flush=True)
         return process.stdout.readline()
-
-    def eventually(self, look, is_right, pause=0.05):
-        """Looks until it is right, and returns what it saw."""
-        deadline = time.monotonic() + TIMEOUT
-        while not is_right(seen := look()):
-            self.assertLess(time.monotonic(), deadline, seen)
-            time.sleep(pause)
-        return seen
 
 
 def thread_count(process):

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
 import unittest
 import urllib.parse
 from pathlib import Path
@@ -135,6 +136,14 @@ class Case(unittest.TestCase):
 
     def run_here(self, *command, **options):
         return run(command, cwd=self.folder, **options)
+
+    def eventually(self, look, is_right=bool, pause=0.05):
+        """Looks until it is right, and returns what it saw."""
+        deadline = time.monotonic() + TIMEOUT
+        while not is_right(seen := look()):
+            self.assertLess(time.monotonic(), deadline, seen)
+            time.sleep(pause)
+        return seen
 
     def assert_spawned(self, result):
         """Of a run whose status has not been checked. Debian's MPICH cannot spawn."""
