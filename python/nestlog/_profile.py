@@ -11,8 +11,8 @@ from typing import Any
 from . import _command
 from ._report import Communicator, view
 
-FORMATS = "csv", "ranks-csv", "html"
-TEXT_COLUMNS = "path", "hash", "parent_hash", "kind", "name", "host"
+FORMATS = "csv", "ranks-csv", "files-csv", "html"
+TEXT_COLUMNS = "path", "hash", "parent_hash", "kind", "name", "host", "file"
 
 
 def _number(field: str) -> float | None:
@@ -78,6 +78,11 @@ class Profile:
     def __getitem__(self, path: str) -> Node:
         """The root's name may be left out, as in "solve/halo"."""
         return self._by_path.get(f"{self.root.path}/{path}") or self._by_path[path]
+
+    @property
+    def files(self) -> list[dict[str, Any]]:
+        """The rows of the format `files-csv`, the costliest first."""
+        return _rows(self._texts["files-csv"])
 
     def to_pandas(self, *, per_rank: bool = False) -> Any:
         """A DataFrame of the format `csv`, indexed by path; or of `ranks-csv`, by path, rank and thread."""

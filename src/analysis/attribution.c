@@ -43,7 +43,7 @@ nl_attribution *nl_attribute_time(const nl_profile *profile)
         const nl_node *node = &profile->nodes.items[i];
         double waiting_ns = own_waiting_ns(profile, i);
         double share = is_alone ? 1 : transfer_share(nl_node_waiting(profile, node), transfer_share(run, 1));
-        bool moves_no_data = nl_node_meaning(profile, node).activity == NL_WAIT; /* such as a barrier of threads */
+        bool moves_no_data = nl_node_meaning(profile, node).category == NL_OF_WAITS;
         attributions[i].ns[NL_FOR_WORK] = nl_node_mean(profile, node, NL_SELF) - waiting_ns;
         attributions[i].ns[moves_no_data ? NL_FOR_WAITING : NL_FOR_TRANSFER] = share * waiting_ns;
         for_others_ns += (1 - share) * waiting_ns;

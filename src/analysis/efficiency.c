@@ -4,7 +4,10 @@
 
 #include "analysis/waiting.h"
 #include "profile/query.h"
+#include "tables/cores.h"
 #include "tables/metadata.h"
+
+#define MUCH 0.2
 
 double nl_profile_mpi_share(const nl_profile *profile)
 {
@@ -40,6 +43,19 @@ bool nl_node_efficiency(const nl_profile *profile, const nl_node *node, nl_effic
                                   .serialisation = communication / transfer,
                                   .transfer = transfer};
     return work.max > 0 && elapsed > 0;
+}
+
+bool nl_profile_is_crowded(const nl_profile *profile)
+{
+    const nl_cores *cores = profile->cores.items;
+    return profile->cores.count && (double)cores->queue.sum > MUCH * (double)(cores->queue.sum + cores->cpu.sum);
+}
+
+bool nl_efficiencies_mislead(const nl_profile *profile)
+{
+    nl_split split = nl_run_split(profile);
+    return nl_profile_is_crowded(profile) ||
+           nl_profile_share(profile, split.ns[NL_BLOCKED] + split.ns[NL_NO_CORE]) > MUCH;
 }
 
 double nl_profile_pair_ns(const nl_profile *profile)

@@ -18,6 +18,13 @@ typedef struct {
 /* False for a node that is no stage or root, or where they are unknown or mean nothing. */
 bool nl_node_efficiency(const nl_profile *profile, const nl_node *node, nl_efficiency *efficiency);
 
+/* Whether the ranks spent much of the time for which they wanted a core in waiting for one. */
+bool nl_profile_is_crowded(const nl_profile *profile);
+
+/* The efficiencies count all time outside MPI as useful. This says whether so much of it was blocked, or without a
+ * core, that they would flatter the run. */
+bool nl_efficiencies_mislead(const nl_profile *profile);
+
 #define NL_TYPICAL_PAIR_NS 30 /* for a begin and its end, without built-in metrics */
 
 /* What a begin and its end cost: as measured on the rank where it was most, or else what is typical. */

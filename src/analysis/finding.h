@@ -2,10 +2,13 @@
 #pragma once
 
 #include "analysis/efficiency.h"
+#include "analysis/threads.h"
+#include "tables/files.h"
 
-/* The first comes before all others, and the last two after them. The rest go by the time at stake, and on a tie in
+/* The first two come before all others, and the last two after them. The rest go by the time at stake, and on a tie in
  * this order. */
 typedef enum {
+    NL_FOUND_OWN_COST,
     NL_FOUND_NO_CORE,
     NL_FOUND_LATE,
     NL_FOUND_IDLE,
@@ -16,6 +19,12 @@ typedef enum {
     NL_FOUND_IMBALANCE,
     NL_FOUND_WAITING,
     NL_FOUND_THREADS,
+    NL_FOUND_ONE_WRITER,
+    NL_FOUND_SMALL_FILE_CALLS,
+    NL_FOUND_OPENS_OR_SYNCS,
+    NL_FOUND_MANY_FILES,
+    NL_FOUND_FILES,
+    NL_FOUND_BLOCKED,
     NL_FOUND_SLOWDOWN,
     NL_FOUND_SPIKES,
     NL_FOUND_SMALL_MESSAGES,
@@ -45,7 +54,15 @@ typedef struct {
             bool is_sample;           /* there are more like them, which are not kept */
             double own_ns, others_ns; /* their mean work, or NaN; if uneven, the most and the least */
             double at_work;           /* the mean number of ranks */
+            nl_activity activity;     /* of a late rank, in the time that it takes beyond the others */
         } delay;
+        nl_barrier_waits waits;
+        struct {
+            const nl_file *row; /* or NULL */
+            nl_file_op op;
+            double amount; /* the bytes of the one writer, or the number of many files */
+        } file;
+        double node_ns;                   /* the part of the blocked time that is in `node` */
         struct {                          /* slowdown and spikes */
             uint64_t step, period, count; /* the first slow one; of spikes, their distance or 0, and how many */
             double usual_ns, slow_ns;

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/threads.h"
 #include "profile/query.h"
 #include "tables/metadata.h"
 #include "tables/rows.h"
@@ -22,9 +23,7 @@ static uint32_t stated_threads(const nl_profile *profile)
 static uint32_t recorded_threads(const nl_profile *profile)
 {
     const nl_node *root = profile->nodes.items;
-    uint32_t most = 1, busy = 0;
-    NL_EACH (const nl_node, node, root + 1, root->descendants)
-        most = NL_MAX(most, node->most_threads);
+    uint32_t most = nl_most_threads(profile), busy = 0;
     NL_EACH_IN (nl_row, row, profile->rows, root->rows)
         busy += row->rank == profile->rows.items[root->rows.first].rank &&
                 (double)row->time_ns >= BUSY_SHARE * nl_profile_run_ns(profile);

@@ -135,6 +135,24 @@ static bool fill_group(const nl_study *study, nl_group *group)
     return done;
 }
 
+/* Medians of single activities would not add up. */
+static void split_groups(nl_study *study)
+{
+    nl_split known = {0};
+    NL_EACH (const nl_study_run, run, study->runs.items, study->runs.count) {
+        nl_split own = nl_run_split(run->profile);
+        nl_split_forget_like(&known, &own);
+    }
+    NL_EACH (nl_group, group, study->groups.items, study->groups.count) {
+        for (int takes_slower = 0; takes_slower < 2; takes_slower++) {
+            nl_split own = nl_run_split(nl_middle_run(study, group, takes_slower)->profile);
+            nl_split_forget_like(&own, &known);
+            for (int activity = 0; activity < NL_ACTIVITIES; activity++)
+                group->split.ns[activity] += own.ns[activity] / 2;
+        }
+    }
+}
+
 static int compare_runs(const void *left, const void *right)
 {
     const nl_study_run *a = left, *b = right;
@@ -157,6 +175,7 @@ bool nl_study_align(nl_study *study)
         if (study->groups.failed || !fill_group(study, &study->groups.items[study->groups.count - 1]))
             return false;
     }
+    split_groups(study);
     return true;
 }
 

@@ -2,7 +2,7 @@
  * has two groups, and a scaling study has one for each size. */
 #pragma once
 
-#include "profile/profile.h"
+#include "analysis/activities.h"
 
 #define NL_CALLS_AS_METRIC "calls" /* unless a metric has that path */
 
@@ -36,6 +36,7 @@ typedef struct {
 typedef struct {
     nl_span runs;         /* the quickest first */
     nl_group_path *paths; /* for each node of the shape */
+    nl_split split;       /* of its middle runs, as far as all runs of the study know it */
 } nl_group;
 
 /* Start with all zero, and a metric if one is wanted. */

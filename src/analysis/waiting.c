@@ -29,7 +29,7 @@ nl_waiting nl_occupancy_waiting(const nl_profile *profile, const nl_occupancy *o
 {
     const nl_sample_totals *totals = &profile->sample_totals.items[occupancy->sample];
     double ns = (double)occupancy->count * (double)nl_interval_ns(profile->timeline.items->window.level);
-    if (occupancy->is_waiting)
+    if (nl_is_waiting(occupancy))
         return (nl_waiting){.waiting_ns = ns, .transfer_ns = totals->working ? 0 : ns};
     return (nl_waiting){.working_ns = ns, .caused_ns = ns * totals->waiting / NL_MAX(totals->working, 1)};
 }
@@ -58,6 +58,15 @@ nl_waiting nl_run_waiting(const nl_profile *profile)
     return sum;
 }
 
+nl_split nl_caused_by_activity(const nl_profile *profile, nl_span nodes)
+{
+    nl_split caused = {0};
+    NL_EACH_IN (nl_node, node, profile->nodes, nodes)
+        NL_EACH_IN (nl_occupancy, occupancy, profile->occupancies, node->occupancies)
+            caused.ns[occupancy->activity] += nl_occupancy_waiting(profile, occupancy).caused_ns;
+    return caused;
+}
+
 double *nl_caused_by_node(const nl_profile *profile)
 {
     double *caused = nl_zeroed(profile->nodes.count, sizeof *caused);
@@ -72,9 +81,9 @@ double *nl_caused_by_node(const nl_profile *profile)
 
 static void add_to_row(double *caused, const nl_profile *profile, const nl_node *node, int32_t rank, double ns)
 {
-    nl_span rows = ns > 0 ? nl_rows_of_rank(profile, node, rank) : (nl_span){0};
-    if (rows.count && profile->rows.items[rows.first].thread == 0)
-        caused[rows.first] += ns;
+    uint32_t row = ns > 0 ? nl_main_row(profile, node, rank) : NL_NONE;
+    if (row != NL_NONE)
+        caused[row] += ns;
 }
 
 double *nl_caused_by_row(const nl_profile *profile)

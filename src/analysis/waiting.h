@@ -2,7 +2,7 @@
  * interval. When none works, the waiting is transfer. Times are sums over ranks. */
 #pragma once
 
-#include "profile/profile.h"
+#include "analysis/activities.h"
 #include "tables/occupancy.h"
 
 /* Whether it has timeline samples, and events in which ranks wait. */
@@ -22,6 +22,9 @@ nl_waiting nl_occupancy_waiting(const nl_profile *profile, const nl_occupancy *o
 /* Of the node itself, without those below it. */
 nl_waiting nl_node_waiting(const nl_profile *profile, const nl_node *node);
 nl_waiting nl_run_waiting(const nl_profile *profile);
+
+/* The waiting caused in these nodes, by what the late ranks were doing. */
+nl_split nl_caused_by_activity(const nl_profile *profile, nl_span nodes);
 
 /* The waiting caused in each node and below it, by all ranks; and by the main thread of each row. The caller frees
  * them. NULL if out of memory. */

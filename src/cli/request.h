@@ -35,9 +35,9 @@ typedef struct {
     nl_typed_amount min_change;
     int32_t depth, rank, weights;
     nl_sort_key sort;
-    bool help, per_rank, sync, stacks, python_functions, llvm_openmp, no_functions, sum, renumber, all_detail, watch,
-        weak;
-    bool flat, loops, metrics, findings, timeline, waiting, steps, messages; /* the parts of `show` */
+    bool help, per_rank, sync, stacks, io, all, python_functions, llvm_openmp, no_functions, sum, renumber, all_detail,
+        watch, weak;
+    bool flat, loops, metrics, findings, timeline, waiting, steps, messages, files; /* the parts of `show` */
 } nl_request;
 
 /* argv[0] is the verb. Free the request either way. */

@@ -41,7 +41,7 @@ static bool check_callee(const nl_profile *profile, const nl_request *request, n
 static bool asks_for_parts(const nl_request *request)
 {
     return request->flat || request->callers || request->loops || request->metrics || request->findings ||
-           request->timeline || request->waiting || request->steps || request->messages;
+           request->timeline || request->waiting || request->steps || request->messages || request->files;
 }
 
 static bool print_parts(const nl_request *request, nl_view view, nl_error *error)
@@ -61,6 +61,7 @@ static bool print_parts(const nl_request *request, nl_view view, nl_error *error
                                request->waiting ? nl_write_waiting : NULL,
                                request->steps ? nl_write_steps : NULL,
                                request->messages ? nl_write_messages : NULL,
+                               request->files ? nl_write_files : NULL,
                                request->findings ? nl_write_findings : NULL,
                                nl_write_warnings};
     for (size_t i = 0; i < NL_COUNT(parts); i++)

@@ -3,7 +3,7 @@
 #pragma once
 
 #define NL_FORMAT_MAJOR 1
-#define NL_FORMAT_VERSION "1.1"
+#define NL_FORMAT_VERSION "1.2"
 
 /* What stands before the XML in an HTML report. */
 #define NL_HTML_OPENING                                                               \

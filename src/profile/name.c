@@ -6,16 +6,25 @@
 
 /* These words are part of the XML format. */
 const char *const nl_kind_words[] = {"event", "stage", "function", "other"};
+const char *const nl_activity_words[] = {"compute", "mpi", "files", "threads", "blocked", "no-core"};
 
 static bool starts(const char *text, const char *start)
 {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
+static nl_call_kind file_call_of(const char *name)
+{
+    bool writes = strstr(name, "write") || strstr(name, "put") || strstr(name, "printf");
+    return writes ? NL_WRITING_CALL : NL_OTHER_CALL;
+}
+
 static nl_call_kind call_of(const char *name)
 {
     if (!starts(name, "MPI_"))
         return strcmp(name, "waiting") == 0 ? NL_SYNC_BARRIER : NL_NO_CALL;
+    if (starts(name, "MPI_File_"))
+        return file_call_of(name);
     if (starts(name, "MPI_Test") || strcmp(name, "MPI_Win_test") == 0)
         return NL_MPI_TEST;
     if (strcmp(name, "MPI_Iprobe") == 0 || strcmp(name, "MPI_Improbe") == 0)
@@ -24,15 +33,25 @@ static nl_call_kind call_of(const char *name)
     for (size_t i = 0; i < NL_COUNT(of_messages); i++)
         if (strcasestr(name, of_messages[i]))
             return NL_MPI_MESSAGE;
-    return starts(name, "MPI_File_") && strstr(name, "write") ? NL_MPI_FILE_WRITE : NL_OTHER_MPI_CALL;
+    return NL_OTHER_CALL;
 }
 
 nl_meaning nl_classify(const char *name, const char *category)
 {
-    if (strcmp(category, "wait") == 0)
-        return (nl_meaning){.activity = NL_WAIT, .call = call_of(name)};
+    if (!*category)
+        return (nl_meaning){0};
     if (strcmp(category, "mpi") == 0)
-        return (nl_meaning){.activity = starts(name, "MPI_File_") ? NL_FILE_IO : NL_COMMUNICATION,
+        return (nl_meaning){.activity = starts(name, "MPI_File_") ? NL_IN_FILES : NL_IN_MPI,
+                            .category = NL_OF_MPI,
                             .call = call_of(name)};
-    return (nl_meaning){.activity = NL_COMPUTE, .call = NL_NO_CALL};
+    if (strcmp(category, "wait") == 0)
+        return (nl_meaning){.activity = strcmp(name, "barrier") == 0 ? NL_THREAD_WAIT : NL_IN_MPI,
+                            .category = NL_OF_WAITS,
+                            .call = call_of(name)};
+    if (strcmp(category, NL_FILE_CATEGORY) == 0)
+        return (nl_meaning){.activity = NL_IN_FILES, .category = NL_OF_FILE_CALLS, .call = file_call_of(name)};
+    if (strcmp(category, NL_REGION_CATEGORY) == 0)
+        return (nl_meaning){.category = NL_OF_REGIONS};
+    bool is_c_library = strstr(category, "/libc.so") || strstr(category, "/libc-2") || strstr(category, "/libpthread");
+    return (nl_meaning){.category = is_c_library ? NL_OF_C_LIBRARY : NL_ANY_CATEGORY};
 }

@@ -22,29 +22,40 @@ typedef enum {
 } nl_kind;
 extern const char *const nl_kind_words[NL_KINDS];
 
-/* What the time in an event counts as. All but the first count as time in MPI, and not as work. */
+/* What a thread's time goes to. The numbers of these are part of the XML format. */
 typedef enum __attribute__((packed)) {
     NL_COMPUTE,
-    NL_COMMUNICATION,
-    NL_FILE_IO, /* through MPI */
-    NL_WAIT,    /* it moves no data, like a barrier of threads */
+    NL_IN_MPI,      /* but for its calls on files. The rank waits; in every other activity it works */
+    NL_IN_FILES,    /* in a call on a file, or blocked on one */
+    NL_THREAD_WAIT, /* for another thread of the process */
+    NL_BLOCKED,     /* any other wait in the kernel */
+    NL_NO_CORE,     /* ready to run, but not running */
     NL_ACTIVITIES
 } nl_activity;
+extern const char *const nl_activity_words[NL_ACTIVITIES];
 
-static inline bool nl_moves_data(nl_activity activity)
-{
-    return activity == NL_COMMUNICATION || activity == NL_FILE_IO;
-}
+#define NL_FILE_CATEGORY "file-call"
+#define NL_REGION_CATEGORY "openmp"
 
-/* Which call of MPI an event is. A program may also give its own events the category "mpi", and those are none. */
+/* The categories that mean something. */
+typedef enum __attribute__((packed)) {
+    NL_ANY_CATEGORY,
+    NL_OF_MPI,
+    NL_OF_WAITS, /* it moves no data */
+    NL_OF_FILE_CALLS,
+    NL_OF_REGIONS,
+    NL_OF_C_LIBRARY /* a function */
+} nl_category;
+
+/* Which call an event is. A program may also give its own events the category "mpi", and those are none. */
 typedef enum __attribute__((packed)) {
     NL_NO_CALL,
     NL_MPI_MESSAGE, /* sends, receives or completes single messages */
     NL_MPI_TEST,    /* completes them if it can, and returns at once */
     NL_MPI_IPROBE,
-    NL_MPI_FILE_WRITE,
-    NL_OTHER_MPI_CALL,
-    NL_SYNC_BARRIER /* of nestlog_sync */
+    NL_OTHER_CALL,
+    NL_WRITING_CALL, /* to a file, through MPI or not */
+    NL_SYNC_BARRIER  /* of nestlog_sync */
 } nl_call_kind;
 
 static inline bool nl_is_point_to_point(nl_call_kind call)
@@ -58,15 +69,22 @@ static inline bool nl_is_poll(nl_call_kind call)
 }
 
 typedef struct {
-    nl_activity activity;
+    nl_activity activity; /* of its time, but for what sampling has found to be of another */
+    nl_category category;
     nl_call_kind call;
 } nl_meaning;
+
+/* An MPI call, and neither one on a file nor a mere wait. */
+static inline bool nl_is_communication(nl_meaning meaning)
+{
+    return meaning.activity == NL_IN_MPI && meaning.category == NL_OF_MPI;
+}
 
 nl_meaning nl_classify(const char *name, const char *category);
 
 /* Sorted by kind and text, so that siblings are in the order of their name's index. */
 typedef struct {
-    nl_kind kind : 16;
+    nl_kind kind : 8;
     nl_meaning meaning;
     nl_text text, category;
 } nl_name;

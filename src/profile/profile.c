@@ -94,12 +94,10 @@ void nl_profile_link(nl_profile *profile)
     }
 }
 
-bool nl_node_is_waiting(const nl_profile *profile, uint32_t index)
+nl_activity nl_node_activity(const nl_profile *profile, uint32_t index)
 {
-    for (; index != NL_NONE; index = profile->nodes.items[index].parent) {
-        const nl_node *node = &profile->nodes.items[index];
-        if (nl_node_is_mpi(profile, node))
-            return nl_node_meaning(profile, node).activity != NL_FILE_IO;
-    }
-    return false;
+    nl_activity activity = NL_COMPUTE;
+    for (; index != NL_NONE && activity == NL_COMPUTE; index = profile->nodes.items[index].parent)
+        activity = nl_node_meaning(profile, &profile->nodes.items[index]).activity;
+    return activity;
 }

@@ -70,8 +70,8 @@ typedef struct {
     double call_scatter;
     uint32_t unknown; /* nl_unknown flags */
 
-    /* Its items in the arrays of these names. It has at most two positions, one loop and one of `steps`. */
-    nl_span positions, amounts, loops, steps, lines, occupancies, sizes, rows;
+    /* Its items in the arrays of these names. It has at most two positions, and one loop, team and `steps`. */
+    nl_span positions, amounts, activities, teams, loops, steps, lines, occupancies, sizes, rows;
 } nl_node;
 
 /* A rank whose rows are kept only for as long as it is among those with the most or the least work
@@ -108,6 +108,9 @@ typedef NL_ARRAY(struct nl_flow) nl_flows;
     X(NL_ARRAY(struct nl_metadata), metadata)                                              \
     X(NL_ARRAY(struct nl_position), positions)                                             \
     X(NL_ARRAY(struct nl_amount), amounts)                                                 \
+    X(NL_ARRAY(struct nl_activity_time), activities)                                       \
+    X(NL_ARRAY(struct nl_team), teams)                                                     \
+    X(NL_ARRAY(struct nl_file), files)                                                     \
     X(NL_ARRAY(struct nl_loop), loops)                                                     \
     X(NL_ARRAY(struct nl_route), routes)                                                   \
     X(nl_indices, route_names)                                                             \
@@ -239,8 +242,20 @@ static inline nl_meaning nl_node_meaning(const nl_profile *profile, const nl_nod
 /* Whether its time counts as time in MPI, and not as work. */
 static inline bool nl_node_is_mpi(const nl_profile *profile, const nl_node *node)
 {
-    return nl_node_meaning(profile, node).activity != NL_COMPUTE;
+    return nl_node_meaning(profile, node).activity == NL_IN_MPI;
 }
 
-/* Whether a thread that has this path innermost waits: it is in MPI, and not in file I/O. */
-bool nl_node_is_waiting(const nl_profile *profile, uint32_t index);
+/* Whether other ranks can keep a rank in it, as they can in MPI's calls on files too. */
+static inline bool nl_node_needs_other_ranks(const nl_profile *profile, const nl_node *node)
+{
+    return nl_node_is_mpi(profile, node) || nl_node_meaning(profile, node).category == NL_OF_MPI;
+}
+
+/* That of the nearest name, from this one up, which is not compute. */
+nl_activity nl_node_activity(const nl_profile *profile, uint32_t index);
+
+/* Whether a rank that has this path innermost waits. */
+static inline bool nl_node_is_waiting(const nl_profile *profile, uint32_t index)
+{
+    return nl_node_activity(profile, index) == NL_IN_MPI;
+}

@@ -136,7 +136,14 @@ bool nl_profile_has_functions(const nl_profile *profile)
 bool nl_profile_knows_mpi(const nl_profile *profile)
 {
     NL_EACH (const nl_name, name, profile->names.items, profile->names.count)
-        if (name->meaning.activity != NL_COMPUTE)
+        if (name->meaning.activity == NL_IN_MPI || name->meaning.category == NL_OF_MPI)
             return true;
     return false;
+}
+
+uint32_t nl_outside_c_library(const nl_profile *profile, uint32_t index)
+{
+    while (index && nl_node_meaning(profile, &profile->nodes.items[index]).category == NL_OF_C_LIBRARY)
+        index = profile->nodes.items[index].parent;
+    return index;
 }

@@ -15,6 +15,7 @@ typedef enum {
     NL_META_SOURCE,    /* another tool's file, or a spool */
     NL_META_PAIR_COST, /* the subject is the whole nanoseconds that a begin and its end took with built-in metrics */
     NL_META_THREADS,   /* the subject is the number in OMP_NUM_THREADS */
+    NL_META_SAMPLED,   /* the subject is NL_WALL_TIME: threads were sampled whether they ran or not */
     /* Of a run that was cut short. The subject of each is a word of ending.h. */
     NL_META_ENDING,        /* what came first; the detail is the nanoseconds of the run by then */
     NL_META_FIRST_FAILURE, /* the detail is NL_ON_WORKER, or empty */
@@ -30,6 +31,9 @@ typedef enum {
     NL_WARNING_TOO_MANY,
     NL_WARNING_NO_MEMORY,
     NL_WARNING_TOO_MANY_STACKS,
+    NL_WARNING_TOO_MANY_FILES,
+    NL_WARNING_NOT_SAMPLED, /* the subject is an nl_sampling_gap, and the count is in microseconds */
+    NL_WARNING_OPENMP_GONE,
     NL_WARNING_SPOOL_FULL, /* the subject is the cause */
     NL_WARNING_LATER_WORD, /* the subject is a word of a later format, the detail what the reader did with it */
     NL_METADATA_KINDS,
@@ -37,6 +41,18 @@ typedef enum {
 } nl_metadata_kind;
 
 #define NL_ON_WORKER "worker"
+#define NL_WALL_TIME "wall-time"
+
+/* Why some time of a thread has no samples. The words are part of the XML format. */
+typedef enum {
+    NL_SIGNAL_BLOCKED,
+    NL_SIGNAL_TAKEN,
+    NL_TIMER_REFUSED,
+    NL_STATE_HIDDEN,
+    NL_SAMPLING_GAPS
+} nl_sampling_gap;
+static const char *const nl_sampling_gap_words[NL_SAMPLING_GAPS] = {"signal-blocked", "signal-taken", "timer-refused",
+                                                                    "state-hidden"};
 
 /* Distinct texts kept for one kind of warning, or one metadata key. Hosts and sets of processors are all kept. */
 #define NL_MAX_DISTINCT_TEXTS 64

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "rawdata/cells.h"
+#include "rawdata/files.h"
 #include "rawdata/loops.h"
 #include "rawdata/metadata.h"
 #include "rawdata/nodes.h"
 #include "rawdata/pending.h"
 #include "rawdata/stack_samples.h"
 #include "rawdata/steps.h"
+#include "rawdata/teams.h"
 #include "rawdata/timeline.h"
 #include "rawdata/transfers.h"
 
@@ -19,7 +21,10 @@ static const nl_block_type nl_block_types[] = {
     [NL_WARNINGS] = NL_WARNINGS_BLOCK,
     [NL_TRANSFERS] = NL_TRANSFERS_BLOCK,
     [NL_PEERS] = NL_PEERS_BLOCK,
+    [NL_FILE_CALLS] = NL_FILE_CALLS_BLOCK,
+    [NL_TEAMS] = NL_TEAMS_BLOCK,
     [NL_STACK_SAMPLES] = NL_STACK_SAMPLES_BLOCK,
+    [NL_FILE_ROWS] = NL_FILE_ROWS_BLOCK,
     [NL_STEPS] = NL_STEPS_BLOCK,
     [NL_TIMELINE] = NL_TIMELINE_BLOCK,
     [NL_PENDING] = NL_PENDING_BLOCK,
@@ -29,6 +34,7 @@ static const nl_block_type nl_block_types[] = {
 /* What a main thread got of a core: its CPU time, and its time in the run queue. */
 typedef struct {
     uint64_t cpu_ns, queue_ns;
+    uint64_t blocked_ns; /* the rest, less what it slept in recorded calls on files and waits for threads */
 } nl_core_use;
 
 typedef struct {

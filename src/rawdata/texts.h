@@ -10,7 +10,8 @@ typedef enum {
     NL_TEXT_NAME,     /* of the id: name, category */
     NL_TEXT_METRIC,   /* of the metric: path, unit, label, description */
     NL_TEXT_METADATA, /* of the nl_metadata_kind: subject, detail */
-    NL_TEXT_ADDRESS   /* of the id, which is numbered as an event's: a place in the code (address.h) */
+    NL_TEXT_ADDRESS,  /* of the id, which is numbered as an event's: a place in the code (address.h) */
+    NL_TEXT_FILE      /* of the nl_file_row: its name */
 } nl_text_type;
 
 enum { NL_TEXTS_IN_RECORD = 4 };

@@ -6,30 +6,38 @@
 #include "base/text.h"
 #include "io/format.h"
 #include "readers/formats.h"
+#include "readers/migrate.h"
 #include "tables/all.h"
 #include "tables/later_words.h"
 #include "tables/metadata.h"
 
 typedef struct {
     uint32_t announced_nodes;
+    bool lacks_activities;
 } reader;
 
 static bool start_root(nl_xml_input *xml)
 {
     nl_values version = nl_values_of(xml, "version");
     const char *text = version.at + strspn(version.at, " "), *rest = text;
-    nl_u128 major;
+    nl_u128 major, minor;
     if (!nl_text_scan_integer(&rest, &major) || !major)
         nl_values_refuse(&version);
     else if (major > NL_FORMAT_MAJOR)
         nl_input_refuse(xml->input, "its format is version %.20s, and this nestlog reads %d.x; use a newer nestlog",
                         text, NL_FORMAT_MAJOR);
+    else if (*rest++ == '.' && nl_text_scan_integer(&rest, &minor))
+        ((reader *)xml->state)->lacks_activities = minor < 2;
     return !nl_values_failed(xml);
 }
 
 static bool end_root(nl_xml_input *xml)
 {
-    return xml->profile->nodes.count || nl_input_refuse(xml->input, "the profile has no <node>");
+    if (!xml->profile->nodes.count)
+        return nl_input_refuse(xml->input, "the profile has no <node>");
+    if (((reader *)xml->state)->lacks_activities)
+        nl_migrate_to_activities(xml->profile);
+    return true;
 }
 
 static bool start_run(nl_xml_input *xml)

@@ -47,7 +47,8 @@ static void add_events(nl_thread_look *look, const nl_handler *handler)
             look->is_polling |= nl_atomic_load(&node->began) != NL_CLOSED;
         } else {
             look->progress += nl_atomic_load(&node->calls);
-            look->is_waiting |= meaning.activity != NL_COMPUTE && nl_atomic_load(&node->began) != NL_CLOSED;
+            bool is_wait = meaning.category == NL_OF_MPI || meaning.category == NL_OF_WAITS;
+            look->is_waiting |= is_wait && nl_atomic_load(&node->began) != NL_CLOSED;
         }
     }
     for (uint32_t i = 1, count = count_entries(handler, NL_TRANSFERS); i < count; i++) {

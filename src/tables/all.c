@@ -6,8 +6,9 @@
 /* The tables of a node and of the run. They are written in this order,
  * so those that are attributes in XML come before those that are elements. */
 #define NODE_TABLES(X) \
-    X(entered_ranks) X(positions) X(times) X(amounts) X(loops) X(steps) X(lines) X(occupancy) X(sizes) X(rows)
-#define RUN_TABLES(X) X(metadata) X(cores) X(timeline) X(messages) X(waiters)
+    X(entered_ranks)   \
+    X(positions) X(times) X(amounts) X(activities) X(teams) X(loops) X(steps) X(lines) X(occupancy) X(sizes) X(rows)
+#define RUN_TABLES(X) X(metadata) X(cores) X(timeline) X(messages) X(files) X(waiters)
 
 #define DECLARE_NODE_TABLE(name) extern const nl_node_table nl_##name##_table;
 #define DECLARE_RUN_TABLE(name) extern const nl_run_table nl_##name##_table;
@@ -53,6 +54,22 @@ void nl_builder_copy_node(nl_builder *builder, uint32_t node, const nl_profile *
     nl_source source = {.profile = from, .node = &from->nodes.items[from_node]};
     NL_EACH_NODE_TABLE (table)
         (*table)->merge(builder->profile, &builder->profile->nodes.items[node], &source, &nl_no_source);
+}
+
+void nl_node_fold(nl_profile *out, nl_node *node, const nl_profile *from, const nl_indices *hidden)
+{
+    nl_indices with_descendants = {0};
+    NL_EACH (const uint32_t, top, hidden->items, hidden->count)
+        for (uint32_t i = *top; i <= *top + from->nodes.items[*top].descendants; i++)
+            NL_APPEND(&with_descendants, i);
+    NL_EACH_NODE_TABLE (table) {
+        if ((*table)->fold)
+            (*table)->fold(out, node, from, hidden);
+        if ((*table)->gather)
+            (*table)->gather(out, node, from, &with_descendants);
+    }
+    out->nodes.failed |= with_descendants.failed;
+    free(with_descendants.items);
 }
 
 nl_profile *nl_builder_finish(nl_builder *builder)

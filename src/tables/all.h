@@ -17,5 +17,8 @@ bool nl_builder_start_like(nl_builder *builder, const nl_profile *from);
 void nl_builder_copy_run(nl_builder *builder, const nl_profile *from);
 void nl_builder_copy_node(nl_builder *builder, uint32_t node, const nl_profile *from, uint32_t from_node);
 
+/* Makes `node` stand for the `hidden` nodes of `from`, which are siblings, and for all that is below them. */
+void nl_node_fold(nl_profile *out, nl_node *node, const nl_profile *from, const nl_indices *hidden);
+
 /* Puts everything in order, and ends the builder. It must have a root. NULL if out of memory. */
 nl_profile *nl_builder_finish(nl_builder *builder);

@@ -4,8 +4,10 @@
 
 static void add_rank(nl_profile *profile, nl_core_row row, bool is_kept)
 {
-    nl_cores own = {
-        .rank_count = 1, .cpu = nl_stat_of(row.use.cpu_ns, row.rank), .queue = nl_stat_of(row.use.queue_ns, row.rank)};
+    nl_cores own = {.rank_count = 1,
+                    .cpu = nl_stat_of(row.use.cpu_ns, row.rank),
+                    .queue = nl_stat_of(row.use.queue_ns, row.rank),
+                    .blocked_ns = row.use.blocked_ns};
     NL_APPEND(&profile->cores, own);
     if (is_kept)
         NL_APPEND(&profile->core_rows, row);
@@ -26,7 +28,8 @@ static void merge(nl_profile *out, const nl_source *a, const nl_source *b)
     const nl_cores *right = sides[1]->cores.count ? sides[1]->cores.items : &none;
     nl_cores both = {.rank_count = left->rank_count + right->rank_count,
                      .cpu = nl_stat_merge(&left->cpu, left->rank_count, &right->cpu, right->rank_count),
-                     .queue = nl_stat_merge(&left->queue, left->rank_count, &right->queue, right->rank_count)};
+                     .queue = nl_stat_merge(&left->queue, left->rank_count, &right->queue, right->rank_count),
+                     .blocked_ns = left->blocked_ns + right->blocked_ns};
     if (both.rank_count)
         NL_APPEND(&out->cores, both);
     for (int side = 0; side < 2; side++)
@@ -75,7 +78,21 @@ static void write_xml(nl_xml *xml, const nl_profile *profile)
     }
     if (profile->core_rows.count)
         nl_xml_figures(xml, "values");
+    nl_xml_add_integer(xml, profile->cores.items->blocked_ns);
+    NL_EACH (const nl_core_row, row, profile->core_rows.items, profile->core_rows.count)
+        nl_xml_add_integer(xml, row->use.blocked_ns);
+    nl_xml_figures(xml, "blocked");
     nl_xml_end(xml);
+}
+
+/* Of all ranks, and then of each row. */
+static void read_blocked(nl_values values)
+{
+    nl_profile *profile = values.xml->profile;
+    profile->cores.items->blocked_ns = nl_values_integer(&values, NL_MOST_IN_SUM);
+    NL_EACH (nl_core_row, row, profile->core_rows.items, profile->core_rows.count)
+        row->use.blocked_ns = (uint64_t)nl_values_integer(&values, UINT64_MAX);
+    nl_values_end(&values);
 }
 
 static bool read_cores(nl_xml_input *xml)
@@ -96,6 +113,8 @@ static bool read_cores(nl_xml_input *xml)
             nl_values_refuse(&values);
         NL_APPEND(&profile->core_rows, row);
     }
+    if (profile->cores.count && (values = nl_values_if_any(xml, "blocked")).at)
+        read_blocked(values);
     return !nl_values_failed(xml);
 }
 

@@ -1,4 +1,4 @@
-/* The CPU time of the main threads, and their time in the run queue. */
+/* The CPU time of the main threads, their time in the run queue, and the time for which they were blocked. */
 #pragma once
 
 #include "profile/profile.h"
@@ -7,6 +7,7 @@
 typedef struct nl_cores {
     uint32_t rank_count; /* of those whose kernel told */
     nl_stat cpu, queue;
+    nl_u128 blocked_ns;
 } nl_cores;
 
 /* Of a kept rank. They are sorted by rank. */

@@ -18,6 +18,7 @@ const char *const nl_metadata_words[] = {
     [NL_META_SOURCE] = "source",
     [NL_META_PAIR_COST] = "pair-cost",
     [NL_META_THREADS] = "omp-threads",
+    [NL_META_SAMPLED] = "sampled",
     [NL_META_ENDING] = "ending",
     [NL_META_FIRST_FAILURE] = "first-failure",
     [NL_META_LAST_SAVE] = "last-save",
@@ -32,6 +33,9 @@ const char *const nl_metadata_words[] = {
     [NL_WARNING_TOO_MANY] = "too-many",
     [NL_WARNING_NO_MEMORY] = "no-memory",
     [NL_WARNING_TOO_MANY_STACKS] = "too-many-stacks",
+    [NL_WARNING_TOO_MANY_FILES] = "too-many-files",
+    [NL_WARNING_NOT_SAMPLED] = "not-sampled",
+    [NL_WARNING_OPENMP_GONE] = "openmp-gone",
     [NL_WARNING_SPOOL_FULL] = "spool-full",
     [NL_WARNING_LATER_WORD] = "later-word",
 };
@@ -161,6 +165,8 @@ static void add_warning(nl_profile *profile, const nl_name_table *name_table, co
     const char *subject = kind == NL_WARNING_BAD_AMOUNT ? nl_name_table_metric_text(name_table, subject_id)
                                                         : nl_name_table_id_text(name_table, subject_id);
     char number[16];
+    if (kind == NL_WARNING_NOT_SAMPLED)
+        subject = nl_sampling_gap_words[(uint32_t)subject_id % NL_SAMPLING_GAPS];
     if (kind == NL_WARNING_UNKNOWN_ID) {
         snprintf(number, sizeof number, "%d", subject_id);
         subject = detail_id ? number : ""; /* the detail, the open event, is missing only past the cap on warnings */

@@ -6,10 +6,10 @@
 
 enum { OCCUPANCIES_PER_ELEMENT = 65536 }; /* keeps an attribute far below the size that parsers refuse */
 
-/* The occupancies of a group have the same sample, and all wait or all work. */
+/* The occupancies of a group have the same sample and activity. */
 static uint32_t group_of(const nl_occupancy *occupancy)
 {
-    return (uint32_t)occupancy->is_waiting << 16 | occupancy->sample;
+    return (uint32_t)occupancy->activity << 16 | occupancy->sample;
 }
 
 static uint64_t order_of(const nl_occupancy *occupancy)
@@ -64,7 +64,7 @@ uint64_t nl_occupancy_count_shared(const nl_profile *profile)
     return count;
 }
 
-void nl_occupancy_gather(nl_profile *out, nl_node *node, const nl_profile *from, const nl_indices *nodes)
+static void gather(nl_profile *out, nl_node *node, const nl_profile *from, const nl_indices *nodes)
 {
     NL_ARRAY(nl_occupancy) all = {0};
     NL_EACH (const uint32_t, index, nodes->items, nodes->count)
@@ -79,29 +79,41 @@ void nl_occupancy_gather(nl_profile *out, nl_node *node, const nl_profile *from,
     free(all.items);
 }
 
-/* It first counts each node's samples, so that they fall into place without sorting. All samples of a node wait, or
- * none does. */
+static void place_samples(nl_decoded *decoded, nl_activity activity)
+{
+    nl_profile *profile = decoded->builder.profile;
+    for (uint32_t i = 0; i < decoded->timeline_samples.count; i++) {
+        const nl_timeline_sample *sample = &decoded->timeline_samples.items[i];
+        if (sample->activity != activity)
+            continue;
+        nl_span *own = &profile->nodes.items[sample->node].occupancies;
+        profile->occupancies.items[own->first + own->count++] = (nl_occupancy){.sample = (uint16_t)i,
+                                                                               .activity = activity,
+                                                                               .is_kept = decoded->options.keeps_rows,
+                                                                               .rank = decoded->options.rank,
+                                                                               .count = 1};
+    }
+}
+
+/* It first counts each node's samples, so that they fall into place without sorting. */
 static void snapshot(nl_decoded *decoded)
 {
     nl_profile *profile = decoded->builder.profile;
     if (!decoded->timeline_samples.count || !NL_RESERVE(&profile->occupancies, decoded->timeline_samples.count))
         return;
-    NL_EACH (const nl_timeline_sample, sample, decoded->timeline_samples.items, decoded->timeline_samples.count)
+    unsigned activities = 0;
+    NL_EACH (const nl_timeline_sample, sample, decoded->timeline_samples.items, decoded->timeline_samples.count) {
         profile->nodes.items[sample->node].occupancies.count++;
+        activities |= 1u << sample->activity;
+    }
     NL_EACH (nl_node, node, profile->nodes.items, profile->nodes.count) {
         uint32_t first = profile->occupancies.count;
         profile->occupancies.count += node->occupancies.count;
         node->occupancies = (nl_span){.first = first};
     }
-    for (uint32_t i = 0; i < decoded->timeline_samples.count; i++) {
-        const nl_timeline_sample *sample = &decoded->timeline_samples.items[i];
-        nl_span *own = &profile->nodes.items[sample->node].occupancies;
-        profile->occupancies.items[own->first + own->count++] = (nl_occupancy){.sample = (uint16_t)i,
-                                                                               .is_waiting = sample->is_waiting,
-                                                                               .is_kept = decoded->options.keeps_rows,
-                                                                               .rank = decoded->options.rank,
-                                                                               .count = 1};
-    }
+    for (nl_activity activity = 0; activities >> activity; activity++)
+        if (activities >> activity & 1)
+            place_samples(decoded, activity);
 }
 
 static void merge(nl_profile *out, nl_node *node, const nl_source *a, const nl_source *b)
@@ -115,16 +127,6 @@ static void merge(nl_profile *out, nl_node *node, const nl_source *a, const nl_s
             j == right.count || (i < left.count && order_of(&in_a[left.first + i]) < order_of(&in_b[right.first + j]));
         add(out, node, is_left ? in_a[left.first + i++] : in_b[right.first + j++]);
     }
-}
-
-static void fold(nl_profile *out, nl_node *node, const nl_profile *from, const nl_indices *hidden)
-{
-    nl_indices seen = {0};
-    NL_EACH (const uint32_t, top, hidden->items, from->occupancies.count ? hidden->count : 0)
-        for (uint32_t i = *top; i <= *top + from->nodes.items[*top].descendants; i++)
-            NL_APPEND(&seen, i);
-    nl_occupancy_gather(out, node, from, &seen);
-    free(seen.items);
 }
 
 static void cut(nl_profile *out, nl_node *node, const nl_source *source, int32_t rank)
@@ -182,9 +184,10 @@ static void write_xml(nl_xml *xml, const nl_profile *profile, const nl_node *nod
     while (next < end) {
         const nl_occupancy *first = next;
         nl_xml_start(xml, "moments");
-        nl_xml_text_attribute(xml, "waiting", first->is_waiting ? "true" : "");
+        nl_xml_text_attribute(xml, "waiting", nl_is_waiting(first) ? "true" : "");
+        nl_xml_text_attribute(xml, "activity", first->activity > NL_IN_MPI ? nl_activity_words[first->activity] : "");
         for (uint32_t expected = 0;
-             next < end && next->is_waiting == first->is_waiting && next - first < OCCUPANCIES_PER_ELEMENT;) {
+             next < end && next->activity == first->activity && next - first < OCCUPANCIES_PER_ELEMENT;) {
             nl_xml_next_group(xml);
             nl_xml_add_integer(xml, next->sample - expected);
             expected = next->sample + 1u;
@@ -224,9 +227,20 @@ static void read_group(nl_values *values, nl_occupancy occupancy)
     }
 }
 
+static nl_activity read_activity(nl_xml_input *xml)
+{
+    if (*nl_values_text(xml, "waiting", 0) == 't')
+        return NL_IN_MPI;
+    nl_values word = nl_values_if_any(xml, "activity");
+    int activity = word.at ? nl_values_word(word.at, nl_activity_words, NL_ACTIVITIES) : NL_COMPUTE;
+    if (activity == NL_ACTIVITIES)
+        nl_values_refuse(&word);
+    return activity % NL_ACTIVITIES;
+}
+
 static bool read_samples(nl_xml_input *xml)
 {
-    nl_occupancy occupancy = {.is_waiting = *nl_values_text(xml, "waiting", 0) == 't'};
+    nl_occupancy occupancy = {.activity = read_activity(xml)};
     nl_values values = nl_values_of(xml, "values");
     uint32_t sample = 0;
     do {
@@ -243,7 +257,7 @@ static const nl_element elements[] = {{.parent = "node", .name = "moments", .sta
 
 const nl_node_table nl_occupancy_table = {.snapshot = snapshot,
                                           .merge = merge,
-                                          .fold = fold,
+                                          .gather = gather,
                                           .cut = cut,
                                           .drop = drop,
                                           .renumber = renumber,

@@ -13,14 +13,31 @@ double nl_row_metric(const nl_profile *profile, const nl_row *row, uint32_t metr
 
 enum { ROWS_PER_ELEMENT = 256 }; /* keeps an attribute far below the size that parsers refuse */
 
+/* How many of the node's rows are of lower ranks. */
+static uint32_t rows_before(const nl_profile *profile, const nl_node *node, int64_t rank)
+{
+    uint32_t low = 0, high = node->rows.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (profile->rows.items[node->rows.first + middle].rank < rank)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 nl_span nl_rows_of_rank(const nl_profile *profile, const nl_node *node, int32_t rank)
 {
-    nl_span rows = {.first = node->rows.first};
-    NL_EACH_IN (nl_row, row, profile->rows, node->rows) {
-        rows.first += row->rank < rank;
-        rows.count += row->rank == rank;
-    }
-    return rows;
+    uint32_t before = rows_before(profile, node, rank);
+    return (nl_span){.first = node->rows.first + before,
+                     .count = rows_before(profile, node, (int64_t)rank + 1) - before};
+}
+
+uint32_t nl_main_row(const nl_profile *profile, const nl_node *node, int32_t rank)
+{
+    nl_span rows = nl_rows_of_rank(profile, node, rank);
+    return rows.count && profile->rows.items[rows.first].thread == 0 ? rows.first : NL_NONE;
 }
 
 static int compare_rows(const void *left, const void *right)
@@ -58,22 +75,41 @@ static bool place_thread_times(nl_profile *profile, const nl_decoded *decoded)
     return true;
 }
 
+static int compare_threads(const void *thread, const void *row)
+{
+    return NL_COMPARE(*(const uint32_t *)thread, ((const nl_row *)row)->thread);
+}
+
+static nl_row *row_of(nl_profile *profile, const nl_thread_amount *amount)
+{
+    nl_span rows = profile->nodes.items[amount->node].rows;
+    return bsearch(&amount->thread, profile->rows.items + rows.first, rows.count, sizeof(nl_row), compare_threads);
+}
+
+/* Likewise. */
+static void place_amounts(nl_profile *profile, const nl_decoded *decoded)
+{
+    nl_row *own;
+    NL_EACH (const nl_thread_amount, amount, decoded->thread_amounts.items, decoded->thread_amounts.count)
+        if ((own = row_of(profile, amount)))
+            own->values.count++;
+    NL_EACH (nl_row, row, profile->rows.items, profile->rows.count) {
+        uint32_t first = profile->values.count;
+        profile->values.count += row->values.count;
+        row->values = (nl_span){.first = row->values.count ? first : 0};
+    }
+    NL_EACH (const nl_thread_amount, amount, decoded->thread_amounts.items, decoded->thread_amounts.count)
+        if ((own = row_of(profile, amount)))
+            profile->values.items[own->values.first + own->values.count++] =
+                (nl_value){.metric = amount->metric, .amount = amount->amount};
+}
+
 static void snapshot(nl_decoded *decoded)
 {
     nl_profile *profile = decoded->builder.profile;
-    if (!decoded->options.keeps_rows || !place_thread_times(profile, decoded))
-        return;
-    for (nl_span held = {0}; (held.first += held.count) < decoded->thread_amounts.count;) {
-        const nl_thread_amount *first = &decoded->thread_amounts.items[held.first];
-        held.count = 1;
-        while (held.first + held.count < decoded->thread_amounts.count && first[held.count].node == first->node)
-            held.count++;
-        nl_span rows = profile->nodes.items[first->node].rows;
-        NL_EACH (nl_row, row, profile->rows.items + rows.first, rows.count)
-            NL_EACH (const nl_thread_amount, own, first, held.count)
-                if (own->thread == row->thread)
-                    add_value(profile, row, own->metric, own->amount);
-    }
+    if (decoded->options.keeps_rows && place_thread_times(profile, decoded) && decoded->thread_amounts.count &&
+        NL_RESERVE(&profile->values, decoded->thread_amounts.count))
+        place_amounts(profile, decoded);
 }
 
 static void copy_row(nl_profile *out, nl_node *node, const nl_source *from, const nl_row *row)

@@ -20,3 +20,6 @@ double nl_row_metric(const nl_profile *profile, const nl_row *row, uint32_t metr
 
 /* Those of the node's rows that are of this rank. */
 nl_span nl_rows_of_rank(const nl_profile *profile, const nl_node *node, int32_t rank);
+
+/* The index of the row of its main thread; NL_NONE if it has none. */
+uint32_t nl_main_row(const nl_profile *profile, const nl_node *node, int32_t rank);

@@ -70,14 +70,14 @@ static void merge(nl_profile *out, nl_node *node, const nl_source *a, const nl_s
     keep(out, node, bins);
 }
 
-static void fold(nl_profile *out, nl_node *node, const nl_profile *from, const nl_indices *hidden)
+static void gather(nl_profile *out, nl_node *node, const nl_profile *from, const nl_indices *nodes)
 {
     if (!from->sizes.count)
         return;
     nl_size bins[NL_SIZE_BINS] = {0};
-    NL_EACH (const uint32_t, top, hidden->items, hidden->count)
-        NL_EACH (const nl_node, part, &from->nodes.items[*top], from->nodes.items[*top].descendants + 1)
-            add_node(bins, from, part);
+    NL_EACH (const uint32_t, index, nodes->items, nodes->count)
+        add_node(bins, from, &from->nodes.items[*index]);
+    node->sizes = (nl_span){0};
     keep(out, node, bins);
 }
 
@@ -118,4 +118,4 @@ static const nl_element elements[] = {{.parent = "node", .name = "sizes", .start
 
 /* No `cut`, since sizes are not kept by rank. */
 const nl_node_table nl_sizes_table = {
-    .snapshot = snapshot, .merge = merge, .fold = fold, .write = write_xml, .elements = elements};
+    .snapshot = snapshot, .merge = merge, .gather = gather, .write = write_xml, .elements = elements};

@@ -1,7 +1,7 @@
 /* A table is one kind of data in a profile, and its file says all that can happen to it. The transforms, the writer and
  * the reader know only this interface. docs/architecture.md says how to add one.
  *
- * A table that has nothing to do in `fold`, `cut`, `drop`, `renumber` or `finish` leaves that hook NULL.
+ * A table that has nothing to do in `fold`, `gather`, `cut`, `drop`, `renumber` or `finish` leaves that hook NULL.
  *
  * Running out of memory marks the array that could not grow, and the caller checks the profile once. */
 #pragma once
@@ -39,8 +39,13 @@ typedef struct {
     /* From the same path on different ranks. A copy is a merge in which `b` lacks the path. */
     void (*merge)(nl_profile *out, nl_node *node, const nl_source *a, const nl_source *b);
 
-    /* `node` is of the kind NL_OTHER, and stands for the `hidden` nodes of `from`, which are siblings. */
+    /* `node` is of the kind NL_OTHER, and stands for the `hidden` nodes of `from`, which are siblings. A table that
+     * has `gather` needs none. */
     void (*fold)(nl_profile *out, nl_node *node, const nl_profile *from, const nl_indices *hidden);
+
+    /* `node` takes the place of these nodes of `from`, but not of those below them, and drops what it had. It is for
+     * the tables that a function has, and that stay when its time goes back to its event. */
+    void (*gather)(nl_profile *out, nl_node *node, const nl_profile *from, const nl_indices *nodes);
 
     /* The part of one rank, whose rows were kept. A node's turn comes after its children's. */
     void (*cut)(nl_profile *out, nl_node *node, const nl_source *source, int32_t rank);

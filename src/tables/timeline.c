@@ -83,8 +83,8 @@ static void snapshot(nl_decoded *decoded)
     for (uint32_t i = 0; i < decoded->timeline_samples.count; i++) {
         const nl_timeline_sample *sample = &decoded->timeline_samples.items[i];
         uint64_t bytes = (uint64_t)sample->resident_kib * 1024;
-        profile->sample_totals.items[i] = (nl_sample_totals){.waiting = sample->is_waiting,
-                                                             .working = !sample->is_waiting,
+        profile->sample_totals.items[i] = (nl_sample_totals){.waiting = sample->activity == NL_IN_MPI,
+                                                             .working = sample->activity != NL_IN_MPI,
                                                              .resident_sum = bytes,
                                                              .resident_max = bytes,
                                                              .resident_max_rank = bytes ? decoded->options.rank : 0};

@@ -1,8 +1,10 @@
 /* The items of every table, for code that goes through NL_PROFILE_ARRAYS and needs their sizes. */
 #pragma once
 
+#include "tables/activities.h"
 #include "tables/amounts.h"
 #include "tables/cores.h"
+#include "tables/files.h"
 #include "tables/lines.h"
 #include "tables/loops.h"
 #include "tables/messages.h"
@@ -12,5 +14,6 @@
 #include "tables/rows.h"
 #include "tables/sizes.h"
 #include "tables/steps.h"
+#include "tables/teams.h"
 #include "tables/timeline.h"
 #include "tables/waiters.h"

@@ -4,7 +4,7 @@
 
 static bool is_in_mpi(const nl_profile *profile, uint32_t node)
 {
-    return node != NL_NONE && nl_node_is_mpi(profile, &profile->nodes.items[node]);
+    return node != NL_NONE && nl_node_needs_other_ranks(profile, &profile->nodes.items[node]);
 }
 
 static bool is_sound(const nl_pending *pending)

@@ -4,7 +4,6 @@
 
 #include "tables/all.h"
 #include "tables/amounts.h"
-#include "tables/occupancy.h"
 #include "tables/rows.h"
 
 typedef struct {
@@ -73,7 +72,9 @@ static bool make_moves(nl_builder *builder, const nl_profile *from, const move *
         parts.count = 0;
         for (uint32_t i = first; i < next; i++)
             NL_APPEND(&parts, moves[i].source);
-        nl_occupancy_gather(builder->profile, &builder->profile->nodes.items[target], from, &parts);
+        NL_EACH_NODE_TABLE (table)
+            if ((*table)->gather)
+                (*table)->gather(builder->profile, &builder->profile->nodes.items[target], from, &parts);
     }
     free(parts.items);
     return !parts.failed;

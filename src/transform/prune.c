@@ -66,11 +66,8 @@ static void fold_hidden(pruning *work, uint32_t parent, const char *label)
     nl_profile *out = work->builder.profile;
     uint32_t name = nl_builder_name(&work->builder, NL_OTHER, label, "");
     uint32_t other = nl_builder_node(&work->builder, work->verdicts[parent].built_node, name);
-    if (other == NL_NONE)
-        return;
-    NL_EACH_NODE_TABLE (table)
-        if ((*table)->fold)
-            (*table)->fold(out, &out->nodes.items[other], work->from, &work->hidden);
+    if (other != NL_NONE)
+        nl_node_fold(out, &out->nodes.items[other], work->from, &work->hidden);
 }
 
 static void add_other(pruning *work, uint32_t parent)

@@ -6,6 +6,7 @@
 #include "analysis/waiting.h"
 #include "profile/query.h"
 #include "tables/amounts.h"
+#include "tables/files.h"
 #include "tables/lines.h"
 #include "tables/loops.h"
 #include "tables/messages.h"
@@ -14,11 +15,13 @@
 #include "tables/steps.h"
 #include "viewers/formats/formats.h"
 #include "viewers/formats/sheet.h"
+#include "viewers/options/order.h"
 
 #define PATH_COLUMNS                                                                                              \
     "hash,parent_hash,kind,ranks,threads,calls,time_mean_ns,time_min_ns,time_min_rank,time_max_ns,time_max_rank," \
     "time_stddev_ns,self_mean_ns,thread_time_mean_ns,call_min_ns,call_max_ns,iterations,iterations_max"
 #define RANK_COLUMNS "hash,rank,thread,calls,time_ns,self_ns"
+#define ACTIVITY_COLUMNS "mpi_ns,io_ns,thread_wait_ns,blocked_ns,no_core_ns"
 static const char columns_with_functions[] = PATH_COLUMNS ",samples";
 
 static void add_figures(nl_sheet *sheet, const nl_profile *profile, const nl_node *node)
@@ -44,6 +47,12 @@ static void add_figures(nl_sheet *sheet, const nl_profile *profile, const nl_nod
     nl_field_integer(sheet, known & NL_UNKNOWN_LOOPS, loop->most_passes);
 }
 
+static void add_activities(nl_sheet *sheet, const nl_split *split)
+{
+    for (int activity = NL_COMPUTE + 1; activity < NL_ACTIVITIES; activity++)
+        nl_field_real(sheet, round(split->ns[activity]));
+}
+
 static void add_path_row(nl_sheet *sheet, uint32_t index)
 {
     const nl_profile *profile = sheet->view->profile;
@@ -57,6 +66,7 @@ static void add_path_row(nl_sheet *sheet, uint32_t index)
     for (uint32_t metric = 0; metric < profile->metrics.count; metric++)
         nl_field_real(sheet, nl_node_metric(profile, node, metric));
     nl_field_real(sheet, sheet->caused_ns ? round(sheet->caused_ns[index]) : NAN);
+    add_activities(sheet, &sheet->splits[index]);
     nl_row_end(sheet, index);
 }
 
@@ -77,6 +87,7 @@ static void add_rank_rows(nl_sheet *sheet, uint32_t index)
         bool knows_caused = sheet->caused_ns && row->thread == 0;
         nl_field_real(sheet, knows_caused ? round(sheet->caused_ns[row - profile->rows.items]) : NAN);
         nl_field_text(sheet, nl_host_of(sheet->hosts, row->rank));
+        add_activities(sheet, &sheet->splits[row - profile->rows.items]);
         nl_row_end(sheet, index);
     }
 }
@@ -113,14 +124,18 @@ static void add_size_rows(nl_sheet *sheet, uint32_t index)
     }
 }
 
-static bool write_with_waiting(FILE *file, nl_sheet sheet, double *(*work_out)(const nl_profile *))
+static bool write_with_analyses(FILE *file, nl_sheet sheet, double *(*find_caused)(const nl_profile *),
+                                nl_split *(*find_splits)(const nl_profile *))
 {
-    double *caused_ns = NULL;
-    if (nl_profile_knows_waiting(sheet.view->profile) && !(caused_ns = work_out(sheet.view->profile)))
-        return false;
+    const nl_profile *profile = sheet.view->profile;
+    bool knows_waiting = nl_profile_knows_waiting(profile);
+    double *caused_ns = knows_waiting ? find_caused(profile) : NULL;
+    nl_split *splits = find_splits(profile);
     sheet.caused_ns = caused_ns;
-    bool done = nl_sheet_write(file, sheet, PATH_COLUMNS "," RANK_COLUMNS);
+    sheet.splits = splits;
+    bool done = splits && (caused_ns || !knows_waiting) && nl_sheet_write(file, sheet, PATH_COLUMNS "," RANK_COLUMNS);
     free(caused_ns);
+    free(splits);
     return done;
 }
 
@@ -128,9 +143,9 @@ bool nl_write_csv(FILE *file, const nl_view *view)
 {
     nl_sheet sheet = {.view = view,
                       .columns = nl_profile_has_functions(view->profile) ? columns_with_functions : PATH_COLUMNS,
-                      .after_metrics = "wait_caused_ns",
+                      .after_metrics = "wait_caused_ns," ACTIVITY_COLUMNS,
                       .add_rows = add_path_row};
-    return write_with_waiting(file, sheet, nl_caused_by_node);
+    return write_with_analyses(file, sheet, nl_caused_by_node, nl_split_by_node);
 }
 
 bool nl_write_ranks_csv(FILE *file, const nl_view *view)
@@ -138,10 +153,10 @@ bool nl_write_ranks_csv(FILE *file, const nl_view *view)
     nl_hosts hosts = nl_hosts_of_kept_ranks(view->profile);
     nl_sheet sheet = {.view = view,
                       .columns = RANK_COLUMNS,
-                      .after_metrics = "wait_caused_ns,host",
+                      .after_metrics = "wait_caused_ns,host," ACTIVITY_COLUMNS,
                       .add_rows = add_rank_rows,
                       .hosts = &hosts};
-    bool done = !hosts.failed && write_with_waiting(file, sheet, nl_caused_by_row);
+    bool done = !hosts.failed && write_with_analyses(file, sheet, nl_caused_by_row, nl_split_by_row);
     free(hosts.items);
     return done;
 }
@@ -165,4 +180,27 @@ bool nl_write_messages_csv(FILE *file, const nl_view *view)
         fprintf(file, "%d,%d,%llu,%llu\n", flow->from, flow->to, (unsigned long long)flow->messages,
                 (unsigned long long)flow->bytes);
     return true;
+}
+
+bool nl_write_files_csv(FILE *file, const nl_view *view)
+{
+    const nl_profile *profile = view->profile;
+    nl_weighted *order = nl_files_by_time(profile);
+    nl_sheet sheet = {.view = view};
+    fputs("file,files,ranks,opens,reads,bytes_read,writes,bytes_written,time_ns\n", file);
+    NL_EACH (const nl_weighted, each, order, order ? profile->files.count : 0) {
+        const nl_file *row = &profile->files.items[each->index];
+        const nl_file_calls *reads = &row->of[NL_FILE_READ], *writes = &row->of[NL_FILE_WRITE];
+        const nl_u128 figures[] = {row->files.count, row->rank_count, row->of[NL_FILE_OPEN].calls,
+                                   reads->calls,     reads->bytes,    writes->calls,
+                                   writes->bytes,    nl_file_ns(row)};
+        nl_field_text(&sheet, nl_text_of(profile, row->name));
+        NL_EACH (const nl_u128, figure, figures, NL_COUNT(figures))
+            nl_field_integer(&sheet, true, *figure);
+        nl_string_add_char(&sheet.line, '\n');
+        nl_flush(file, &sheet.line);
+    }
+    bool done = nl_sheet_free(&sheet) && order;
+    free(order);
+    return done;
 }

@@ -57,6 +57,7 @@ static void write_body(nl_xml *xml, const nl_view *view)
         nl_xml_attribute(xml, "summary");
         nl_xml_add_real(xml, nl_side(view->comparison, side, 0)->of[NL_OF_SLOWEST].median);
         nl_xml_figures(xml, "elapsed");
+        nl_page_split(xml, &view->comparison->study->groups.items[side].split);
         nl_xml_end(xml);
     }
     nl_page_shape(xml, view, write_figures);

@@ -4,6 +4,7 @@
 
 #include "profile/path.h"
 #include "viewers/formats/formats.h"
+#include "viewers/wording/activities.h"
 #include "viewers/wording/caveats.h"
 #include "viewers/wording/comparison.h"
 
@@ -83,9 +84,12 @@ static void add_heading(document *page)
     else
         nl_string_format(&page->out, "### nestlog: %u regression%s above %g%%\n\n", count, count == 1 ? "" : "s",
                          comparison->gate.percent);
+    const nl_group *sides = comparison->study->groups.items;
     nl_add_outcome(&page->text, comparison);
+    nl_string_add_char(&page->text, '\n');
+    nl_add_split_change(&page->text, &sides[NL_OLD].split, &sides[NL_NEW].split);
     add_words(page);
-    nl_string_add(&page->out, "\n\n");
+    nl_string_add_char(&page->out, '\n');
     for (int side = 0; side < NL_SIDES; side++) {
         nl_string_add(&page->out, side == NL_OLD ? "- Old: " : "- New: ");
         nl_add_side_name(&page->text, comparison, side);

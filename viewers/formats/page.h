@@ -4,6 +4,7 @@
 #include "analysis/efficiency.h"
 #include "io/xml_writer.h"
 #include "viewers/options/view.h"
+#include "viewers/wording/activities.h"
 #include "viewers/wording/sentence.h"
 
 /* Writes the children of the document's root element. */
@@ -28,6 +29,10 @@ void nl_page_efficiency(nl_xml *xml, const nl_efficiency *efficiency);
 
 /* An <activity> for each name that is not compute, with its words for a legend and for a tag beside the name. */
 void nl_page_activities(nl_xml *xml, const nl_profile *profile);
+
+/* A part of the bar that says where the time went; and all parts for a group of runs. */
+void nl_page_share(nl_xml *xml, nl_share share);
+void nl_page_split(nl_xml *xml, const nl_split *split);
 
 /* The <nodes> of several runs. */
 void nl_page_shape(nl_xml *xml, const nl_view *view, void (*write_figures)(nl_xml *, const nl_view *, uint32_t node));

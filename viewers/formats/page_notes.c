@@ -138,7 +138,11 @@ static void write_limits(nl_xml *xml)
 void nl_write_page_notes(nl_xml *xml, const nl_profile *profile)
 {
     nl_xml_start(xml, "page");
-    nl_page_fraction(xml, "in-mpi", nl_profile_mpi_share(profile));
+    nl_page_fraction(xml, "thread-efficiency", nl_thread_efficiency(profile));
+    nl_xml_text_attribute(xml, "efficiency-caveat", nl_efficiencies_mislead(profile) ? NL_EFFICIENCIES_MISLEAD : "");
+    nl_shares shares = nl_run_shares(profile);
+    NL_EACH (const nl_share, share, shares.items, shares.count)
+        nl_page_share(xml, *share);
     nl_page_activities(xml, profile);
     write_limits(xml);
     nl_string ending = {0};

@@ -64,23 +64,40 @@ void nl_page_efficiency(nl_xml *xml, const nl_efficiency *efficiency)
 
 void nl_page_activities(nl_xml *xml, const nl_profile *profile)
 {
-    static const struct {
-        const char *word, *label, *tag;
-    } shown[NL_ACTIVITIES] = {[NL_COMMUNICATION] = {.word = "communication", .label = "MPI", .tag = "MPI"},
-                              [NL_FILE_IO] = {.word = "files", .label = "MPI", .tag = "MPI"},
-                              [NL_WAIT] = {.word = "wait", .label = "waiting", .tag = "wait"}};
     for (uint32_t i = 0; i < profile->names.count; i++) {
         nl_meaning meaning = profile->names.items[i].meaning;
         if (meaning.activity == NL_COMPUTE)
             continue;
         bool name_says_it = meaning.call != NL_NO_CALL && meaning.call != NL_SYNC_BARRIER;
+        bool is_wait = meaning.category == NL_OF_WAITS && meaning.activity == NL_IN_MPI;
+        const char *label = nl_activity_labels[meaning.activity];
         nl_xml_start(xml, "activity");
         nl_xml_name_key(xml, profile, i);
-        nl_xml_text_attribute(xml, "is", shown[meaning.activity].word);
-        nl_xml_text_attribute(xml, "label", shown[meaning.activity].label);
-        nl_xml_text_attribute(xml, "tag", name_says_it ? "" : shown[meaning.activity].tag);
+        nl_xml_text_attribute(xml, "is", nl_activity_words[meaning.activity]);
+        nl_xml_text_attribute(xml, "label", is_wait ? "waiting" : label);
+        nl_xml_text_attribute(xml, "tag", name_says_it ? "" : is_wait ? "wait" : label);
         nl_xml_end(xml);
     }
+}
+
+void nl_page_share(nl_xml *xml, nl_share share)
+{
+    nl_xml_start(xml, "share");
+    nl_xml_text_attribute(xml, "is", share.word);
+    nl_xml_text_attribute(xml, "label", share.label);
+    nl_page_fraction(xml, "ns", round(share.ns));
+    nl_xml_text_attribute(xml, "estimate", share.is_estimate ? "true" : "");
+    nl_xml_end(xml);
+}
+
+void nl_page_split(nl_xml *xml, const nl_split *split)
+{
+    for (int activity = 0; activity < NL_ACTIVITIES; activity++)
+        if (split->ns[activity] > 0 && nl_split_says_anything(split))
+            nl_page_share(xml, (nl_share){.word = nl_activity_words[activity],
+                                          .label = nl_activity_labels[activity],
+                                          .ns = split->ns[activity],
+                                          .is_estimate = activity >= NL_BLOCKED});
 }
 
 void nl_page_shape(nl_xml *xml, const nl_view *view, void (*write_figures)(nl_xml *, const nl_view *, uint32_t node))

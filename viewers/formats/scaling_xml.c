@@ -38,6 +38,7 @@ static void write_size(nl_xml *xml, const nl_scaling *scaling, const nl_scale *s
     nl_page_fraction(xml, "ideal", scale->ideal);
     nl_page_fraction(xml, "work", scale->work_efficiency);
     nl_page_efficiency(xml, &scale->efficiency);
+    nl_page_split(xml, &scale->group->split);
     nl_xml_end(xml);
 }
 

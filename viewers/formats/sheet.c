@@ -30,7 +30,7 @@ static void add_field(nl_sheet *sheet, const char *prefix, const char *text)
     nl_string_cut(field, 0);
     nl_string_add(field, prefix);
     nl_text_escape(field, text, "");
-    nl_string_add_char(&sheet->line, ',');
+    nl_string_add(&sheet->line, sheet->line.count ? "," : "");
     add_printable(&sheet->line, nl_string_text(field));
 }
 
@@ -109,7 +109,13 @@ bool nl_sheet_write(FILE *file, nl_sheet sheet, const char *reserved)
         sheet.add_rows(&sheet, i);
         nl_flush(file, &sheet.line);
     }
-    free(sheet.line.items);
-    free(sheet.field.items);
-    return nl_trail_end(&path) && !sheet.line.failed && !sheet.field.failed;
+    bool is_whole = nl_sheet_free(&sheet);
+    return nl_trail_end(&path) && is_whole;
+}
+
+bool nl_sheet_free(nl_sheet *sheet)
+{
+    free(sheet->line.items);
+    free(sheet->field.items);
+    return !sheet->line.failed && !sheet->field.failed;
 }

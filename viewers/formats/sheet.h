@@ -1,6 +1,7 @@
 /* What the CSVs share: a walk over the paths, and fields that stay text in a spreadsheet. What is unknown is empty. */
 #pragma once
 
+#include "analysis/activities.h"
 #include "analysis/hosts.h"
 #include "viewers/options/view.h"
 
@@ -13,6 +14,7 @@ struct nl_sheet {
     void (*add_rows)(nl_sheet *sheet, uint32_t node);
     /* For the sheets that need them. */
     const double *caused_ns; /* for each node or row; NULL if it is unknown */
+    const nl_split *splits;  /* likewise */
     const nl_hosts *hosts;
 
     nl_string line, field;
@@ -30,3 +32,6 @@ void nl_field_hash(nl_sheet *sheet, uint32_t node); /* empty for NL_NONE */
 
 /* A metric gets `metric/` before a title that the sheet has, or that is in the comma list `reserved`. */
 bool nl_sheet_write(FILE *file, nl_sheet sheet, const char *reserved);
+
+/* For a sheet whose rows are no paths, and start with nl_field_text. False if it ran out of memory. */
+bool nl_sheet_free(nl_sheet *sheet);

@@ -6,6 +6,7 @@
 
 #include "profile/query.h"
 #include "tables/amounts.h"
+#include "tables/files.h"
 
 static int compare_weighted(const void *left, const void *right)
 {
@@ -71,5 +72,16 @@ uint32_t *nl_tree_order(const nl_view *view)
         order = NULL;
     }
     free(children);
+    return order;
+}
+
+nl_weighted *nl_files_by_time(const nl_profile *profile)
+{
+    nl_weighted *order = nl_zeroed(profile->files.count, sizeof *order);
+    if (!order)
+        return NULL;
+    for (uint32_t i = 0; i < profile->files.count; i++)
+        order[i] = (nl_weighted){.weight = (double)nl_file_ns(&profile->files.items[i]), .index = i};
+    nl_sort_weighted(order, profile->files.count);
     return order;
 }

@@ -4,6 +4,7 @@
 
 #include "viewers/terminal/grid.h"
 #include "viewers/terminal/text.h"
+#include "viewers/wording/activities.h"
 #include "viewers/wording/caveats.h"
 #include "viewers/wording/comparison.h"
 #include "viewers/wording/units.h"
@@ -63,6 +64,8 @@ static bool write_runs(FILE *file, const nl_view *view)
     }
     nl_add_outcome(&lines, view->comparison);
     nl_string_add_char(&lines, '\n');
+    const nl_group *sides = view->comparison->study->groups.items;
+    nl_add_split_change(&lines, &sides[NL_OLD].split, &sides[NL_NEW].split);
     nl_add_caveats(&lines, view, view->comparison->study);
     nl_string_add_char(&lines, '\n');
     return nl_prose_write(&lines, "     ", file, view);

@@ -3,6 +3,7 @@
 
 #include "viewers/terminal/grid.h"
 #include "viewers/terminal/text.h"
+#include "viewers/wording/activities.h"
 #include "viewers/wording/caveats.h"
 #include "viewers/wording/scaling.h"
 #include "viewers/wording/units.h"
@@ -69,6 +70,32 @@ static bool write_sizes(FILE *file, const nl_view *view)
     return nl_grid_write(&grid, file, view);
 }
 
+static bool write_activities(FILE *file, const nl_view *view)
+{
+    const nl_scaling *scaling = view->scaling;
+    nl_column columns[1 + NL_ACTIVITIES] = {{.title = "a mean over ranks"}};
+    bool is_shown[NL_ACTIVITIES] = {0}, says_anything = false;
+    NL_EACH (const nl_scale, scale, scaling->scales.items, scaling->scales.count) {
+        says_anything |= nl_split_says_anything(&scale->group->split);
+        for (int activity = 0; activity < NL_ACTIVITIES; activity++) {
+            columns[1 + activity].title = nl_activity_labels[activity];
+            is_shown[activity] |= scale->group->split.ns[activity] > 0;
+        }
+    }
+    if (!says_anything)
+        return true;
+    nl_grid grid = {.columns = columns, .column_count = NL_COUNT(columns)};
+    NL_EACH (const nl_scale, scale, scaling->scales.items, scaling->scales.count) {
+        nl_add_scale(nl_grid_cell_at(&grid, 0, NL_PLAIN), scaling, scale);
+        for (int activity = 0; activity < NL_ACTIVITIES; activity++)
+            if (is_shown[activity])
+                nl_add_duration(nl_grid_cell_at(&grid, 1 + activity, NL_PLAIN),
+                                round(scale->group->split.ns[activity]));
+    }
+    fputc('\n', file);
+    return nl_grid_write(&grid, file, view);
+}
+
 static bool write_culprits(FILE *file, const nl_view *view)
 {
     enum { START, LOST, FIRST_CAUSE, TIME = FIRST_CAUSE + NL_CAUSES, SPEEDUP, EFFICIENCY, PATH, ALL };
@@ -105,6 +132,6 @@ static bool write_culprits(FILE *file, const nl_view *view)
 
 bool nl_write_scaling_text(FILE *file, const nl_view *view)
 {
-    return write_findings(file, view) && write_sizes(file, view) &&
+    return write_findings(file, view) && write_sizes(file, view) && write_activities(file, view) &&
            (!view->scaling->culprits.count || write_culprits(file, view));
 }

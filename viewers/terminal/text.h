@@ -6,7 +6,7 @@
 /* The whole of it, a comparison, and a scaling study. */
 nl_write nl_write_text, nl_write_diff_text, nl_write_scaling_text;
 
-/* What ran; and the share in MPI and the efficiencies, if MPI calls were recorded. */
+/* What ran; and where the time went and the efficiencies, as far as they are known. */
 nl_write nl_write_heading, nl_write_headlines;
 
 /* Each of these starts with a blank line, and writes nothing if it has nothing to say. */
@@ -14,7 +14,7 @@ nl_write nl_write_positions, nl_write_tree, nl_write_loops, nl_write_metrics, nl
 nl_write nl_write_flat, nl_write_callers, nl_write_findings, nl_write_top_findings;
 
 /* These start with a blank line too, and say so if the profile lacks what they show. */
-nl_write nl_write_timeline, nl_write_waiting, nl_write_steps, nl_write_messages;
+nl_write nl_write_timeline, nl_write_waiting, nl_write_steps, nl_write_messages, nl_write_files;
 
 /* The note for a profile without timeline samples. */
 #define NL_NO_TIMELINE                                                                                              \

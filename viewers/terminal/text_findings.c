@@ -1,4 +1,4 @@
-/* The findings, and the table of efficiencies. */
+/* The headlines, the findings, and the table of efficiencies. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -7,6 +7,7 @@
 #include "viewers/options/order.h"
 #include "viewers/terminal/grid.h"
 #include "viewers/terminal/text.h"
+#include "viewers/wording/activities.h"
 #include "viewers/wording/findings.h"
 #include "viewers/wording/units.h"
 
@@ -55,40 +56,43 @@ static bool write_efficiencies(FILE *file, const nl_view *view)
     nl_string note = {0};
     if (grid.cells.count && !nl_profile_knows_mpi(profile))
         nl_string_add(&note, "No MPI calls were recorded, so waiting counts as work here; nestlog run records them.");
+    else if (grid.cells.count && nl_efficiencies_mislead(profile))
+        nl_string_add(&note, NL_EFFICIENCIES_MISLEAD ".");
     fputs(grid.cells.count ? "\n" : "", file);
     bool done = nl_grid_write(&grid, file, view);
     return nl_prose_write(&note, "", file, view) && done;
 }
 
-/* And not only waiting, as among threads. */
-static bool has_mpi_calls(const nl_profile *profile)
+static void add_efficiencies(nl_string *line, const nl_profile *profile)
 {
-    NL_EACH (const nl_name, name, profile->names.items, profile->names.count)
-        if (nl_moves_data(name->meaning.activity))
-            return true;
-    return false;
+    nl_efficiency efficiency;
+    bool has_ranks = nl_profile_knows_mpi(profile) && nl_node_efficiency(profile, profile->nodes.items, &efficiency);
+    double of_threads = nl_thread_efficiency(profile);
+    if ((has_ranks || !isnan(of_threads)) && nl_efficiencies_mislead(profile)) {
+        nl_string_add(line, NL_EFFICIENCIES_MISLEAD ".");
+        return;
+    }
+    if (has_ranks) {
+        nl_string_add(line, "Parallel efficiency ");
+        nl_add_percent(line, efficiency.parallel);
+        nl_string_add(line, " (load balance ");
+        nl_add_percent(line, efficiency.load_balance);
+        nl_string_add(line, ", communication ");
+        nl_add_percent(line, efficiency.communication);
+        nl_string_add_char(line, ')');
+    }
+    if (!isnan(of_threads)) {
+        nl_string_add(line, has_ranks ? ", thread efficiency " : "Thread efficiency ");
+        nl_add_percent(line, of_threads);
+    }
 }
 
 bool nl_write_headlines(FILE *file, const nl_view *view)
 {
-    const nl_profile *profile = view->profile;
-    double in_mpi = nl_profile_mpi_share(profile);
-    if (!isfinite(in_mpi))
-        return true;
-    nl_string line = {0};
-    nl_string_add(&line, has_mpi_calls(profile) ? "In MPI " : "Waiting ");
-    nl_add_percent(&line, in_mpi);
-    nl_efficiency efficiency;
-    if (nl_node_efficiency(profile, profile->nodes.items, &efficiency)) {
-        nl_string_add(&line, ", parallel efficiency ");
-        nl_add_percent(&line, efficiency.parallel);
-        nl_string_add(&line, " (load balance ");
-        nl_add_percent(&line, efficiency.load_balance);
-        nl_string_add(&line, ", communication ");
-        nl_add_percent(&line, efficiency.communication);
-        nl_string_add_char(&line, ')');
-    }
-    return nl_prose_write(&line, "  ", file, view);
+    nl_string lines = {0};
+    nl_add_shares(&lines, view->profile);
+    add_efficiencies(&lines, view->profile);
+    return nl_prose_write(&lines, "  ", file, view);
 }
 
 bool nl_write_findings(FILE *file, const nl_view *view)

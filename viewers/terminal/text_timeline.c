@@ -41,7 +41,7 @@ static bool choose_letters(chart *shown)
     for (uint32_t i = 0; i < profile->nodes.count; i++) {
         nodes[i].index = i;
         NL_EACH_IN (nl_occupancy, occupancy, profile->occupancies, profile->nodes.items[i].occupancies)
-            nodes[i].weight += occupancy->is_kept && !occupancy->is_waiting;
+            nodes[i].weight += occupancy->is_kept && !nl_is_waiting(occupancy);
     }
     nl_sort_weighted(nodes, profile->nodes.count);
     for (uint32_t i = 0; i < NL_MIN(profile->nodes.count, LETTERS) && nodes[i].weight > 0; i++)
@@ -61,7 +61,7 @@ static void fill_cells(chart *shown)
             uint32_t position = nl_ranks_position(shown->kept, occupancy->rank);
             if (position != NL_NONE)
                 shown->cells[row_of(shown, position) * shown->columns + column_of(shown, occupancy->sample)]
-                            [occupancy->is_waiting ? WAITING : mark]++;
+                            [nl_is_waiting(occupancy) ? WAITING : mark]++;
         }
     }
 }

@@ -7,6 +7,7 @@
 #include "viewers/options/order.h"
 #include "viewers/terminal/grid.h"
 #include "viewers/terminal/text.h"
+#include "viewers/wording/activities.h"
 #include "viewers/wording/units.h"
 
 enum { MOST_ROWS = 10, PATH_WIDTH = 70 };
@@ -19,6 +20,15 @@ static void add_mean(nl_grid *grid, uint32_t column, const nl_profile *profile, 
     nl_add_percent(nl_grid_cell_at(grid, column + 1, NL_PLAIN), nl_profile_share(profile, mean_ns));
 }
 
+/* Whether the timeline tells one kind of work from another. */
+static bool has_activities(const nl_profile *profile)
+{
+    NL_EACH (const nl_occupancy, occupancy, profile->occupancies.items, profile->occupancies.count)
+        if (occupancy->activity != NL_COMPUTE && !nl_is_waiting(occupancy))
+            return true;
+    return nl_profile_has_wall_samples(profile);
+}
+
 static bool write_totals(FILE *file, const nl_view *view)
 {
     static const nl_column columns[] = {{.title = "a mean over ranks"}, {.title = "time"}, {.title = "share"}};
@@ -28,6 +38,13 @@ static bool write_totals(FILE *file, const nl_view *view)
     add_mean(&grid, 1, view->profile, run.waiting_ns);
     nl_grid_label(&grid, 1, "while other ranks work");
     add_mean(&grid, 1, view->profile, run.waiting_ns - run.transfer_ns);
+    nl_split caused = nl_caused_by_activity(view->profile, (nl_span){.count = view->profile->nodes.count});
+    for (int activity = 0; has_activities(view->profile) && activity < NL_ACTIVITIES; activity++) {
+        if (caused.ns[activity] > 0) {
+            nl_grid_label(&grid, 2, nl_activity_labels[activity]);
+            add_mean(&grid, 1, view->profile, caused.ns[activity]);
+        }
+    }
     nl_grid_label(&grid, 1, "while none does (transfer)");
     add_mean(&grid, 1, view->profile, run.transfer_ns);
     fputc('\n', file);
@@ -41,7 +58,8 @@ static bool write_paths(FILE *file, const nl_view *view, bool are_waits)
     const nl_column columns[] = {{.title = are_waits ? "waiting in" : "waiting caused in"},
                                  {.title = "time"},
                                  {.title = "share"},
-                                 {.title = "transfer"}};
+                                 {.title = "transfer"},
+                                 {.title = "mostly", .is_words = true}};
     nl_weighted *nodes = nl_zeroed(profile->nodes.count, sizeof *nodes);
     if (!nodes)
         return false;
@@ -58,6 +76,9 @@ static bool write_paths(FILE *file, const nl_view *view, bool are_waits)
             nl_add_duration(nl_grid_cell_at(&grid, 3, NL_PLAIN),
                             nl_node_waiting(profile, &profile->nodes.items[nodes[i].index]).transfer_ns /
                                 profile->about.rank_count);
+        nl_split caused = nl_caused_by_activity(profile, (nl_span){.first = nodes[i].index, .count = 1});
+        if (!are_waits && has_activities(profile))
+            nl_string_add(nl_grid_cell_at(&grid, 4, NL_PLAIN), nl_activity_labels[nl_main_activity(&caused)]);
     }
     free(nodes);
     fputs(grid.cells.count ? "\n" : "", file);

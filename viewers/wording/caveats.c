@@ -3,14 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/efficiency.h"
 #include "base/text.h"
 #include "profile/query.h"
-#include "tables/cores.h"
 #include "tables/metadata.h"
 #include "viewers/wording/ending.h"
 #include "viewers/wording/warnings.h"
-
-#define CROWDED_SHARE 0.2 /* of the time for which the ranks wanted a core */
 
 /* The words around the runs of which something holds, and the verb for one run and for several. */
 typedef struct {
@@ -57,13 +55,6 @@ static bool has_hidden_paths(const nl_profile *profile)
     return false;
 }
 
-static bool is_crowded(const nl_profile *profile)
-{
-    const nl_cores *cores = profile->cores.items;
-    return profile->cores.count &&
-           (double)cores->queue.sum > CROWDED_SHARE * (double)(cores->queue.sum + cores->cpu.sum);
-}
-
 static bool all_have_functions(const nl_study *study)
 {
     NL_EACH (const nl_study_run, run, study->runs.items, study->runs.count)
@@ -90,7 +81,7 @@ static void note_run(caveats *list, const nl_view *view, const nl_study_run *run
         note(list, run, &hiding, "");
     if (!all_are_sampled && nl_profile_has_functions(profile))
         note(list, run, &sampled, "");
-    if (is_crowded(profile))
+    if (nl_profile_is_crowded(profile))
         note(list, run, &crowded, "");
     nl_string_cut(&text, 0);
     nl_warnings(&text, profile);

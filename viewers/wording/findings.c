@@ -4,6 +4,7 @@ void nl_add_finding(nl_string *line, nl_mentions *mentions, const nl_profile *pr
                     uint32_t index)
 {
     static nl_wording *const wordings[NL_FINDING_KINDS] = {
+        [NL_FOUND_OWN_COST] = nl_word_own_cost,
         [NL_FOUND_NO_CORE] = nl_word_no_core,
         [NL_FOUND_LATE] = nl_word_late,
         [NL_FOUND_IDLE] = nl_word_idle,
@@ -14,6 +15,12 @@ void nl_add_finding(nl_string *line, nl_mentions *mentions, const nl_profile *pr
         [NL_FOUND_IMBALANCE] = nl_word_imbalance,
         [NL_FOUND_WAITING] = nl_word_waiting,
         [NL_FOUND_THREADS] = nl_word_threads,
+        [NL_FOUND_ONE_WRITER] = nl_word_one_writer,
+        [NL_FOUND_SMALL_FILE_CALLS] = nl_word_small_file_calls,
+        [NL_FOUND_OPENS_OR_SYNCS] = nl_word_opens_or_syncs,
+        [NL_FOUND_MANY_FILES] = nl_word_many_files,
+        [NL_FOUND_FILES] = nl_word_files,
+        [NL_FOUND_BLOCKED] = nl_word_blocked,
         [NL_FOUND_SLOWDOWN] = nl_word_slowdown,
         [NL_FOUND_SPIKES] = nl_word_spikes,
         [NL_FOUND_SMALL_MESSAGES] = nl_word_small_messages,

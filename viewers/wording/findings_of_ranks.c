@@ -60,36 +60,70 @@ static void put_slow_hosts(const nl_sentence *out)
         nl_string_format(out->line, " and %u more", more);
 }
 
+/* The words for late ranks, by what they are doing. */
+typedef struct {
+    const char *if_alone, *verb_of_one, *verb_of_many, *advice_if_alone, *advice;
+} lateness;
+
+static const lateness late_words[NL_ACTIVITIES] = {
+    [NL_COMPUTE] = {.if_alone = "Serial work: ",
+                    .verb_of_one = " works ",
+                    .verb_of_many = " work ",
+                    .advice_if_alone = ". Share that work among the ranks, or make it shorter",
+                    .advice = ". Move some of that work to the others"},
+    [NL_IN_FILES] = {.if_alone = "Serial I/O: ",
+                     .verb_of_one = " is busy with files for ",
+                     .verb_of_many = " are busy with files for ",
+                     .advice = ". Let all ranks do their part of the I/O, or do less of it"},
+    [NL_THREAD_WAIT] = {.verb_of_one = " waits for its threads for ",
+                        .verb_of_many = " wait for their threads for ",
+                        .advice = ". Look at what those threads do"},
+    [NL_BLOCKED] = {.verb_of_one = " is blocked for ",
+                    .verb_of_many = " are blocked for ",
+                    .advice = ". That is no work that could be moved: look for a sleep, a lock, a pipe or a slow disk"},
+    [NL_NO_CORE] = {.verb_of_one = " lacks a core for ",
+                    .verb_of_many = " lack a core for ",
+                    .advice = ". Check the binding of ranks and threads, or look for other jobs"},
+};
+
+static void put_extra_time(const nl_sentence *out, const char *verb, bool is_serial)
+{
+    const nl_finding *finding = out->finding;
+    if (isnan(finding->delay.own_ns)) {
+        nl_put_place(out, is_one(out) ? " is still at work" : " are still at work", finding->node);
+    } else if (is_serial) {
+        nl_put(out, " alone");
+        nl_put_time(out, verb, finding->delay.own_ns);
+        nl_put_place(out, "", finding->node);
+    } else if (finding->delay.activity == NL_COMPUTE) {
+        nl_put_time(out, verb, finding->delay.own_ns);
+        nl_put_place(out, "", finding->node);
+        nl_put_time(out, ", where the others need ", finding->delay.others_ns);
+    } else {
+        nl_put_time(out, verb, finding->delay.own_ns - finding->delay.others_ns);
+        nl_put_place(out, " more than the others", finding->node);
+    }
+}
+
 void nl_word_late(const nl_sentence *out)
 {
     const nl_finding *finding = out->finding;
-    nl_meaning meaning = nl_node_meaning(out->profile, &out->profile->nodes.items[finding->node]);
+    const lateness *words = &late_words[finding->delay.activity];
+    bool is_writing = nl_node_meaning(out->profile, &out->profile->nodes.items[finding->node]).call == NL_WRITING_CALL;
     bool is_serial = finding->delay.others_ns < NEXT_TO_NOTHING * finding->delay.own_ns;
-    bool is_file = meaning.activity == NL_FILE_IO, is_host = finding->delay.hosts && !is_serial;
+    bool is_host = finding->delay.hosts && !is_serial;
     if (is_host)
         put_slow_hosts(out);
-    else if (is_serial)
-        put_ranks(out, !is_file                            ? "Serial work: "
-                       : meaning.call == NL_MPI_FILE_WRITE ? "Serial writing: "
-                                                           : "Serial I/O: ");
+    else if (is_serial && words->if_alone)
+        put_ranks(out, is_writing ? "Serial writing: " : words->if_alone);
     else
         put_ranks(out, is_one(out) ? "A late rank: " : "Late ranks: ");
-    nl_put(out, is_serial ? " alone" : "");
-    if (isnan(finding->delay.own_ns))
-        nl_put(out, is_one(out) ? " is still at work" : " are still at work");
-    else
-        nl_put_time(out, is_one(out) ? " works " : " work ", finding->delay.own_ns);
-    nl_put_place(out, "", finding->node);
-    if (!is_serial && !isnan(finding->delay.own_ns))
-        nl_put_time(out, ", where the others need ", finding->delay.others_ns);
+    put_extra_time(out, is_one(out) ? words->verb_of_one : words->verb_of_many, is_serial);
     put_where_they_wait(out, ". The others wait");
     if (is_host)
         nl_put(out, ". Look there for other jobs, a lower clock rate or ranks bound to one core, or run elsewhere");
-    else if (is_serial)
-        put_advice(out, is_file ? ". Let all ranks do their part of the I/O, or do less of it"
-                                : ". Share that work among the ranks, or make it shorter");
     else
-        put_advice(out, ". Move some of that work to the others");
+        put_advice(out, is_serial && words->advice_if_alone ? words->advice_if_alone : words->advice);
 }
 
 /* If an idle rank gets all its messages from one other, that is the one that it waits for. */
@@ -192,7 +226,7 @@ void nl_word_waiting(const nl_sentence *out)
     if (finding->rank >= 0) {
         nl_put_rank(out, " there. They wait for ", finding->rank);
         nl_put_time(out, ", which spends ", (double)self->min);
-    } else if (nl_node_meaning(out->profile, node).activity == NL_WAIT) {
+    } else if (nl_node_meaning(out->profile, node).category == NL_OF_WAITS) {
         nl_put(out, " there. No one rank is always the last");
     } else {
         nl_put_rank(out, " there, most of all ", self->max_rank);
@@ -202,12 +236,13 @@ void nl_word_waiting(const nl_sentence *out)
 
 void nl_word_threads(const nl_sentence *out)
 {
-    const nl_node *node = &out->profile->nodes.items[out->finding->node];
-    nl_put_path(out, "Threads wait for each other in ", node->parent);
-    nl_put_cost(out, ": they lose a mean of ", out->finding->stake_ns);
-    nl_put_time(out, ", from ", (double)node->over_threads.min);
-    nl_put_time(out, " to ", (double)node->over_threads.max);
-    nl_put(out, node->over_threads.min < node->over_threads.max / 2
+    const nl_barrier_waits *waits = &out->finding->waits;
+    nl_put_place(out, "Threads wait for each other", waits->place);
+    nl_put_cost(out, ": they lose a mean of ", waits->mean_ns);
+    nl_put_time(out, ", from ", waits->least_ns);
+    nl_put_time(out, " to ", waits->most_ns);
+    nl_put(out, waits->least_ns < waits->most_ns / 2
                     ? ". Their work is uneven: split it anew, or try a dynamic schedule"
                     : ". All wait alike: give them more work between two barriers");
+    put_advice(out, "");
 }

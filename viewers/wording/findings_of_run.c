@@ -10,7 +10,7 @@
 #include "tables/metadata.h"
 #include "viewers/wording/sentence.h"
 
-/* How many ranks of that rank's host may use the same processors. */
+/* How many ranks and threads of that rank's host may use the same processors. */
 static void put_binding(const nl_sentence *out, int32_t rank)
 {
     const nl_profile *profile = out->profile;
@@ -23,10 +23,16 @@ static void put_binding(const nl_sentence *out, int32_t rank)
     for (uint32_t i = 0; i < nl_ranks_count(there); i++)
         alike += nl_ranks_has(nl_ranks_of(profile, cpus->ranks), nl_ranks_at(there, i));
     const char *set = nl_text_of(profile, cpus->subject);
-    if (alike == 1)
+    const nl_metadata *stated = nl_metadata_find(profile, NL_META_THREADS, rank);
+    double threads = fmax(nl_most_threads(profile), stated ? nl_metadata_number(profile, stated->subject) : 0);
+    if (alike == 1 && threads == 1)
         nl_put(out, ". It is bound to ");
-    else
+    else if (alike == 1)
+        nl_string_format(out->line, ". Its %.0f threads share ", threads);
+    else if (threads == 1)
         nl_string_format(out->line, ". On its host, %u ranks share ", alike);
+    else
+        nl_string_format(out->line, ". On its host, %.0f threads of %u ranks share ", alike * threads, alike);
     nl_put(out, strpbrk(set, ",-") ? "processors " : "processor ");
     nl_text_show(out->line, set, 40);
 }
@@ -43,6 +49,27 @@ void nl_word_no_core(const nl_sentence *out)
     put_binding(out, out->finding->rank);
     nl_put(out, ". Until each rank and thread has a core to itself, the other times mean little: run fewer on a host, "
                 "check their binding, or look for other jobs");
+}
+
+void nl_word_own_cost(const nl_sentence *out)
+{
+    nl_put_cost(out, "nestlog itself takes about ", out->finding->stake_ns);
+    nl_put_time(out, ": built-in metrics make a begin and its end cost ", nl_profile_pair_ns(out->profile));
+    nl_put(out, ", and that makes short calls look costly. Run without NESTLOG_METRICS for the times, or leave such "
+                "calls out with NESTLOG_EXCLUDE");
+}
+
+void nl_word_blocked(const nl_sentence *out)
+{
+    nl_put(out, out->profile->about.rank_count > 1 ? "The ranks are blocked" : "The program is blocked");
+    nl_put_cost(out, " for ", out->finding->stake_ns);
+    if (!nl_profile_has_wall_samples(out->profile)) {
+        nl_put(out, ": asleep, or waiting for a file, a lock or another process. Run it again with --all to see where");
+        return;
+    }
+    nl_put_time(out, ", of which ", out->finding->node_ns);
+    nl_put_place(out, "", out->finding->node);
+    nl_put(out, ". No core works meanwhile: look for a sleep, a lock, a pipe or a child process");
 }
 
 /* Of the loop that takes longest, or 0. */
@@ -173,13 +200,7 @@ void nl_word_short_calls(const nl_sentence *out)
     nl_put_count(out, " has ", nl_node_mean(out->profile, node, NL_CALLS));
     nl_put_time(out, " calls a rank of ", nl_node_call_spread(node).mean);
     nl_put_cost(out, " each, and timing them costs about ", out->finding->stake_ns);
-    double pair_ns = nl_profile_pair_ns(out->profile);
-    if (pair_ns > 2 * NL_TYPICAL_PAIR_NS) {
-        nl_put_time(out, ". Built-in metrics make a begin and its end cost ", pair_ns);
-        nl_put(out, ": run without NESTLOG_METRICS, time the loop around them instead");
-    } else {
-        nl_put(out, ". Time the loop around them instead");
-    }
+    nl_put(out, ". Time the loop around them instead");
     put_exclusion(out, nl_node_name(out->profile, node));
 }
 

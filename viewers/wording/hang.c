@@ -22,7 +22,7 @@ typedef struct {
 
 static bool is_mpi(const nl_profile *profile, uint32_t node)
 {
-    return nl_node_is_mpi(profile, &profile->nodes.items[node]);
+    return nl_node_needs_other_ranks(profile, &profile->nodes.items[node]);
 }
 
 /* Where its main thread is; or if `wants_call` and that is not in MPI, a worker that is. NULL if it is not known. */

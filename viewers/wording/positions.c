@@ -13,7 +13,7 @@ static nl_ranks ranks_at(const nl_profile *profile, nl_spot spot)
 
 static bool is_waiting(const nl_profile *profile, nl_spot spot)
 {
-    return nl_node_is_mpi(profile, &profile->nodes.items[spot.node]);
+    return nl_node_needs_other_ranks(profile, &profile->nodes.items[spot.node]);
 }
 
 /* Among groups of one size, the odd one is the one that does not wait. */

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "profile/file_name.h"
 #include "profile/path.h"
+#include "profile/query.h"
 #include "profile/short_name.h"
 #include "rawdata/address.h"
 #include "tables/lines.h"
@@ -49,6 +51,12 @@ static const struct {
                                     .unnamed = "the limit on different stacks was reached",
                                     .outcome =
                                         "later ones lack their innermost functions, or their MPI calls a caller"},
+    [NL_WARNING_TOO_MANY_FILES] = {.named = NULL,
+                                   .unnamed = "the limit on rows of files was reached",
+                                   .outcome = "later ones are summed by folder, or as " NL_OTHER_FILES},
+    [NL_WARNING_OPENMP_GONE] = {.named = NULL,
+                                .unnamed = "the OpenMP runtime let go of its tool, as it does at a hard pause",
+                                .outcome = "later parallel regions are not recorded"},
     [NL_WARNING_SPOOL_FULL] = {.named = "the spool could not grow: $1",
                                .unnamed = "the spool could not grow",
                                .outcome = "recording went on in memory, and the spool has nothing later"},
@@ -101,6 +109,31 @@ static void add_later_words(nl_string *lines, const nl_profile *profile)
         if (entry->kind != NL_WARNING_LATER_WORD)
             continue;
         add_sentence(lines, profile, entry);
+        nl_string_add_char(lines, '\n');
+    }
+}
+
+static void add_sampling_gaps(nl_string *lines, const nl_profile *profile)
+{
+    static const char *const causes[NL_SAMPLING_GAPS] = {
+        [NL_SIGNAL_BLOCKED] = "the program blocked SIGWINCH",
+        [NL_SIGNAL_TAKEN] = "the program took SIGWINCH for itself",
+        [NL_TIMER_REFUSED] = "the system refused a timer; see ulimit -i",
+        [NL_STATE_HIDDEN] = "the system does not tell where a thread is blocked"};
+    const double least_share = 0.01;
+    NL_EACH (const nl_metadata, entry, profile->metadata.items, profile->metadata.count) {
+        double mean_ns = 1e3 * (double)entry->count / profile->about.rank_count;
+        if (entry->kind != NL_WARNING_NOT_SAMPLED || !(nl_profile_share(profile, mean_ns) >= least_share))
+            continue;
+        nl_add_time(lines, mean_ns);
+        nl_string_add(lines, " of the threads' time (");
+        nl_add_percent(lines, nl_profile_share(profile, mean_ns));
+        nl_string_add(lines, " of the run, ");
+        nl_ranks_describe(lines, nl_ranks_of(profile, entry->ranks));
+        nl_string_add(lines, ") could not be sampled");
+        for (int gap = 0; gap < NL_SAMPLING_GAPS; gap++)
+            if (strcmp(nl_text_of(profile, entry->subject), nl_sampling_gap_words[gap]) == 0)
+                nl_string_format(lines, ": %s", causes[gap]);
         nl_string_add_char(lines, '\n');
     }
 }
@@ -164,9 +197,10 @@ void nl_warnings(nl_string *lines, const nl_profile *profile)
 {
     nl_spool_warnings(lines, profile);
     for (int kind = NL_FIRST_WARNING; kind < NL_METADATA_KINDS; kind++)
-        if (kind != NL_WARNING_SPOOL_FULL && kind != NL_WARNING_LATER_WORD)
+        if (kind != NL_WARNING_SPOOL_FULL && kind != NL_WARNING_LATER_WORD && kind != NL_WARNING_NOT_SAMPLED)
             add_kind(lines, profile, (nl_metadata_kind)kind);
     add_later_words(lines, profile);
+    add_sampling_gaps(lines, profile);
     add_broken_stacks(lines, profile);
     add_open_events(lines, profile);
 }

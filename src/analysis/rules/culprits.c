@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "profile/query.h"
 #include "tables/metadata.h"
 #include "tables/rows.h"
 
@@ -61,7 +62,7 @@ static uint32_t path_of_extra_work(const nl_profile *profile, const work *nodes)
     for (uint32_t i = 1; i < profile->nodes.count; i++)
         if (profile->nodes.items[i].parent == path && nodes[i].extra_ns > EXPLAINS * nodes[path].extra_ns)
             path = i;
-    return path;
+    return nl_outside_c_library(profile, path);
 }
 
 /* Ranks that never enter a path say nothing of how long it should take. */
@@ -75,6 +76,39 @@ static double mean_of_those_that_entered(const nl_rule_context *context, const n
     return mean_ns * (nl_ranks_count(kept) - count_shared(kept, ranks)) / NL_MAX(entered, 1);
 }
 
+/* By how much the mean of the finding's ranks exceeds that of the other kept ranks, in one node. */
+static nl_split excess_in(const nl_rule_context *context, const nl_finding *finding, const nl_split *rows,
+                          uint32_t node)
+{
+    const nl_profile *profile = context->profile;
+    nl_ranks ranks = ranks_of(context, finding), kept = nl_ranks_of(profile, profile->about.detail_ranks);
+    double own_count = count_shared(kept, ranks), other_count = nl_ranks_count(kept) - own_count;
+    nl_split excess = {0};
+    NL_EACH_IN (nl_row, row, profile->rows, profile->nodes.items[node].rows) {
+        double factor = nl_ranks_has(ranks, row->rank) ? 1 / own_count : -1 / other_count;
+        for (int activity = 0; row->thread == 0 && activity < NL_ACTIVITIES; activity++)
+            excess.ns[activity] += factor * rows[row - profile->rows.items].ns[activity];
+    }
+    return excess;
+}
+
+/* Without samples only the whole run knows its blocked time, which is then taken to be in the finding's path. */
+static nl_activity activity_of_extra_work(nl_rule_context *context, const nl_finding *finding)
+{
+    nl_split *rows = nl_split_by_row(context->profile);
+    context->found.list.failed |= !rows;
+    if (!rows)
+        return NL_COMPUTE;
+    nl_split excess = excess_in(context, finding, rows, finding->node);
+    if (isnan(excess.ns[NL_BLOCKED])) {
+        excess.ns[NL_BLOCKED] = fmax(excess_in(context, finding, rows, 0).ns[NL_BLOCKED], 0);
+        excess.ns[NL_COMPUTE] -= excess.ns[NL_BLOCKED];
+    }
+    excess.ns[NL_IN_MPI] = NAN;
+    free(rows);
+    return nl_main_activity(&excess);
+}
+
 void nl_find_extra_work(nl_rule_context *context, nl_finding *finding)
 {
     work *nodes = weigh(context, finding);
@@ -83,6 +117,7 @@ void nl_find_extra_work(nl_rule_context *context, nl_finding *finding)
     finding->node = path_of_extra_work(context->profile, nodes);
     finding->delay.own_ns = nodes[finding->node].own_ns;
     finding->delay.others_ns = mean_of_those_that_entered(context, finding, nodes[finding->node].others_ns);
+    finding->delay.activity = activity_of_extra_work(context, finding);
     free(nodes);
 }
 

@@ -3,8 +3,9 @@
 
 #include "analysis/rules/rules.h"
 
-/* Sets the finding's node to the path in which its ranks work longer than the other kept ranks, and their times there.
- * If none of its ranks is kept, or all that are kept are its own, the node stays and the times are NaN. */
+/* Sets the finding's node to the path in which its ranks work longer than the other kept ranks, their times there, and
+ * the activity. If none of its ranks is kept, or all that are kept are its own, the node stays and the times are NaN.
+ */
 void nl_find_extra_work(nl_rule_context *context, nl_finding *finding);
 
 /* Sets its node to the path in which its ranks work less, and the times to all their work and all that of the others.

@@ -65,7 +65,7 @@ static void measure(const nl_profile *profile, part *some)
             some->working_ns += own.working_ns / ranks;
             some->lonely_ns += totals->working <= totals->waiting ? own.working_ns / ranks : 0;
             some->at_work += own.caused_ns / ranks * totals->working;
-            if (!occupancy->is_waiting)
+            if (!nl_is_waiting(occupancy))
                 some->weights[occupancy->sample] += (float)occupancy->count / (float)NL_MAX(totals->working, 1);
         }
     }
@@ -196,7 +196,7 @@ static void find_where_they_wait(const nl_profile *profile, delay *found)
     for (uint32_t i = 0; i < profile->nodes.count; i++) {
         double weight = 0;
         NL_EACH_IN (nl_occupancy, occupancy, profile->occupancies, profile->nodes.items[i].occupancies)
-            weight += occupancy->is_waiting ? (double)found->weights[occupancy->sample] * occupancy->count : 0;
+            weight += nl_is_waiting(occupancy) ? (double)found->weights[occupancy->sample] * occupancy->count : 0;
         if (weight > most[0]) {
             most[1] = most[0];
             places[1] = places[0];

@@ -55,13 +55,11 @@ void nl_find_polling(nl_rule_context *context)
 
 void nl_find_uneven_threads(nl_rule_context *context)
 {
-    const nl_profile *profile = context->profile;
-    for (uint32_t i = 1; i < profile->nodes.count; i++) {
-        const nl_node *node = &profile->nodes.items[i];
-        if (node->most_threads < 2 || nl_node_meaning(profile, node).activity != NL_WAIT)
-            continue;
-        double mean_ns = (double)node->over_threads.sum / (double)node->thread_count;
-        if (mean_ns >= NL_HEAVY * context->run_ns)
-            nl_tell(context, nl_finding_of(NL_FOUND_THREADS, mean_ns, i));
+    for (uint32_t i = 0; i < context->profile->nodes.count; i++) {
+        nl_barrier_waits waits = nl_node_barrier_waits(context->profile, i);
+        nl_finding finding = nl_finding_of(NL_FOUND_THREADS, waits.mean_ns, waits.place);
+        finding.waits = waits;
+        if (finding.stake_ns >= NL_HEAVY * context->run_ns)
+            nl_tell(context, finding);
     }
 }

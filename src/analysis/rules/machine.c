@@ -1,4 +1,4 @@
-/* Too few cores, and memory that grows. */
+/* Too few cores, time spent blocked, and memory that grows. */
 #include <math.h>
 
 #include "analysis/rules/rules.h"
@@ -6,6 +6,7 @@
 #include "tables/cores.h"
 #include "tables/timeline.h"
 
+#define LONG_BLOCKED 0.2 /* of the run */
 #define LEAST_GROWTH_BYTES 16e6
 #define LEAST_GROWTH 0.05 /* of what was resident */
 #define RANKS_AS 0.2      /* of the run: it costs no time yet, but may end a longer run */
@@ -26,6 +27,19 @@ void nl_find_no_core(nl_rule_context *context)
     finding.rank = cores->queue.max_rank;
     if (finding.stake_ns >= NL_HEAVY * context->run_ns)
         nl_tell(context, finding);
+}
+
+/* What a late rank is blocked for has been told. */
+void nl_find_blocked(nl_rule_context *context)
+{
+    nl_finding finding = nl_finding_of(NL_FOUND_BLOCKED, context->split.ns[NL_BLOCKED], 0);
+    double untold_ns = finding.stake_ns;
+    NL_EACH (const nl_finding, other, context->found.list.items, context->found.list.count)
+        untold_ns -= other->kind == NL_FOUND_LATE && other->delay.activity == NL_BLOCKED ? other->stake_ns : 0;
+    if (!(untold_ns >= LONG_BLOCKED * context->run_ns))
+        return;
+    finding.node = nl_place_of_activity(context, NL_BLOCKED, &finding.node_ns);
+    nl_tell(context, finding);
 }
 
 /* The least in one part of the run, which what is allocated and freed again does not raise. */

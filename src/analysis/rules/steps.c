@@ -111,7 +111,7 @@ static uint32_t spiking_child(const nl_step_series *series, const bool *is_spike
     double most_ns = beyond_usual_ns(series, NULL, is_spike) / 5;
     NL_EACH_IN (nl_step_child, child, profile->step_children, series->steps->children) {
         double own_ns = beyond_usual_ns(series, child, is_spike);
-        if (profile->names.items[child->name].meaning.activity != NL_COMPUTE)
+        if (profile->names.items[child->name].meaning.activity == NL_IN_MPI)
             own_ns /= 4;
         if (most_ns > 0 && own_ns >= most_ns) {
             most_ns = own_ns;

@@ -41,7 +41,7 @@ void nl_find_mpi_calls(nl_rule_context *context)
     name_total *totals = nl_zeroed(profile->names.count, sizeof *totals);
     context->found.list.failed |= !totals;
     for (uint32_t i = 1; totals && i < profile->nodes.count; i++)
-        if (nl_moves_data(nl_node_meaning(profile, &profile->nodes.items[i]).activity))
+        if (nl_is_communication(nl_node_meaning(profile, &profile->nodes.items[i])))
             add_to_name(&totals[profile->nodes.items[i].name], profile, i);
     double blamed_ns = nl_stakes_of(context, NL_FOUND_LATE) + nl_stakes_of(context, NL_FOUND_IDLE) +
                        nl_stakes_of(context, NL_FOUND_UNEVEN) + nl_stakes_of(context, NL_FOUND_TURNS) +
@@ -67,13 +67,32 @@ void nl_find_short_calls(nl_rule_context *context)
     double pair_ns = nl_profile_pair_ns(context->profile);
     for (uint32_t i = 1; i < context->profile->nodes.count; i++) {
         const nl_node *node = &context->profile->nodes.items[i];
-        if (node->unknown & NL_UNKNOWN_CALL_TIMES || !node->thread_count)
+        bool is_file_call = nl_node_meaning(context->profile, node).category == NL_OF_FILE_CALLS;
+        if (node->unknown & NL_UNKNOWN_CALL_TIMES || !node->thread_count || is_file_call)
             continue;
         double calls = (double)node->over_ranks[NL_CALLS].sum, stake = pair_ns * calls / (double)node->thread_count;
         bool is_short = nl_node_call_spread(node).mean < SHORT_CALL * pair_ns;
         if (calls >= 1000 && is_short && stake >= NL_NOTABLE * context->run_ns)
             nl_tell(context, nl_finding_of(NL_FOUND_SHORT_CALLS, stake, i));
     }
+}
+
+/* Built-in metrics are read inside the calls that they measure, so their cost looks like the program's. This rule comes
+ * last, and takes back whatever that cost may explain. */
+void nl_find_own_cost(nl_rule_context *context)
+{
+    const nl_profile *profile = context->profile;
+    double pairs = 0, pair_ns = nl_profile_pair_ns(profile);
+    NL_EACH (const nl_node, node, profile->nodes.items + 1, profile->nodes.count - 1)
+        pairs += (double)node->over_ranks[NL_CALLS].sum / (double)NL_MAX(node->thread_count, profile->about.rank_count);
+    nl_finding own = nl_finding_of(NL_FOUND_OWN_COST, fmin(pairs * pair_ns, context->run_ns), 0);
+    if (pair_ns <= 2 * NL_TYPICAL_PAIR_NS || own.stake_ns < NL_NOTABLE * context->run_ns)
+        return;
+    nl_span all = {.count = context->found.list.count};
+    NL_KEEP_IN(nl_finding, other, context->found.list, &all,
+               other->kind == NL_FOUND_NO_CORE || other->stake_ns > 2 * own.stake_ns);
+    context->found.list.count = all.count;
+    nl_tell(context, own);
 }
 
 /* Another tool's file knows no threads, and cannot be made again with our options. */
@@ -83,8 +102,9 @@ void nl_find_unmarked(nl_rule_context *context)
     const nl_node *root = profile->nodes.items;
     double outside_ns = nl_node_mean(profile, root, NL_SELF);
     bool is_our_run = nl_profile_is_whole_run(profile) && !(root->unknown & NL_UNKNOWN_THREADS);
-    if (is_our_run && outside_ns > MOST_OF_THE_RUN * context->run_ns && !nl_profile_has_functions(profile) &&
-        !nl_profile_has_threads(profile))
+    bool is_told = nl_stakes_of(context, NL_FOUND_BLOCKED) > outside_ns / 2;
+    if (is_our_run && !is_told && outside_ns > MOST_OF_THE_RUN * context->run_ns &&
+        !nl_profile_has_functions(profile) && !nl_profile_has_threads(profile))
         nl_tell(context, nl_finding_of(NL_FOUND_UNMARKED, outside_ns, 0));
 }
 

@@ -105,7 +105,8 @@ void nl_find_waiting(nl_rule_context *context)
             continue;
         const nl_stat *self = &node->over_ranks[NL_SELF];
         double mean = (double)self->sum / node->rank_count;
-        bool has_latecomer = self->min < self->max / 2, is_wait = nl_node_meaning(profile, node).activity == NL_WAIT;
+        bool has_latecomer = self->min < self->max / 2,
+             is_wait = nl_node_meaning(profile, node).category == NL_OF_WAITS;
         double stake = (is_wait ? mean : mean - (double)self->min) * node->rank_count / profile->about.rank_count;
         if (stake < NL_NOTABLE * context->run_ns || !(is_wait || has_latecomer))
             continue;

@@ -42,8 +42,7 @@ uint64_t nl_decoded_ns(const nl_decoded *decoded, uint64_t ticks)
 
 /* --- Entries --- */
 
-/* Of one thread, whether they are current or not. */
-static bool next_of_thread(const nl_recording *recording, nl_entries *each)
+bool nl_recording_next(const nl_recording *recording, nl_entries *each)
 {
     for (; each->block < recording->blocks.count; each->block++, each->in_block = 0) {
         const nl_block_view *view = &recording->blocks.items[each->block];
@@ -70,7 +69,7 @@ static bool is_current(const nl_decoded *decoded, const nl_entries *each)
 /* Leaves out a table's first entry, which only nodes use. */
 static bool next_current_of_thread(const nl_decoded *decoded, nl_entries *each)
 {
-    while (next_of_thread(decoded->recording, each))
+    while (nl_recording_next(decoded->recording, each))
         if (each->index > 1 && is_current(decoded, each))
             return true;
     return false;
@@ -125,7 +124,7 @@ static bool read_paths(thread_reader *work)
 {
     const nl_recording *recording = work->decoded->recording;
     uint64_t job_end = NL_NO_JOB;
-    for (nl_entries each = {.kind = NL_NODES, .thread = work->thread}; next_of_thread(recording, &each);) {
+    for (nl_entries each = {.kind = NL_NODES, .thread = work->thread}; nl_recording_next(recording, &each);) {
         if (work->thread && !work->paths.count)
             job_end = recording->blocks.items[each.block].block->job_end;
         const nl_recorded_node *node = each.entry;
@@ -297,26 +296,39 @@ static bool add_thread_times(thread_reader *work)
 
 /* --- Amounts --- */
 
-static bool read_amounts(thread_reader *work)
+/* The index of the node that an entry's key starts with, which is in use if the entry `counts`. NL_NONE if it does not,
+ * or is damaged. */
+static uint32_t use_path(thread_reader *work, const nl_entries *each, bool counts)
 {
-    nl_decoded *decoded = work->decoded;
-    nl_entries each = {.kind = NL_CELLS, .thread = work->thread};
-    while (next_current_of_thread(decoded, &each)) {
-        const nl_cell *cell = each.entry;
-        own_amount read = {.path = (uint32_t)(cell->key >> 32),
-                           .metric = nl_name_table_metric(&decoded->name_table, (int32_t)cell->key),
-                           .amount = nl_kept_finite(nl_atomic_load(&cell->amount))};
-        if (read.path >= work->paths.count || (read.amount != 0 && read.metric == NL_NONE))
-            return nl_fail_damaged(decoded->error);
-        if (read.amount != 0) {
-            work->paths.items[read.path].is_used = true;
-            NL_APPEND(&work->amounts, read);
-        }
-    }
-    return !work->amounts.failed || nl_fail_memory(decoded->error);
+    uint32_t index = (uint32_t)(*(const uint64_t *)each->entry >> 32);
+    if (index >= work->paths.count)
+        return nl_fail_damaged(work->decoded->error), NL_NONE;
+    work->paths.items[index].is_used |= counts;
+    return counts ? index : NL_NONE;
 }
 
-static bool read_traffic(thread_reader *work)
+static void add_own_amount(thread_reader *work, const nl_entries *each, uint32_t metric, double amount)
+{
+    own_amount read = {
+        .path = use_path(work, each, amount != 0 && metric != NL_NONE), .metric = metric, .amount = amount};
+    if (read.path != NL_NONE)
+        NL_APPEND(&work->amounts, read);
+}
+
+static void read_cells(thread_reader *work)
+{
+    nl_decoded *decoded = work->decoded;
+    for (nl_entries each = {.kind = NL_CELLS, .thread = work->thread}; next_current_of_thread(decoded, &each);) {
+        const nl_cell *cell = each.entry;
+        uint32_t metric = nl_name_table_metric(&decoded->name_table, (int32_t)cell->key);
+        double amount = nl_kept_finite(nl_atomic_load(&cell->amount));
+        if (amount != 0 && metric == NL_NONE)
+            nl_fail_damaged(decoded->error);
+        add_own_amount(work, &each, metric, amount);
+    }
+}
+
+static void read_traffic(thread_reader *work)
 {
     nl_decoded *decoded = work->decoded;
     uint32_t metrics[NL_TRAFFIC_AMOUNTS];
@@ -324,19 +336,32 @@ static bool read_traffic(thread_reader *work)
         metrics[i] = nl_profile_find_metric(decoded->builder.profile, nl_traffic_paths[i]);
     for (nl_entries each = {.kind = NL_TRANSFERS, .thread = work->thread}; next_current_of_thread(decoded, &each);) {
         const nl_recorded_transfers *transfers = each.entry;
-        uint32_t index = (uint32_t)(transfers->key >> 32);
-        if (index >= work->paths.count)
-            return nl_fail_damaged(decoded->error);
-        for (int i = 0; i < NL_TRAFFIC_AMOUNTS; i++) {
-            own_amount read = {
-                .path = index, .metric = metrics[i], .amount = (double)nl_atomic_load(&transfers->amounts[i])};
-            if (read.amount != 0 && read.metric != NL_NONE) {
-                work->paths.items[index].is_used = true;
-                NL_APPEND(&work->amounts, read);
-            }
-        }
+        for (int i = 0; i < NL_TRAFFIC_AMOUNTS; i++)
+            add_own_amount(work, &each, metrics[i], (double)nl_atomic_load(&transfers->amounts[i]));
     }
-    return !work->amounts.failed || nl_fail_memory(decoded->error);
+}
+
+static void read_file_bytes(thread_reader *work)
+{
+    nl_decoded *decoded = work->decoded;
+    uint32_t read = nl_profile_find_metric(decoded->builder.profile, NL_FILE_BYTES_READ);
+    uint32_t written = nl_profile_find_metric(decoded->builder.profile, NL_FILE_BYTES_WRITTEN);
+    for (nl_entries each = {.kind = NL_FILE_CALLS, .thread = work->thread}; next_current_of_thread(decoded, &each);) {
+        const nl_recorded_file_calls *calls = each.entry;
+        add_own_amount(work, &each, nl_op_of_calls(calls) == NL_FILE_READ ? read : written,
+                       (double)nl_atomic_load(&calls->bytes));
+    }
+}
+
+/* Those of the thread's tables that can put a path to use. */
+static bool read_tables(thread_reader *work)
+{
+    read_cells(work);
+    read_traffic(work);
+    read_file_bytes(work);
+    for (nl_entries each = {.kind = NL_TEAMS, .thread = work->thread}; next_current_of_thread(work->decoded, &each);)
+        use_path(work, &each, nl_atomic_load(&((const nl_recorded_team *)each.entry)->regions));
+    return work->amounts.failed ? nl_fail_memory(work->decoded->error) : work->decoded->error->status == NESTLOG_OK;
 }
 
 static int compare_metrics(const void *a, const void *b)
@@ -407,7 +432,7 @@ static bool read_thread(thread_reader *work)
     NL_APPEND(&decoded->threads, (nl_span){0});
     if (decoded->threads.failed)
         return nl_fail_memory(decoded->error);
-    if (!read_paths(work) || !read_amounts(work) || !read_traffic(work))
+    if (!read_paths(work) || !read_tables(work))
         return false;
     if (!work->paths.count)
         return true;
@@ -473,6 +498,7 @@ void nl_decoded_free(nl_decoded *decoded)
     nl_name_table_free(&decoded->name_table);
     free(decoded->thread_times.items);
     free(decoded->thread_amounts.items);
+    free(decoded->sampled_activities.items);
     free(decoded->frames.lines.items);
     free(decoded->timeline_samples.items);
     free(decoded->thread_positions.items);

@@ -30,6 +30,13 @@ typedef struct {
     double amount;
 } nl_thread_amount;
 
+/* A part of the main thread's self time in one node of the builder, which samples have shown not to be compute. */
+typedef struct {
+    uint32_t node;
+    nl_activity activity;
+    uint64_t ns;
+} nl_sampled_activity;
+
 /* The innermost open event of a thread, and the age of that call. */
 typedef struct {
     uint32_t node, thread;
@@ -41,7 +48,7 @@ typedef struct {
     uint32_t node; /* in the builder */
     uint32_t resident_kib;
     uint32_t frame; /* its latest sample's entry, perhaps with NL_STALE; or 0 */
-    bool is_waiting;
+    nl_activity activity;
 } nl_timeline_sample;
 
 typedef struct {
@@ -50,8 +57,9 @@ typedef struct {
     nl_error *error;
     nl_builder builder;
     nl_name_table name_table;
-    NL_ARRAY(nl_thread_times) thread_times;    /* thread after thread */
-    NL_ARRAY(nl_thread_amount) thread_amounts; /* sorted by node, metric and thread */
+    NL_ARRAY(nl_thread_times) thread_times;           /* thread after thread */
+    NL_ARRAY(nl_thread_amount) thread_amounts;        /* sorted by node, metric and thread */
+    NL_ARRAY(nl_sampled_activity) sampled_activities; /* in any order, and perhaps in several parts */
     nl_frames frames;
     uint32_t innermost;                            /* the main thread's open node */
     NL_ARRAY(nl_thread_position) thread_positions; /* of the main thread, and of each worker that has an event open */
@@ -84,6 +92,9 @@ typedef struct {
 } nl_entries;
 
 bool nl_decoded_next(const nl_decoded *decoded, nl_entries *each);
+
+/* The same for all entries of one thread, however old, from the table's first on. */
+bool nl_recording_next(const nl_recording *recording, nl_entries *each);
 
 /* The builder's node for one of the main thread's; NL_NONE if it has no such node, or has not used it since the reset.
  */

@@ -7,16 +7,18 @@ typedef struct {
     uint32_t parent, thread;
     uint32_t event, node; /* in the builder; NL_NONE if it was not used since the last reset */
     nestlog_id id;
+    nl_activity activity;
     bool is_outside_events;
     uint64_t samples, ns, latest;
+    uint32_t next; /* of its thread, or 0 */
 } frame;
 
 /* One thread in one node of the builder. */
 typedef struct {
     nl_thread_times times;
-    uint64_t sampled_ns; /* in this event */
-    uint64_t self_ns;    /* before any of it moved */
-    uint64_t extra_ns;   /* of samples outside events, at or below this node, which no event's time holds */
+    uint64_t sampled_ns, no_core_ns; /* in this event; the first is all but the second */
+    uint64_t self_ns;                /* before any of it moved */
+    uint64_t extra_ns;               /* of samples outside events, at or below this node, which no event's time holds */
     bool is_used;
 } account;
 
@@ -25,6 +27,7 @@ typedef struct {
     NL_ARRAY(frame) frames;
     uint32_t thread_count;
     account *accounts;
+    nl_indices used; /* the nodes whose accounts the thread at hand has */
     __typeof__(((nl_decoded *)0)->thread_times) thread_times;
 } function_reader;
 
@@ -41,10 +44,10 @@ static uint32_t parent_of(const nl_decoded *decoded, uint32_t node)
 static bool read_anchor(function_reader *work, uint32_t flags, frame *anchor)
 {
     const nl_decoded *decoded = work->decoded;
-    uint32_t number = flags % NL_NO_HANDLER, index = (uint32_t)anchor->id;
+    uint32_t number = flags % NL_NO_HANDLER, index = (uint32_t)anchor->id % (1u << NL_FOREIGN_INDEX_BITS);
     anchor->is_outside_events = flags & NL_OUTSIDE_EVENTS;
     anchor->thread = flags & NL_NO_HANDLER ? decoded->threads.count + number : number;
-    uint32_t owner = anchor->is_outside_events ? 0 : anchor->thread;
+    uint32_t owner = anchor->is_outside_events ? (uint32_t)anchor->id >> NL_FOREIGN_INDEX_BITS : anchor->thread;
     if (owner >= decoded->threads.count || index >= decoded->threads.items[owner].count ||
         number >= (flags & NL_NO_HANDLER ? NL_MAX_SAMPLED_THREADS : decoded->threads.count))
         return false;
@@ -84,12 +87,19 @@ static bool place_frames(function_reader *work)
         if (!own->parent)
             continue;
         const frame *parent = &frames[own->parent];
+        own->thread = parent->thread;
+        own->is_outside_events = parent->is_outside_events;
+        own->event = parent->event;
+        own->node = parent->node;
+        if (own->id < 0 && own->id > -NL_ACTIVITIES) {
+            own->activity = (nl_activity)-own->id;
+            continue;
+        }
         const char *address = nl_name_table_address(&decoded->name_table, own->id);
         if (!address)
             return nl_fail_damaged(decoded->error);
-        own->thread = parent->thread;
-        own->is_outside_events = parent->is_outside_events;
-        own->event = own->node = own->samples ? parent->event : NL_NONE;
+        if (!own->samples)
+            own->event = own->node = NL_NONE;
         if (own->event != NL_NONE)
             own->node =
                 nl_frames_place(&decoded->frames, parent->node, address, (nl_line_count){.samples = own->samples});
@@ -110,8 +120,8 @@ static void refine_position(const function_reader *work)
         work->decoded->innermost = last->node;
 }
 
-/* Gives each timeline sample the function of the stack sample before it. A stale one counts only in an event that is
- * mostly on the CPU, where it is stale because the thread has been in MPI. Call it after move_samples for the main
+/* Gives each timeline sample the function and the activity that were sampled then. A stale one counts only in an event
+ * that is mostly sampled, where it is stale because the thread has been in MPI. Call it after move_samples for the main
  * thread. */
 static void refine_timeline_samples(const function_reader *work)
 {
@@ -119,48 +129,71 @@ static void refine_timeline_samples(const function_reader *work)
         uint32_t index = sample->frame & ~NL_STALE;
         const frame *latest = &work->frames.items[index < work->frames.count ? index : 0];
         const account *event = &work->accounts[sample->node];
-        bool holds = !(sample->frame & NL_STALE) || event->sampled_ns > event->self_ns / 2;
-        if (holds && latest->thread == 0 && latest->event == sample->node)
-            sample->node = latest->node;
+        bool holds = !(sample->frame & NL_STALE) || event->sampled_ns + event->no_core_ns > event->self_ns / 2;
+        if (!holds || latest->thread != 0 || latest->event != sample->node)
+            continue;
+        sample->node = latest->node;
+        if (sample->activity == NL_COMPUTE)
+            sample->activity = latest->activity;
     }
 }
 
-static void move_samples(function_reader *work, uint32_t thread)
+/* Also that of every node above it. */
+static account *use_account(function_reader *work, uint32_t node)
 {
-    account *accounts = work->accounts;
-    NL_EACH (const frame, own, work->frames.items, work->frames.count)
-        if (own->thread == thread && own->event != NL_NONE && !own->is_outside_events)
-            accounts[own->event].sampled_ns += own->ns;
-    NL_EACH (const frame, own, work->frames.items, work->frames.count) {
-        if (own->thread != thread || own->event == NL_NONE || !own->samples)
-            continue;
-        account *event = &accounts[own->event], *function = &accounts[own->node];
-        uint64_t ns = own->ns;
-        if (own->is_outside_events) {
+    for (uint32_t at = node; at != NL_NONE && !work->accounts[at].is_used; at = parent_of(work->decoded, at)) {
+        work->accounts[at].is_used = true;
+        NL_APPEND(&work->used, at);
+    }
+    return &work->accounts[node];
+}
+
+/* Samples are scaled down if they would exceed their event's self time. Time without a core is the least exact, and
+ * gets what the others leave. */
+static uint64_t share_of_event(const account *event, const frame *own)
+{
+    bool is_last = own->activity == NL_NO_CORE;
+    uint64_t claimed_ns = is_last ? event->no_core_ns : event->sampled_ns;
+    uint64_t room_ns = event->self_ns - (is_last ? NL_MIN(event->sampled_ns, event->self_ns) : 0);
+    return claimed_ns > room_ns ? (uint64_t)((nl_u128)own->ns * room_ns / claimed_ns) : own->ns;
+}
+
+static void move_samples(function_reader *work, uint32_t first)
+{
+    const frame *frames = work->frames.items;
+    for (const frame *own = &frames[first]; own != frames; own = &frames[own->next]) {
+        account *event = use_account(work, own->event);
+        if (!own->is_outside_events)
+            *(own->activity == NL_NO_CORE ? &event->no_core_ns : &event->sampled_ns) += own->ns;
+    }
+    for (const frame *own = &frames[first]; own != frames; own = &frames[own->next]) {
+        account *event = &work->accounts[own->event], *function = use_account(work, own->node);
+        uint64_t ns = own->is_outside_events ? own->ns : share_of_event(event, own);
+        if (own->is_outside_events)
             function->extra_ns += ns;
-        } else {
-            ns = event->sampled_ns > event->self_ns ? (uint64_t)((nl_u128)ns * event->self_ns / event->sampled_ns) : ns;
+        else
             event->times.self_ns -= ns;
-        }
         function->times.self_ns += ns;
-        function->is_used = true;
+        nl_sampled_activity part = {.node = own->node, .activity = own->activity, .ns = ns};
+        if (own->thread == 0 && own->activity != NL_COMPUTE &&
+            nl_node_activity(work->decoded->builder.profile, own->node) == NL_COMPUTE)
+            NL_APPEND(&work->decoded->sampled_activities, part);
     }
 }
 
 /* A node's parent comes before it in the builder. */
 static void add_up(function_reader *work)
 {
-    for (uint32_t node = work->decoded->builder.profile->nodes.count; node--;) {
+    nl_sort(work->used.items, work->used.count, sizeof *work->used.items, nl_compare_indices);
+    for (uint32_t i = work->used.count; i--;) {
+        uint32_t node = work->used.items[i];
         account *own = &work->accounts[node];
-        if (!own->is_used)
-            continue;
         uint64_t unheld_ns = is_function(work->decoded, node) ? own->times.self_ns : own->extra_ns;
         own->times.time_ns += unheld_ns;
         own->times.outside_mpi_ns += unheld_ns;
         if (!node)
             break;
         account *parent = &work->accounts[parent_of(work->decoded, node)];
-        parent->is_used = true;
         parent->extra_ns += own->extra_ns;
         if (is_function(work->decoded, parent_of(work->decoded, node))) {
             parent->times.time_ns += own->times.time_ns;
@@ -169,33 +202,58 @@ static void add_up(function_reader *work)
     }
 }
 
+static void close_accounts(function_reader *work, uint32_t thread)
+{
+    NL_EACH (const uint32_t, node, work->used.items, work->used.count) {
+        account *own = &work->accounts[*node];
+        own->times.node = *node;
+        own->times.thread = thread;
+        NL_APPEND(&work->thread_times, own->times);
+        *own = (account){0};
+    }
+    work->used.count = 0;
+}
+
+/* Links the frames of each thread that have been sampled, and gives the first of each. NULL if out of memory. */
+static uint32_t *link_by_thread(function_reader *work)
+{
+    uint32_t *first = nl_zeroed(work->thread_count, sizeof *first);
+    for (uint32_t i = work->frames.count - 1; first && i > 0; i--) {
+        frame *own = &work->frames.items[i];
+        if (own->event == NL_NONE || !(own->samples || own->ns))
+            continue;
+        own->next = first[own->thread];
+        first[own->thread] = i;
+    }
+    return first;
+}
+
+/* Each thread costs only as much as it has paths, so that many threads take linear time. */
 static bool remake_thread_times(function_reader *work)
 {
     nl_decoded *decoded = work->decoded;
-    uint32_t node_count = decoded->builder.profile->nodes.count, next = 0;
-    if (!(work->accounts = nl_zeroed(node_count, sizeof(account))))
-        return nl_fail_memory(decoded->error);
-    for (uint32_t thread = 0; thread < work->thread_count; thread++) {
+    uint32_t *first_frames = link_by_thread(work), next = 0;
+    work->accounts = nl_zeroed(decoded->builder.profile->nodes.count, sizeof(account));
+    for (uint32_t thread = 0; first_frames && work->accounts && thread < work->thread_count; thread++) {
         for (const nl_thread_times *old;
-             next < decoded->thread_times.count && (old = &decoded->thread_times.items[next])->thread == thread; next++)
-            work->accounts[old->node] = (account){.times = *old, .self_ns = old->self_ns, .is_used = true};
-        move_samples(work, thread);
+             next < decoded->thread_times.count && (old = &decoded->thread_times.items[next])->thread == thread;
+             next++) {
+            account *own = use_account(work, old->node);
+            own->times = *old;
+            own->self_ns = old->self_ns;
+        }
+        move_samples(work, first_frames[thread]);
         if (thread == 0)
             refine_timeline_samples(work);
         add_up(work);
-        for (uint32_t node = 0; node < node_count; node++) {
-            account *own = &work->accounts[node];
-            if (!own->is_used)
-                continue;
-            own->times.node = node;
-            own->times.thread = thread;
-            NL_APPEND(&work->thread_times, own->times);
-            *own = (account){0};
-        }
+        close_accounts(work, thread);
     }
+    bool has_failed = !first_frames || !work->accounts || work->used.failed || work->thread_times.failed ||
+                      decoded->sampled_activities.failed;
+    free(first_frames);
     free(decoded->thread_times.items);
     decoded->thread_times = work->thread_times;
-    return !decoded->thread_times.failed || nl_fail_memory(decoded->error);
+    return !has_failed || nl_fail_memory(decoded->error);
 }
 
 static bool lift_amounts(nl_decoded *decoded)
@@ -219,5 +277,6 @@ bool nl_decode_functions(nl_decoded *decoded)
         refine_position(&work);
     free(work.frames.items);
     free(work.accounts);
+    free(work.used.items);
     return done;
 }

@@ -14,6 +14,8 @@ static bool enter_record(nl_name_table *name_table, const nl_text_record *record
 {
     if (record->type == NL_TEXT_METADATA && record->id >= 0 && record->id < NL_FIRST_WARNING) {
         NL_APPEND(&name_table->metadata, record);
+    } else if (record->type == NL_TEXT_FILE) {
+        NL_APPEND(&name_table->files, record);
     } else if (record->type == NL_TEXT_NAME || record->type == NL_TEXT_ADDRESS || record->type == NL_TEXT_METRIC) {
         nl_name_entry *entry =
             entry_for(name_table, record->type == NL_TEXT_METRIC ? name_table->metrics : name_table->names, record->id);
@@ -63,7 +65,7 @@ bool nl_name_table_decode(nl_name_table *name_table, const nl_recording *recordi
         sound = enter_record(name_table, list.items[i]);
     sound = has_memory && sound && add_metrics(name_table, &list);
     free(list.items);
-    if (!has_memory || name_table->metadata.failed || builder->profile->metrics.failed)
+    if (!has_memory || name_table->metadata.failed || name_table->files.failed || builder->profile->metrics.failed)
         return nl_fail_memory(error);
     return sound || nl_fail_damaged(error);
 }
@@ -73,6 +75,7 @@ void nl_name_table_free(nl_name_table *name_table)
     free(name_table->names);
     free(name_table->metrics);
     free(name_table->metadata.items);
+    free(name_table->files.items);
 }
 
 uint32_t nl_name_table_name(nl_name_table *name_table, nestlog_id id)

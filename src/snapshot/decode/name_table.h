@@ -13,7 +13,7 @@ typedef struct {
     nl_builder *builder;
     nl_name_entry *names, *metrics;
     uint32_t size;
-    nl_text_records metadata;
+    nl_text_records metadata, files;
     bool has_addresses;
 } nl_name_table;
 

@@ -51,8 +51,8 @@ static bool add_samples(nl_decoded *decoded, const nl_recorded_timeline *copy)
         bool is_as_before = i && node == decoded->timeline_samples.items[i - 1].node;
         decoded->timeline_samples.items[i] =
             (nl_timeline_sample){.node = node,
-                                 .is_waiting = is_as_before ? decoded->timeline_samples.items[i - 1].is_waiting
-                                                            : nl_node_is_waiting(decoded->builder.profile, node),
+                                 .activity = is_as_before ? decoded->timeline_samples.items[i - 1].activity
+                                                          : nl_node_activity(decoded->builder.profile, node),
                                  .resident_kib = value_beside(&copy->resident, window, i),
                                  .frame = value_beside(&copy->frames, window, i)};
     }
