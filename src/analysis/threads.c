@@ -65,5 +65,7 @@ double nl_thread_efficiency(const nl_profile *profile)
     double work_ns = (double)profile->nodes.items->over_ranks[NL_OUTSIDE_MPI].sum;
     double serial_ns = fmax(work_ns - (double)all.ns[NL_TEAM_ELAPSED], 0);
     double useful_ns = serial_ns + (double)all.ns[NL_TEAM_TIME] - (double)all.ns[NL_TEAM_WAIT];
-    return all.most_threads > 1 && work_ns > 0 ? fmin(useful_ns / (all.most_threads * work_ns), 1) : NAN;
+    const double most_untimed = 0.02;
+    bool is_known = all.most_threads > 1 && (double)all.ns[NL_TEAM_UNTIMED] < most_untimed * work_ns;
+    return is_known ? fmin(useful_ns / (all.most_threads * work_ns), 1) : NAN;
 }

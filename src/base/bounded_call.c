@@ -7,6 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/guest.h"
 #include "base/launch.h"
 #include "base/own_stack.h"
 
@@ -51,12 +52,15 @@ bool nl_call_within(int patience_ms, void (*function)(void *context), void *cont
     enum { DYING_MS = 20 };
     call.function = function;
     call.context = context;
+    nl_own_work++;
     pid_t child = may_clone ? __clone(make_call, stack + sizeof stack, CLONE_VM | CLONE_UNTRACED, NULL) : -1;
     if (child < 0)
         nl_call_on_stack(stack + sizeof stack, function, context);
-    if (child < 0 || wait_for(child, patience_ms))
-        return true;
-    kill(child, SIGKILL);
-    wait_for(child, DYING_MS);
-    return false;
+    bool has_returned = child < 0 || wait_for(child, patience_ms);
+    if (!has_returned) {
+        kill(child, SIGKILL);
+        wait_for(child, DYING_MS);
+    }
+    nl_own_work--;
+    return has_returned;
 }

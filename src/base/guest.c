@@ -7,8 +7,11 @@
 
 static const int write_signals[] = {SIGPIPE, SIGXFSZ};
 
+_Thread_local volatile int nl_own_work;
+
 nl_guest nl_guest_enter(void)
 {
+    nl_own_work++;
     nl_guest guest = {.their_errno = errno};
     guest.ours = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     guest.theirs = uselocale(guest.ours);
@@ -43,4 +46,5 @@ void nl_guest_leave(const nl_guest *guest)
     if (guest->ours)
         freelocale(guest->ours);
     errno = guest->their_errno;
+    nl_own_work--;
 }

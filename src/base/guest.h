@@ -14,5 +14,8 @@ typedef struct {
     int their_errno;
 } nl_guest;
 
+/* Above zero while this thread works for us, so that its calls on files are not taken for the program's. */
+extern _Thread_local volatile int nl_own_work __attribute__((tls_model("initial-exec")));
+
 nl_guest nl_guest_enter(void);
 void nl_guest_leave(const nl_guest *guest);

@@ -18,7 +18,7 @@ void nl_lock_release(nl_lock_kind kind);
 /* For a thread that the lock's holder may be waiting for, and for one that must not be kept from exiting. */
 bool nl_lock_take_within_a_second(nl_lock_kind kind);
 
-/* Whether the calling thread has it. For assertions. */
+/* Whether the calling thread has it. */
 bool nl_lock_is_held(nl_lock_kind kind);
 
 /* The process's lock, which is "the lock" wherever a comment names no other. */

@@ -30,3 +30,16 @@ NESTLOG_API char *nestlog_private_function_at(const void *address);
  * wait for that kernel. If one runs on a device and there is no fence, the profile says so. */
 NESTLOG_API void nestlog_private_enter_kernel(bool is_on_device);
 NESTLOG_API void nestlog_private_leave_kernel(void);
+
+/* Around a recorded wait on a file or for a thread, so that sleeping in it is not taken for being blocked elsewhere. */
+NESTLOG_API void nestlog_private_begin_wait(void);
+NESTLOG_API void nestlog_private_end_wait(void);
+
+/* The function that was called from here, if the call names it; or NULL. */
+NESTLOG_API const void *nestlog_private_callee(const void *return_address);
+
+/* The place of the calling thread's open event, without that event. With stacks, it is among the event's callers. */
+NESTLOG_API nestlog_place nestlog_private_place_above(void);
+
+/* The OpenMP runtime has dropped its tool, while the program goes on. */
+NESTLOG_API void nestlog_private_lose_openmp(void);

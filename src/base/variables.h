@@ -20,6 +20,7 @@ typedef enum {
     NL_SET_WITHOUT,
     NL_SET_PER_RANK,
     NL_SET_WATCHDOG,
+    NL_SET_IO,
     NL_VARIABLES
 } nl_variable;
 

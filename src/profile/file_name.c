@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/array.h"
 #include "base/lookup.h"
 
 static size_t number_length(const char *text)
@@ -35,16 +36,21 @@ uint64_t nl_file_name_hash(const char *name)
     return hash;
 }
 
-void nl_file_names_join(nl_string *joined, const char *a, const char *b)
+bool nl_file_name_widen(char *name, const char *other)
 {
-    while (*a) {
-        const char *in_a = a, *in_b = b;
-        next_symbol(&a);
-        next_symbol(&b);
-        size_t length = (size_t)(a - in_a);
-        if (length == (size_t)(b - in_b) && memcmp(in_a, in_b, length) == 0)
-            nl_string_add_bytes(joined, in_a, length);
-        else
-            nl_string_add_char(joined, '#');
+    bool has_changed = false;
+    for (const char *own = name; *own;) {
+        const char *in_own = own, *in_other = other;
+        next_symbol(&own);
+        next_symbol(&other);
+        size_t length = (size_t)(own - in_own);
+        if (length == (size_t)(other - in_other) && memcmp(in_own, in_other, length) == 0) {
+            name = (char *)memmove(name, in_own, length) + length;
+        } else {
+            has_changed |= length > 1 || *in_own != '#';
+            *name++ = '#';
+        }
     }
+    *name = '\0';
+    return has_changed;
 }

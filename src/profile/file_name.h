@@ -2,13 +2,15 @@
  * differs, so that out/run7/u.0 and out/run7/u.1 are out/run7/u.#. A # counts as a number. */
 #pragma once
 
-#include "base/buffer.h"
+#include <stdbool.h>
+#include <stdint.h>
 
 #define NL_OTHER_FILES "(other files)" /* the row for all that are past the limit */
+#define NL_FAILED_OPENS "(failed opens)"
 
 /* An order in which names that are alike are equal, and a hash that they share. */
 int nl_file_names_compare(const char *a, const char *b);
 uint64_t nl_file_name_hash(const char *name);
 
-/* Adds the name that stands for two which are alike. */
-void nl_file_names_join(nl_string *joined, const char *a, const char *b);
+/* Makes `name` stand for another too, which is like it. It gets no longer. Returns whether it has changed. */
+bool nl_file_name_widen(char *name, const char *other);

@@ -15,7 +15,7 @@ static bool starts(const char *text, const char *start)
 
 static nl_call_kind file_call_of(const char *name)
 {
-    bool writes = strstr(name, "write") || strstr(name, "put") || strstr(name, "printf");
+    bool writes = strstr(name, "write") || strstr(name, "put") || strstr(name, "printf") || strstr(name, "send");
     return writes ? NL_WRITING_CALL : NL_OTHER_CALL;
 }
 

@@ -10,6 +10,7 @@ typedef enum {
     NL_TEAM_WAIT,       /* of all its threads at barriers, the last among them */
     NL_TEAM_LEAST_WAIT, /* of one thread */
     NL_TEAM_MOST_WAIT,
+    NL_TEAM_UNTIMED, /* the elapsed time of regions with tasks, whose waits are not known. They are in no other */
     NL_TEAM_TIMES
 } nl_team_time;
 

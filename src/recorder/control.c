@@ -1,5 +1,6 @@
 /* The calls that need no fast path: passes, places, pause, reset, the user's clock, and the time so far. */
 
+#include "base/private_api.h"
 #include "nestlog/adapter.h"
 #include "recorder/jobs.h"
 #include "recorder/last_error.h"
@@ -22,6 +23,23 @@ nestlog_place nestlog_here(void)
 {
     const nl_handler *handler = nl_is_off() ? NULL : nl_handler_get();
     return handler ? nl_place_of(handler->number, handler->top->index) : 0;
+}
+
+nestlog_place nestlog_private_place_above(void)
+{
+    const nl_handler *handler = nl_is_off() ? NULL : nl_handler_get();
+    if (!handler)
+        return 0;
+    const nl_level *top = handler->top;
+    bool has_own_node = top != handler->levels && !(top->flags & NL_IS_UNRECORDED);
+    return nl_place_of(handler->number, has_own_node ? (uint32_t)(top->node->key >> 32) : top->index);
+}
+
+void nestlog_private_lose_openmp(void)
+{
+    nl_handler *handler = nl_is_off() ? NULL : nl_handler_if_any();
+    if (handler)
+        nl_count_warning(handler, NL_WARNING_OPENMP_GONE, 0, 0);
 }
 
 nestlog_status nestlog_attach(nestlog_place place)

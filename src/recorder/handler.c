@@ -8,10 +8,19 @@
 
 static _Atomic(nl_handler *) first;
 static nl_handler *last;
+static _Atomic(nl_handler *) buckets[1024]; /* by number */
 
 nl_handler *nl_handler_first(void)
 {
     return first;
+}
+
+nl_handler *nl_handler_numbered(uint32_t number)
+{
+    nl_handler *handler = buckets[number % NL_COUNT(buckets)];
+    while (handler && handler->number != number)
+        handler = handler->next_in_bucket;
+    return handler;
 }
 
 /* Needs the lock. */
@@ -45,6 +54,11 @@ nestlog_status nl_handler_entry(nl_handler *handler, nl_block_kind kind, const v
 
 void nl_count_warning(nl_handler *handler, nl_metadata_kind kind, int32_t subject, nestlog_id detail)
 {
+    nl_count_warnings(handler, kind, subject, detail, 1);
+}
+
+void nl_count_warnings(nl_handler *handler, nl_metadata_kind kind, int32_t subject, nestlog_id detail, uint64_t count)
+{
     nl_recorded_warning blank = {.key = nl_warning_key(kind, subject, detail)};
     if (!nl_pair_map_find(&handler->tables[NL_WARNINGS], NL_WARNINGS, blank.key).entry) {
         if (handler->distinct_warnings[kind] < NL_MAX_DISTINCT_TEXTS - 1) /* the last is the one without names */
@@ -54,7 +68,7 @@ void nl_count_warning(nl_handler *handler, nl_metadata_kind kind, int32_t subjec
     }
     nl_found found;
     if (find_or_add(handler, NL_WARNINGS, &blank, &found) == NESTLOG_OK)
-        nl_increase(&((nl_recorded_warning *)found.entry)->count, 1);
+        nl_increase(&((nl_recorded_warning *)found.entry)->count, count);
 }
 
 /* On the heap, where a program's leak checker can follow it to the indexes that it holds. */
@@ -69,6 +83,8 @@ nl_handler *nl_handler_new(void)
     handler->top = handler->levels;
     handler->number = last ? last->number + 1 : 0;
     handler->shared.generation = nl_process.shared.generation;
+    handler->next_in_bucket = buckets[handler->number % NL_COUNT(buckets)];
+    buckets[handler->number % NL_COUNT(buckets)] = handler;
     if (last)
         last->next = handler;
     else

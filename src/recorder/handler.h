@@ -67,6 +67,8 @@ typedef struct nl_handler {
     nl_shared shared;
     nestlog_place attached, base; /* where the user wants outermost events, and where the first level is now */
     uint32_t base_depth;
+    nestlog_place region_place; /* with stacks: where its latest region of GCC's OpenMP was started, or 0 */
+    bool is_in_region;
     uint32_t pauses, unrecorded_levels;
     bool is_fencing;
     uint64_t calls_too_deep;    /* open, and above the top level */
@@ -76,7 +78,7 @@ typedef struct nl_handler {
     struct nl_call_sites *sites;        /* NULL unless stacks have been on (callers/call_sites.h) */
     nl_builtin_state builtin;
     uint32_t external_counters; /* a bit for each that it reads (metrics/external.h) */
-    _Atomic(struct nl_handler *) next;
+    _Atomic(struct nl_handler *) next, next_in_bucket;
     struct nl_handler *next_idle;
 } nl_handler;
 
@@ -88,16 +90,25 @@ bool nl_handler_init_tables(nl_handler *handler);
 /* The main thread's, from which `next` leads to all the others; NULL before the root opens. */
 nl_handler *nl_handler_first(void);
 
+/* NULL if there is none. It takes no lock. */
+nl_handler *nl_handler_numbered(uint32_t number);
+
 /* Finds the entry with the key of `blank`, or adds `blank`. A failure counts as a warning about `id`. */
 nestlog_status nl_handler_entry(nl_handler *handler, nl_block_kind kind, const void *blank, nestlog_id id,
                                 nl_found *found);
 
-/* Counts one misuse. */
+/* Counts one misuse, or several. */
 void nl_count_warning(nl_handler *handler, nl_metadata_kind kind, int32_t subject, nestlog_id detail);
+void nl_count_warnings(nl_handler *handler, nl_metadata_kind kind, int32_t subject, nestlog_id detail, uint64_t count);
 
 static inline nestlog_place nl_place_of(uint32_t thread, uint32_t index)
 {
     return (uint64_t)(thread + 1) << 32 | index;
+}
+
+static inline uint32_t nl_thread_of_place(nestlog_place place)
+{
+    return (uint32_t)(place >> 32) - 1;
 }
 
 /* `loop` and `steps` are left as they are, since they are read only under their flags. */

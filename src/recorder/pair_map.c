@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/locks.h"
+#include "recorder/signal_context.h"
 #include "recorder/storage/store.h"
 
 /* At most a third full, so that nearly every search ends at its first slot. */
@@ -30,7 +31,7 @@ static void index_entry(nl_pair_map *map, nl_block_kind kind, uint32_t index)
 static bool grow_index(nl_pair_map *map, nl_block_kind kind)
 {
     uint32_t bits = NL_MAX(FIRST_BITS, 64 - map->shift + 1);
-    uint32_t *slots = calloc((size_t)1 << bits, sizeof *slots);
+    uint32_t *slots = nl_may_allocate() ? calloc((size_t)1 << bits, sizeof *slots) : NULL;
     if (!slots)
         return false;
     if (map->slots != no_slots)

@@ -21,9 +21,7 @@ void nl_place_publish_stage(nl_handler *handler)
 /* The handler whose tree the place is in, or NULL if it is no place. */
 static const nl_handler *owner_of(nestlog_place place)
 {
-    const nl_handler *owner = nl_handler_first();
-    while (owner && nl_place_of(owner->number, (uint32_t)place) != place)
-        owner = owner->next;
+    const nl_handler *owner = nl_handler_numbered(nl_thread_of_place(place));
     return owner && (uint32_t)place < owner->tables[NL_NODES].count ? owner : NULL;
 }
 

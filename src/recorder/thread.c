@@ -171,7 +171,8 @@ nl_handler *nl_handler_start(bool may_be_main)
         if (has_thread_end)
             pthread_setspecific(thread_end, handler);
         handler->thread_id = (pid_t)syscall(SYS_gettid);
-        handler->attached = 0;
+        handler->attached = handler->region_place = 0;
+        handler->is_in_region = false;
         handler->external_counters = 0;
         handler->pauses = handler->seen_revision = handler->shared.builtin_revision = 0;
         handler->seen_epoch = 0;

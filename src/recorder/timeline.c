@@ -119,26 +119,51 @@ void nl_timeline_follow_plan(nl_handler *handler)
     nl_store_publish_single(recorded, handler->shared.generation);
 }
 
-/* A thread that sleeps is not sampled, so a sample is stale after a few times the CPU time that it stands for. */
-void nl_timeline_record_frame(uint32_t frame, uint64_t at_ns, uint64_t cpu_ns)
+/* The latest sample of the main thread's CPU time. */
+static struct {
+    uint32_t starts, frame;
+    uint64_t until_ns;
+} latest;
+
+/* Gives that sample to the sample times before this instant. NULL if there is no timeline. */
+static nl_series *frames_up_to(uint64_t at_ns)
 {
-    enum { FRESH_FOR = 4 };
-    static struct {
-        uint32_t starts, frame;
-        uint64_t until_ns;
-    } latest;
     const nl_timeline_plan *plan = &nl_process.shared.timeline;
     if (!plan->recorded)
-        return;
+        return NULL;
     nl_series *frames = &plan->recorded->frames;
     if (latest.starts != plan->starts) {
         nl_series_start(frames, nl_ticks_between(plan->init_ns, plan->start_ns));
         latest.starts = plan->starts;
         latest.frame = 0;
     }
-    uint64_t ns = nl_ticks_between(plan->init_ns, at_ns);
-    nl_series_extend(frames, latest.frame, NL_MIN(ns, latest.until_ns));
-    nl_series_extend(frames, latest.frame | NL_STALE, ns);
+    nl_series_extend(frames, latest.frame, nl_ticks_between(plan->init_ns, NL_MIN(at_ns, latest.until_ns)));
+    nl_series_extend(frames, latest.frame | NL_STALE, nl_ticks_between(plan->init_ns, at_ns));
+    return frames;
+}
+
+/* A sample is stale after a few times the CPU time that it stands for. */
+void nl_timeline_record_frame(uint32_t frame, uint64_t at_ns, uint64_t cpu_ns)
+{
+    enum { FRESH_FOR = 4 };
+    if (!frames_up_to(at_ns))
+        return;
     latest.frame = frame;
-    latest.until_ns = ns + FRESH_FOR * cpu_ns;
+    latest.until_ns = at_ns + FRESH_FOR * cpu_ns;
+}
+
+void nl_timeline_record_wait(uint32_t frame, uint64_t from_ns, uint64_t until_ns)
+{
+    nl_series *frames = frames_up_to(from_ns);
+    if (frames)
+        nl_series_extend(frames, frame, nl_ticks_between(nl_process.shared.timeline.init_ns, until_ns));
+}
+
+uint64_t nl_timeline_next_time(uint64_t after_ns, uint64_t period_ns)
+{
+    uint32_t level = 0;
+    while (nl_interval_ns(level) < period_ns)
+        level++;
+    uint64_t init_ns = nl_process.shared.clock.is_users ? 0 : nl_process.shared.timeline.init_ns;
+    return init_ns + nl_sample_time_ns(level, nl_sample_times_before(level, after_ns - init_ns + 1));
 }

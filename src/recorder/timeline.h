@@ -30,5 +30,10 @@ static inline bool nl_timeline_catch_up(nl_handler *handler, uint64_t now)
     return is_due;
 }
 
-/* The main thread was sampled in this frame at `at_ns`, after `cpu_ns` of CPU time. Needs the lock. */
+/* These need the lock, and come in the order of their times. The main thread was sampled in this frame at `at_ns`,
+ * after `cpu_ns` of CPU time; or it was blocked in it between two instants. */
 void nl_timeline_record_frame(uint32_t frame, uint64_t at_ns, uint64_t cpu_ns);
+void nl_timeline_record_wait(uint32_t frame, uint64_t from_ns, uint64_t until_ns);
+
+/* The first sample time after this instant, among those that are about `period_ns` apart or more. Needs the lock. */
+uint64_t nl_timeline_next_time(uint64_t after_ns, uint64_t period_ns);

@@ -13,6 +13,7 @@
 #include "base/own_stack.h"
 #include "base/private_api.h"
 #include "base/switch.h"
+#include "interpose/file_hooks.h"
 #include "nestlog/adapter.h"
 #include "recorder/capture.h"
 #include "recorder/last_error.h"
@@ -106,6 +107,7 @@ static void write_report(nl_error *error)
     if (!run.owner.settings.is_off)
         nl_owner_report(&run.owner, false, error);
     nl_sampler_set(0, NULL);
+    nl_file_hooks_set(false);
     nl_capture_close_files();
     nl_comm_free(&run.owner.comm);
     apply(NL_REPORT_IS_WRITTEN);
@@ -311,7 +313,7 @@ void nestlog_private_init_for_stacks(char **arguments)
 {
     init_for_adapter(nestlog_private_wake);
     nl_wrapper_note_start(arguments);
-    if (!nl_awaits_first_work() && nl_process.shared.has_stacks)
+    if (!nl_awaits_first_work() && (nl_process.shared.has_stacks || run.owner.settings.records_files))
         nestlog_private_wake();
 }
 

@@ -62,6 +62,11 @@ static bool take_timeline(nl_settings *settings, char *value)
     return nl_text_to_switch(value, &settings->has_timeline);
 }
 
+static bool take_io(nl_settings *settings, char *value)
+{
+    return nl_text_to_switch(value, &settings->records_files);
+}
+
 static bool take_step(nl_settings *settings, char *value)
 {
     return snprintf(settings->step, NL_SETTING_BYTES, "%s", value) > 0;
@@ -159,6 +164,7 @@ static const struct {
     [NL_SET_WITHOUT] = {.take = check_adapters, .expected = NL_ADAPTER_LIST},
     [NL_SET_PER_RANK] = {.take = check_switch, .expected = "on or off"},
     [NL_SET_WATCHDOG] = {.take = take_watchdog, .expected = NL_PATIENCE},
+    [NL_SET_IO] = {.take = take_io, .expected = "on or off"},
 };
 
 bool nl_settings_read(nl_settings *settings, nl_error *error)

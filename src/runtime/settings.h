@@ -10,7 +10,7 @@ enum { NL_SETTING_BYTES = 4096 };
 typedef enum { NL_DETAIL_SPREAD, NL_DETAIL_ALL, NL_DETAIL_NONE, NL_DETAIL_LISTED } nl_detail;
 
 typedef struct {
-    bool is_off, wants_sync, has_timeline;
+    bool is_off, wants_sync, has_timeline, records_files;
     bool has_own_outputs;     /* from a call, and not from NESTLOG_OUTPUT */
     bool is_for_helper;       /* as in base/ancestry.h */
     bool has_parents_outputs; /* a helper has inherited them, and leaves those names to the process that it helps */

@@ -4,6 +4,10 @@
 #include <stdlib.h>
 
 #include "base/nanoseconds.h"
+#include "base/without.h"
+#include "interpose/file_hooks.h"
+#include "interpose/gcc_openmp.h"
+#include "interpose/new_threads.h"
 #include "recorder/capture.h"
 #include "recorder/metrics/cores.h"
 #include "recorder/process.h"
@@ -29,6 +33,10 @@ static void choose_metrics(const nl_comm *comm, const nl_settings *settings, nl_
 void nl_start_sampling(const nl_comm *comm, const nl_settings *settings, void (*on_first_work)(void), nl_error *error)
 {
     const char *reason = nl_sampler_set(settings->sampling_rate, on_first_work);
+    if (settings->sampling_rate && !reason) {
+        nl_capture_metadata(NL_META_SAMPLED, NL_WALL_TIME, "");
+        nl_watch_new_threads();
+    }
     if (settings->sampling_rate && nl_comm_lowest_rank(comm, reason, error) == comm->rank) {
         nl_warn("NESTLOG_STACKS is ignored: %s", reason);
         nl_fail(error, NESTLOG_ERROR_STATE, "%s", reason);
@@ -61,4 +69,7 @@ void nl_start_recording(const nl_comm *comm, const nl_job *job, const nl_setting
         nl_capture_metadata(NL_META_USER, "NESTLOG_EXCLUDE", settings->exclude);
     nl_fence_with(settings->fence);
     choose_metrics(comm, settings, error);
+    nl_file_hooks_set(settings->records_files);
+    if (!nl_is_left_out(NL_ADAPTER_OPENMP))
+        nl_watch_gcc_openmp();
 }

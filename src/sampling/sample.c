@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "sampling/unwind/cfi.h"
+#include "sampling/unwind/frame_pointer.h"
 
 enum { FRAMES_OF_A_BROKEN_STACK = 32, MOST_COPIED_BYTES = 256 << 10, RED_ZONE_BYTES = 128 };
 
@@ -23,6 +24,8 @@ static bool unwind(nl_stack_sample *sample, nl_unwinder *unwinder, const nl_call
         uintptr_t code = unwinder->code;
         if (unwinder->may_learn && !nl_library_of(code))
             nl_libraries_refresh();
+        if (unwinder->lacks_frame_pointer)
+            nl_find_frame_pointer(unwinder);
         nl_unwind_result result = nl_unwind_frame(unwinder, &left);
         if (result == NL_NOT_LEARNT) {
             sample->frame_count = (uint16_t)count;
@@ -77,6 +80,9 @@ bool nl_sample_unwind(nl_stack_sample *sample, size_t room, const ucontext_t *co
 {
     nl_unwinder unwinder;
     nl_unwind_from_signal(&unwinder, context);
+#ifdef __x86_64__
+    sample->first_argument = (uintptr_t)context->uc_mcontext.gregs[REG_RDI];
+#endif
     sample->frame_count = 0;
     sample->is_whole = sample->has_rest = false;
     if (!unwind(sample, &unwinder, event))
@@ -101,4 +107,14 @@ void nl_sample_finish(nl_stack_sample *finished, const nl_stack_sample *sample)
     if (!sample->frame_count)
         nl_cfi_learn_around(rest->code);
     unwind(finished, &unwinder, rest->site_bytes ? (const nl_call_site *)site : NULL);
+}
+
+void nl_sample_unwind_blocked(nl_stack_sample *sample, uintptr_t code, uintptr_t stack_pointer,
+                              const nl_call_site *event)
+{
+    nl_unwinder unwinder = {
+        .code = code, .stack_pointer = stack_pointer, .may_learn = true, .lacks_frame_pointer = true};
+    sample->frame_count = 0;
+    sample->is_whole = sample->has_rest = false;
+    unwind(sample, &unwinder, event);
 }

@@ -1,4 +1,4 @@
-/* Gives every thread a timer on its own processor time, and empties their buffers into the table. */
+/* Starts and stops the sampling, and makes rounds of the threads on the library's own. */
 #pragma once
 
 /* Samples so many times a second from now on, or not at all for 0. NULL, or the reason why it cannot.

@@ -5,10 +5,7 @@
 #include <time.h>
 
 #include "sampling/buffer.h"
-
-/* SIGWINCH is ignored by default, so it does no harm once the program has reset its handlers. A handler that the
- * program sets for it also tolerates a spurious one. SIGURG is ignored too, but PETSc's handler for that aborts. */
-#define NL_SAMPLING_SIGNAL SIGWINCH
+#include "sampling/sampling_signal.h"
 
 enum { NL_HANDLER_STACK_BYTES = 256 << 10 };
 
@@ -18,6 +15,7 @@ typedef struct {
     char signal_stack[NL_HANDLER_STACK_BYTES];       /* for a thread that has none */
     uint32_t number;                                 /* below NL_MAX_SAMPLED_THREADS */
     uint64_t cpu_ns;                                 /* up to which samples stand for its time */
+    uint64_t carried_ns; /* of threads that had this number before, since their last sample */
     _Atomic timer_t timer;
     _Atomic long period_ns;
     _Atomic bool
@@ -28,9 +26,9 @@ typedef struct {
 /* Of each number. They are never freed, since a signal may be on its way. */
 extern nl_sampled_thread *_Atomic nl_sampled_threads[NL_MAX_SAMPLED_THREADS];
 
-/* Sets its timer: for one sample while the first work is awaited, and else for good. Safe in a signal handler. */
-void nl_arm_timer(nl_sampled_thread *thread);
+/* Sets its timer: for one sample while the first work is awaited, and else for good. The first sample comes after
+ * `first_ns`. Safe in a signal handler. */
+void nl_arm_timer(nl_sampled_thread *thread, long first_ns);
 
-/* Sets the handler. A timer's value is the address of the thread's place in that array. */
-void nl_on_timer_set(void);
-bool nl_on_timer_is_set(void);
+/* A timer's value is the address of the thread's place in that array. */
+nl_timer_listener nl_on_timer;

@@ -91,8 +91,9 @@ static void join_alike(nl_profile *profile)
         add_figures(last, next);
         last->rank_count += next->rank_count;
         nl_string_cut(&name, 0);
-        nl_file_names_join(&name, nl_text_of(profile, last->name), nl_text_of(profile, next->name));
-        last->name = nl_profile_add_text(profile, nl_string_text(&name));
+        nl_string_add(&name, nl_text_of(profile, last->name));
+        if (name.count && !name.failed && nl_file_name_widen(name.items, nl_text_of(profile, next->name)))
+            last->name = nl_profile_add_text(profile, name.items);
     }
     profile->files.count = kept;
     profile->files.failed |= name.failed;
@@ -146,7 +147,7 @@ static void snapshot(nl_decoded *decoded)
         return;
     }
     read_calls(decoded, rows, count);
-    for (nl_entries each = {.kind = NL_FILE_ROWS}; nl_recording_next(decoded->recording, &each) && each.index <= count;)
+    for (nl_entries each = {.kind = NL_FILE_ROWS}; nl_decoded_next_any(decoded, &each) && each.index <= count;)
         rows[each.index - 1].files = nl_recorded_files(each.entry);
     for (uint32_t i = names->count; i--;) { /* the latest name of each */
         nl_file *row = &rows[(uint32_t)names->items[i]->id < count ? names->items[i]->id : 0];

@@ -193,7 +193,7 @@ static void add_sample(uint64_t anchor, uint64_t at_ns, uint64_t ns, code *const
         sample.frames[sample.frame_count - 1 - i] = (uintptr_t)stack[i];
     nl_libraries_refresh();
     nl_lock();
-    nl_sample_table_add(&sample);
+    nl_sample_table_add(&sample, 0);
     nl_unlock();
 }
 

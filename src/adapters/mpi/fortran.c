@@ -38,8 +38,11 @@ static void learn(void)
 {
     static const char *const ignored[] = {"MPI_F_STATUS_IGNORE", "MPI_F_STATUSES_IGNORE", "MPI_F08_STATUS_IGNORE",
                                           "MPI_F08_STATUSES_IGNORE"};
-    for (size_t i = 0; i < sizeof ignored / sizeof *ignored; i++)
-        nl_fortran.ignored_statuses[i] = nl_find_symbol(ignored[i]);
+    for (size_t i = 0; i < sizeof ignored / sizeof *ignored; i++) {
+        nl_fortran.ignored_statuses[2 * i] = nl_find_symbol(ignored[i]);
+        nl_fortran.ignored_statuses[2 * i + 1] = nl_find_first_loaded(ignored[i]);
+    }
+    FIND(file, "PMPI_File_f2c");
     nl_fortran.in_place[0] = nl_find_symbol("mpi_fortran_in_place_");
     nl_fortran.in_place[1] = nl_find_first_loaded("mpi_fortran_in_place_");
     nl_fortran.first_index = counts_from_zero() ? 0 : 1;

@@ -17,10 +17,12 @@ extern struct nl_fortran_side {
     MPI_Op (*op)(MPI_Fint);
     MPI_Request (*request)(MPI_Fint);
     MPI_Win (*win)(MPI_Fint);
+    MPI_File (*file)(MPI_Fint); /* NULL in an MPI without files */
     int (*status)(const MPI_Fint *, MPI_Status *);
-    void *const *ignored_statuses[4]; /* variables that hold the addresses, which MPICH sets late; or NULL */
-    const void *in_place[2];          /* Open MPI's common block, of which a private library may have its own */
-    int first_index;                  /* that a wait or a test gives to the first request */
+    /* Variables that hold the addresses, which MPICH sets late; or NULL. A private library may have its own. */
+    void *const *ignored_statuses[8];
+    const void *in_place[2]; /* Open MPI's common block, of which a private library may have its own */
+    int first_index;         /* that a wait or a test gives to the first request */
 } nl_fortran;
 
 static inline int nl_fortran_integer(const void *argument)
@@ -40,6 +42,11 @@ static inline int nl_fortran_integer(const void *argument)
 #define nl_fortran_win(argument) NL_FROM_FORTRAN(win, MPI_Win, argument)
 #define nl_fortran_request(argument) NL_FROM_FORTRAN(request, MPI_Request, argument)
 
+static inline MPI_File nl_fortran_file(const void *argument)
+{
+    return nl_fortran.file ? nl_fortran.file(nl_fortran_integer(argument)) : NULL;
+}
+
 /* A descriptor starts with the buffer's address, in the standard's form and in each compiler's own. */
 static inline bool nl_fortran_is_in_place(const void *buffer, bool is_descriptor)
 {
@@ -49,7 +56,7 @@ static inline bool nl_fortran_is_in_place(const void *buffer, bool is_descriptor
 
 static inline bool nl_fortran_is_ignored(const void *status)
 {
-    for (int i = 0; i < 4; i++)
+    for (size_t i = 0; i < sizeof nl_fortran.ignored_statuses / sizeof *nl_fortran.ignored_statuses; i++)
         if (nl_fortran.ignored_statuses[i] && status == *nl_fortran.ignored_statuses[i])
             return true;
     return false;

@@ -10,7 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ARRIVAL_MASK = 3, IS_PERSISTENT = 4, TIME_SHIFT = 3 };
+enum { IS_PERSISTENT = 2 * NL_MAX_FILE_ROWS, ARRIVAL_MASK = IS_PERSISTENT - 1, TIME_SHIFT = 12 };
+_Static_assert(IS_PERSISTENT < 1 << TIME_SHIFT, "a stamp has the time above the rest");
 
 static _Atomic uint64_t logical_clock;
 static _Atomic bool has_cancelled;
@@ -201,11 +202,11 @@ void nl_completion_await(nl_completion *completion)
         mark_awaited(completion, true);
 }
 
-/* Most programs never cancel, and are spared the question. For a file, Open MPI leaves the answer unset. */
-static inline MPI_Count bytes_received(nl_arrival arrival, const MPI_Status *status)
+/* Most programs never cancel, and are spared the question. */
+static inline MPI_Count bytes_received(const MPI_Status *status)
 {
     int is_cancelled = 0;
-    if (has_cancelled && arrival == NL_MESSAGE)
+    if (has_cancelled)
         nl_pmpi.Test_cancelled(status, &is_cancelled);
     return is_cancelled ? 0 : nl_status_bytes(status);
 }
@@ -229,8 +230,11 @@ void nl_completion_end(nl_completion *completion, bool succeeded, int finished, 
             continue; /* MPI_UNDEFINED: no request was active */
         nl_arrival arrival = take(completion->handles[index], completion->began);
         MPI_Status copy;
-        if (arrival)
-            bytes += bytes_received(arrival, nl_status_at(completion->binding, completion->statuses, i, &copy));
+        const MPI_Status *status = arrival ? nl_status_at(completion->binding, completion->statuses, i, &copy) : NULL;
+        if (arrival == NL_MESSAGE)
+            bytes += bytes_received(status);
+        else if (arrival)
+            nestlog_private_end_file_call(0, arrival - NL_FILE_DATA, NL_FILE_READ, (uint64_t)nl_status_bytes(status));
     }
     nl_count((nl_traffic){.received = bytes});
     if (completion->awaits && finished != completion->count)

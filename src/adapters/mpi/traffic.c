@@ -10,8 +10,8 @@ static void counter(nl_traffic_amount which, const char *unit, const char *label
 void nl_traffic_register(void)
 {
     counter(NL_MESSAGES_SENT, NULL, "Messages sent", "Point-to-point sends and one-sided updates");
-    counter(NL_BYTES_SENT, "B", "Bytes sent", "What the program handed to MPI, file writes included");
-    counter(NL_BYTES_RECEIVED, "B", "Bytes received", "What MPI handed to the program, file reads included");
+    counter(NL_BYTES_SENT, "B", "Bytes sent", "What the program handed to MPI for other ranks");
+    counter(NL_BYTES_RECEIVED, "B", "Bytes received", "What MPI handed to the program from other ranks");
     counter(NL_REDUCTIONS, NULL, "Reductions", "Reductions and scans, once on each rank that takes part");
 }
 

@@ -45,8 +45,9 @@ __attribute__((always_inline)) static inline MPI_Count nl_bytes_of_first(const n
     return has_types ? sum : nl_bytes(sum, blocks->type);
 }
 
-/* What a status will give the size of. */
-typedef enum { NL_NOTHING, NL_MESSAGE, NL_FILE_DATA } nl_arrival;
+/* What a status will give the size of. NL_FILE_DATA has the row of its file added. */
+typedef uint32_t nl_arrival;
+enum { NL_NOTHING, NL_MESSAGE, NL_FILE_DATA };
 
 typedef struct {
     MPI_Count sent, received; /* bytes */
@@ -130,9 +131,9 @@ __attribute__((always_inline)) static inline nl_traffic nl_traffic_of_exchange(c
     return traffic;
 }
 
-static inline nl_traffic nl_traffic_of_read(void)
+static inline nl_traffic nl_traffic_of_read(nl_file_row file)
 {
-    return (nl_traffic){.arrival = NL_FILE_DATA};
+    return (nl_traffic){.arrival = NL_FILE_DATA + file};
 }
 
 static inline nl_traffic nl_traffic_of_write(const nl_blocks *block)

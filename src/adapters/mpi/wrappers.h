@@ -2,6 +2,7 @@
 #pragma once
 
 #include "adapters/mpi/call.h"
+#include "adapters/mpi/files.h"
 #include "adapters/mpi/requests.h"
 #include "adapters/mpi/sync.h"
 #include "loader/backend.h"

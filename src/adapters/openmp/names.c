@@ -17,13 +17,21 @@ void nl_openmp_set_runtime(const void *address)
     runtime = dladdr(address, &library) ? library.dli_fbase : NULL;
 }
 
+static bool is_in_runtime(const void *address)
+{
+    Dl_info library;
+    return dladdr(address, &library) && library.dli_fbase == runtime;
+}
+
+/* If the call there is not of the runtime, it is of a function that has jumped to the runtime as its last act. */
 static nestlog_id make_event(const void *key)
 {
-    const char *call = *(const char *const *)key - 1; /* it may be its function's last instruction */
-    Dl_info library;
-    if (dladdr(call, &library) && library.dli_fbase == runtime)
+    const char *return_address = *(const char *const *)key;
+    const char *call = return_address - 1; /* it may be its function's last instruction */
+    if (is_in_runtime(call))
         return NO_EVENT;
-    char *function = nestlog_private_function_at(call), *name;
+    const void *callee = nestlog_private_callee(return_address);
+    char *function = nestlog_private_function_at(callee && !is_in_runtime(callee) ? callee : call), *name;
     nestlog_id id = 0;
     if (asprintf(&name, "%s (parallel)", function ? function : "generated code") >= 0) {
         id = nestlog_register(NESTLOG_EVENT, name, SIZE_MAX, "openmp");

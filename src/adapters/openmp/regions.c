@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "base/private_api.h"
 #include "rawdata/jobs.h"
 
 typedef enum { WORKING, WAITING, HELPING /* with a task, at a barrier */ } activity;
@@ -125,9 +126,11 @@ nl_region *nl_region_begin(nestlog_id event, unsigned most_threads)
     region->team_size = 0;
     atomic_store_explicit(&region->job, region->job + 1, memory_order_relaxed);
     atomic_store_explicit(&region->event, event, memory_order_relaxed);
-    atomic_store_explicit(&region->place, nestlog_here(), memory_order_relaxed);
     own.current = region;
+    nestlog_place outside = nestlog_here();
     nestlog_begin(event);
+    atomic_store_explicit(&region->place, nestlog_here() == outside ? outside : nestlog_private_place_above(),
+                          memory_order_relaxed);
     return region;
 }
 
@@ -159,6 +162,11 @@ void nl_region_end(void)
         nestlog_private_end_job(region->job, team->workers, count && count < team->size ? count : team->size);
     end_events(&region->starter);
     own.current = region->outer;
+}
+
+nestlog_id nl_region_event(void)
+{
+    return own.unrecorded_regions ? 0 : own.current ? own.current->starter.event : own.as_worker.event;
 }
 
 /* --- Workers --- */
@@ -213,10 +221,13 @@ static void change(activity from, activity to)
     if (!thread || thread->doing != from)
         return;
     thread->doing = to;
-    if (to == WAITING)
+    if (to == WAITING) {
+        nestlog_private_begin_wait();
         nestlog_begin(barrier_event());
-    else
+    } else {
         nestlog_end(barrier_event());
+        nestlog_private_end_wait();
+    }
 }
 
 void nl_barrier_begin(void)

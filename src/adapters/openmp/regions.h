@@ -13,6 +13,9 @@ typedef struct nl_region nl_region;
 nl_region *nl_region_begin(nestlog_id event, unsigned most_threads);
 void nl_region_end(void);
 
+/* That of the region which the calling thread is in, or 0. */
+nestlog_id nl_region_event(void);
+
 /* On every thread of its team. Thread 0 is the one that started it. `region` may be NULL. */
 void nl_region_join(nl_region *region, unsigned team_size, unsigned thread);
 

@@ -1,11 +1,13 @@
 /* What an OpenMP runtime calls. */
 #include <nestlog/adapter.h>
+#include <stdlib.h>
 
 #include "adapters/openmp/binding.h"
 #include "adapters/openmp/names.h"
 #include "adapters/openmp/ompt.h"
 #include "adapters/openmp/regions.h"
 #include "base/debug.h"
+#include "base/private_api.h"
 #include "base/without.h"
 #include "loader/export.h"
 
@@ -14,6 +16,8 @@ static void on_parallel_begin(nl_ompt_data *task, const void *frame, nl_ompt_dat
 {
     (void)task, (void)frame;
     nestlog_id event = flags & NL_OMPT_LEAGUE ? 0 : nl_openmp_region(return_address);
+    if (!event && !(flags & NL_OMPT_LEAGUE)) /* the body of a region may have jumped to this one's start */
+        event = nl_region_event();
     if (event)
         nestlog_init_without_mpi(); /* the program may never start MPI */
     region->pointer = nl_region_begin(event, wanted_threads);
@@ -63,6 +67,13 @@ static void on_task_schedule(nl_ompt_data *prior, int status, nl_ompt_data *next
         nl_task_switched(next->value);
 }
 
+static _Atomic bool is_exiting;
+
+static void note_exit(void)
+{
+    is_exiting = true;
+}
+
 /* Returns whether to stay. Begins without their ends would be wrong, so it takes all callbacks or none. */
 static int initialize(nl_ompt_lookup *lookup, int device, nl_ompt_data *data)
 {
@@ -83,12 +94,16 @@ static int initialize(nl_ompt_lookup *lookup, int device, nl_ompt_data *data)
     for (size_t i = 0; i < sizeof callbacks / sizeof *callbacks; i++)
         if (!set || set(callbacks[i].which, callbacks[i].function) != NL_OMPT_SET_ALWAYS)
             return false;
+    atexit(note_exit);
     return true;
 }
 
+/* After a hard omp_pause_resource, the runtime starts again without its tool. */
 static void finalize(nl_ompt_data *data)
 {
     (void)data;
+    if (!is_exiting)
+        nestlog_private_lose_openmp();
 }
 
 NL_EXPORT nl_ompt_tool *ompt_start_tool(unsigned version, const char *runtime)

@@ -80,7 +80,8 @@ __attribute__((constructor)) static void start_before_main(int count, char **wor
 {
     int their_errno = errno;
     nl_launch run;
-    if (nl_asks_for_stacks() && nl_variable_is_on("NESTLOG", true) && nl_launch_read(&run) &&
+    bool is_asked = nl_asks_for_stacks() || nl_variable_is_on("NESTLOG_IO", false);
+    if (is_asked && nl_variable_is_on("NESTLOG", true) && nl_launch_read(&run) &&
         (nl_is_left_out(NL_ADAPTER_MPI) || !dlsym(RTLD_DEFAULT, "PMPI_Initialized")) &&
         is_the_program(&run, count, words))
         start_recording(words);

@@ -7,6 +7,7 @@
 #include "rawdata/address.h"
 #include "recorder/callers/address_ids.h"
 #include "recorder/registry.h"
+#include "recorder/signal_context.h"
 #include "sampling/unwind/libraries.h"
 
 enum { MOST_BYTES = 32 << 20 /* on one thread */, MOST_IN_BUCKET = 256 };
@@ -50,15 +51,20 @@ static void unwind(trace *found, const void *frame, const nl_call_site *enclosin
     found->is_whole |= result == NL_AT_THE_TOP;
 }
 
-static bool is_mpi_call(nestlog_id id)
+static bool is_leaf(nestlog_id id)
 {
     return id > 0 && nl_id_meaning(id).call != NL_NO_CALL;
+}
+
+static bool has_callers(nestlog_id id)
+{
+    return !id || is_leaf(id) || (id > 0 && nl_id_meaning(id).category == NL_OF_REGIONS);
 }
 
 static bool descend(nl_handler *handler, nl_found *node, nestlog_id child, nestlog_id event)
 {
     nl_recorded_node blank = nl_blank_node(nl_pair(node->index, child));
-    return nl_handler_entry(handler, NL_NODES, &blank, event, node) == NESTLOG_OK;
+    return nl_handler_entry(handler, NL_NODES, &blank, event ? event : handler->top->id, node) == NESTLOG_OK;
 }
 
 /* From the outermost caller down to the first frame of MPI's or ours. */
@@ -69,7 +75,7 @@ static bool descend_through_callers(nl_handler *handler, nl_found *node, const t
         nl_library_role role = is_gap ? NL_PROGRAMS_CODE : nl_role_at(found->frames[i]);
         if (role == NL_MPI_LIBRARY || role == NL_OUR_LIBRARY)
             break;
-        if (role == NL_OUR_ADAPTER)
+        if (nl_is_left_out_of_stacks(role))
             continue;
         nl_lock();
         nestlog_id id = is_gap ? nl_register_address(NL_NOT_UNWOUND) : nl_address_id(found->frames[i]);
@@ -95,11 +101,11 @@ static nl_call_site *make_site(nl_handler *handler, nestlog_id id, const void *f
                            .frame = frame,
                            .unloaded = nl_libraries_unloaded,
                            .node = {.index = handler->top->index},
-                           .is_mpi_call = is_mpi_call(id),
+                           .is_leaf = is_leaf(id),
                            .word_count = found->word_count};
     memcpy(site->words, found->words, bytes - sizeof *site);
-    if ((site->is_mpi_call && !descend_through_callers(handler, &site->node, found, id)) ||
-        !descend(handler, &site->node, id, id)) {
+    if ((has_callers(id) && !descend_through_callers(handler, &site->node, found, id)) ||
+        (id && !descend(handler, &site->node, id, id))) {
         free(site);
         return NULL;
     }
@@ -146,6 +152,9 @@ static void forget_outdated(nl_handler *handler, nl_call_site **link)
 __attribute__((noinline)) static const nl_call_site *add_site(nl_handler *handler, nestlog_id id, const void *frame,
                                                               nl_call_site **bucket)
 {
+    static const nl_call_site call_from_nowhere = {.is_leaf = true};
+    if (!nl_may_allocate())
+        return &call_from_nowhere;
     int their_errno = errno;
     forget_outdated(handler, bucket);
     trace *found = handler->sites->bytes < MOST_BYTES ? calloc(1, sizeof *found) : NULL;
@@ -155,9 +164,8 @@ __attribute__((noinline)) static const nl_call_site *add_site(nl_handler *handle
         site->next = *bucket;
         *bucket = site;
     }
-    static const nl_call_site call_from_nowhere = {.is_mpi_call = true};
     errno = their_errno;
-    return site || !is_mpi_call(id) ? site : &call_from_nowhere;
+    return site || !is_leaf(id) ? site : &call_from_nowhere;
 }
 
 __attribute__((noinline)) const nl_call_site *nl_call_site_find(nl_handler *handler, nestlog_id id)

@@ -10,8 +10,8 @@ typedef struct nl_call_site {
     uint64_t key;              /* of the event's node, were there no functions */
     const void *frame;
     uint64_t unloaded;
-    nl_found node; /* an MPI call's lies under the functions that called it */
-    bool is_mpi_call;
+    nl_found node; /* that of a call or a parallel region lies under the functions that called it */
+    bool is_leaf;  /* a call of MPI's or on a file, inside which nothing is sampled */
     uint32_t word_count;
     nl_stack_word words[]; /* from the innermost */
 } nl_call_site;
@@ -24,8 +24,8 @@ typedef struct nl_call_sites {
     size_t bytes;
 } nl_call_sites;
 
-/* For an event that begins now, inside the top level. If no more can be remembered it is NULL, or for an MPI call
- * one without a node. */
+/* For an event that begins now, inside the top level. If no more can be remembered it is NULL, or for a leaf one
+ * without a node. With the id 0, its node is that of the calling function. */
 const nl_call_site *nl_call_site_find(nl_handler *handler, nestlog_id id);
 
 /* Whether the frame that was just unwound was already there when the site's event began. `*next` starts as 0, and

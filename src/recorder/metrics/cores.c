@@ -7,13 +7,21 @@
 #include <unistd.h>
 
 #include "base/descriptors.h"
+#include "base/nanoseconds.h"
+#include "base/private_api.h"
 #include "base/text.h"
 #include "recorder/thread.h"
 
 /* Changed under the lock. */
 static char path[64]; /* empty while nothing is counted */
 static nl_held_file file;
+static clockid_t cpu_clock;
 static nl_core_use at_start;
+
+/* Only the main thread writes these. */
+_Atomic uint64_t nl_next_mark_ticks;
+static _Atomic uint64_t asleep_in_waits_ns;
+static uint64_t off_core_at_mark_ns;
 
 static uint64_t next_number(const char **rest)
 {
@@ -35,8 +43,10 @@ static nl_core_use read_totals(void)
     if (source && pread(source->descriptor, text, sizeof text - 1, 0) < 0)
         *text = '\0';
     nl_held_close(&again);
-    nl_core_use totals = {.cpu_ns = next_number(&rest)};
-    totals.queue_ns = next_number(&rest);
+    bool is_known = next_number(&rest);
+    nl_core_use totals = {.queue_ns = next_number(&rest)};
+    totals.cpu_ns = is_known ? nl_read_ns(cpu_clock) : 0; /* the file's is as old as the scheduler's last tick */
+    totals.blocked_ns = nl_system_ns() - totals.cpu_ns - totals.queue_ns - asleep_in_waits_ns;
     errno = their_errno;
     return totals;
 }
@@ -44,12 +54,15 @@ static nl_core_use read_totals(void)
 void nl_cores_start(void)
 {
     const nl_handler *own = nl_handler_if_any();
+    pid_t thread = own && own->number == 0 ? (pid_t)syscall(SYS_gettid) : getpid();
     nl_lock();
-    nl_held_close(&file);
-    snprintf(path, sizeof path, "/proc/self/task/%ld/schedstat",
-             own && own->number == 0 ? syscall(SYS_gettid) : getpid());
-    nl_held_open(&file, path, O_RDONLY);
-    nl_cores_reset();
+    if (!*path || cpu_clock != nl_cpu_clock_of(thread)) {
+        nl_held_close(&file);
+        cpu_clock = nl_cpu_clock_of(thread);
+        snprintf(path, sizeof path, "/proc/self/task/%d/schedstat", (int)thread);
+        nl_held_open(&file, path, O_RDONLY);
+        nl_cores_reset();
+    }
     nl_unlock();
 }
 
@@ -70,7 +83,40 @@ nl_core_use nl_cores_read(void)
 {
     nl_core_use now = read_totals();
     if (!now.cpu_ns)
-        return now;
+        return (nl_core_use){0};
     return (nl_core_use){.cpu_ns = NL_MAX(nl_ticks_between(at_start.cpu_ns, now.cpu_ns), 1), /* 0 is unknown */
-                         .queue_ns = nl_ticks_between(at_start.queue_ns, now.queue_ns)};
+                         .queue_ns = nl_ticks_between(at_start.queue_ns, now.queue_ns),
+                         .blocked_ns = nl_ticks_between(at_start.blocked_ns, now.blocked_ns)};
+}
+
+/* A mark is skipped only if the last was less than a period ago. So all but that much of the time since the last lay in
+ * the wait that ends now. */
+void nl_cores_take_mark(const nl_handler *handler, uint64_t now, nl_wait_edge edge)
+{
+    enum { PERIOD_NS = 100000 };
+    const nl_clock *clock = &handler->shared.clock;
+    if (clock->is_users)
+        return;
+    uint64_t off_core_ns = nl_system_ns() - nl_read_ns(CLOCK_THREAD_CPUTIME_ID);
+    if (edge == NL_AFTER_WAIT && off_core_at_mark_ns)
+        nl_increase(&asleep_in_waits_ns, nl_ticks_between(off_core_at_mark_ns, off_core_ns));
+    off_core_at_mark_ns = off_core_ns;
+    nl_atomic_store(&nl_next_mark_ticks, now + (uint64_t)(PERIOD_NS / nl_clock_ns_per_tick(clock)));
+}
+
+static void mark_now(nl_wait_edge edge)
+{
+    const nl_handler *handler = nl_this_handler;
+    if (handler->top && handler->number == 0 && !handler->shared.clock.is_users && !nl_is_off())
+        nl_cores_mark(handler, nl_clock_read(&handler->shared.clock), edge);
+}
+
+void nestlog_private_begin_wait(void)
+{
+    mark_now(NL_BEFORE_WAIT);
+}
+
+void nestlog_private_end_wait(void)
+{
+    mark_now(NL_AFTER_WAIT);
 }

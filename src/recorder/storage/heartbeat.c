@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/guest.h"
 #include "base/nanoseconds.h"
 #include "base/proc.h"
 
@@ -21,6 +22,10 @@ static struct job {
     void (*beat)(void);
     long pause_ns;
 } jobs[4];
+static struct {
+    void (*call)(void);
+    uint64_t due_ns;
+} extra;
 static sigset_t starters_mask;
 
 /* Once the main thread has exited, /proc/self/cwd no longer resolves. Testing that opens no descriptor. */
@@ -55,15 +60,38 @@ static long longest_pause_ns(void)
     return pause_ns;
 }
 
+void nl_heartbeat_also_call(void (*call)(void), uint64_t due_ns)
+{
+    extra.call = call;
+    extra.due_ns = due_ns;
+}
+
+/* False if it was woken before. */
+static bool sleep_until(uint64_t ns)
+{
+    struct timespec due = {.tv_sec = (time_t)(ns / NL_SECOND_NS), .tv_nsec = (long)(ns % NL_SECOND_NS)};
+    return pthread_cond_timedwait(&wake, &lock, &due) == ETIMEDOUT;
+}
+
+static void pause_for(long pause_ns)
+{
+    uint64_t end_ns = nl_read_ns(CLOCK_MONOTONIC) + (uint64_t)pause_ns;
+    while (extra.call && extra.due_ns < end_ns) {
+        if (!sleep_until(extra.due_ns) || !is_wanted || !extra.call)
+            return;
+        void (*call)(void) = extra.call;
+        extra.call = NULL;
+        call();
+    }
+    sleep_until(end_ns);
+}
+
 static void *keep_beating(void *unused)
 {
+    nl_own_work++;
     pthread_mutex_lock(&lock);
     for (long pause_ns = FIRST_PAUSE_NS; is_wanted; pause_ns = NL_MIN(2 * pause_ns, longest_pause_ns())) {
-        struct timespec due;
-        clock_gettime(CLOCK_MONOTONIC, &due);
-        due.tv_sec += (due.tv_nsec + pause_ns) / NL_SECOND_NS;
-        due.tv_nsec = (due.tv_nsec + pause_ns) % NL_SECOND_NS;
-        pthread_cond_timedwait(&wake, &lock, &due);
+        pause_for(pause_ns);
         NL_EACH (const struct job, job, jobs, NL_COUNT(jobs))
             if (is_wanted && job->beat)
                 job->beat();
@@ -73,6 +101,7 @@ static void *keep_beating(void *unused)
         }
     }
     pthread_mutex_unlock(&lock);
+    nl_own_work--;
     return unused;
 }
 
@@ -109,6 +138,7 @@ void nl_heartbeat_stop(void (*beat)(void))
     struct job *job = job_of(beat);
     if (job)
         job->beat = NULL;
+    extra.call = NULL;
     bool ends = is_wanted && !longest_pause_ns();
     is_wanted &= !ends;
     pthread_mutex_unlock(&lock);

@@ -12,6 +12,7 @@
 #include "base/descriptors.h"
 #include "base/guest.h"
 #include "recorder/process.h"
+#include "recorder/signal_context.h"
 
 enum { SMALLEST_EXTENT = 256 << 10, LARGEST_EXTENT = 16 << 20, TEXT_BLOCK_BYTES = 16 << 10 };
 
@@ -118,7 +119,7 @@ static bool map_extent(extent *fresh)
 
 static extent *add_extent(size_t needed)
 {
-    extent *last = last_extent, *fresh = calloc(1, sizeof *fresh);
+    extent *last = last_extent, *fresh = nl_may_allocate() ? calloc(1, sizeof *fresh) : NULL;
     if (!fresh)
         return NULL;
     fresh->size = last ? NL_MIN(2 * last->size, LARGEST_EXTENT) : SMALLEST_EXTENT;

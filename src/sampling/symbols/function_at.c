@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/guest.h"
 #include "base/private_api.h"
 #include "sampling/symbols/demangle.h"
 #include "sampling/symbols/elf_file.h"
@@ -27,8 +28,10 @@ char *nestlog_private_function_at(const void *address)
     Dl_info found;
     struct link_map *object;
     nl_string name = {0};
+    nl_own_work++;
     if (dladdr1(address, &found, (void **)&object, RTLD_DL_LINKMAP))
         add_function(&name, &found, object, address);
+    nl_own_work--;
     if (!name.failed)
         return name.items;
     free(name.items);

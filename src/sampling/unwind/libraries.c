@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 
 #include "base/array.h"
 #include "sampling/unwind/safe_read.h"
@@ -29,7 +30,10 @@ static nl_library_role role_of(const char *path)
                  {"*/nestlog/_native.*so", NL_OUR_ADAPTER},
                  {"*/libmpi[._-]*so*", NL_MPI_LIBRARY},
                  {"*/libmpich*.so*", NL_MPI_LIBRARY},
-                 {"*/libmpifort.so*", NL_MPI_LIBRARY},
+                 {"*/libmpifort*.so*", NL_MPI_LIBRARY},
+                 {"*/libgomp[.-]*so*", NL_OPENMP_RUNTIME},
+                 {"*/libomp[.-]*so*", NL_OPENMP_RUNTIME},
+                 {"*/libiomp5*.so*", NL_OPENMP_RUNTIME},
                  {"*/libc[.-]*so*", NL_C_LIBRARY},
                  {"*/libpthread*", NL_C_LIBRARY},
                  {"*/ld-linux*", NL_C_LIBRARY},
@@ -111,6 +115,7 @@ static int list_object(struct dl_phdr_info *object, size_t size, void *data)
     if ((found.path = *name == '/' && *object->dlpi_name ? NULL : realpath(name, NULL)) ||
         (found.path = strdup(name))) {
         found.role = role_of(found.path);
+        found.is_vdso = found.base == getauxval(AT_SYSINFO_EHDR);
         found.is_executable = !*object->dlpi_name;
         memcpy(&libraries[count], &found, sizeof found);
         count++;
@@ -136,6 +141,11 @@ const nl_library *nl_library_of(uintptr_t address)
 
 nl_library_role nl_role_at(uintptr_t address)
 {
+    /* NOLINTNEXTLINE(bugprone-reserved-identifier): the linker gives these to a section */
+    extern const char __start_nl_hooks[] __attribute__((weak, visibility("hidden"))),
+        __stop_nl_hooks[] __attribute__((weak, visibility("hidden")));
+    if (address >= (uintptr_t)__start_nl_hooks && address < (uintptr_t)__stop_nl_hooks)
+        return NL_OUR_HOOK;
     const nl_library *library = nl_library_of(address);
     return library ? library->role : NL_PROGRAMS_CODE;
 }

@@ -8,7 +8,7 @@ void nl_unwind_from_signal(nl_unwinder *unwinder, const ucontext_t *context)
 {
     unwinder->code = unwinder->stack_pointer = unwinder->cache.end = 0;
     unwinder->frame_pointer = (nl_stack_word){0};
-    unwinder->may_learn = false;
+    unwinder->may_learn = unwinder->lacks_frame_pointer = false;
     unwinder->copy.bytes = NULL;
 #ifdef __x86_64__
     unwinder->code = (uintptr_t)context->uc_mcontext.gregs[REG_RIP];
@@ -27,6 +27,7 @@ void nl_unwind_from_frame(nl_unwinder *unwinder, const void *frame, nl_frame_wor
     unwinder->stack_pointer = (uintptr_t)&words[2];
     unwinder->cache.end = 0;
     unwinder->may_learn = true;
+    unwinder->lacks_frame_pointer = false;
     unwinder->copy.bytes = NULL;
     *left = (nl_frame_words){.words = {{.place = (uintptr_t)&words[1], .value = words[1]}}, .count = 1};
 }
@@ -53,6 +54,8 @@ nl_unwind_result nl_unwind_frame(nl_unwinder *unwinder, nl_frame_words *left)
         return NL_NOT_LEARNT;
     if (row.kind == NL_NO_CFI || row.kind == NL_OUTERMOST)
         return row.kind == NL_OUTERMOST ? NL_AT_THE_TOP : NL_STUCK;
+    if (row.kind != NL_FROM_STACK_POINTER && unwinder->lacks_frame_pointer)
+        return NL_STUCK;
     uintptr_t end =
         (row.kind == NL_FROM_STACK_POINTER ? unwinder->stack_pointer : unwinder->frame_pointer.value) + row.offset;
     uintptr_t saved_at = row.saved_offset ? end + row.saved_offset : 0;
@@ -68,6 +71,7 @@ nl_unwind_result nl_unwind_frame(nl_unwinder *unwinder, nl_frame_words *left)
     if (end <= unwinder->stack_pointer || (saved_at && !read_word(unwinder, saved_at, &unwinder->frame_pointer)) ||
         !read_word(unwinder, end - sizeof end, returns_to))
         return NL_STUCK;
+    unwinder->lacks_frame_pointer &= !saved_at;
     unwinder->code = returns_to->value - 1;
     unwinder->stack_pointer = end;
     return NL_UNWOUND;

@@ -16,6 +16,7 @@ typedef struct {
     uintptr_t code; /* the interrupted instruction, or the last byte of a call */
     uintptr_t stack_pointer;
     nl_stack_word frame_pointer; /* its place is 0 while it is in the register */
+    bool lacks_frame_pointer;    /* until a frame that has saved it is unwound */
     bool may_learn;              /* rows that are not cached. Without this, it is safe in a signal handler */
     struct {
         const char *bytes; /* NULL for the live stack of this thread */

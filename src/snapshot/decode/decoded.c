@@ -42,11 +42,28 @@ uint64_t nl_decoded_ns(const nl_decoded *decoded, uint64_t ticks)
 
 /* --- Entries --- */
 
-bool nl_recording_next(const nl_recording *recording, nl_entries *each)
+static uint32_t first_block_of(const nl_decoded *decoded, uint32_t thread)
 {
-    for (; each->block < recording->blocks.count; each->block++, each->in_block = 0) {
-        const nl_block_view *view = &recording->blocks.items[each->block];
-        if (view->block->kind != each->kind || view->block->thread != each->thread || each->in_block >= view->count)
+    uint32_t low = 0, high = decoded->blocks.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (decoded->blocks.items[middle].block->thread < thread)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+bool nl_decoded_next_any(const nl_decoded *decoded, nl_entries *each)
+{
+    if (!each->index)
+        each->block = first_block_of(decoded, each->thread);
+    for (; each->block < decoded->blocks.count; each->block++, each->in_block = 0) {
+        const nl_block_view *view = &decoded->blocks.items[each->block];
+        if (view->block->thread != each->thread)
+            break;
+        if (view->block->kind != each->kind || each->in_block >= view->count)
             continue;
         size_t offset = (size_t)each->in_block++ * nl_block_types[each->kind].entry_bytes;
         each->entry = (const char *)(view->block + 1) + offset;
@@ -63,13 +80,13 @@ bool nl_decoded_is_current(const nl_decoded *decoded, const nl_block *block)
 
 static bool is_current(const nl_decoded *decoded, const nl_entries *each)
 {
-    return nl_decoded_is_current(decoded, decoded->recording->blocks.items[each->block].block);
+    return nl_decoded_is_current(decoded, decoded->blocks.items[each->block].block);
 }
 
 /* Leaves out a table's first entry, which only nodes use. */
 static bool next_current_of_thread(const nl_decoded *decoded, nl_entries *each)
 {
-    while (nl_recording_next(decoded->recording, each))
+    while (nl_decoded_next_any(decoded, each))
         if (each->index > 1 && is_current(decoded, each))
             return true;
     return false;
@@ -124,9 +141,9 @@ static bool read_paths(thread_reader *work)
 {
     const nl_recording *recording = work->decoded->recording;
     uint64_t job_end = NL_NO_JOB;
-    for (nl_entries each = {.kind = NL_NODES, .thread = work->thread}; nl_recording_next(recording, &each);) {
+    for (nl_entries each = {.kind = NL_NODES, .thread = work->thread}; nl_decoded_next_any(work->decoded, &each);) {
         if (work->thread && !work->paths.count)
-            job_end = recording->blocks.items[each.block].block->job_end;
+            job_end = work->decoded->blocks.items[each.block].block->job_end;
         const nl_recorded_node *node = each.entry;
         bool current = is_current(work->decoded, &each);
         path read = {.parent = (uint32_t)(node->key >> 32) & ~NL_STAND_IN, .id = (int32_t)node->key, .node = NL_NONE};
@@ -455,6 +472,23 @@ static bool read_thread(thread_reader *work)
     return add_thread_times(work) && add_thread_amounts(work);
 }
 
+/* A counting sort, which keeps the order of each thread's. */
+static bool group_blocks(nl_decoded *decoded, uint32_t thread_count)
+{
+    const nl_recording *recording = decoded->recording;
+    uint32_t *starts = nl_zeroed(thread_count + 1, sizeof *starts);
+    bool has_room = starts && NL_RESERVE(&decoded->blocks, recording->blocks.count);
+    decoded->blocks.count = has_room ? recording->blocks.count : 0;
+    NL_EACH (const nl_block_view, view, recording->blocks.items, decoded->blocks.count)
+        starts[view->block->thread + 1]++;
+    for (uint32_t thread = 0; has_room && thread < thread_count; thread++)
+        starts[thread + 1] += starts[thread];
+    NL_EACH (const nl_block_view, view, recording->blocks.items, decoded->blocks.count)
+        decoded->blocks.items[starts[view->block->thread]++] = *view;
+    free(starts);
+    return has_room;
+}
+
 static bool read_threads(thread_reader *work)
 {
     nl_decoded *decoded = work->decoded;
@@ -467,7 +501,8 @@ static bool read_threads(thread_reader *work)
         thread_count = NL_MAX(thread_count, view->block->thread + 1);
         main_nodes += view->block->kind == NL_NODES && view->block->thread == 0 ? view->count : 0;
     }
-    if (!NL_RESERVE(&builder->profile->nodes, main_nodes) || !NL_RESERVE(&work->paths, main_nodes) ||
+    if (!group_blocks(decoded, thread_count) || !NL_RESERVE(&builder->profile->nodes, main_nodes) ||
+        !NL_RESERVE(&work->paths, main_nodes) ||
         nl_builder_node(builder, NL_NONE, nl_builder_name(builder, NL_STAGE, NL_ROOT_NAME, "")) == NL_NONE)
         return nl_fail_memory(decoded->error);
     if (!nl_name_table_decode(&decoded->name_table, recording, builder, decoded->error))
@@ -504,4 +539,5 @@ void nl_decoded_free(nl_decoded *decoded)
     free(decoded->thread_positions.items);
     free(decoded->built_nodes.items);
     free(decoded->threads.items);
+    free(decoded->blocks.items);
 }

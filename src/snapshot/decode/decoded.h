@@ -67,8 +67,9 @@ typedef struct {
     uint64_t timeline_origin;
     nl_sample_window timeline_window;
     NL_ARRAY(nl_timeline_sample) timeline_samples; /* one for each time in the window */
-    nl_indices built_nodes;    /* for each recorded node; NL_NONE if it was not used since the last reset */
-    NL_ARRAY(nl_span) threads; /* in `built_nodes` */
+    nl_indices built_nodes;         /* for each recorded node; NL_NONE if it was not used since the last reset */
+    NL_ARRAY(nl_span) threads;      /* in `built_nodes` */
+    NL_ARRAY(nl_block_view) blocks; /* the recording's, thread after thread */
 } nl_decoded;
 
 /* Call nl_decoded_free whether it fails or not. */
@@ -94,7 +95,7 @@ typedef struct {
 bool nl_decoded_next(const nl_decoded *decoded, nl_entries *each);
 
 /* The same for all entries of one thread, however old, from the table's first on. */
-bool nl_recording_next(const nl_recording *recording, nl_entries *each);
+bool nl_decoded_next_any(const nl_decoded *decoded, nl_entries *each);
 
 /* The builder's node for one of the main thread's; NL_NONE if it has no such node, or has not used it since the reset.
  */

@@ -1,5 +1,5 @@
 """The table of wrapped calls. A rule is a call of traffic.h, and a call with no rule is only timed."""
-from rows import CALLS, RECEIVING, collective, completion, meeting, on_success, posted, transfer, wrap
+from rows import CALLS, RECEIVING, collective, completion, meeting, on_files, on_success, posted, transfer, wrap
 
 __all__ = ["CALLS"]
 
@@ -105,7 +105,10 @@ wrap("Dist_graph_create", "comm n sources degrees dests weights info reorder com
 wrap("Dist_graph_create_adjacent",
      "comm indegree sources weights outdegree dests dest_weights info reorder comm_pointer", sync=True)
 wrap("Comm_idup", "comm comm_pointer request", after=posted([meeting()], "nl_no_traffic()"))
+wrap("Comm_idup_with_info", "comm info comm_pointer request", after=posted([meeting()], "nl_no_traffic()"))
 wrap("Comm_create_group", "comm group tag comm_pointer")
+wrap("Comm_create_from_group", "group stringtag info errhandler comm_pointer")
+wrap("Intercomm_create_from_groups", "group leader remote_group remote_leader stringtag info errhandler comm_pointer")
 wrap("Intercomm_create", "comm leader peer_comm remote_leader tag comm_pointer")
 wrap("Intercomm_merge", "comm high comm_pointer", before=["nl_sync_expect_other_jobs()"])
 wrap("Comm_free", "comm_pointer")
@@ -139,22 +142,35 @@ wrap("Win_unlock Win_flush Win_flush_local", "target win")
 # --- Files ---
 
 WRITE = f"nl_traffic_of_write({BLOCK})"
-READ = "nl_traffic_of_read()"
-for form, place in ("", ""), ("_all", ""), ("_shared", ""), ("_at", "offset"), ("_at_all", "offset"):
-    transfer(f"File_write{form} File_iwrite{form}", f"file {place} sendbuf count type status", WRITE)
-    transfer(f"File_read{form} File_iread{form}", f"file {place} buf count type status", READ, receives=True)
-transfer("File_write_ordered", "file sendbuf count type status", WRITE)
-transfer("File_read_ordered", "file buf count type status", READ, receives=True)
-for form, place in ("_all", ""), ("_ordered", ""), ("_at_all", "offset"):
-    transfer(f"File_write{form}_begin", f"file {place} sendbuf count type", WRITE)
-    wrap(f"File_write{form}_end", "file sendbuf status")
-    wrap(f"File_read{form}_begin", f"file {place} buf count type")
-    transfer(f"File_read{form}_end", "file buf status", READ, receives=True)
-
-wrap("File_open", "comm filename mode info file_pointer", sync=True)
-wrap("File_close", "file_pointer")
-wrap("File_delete", "filename info")
-wrap("File_set_view", "file offset type filetype datarep info")
-wrap("File_set_size File_preallocate", "file offset")
-wrap("File_seek File_seek_shared", "file offset whence")
-wrap("File_sync", "file")
+READ = "nl_traffic_of_read(scope.row)"
+PLACES = ("", ""), ("_all", ""), ("_shared", ""), ("_at", "offset"), ("_at_all", "offset")
+SPLIT_PLACES = ("_all", ""), ("_ordered", ""), ("_at_all", "offset")
+with on_files("WRITE"):
+    for form, place in PLACES:
+        transfer(f"File_write{form} File_iwrite{form}", f"file {place} sendbuf count type status", WRITE)
+    transfer("File_write_ordered", "file sendbuf count type status", WRITE)
+    for form, place in SPLIT_PLACES:
+        transfer(f"File_write{form}_begin", f"file {place} sendbuf count type", WRITE)
+with on_files("READ"):
+    for form, place in PLACES:
+        transfer(f"File_read{form} File_iread{form}", f"file {place} buf count type status", READ, receives=True)
+    transfer("File_read_ordered", "file buf count type status", READ, receives=True)
+    for form, place in SPLIT_PLACES:
+        transfer(f"File_read{form}_end", "file buf status", READ, receives=True)
+with on_files("OTHER"):
+    for form, place in SPLIT_PLACES:  # each pair counts as one write or read
+        wrap(f"File_write{form}_end", "file sendbuf status")
+        wrap(f"File_read{form}_begin", f"file {place} buf count type")
+    wrap("File_set_view", "file offset type filetype datarep info")
+    wrap("File_set_size File_preallocate", "file offset")
+    wrap("File_seek File_seek_shared", "file offset whence")
+with on_files("SYNC"):
+    wrap("File_sync", "file")
+with on_files("OPEN", row=""):
+    wrap("File_open", "comm filename mode info file_pointer", sync=True,
+         after=["scope.row = code == MPI_SUCCESS ? nl_file_opened({file_pointer}, {filename})"
+                " : nestlog_private_row_of_failed_opens()"])
+with on_files("CLOSE", row="nl_file_closing({file_pointer})"):
+    wrap("File_close", "file_pointer")
+with on_files("OTHER", row="nl_file_named({filename})"):
+    wrap("File_delete", "filename info")

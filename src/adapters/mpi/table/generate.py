@@ -98,7 +98,9 @@ def statements(call: Call, is_fortran: bool, is_large: bool) -> tuple[str, str]:
         values[name] = (large if is_large and large else usual).replace("@", name)
     start = [f"NL_AWAIT(awaited_{number}, {operation})" for number, operation in enumerate(call.awaited)]
     start += ["NL_SYNC({comm})"] if call.is_synced else []
-    before = [*start, f"NL_CALL_SCOPE(&event_{call.name})", *call.before]
+    event = f"&event_{call.name}"
+    scope = f"NL_FILE_SCOPE({event}, {call.file_op})" if call.file_op else f"NL_CALL_SCOPE({event})"
+    before = [*start, scope, *call.before]
     return ("".join(f"    {line.format_map(values)};\n" for line in before),
             "".join(f"    {line.format_map(values)};\n" for line in call.after))
 

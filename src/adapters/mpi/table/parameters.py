@@ -51,7 +51,7 @@ KINDS = {
     "send_offsets recv_offsets": Parameter("const MPI_Aint *"),
     "disp size": Parameter("MPI_Aint "),
     "offset": Parameter("MPI_Offset "),
-    "filename datarep": Parameter("const char *", is_text=True),
+    "filename datarep stringtag": Parameter("const char *", c="@, SIZE_MAX", fortran="@, @_length", is_text=True),
     "comm peer_comm": Parameter("MPI_Comm ", fortran="nl_fortran_comm(@)"),
     "comm_pointer": Parameter("MPI_Comm *"),
     "request requests": Parameter("MPI_Request *"),
@@ -60,11 +60,12 @@ KINDS = {
     "message": Parameter("MPI_Message *"),
     "op": Parameter("MPI_Op ", fortran="nl_fortran_op(@)"),
     "info": Parameter("MPI_Info "),
-    "group": Parameter("MPI_Group "),
+    "group remote_group": Parameter("MPI_Group "),
+    "errhandler": Parameter("MPI_Errhandler "),
     "win": Parameter("MPI_Win ", fortran="nl_fortran_win(@)"),
     "win_pointer": Parameter("MPI_Win *"),
-    "file": Parameter("MPI_File "),
-    "file_pointer": Parameter("MPI_File *"),
+    "file": Parameter("MPI_File ", fortran="nl_fortran_file(@)"),
+    "file_pointer": Parameter("MPI_File *", c="@ ? *@ : NULL", fortran="nl_fortran_file(@)"),
 }
 
 PARAMETERS = {name: kind for names, kind in KINDS.items() for name in names.split()}

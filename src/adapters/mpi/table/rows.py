@@ -1,8 +1,9 @@
 """What the rows of calls.py mean. Each adds one or more calls to CALLS."""
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Callable, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Callable, Iterator, Sequence
 
 
 @dataclass(frozen=True)
@@ -11,6 +12,7 @@ class Call:
 
     In them {name} is the value of a parameter, and {binding} says whether the caller is C or Fortran.
     `awaited` are the operations, as pending.h describes them, that the call blocks on.
+    `file_op` is the nl_file_op of a call on a file.
     """
 
     name: str
@@ -19,6 +21,7 @@ class Call:
     before: Sequence[str]
     after: Sequence[str]
     awaited: Sequence[str]
+    file_op: str = ""
 
 
 CALLS: list[Call] = []
@@ -115,3 +118,13 @@ def completion(names: str, parameters: str, *, given: str, finished: str, listed
     for name in names.split():
         blocks = ["nl_completion_await(&waiting)"] if name.startswith("Wait") else []
         wrap(name, parameters, before=["nl_completion waiting", begin, *blocks], after=[end])
+
+
+@contextmanager
+def on_files(operation: str, row: str = "nl_file_of({file})") -> Iterator[None]:
+    """The calls that are added inside are counted for a file. Without `row`, they find that afterwards."""
+    first = len(CALLS)
+    yield
+    found = [f"scope.row = {row}"] if row else []
+    CALLS[first:] = [replace(call, file_op=f"NL_FILE_{operation}", before=[*found, *call.before])
+                     for call in CALLS[first:]]
