@@ -32,11 +32,12 @@ endfunction()
 
 add_executable(play support/play.c)
 target_compile_definitions(play PRIVATE _GNU_SOURCE)
+target_include_directories(play PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(play nestlog Threads::Threads m)
 
 nl_python_test(support/runner)
 
-foreach(folder bench unit mpi scale command faults adapters python stacks endings matrix browser install docs)
+foreach(folder bench unit mpi scale command faults adapters python stacks files endings matrix browser install docs)
     add_subdirectory(${folder})
 endforeach()
 

@@ -57,6 +57,8 @@ static uint32_t count_own_frames(const nl_stack_sample *sample)
         if (role == NL_OUR_LIBRARY || (role == NL_OUR_ADAPTER && !is_passed_on))
             own = i + 1;
     }
+    while (own && own < sample->frame_count && nl_role_at(sample->frames[own]) == NL_MPI_LIBRARY)
+        own++; /* it has called us back */
     return own;
 }
 

@@ -29,6 +29,13 @@ class Fortran(profiled.Case):
                 self.assert_work()
                 (self.folder / "ranks.csv").unlink()
 
+    def test_a_file_has_its_name_in_each_interface(self):
+        for interface in "mpif", "mpi", "f08":
+            self.profile(self.fortran(), interface, flags=["-o", "files-csv:files.csv"], ranks=2)
+            file, = self.rows("files.csv")
+            self.assertRegex(file["file"], rf"^{self.folder}/\S+$")
+            self.assert_row(file, files=1, opens=2)
+
     def test_linked_it_needs_no_command(self):
         self.run_here(self.fortran("languages_linked"), "f08", ranks=2, env={"NESTLOG_OUTPUT": "ranks-csv:ranks.csv"})
         self.assert_work()

@@ -51,17 +51,17 @@ SCENES = {
         "Win_allocate": (1,), "Win_fence": (2,), "Win_free": (1,), "Put": (1, 1, 8), "Get": (1, 0, 0, 12),
         "Accumulate": (1, 1, 16), "Get_accumulate": (1, 0, 0, 20), "Fetch_and_op": (1, 1, 4, 4)},
     "files": {
-        "File_open": (1,), "File_write_at_all": (1, 0, 16), "File_sync": (1,), "Barrier": (1,), "File_close": (1,),
-        "File_read_at": [(1, 0, 0, 48), (1, 0, 0, 32), (1, 0, 0, 16)], "File_iread_at": (1,), "Wait": (1, 0, 0, 8),
-        "File_read_at_all": (1, 0, 0, 12), "File_read_all_begin": (1,), "File_read_all_end": (1, 0, 0, 20),
-        "File_read_ordered": (1, 0, 0, 4)},
+        "File_open": (1,), "File_write_at_all": (1,), "File_sync": (1,), "Barrier": (1,), "File_close": (1,),
+        "File_read_at": (1,), "File_iread_at": (1,), "Wait": (1,), "File_read_at_all": (1,),
+        "File_read_all_begin": (1,), "File_read_all_end": (1,), "File_read_ordered": (1,)},
     "control": {"Issend": (1, 1, 4), "Irecv": (1,), "Waitall": (1, 0, 0, 8)},
     "own_traffic": {},
 }
 MPI_4 = {
     "Allgatherv": [(1, 0, 4, 24), (1, 0, 8, 24), (1, 0, 12, 24)],
     "Allreduce_init": (1,), "Start": (3, 0, 24, 24, 3), "Wait": (3,), "Request_free": (1,),
-    "Isendrecv": (1, 1, 12, 12), "Waitall": (1,)}
+    "Isendrecv": (1, 1, 12, 12), "Waitall": (2,), "Comm_idup_with_info": (1,), "Comm_create_from_group": (1,),
+    "Comm_free": (2,)}
 
 BLOCKING_COLLECTIVES = {"blocking": 1, "failure": 1, "rooted": 6, "all": 10, "two_groups": 1, "neighbours": 5,
                         "one_sided": 1, "files": 2}
@@ -98,6 +98,18 @@ class Traffic(profiled.Case):
         waits = {path.split("/")[0]: calls // 3 for path, calls in self.calls().items() if path.endswith("/waiting")}
         waits.pop("mpi_4", None)
         self.assertEqual(waits, BLOCKING_COLLECTIVES)
+
+    def test_bytes_of_files_are_no_messages_and_go_by_file(self):
+        self.profile(PROGRAMS / "traffic", flags=["-o", "files-csv:files.csv"], ranks=3)
+        columns = "io/file_bytes_read", "io/file_bytes_written"
+        moved = {path.removeprefix("files/MPI_"): tuple(int(row[column] or 0) for column in columns)
+                 for path, row in by_rank(self.rows(), 3)[1].items() if path.startswith("files/")}
+        self.assertEqual({call: both for call, both in moved.items() if any(both)},
+                         {"File_write_at_all": (0, 16), "File_read_at": (32, 0), "Wait": (8, 0),
+                          "File_read_at_all": (12, 0), "File_read_all_end": (20, 0), "File_read_ordered": (4, 0)})
+        file, = self.rows("files.csv")
+        self.assert_row(file, file=self.folder / "data", files=1, ranks=3, opens=3, writes=3, bytes_written=48,
+                        reads=15, bytes_read=48 + 32 + 16 + 3 * 44)
 
     def test_switched_off_it_writes_nothing(self):
         result = self.profile(PROGRAMS / "traffic", flags=["--sync"], ranks=3, env={"NESTLOG": "off"})

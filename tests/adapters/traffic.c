@@ -265,6 +265,15 @@ static void mpi_4(void)
     MPI_Request_free(&request);
     MPI_Isendrecv(out, 3, MPI_INT, right, 0, in, 3, MPI_INT, left, 0, WORLD, &request);
     MPI_Waitall(1, &request, MPI_STATUSES_IGNORE);
+    MPI_Comm copy;
+    MPI_Group all;
+    MPI_Comm_idup_with_info(WORLD, MPI_INFO_NULL, &copy, &request);
+    MPI_Waitall(1, &request, MPI_STATUSES_IGNORE);
+    MPI_Comm_free(&copy);
+    MPI_Comm_group(WORLD, &all);
+    MPI_Comm_create_from_group(all, "all", MPI_INFO_NULL, MPI_ERRORS_RETURN, &copy);
+    MPI_Comm_free(&copy);
+    MPI_Group_free(&all);
 }
 #endif
 

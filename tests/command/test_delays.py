@@ -146,7 +146,8 @@ class Ranks(Planted):
             job.work(lambda rank: 50)
             job.spend(0, "MPI_File_write_at", 100 * MS, "mpi")
             job.meet("MPI_Barrier")
-        self.assert_told(step, "^Serial writing: rank 0 alone works 2.00 s in MPI_File_write_at. .* in MPI_Barrier")
+        self.assert_told(step, "^Serial writing: rank 0 alone is busy with files for 2.00 s in MPI_File_write_at. "
+                               ".* in MPI_Barrier")
 
     def test_one_long_receive(self):
         def step(job, number):

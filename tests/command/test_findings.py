@@ -114,14 +114,15 @@ class Findings(CommandCase):
         self.record(script.at(10**7).finalize())
         facts = "".join(f'<fact kind="pair-cost" name="{cost}" ranks="0"/>' for cost in costs)
         self.write("run.xml", self.read("run.xml").replace("<metric ", facts + "<metric ", 1))
-        return re.findall(r"Too short.*", self.nestlog("show", "run.xml", "--findings", env={"COLUMNS": "1000"}))
+        return re.findall(r"\d\. (?:Too short|nestlog itself).*",
+                          self.nestlog("show", "run.xml", "--findings", env={"COLUMNS": "1000"}))
 
-    def test_too_short_goes_by_the_largest_cost_that_was_measured(self):
+    def test_our_own_cost_comes_first_and_goes_by_the_largest_that_was_measured(self):
         self.assertEqual(self.with_pair_costs(), [])
         self.assertEqual(self.with_pair_costs(*range(900, 1000), 1500), [
-            "Too short to time well: flux has 2000 calls a rank of 2.00 us each, and timing them costs about 3.00 ms "
-            "(30.0% of the run). Built-in metrics make a begin and its end cost 1.50 us: run without NESTLOG_METRICS, "
-            "time the loop around them instead, or leave them out with NESTLOG_EXCLUDE='flux'."])
+            "1. nestlog itself takes about 3.00 ms (30.0% of the run): built-in metrics make a begin and its end cost "
+            "1.50 us, and that makes short calls look costly. Run without NESTLOG_METRICS for the times, or leave such "
+            "calls out with NESTLOG_EXCLUDE."])
 
     def test_the_top_three_stand_under_the_tree(self):
         script = started()

@@ -196,7 +196,7 @@ class AsUsersSaveThem(CommandCase):
         clean = self.read("run.xml")
         self.assert_all_read_alike(clean, self.reindented("run.xml"),
                                    clean.replace("<nodes ", '<later><node depth="9"/></later><nodes later="1" '),
-                                   clean.replace('<nestlog version="1.1"', '<nestlog version="1.7"'))
+                                   clean.replace('<nestlog version="1.2"', '<nestlog version="1.7"'))
 
     def test_petscs(self):
         self.assert_all_read_alike(NEW_LAYOUT, self.reindented(self.write("petsc.xml", NEW_LAYOUT)),
@@ -283,7 +283,7 @@ class BadInput(CommandCase):
             return whole[:whole.index(text)].count("\n") + 1
 
         self.assert_refused([
-            (whole.replace('<nestlog version="1.1"', '<nestlog version="2.0"'),
+            (whole.replace('<nestlog version="1.2"', '<nestlog version="2.0"'),
              ":3: its format is version 2.0, and this nestlog reads 1.x; use a newer nestlog"),
             (whole.replace('depth="2"', 'depth="3"', 1),
              ":%d: a node at depth 3 cannot come here" % line_of('depth="2"')),

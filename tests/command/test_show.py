@@ -64,10 +64,11 @@ class Tree(CommandCase):
     def test_a_filter_that_is_a_path_leaves_out_the_name_elsewhere(self):
         self.assertEqual(self.rows("--filter", "setup/halo"), ["[Main Stage]", "  setup", "    halo", "  (other)"])
 
-    def test_the_head_has_the_share_in_mpi_and_the_efficiencies(self):
-        self.assertEqual(self.read("run.txt").split("\n")[1],
-                         "In MPI 25.0%, parallel efficiency 75.0% (load balance 88.2%, communication 85.0%)")
-        self.assertEqual(self.nestlog("show", "run.xml", "--rank", 1).split("\n")[1], "In MPI 15.0%")
+    def test_the_head_has_the_activities_and_then_the_efficiencies(self):
+        self.assertEqual(self.read("run.txt").split("\n")[1:3],
+                         ["Time: compute 75.0%, MPI 25.0%",
+                          "Parallel efficiency 75.0% (load balance 88.2%, communication 85.0%)"])
+        self.assertEqual(self.nestlog("show", "run.xml", "--rank", 1).split("\n")[1], "Time: compute 85.0%, MPI 15.0%")
 
     def test_the_slowest_rank_is_the_one_that_works_and_not_one_that_waits(self):
         rows = table(self.read("run.txt"), "path")

@@ -39,7 +39,7 @@ class Stored(CommandCase):
         self.assert_row(rows["solve/kernel"], samples=96)
 
     def test_moments_steps_and_messages_keep_their_meaning(self):
-        self.assertIn("1. A late rank: rank 2 ", self.nestlog("show", STORED / "1.1-timeline.xml"))
+        self.assertIn("2. A late rank: rank 2 ", self.nestlog("show", STORED / "1.1-timeline.xml"))
         self.assertEqual(len(parse_csv(self.nestlog("convert", STORED / "1.1-timeline.xml", "-o", "steps-csv:-"))), 20)
         self.assertEqual(self.nestlog("convert", STORED / "1.1-hung.xml", "-o", "messages-csv:-").split()[1:],
                          [f"{rank},{rank},300,0" for rank in range(5)])

@@ -21,15 +21,16 @@ ADAPTERS = "mpi,petsc,kokkos,openmp,nvtx"
 WAYS = {
     "default": ([], {}),
     "stacks": (["--stacks"], {}),
+    "io": (["--io"], {}),
     "sync": (["--sync", *SPOOL], {}),
     "watchdog": (["--watchdog", "30s"], {}),
     "per-rank": (["--per-rank"], {}),
     "python": (PYTHON, {}),
     "llvm": (["--llvm-openmp"], {}),
     "metrics": ([], {"NESTLOG_METRICS": "cpu,memory,io", "NESTLOG_FENCE": "hip"}),
-    "together": (["--stacks", "--per-rank", *PYTHON, "--llvm-openmp", *SPOOL], {}),
+    "together": (["--all", "--per-rank", *PYTHON, "--llvm-openmp", *SPOOL], {}),
     "without": (["--without", ADAPTERS], {}),
-    "off": (["--stacks", *PYTHON, "--llvm-openmp"], {"NESTLOG": "off"}),
+    "off": (["--all", *PYTHON, "--llvm-openmp"], {"NESTLOG": "off"}),
 }
 UNRECORDED = "without", "off"
 REPEATS = int(os.environ.get("NESTLOG_REPEATS", 4))

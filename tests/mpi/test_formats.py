@@ -49,7 +49,7 @@ class Xml(Case):
             script.metadata(text, text).add(text, 1, text).iteration().begin(text, text).end(text).end(text)
         self.play(script.finalize(), outputs=EVERY_FORMAT)
         self.assert_valid()
-        self.assertEqual({len(row) for row in parse_csv(self.read("run.csv"))}, {22 + 1 + len(AWKWARD + NOT_TEXT)})
+        self.assertEqual({len(row) for row in parse_csv(self.read("run.csv"))}, {27 + 1 + len(AWKWARD + NOT_TEXT)})
 
     def test_recursion_2000_deep_is_well_formed(self):
         self.play(recursion(2000, 1000), outputs=EVERY_FORMAT, NESTLOG_THRESHOLD="0")
@@ -109,12 +109,13 @@ class FlameGraph(Case):
 class Csv(Case):
     def test_the_columns_are_those_promised(self):
         self.play(alone().add("io/written", 1).finalize(), outputs=EVERY_FORMAT)
+        last = "flops,io/written,wait_caused_ns,mpi_ns,io_ns,thread_wait_ns,blocked_ns,no_core_ns"
         self.assertEqual(self.read("run.csv").splitlines()[0],
                          "path,hash,parent_hash,kind,ranks,threads,calls,time_mean_ns,time_min_ns,time_min_rank,"
                          "time_max_ns,time_max_rank,time_stddev_ns,self_mean_ns,thread_time_mean_ns,call_min_ns,"
-                         "call_max_ns,iterations,iterations_max,flops,io/written,wait_caused_ns,name,depth")
+                         f"call_max_ns,iterations,iterations_max,{last},name,depth")
         self.assertEqual(self.read("ranks.csv").splitlines()[0],
-                         "path,hash,rank,thread,calls,time_ns,self_ns,flops,io/written,wait_caused_ns,host,name,depth")
+                         f"path,hash,rank,thread,calls,time_ns,self_ns,{last},host,name,depth")
 
     def test_awkward_names_come_back_with_slashes_escaped(self):
         self.play(one_after_another(AWKWARD).finalize())
@@ -133,7 +134,7 @@ class Csv(Case):
 
     def test_a_formula_is_guarded_behind_blanks_too(self):
         self.play(alone().add(" =d", 1).add("=e", 1).add(" f", 1).finalize())
-        self.assertEqual(self.read("run.csv").splitlines()[0].split(",")[-7:-3], ["' =d", " f", "'=e", "flops"])
+        self.assertEqual(self.read("run.csv").splitlines()[0].split(",")[-12:-8], ["' =d", " f", "'=e", "flops"])
 
     def test_an_event_and_a_stage_of_one_name_differ_in_kind_and_hash(self):
         self.play(one_after_another(["solve", "[solve]"]).finalize())

@@ -22,8 +22,13 @@ class Case(profiled.Case):
         return self.profile(*command, flags=["--stacks", "-o", "run.xml", *flags], **options)
 
     def assert_spent(self, path, seconds):
+        """Of processor time. How long a worker lacked a core is not known, so for one it is only a lower bound."""
         self.assertIn(path, self.paths())
-        self.assertAlmostEqual(float(self.paths()[path]["thread_time_mean_ns"]) / SECOND, seconds, delta=seconds / 2)
+        row = self.paths()[path]
+        spent = (int(row["thread_time_mean_ns"]) - int(row["no_core_ns"] or 0)) / SECOND
+        self.assertGreater(spent, seconds / 2)
+        if row["thread_time_mean_ns"] == row["time_mean_ns"]:
+            self.assertLess(spent, 1.5 * seconds)
 
     def lines(self, name):
         """Of the first node of this name: (file's name, line) to (samples, MPI calls)."""

@@ -1,8 +1,12 @@
 /* Programs with a use of their own for the signal that sampling takes. The argument names one. */
+#include <dlfcn.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "spin.h"
 
@@ -11,7 +15,8 @@ static void (*previous)(int, void *, void *);
 /* As readline does. What lies where the other arguments would be is not an address. */
 static void pass_on(int number)
 {
-    previous(number, (void *)8, (void *)8);
+    if (previous)
+        previous(number, (void *)8, (void *)8);
 }
 
 static void *wait_for_signals(void *unused)
@@ -27,20 +32,33 @@ static void *wait_for_signals(void *unused)
     return unused;
 }
 
+static void *work(void *unused)
+{
+    SPIN(0.3);
+    return unused;
+}
+
 int main(int argc, char **argv)
 {
-    if (argc > 1 && strcmp(argv[1], "chain") == 0) {
+    const char *scene = argc > 1 ? argv[1] : "";
+    if (strcmp(scene, "chain") == 0) {
         struct sigaction old;
-        sigaction(SIGWINCH, NULL, &old);
+        syscall(SYS_rt_sigaction, SIGWINCH, NULL, &old,
+                sizeof(long)); /* which shows ours, and starts with the handler */
         memcpy(&previous, &old.sa_handler, sizeof previous);
-        signal(SIGWINCH, pass_on);
+        (__extension__(__typeof__(signal) *) dlsym(RTLD_DEFAULT, "signal"))(SIGWINCH, pass_on); /* not redirected */
         raise(SIGWINCH);
         return puts("done") == EOF;
     }
     sigset_t all;
     pthread_t thread;
     sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, NULL);
-    pthread_create(&thread, NULL, wait_for_signals, NULL);
+    if (strcmp(scene, "take") == 0) /* behind the C library's back */
+        syscall(SYS_rt_sigaction, SIGWINCH, (long[4]){(long)SIG_IGN}, NULL, sizeof(long));
+    else if (strcmp(scene, "refuse") == 0)
+        setrlimit(RLIMIT_SIGPENDING, &(struct rlimit){0});
+    else
+        pthread_sigmask(SIG_BLOCK, &all, NULL);
+    pthread_create(&thread, NULL, strcmp(scene, "wait") == 0 ? wait_for_signals : work, NULL);
     return pthread_join(thread, NULL);
 }

@@ -64,12 +64,19 @@ class Functions(sampled.Case):
         self.sample(self.compile(compiler, SOURCES / "solver.f90", "-O2", "-fno-inline"))
         self.assert_spent(next(path for path in self.paths() if path.endswith("/relaxation::smooth")), 0.3)
 
-    def test_a_program_that_takes_the_signal_gets_it_back(self):
-        script = ("import signal, time; got = []; signal.signal(signal.SIGWINCH, lambda *_: got.append(1));"
-                  "sum(range(10**6)); time.sleep(1); got.clear(); sum(range(10**7)); print(got)")
-        result = self.sample(PYTHON, "-c", script)
-        self.assertEqual((result.stdout, said(result)),
-                         ("[]\n", ["sampling has stopped, since the program has taken SIGWINCH for itself"]))
+    def test_a_program_that_takes_the_signal_gets_its_own_and_is_still_sampled(self):
+        script = ("import ctypes, signal, sys; got = []; signal.signal(signal.SIGWINCH, lambda *_: got.append(1));"
+                  "ctypes.CDLL(sys.argv[1]).late(); signal.raise_signal(signal.SIGWINCH); print(got)")
+        result = self.sample(PYTHON, "-c", script, PROGRAMS / "liblate.so")
+        self.assertEqual((result.stdout, said(result)), ("[1]\n", []))
+        self.assert_spent(next(path for path in self.paths() if path.endswith("/late")), 0.2)
+
+    def test_what_cannot_be_sampled_is_a_share_with_its_cause(self):
+        for scene, cause in {"take": "the program took SIGWINCH", "block": "the program blocked SIGWINCH",
+                             "refuse": "the system refused a timer"}.items():
+            self.sample(PROGRAMS / "signals", scene)
+            self.assertRegex(self.run_here(NESTLOG, "show", "run.xml", env={"COLUMNS": "1000"}).stdout,
+                             rf"ms of the threads' time \([\d.]+% of the run, rank 0\) could not be sampled: {cause}")
 
     def test_a_handler_that_passes_the_signal_on_does_no_harm(self):
         self.assertEqual(self.sample(PROGRAMS / "signals", "chain").stdout, "done\n")

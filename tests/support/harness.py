@@ -66,6 +66,7 @@ class Script:
     """Calls for support/play.c. Any method is a command:
 
     at NS | begin NAME [CATEGORY] | end NAME | register NAME | add PATH AMOUNT [UNIT] | gauge PATH AMOUNT [UNIT]
+    end_on_file NAME PATH OPERATION BYTES
     iteration | here | attach | pause | resume | reset | metadata KEY VALUE | threshold PERCENT | real_clock
     init COMM | view COMM [OUTPUTS] | finalize | mpi_init | mpi_finalize | barrier | abort | fork | signal NUMBER
     setenv NAME VALUE | chdir PATH | rmdir PATH | file_limit BYTES | locale NAME | print_half

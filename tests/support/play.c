@@ -19,6 +19,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "rawdata/mpi_calls.h"
+
 enum { MOST_THREADS = 8, MOST_WORDS = 8 };
 
 static _Atomic uint64_t clock_ns;
@@ -212,6 +214,10 @@ static int run_command(void)
         return nestlog_begin(id_of(words[3], words[4]));
     if (is("end"))
         return nestlog_end(id_of(words[3], NULL));
+    if (is("end_on_file"))
+        return nestlog_private_end_file_call(id_of(words[3], NULL), nestlog_private_file_row(words[4]),
+                                             (nl_file_op)number(5), (uint64_t)number(6)),
+               0;
     if (is("register"))
         return !id_of(words[3], words[4]);
     if (is("add"))

@@ -10,6 +10,7 @@
 #include "recorder/capture.h"
 #include "recorder/process.h"
 #include "recorder/storage/store.h"
+#include "recorder/thread.h"
 #include "tables/timeline.h"
 #include "tables/types.h"
 #include "transform/detail_policy.h"
@@ -46,6 +47,15 @@ static void record_everything(int rank, int size)
     nestlog_begin(id_of("send"));
     nestlog_private_end_call(id_of("send"), &(nl_moved){.amounts[NL_BYTES_SENT] = 8 * size, .to = rank});
     pending->slots[0] = (nl_pending){.kind = NL_PENDING_RECEIVE, .peer = NL_ANY, .tag = size, .members.count = 2};
+    nestlog_id writing = nestlog_register(NESTLOG_EVENT, "write()", SIZE_MAX, NL_FILE_CATEGORY);
+    nestlog_begin(writing);
+    at(32 * ms + size);
+    nestlog_private_end_file_call(writing, nestlog_private_file_row("/out/u.7"), NL_FILE_WRITE, size);
+    nl_found team;
+    nl_handler_entry(nl_this_handler, NL_TEAMS, &(nl_recorded_team){.key = nl_pair(nl_this_handler->top->index, 0)}, 0,
+                     &team);
+    nl_recorded_team *regions = team.entry;
+    regions->regions = regions->most_threads = regions->ticks[NL_TEAM_WAIT] = regions->own_wait_ticks = 1 + size;
     begin_at(40 * ms, "open");
     sample_here(size, NULL);
     at(50 * ms);

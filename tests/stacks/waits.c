@@ -1,0 +1,153 @@
+/* Functions that wait in the kernel. Each prints its name and the seconds that it took. The argument names a scene. */
+#include <alloca.h>
+#include <fcntl.h>
+#include <mpi.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "spin.h"
+
+#define TIMED(function)                                    \
+    do {                                                   \
+        double start = MPI_Wtime();                        \
+        function();                                        \
+        printf("%s %f\n", #function, MPI_Wtime() - start); \
+    } while (0)
+
+static int cut_short;
+
+OWN_FRAME void nap(void)
+{
+    cut_short += usleep(300000) != 0;
+}
+
+OWN_FRAME void short_naps(void)
+{
+    for (int i = 0; i < 200; i++) {
+        cut_short += usleep(2000) != 0;
+        SPIN(0.0001);
+    }
+}
+
+OWN_FRAME void child(void)
+{
+    cut_short += system("sleep 0.3") != 0; /* NOLINT(cert-env33-c) */
+}
+
+static void *release_later(void *file)
+{
+    usleep(300000);
+    flock(*(int *)file, LOCK_UN);
+    return NULL;
+}
+
+OWN_FRAME void file_lock(void)
+{
+    int holder = open("lock", O_WRONLY | O_CREAT, 0600), waiter = open("lock", O_WRONLY);
+    pthread_t thread;
+    flock(holder, LOCK_EX);
+    pthread_create(&thread, NULL, release_later, &holder);
+    cut_short += flock(waiter, LOCK_EX) != 0;
+    pthread_detach(thread);
+}
+
+OWN_FRAME void *sleeper(void *unused)
+{
+    cut_short += usleep(300000) != 0;
+    return unused;
+}
+
+OWN_FRAME void join(void)
+{
+    pthread_t thread;
+    pthread_create(&thread, NULL, sleeper, NULL);
+    cut_short += pthread_join(thread, NULL) != 0;
+}
+
+/* --- Frames that only their frame pointer leads out of, over the return addresses of calls that have ended --- */
+
+OWN_FRAME int litter(int depth)
+{
+    int (*volatile again)(int) = litter;
+    return depth ? 1 + again(depth - 1) : 0;
+}
+
+OWN_FRAME void sleep_in_large_frame(void)
+{
+    static volatile size_t bytes = 100000;
+    char *volatile room = alloca(bytes);
+    cut_short += usleep(300000) != 0 || !room;
+}
+
+OWN_FRAME void by_name(void)
+{
+    cut_short += litter(500) != 500;
+    sleep_in_large_frame();
+    cut_short += litter(0);
+}
+
+OWN_FRAME void by_pointer(void)
+{
+    void (*volatile function)(void) = sleep_in_large_frame;
+    function();
+    cut_short += litter(0);
+}
+
+/* --- Others --- */
+
+OWN_FRAME void *brief_task(void *unused)
+{
+    SPIN(0.002);
+    return unused;
+}
+
+static void brief_threads(void)
+{
+    for (int i = 0; i < 200; i++) {
+        pthread_t thread;
+        pthread_create(&thread, NULL, brief_task, NULL);
+        pthread_join(thread, NULL);
+    }
+}
+
+OWN_FRAME void write_log(void)
+{
+    cut_short += usleep(5000) != 0;
+}
+
+static void late_rank(void)
+{
+    int rank;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    for (int step = 0; step < 150; step++) {
+        SPIN(0.001);
+        if (rank == 0)
+            write_log();
+        MPI_Barrier(MPI_COMM_WORLD);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    MPI_Init(&argc, &argv);
+    if (strcmp(argv[1], "kinds") == 0) {
+        TIMED(nap);
+        TIMED(short_naps);
+        TIMED(child);
+        TIMED(file_lock);
+        TIMED(join);
+    } else if (strcmp(argv[1], "frames") == 0) {
+        TIMED(by_name);
+        TIMED(by_pointer);
+    } else if (strcmp(argv[1], "brief") == 0) {
+        brief_threads();
+    } else {
+        late_rank();
+    }
+    MPI_Finalize();
+    return cut_short;
+}
