@@ -138,13 +138,13 @@ pageTest("the top has the command's findings, as links, and the efficiencies", "
   assert.deepEqual(await reader.texts(".findings li"), printed);
   assert.deepEqual(await reader.figures("header"), {
     Elapsed: "10.0 s",
-    "In MPI": "40.0%",
     "Parallel efficiency": "60.0%",
     "Load balance": "66.7%",
     Communication: "90.0%",
     Serialisation: "100.0%",
     Transfer: "90.0%"
   });
+  assert.deepEqual(await reader.texts("header .activities li"), ["compute 60.0%", "MPI 40.0%"]);
   assert.match((await reader.texts(".summary"))[0], /^4 ranks on 1 host/);
   await reader.findingLink("solve/step/work").click();
   assert.equal(await reader.selected(), "solve/step/work");

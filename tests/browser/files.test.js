@@ -6,7 +6,15 @@ import { SAMPLES, assertHolds, pageTest } from "./support.js";
 
 const MARKUP = "<img src=x onerror=document.title='run'>";
 /** One cannot be opened, and the others differ little from samples that are. */
-const SKIPPED = ["damaged.html", "scattered.xml", "templates.xml", "hybrid.xml", "machine.xml", "grid.xml"];
+const SKIPPED = [
+  "damaged.html",
+  "scattered.xml",
+  "templates.xml",
+  "hybrid.xml",
+  "machine.xml",
+  "grid.xml",
+  "totals.xml"
+];
 
 test("the page's own code is under 400 kB", () => {
   const [, script] = readFileSync(`${SAMPLES}/job.html`, "latin1").split("<script>");

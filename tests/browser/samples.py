@@ -1,7 +1,9 @@
 """Writes the files that the page's tests open, into tests/browser/samples of the build tree."""
+import itertools
 import json
 import re
 import shutil
+from xml.sax.saxutils import quoteattr
 
 from command.scaling_runs import amdahl
 from command.test_patterns import RECEIVE, operation, pending
@@ -109,6 +111,18 @@ def scattered():
     return script.barrier()
 
 
+def busy():
+    """Two ranks and 10 s. Both are in `work` for 2 s. In `save`, rank 1 then writes for 3 s while rank 0 waits. Both go
+    on to 1 s in a barrier of threads, 0.5 s of reading, and `nap` for the last 3.5 s."""
+    script, half = started().call("work", 0, 2 * SECOND).begin("save"), SECOND // 2
+    script.on(0).call("MPI_Barrier", 2 * SECOND, 5 * SECOND, "mpi")
+    script.on(1).begin("MPI_File_write", "mpi").add("io/file_bytes_written", 6e6, "B")
+    script.on(1).at(5 * SECOND).end("MPI_File_write")
+    script.end("save").call("barrier", 5 * SECOND, 6 * SECOND, "wait")
+    script.begin("fread", "file-call").add("io/file_bytes_read", 2000, "B").at(13 * half).end("fread")
+    return script.call("nap", 13 * half, 10 * SECOND).mpi_finalize()
+
+
 def run(*command, **options):
     return harness.run(command, cwd=FOLDER, **options)
 
@@ -146,6 +160,41 @@ def write_machine():
     nestlog("convert", "edited", "-o", "machine.xml")
 
 
+def write_busy():
+    """Adds what a driven clock cannot record. All get 1,024 rows of files, and in `work` a team of two threads, of
+    which one waits for half of it. In sleepy.xml, rank 0 is blocked for all of `nap`, and rank 1 for 1.5 s and without
+    a core for 1 s. In totals.xml only the kernel's totals say that each was blocked for 3 s."""
+    xml = (FOLDER / "busy.xml").read_text()
+
+    def inside(name, text, child):
+        return re.sub(f'<node [^>]*name="{name}"[^>]*>', lambda tag: tag[0] + child, text)
+
+    def file(name, ranks, files, values, slowest, caller):
+        found = re.search(f'name="{caller}"[^>]* hash="(\\w+)"', xml)
+        return (f'<file name={quoteattr(name)} rank-count="{ranks}" {files} values="{values}" slowest="{slowest}"'
+                f' caller="{int(found[1], 16) if found else 1} 1"/>')
+
+    def convert(name, text):
+        (FOLDER / "edited").write_text(re.sub(r"(?<=\d)G\b", "000000000", text))
+        nestlog("convert", "edited", "-o", f"{name}.xml")
+
+    files = [
+        file("/in/" + MARKUP[0], 2, 'files="1"', "2 0 0;2 0 0;2 1G 4000;0 0 0;0 0 0;0 0 0", "0 500000000", "fread"),
+        file("/out/u.#", 1, 'files="300" estimate="true"', "300 0 0;300 0 0;0 0 0;600 2G 6000000;3 1G 0;0 0 0", "1 3G",
+             "MPI_File_write"),
+        *(file("/tmp/" + "".join(letters), 1, 'files="1"', "1 1000 0" + ";0 0 0" * 5, "0 1000", "gone")
+          for letters in list(itertools.product("abcd", repeat=5))[:1022])]
+    xml = inside("work", xml, '<team threads="2" values="4G 8G 2G 0 2G 0"/>')
+    xml = xml.replace("</run>", "".join(files) + "</run>", 1)
+    convert("busy", xml)
+    cores = '<cores count="2" cpu="14G 7G 0 7G 0 0" queue="0 0 0 0 0 0" values="0 7G 0;1 7G 0" blocked="6G 3G 3G"/>'
+    convert("totals", xml.replace("<timeline ", cores + "<timeline ", 1))
+    xml = xml.replace("<timeline ", '<fact kind="sampled" name="wall-time" ranks="0-1"/><timeline ', 1)
+    xml = re.sub('(<node [^>]*name="nap"[^>]*>\\s*<moments)', r'\1 activity="blocked"', xml)
+    convert("sleepy", inside("nap", xml, '<activities values="0 4 5G;0 5 1G;1 4 3500000000;2 4 1500000000;2 5 1G"/>'))
+    write_tables("sleepy")
+
+
 def main():
     shutil.rmtree(FOLDER, ignore_errors=True)
     FOLDER.mkdir(parents=True)
@@ -178,6 +227,9 @@ def main():
     nestlog("convert", harness.SOURCE / "tests/command/stored/1.1-functions.xml", "-o", "functions.xml")
     nestlog("convert", "job.xml", "--rank", 3, "-o", "part.xml")
     write_machine()
+    play("busy", busy(), 2)
+    write_busy()
+    nestlog("convert", harness.SOURCE / "tests/command/stored/1.1-timeline.xml", "-o", "old.xml")
     nestlog("convert", "names.xml", "-o", "names.html")
     nestlog("convert", "job.xml", "-o", "job.html,job.folded,job.speedscope.json,petsc-xml:job.petsc")
     nestlog("convert", "job.folded", "-o", "folded.xml")
@@ -191,6 +243,7 @@ def main():
     for name, ranks, slowness in ("size1", 1, 1), ("size2", 2, 1), ("size2-slow", 2, 1.2), ("size4", 4, 1):
         play(name, amdahl(ranks, slowness), ranks)
     nestlog("scale", *sorted(FOLDER.glob("size*.xml")), "-o", "scaling.html,scaling.xml")
+    nestlog("diff", "busy.xml", "size4.xml", "-o", "activities.html")
     nestlog("scale", "petsc.xml", "-o", "one_size.html")
     (FOLDER / "damaged.html").write_text((FOLDER / "job.html").read_text().replace("</nodes>", "", 1))
 

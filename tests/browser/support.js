@@ -48,18 +48,23 @@ class Chart {
     await this.page.mouse.up();
   }
 
-  async hues(...places) {
+  /** The red, green and blue at each place. */
+  async colours(...places) {
     await drawn(this.page);
-    const colours = await this.element
-      .locator("canvas")
-      .evaluate(
-        (canvas, all) =>
-          all.map(([x, y]) => [
-            ...canvas.getContext("2d").getImageData(x * canvas.width, y * canvas.height, 1, 1).data
-          ]),
-        places
-      );
-    return colours.map(hueOf).join(" ");
+    return this.element.locator("canvas").evaluate(
+      (canvas, all) =>
+        all.map(([x, y]) => [
+          ...canvas
+            .getContext("2d")
+            .getImageData(x * canvas.width, y * canvas.height, 1, 1)
+            .data.slice(0, 3)
+        ]),
+      places
+    );
+  }
+
+  async hues(...places) {
+    return (await this.colours(...places)).map(hueOf).join(" ");
   }
 }
 
@@ -160,17 +165,12 @@ class Reader {
     return this.selected();
   }
 
-  /** The red, green and blue that are drawn there, above the label. */
-  async colourAt(x, level) {
+  /** The red, green and blue that are drawn there, above the label or so many pixels below its middle. */
+  async colourAt(x, level, down = -8) {
     const { position } = await this.at(x, level);
     return this.canvas.evaluate(
-      (canvas, { x, y }) => [
-        ...canvas
-          .getContext("2d")
-          .getImageData(x, y - 8, 1, 1)
-          .data.slice(0, 3)
-      ],
-      position
+      (canvas, { x, y }) => [...canvas.getContext("2d").getImageData(x, y, 1, 1).data.slice(0, 3)],
+      { x: position.x, y: position.y + down }
     );
   }
 

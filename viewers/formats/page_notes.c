@@ -1,5 +1,6 @@
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/messages.h"
 #include "analysis/steps.h"
@@ -53,6 +54,31 @@ static void write_efficiencies(nl_xml *xml, const nl_profile *profile)
     }
 }
 
+/* The activities that single paths tell apart. The run as a whole may know more, from the kernel's totals. */
+static void write_path_activities(nl_xml *xml, const nl_profile *profile, const nl_shares *shares)
+{
+    bool has_wall_samples = nl_profile_has_wall_samples(profile);
+    bool is_held[NL_ACTIVITIES] = {
+        [NL_COMPUTE] = true, [NL_BLOCKED] = has_wall_samples, [NL_NO_CORE] = has_wall_samples};
+    NL_EACH (const nl_name, name, profile->names.items, profile->names.count)
+        is_held[name->meaning.activity] = true;
+    NL_EACH (const nl_activity_time, time, profile->activities.items, profile->activities.count)
+        is_held[time->activity] = true;
+    nl_xml_start(xml, "path-activities");
+    nl_xml_text_attribute(xml, "caveat", has_wall_samples ? "" : "Here compute includes blocked and no core");
+    for (int activity = 0; activity < NL_ACTIVITIES; activity++) {
+        nl_share own = {.word = nl_activity_words[activity],
+                        .label = nl_activity_labels[activity],
+                        .ns = NAN,
+                        .is_estimate = nl_activity_is_estimate(profile, activity)};
+        NL_EACH (const nl_share, share, shares->items, shares->count)
+            own.label = strcmp(share->word, own.word) == 0 ? share->label : own.label;
+        if (is_held[activity])
+            nl_page_share(xml, own);
+    }
+    nl_xml_end(xml);
+}
+
 static void write_waiting(nl_xml *xml, const nl_profile *profile)
 {
     nl_waiting run = nl_run_waiting(profile);
@@ -62,12 +88,15 @@ static void write_waiting(nl_xml *xml, const nl_profile *profile)
     nl_xml_add_real(xml, run.transfer_ns);
     nl_xml_figures(xml, "transfer");
     for (uint32_t i = 0; i < profile->nodes.count; i++) {
-        double caused_ns = round(nl_node_waiting(profile, &profile->nodes.items[i]).caused_ns);
-        if (caused_ns == 0)
-            continue;
-        nl_xml_next_group(xml);
-        nl_xml_add_integer(xml, i);
-        nl_xml_add_real(xml, caused_ns);
+        nl_split caused = nl_caused_by_activity(profile, (nl_span){.first = i, .count = 1});
+        for (int activity = 0; activity < NL_ACTIVITIES; activity++) {
+            if (round(caused.ns[activity]) == 0)
+                continue;
+            nl_xml_next_group(xml);
+            nl_xml_add_integer(xml, i);
+            nl_xml_add_integer(xml, activity);
+            nl_xml_add_real(xml, round(caused.ns[activity]));
+        }
     }
     if (xml->value.count)
         nl_xml_figures(xml, "values");
@@ -143,6 +172,7 @@ void nl_write_page_notes(nl_xml *xml, const nl_profile *profile)
     nl_shares shares = nl_run_shares(profile);
     NL_EACH (const nl_share, share, shares.items, shares.count)
         nl_page_share(xml, *share);
+    write_path_activities(xml, profile, &shares);
     nl_page_activities(xml, profile);
     write_limits(xml);
     nl_string ending = {0};

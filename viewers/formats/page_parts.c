@@ -92,12 +92,14 @@ void nl_page_share(nl_xml *xml, nl_share share)
 
 void nl_page_split(nl_xml *xml, const nl_split *split)
 {
-    for (int activity = 0; activity < NL_ACTIVITIES; activity++)
-        if (split->ns[activity] > 0 && nl_split_says_anything(split))
+    for (int activity = 0; activity < NL_ACTIVITIES; activity++) {
+        bool may_be_mpi = activity == NL_COMPUTE && isnan(split->ns[NL_IN_MPI]);
+        if (split->ns[activity] > 0)
             nl_page_share(xml, (nl_share){.word = nl_activity_words[activity],
-                                          .label = nl_activity_labels[activity],
+                                          .label = may_be_mpi ? "compute or MPI" : nl_activity_labels[activity],
                                           .ns = split->ns[activity],
                                           .is_estimate = activity >= NL_BLOCKED});
+    }
 }
 
 void nl_page_shape(nl_xml *xml, const nl_view *view, void (*write_figures)(nl_xml *, const nl_view *, uint32_t node))

@@ -8,6 +8,7 @@ import { formatDuration, formatPercent, signed } from "../model/units.js";
 import { detailsView } from "../shell/details.js";
 import { listedNodes, pathColumn, pathListView } from "../shell/list.js";
 import { TreeTable } from "../shell/tree_table.js";
+import { activityBars } from "../widgets/activity_bar.js";
 import { chosen, el } from "../widgets/dom.js";
 import { figureList, rampStops } from "../widgets/parts.js";
 import { callsChangeColumn, callsChangeText, changeColumns, formatChange, growthText } from "./columns.js";
@@ -134,6 +135,15 @@ export function diffReport(root) {
       `  ·  ${summary}`
     ]),
     headlines: elapsedFigures(comparison),
+    overview: [
+      activityBars(
+        [
+          { label: "Old", shares: comparison.old.shares },
+          { label: "New", shares: comparison.new.shares }
+        ],
+        "time"
+      )
+    ],
     notes: readNotes(root),
     ranks: new RankSet(""),
     widths: DIFF_WIDTHS,

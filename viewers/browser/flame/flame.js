@@ -61,6 +61,7 @@ export class Flame {
       layout,
       span: before?.span ?? span,
       shade: (node) => colouring.shade(paletteOf(state.isDark), state, node),
+      stripes: (node) => colouring.stripes?.(paletteOf(state.isDark), state, node) ?? [],
       caption: (node) => report.caption(state, node),
       matches: report.matches(state),
       selected: state.path,

@@ -11,6 +11,7 @@ import { fittedName, nameFont, textWidth } from "../widgets/fit.js";
  * @property {FlameLayout} layout
  * @property {Span} span
  * @property {(node: number) => Shade} shade
+ * @property {(node: number) => Stripe[]} stripes side by side along the foot of a frame
  * @property {(node: number) => string} caption the figure beside the name
  * @property {Matches | null} matches
  * @property {number} selected
@@ -19,9 +20,11 @@ import { fittedName, nameFont, textWidth } from "../widgets/fit.js";
  */
 
 /** @typedef {{node: number, x: number, y: number, width: number}} Frame in pixels */
+/** @typedef {{fill: string, share: number}} Stripe */
 
 export const LEVEL_PX = 22;
 const PADDING_PX = 5;
+const STRIPE_PX = 4;
 const NARROWEST_LABELLED_PX = 28;
 
 /**
@@ -56,7 +59,14 @@ function paintFrame(context, scene, frame, isDimmed) {
   const { fill, ink } = scene.shade(frame.node);
   context.globalAlpha = isDimmed ? 0.22 : 1;
   context.fillStyle = fill;
-  context.fillRect(frame.x, frame.y, frame.width - (frame.width > 2 ? 1 : 0), LEVEL_PX - 1);
+  const width = frame.width - (frame.width > 2 ? 1 : 0);
+  context.fillRect(frame.x, frame.y, width, LEVEL_PX - 1);
+  let { x } = frame;
+  for (const stripe of scene.stripes(frame.node)) {
+    context.fillStyle = stripe.fill;
+    context.fillRect(x, frame.y + LEVEL_PX - 1 - STRIPE_PX, stripe.share * width, STRIPE_PX);
+    x += stripe.share * width;
+  }
   if (frame.width < NARROWEST_LABELLED_PX) return;
   context.globalAlpha = isDimmed ? 0.55 : 1;
   context.fillStyle = isDimmed ? scene.theme.text : ink;

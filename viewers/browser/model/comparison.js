@@ -1,4 +1,5 @@
 // Two runs on one tree. All figures are thread times and calls, as means over ranks.
+import { readShares } from "./activities.js";
 import { childNamed, numbersAttribute, textAttribute } from "./attributes.js";
 import { Measure } from "./measure.js";
 import { Tree } from "./tree.js";
@@ -23,6 +24,7 @@ function readSide(root, tree, side) {
     name: textAttribute(about, "name"),
     summary: textAttribute(about, "summary"),
     elapsedNs: numbersAttribute(about, "elapsed")[0],
+    shares: readShares(about),
     estimatesCalls: (/** @type {number} */ node) => tree.elements[node].hasAttribute(`${side}-estimates`),
     has: (/** @type {number} */ node) => tree.elements[node].hasAttribute(side)
   };

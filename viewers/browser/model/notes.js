@@ -1,4 +1,5 @@
 // What the writer of the file worked out for the page: findings, warnings, positions, efficiencies and spikes.
+import { readShares } from "./activities.js";
 import {
   attribute,
   childNamed,
@@ -71,7 +72,11 @@ export function readNotes(root) {
     positions: childrenNamed(page, "position").map(readPosition),
     ending: childrenNamed(page, "ending").map((line) => [readPart(line)]),
     stuck: childrenNamed(page, "stuck").map((stuck) => [readPart(stuck)]),
-    mpiShare: fractionAttribute(page, "in-mpi"),
+    /** Where the elapsed time went. */
+    shares: readShares(page),
+    threadEfficiency: fractionAttribute(page, "thread-efficiency"),
+    /** Why the efficiencies would mislead, if they would. */
+    efficiencyCaveat: attribute(page, "efficiency-caveat"),
     /** The shares of what was sent that stayed within a host. */
     locality: { messages: fractionAttribute(locality, "messages"), bytes: fractionAttribute(locality, "bytes") },
     /** The steps that stand out, by the node of their loop. */

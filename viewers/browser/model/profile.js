@@ -1,5 +1,6 @@
 // A profile's figures over all ranks. This follows src/profile/query.c, so that the page and the command agree.
 // Figures are read from the XML when they are asked for: of a large profile, most never are.
+import { readShares } from "./activities.js";
 import { FIELD, attribute, childNamed, childrenNamed, clipped, numbersAttribute, textAttribute } from "./attributes.js";
 import { cached } from "./memo.js";
 import { RankSet } from "./rank_set.js";
@@ -78,6 +79,12 @@ export class Profile {
       ratio: Number(attribute(limits, "uneven-ratio")),
       share: Number(attribute(limits, "uneven-share"))
     };
+    const pathActivities = childNamed(childNamed(root, "page"), "path-activities");
+    /** Those that its paths tell apart. They have labels, and no times. */
+    this.activities = readShares(pathActivities);
+    this.activityCaveat = attribute(pathActivities, "caveat");
+    /** Whether its paths tell one kind of work from another. */
+    this.hasKindsOfWork = this.activities.some(({ activity }) => activity !== "compute" && activity !== "mpi");
     const timeline = childNamed(run, "timeline");
     const waiting = childNamed(childNamed(root, "page"), "waiting");
     this.timeline = timeline && attribute(timeline, "waiting") ? new Timeline(timeline, this.tree, this.kept) : null;

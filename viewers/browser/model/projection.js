@@ -1,4 +1,5 @@
 // A profile as the reader has chosen to see it: for some ranks, by some measure.
+import { timeSplits } from "./activities.js";
 import { causedMeasure, measureOf, remainder } from "./measure.js";
 import { memo } from "./memo.js";
 import { outermostMpi, rowValue, sumByRank } from "./rows.js";
@@ -35,6 +36,12 @@ export class Projection {
 
   /** The waiting that the ranks in scope cause, whatever the measure is. */
   caused = memo(() => (this.quantity === "caused" ? this.measure : causedMeasure(this.profile, this.scope.rank)));
+
+  /** The main thread's time by activity, whatever the measure is. */
+  timeSplits = memo(() => timeSplits(this.profile, this.scope));
+
+  /** The waiting caused, by what the late ranks were doing. Only for a profile that knows it. */
+  causedSplits = memo(() => this.#waiting.byActivity(this.scope.rank));
 
   /** It is there whenever it can be chosen as the measure. */
   get #waiting() {
@@ -77,7 +84,7 @@ export class Projection {
   }
 
   /**
-   * The part of the main thread's time that is communication or waiting.
+   * The part of the main thread's time that is in MPI, but for its calls on files.
    * @param {number} node
    */
   mpiShare(node) {

@@ -65,7 +65,7 @@ export function sumByRank(profile, nodes, valueOf) {
 }
 
 /**
- * The outermost nodes of a subtree that are communication or waiting: their times add up to its time in MPI.
+ * The outermost nodes of a subtree in which a rank waits: their times add up to its time in MPI.
  * @param {Profile} profile
  * @param {number} root
  */

@@ -1,4 +1,5 @@
 // What ran in a stretch of the timeline. All of it is estimated from the samples.
+import { Splits } from "./activities.js";
 import { causedMeasure, estimatedMeasure } from "./measure.js";
 import { cached } from "./memo.js";
 import { countInScope } from "./timeline.js";
@@ -81,4 +82,20 @@ export function stretchMeasure({ profile, scope, quantity }, timeline, stretch) 
   }
   const label = profile.hasThreads ? "Main thread's time" : "Time";
   return estimatedMeasure(profile.tree, label, self, scope.rankCount);
+}
+
+/**
+ * That measure by activity.
+ * @param {Projection} projection
+ * @param {Timeline} timeline
+ * @param {Stretch} stretch
+ */
+export function stretchSplits({ profile, scope, quantity }, timeline, stretch) {
+  if (quantity === "caused" && profile.waiting) return profile.waiting.byActivity(scope.rank, stretch);
+  return new Splits(profile, true, (add) => {
+    for (const occupancy of timeline.during(stretch)) {
+      const ns = countInScope(occupancy, scope.rank) * timeline.intervalNs;
+      add(occupancy.node, occupancy.activity, ns / scope.rankCount);
+    }
+  });
 }

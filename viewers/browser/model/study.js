@@ -1,4 +1,5 @@
 // A scaling study: runs of several sizes on one tree. A size is its position in `sizes`, and 0 is the smallest.
+import { readShares } from "./activities.js";
 import {
   attribute,
   childNamed,
@@ -33,6 +34,7 @@ function readSize(element) {
     threads,
     runs,
     ideal,
+    shares: readShares(element),
     efficiency: { ...readEfficiency(element), work: fractionAttribute(element, "work") }
   };
 }

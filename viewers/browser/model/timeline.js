@@ -10,7 +10,8 @@ import { ALL_RANKS } from "./scope.js";
  * @typedef {object} Occupancy
  * @property {number} sample
  * @property {number} node
- * @property {boolean} isWaiting
+ * @property {string} activity
+ * @property {boolean} isWaiting in MPI; in every other activity a rank works
  * @property {number} count
  * @property {number[]} ranks those of them that the file names: all that are kept, and the others if they are few
  */
@@ -29,12 +30,13 @@ const MOST_NAMED = 4;
  */
 function readOccupancies(element, node, kept) {
   const isWaiting = attribute(element, "waiting") === "true";
+  const activity = isWaiting ? "mpi" : attribute(element, "activity") || "compute";
   let sample = -1;
   return groupsAttribute(element, "values").map(([skip, unkept, ...numbers]) => {
     const named = unkept <= MOST_NAMED ? unkept : 0;
     const ranks = numbers.map((number, i) => (i < named ? number : kept[number]));
     sample += 1 + skip;
-    return { sample, node, isWaiting, count: unkept + numbers.length - named, ranks };
+    return { sample, node, activity, isWaiting, count: unkept + numbers.length - named, ranks };
   });
 }
 

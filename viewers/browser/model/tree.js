@@ -27,12 +27,13 @@ export class Name {
     this.kind = attribute(element, "kind") || "event";
     this.text = this.kind === "other" ? "(other)" : textAttribute(element, "name");
     this.category = textAttribute(element, "category");
-    /** What its time counts as: "compute", "communication", "files" or "wait". */
+    /** What its time counts as: "compute", "mpi", "files" or "threads". */
     this.activity = attribute(activity, "is") || "compute";
     this.activityLabel = attribute(activity, "label");
     /** Empty where the name says enough. */
     this.activityTag = attribute(activity, "tag");
-    this.isMpi = this.activity !== "compute";
+    /** Whether a rank waits in it. In MPI's calls on files, it works. */
+    this.isMpi = this.activity === "mpi";
     /** Of a function: the name of its library's file. */
     this.library = this.kind === "function" ? this.category.slice(this.category.lastIndexOf("/") + 1) : "";
   }
@@ -71,6 +72,8 @@ export class Tree {
     this.size = new Int32Array(this.count).fill(1);
     /** @type {Name[]} */
     this.name = [];
+    /** @type {string[]} That of the nearest name, from the node up, which is not compute. */
+    this.activity = [];
 
     /** @type {Map<string, Name>} */
     this.distinctNames = new Map();
@@ -82,6 +85,8 @@ export class Tree {
       this.parent[node] = depth ? latestAtDepth[depth - 1] : -1;
       latestAtDepth[depth] = node;
       this.name.push(this.nameOf(element));
+      const { activity } = this.name[node];
+      this.activity.push(depth && activity === "compute" ? this.activity[this.parent[node]] : activity);
     }
     for (let node = this.count - 1; node > 0; node--) this.size[this.parent[node]] += this.size[node];
   }

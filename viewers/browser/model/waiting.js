@@ -1,8 +1,10 @@
 // The waiting that paths and ranks cause: while some ranks wait, those that work share the blame.
+import { ACTIVITIES, Splits } from "./activities.js";
 import { attribute, groupsAttribute } from "./attributes.js";
 import { cached } from "./memo.js";
 import { ALL_RANKS } from "./scope.js";
 import { countInScope } from "./timeline.js";
+/** @import { AddTime } from "./activities.js" */
 /** @import { Profile, Spread } from "./profile.js" */
 /** @import { Stretch, Timeline } from "./timeline.js" */
 
@@ -27,22 +29,41 @@ export class WaitingCaused {
   }
 
   /**
-   * What is caused in each node itself. For all ranks and the whole run, the file has it.
+   * Hands over what is caused in each node itself. For all ranks and the whole run, the file has it.
+   * @param {AddTime} add
+   * @param {number} rank or ALL_RANKS
+   * @param {Stretch} [stretch]
+   */
+  #addCaused(add, rank, stretch) {
+    const timeline = this.#timeline;
+    if (rank === ALL_RANKS && !stretch) {
+      for (const [node, activity, ns] of groupsAttribute(this.#element, "values")) add(node, ACTIVITIES[activity], ns);
+      return;
+    }
+    for (const occupancy of timeline.during(stretch ?? timeline.whole)) {
+      const { node, activity, sample, isWaiting } = occupancy;
+      if (!isWaiting) add(node, activity, countInScope(occupancy, rank) * timeline.attributedNs(sample));
+    }
+  }
+
+  /**
+   * What is caused in each node itself.
    * @param {number} rank or ALL_RANKS
    * @param {Stretch} [stretch]
    */
   byNode(rank, stretch) {
-    const timeline = this.#timeline;
     const values = new Float64Array(this.#profile.tree.count);
-    if (rank === ALL_RANKS && !stretch) {
-      for (const [node, ns] of groupsAttribute(this.#element, "values")) values[node] = ns;
-      return values;
-    }
-    for (const occupancy of timeline.during(stretch ?? timeline.whole)) {
-      if (!occupancy.isWaiting)
-        values[occupancy.node] += countInScope(occupancy, rank) * timeline.attributedNs(occupancy.sample);
-    }
+    this.#addCaused((node, _activity, ns) => (values[node] += ns), rank, stretch);
     return values;
+  }
+
+  /**
+   * What is caused in each node and below it, by what the late ranks were doing.
+   * @param {number} rank or ALL_RANKS
+   * @param {Stretch} [stretch]
+   */
+  byActivity(rank, stretch) {
+    return new Splits(this.#profile, true, (add) => this.#addCaused(add, rank, stretch));
   }
 
   /**

@@ -1,6 +1,8 @@
 // What the colours of a profile's flame graph can stand for.
+import { largestShare, sumOfShares } from "../model/activities.js";
 import { MOST_LIBRARIES } from "../widgets/palette.js";
 import { rampStops } from "../widgets/parts.js";
+/** @import { Splits } from "../model/activities.js" */
 /** @import { Profile } from "../model/profile.js" */
 /** @import { Projection } from "../model/projection.js" */
 /** @import { State } from "../model/store.js" */
@@ -12,7 +14,7 @@ import { rampStops } from "../widgets/parts.js";
  */
 function colourByName({ tree }) {
   const names = [...tree.distinctNames.values()];
-  const byLabel = new Map(names.filter((name) => name.isMpi).map((name) => [name.activityLabel, name]));
+  const byLabel = new Map(names.filter((name) => name.activityLabel).map((name) => [name.activityLabel, name]));
   return {
     id: "name",
     label: "Name",
@@ -25,6 +27,41 @@ function colourByName({ tree }) {
         ...[...byLabel]
           .sort(([a], [b]) => a.localeCompare(b))
           .map(([label, name]) => ({ shade: palette.ofName(name), label }))
+      ]
+    })
+  };
+}
+
+/**
+ * A frame has the colour of its main activity, and stripes for all of them. Activities are known for the main thread
+ * only, so a path of workers has one only if its name says so.
+ * @param {Profile} profile
+ * @param {(state: State) => Splits} splits
+ * @returns {Colouring}
+ */
+function colourByActivity({ tree, activities, activityCaveat, hasThreads }, splits) {
+  return {
+    id: "activity",
+    label: "Activity",
+    shade(palette, state, node) {
+      const main = largestShare(splits(state).of(node));
+      if (main) return palette.activities[main.activity];
+      return tree.activity[node] === "compute" ? palette.other : palette.activities[tree.activity[node]];
+    },
+    stripes(palette, state, node) {
+      const shares = splits(state).of(node);
+      const wholeNs = sumOfShares(shares);
+      const stripes = shares.map(({ activity, ns }) => ({
+        fill: palette.activities[activity].fill,
+        share: ns / wholeNs
+      }));
+      return stripes.length > 1 ? stripes : [];
+    },
+    legend: (palette) => ({
+      title: [hasThreads && "Of the main thread", activityCaveat].filter(Boolean).join(". "),
+      stops: [
+        ...activities.map(({ activity, label }) => ({ shade: palette.activities[activity], label })),
+        ...(hasThreads ? [{ shade: palette.other, label: "workers only" }] : [])
       ]
     })
   };
@@ -108,10 +145,12 @@ function colourByLibrary(profile) {
 /**
  * @param {Profile} profile
  * @param {(state: State) => Projection} projection
+ * @param {(state: State) => Splits} splits of what the flame graph shows
  */
-export function profileColourings(profile, projection) {
+export function profileColourings(profile, projection, splits) {
   return [
     colourByName(profile),
+    profile.activities.length > 1 && colourByActivity(profile, splits),
     colourByLibrary(profile),
     profile.hasSpread && colourByImbalance(profile, projection),
     profile.hasMpi && colourByMpiShare(projection)

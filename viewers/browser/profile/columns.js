@@ -1,10 +1,12 @@
 // The columns of a profile's tree table.
+import { largestShare } from "../model/activities.js";
 import { CAUSED_LABEL, CAUSED_TIP } from "../model/measure.js";
 import { rateOf } from "../model/scope.js";
 import { formatAmount, formatDuration, formatPercent, formatRate } from "../model/units.js";
 import { cssPercent, el } from "../widgets/dom.js";
 import { numberColumn } from "../widgets/grid.js";
 import { shareBar, tag } from "../widgets/parts.js";
+import { LATE_ACTIVITY_TIP } from "./activities.js";
 /** @import { Metric, Profile } from "../model/profile.js" */
 /** @import { Projection } from "../model/projection.js" */
 /** @import { NodeColumn } from "../shell/tree_table.js" */
@@ -113,6 +115,16 @@ function causedColumn(projection) {
 
 /**
  * @param {Projection} projection
+ * @returns {NodeColumn}
+ */
+function lateActivityColumn(projection) {
+  /** @param {number} node */
+  const label = (node) => largestShare(projection.causedSplits().of(node))?.label;
+  return { title: "Mostly", width: 68, tip: LATE_ACTIVITY_TIP, cell: label, key: (node) => label(node) ?? NaN };
+}
+
+/**
+ * @param {Projection} projection
  * @param {Metric} metric
  * @returns {NodeColumn[]}
  */
@@ -150,6 +162,7 @@ export function treeColumns(projection, metrics) {
       : projection.isTime || profile.holds("spread");
   if (profile.hasSpread && knowsExtremes) columns.push(...spreadColumns(projection));
   if (profile.waiting?.causedNs && projection.quantity !== "caused") columns.push(causedColumn(projection));
+  if (profile.waiting?.causedNs && profile.hasKindsOfWork) columns.push(lateActivityColumn(projection));
   if (projection.quantity !== "time") {
     columns.push(numberColumn("Time", (node) => scope.total("time", node) / scope.rankCount, formatDuration));
   }

@@ -16,6 +16,7 @@ import {
 import { titled } from "../shell/details.js";
 import { el } from "../widgets/dom.js";
 import { figureList, plainTable } from "../widgets/parts.js";
+import { activityDetails, lateActivityFigure } from "./activities.js";
 import { loopDetails } from "./loops.js";
 import { rankBars } from "./rank_bars.js";
 import { sourceDetails } from "./source.js";
@@ -67,6 +68,7 @@ export function briefFigures(projection, node) {
     { label: "Calls", value: projection.callsText(node), note: perCall && `${perCall} each` },
     profile.hasMpi && { label: "In MPI", value: formatPercent(projection.mpiShare(node)) },
     causedFigure(projection, node),
+    profile.hasKindsOfWork && !!profile.waiting && lateActivityFigure(projection.causedSplits().of(node)),
     showsWork && { label: "Mean work", value: projection.formatOne(work.mean), note: "outside MPI" },
     showsWork && { label: "Max work", value: projection.formatOne(work.max), note: profile.describeRank(work.maxRank) },
     hasSpread && { label: "Maximum", value: projection.formatOne(max), note: profile.describeRank(maxRank) },
@@ -194,6 +196,7 @@ export function pathDetails(projection, store, node) {
   return [
     profile.ranks.count > 1 && profile.kept.count > 0 && rankBars(projection, store, node),
     figureList(briefFigures(projection, node)),
+    profile.hasKindsOfWork && activityDetails(projection, node),
     profile.tree.name[node].kind === "function" && sourceDetails(profile.tree, node),
     profile.hasThreads && threadDetails(projection, node),
     metricFigures(projection, node),

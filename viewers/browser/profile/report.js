@@ -7,13 +7,14 @@ import { RankSet } from "../model/rank_set.js";
 import { Projection } from "../model/projection.js";
 import { ALL_RANKS, scopeOf } from "../model/scope.js";
 import { findMatches, matchedValue } from "../model/search.js";
-import { describeStretch, stretchMeasure } from "../model/stretch.js";
+import { describeStretch, stretchMeasure, stretchSplits } from "../model/stretch.js";
 import { formatPercent } from "../model/units.js";
 import { shownStretch, stretchPanel } from "../timeline/stretch_panel.js";
 import { timelineView } from "../timeline/view.js";
 import { detailsView } from "../shell/details.js";
 import { TreeTable } from "../shell/tree_table.js";
 import { chosen } from "../widgets/dom.js";
+import { activityFigures } from "./activities.js";
 import { callersView, flatView } from "./by_name.js";
 import { profileColourings } from "./colourings.js";
 import { chosenMetrics, columnChooser } from "./column_chooser.js";
@@ -22,7 +23,7 @@ import { briefFigures, measureFigures, pathDetails } from "./details.js";
 import { heatMapView } from "./heat_map.js";
 import { loopsView } from "./loops.js";
 import { messagesView } from "./messages.js";
-import { runHeadlines, runSummary, runView } from "./run.js";
+import { runHeadlines, runOverview, runSummary, runView } from "./run.js";
 import { stepsView } from "./steps.js";
 /** @import { MeasureChoice } from "../model/measure.js" */
 /** @import { Scope } from "../model/scope.js" */
@@ -106,13 +107,20 @@ export function profileReport(root) {
     const { timeline } = profile;
     const stretch = timeline?.stretchOf(text);
     const measure = timeline && stretch && stretchMeasure(current, timeline, stretch);
-    return measure && { measure, subject: `${measure.label} from ${describeStretch(timeline, stretch)}` };
+    if (!measure) return null;
+    const splits = memo(() => stretchSplits(current, timeline, stretch));
+    return { measure, splits, subject: `${measure.label} from ${describeStretch(timeline, stretch)}` };
   });
   /**
    * What the flame graph shows of a stretch. That holds only beside the timeline, since the tables are of the whole run.
    * @param {State} state
    */
   const excerpt = (state) => excerptFor(projection(state), shownStretch(state));
+  /** @param {State} state */
+  const splits = (state) => {
+    const current = projection(state);
+    return excerpt(state)?.splits() ?? (current.quantity === "caused" ? current.causedSplits() : current.timeSplits());
+  };
 
   /** @type {ProfileReport} */
   const report = {
@@ -123,9 +131,10 @@ export function profileReport(root) {
     projection,
     title: profile.metadataOf("program")[0]?.name || "Profile",
     summary: runSummary(profile),
-    headlines: runHeadlines(profile, notes),
+    headlines: runHeadlines(profile),
+    overview: runOverview(profile, notes),
     ranks: profile.ranks.count > 1 ? profile.kept : new RankSet(""),
-    colourings: profileColourings(profile, projection),
+    colourings: profileColourings(profile, projection, splits),
     measure: (state) => (excerpt(state) ?? projection(state)).measure,
     matches: (state) => matchesFor(tree, state.search),
     matched(state, matches) {
@@ -140,8 +149,10 @@ export function profileReport(root) {
       const measure = report.measure(state);
       return measure.format(measure.inclusive[node]);
     },
-    brief: (state, node) =>
-      excerpt(state) ? measureFigures(report.measure(state), node) : briefFigures(projection(state), node),
+    brief: (state, node) => [
+      ...(excerpt(state) ? measureFigures(report.measure(state), node) : briefFigures(projection(state), node)),
+      ...(state.colour === "activity" ? activityFigures(splits(state).of(node)) : [])
+    ],
     details: (store) =>
       detailsView(tree, (state) => pathDetails(projection(state), store, state.path), stretchPanel(profile, store)),
     tabs: (store) => profileTabs(report, store)

@@ -1,9 +1,11 @@
 // What ran, where, and how efficiently.
 import { clipped } from "../model/attributes.js";
+import { ALL_RANKS } from "../model/scope.js";
 import { counted, estimated, formatDuration, formatPercent } from "../model/units.js";
 import { titled } from "../shell/details.js";
+import { activityBar } from "../widgets/activity_bar.js";
 import { el } from "../widgets/dom.js";
-import { figureList, pathLink, plainTable } from "../widgets/parts.js";
+import { figureList, headlineList, pathLink, plainTable } from "../widgets/parts.js";
 import { coreDetails } from "./cores.js";
 /** @import { Efficiency, Notes } from "../model/notes.js" */
 /** @import { Profile } from "../model/profile.js" */
@@ -58,19 +60,41 @@ export function runSummary(profile) {
 
 /**
  * @param {Profile} profile
+ * @returns {Figure[]}
+ */
+export function runHeadlines(profile) {
+  return [{ label: profile.holds("extremes") ? "Elapsed" : "Time", value: formatDuration(profile.runNs) }];
+}
+
+/**
  * @param {Notes} notes
  * @returns {Figure[]}
  */
-export function runHeadlines(profile, { efficiencies, mpiShare }) {
+function threadEfficiencyFigures({ threadEfficiency }) {
+  const tip = "The share of the time outside MPI in which a thread does useful work, as a mean over threads";
+  return threadEfficiency >= 0 ? [{ label: "Thread efficiency", tip, value: formatPercent(threadEfficiency) }] : [];
+}
+
+/**
+ * The activities, and then the efficiencies or why they would mislead.
+ * @param {Profile} profile
+ * @param {Notes} notes
+ */
+export function runOverview({ runNs }, notes) {
+  const { shares, efficiencies, efficiencyCaveat } = notes;
   const whole = efficiencies.get(0);
+  const ofRanks = whole
+    ? knownEfficiencies([whole]).map(([key, label, tip]) => ({
+        label,
+        tip,
+        value: formatPercent(whole[key]),
+        isMinor: key === "serialisation" || key === "transfer"
+      }))
+    : [];
+  const figures = [...ofRanks, ...threadEfficiencyFigures(notes)];
   return [
-    { label: profile.holds("extremes") ? "Elapsed" : "Time", value: formatDuration(profile.runNs) },
-    ...(mpiShare >= 0
-      ? [{ label: "In MPI", tip: "The mean time in MPI over the elapsed time", value: formatPercent(mpiShare) }]
-      : []),
-    ...(whole
-      ? knownEfficiencies([whole]).map(([key, label, tip]) => ({ label, tip, value: formatPercent(whole[key]) }))
-      : [])
+    shares.length > 0 && activityBar(shares, { label: "Where the time went", wholeNs: runNs }),
+    figures.length > 0 && (efficiencyCaveat ? el("p", "muted caveat", `${efficiencyCaveat}.`) : headlineList(figures))
   ];
 }
 
@@ -86,23 +110,35 @@ function efficiencyTable({ profile, tree, notes }, store) {
     formatDuration(profile.slowest("time", node)),
     ...known.map(([key]) => formatPercent(efficiency[key]))
   ]);
-  return rows.length > 0 && titled("Efficiency", plainTable("Efficiency", titles, rows));
+  const ofThreads = threadEfficiencyFigures(notes);
+  return (
+    rows.length + ofThreads.length > 0 &&
+    titled(
+      "Efficiency",
+      rows.length > 0 && plainTable("Efficiency", titles, rows),
+      figureList(ofThreads),
+      notes.efficiencyCaveat && el("p", "muted", `${notes.efficiencyCaveat}.`)
+    )
+  );
 }
 
 /** @param {Profile} profile */
-function waitingFigures({ waiting }) {
+function waitingFigures({ waiting, hasKindsOfWork }) {
   if (!waiting?.causedNs && !waiting?.transferNs) return false;
   const { causedNs, transferNs } = waiting;
   /** @type {(label: string, ns: number, when: string) => Figure} */
   const figure = (label, ns, when) => ({
     label,
     value: estimated(formatDuration(ns)),
-    note: `${formatPercent(ns / (causedNs + transferNs))}, ${when}`
+    note: [formatPercent(ns / (causedNs + transferNs)), when].filter(Boolean).join(", ")
   });
   return titled(
     "Waiting, summed over ranks",
     figureList([
       figure("Caused", causedNs, "while other ranks work"),
+      ...(hasKindsOfWork ? waiting.byActivity(ALL_RANKS).of(0) : []).map(({ label, ns }) =>
+        figure(`Caused by ${label}`, ns, "")
+      ),
       figure("Transfer", transferNs, "while none works")
     ])
   );

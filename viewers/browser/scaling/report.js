@@ -6,6 +6,7 @@ import { findMatches, matchedValue } from "../model/search.js";
 import { Study } from "../model/study.js";
 import { counted, formatCount, formatDuration, formatPercent } from "../model/units.js";
 import { detailsView, titled } from "../shell/details.js";
+import { activityBars } from "../widgets/activity_bar.js";
 import { chosen, el } from "../widgets/dom.js";
 import { figureList, plainTable, rampStops } from "../widgets/parts.js";
 import { plotsView } from "./plots.js";
@@ -111,6 +112,7 @@ export function scalingReport(root) {
     title: study.title,
     summary: [[`${counted(runs, "run")}, from ${sizes[0].label} to ${sizes[largest].label}`]],
     headlines: [...progressFigures(study, 0, largest), lossFigures(study, 0, largest)[0]],
+    overview: [activityBars(largest ? [sizes[0], sizes[largest]] : sizes, "percent")],
     notes: readNotes(root),
     lead: plotsView(study),
     ranks: new RankSet(""),

@@ -3,6 +3,7 @@ import { cached, memo } from "../model/memo.js";
 import { formatCount, formatDuration, formatPercent } from "../model/units.js";
 import { listView } from "../shell/list.js";
 import { TreeTable } from "../shell/tree_table.js";
+import { activityBars } from "../widgets/activity_bar.js";
 import { el } from "../widgets/dom.js";
 import { numberColumn } from "../widgets/grid.js";
 import { pathLabel, plainTable } from "../widgets/parts.js";
@@ -102,7 +103,8 @@ function sizesView(study) {
   });
   const titles = ["Size", "Runs", "Time", "Least", "Most", "Speed-up", "Efficiency"];
   const table = plainTable("Sizes", [...titles, ...factors.map(({ label }) => label)], rows);
-  return { element: el("div", { class: "sheet", tabindex: 0 }, table), update() {} };
+  const bars = activityBars(study.sizes, "percent");
+  return { element: el("div", { class: "sheet", tabindex: 0 }, table, bars), update() {} };
 }
 
 /**

@@ -1,5 +1,5 @@
 import { button, dialogButton, el } from "../widgets/dom.js";
-import { plainTable } from "../widgets/parts.js";
+import { headlineList, plainTable } from "../widgets/parts.js";
 /** @import { Store } from "../model/store.js" */
 /** @import { Report } from "./report.js" */
 
@@ -21,7 +21,7 @@ const HELP = [
  * @param {Report} report
  * @param {Store} store
  */
-export function pageHeader({ title, summary, headlines }, store) {
+export function pageHeader({ title, summary, headlines, overview }, store) {
   const help = plainTable("Mouse and keys", ["Mouse and keys", ""], HELP);
   return el(
     "header",
@@ -32,16 +32,13 @@ export function pageHeader({ title, summary, headlines }, store) {
       el("h1", "", title),
       summary.map((line) => el("p", "summary", line))
     ),
-    el(
-      "dl",
-      "headlines",
-      headlines.map(({ label, value, tip }) => el("div", { "data-tip": tip }, el("dt", "", label), el("dd", "", value)))
-    ),
+    headlineList(headlines),
     el(
       "div",
       "controls",
       button("Theme", "Switch between light and dark", () => store.set({ isDark: !store.state.isDark })),
       dialogButton("Help", "The mouse and the keys", help)
-    )
+    ),
+    el("div", "overview", overview)
   );
 }

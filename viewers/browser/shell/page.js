@@ -2,7 +2,9 @@
 import { followFragment } from "../model/fragment.js";
 import { memo } from "../model/memo.js";
 import { Store } from "../model/store.js";
+import { setActivityColours } from "../widgets/activity_bar.js";
 import { el, fill, onKeys } from "../widgets/dom.js";
+import { paletteOf } from "../widgets/palette.js";
 import { tabsView } from "../widgets/tabs.js";
 import { followPointerWithTooltip, tooltip } from "../widgets/tooltip.js";
 import { controlsView } from "./controls.js";
@@ -54,8 +56,10 @@ export function showPage(body, report) {
   const bringIntoWindow = memo((/** @type {number} */ reveals) => {
     if (reveals) for (const view of [tabs, graph]) view.element.scrollIntoView({ block: "nearest" });
   });
+  const showColours = memo(setActivityColours);
   store.listen((state) => {
     document.documentElement.classList.toggle("dark", state.isDark);
+    showColours(body, paletteOf(state.isDark));
     for (const view of [notes, report.lead, controls, graph, details, tabs]) view?.update(state);
     bringIntoWindow(state.reveals);
   });

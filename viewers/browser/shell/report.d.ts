@@ -1,4 +1,5 @@
 // What the views need to know of a file. The report.js of profile, diff and scaling each supply it.
+import type { Stripe } from "../flame/paint.js";
 import type { Measure } from "../model/measure.js";
 import type { Notes } from "../model/notes.js";
 import type { RankSet } from "../model/rank_set.js";
@@ -17,6 +18,8 @@ export interface Choice {
 
 export interface Colouring extends Choice {
   shade(palette: Palette, state: State, node: number): Shade;
+  /** Parts of a frame that its one shade does not show. */
+  stripes?(palette: Palette, state: State, node: number): Stripe[];
   legend(palette: Palette): Legend;
 }
 
@@ -27,6 +30,8 @@ export interface Report {
   summary: Content[][];
   /** The figures beside the title. */
   headlines: Figure[];
+  /** Under the title: where the time went, and what follows from that. */
+  overview: Content[];
   notes: Notes;
   /** Stands between the notes and the flame graph. */
   lead?: View;

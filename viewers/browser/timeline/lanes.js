@@ -1,6 +1,8 @@
 // A lane for each kept rank. A cell stacks what its samples saw, with work below and waiting above.
+import { ACTIVITIES } from "../model/activities.js";
 import { cached } from "../model/memo.js";
 import { counted, formatInstant } from "../model/units.js";
+import { activityKey } from "../widgets/activity_bar.js";
 import { el } from "../widgets/dom.js";
 import { pathTitle } from "../widgets/parts.js";
 import { cellSpan } from "../widgets/plot.js";
@@ -21,6 +23,11 @@ import { cellSpan } from "../widgets/plot.js";
 
 const LEAST_PARTED_PX = 6;
 
+/** @param {Occupancy} occupancy */
+function layerOf({ isWaiting, activity }) {
+  return isWaiting ? ACTIVITIES.length : ACTIVITIES.indexOf(activity);
+}
+
 /**
  * @param {TimeColumns} columns
  * @param {number[][]} ranks of each lane
@@ -32,7 +39,7 @@ export function lanesOf(columns, ranks) {
     /** @type {Cell[]} */
     const column = ranks.map(({ length }) => ({ seen: [], slots: length * (stretch.to - stretch.from) }));
     const occupancies = columns.timeline.during(stretch);
-    for (const occupancy of occupancies.sort((a, b) => +a.isWaiting - +b.isWaiting || a.node - b.node)) {
+    for (const occupancy of occupancies.sort((a, b) => layerOf(a) - layerOf(b) || a.node - b.node)) {
       for (const rank of occupancy.ranks) column[laneOf.get(rank) ?? -1]?.seen.push(occupancy);
     }
     return column;
@@ -50,7 +57,7 @@ function seenAt({ cells }, { column, row, height }) {
   const { seen, slots } = cells[column][row];
   if (height !== undefined) return seen[Math.min(Math.floor(height * slots), slots - 1)];
   /** @param {Occupancy} occupancy */
-  const times = ({ node }) => seen.filter((each) => each.node === node).length;
+  const times = ({ node, activity }) => seen.filter((each) => each.node === node && each.activity === activity).length;
   return seen.reduce((most, each) => (times(each) > times(most) ? each : most), seen[0]);
 }
 
@@ -64,14 +71,19 @@ function describeLane(profile, lanes, spot) {
   const ranks = lanes.ranks[spot.row];
   const occupancy = seenAt(lanes, spot);
   if (!occupancy) return [`Nothing was recorded here for ${profile.describeRank(ranks[0])}`];
-  const { sample, node, isWaiting } = occupancy;
+  const { sample, node, activity, isWaiting } = occupancy;
   const rank = profile.describeRank(ranks.find((each) => occupancy.ranks.includes(each)) ?? NaN);
   const instant = formatInstant(timeline.startNs(sample), timeline.intervalNs);
   const [waiting, working] = [timeline.waiting[sample], timeline.working[sample]];
   const company = isWaiting
     ? `waits while ${working ? counted(working, "rank works", "ranks work") : "none works"}`
     : `works${waiting ? ` while ${counted(waiting, "rank waits", "ranks wait")}` : ""}`;
-  return [...pathTitle(profile.tree, node), el("p", "", `At ${instant}, ${rank} ${company}`)];
+  const kind = profile.hasKindsOfWork && profile.activities.find((each) => each.activity === activity);
+  return [
+    ...pathTitle(profile.tree, node),
+    el("p", "", `At ${instant}, ${rank} ${company}`),
+    kind && el("p", "", activityKey(kind))
+  ];
 }
 
 /**
@@ -79,16 +91,16 @@ function describeLane(profile, lanes, spot) {
  * does all its work in one.
  * @param {Profile} profile
  * @param {Palette} palette
- * @param {(node: number) => Shade} shade the flame graph's
+ * @param {((node: number) => Shade) | null} shade the flame graph's, or null for the colours of activities
  * @param {Matches | null} matches
  * @returns {(occupancy: Occupancy) => string}
  */
 export function laneColours({ tree }, palette, shade, matches) {
   /** @type {Map<number, Shade>} */
   const shades = new Map();
-  return ({ node, isWaiting }) => {
+  return ({ node, activity, isWaiting }) => {
     if (matches && !matches.isWithin[node]) return palette.other.fill;
-    if (isWaiting) return palette.waiting.fill;
+    if (isWaiting || !shade) return palette.activities[activity].fill;
     const { kind, isMpi } = tree.name[node];
     const hasWarmFrame = !isMpi && (kind === "event" || kind === "function");
     return (hasWarmFrame ? cached(shades, node, () => shade(node)) : palette.event).fill;

@@ -3,6 +3,7 @@ import { memo } from "../model/memo.js";
 import { ALL_RANKS } from "../model/scope.js";
 import { commonestPaths, describeStretch, mainCulprit, waitingShare } from "../model/stretch.js";
 import { counted, estimated, formatPercent } from "../model/units.js";
+import { lateActivityFigure } from "../profile/activities.js";
 import { el, fill } from "../widgets/dom.js";
 import { figureList, pathLabel, shareBar } from "../widgets/parts.js";
 /** @import { Profile } from "../model/profile.js" */
@@ -59,7 +60,10 @@ export function stretchPanel(profile, store) {
           value: `rank ${culprit.rank}`,
           note: estimated(formatPercent(culprit.share)),
           tip: "The rank that causes the most waiting here, and its share of all that is caused"
-        }
+        },
+        profile.hasKindsOfWork &&
+          !!profile.waiting &&
+          lateActivityFigure(profile.waiting.byActivity(rank, stretch).of(0))
       ]),
       pathShares(store, commonestPaths(occupancies, rank).slice(0, PATHS_IN_PANEL)),
       el(

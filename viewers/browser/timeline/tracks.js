@@ -61,14 +61,26 @@ function ranksWithin(timeline, node) {
 }
 
 /**
+ * How many ranks are in an activity, at each sample.
+ * @param {Timeline} timeline
+ * @param {string} wanted
+ */
+function ranksDoing(timeline, wanted) {
+  const counts = new Float64Array(timeline.whole.to);
+  for (const { sample, activity, count } of timeline.within(0)) counts[sample] += activity === wanted ? count : 0;
+  return counts;
+}
+
+/**
  * @param {Profile} profile
  * @param {Store} store
  * @param {TimeColumns} columns
  * @param {Palette} palette
  * @param {number} path a line shows the ranks that are in it, unless it is the root
+ * @param {boolean} isByActivity whether work is stacked by activity. That of ranks which the profile lacks is then grey
  * @returns {Picture}
  */
-export function workPicture({ tree, ranks, waiting }, store, columns, palette, path) {
+export function workPicture({ tree, ranks, waiting, activities }, store, columns, palette, path, isByActivity) {
   const { timeline } = columns;
   const present = timeline.working.map((working, sample) => working + timeline.waiting[sample]);
   const all = Math.max(ranks.count, ...present);
@@ -76,6 +88,9 @@ export function workPicture({ tree, ranks, waiting }, store, columns, palette, p
   const shares = (counts) => columns.means(counts).map((count) => count / all);
   const [working, either] = [shares(timeline.working), shares(present)];
   const selected = path ? shares(ranksWithin(timeline, path)) : [];
+  const kinds = activities
+    .filter(({ activity }) => isByActivity && activity !== "mpi")
+    .map(({ activity, label }) => ({ activity, label, levels: shares(ranksDoing(timeline, activity)) }));
   /** @param {number} column */
   const pathsIn = (column) => commonestPaths(timeline.during(columns.stretches[column]), ALL_RANKS);
   return {
@@ -84,13 +99,19 @@ export function workPicture({ tree, ranks, waiting }, store, columns, palette, p
     sweep: columns.sweep,
     paint(context, size, theme) {
       paintArea(context, size, either, palette.waiting.fill);
-      paintArea(context, size, working, palette.event.fill);
+      paintArea(context, size, working, (isByActivity ? palette.other : palette.event).fill);
+      for (let top = kinds.length - 1; top >= 0; top--) {
+        const below = kinds.slice(0, top + 1);
+        const stacked = working.map((_, column) => below.reduce((sum, { levels }) => sum + levels[column], 0));
+        paintArea(context, size, stacked, palette.activities[kinds[top].activity].fill);
+      }
       paintLevels(context, size, selected, theme.text);
     },
     describe: ({ column }) => [
       el("div", "title", describeStretch(timeline, columns.stretches[column])),
       figureList([
         { label: "Working", value: formatPercent(working[column]), note: "of all ranks" },
+        ...kinds.map(({ label, levels }) => levels[column] > 0 && { label, value: formatPercent(levels[column]) }),
         !!waiting && { label: "Waiting", value: formatPercent(either[column] - working[column]) },
         path > 0 && { label: "Selected", value: formatPercent(selected[column]), note: tree.name[path].label }
       ]),

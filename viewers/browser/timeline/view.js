@@ -41,6 +41,21 @@ function timelineNote({ kept, ranks, waiting }, { intervalNs }, laneRanks) {
 }
 
 /**
+ * @param {Profile} profile
+ * @param {Palette} palette
+ * @param {boolean} isByActivity
+ */
+function timelineLegend({ activities, waiting }, palette, isByActivity) {
+  const stops = isByActivity
+    ? activities.map(({ activity, label }) => ({ shade: palette.activities[activity], label }))
+    : [
+        { shade: palette.event, label: "working" },
+        { shade: palette.waiting, label: "waiting" }
+      ];
+  return (isByActivity || !!waiting) && legendList({ title: "", stops });
+}
+
+/**
  * @param {string} title
  * @param {string} scale
  * @param {string} tip
@@ -130,7 +145,7 @@ export function timelineView(report, timeline, store) {
   const parts = timelineParts(timeline, laneRanks.length);
   const zoom = zoomControls(store, parts.element);
   const colourings = report.colourings.filter(({ id }) => id !== "mpi"); // which would make work blue
-  const legend = el("span", { hidden: !profile.waiting });
+  const legend = el("span");
   const selectedKey = el("span", "key line", "selected path");
 
   const columnsFor = memo((/** @type {string} */ period) => {
@@ -150,19 +165,19 @@ export function timelineView(report, timeline, store) {
         /** @type {Colouring} */ colouring,
         /** @type {Matches | null} */ matches,
         /** @type {Projection} */ _projection
-      ) => laneColours(profile, palette, (node) => colouring.shade(palette, store.state, node), matches)
+      ) => {
+        /** @param {number} node */
+        const shade = (node) => colouring.shade(palette, store.state, node);
+        return laneColours(profile, palette, colouring.id === "activity" ? null : shade, matches);
+      }
     )
   ];
   const showRanks = memo((/** @type {number} */ rank) =>
     fill(parts.ranks, laneRanks.length > 0 && rankAxis(laneRanks, 12, rank))
   );
-  const showLegend = memo((/** @type {Palette} */ { event, waiting }) => {
-    const stops = [
-      { shade: event, label: "working" },
-      { shade: waiting, label: "waiting" }
-    ];
-    fill(legend, legendList({ title: "", stops }));
-  });
+  const showLegend = memo((/** @type {Palette} */ palette, /** @type {boolean} */ isByActivity) =>
+    fill(legend, timelineLegend(profile, palette, isByActivity))
+  );
 
   return {
     element: el(
@@ -176,18 +191,15 @@ export function timelineView(report, timeline, store) {
       const palette = paletteOf(state.isDark);
       const columns = columnsFor(state.period);
       const path = profile.isPart ? 0 : state.path; // of the other ranks, such a profile has only the counts
-      const colours = coloursFor(
-        palette,
-        chosen(colourings, state.colour),
-        report.matches(state),
-        report.projection(state)
-      );
+      const colouring = chosen(colourings, state.colour);
+      const isByActivity = colouring.id === "activity";
+      const colours = coloursFor(palette, colouring, report.matches(state), report.projection(state));
       const stretch = timeline.stretchOf(state.stretch);
       zoom.update(state);
-      showLegend(palette);
+      showLegend(palette, isByActivity);
       showRanks(state.rank);
       selectedKey.hidden = !path;
-      parts.work.show(work(profile, store, columns, palette, path));
+      parts.work.show(work(profile, store, columns, palette, path, isByActivity));
       parts.memory.show(memory(profile, columns, palette));
       parts.lanes.show(lanes(profile, store, lanesFor(columns, laneRanks), colours));
       parts.veil.hidden = !stretch || state.stretch === state.period;

@@ -14,6 +14,7 @@ const LIGHT = {
   mpi: 0x9cc6ee,
   wait: 0x5a78cf,
   waiting: 0x3f7cc4,
+  activities: { files: 0x62c2a2, threads: 0xdcaee8, blocked: 0x565e6b, "no-core": 0xc0392b },
   warm: [0xe9ebee, 0xf8b384, 0xc93d23],
   cold: [0xe9ebee, 0x98c3e9, 0x2565b5],
   series: ["#1b1e24", "#c93d23", "#2565b5", "#c98500", "#8e5bb5"],
@@ -27,6 +28,7 @@ const DARK = {
   mpi: 0x6ea5d8,
   wait: 0x4660b5,
   waiting: 0x2c5d9c,
+  activities: { files: 0x45a888, threads: 0xc79be0, blocked: 0x98a0ad, "no-core": 0xc44536 },
   warm: [0x343a44, 0x99502f, 0xff8e5e],
   cold: [0x343a44, 0x2d6099, 0x70b8ff],
   series: ["#e4e7ec", "#ff8e5e", "#70b8ff", "#e6c84f", "#c79bea"],
@@ -87,6 +89,12 @@ export const paletteOf = memo((/** @type {boolean} */ isDark) => {
     .map(shadeOf);
   const warm = rampOf(colours.warm);
   const cold = rampOf(colours.cold);
+  /** @type {Record<string, Shade>} */
+  const activities = Object.fromEntries(
+    Object.entries({ compute: colours.events[0], mpi: colours.waiting, ...colours.activities }).map(
+      ([activity, colour]) => [activity, shadeOf(channels(colour))]
+    )
+  );
   /** @type {Map<Name, Shade>} */
   const byName = new Map();
   return {
@@ -98,7 +106,8 @@ export const paletteOf = memo((/** @type {boolean} */ isDark) => {
     other,
     event: events[0],
     /** In the timeline. It is darker than any work, so that it shows in a lane of two pixels. */
-    waiting: shadeOf(channels(colours.waiting)),
+    waiting: activities.mpi,
+    activities,
     hot: warm(1),
     /** Of a chart of lines, which has to look the same outside the page. */
     series: colours.series,
@@ -112,7 +121,8 @@ export const paletteOf = memo((/** @type {boolean} */ isDark) => {
     /** @param {Name} name */
     ofName: (name) =>
       cached(byName, name, () => {
-        if (name.isMpi) return name.activity === "wait" ? wait : mpi;
+        if (name.isMpi) return name.activityLabel === "waiting" ? wait : mpi;
+        if (name.activity !== "compute") return activities[name.activity];
         if (name.kind === "stage" || name.kind === "other") return name.kind === "stage" ? stage : other;
         return events[hashText(name.text) % events.length];
       })

@@ -9,7 +9,7 @@ import { fittedName, nameFont } from "./fit.js";
 /** @import { Content } from "./dom.js" */
 /** @import { Shade } from "./palette.js" */
 
-/** @typedef {{label: string, value: string, note?: string, tip?: string}} Figure */
+/** @typedef {{label: string, value: string, note?: string, tip?: string, isMinor?: boolean}} Figure */
 /** @typedef {{title: string, stops: {shade: Shade, label: string}[]}} Legend */
 
 /** @param {string} text */
@@ -31,12 +31,12 @@ export function wholeName({ text }) {
  * @param {string} text what is shown of it. If that is not all, pointing at it shows the rest
  */
 export function nameLabel(name, text, isMatch = false) {
-  const { kind, activityTag } = name;
+  const { kind, activityTag, isMpi } = name;
   return [
     el(isMatch ? "mark" : "span", { class: `name ${kind}`, "data-tip": text !== name.text && wholeName(name) }, text),
     kind === "stage" && tag("stage"),
     kind === "function" && tag("sampled"),
-    activityTag !== "" && el("span", "tag mpi", activityTag)
+    activityTag !== "" && el("span", isMpi ? "tag mpi" : "tag", activityTag)
   ];
 }
 
@@ -128,6 +128,17 @@ export function figureList(figures, look = "") {
         : []
     )
   );
+}
+
+/**
+ * Large figures in a row. A narrow window leaves out the minor ones.
+ * @param {Figure[]} figures
+ */
+export function headlineList(figures) {
+  const items = figures.map(({ label, value, tip, isMinor }) =>
+    el("div", { class: isMinor && "minor", "data-tip": tip }, el("dt", "", label), el("dd", "", value))
+  );
+  return el("dl", "headlines", items);
 }
 
 /**
