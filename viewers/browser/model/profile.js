@@ -70,6 +70,7 @@ export class Profile {
     this.hasLoops = root.querySelector("loop") !== null;
     this.hasSteps = root.querySelector('steps:not([count="1"])') !== null;
     this.hasMessages = root.querySelector("matrix, sizes") !== null;
+    this.hasFiles = childNamed(run, "file") !== undefined;
     this.hasThreads = this.exact("thread-time", 0) !== this.exact("time", 0);
     this.hasMpi = this.holds("mpi") && [...this.tree.distinctNames.values()].some((name) => name.isMpi);
     this.hasSpread = this.ranks.count > 1 && this.holds("extremes");

@@ -4,12 +4,16 @@
 /**
  * @typedef {object} Matches
  * @property {string} fault what is wrong with the query, if anything
+ * @property {(text: string) => boolean} matchesText for what is no path, such as the name of a file
  * @property {Set<Name>} names those of the nodes
  * @property {number[]} nodes
  * @property {Uint8Array} isMatch for each node
  * @property {Uint8Array} isAbove for each node, whether a match lies below it
  * @property {Uint8Array} isWithin for each node, whether it is a match or lies below one
  */
+
+/** Between slashes, a query is a regular expression. */
+const REGEX_QUERY = /^\/.+\/$/;
 
 /**
  * As in the command's --filter, text matches anywhere in a name, and with * or ? the whole name. Case is ignored.
@@ -33,19 +37,25 @@ function nodesNamed(tree, isMatch) {
 }
 
 /**
- * Between slashes, a query is a regular expression. Else it matches a name, or its parts between slashes match the end
- * of a path.
+ * @param {string} query
+ * @returns {(text: string) => boolean}
+ * @throws {SyntaxError}
+ */
+function queryMatcher(query) {
+  if (!REGEX_QUERY.test(query)) return textMatcher(query);
+  const pattern = new RegExp(query.slice(1, -1), "i");
+  return (text) => pattern.test(text);
+}
+
+/**
+ * A query matches a name, or its parts between slashes match the end of a path.
  * @param {Tree} tree
  * @param {string} query
  * @throws {SyntaxError}
  */
 function matchingNodes(tree, query) {
-  if (/^\/.+\/$/.test(query)) {
-    const pattern = new RegExp(query.slice(1, -1), "i");
-    return nodesNamed(tree, (text) => pattern.test(text));
-  }
-  const byName = nodesNamed(tree, textMatcher(query));
-  const parts = query.includes("/") ? query.split("/").filter(Boolean) : [];
+  const byName = nodesNamed(tree, queryMatcher(query));
+  const parts = query.includes("/") && !REGEX_QUERY.test(query) ? query.split("/").filter(Boolean) : [];
   if (!parts.length) return byName;
   return parts
     .map((part) => nodesNamed(tree, textMatcher(part)))
@@ -62,7 +72,10 @@ export function findMatches(tree, query) {
   if (!query.trim()) return null;
   let isMatch = new Uint8Array(tree.count);
   let fault = "";
+  /** @type {Matches["matchesText"]} */
+  let matchesText = () => false;
   try {
+    matchesText = queryMatcher(query.trim());
     isMatch = matchingNodes(tree, query.trim());
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
@@ -76,7 +89,7 @@ export function findMatches(tree, query) {
     if (!isWithin[node]) isWithin.fill(1, node, node + tree.size[node]);
     for (let above = tree.parent[node]; above >= 0 && !isAbove[above]; above = tree.parent[above]) isAbove[above] = 1;
   }
-  return { fault, names, nodes, isMatch, isAbove, isWithin };
+  return { fault, matchesText, names, nodes, isMatch, isAbove, isWithin };
 }
 
 /**

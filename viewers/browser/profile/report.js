@@ -20,6 +20,7 @@ import { profileColourings } from "./colourings.js";
 import { chosenMetrics, columnChooser } from "./column_chooser.js";
 import { nodeTags, treeColumns } from "./columns.js";
 import { briefFigures, measureFigures, pathDetails } from "./details.js";
+import { filesView } from "./files.js";
 import { heatMapView } from "./heat_map.js";
 import { loopsView } from "./loops.js";
 import { messagesView } from "./messages.js";
@@ -59,7 +60,7 @@ function profileTree(report, store) {
  * @returns {Tab[]}
  */
 function profileTabs(report, store) {
-  const { timeline, hasSteps, hasMessages, hasLoops } = report.profile;
+  const { timeline, hasSteps, hasMessages, hasFiles, hasLoops } = report.profile;
   return [
     { id: "tree", label: "Tree", make: () => profileTree(report, store) },
     !!timeline && {
@@ -71,6 +72,7 @@ function profileTabs(report, store) {
     hasSteps && { id: "steps", label: "Steps", isChart: true, make: () => stepsView(report, store) },
     report.ranks.count > 0 && { id: "ranks", label: "Ranks", make: () => heatMapView(report, store) },
     hasMessages && { id: "messages", label: "Messages", isChart: true, make: () => messagesView(report, store) },
+    hasFiles && { id: "files", label: "Files", make: () => filesView(report, store) },
     { id: "flat", label: "Flat", make: () => flatView(report, store) },
     { id: "callers", label: "Callers", make: () => callersView(report, store) },
     hasLoops && { id: "loops", label: "Loops", make: () => loopsView(report, store) },
