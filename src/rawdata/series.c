@@ -49,6 +49,12 @@ static nl_sample_window thin(nl_series *series, nl_sample_window window)
     return nl_series_window(series);
 }
 
+void nl_series_thin(nl_series *series, uint32_t level)
+{
+    for (nl_sample_window window = nl_series_window(series); window.level < level;)
+        window = thin(series, window);
+}
+
 void nl_series_extend(nl_series *series, uint32_t value, uint64_t until_ns)
 {
     nl_sample_window window = nl_series_window(series);

@@ -20,6 +20,9 @@ void nl_series_start(nl_series *series, uint64_t ns);
 /* Gives `value` to all samples before `until_ns` that have none, and thins the series to make room. */
 void nl_series_extend(nl_series *series, uint32_t value, uint64_t until_ns);
 
+/* To this level, unless it is coarser already. */
+void nl_series_thin(nl_series *series, uint32_t level);
+
 nl_sample_window nl_series_window(const nl_series *series);
 
 static inline uint32_t nl_series_at(const nl_series *series, uint32_t position)

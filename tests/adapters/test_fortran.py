@@ -33,8 +33,7 @@ class Fortran(profiled.Case):
         for interface in "mpif", "mpi", "f08":
             self.profile(self.fortran(), interface, flags=["-o", "files-csv:files.csv"], ranks=2)
             file, = self.rows("files.csv")
-            self.assertRegex(file["file"], rf"^{self.folder}/\S+$")
-            self.assert_row(file, files=1, opens=2)
+            self.assert_row(file, file=self.folder / "a name", files=1, opens=2)
 
     def test_linked_it_needs_no_command(self):
         self.run_here(self.fortran("languages_linked"), "f08", ranks=2, env={"NESTLOG_OUTPUT": "ranks-csv:ranks.csv"})

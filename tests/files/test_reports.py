@@ -44,7 +44,8 @@ class Activities(Planted):
         self.record(checkpoint(4, size=4), 4, name="new.xml")
         wide = {"COLUMNS": "200"}
         self.assertRegex(self.nestlog("diff", "old.xml", "new.xml", env=wide), r"By activity: .*files.* \+2.00 s")
-        self.assertRegex(self.nestlog("scale", "old.xml", "new.xml", env=wide), r"(?s)files.* 20.0%.* 33.3%")
+        self.assertRegex(self.nestlog("scale", "old.xml", "new.xml", env=wide),
+                         r"(?s)write\(\) loses .* time on files.*files +threads\n.*\n4 ranks +5.00 s +2.00 s +4.00 s")
 
     def test_the_table_of_files(self):
         self.record(checkpoint(2), 2)
@@ -98,7 +99,7 @@ class Findings(Planted):
 
     def test_one_rank_does_all_the_writing(self):
         self.assert_found(lambda job, rank, step: rank == 2 and use_file(job, rank, "/out/u", WRITE, 50 * MS, 10**6),
-                          r"[Rr]ank 2.* all the writing.*MPI_Allreduce")
+                          r"^One rank does all the writing: rank 2 writes 20.0 MB .* MPI_Allreduce")
 
     def test_a_file_for_every_rank_and_step(self):
         self.assert_found(lambda job, rank, step: use_file(job, rank, f"/out/{step}/u.{rank}", WRITE, MS // 2, 10**6),

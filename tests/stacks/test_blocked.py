@@ -31,7 +31,8 @@ class Blocked(sampled.Case):
 
     def test_a_frame_pointer_is_found(self):
         for function, seconds in self.timed("frames").items():
-            self.assert_about(f"main/{function}/sleep_in_large_frame", "blocked_ns", seconds)
+            callers = f"main/{function}" + "/jump" * (f"main/{function}/jump" in self.paths())  # as sanitizers have it
+            self.assert_about(f"{callers}/sleep_in_large_frame", "blocked_ns", seconds)
 
     def test_threads_that_live_two_milliseconds_are_sampled(self):
         self.timed("brief")

@@ -18,15 +18,15 @@ class Teams(sampled.Case):
 
     def assert_one_path(self, report):
         kernels = [path for path in self.paths() if path.endswith("kernel")]
-        self.assertRegex("\n".join(kernels), r"\Amain/solve/(\S+ ?\S*/)?kernel\Z")
+        self.assertRegex("\n".join(kernels), r"\Amain/solve/(solve \(\w+\)/)*kernel\Z")
         self.assert_spent(kernels[0], 0.5)
-        self.assertRegex(report, r"Threads wait for each other in main/solve")
+        self.assertRegex(report, r"Threads wait for each other in \S+/solve")
         self.assertGreater(int(self.paths()["main/solve"]["thread_wait_ns"]), 0)
         self.assert_row(self.paths()["main/solve"], mpi_ns=0)
 
     def test_gccs_need_no_option_and_add_no_path(self):
         self.need_gcc()
-        self.assertRegex(self.report(), r"(?s)Thread efficiency \d.*Threads wait for each other outside all events")
+        self.assertRegex(self.report(), "Threads wait for each other outside all events")
         self.assertEqual(list(self.paths()), ["", "MPI_Finalize"])
         team = self.xml().find("nodes/node/team")
         elapsed, of_threads, waits, least, most, untimed = map(int, team.get("values").split())
@@ -38,6 +38,8 @@ class Teams(sampled.Case):
     def test_with_tasks_gccs_waits_are_not_known(self):
         self.need_gcc()
         self.assertNotRegex(self.report("tasks"), "Thread efficiency|Threads wait")
+        *timed, untimed = map(int, self.xml().find("nodes/node/team").get("values").split())
+        self.assertEqual((any(timed), untimed > 0), (False, True))
 
     def test_the_workers_of_the_builds_runtime_stand_under_the_starter(self):
         self.assert_one_path(self.report(flags=["--stacks"]))

@@ -72,8 +72,9 @@ OWN_FRAME void join(void)
 
 OWN_FRAME int litter(int depth)
 {
-    int (*volatile again)(int) = litter;
-    return depth ? 1 + again(depth - 1) : 0;
+    volatile char room[500];
+    room[0] = 1;
+    return depth ? litter(depth - 1) + room[0] : 0;
 }
 
 OWN_FRAME void sleep_in_large_frame(void)
@@ -85,7 +86,7 @@ OWN_FRAME void sleep_in_large_frame(void)
 
 OWN_FRAME void by_name(void)
 {
-    cut_short += litter(500) != 500;
+    cut_short += litter(50) != 50;
     sleep_in_large_frame();
     cut_short += litter(0);
 }
@@ -93,7 +94,20 @@ OWN_FRAME void by_name(void)
 OWN_FRAME void by_pointer(void)
 {
     void (*volatile function)(void) = sleep_in_large_frame;
+    cut_short += litter(50) != 50;
     function();
+    cut_short += litter(0);
+}
+
+OWN_FRAME void jump(void)
+{
+    sleep_in_large_frame();
+}
+
+OWN_FRAME void by_jump(void)
+{
+    cut_short += litter(50) != 50;
+    jump();
     cut_short += litter(0);
 }
 
@@ -143,6 +157,7 @@ int main(int argc, char **argv)
     } else if (strcmp(argv[1], "frames") == 0) {
         TIMED(by_name);
         TIMED(by_pointer);
+        TIMED(by_jump);
     } else if (strcmp(argv[1], "brief") == 0) {
         brief_threads();
     } else {

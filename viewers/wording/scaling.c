@@ -141,7 +141,7 @@ static void put_run(const nl_sentence *out, const nl_scaling *scaling)
         put_limit(out, scaling);
 }
 
-static const char *explanation(const nl_scaling *scaling, const nl_attribution *loss)
+static const char *explanation(const nl_scaling *scaling, const nl_attribution *loss, nl_activity activity)
 {
     switch (main_cause(loss)) {
     case NL_FOR_WAITING:
@@ -149,6 +149,8 @@ static const char *explanation(const nl_scaling *scaling, const nl_attribution *
     case NL_FOR_TRANSFER:
         return "All ranks are in MPI then: look for fewer or smaller messages.";
     default:
+        if (activity == NL_IN_FILES)
+            return "That is time on files: the ranks share a file system, or each repeats the same calls.";
         return scaling->is_weak
                    ? "Its work on each rank grows with the job."
                    : "Its work does not shrink: it is repeated, serial, or short of memory bandwidth or cores.";
@@ -172,7 +174,7 @@ static void put_culprit(const nl_sentence *out, const nl_scaling *scaling, const
     nl_put(out, ".");
     if (scaling->is_split) {
         nl_put(out, " ");
-        nl_put(out, explanation(scaling, &culprit->loss));
+        nl_put(out, explanation(scaling, &culprit->loss, nl_node_activity(out->profile, culprit->node)));
     }
 }
 

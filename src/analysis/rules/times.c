@@ -45,7 +45,7 @@ void nl_find_mpi_calls(nl_rule_context *context)
             add_to_name(&totals[profile->nodes.items[i].name], profile, i);
     double blamed_ns = nl_stakes_of(context, NL_FOUND_LATE) + nl_stakes_of(context, NL_FOUND_IDLE) +
                        nl_stakes_of(context, NL_FOUND_UNEVEN) + nl_stakes_of(context, NL_FOUND_TURNS) +
-                       nl_stakes_of(context, NL_FOUND_IMBALANCE);
+                       nl_stakes_of(context, NL_FOUND_IMBALANCE) + nl_stakes_of(context, NL_FOUND_ONE_WRITER);
     double shared_ns = nl_stakes_of(context, NL_FOUND_ROTATION) + nl_stakes_of(context, NL_FOUND_WAITING);
     double in_messages_ns =
         nl_stakes_of(context, NL_FOUND_SMALL_MESSAGES) + nl_stakes_of(context, NL_FOUND_ACROSS_HOSTS);

@@ -6,7 +6,7 @@
 
 #include "base/locks.h"
 #include "base/private_api.h"
-#include "sampling/unwind/libraries.h"
+#include "sampling/unwind/cfi.h"
 #include "sampling/unwind/safe_read.h"
 
 enum { CALL = 0xe8, THROUGH_MEMORY = 0xff, CALL_BY_SLOT = 0x15, JUMP_BY_SLOT = 0x25, LONGEST_CALL = 7 };
@@ -53,7 +53,7 @@ uintptr_t nl_callee_before(uintptr_t return_address)
     return end[-6] == THROUGH_MEMORY && end[-5] == CALL_BY_SLOT ? word_at(target) : 0;
 }
 
-bool nl_may_follow_call(uintptr_t return_address)
+bool nl_may_follow_indirect_call(uintptr_t return_address)
 {
     enum { KIND_BITS = 0x38, IS_CALL = 0x10 };
     unsigned char code[LONGEST_CALL], *end = code + LONGEST_CALL;
@@ -62,7 +62,23 @@ bool nl_may_follow_call(uintptr_t return_address)
     for (int length = 2; length <= LONGEST_CALL; length++)
         if (end[-length] == THROUGH_MEMORY && (end[1 - length] & KIND_BITS) == IS_CALL)
             return true;
-    return end[-5] == CALL;
+    return false;
+}
+
+bool nl_may_jump_to(uintptr_t function, uintptr_t target)
+{
+    enum { JUMP = 0xe9, SHORT_JUMP = 0xeb };
+    static unsigned char code[4096];
+    size_t size = nl_safe_copy(code, function, sizeof code);
+    for (size_t at = 0; at + 5 <= size; at++) {
+        uintptr_t reached = code[at] == JUMP         ? operand(code + at + 5, function + at + 5)
+                            : code[at] == SHORT_JUMP ? function + at + 2 + (uintptr_t)(int8_t)code[at + 1]
+                                                     : 0;
+        bool is_to_target = reached == target || (reached && nl_library_of(reached) && past_stub(reached) == target);
+        if (is_to_target && nl_cfi_row_at(function + at).from_start == at)
+            return true;
+    }
+    return false;
 }
 
 const void *nestlog_private_callee(const void *return_address)

@@ -7,5 +7,9 @@
 /* The function, behind any stub of the linker's; or 0 unless the instruction names it. */
 uintptr_t nl_callee_before(uintptr_t return_address);
 
-/* Whether those bytes can be read as a call of any kind. */
-bool nl_may_follow_call(uintptr_t return_address);
+/* Whether those bytes can be read as a call through a pointer. */
+bool nl_may_follow_indirect_call(uintptr_t return_address);
+
+/* Whether the start of a function has what looks like a jump to another, as a tail call is. For one thread at
+ * a time. */
+bool nl_may_jump_to(uintptr_t function, uintptr_t target);

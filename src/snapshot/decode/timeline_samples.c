@@ -29,6 +29,9 @@ static bool bring_up_to_now(const nl_decoded *decoded, const nl_block *block, nl
     nl_series_extend(&copy->resident, nl_atomic_load(&recorded->resident_kib), now_ns);
     if (nl_series_window(&copy->frames).count)
         nl_series_extend(&copy->frames, 0, now_ns);
+    uint32_t level = nl_series_window(&copy->frames).level; /* the sampler has gone on since the recording was listed */
+    nl_series_thin(&copy->nodes, level);
+    nl_series_thin(&copy->resident, level);
     return true;
 }
 
