@@ -6,6 +6,9 @@ target_link_libraries(bench_timing PUBLIC nl_common)
 add_executable(bench_recording recording.c)
 target_link_libraries(bench_recording nestlog bench_timing)
 
+add_executable(bench_files files.c)
+target_link_libraries(bench_files nestlog bench_timing ${CMAKE_DL_LIBS})
+
 # part_peer.py builds the same source for PETSc, which may have an MPI of its own.
 add_executable(bench_side_by_side side_by_side.c)
 target_link_libraries(bench_side_by_side nestlog bench_timing)

@@ -1,4 +1,4 @@
-"""What the OpenMP adapter adds to a parallel region of two threads."""
+"""What we add to a parallel region of two threads."""
 import tempfile
 from pathlib import Path
 
@@ -26,13 +26,18 @@ int main(void)
 """
 
 
+def compare(runtime, ways):
+    rounds = [[float(harness.run(command, env=settings).stdout) for command, settings in ways] for _ in range(5)]
+    plain, recorded = map(min, zip(*rounds))
+    show(f"an empty region on {runtime} runtime takes", recorded / plain, "times",
+         aside=f"{recorded:.2f} us against {plain:.2f}")
+
+
 def run():
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder, "regions")
         harness.run(["cc", "-O2", "-fopenmp", "-xc", "-", "-o", program], stdin=SOURCE.encode())
-        command = [harness.NESTLOG, "run", "--llvm-openmp", "-o", "none", program]
-        rounds = [[float(harness.run(command, env={"OMP_TOOL": tool}).stdout) for tool in ("disabled", "enabled")]
-                  for _ in range(5)]
-    plain, recorded = map(min, zip(*rounds))
-    show("an empty region of two threads takes", recorded / plain, "times",
-         aside=f"{recorded:.2f} us against {plain:.2f}, both on LLVM's runtime")
+        on_llvm = [harness.NESTLOG, "run", "--llvm-openmp", "-o", "none", program]
+        compare("LLVM's", [(on_llvm, {"OMP_TOOL": tool}) for tool in ("disabled", "enabled")])
+        on_gcc = [harness.NESTLOG, "run", "--io", "-o", "none"]  # which records a program without MPI
+        compare("GCC's", [([*on_gcc, "--without", "openmp", program], {}), ([*on_gcc, program], {})])

@@ -50,6 +50,11 @@ static double seconds_of(clockid_t clock)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+static double seconds_of_other_threads(void)
+{
+    return seconds_of(CLOCK_PROCESS_CPUTIME_ID) - seconds_of(CLOCK_THREAD_CPUTIME_ID);
+}
+
 static int compare_descending(const void *a, const void *b)
 {
     return (*(const double *)a < *(const double *)b) - (*(const double *)a > *(const double *)b);
@@ -72,9 +77,9 @@ static double median_gap_ns(double seconds)
 static void measure_samples(void)
 {
     const double seconds = 2;
-    double others = seconds_of(CLOCK_PROCESS_CPUTIME_ID) - seconds_of(CLOCK_THREAD_CPUTIME_ID);
+    double others = seconds_of_other_threads();
     double with_ns = median_gap_ns(seconds);
-    others = seconds_of(CLOCK_PROCESS_CPUTIME_ID) - seconds_of(CLOCK_THREAD_CPUTIME_ID) - others;
+    others = seconds_of_other_threads() - others;
     sigset_t sampling;
     sigemptyset(&sampling);
     sigaddset(&sampling, SIGWINCH);
@@ -85,6 +90,15 @@ static void measure_samples(void)
     print_result("a sample, 20 frames deep", own_us + helper_us, "us", 15, aside);
 }
 
+static void measure_looks(void)
+{
+    double start_ns = now_ns(), before = seconds_of_other_threads();
+    while (now_ns() - start_ns < 2e9)
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    print_result("our thread, while the main one keeps blocking",
+                 1e11 * (seconds_of_other_threads() - before) / (now_ns() - start_ns), "% of core", 0, "");
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion) */
 __attribute__((noinline)) static void descend(int frames)
 {
@@ -93,6 +107,7 @@ __attribute__((noinline)) static void descend(int frames)
     } else {
         measure_calls();
         measure_samples();
+        measure_looks();
     }
     sink = frames;
 }

@@ -9,6 +9,7 @@
 #include "recorder/thread.h"
 #include "recorder/timeline.h"
 #include "reduce/align_clocks.h"
+#include "sampling/sample_table.h"
 #include "tables/occupancy.h"
 #include "tables/timeline.h"
 #include "transform/merge.h"
@@ -189,6 +190,32 @@ TEST(in_an_event_that_is_mostly_awake_a_stale_sample_still_counts)
     nestlog_profile_free(own);
 }
 
+TEST(a_wait_has_its_own_stretch_and_samples_after_the_snapshot_spoil_nothing)
+{
+    nl_capture_timeline(0, 0, "");
+    begin_at(0, "solve");
+    sample_when(ms, 50 * ms, (code *const[]){kernel, NULL});
+    nl_stack_sample asleep = {.anchor = nl_pair(NL_ANCHOR, (int32_t)nestlog_here()),
+                              .generation = nl_process.shared.generation,
+                              .activity = NL_BLOCKED,
+                              .is_whole = true};
+    nl_lock();
+    uint32_t frame = nl_sample_table_find(&asleep);
+    nl_sample_table_count(frame, 1, 20 * ms);
+    nl_timeline_record_wait(frame, 30 * ms, 50 * ms);
+    nl_unlock();
+    at(100 * ms);
+    nl_recording recording = nl_capture_now();
+    sample_when(200 * ms, ms, (code *const[]){kernel, NULL}); /* which takes the next level */
+    nl_profile *own = nl_capture_from(recording, (nl_snapshot_options){.keeps_rows = true}, &(nl_error){0});
+    uint64_t blocked = 0;
+    NL_EACH_IN (nl_occupancy, occupancy, own->occupancies, own->nodes.items[1].occupancies)
+        blocked += occupancy->activity == NL_BLOCKED;
+    assert_int_equal(blocked, nl_sample_times_before(1, 50 * ms) - nl_sample_times_before(1, 30 * ms));
+    assert_int_equal(samples_in(own, 2), nl_sample_times_before(1, 100 * ms) - nl_sample_times_before(1, ms) - blocked);
+    nestlog_profile_free(own);
+}
+
 /* --- Merging --- */
 
 static nl_profile *random_rank(int rank, uint32_t paths, uint64_t most_ns, bool keeps_rows)
@@ -275,6 +302,7 @@ int main(void)
         recording_test(a_counter_that_drifts_is_steered_by_the_systems_clock),
         recording_test(the_latest_sample_gives_the_function_until_it_is_stale_or_its_event_ends),
         recording_test(in_an_event_that_is_mostly_awake_a_stale_sample_still_counts),
+        recording_test(a_wait_has_its_own_stretch_and_samples_after_the_snapshot_spoil_nothing),
         recording_test(ranks_of_different_lengths_merge_to_the_same_samples_in_any_order),
         recording_test(too_many_shared_occupancies_give_fewer_samples_in_any_order),
     };
