@@ -42,7 +42,7 @@ NESTLOG_API nestlog_id nestlog_event(const char *name);
 NESTLOG_API nestlog_id nestlog_stage(const char *name);
 
 /* The same, for at most `length` bytes of `name`, with a category or NULL. The first category given stays.
- * Time in the categories "mpi" and "wait" does not count as work. */
+ * Time in the categories "mpi" and "wait" is waiting for other ranks, but for MPI_File_ calls and a "barrier". */
 NESTLOG_API nestlog_id nestlog_register(nestlog_kind kind, const char *name, size_t length, const char *category);
 
 NESTLOG_API nestlog_status nestlog_begin(nestlog_id id);

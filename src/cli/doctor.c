@@ -151,7 +151,8 @@ static void print_openmp(const nl_string *paths)
         takes_tools = takes_tools || strstr(file, "/libomp.so") || strstr(file, "/libiomp5.so");
     }
     if (has_gccs)
-        print_line("OpenMP", "GCC's runtime: its parallel regions would be recorded only with --llvm-openmp");
+        print_line("OpenMP",
+                   "GCC's runtime: waits at barriers would be timed, and regions be events only with --llvm-openmp");
     else if (takes_tools)
         print_line("OpenMP", "its parallel regions would be recorded");
 }

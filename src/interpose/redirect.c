@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 #include "loader/hook/loads.h"
+#include "recorder/process.h"
 
 static const nl_hook_set *_Atomic sets[16];
 
@@ -59,8 +60,11 @@ void nl_on_start(void)
 {
 }
 
+/* The new library may lie where one that has gone did, so stacks must hear of it before it makes a call. */
 void nl_on_load(nl_group *group)
 {
+    if (nl_process.shared.has_stacks)
+        nl_libraries_refresh();
     plan work;
     for (size_t i = 0; i < NL_COUNT(sets) && sets[i]; i++)
         if (make_plan(&work, sets[i]))

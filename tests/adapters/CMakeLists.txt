@@ -76,6 +76,7 @@ find_package(OpenMP QUIET COMPONENTS C)
 if(OpenMP_C_FOUND)
     nl_test_program(openmp_regions.c nestlog OpenMP::OpenMP_C)
     nl_test_program(openmp_constructs.c OpenMP::OpenMP_C)
+    nl_test_program(openmp_jumps.c OpenMP::OpenMP_C)
 endif()
 
 if(TARGET nl_trilinos)

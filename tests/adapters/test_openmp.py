@@ -78,6 +78,24 @@ class Clang(OpenMp):
                             "-I", SOURCE / "include", "-L", BUILD / "lib", f"-Wl,-rpath,{BUILD}/lib", "-lnestlog")
 
 
+@unsanitized
+class OptimizedClang(profiled.Case):
+    def scene(self, name):
+        need_runtime(self)
+        program = self.compile(shutil.which("clang") or self.skipTest("needs Clang"), SOURCES / "openmp_jumps.c",
+                               "-fopenmp", "-O2")
+        result = self.profile(program, name, env={"OMP_WAIT_POLICY": "passive"})
+        return {path: calls for path, calls in self.calls().items() if not path.endswith("barrier")}, said(result)
+
+    def test_regions_that_are_reached_by_a_jump_have_their_functions_name(self):
+        self.assertEqual(self.scene("nested"), ({"nested (parallel)": 2, "nested (parallel)/nested (parallel)": 4}, []))
+
+    def test_a_hard_pause_gets_one_line(self):
+        calls, (line,) = self.scene("pause")
+        self.assertEqual(calls["nested (parallel)"], 2)
+        self.assertIn("later parallel regions are not recorded", line)
+
+
 class NewRuntime(OpenMp):
     def runtime(self):
         (self.folder / "libomp.so.5").unlink(missing_ok=True)

@@ -49,6 +49,20 @@ class Stored(CommandCase):
         self.assertIsNone(self.xml().find("run/timeline"))
         self.assertIn("(tag 8): a deadlock", self.nestlog("show", STORED / "1.1-hung.xml", env={"COLUMNS": "1000"}))
 
+    def test_files_and_barriers_of_version_1_1_have_left_mpi(self):
+        self.assertEqual(self.nestlog("show", STORED / "1.1-mpi-io.xml").split("\n")[1:3],
+                         ["Time: compute 50.0%, MPI 20.0%, files 20.0%, threads 10.0%",
+                          "Parallel efficiency 80.0% (load balance 100.0%, communication 80.0%)"])
+        self.assert_row(self.csv_of(STORED / "1.1-mpi-io.xml")["MPI_File_write"], io_ns=seconds(2), mpi_ns=0)
+
+    def test_version_1_2_keeps_its_meaning(self):
+        file, = parse_csv(self.nestlog("convert", STORED / "1.2-files.xml", "-o", "files-csv:-"))
+        self.assert_row(file, file="/out/=u<#>.dat", files=2, ranks=2, bytes_written=2000000, time_ns=seconds(4))
+        self.assert_row(self.csv_of(STORED / "1.2-blocked.xml")["main/late_rank/write_log"], blocked_ns=379921323)
+        self.assertRegex(self.nestlog("show", "--waiting", STORED / "1.2-blocked.xml", env={"COLUMNS": "200"}),
+                         r"write_log\S* .* blocked\n")
+        self.assertIn("Thread efficiency 61.8%", self.nestlog("show", STORED / "1.2-team.xml"))
+
     def test_version_1_0_keeps_its_meaning(self):
         rows = self.csv_of(STORED / "1.0-recovered.xml")
         self.assert_row(rows["steps"], calls=3, time_mean_ns=seconds(7), self_mean_ns=4971428571,

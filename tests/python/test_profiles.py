@@ -52,6 +52,12 @@ class Profiles(scripts.Case):
                     print(type(error).__name__, name in str(error))
             """), ["FileNotFoundError True", "ValueError True"])
 
+    def test_it_has_the_files(self):
+        self.assertEqual(self.printed(f"""
+            row, = nestlog.read("{SOURCE}/tests/command/stored/1.2-files.xml").files
+            print(row["file"], row["files"], row["bytes_written"], profile.files)
+            """), ["/out/=u<#>.dat 2 2000000 []"])
+
     def test_it_is_a_data_frame(self):
         self.need("pandas")
         self.assertEqual(self.printed("""

@@ -53,6 +53,11 @@ class Callers(sampled.Case):
         self.assert_spent("solve/kernel", 0.2)
         self.assertGreater(int(self.paths()["main/kernel"]["samples"]), 0)
 
+    def test_libraries_that_take_each_others_place_keep_their_calls(self):
+        self.sample(PROGRAMS / "plug_ins", PROGRAMS / "libplug_a.so", PROGRAMS / "libplug_b.so", ranks=1)
+        self.assertEqual({path: row["calls"] for path, row in self.paths().items() if path.endswith("/MPI_Barrier")},
+                         {"main/plug_a/MPI_Barrier": "750", "main/plug_b/MPI_Barrier": "750"})
+
     def test_functions_fill_in_the_events_of_petsc(self):
         solve = self.program("petsc_solve", "needs a PETSc")
         self.assertEqual(self.sample(solve, ranks=2).stderr, "")

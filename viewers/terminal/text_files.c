@@ -10,7 +10,10 @@
 #include "viewers/wording/files.h"
 #include "viewers/wording/units.h"
 
-enum { MOST_FILES = 40, MOST_PATHS = 12, NAME_WIDTH = 44, PATH_WIDTH = 60 };
+enum { MOST_FILES = 40, MOST_PATHS = 12, PATH_WIDTH = 60 };
+
+/* A name loses its start here, since the grid would cut its end. The other columns that are needed take this much. */
+enum { WIDTH_OF_FIGURES = 56, LEAST_NAME_WIDTH = 24 };
 
 static void add_count(nl_grid *grid, uint32_t column, nl_u128 count)
 {
@@ -26,9 +29,12 @@ static void add_bytes(nl_grid *grid, uint32_t column, double bytes)
 
 enum { NAME, FILES, RANKS, OPENS, READS, READ, WRITES, WRITTEN, SYNCS, TIME, SLOWEST, FILE_COLUMNS };
 
-static void add_file(nl_grid *grid, const nl_profile *profile, const nl_file *file)
+static void add_file(nl_grid *grid, const nl_view *view, const nl_file *file)
 {
-    nl_add_file_name(nl_grid_cell_at(grid, NAME, NL_PLAIN), profile, file, NAME_WIDTH);
+    const nl_profile *profile = view->profile;
+    size_t width =
+        (size_t)NL_MAX((int)(view->columns ? view->columns : NL_DEFAULT_WIDTH) - WIDTH_OF_FIGURES, LEAST_NAME_WIDTH);
+    nl_add_file_name(nl_grid_cell_at(grid, NAME, NL_PLAIN), profile, file, width);
     if (file->files.count)
         nl_add_calls(nl_grid_cell_at(grid, FILES, NL_PLAIN), (double)file->files.count, file->files.is_estimate);
     add_count(grid, RANKS, profile->about.rank_count > 1 ? file->rank_count : 0);
@@ -64,7 +70,7 @@ static bool write_by_file(FILE *out, const nl_view *view, uint32_t shown)
         return false;
     nl_grid grid = {.columns = columns, .column_count = FILE_COLUMNS};
     NL_EACH (const nl_weighted, each, order, shown)
-        add_file(&grid, profile, &profile->files.items[each->index]);
+        add_file(&grid, view, &profile->files.items[each->index]);
     free(order);
     fputc('\n', out);
     return nl_grid_write(&grid, out, view);
