@@ -44,6 +44,7 @@ target_compile_definitions(nestlog INTERFACE $<$<COMPILE_LANGUAGE:CXX>:OMPI_SKIP
 # Not Threads::Threads, which a static build would ask of projects that have only Fortran, and so cannot find it.
 target_link_libraries(nestlog PRIVATE pthread m rt ${CMAKE_DL_LIBS})
 if(BUILD_SHARED_LIBS)
+    target_link_options(nestlog PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/local_symbols.map")
     set_property(TARGET nestlog APPEND PROPERTY BUILD_RPATH ${NL_LOADED_FOLDERS})
     set_property(TARGET nestlog APPEND PROPERTY INSTALL_RPATH ${NL_LOADED_FOLDERS})
 else()

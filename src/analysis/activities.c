@@ -110,8 +110,8 @@ nl_split *nl_split_by_row(const nl_profile *profile)
 nl_activity nl_main_activity(const nl_split *split)
 {
     nl_activity most = NL_COMPUTE;
-    for (nl_activity activity = NL_COMPUTE; activity < NL_ACTIVITIES; activity++)
-        most = split->ns[activity] > split->ns[most] ? activity : most;
+    for (int activity = 0; activity < NL_ACTIVITIES; activity++)
+        most = split->ns[activity] > split->ns[most] ? (nl_activity)activity : most;
     return most;
 }
 

@@ -58,7 +58,8 @@ static nl_sampled_thread *memory_of(uint32_t number)
                                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)) == MAP_FAILED)
         return NULL;
     thread->number = number;
-    return nl_sampled_threads[number] = thread;
+    nl_sampled_threads[number] = thread;
+    return thread;
 }
 
 /* A new thread's first sample also stands for what the last thread with its number did after its last. */

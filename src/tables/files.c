@@ -73,19 +73,21 @@ static int compare_times(const void *a, const void *b, void *profile)
 
 static void sort(nl_profile *profile, int (*compare)(const void *, const void *, void *))
 {
-    if (profile->files.count)
-        qsort_r(profile->files.items, profile->files.count, sizeof(nl_file), compare, profile);
+    qsort_r(profile->files.items, profile->files.count, sizeof(nl_file), compare, profile);
 }
 
 static void join_alike(nl_profile *profile)
 {
+    nl_file *files = profile->files.items;
+    if (!files)
+        return;
     sort(profile, compare_names);
     nl_string name = {0};
     uint32_t kept = 0;
-    NL_EACH (const nl_file, next, profile->files.items, profile->files.count) {
-        nl_file *last = kept ? &profile->files.items[kept - 1] : NULL;
+    NL_EACH (const nl_file, next, files, profile->files.count) {
+        nl_file *last = kept ? &files[kept - 1] : NULL;
         if (!last || compare_names(last, next, profile) != 0) {
-            profile->files.items[kept++] = *next;
+            files[kept++] = *next;
             continue;
         }
         add_figures(last, next);

@@ -6,16 +6,18 @@ from command.cases import CommandCase, seconds
 from support.harness import parse_csv
 
 STORED = Path(__file__).parent / "stored"
+MIGRATED = {"1.1-mpi-io.xml": ("waiting", "working", "outside-mpi")}  # attributes, whose new values are tested below
 
 
 class Stored(CommandCase):
-    def assert_holds(self, new, old):
+    def assert_holds(self, new, old, migrated):
         """A later version may add attributes and kinds of element."""
-        self.assertEqual({name: new.get(name) for name in old.attrib}, old.attrib)
+        kept = {name: value for name, value in old.attrib.items() if name not in migrated}
+        self.assertEqual({name: new.get(name) for name in kept}, kept)
         for tag in {child.tag for child in old}:
             self.assertEqual(len(new.findall(tag)), len(old.findall(tag)))
             for pair in zip(new.findall(tag), old.findall(tag)):
-                self.assert_holds(*pair)
+                self.assert_holds(*pair, migrated)
 
     def test_nothing_is_lost(self):
         files = sorted(STORED.glob("*.xml"))
@@ -24,7 +26,8 @@ class Stored(CommandCase):
             self.nestlog("convert", file, "-o", "run.xml")
             self.assert_valid()
             for part in "run", "nodes":
-                self.assert_holds(self.xml().find(part), ElementTree.parse(file).find(part))
+                self.assert_holds(self.xml().find(part), ElementTree.parse(file).find(part),
+                                  MIGRATED.get(file.name, ()))
 
     def test_version_1_1_keeps_its_meaning(self):
         self.assertIn("play: rank 0 on 1 host, 20.0 ms", self.nestlog("show", STORED / "1.1-one-rank.xml"))
@@ -54,6 +57,7 @@ class Stored(CommandCase):
                          ["Time: compute 50.0%, MPI 20.0%, files 20.0%, threads 10.0%",
                           "Parallel efficiency 80.0% (load balance 100.0%, communication 80.0%)"])
         self.assert_row(self.csv_of(STORED / "1.1-mpi-io.xml")["MPI_File_write"], io_ns=seconds(2), mpi_ns=0)
+        self.assertRegex(self.nestlog("show", "--waiting", STORED / "1.1-mpi-io.xml"), r"\nwaiting +2.0\d s ")
 
     def test_version_1_2_keeps_its_meaning(self):
         file, = parse_csv(self.nestlog("convert", STORED / "1.2-files.xml", "-o", "files-csv:-"))

@@ -154,11 +154,9 @@ static atomic_int alarms;
 
 static void on_alarm(int number)
 {
-    int their_errno = errno;
     (void)number;
     write(log_file, "x", 1);
     alarms++;
-    errno = their_errno;
 }
 
 static void *idle(void *unused)

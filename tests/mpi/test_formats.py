@@ -109,13 +109,15 @@ class FlameGraph(Case):
 class Csv(Case):
     def test_the_columns_are_those_promised(self):
         self.play(alone().add("io/written", 1).finalize(), outputs=EVERY_FORMAT)
-        last = "flops,io/written,wait_caused_ns,mpi_ns,io_ns,thread_wait_ns,blocked_ns,no_core_ns"
+        activities = "mpi_ns,io_ns,thread_wait_ns,blocked_ns,no_core_ns"
         self.assertEqual(self.read("run.csv").splitlines()[0],
                          "path,hash,parent_hash,kind,ranks,threads,calls,time_mean_ns,time_min_ns,time_min_rank,"
                          "time_max_ns,time_max_rank,time_stddev_ns,self_mean_ns,thread_time_mean_ns,call_min_ns,"
-                         f"call_max_ns,iterations,iterations_max,{last},name,depth")
+                         "call_max_ns,iterations,iterations_max,flops,io/written,wait_caused_ns,"
+                         f"{activities},name,depth")
         self.assertEqual(self.read("ranks.csv").splitlines()[0],
-                         f"path,hash,rank,thread,calls,time_ns,self_ns,{last},host,name,depth")
+                         "path,hash,rank,thread,calls,time_ns,self_ns,flops,io/written,wait_caused_ns,host,"
+                         f"{activities},name,depth")
 
     def test_awkward_names_come_back_with_slashes_escaped(self):
         self.play(one_after_another(AWKWARD).finalize())

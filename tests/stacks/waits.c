@@ -70,7 +70,7 @@ OWN_FRAME void join(void)
 
 /* --- Frames that only their frame pointer leads out of, over the return addresses of calls that have ended --- */
 
-OWN_FRAME int litter(int depth)
+OWN_FRAME int litter(int depth) /* NOLINT(misc-no-recursion) */
 {
     volatile char room[500];
     room[0] = 1;

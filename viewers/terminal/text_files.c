@@ -13,7 +13,7 @@
 enum { MOST_FILES = 40, MOST_PATHS = 12, PATH_WIDTH = 60 };
 
 /* A name loses its start here, since the grid would cut its end. The other columns that are needed take this much. */
-enum { WIDTH_OF_FIGURES = 56, LEAST_NAME_WIDTH = 24 };
+enum { WIDTH_OF_FIGURES = 64, LEAST_NAME_WIDTH = 24 };
 
 static void add_count(nl_grid *grid, uint32_t column, nl_u128 count)
 {

@@ -27,7 +27,7 @@ nl_shares nl_run_shares(const nl_profile *profile)
     double run_ns = nl_profile_run_ns(profile);
     if (run_ns <= 0 || !(nl_split_says_anything(&split) || nl_profile_knows_mpi(profile)))
         return shares;
-    for (nl_activity activity = NL_COMPUTE; activity < NL_ACTIVITIES; activity++) {
+    for (int activity = 0; activity < NL_ACTIVITIES; activity++) {
         bool is_expected = activity == NL_COMPUTE || (activity == NL_IN_MPI && nl_profile_knows_mpi(profile));
         if (split.ns[activity] >= (is_expected ? 0 : LEAST_SHOWN * run_ns))
             shares.items[shares.count++] = (nl_share){.word = nl_activity_words[activity],

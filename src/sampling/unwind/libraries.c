@@ -18,6 +18,11 @@ static _Atomic uint64_t changes; /* the loader's, at the last whole refresh */
 
 _Atomic uint64_t nl_libraries_unloaded;
 
+/* The linker's names for the ends of the section of NL_PASSES_ON. */
+#define OF_THIS_OBJECT __attribute__((weak, visibility("hidden")))
+extern const char __start_nl_hooks[] OF_THIS_OBJECT; /* NOLINT(bugprone-reserved-identifier) */
+extern const char __stop_nl_hooks[] OF_THIS_OBJECT;  /* NOLINT(bugprone-reserved-identifier) */
+
 static nl_library_role role_of(const char *path)
 {
     static const struct {
@@ -141,9 +146,6 @@ const nl_library *nl_library_of(uintptr_t address)
 
 nl_library_role nl_role_at(uintptr_t address)
 {
-    /* NOLINTNEXTLINE(bugprone-reserved-identifier): the linker gives these to a section */
-    extern const char __start_nl_hooks[] __attribute__((weak, visibility("hidden"))),
-        __stop_nl_hooks[] __attribute__((weak, visibility("hidden")));
     if (address >= (uintptr_t)__start_nl_hooks && address < (uintptr_t)__stop_nl_hooks)
         return NL_OUR_HOOK;
     const nl_library *library = nl_library_of(address);
