@@ -29,7 +29,7 @@ typedef struct {
 
 static watch watches[NL_MAX_SAMPLED_THREADS];
 static uint32_t watch_count;
-static long period_ns;
+static long period_ns; /* between the samples of a running thread */
 static uint64_t unsampled_ns[NL_SAMPLING_GAPS];
 static struct {
     uint32_t number;
@@ -68,7 +68,9 @@ void nl_gather_reset(long timers_period_ns)
 {
     NL_EACH (watch, thread, watches, watch_count)
         forget(thread);
-    period_ns = timers_period_ns;
+    struct timespec tick = {0}; /* the timers fire no more often than this */
+    clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
+    period_ns = NL_MAX(timers_period_ns, tick.tv_nsec);
     blocking_main.until_ns = 0;
 }
 

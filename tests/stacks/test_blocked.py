@@ -29,6 +29,11 @@ class Blocked(sampled.Case):
             self.assertLessEqual(sum(int(row[column]) for column in ACTIVITIES), int(row["time_mean_ns"]), path)
         self.assert_valid()
 
+    def test_a_wait_has_no_more_samples_than_the_kernel_gives_to_running_code(self):
+        self.sample(WAITS, "kinds", ranks=1, env={"NESTLOG_STACKS": "10000"})
+        nap = self.paths()["main/nap"]
+        self.assertLess(float(nap["samples"]), 1100 * int(nap["time_mean_ns"]) / SECOND)
+
     def test_a_frame_pointer_is_found(self):
         for function, seconds in self.timed("frames").items():
             callers = f"main/{function}" + "/jump" * (f"main/{function}/jump" in self.paths())  # as sanitizers have it
