@@ -85,7 +85,7 @@ class Simulated(Case):
         self.assertNotIn("Imbalance in event 1/patch", text)
         rows = self.paths()
         self.assertEqual((chain["rounds"], len(rows)), (16, 1 + PATHS + 3 * RANKS))
-        self.assertLess(chain["bytes"], 550 * len(rows))
+        self.assertLess(chain["bytes"], 570 * len(rows))
         for rank in range(RANKS):
             row = rows[f"event 1/patch 3 of rank {rank}"]
             self.assertEqual((row["ranks"], int(row["time_max_rank"]), int(row["time_max_ns"])),

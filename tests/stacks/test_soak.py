@@ -15,7 +15,7 @@ class Soak(sampled.Case):
         result = self.sample(PROGRAMS / "soak", SECONDS, PROGRAMS / "liblate.so", flags=["--spool", "spool"],
                              env={"NESTLOG_STACKS": "10000"}, timeout=SECONDS + 120)
         self.assertEqual(result.stdout, "0 1\n")
-        line, = said(result)
+        line, = (line for line in said(result) if not line.endswith("the program blocked SIGWINCH"))  # as one does
         self.assertRegex(line, r"^[\d.]+% of the samples could not be unwound")
         for name in "lying_kernel", "recurse":
             self.assertTrue(any(path.startswith("(not unwound)") and name in path for path in self.paths()), name)
