@@ -24,8 +24,11 @@ NL_PASSES_ON static void run_body(void *context)
     nl_team_leave(&part);
 }
 
+/* A region inside another is not timed, and a recursion may have thousands. */
 static uint32_t most_threads(unsigned wanted)
 {
+    if (nl_is_in_team())
+        return 1;
     return NL_MIN(wanted ? wanted : (unsigned)((int (*)(void))max_threads)(), MOST_THREADS);
 }
 

@@ -98,6 +98,11 @@ void nl_team_leave(nl_team_part *part)
     current = part->outer;
 }
 
+bool nl_is_in_team(void)
+{
+    return current;
+}
+
 void nl_team_begin_barrier(void)
 {
     nl_team_part *part = current;

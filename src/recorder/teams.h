@@ -37,6 +37,7 @@ void nl_team_join(nl_team_part *part, const nl_running_team *team, uint32_t numb
 void nl_team_leave(nl_team_part *part);
 
 /* These are about the team that the calling thread is in, if any. */
+bool nl_is_in_team(void);
 void nl_team_begin_barrier(void);
 void nl_team_end_barrier(void);
 void nl_team_note_task(void);

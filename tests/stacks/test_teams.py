@@ -14,11 +14,11 @@ class Teams(sampled.Case):
 
     def need_gcc(self):
         if "libgomp" not in self.run_here("ldd", self.built("tests/stacks/uneven")).stdout:
-            self.skipTest("needs a build by GCC")
+            self.skipTest("GCC's runtime is not in this build")
 
     def assert_one_path(self, report):
         kernels = [path for path in self.paths() if path.endswith("kernel")]
-        self.assertRegex("\n".join(kernels), r"\Amain/solve/(solve \(\w+\)/)*kernel\Z")
+        self.assertRegex("\n".join(kernels), r"\Amain/solve/(solve \(\w+\)/|\.omp_outlined[\w.]*/)*kernel\Z")
         self.assert_spent(kernels[0], 0.5)
         self.assertRegex(report, r"Threads wait for each other in \S+/solve")
         self.assertGreater(int(self.paths()["main/solve"]["thread_wait_ns"]), 0)
@@ -40,6 +40,12 @@ class Teams(sampled.Case):
         self.assertNotRegex(self.report("tasks"), "Thread efficiency|Threads wait")
         *timed, untimed = map(int, self.xml().find("nodes/node/team").get("values").split())
         self.assertEqual((any(timed), untimed > 0), (False, True))
+
+    def test_a_nested_regions_stack_does_not_grow_with_the_threads(self):
+        self.need_gcc()
+        few, many = (int(self.profile(self.built("tests/stacks/uneven"), "deep", ranks=1,
+                                      env={**PASSIVE, "OMP_NUM_THREADS": threads}).stdout) for threads in ("2", "64"))
+        self.assertEqual(few, many)
 
     def test_the_workers_of_the_builds_runtime_stand_under_the_starter(self):
         self.assert_one_path(self.report(flags=["--stacks"]))
