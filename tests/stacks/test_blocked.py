@@ -1,7 +1,7 @@
 """Time in the kernel's waits, which is sampled without waking the thread. The program fails if one is cut short."""
 from stacks import sampled
 from stacks.sampled import PROGRAMS
-from support.harness import NESTLOG, SECOND
+from support.harness import NESTLOG, SECOND, unsanitized
 
 WAITS = PROGRAMS / "waits"
 ACTIVITIES = "mpi_ns", "io_ns", "thread_wait_ns", "blocked_ns", "no_core_ns"
@@ -39,6 +39,7 @@ class Blocked(sampled.Case):
             callers = f"main/{function}" + "/jump" * (f"main/{function}/jump" in self.paths())  # as sanitizers have it
             self.assert_about(f"{callers}/sleep_in_large_frame", "blocked_ns", seconds)
 
+    @unsanitized
     def test_threads_that_live_two_milliseconds_are_sampled(self):
         self.timed("brief")
         self.assert_spent("brief_task", 0.4)
@@ -58,3 +59,7 @@ class Blocked(sampled.Case):
         seconds = {name: float(seconds) for name, seconds in map(str.split, result.stdout.splitlines())}
         self.assert_about("", "io_ns", seconds["file_lock"])
         self.assertLess(int(self.paths()[""]["blocked_ns"]) / SECOND, sum(seconds.values()) - seconds["file_lock"] / 2)
+
+    def test_time_in_the_queue_during_a_call_on_a_file_does_not_hide_a_sleep(self):
+        _, seconds = self.profile(WAITS, "crowded", flags=["--io"], ranks=1).stdout.split()
+        self.assertGreater(int(self.paths()[""]["blocked_ns"]) / SECOND, float(seconds) / 2)

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <mpi.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,6 +36,7 @@ OWN_FRAME void short_naps(void)
 
 OWN_FRAME void child(void)
 {
+    unsetenv("LD_PRELOAD");                /* which a build with sanitizers could not serve */
     cut_short += system("sleep 0.3") != 0; /* NOLINT(cert-env33-c) */
 }
 
@@ -128,6 +130,27 @@ static void brief_threads(void)
     }
 }
 
+static void *compete(void *unused)
+{
+    SPIN(0.4);
+    return unused;
+}
+
+/* Two threads share a core, and one of them is nearly always in a call on a file. */
+static void crowded_reads(void)
+{
+    static char data[1 << 27]; /* so that a call outlasts its turn on the core */
+    cpu_set_t one = {0};
+    CPU_SET(sched_getcpu(), &one);
+    sched_setaffinity(0, sizeof one, &one);
+    pthread_t thread;
+    pthread_create(&thread, NULL, compete, NULL);
+    int file = open("data", O_RDWR | O_CREAT, 0600);
+    cut_short += ftruncate(file, sizeof data) != 0;
+    while (pthread_tryjoin_np(thread, NULL) != 0)
+        cut_short += pread(file, data, sizeof data, 0) < 0;
+}
+
 OWN_FRAME void write_log(void)
 {
     cut_short += usleep(5000) != 0;
@@ -158,6 +181,9 @@ int main(int argc, char **argv)
         TIMED(by_name);
         TIMED(by_pointer);
         TIMED(by_jump);
+    } else if (strcmp(argv[1], "crowded") == 0) {
+        crowded_reads();
+        TIMED(nap);
     } else if (strcmp(argv[1], "brief") == 0) {
         brief_threads();
     } else {

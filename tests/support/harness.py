@@ -43,7 +43,8 @@ ENVIRONMENT = {
 SPAWNING = {"OMPI_MCA_btl": "self,tcp", "OMPI_MCA_btl_tcp_if_include": "lo"}  # two jobs share no memory
 
 csv.field_size_limit(1 << 30)
-unsanitized = unittest.skipIf(SANITIZERS, "a program of the system can only load a build without sanitizers")
+unsanitized = unittest.skipIf(
+    SANITIZERS, "needs a build without sanitizers, which replace C's functions and do not load into other programs")
 
 
 def run(command, cwd=None, ranks=None, env=None, status=0, stdin=None, timeout=TIMEOUT, mpiexec=MPIEXEC):

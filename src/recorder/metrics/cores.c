@@ -21,7 +21,7 @@ static nl_core_use at_start;
 /* Only the main thread writes these. */
 _Atomic uint64_t nl_next_mark_ticks;
 static _Atomic uint64_t asleep_in_waits_ns;
-static uint64_t off_core_at_mark_ns;
+static uint64_t off_core_at_mark_ns, blocked_at_mark_ns;
 
 static uint64_t next_number(const char **rest)
 {
@@ -90,18 +90,25 @@ nl_core_use nl_cores_read(void)
 }
 
 /* A mark is skipped only if the last was less than a period ago. So all but that much of the time since the last lay in
- * the wait that ends now. */
+ * the wait that ends now. Only a thread that has left its core is worth the reading of the kernel's file. */
 void nl_cores_take_mark(const nl_handler *handler, uint64_t now, nl_wait_edge edge)
 {
-    enum { PERIOD_NS = 100000 };
+    enum { PERIOD_NS = 100000, NOISE_NS = 20000 };
     const nl_clock *clock = &handler->shared.clock;
     if (clock->is_users)
         return;
-    uint64_t off_core_ns = nl_system_ns() - nl_read_ns(CLOCK_THREAD_CPUTIME_ID);
-    if (edge == NL_AFTER_WAIT && off_core_at_mark_ns)
-        nl_increase(&asleep_in_waits_ns, nl_ticks_between(off_core_at_mark_ns, off_core_ns));
-    off_core_at_mark_ns = off_core_ns;
     nl_atomic_store(&nl_next_mark_ticks, now + (uint64_t)(PERIOD_NS / nl_clock_ns_per_tick(clock)));
+    uint64_t off_core_ns = nl_system_ns() - nl_read_ns(CLOCK_THREAD_CPUTIME_ID);
+    if (nl_ticks_between(off_core_at_mark_ns, off_core_ns) < NOISE_NS)
+        return;
+    nl_core_use totals = read_totals();
+    if (!totals.cpu_ns)
+        return;
+    if (edge == NL_AFTER_WAIT && off_core_at_mark_ns)
+        nl_increase(&asleep_in_waits_ns, nl_ticks_between(blocked_at_mark_ns, totals.blocked_ns));
+    else
+        blocked_at_mark_ns = totals.blocked_ns;
+    off_core_at_mark_ns = off_core_ns;
 }
 
 static void mark_now(nl_wait_edge edge)
