@@ -98,6 +98,8 @@ void nl_owner_start(nl_owner *owner, const nl_takeover *takeover, nl_error *erro
     nl_start_sampling(comm, settings, takeover->on_first_work, error);
     if (!takeover->on_first_work)
         start_watching(owner);
+    else if (nl_process.shared.has_stacks)
+        nl_endings_redirect();
 }
 
 void nl_owner_wake(nl_owner *owner)

@@ -69,9 +69,8 @@ static void make_round(void)
         nl_libraries_refresh();
         stop_timers_if_signal_is_lost();
         plan_next_look();
+        nl_timers_update(); /* even without timers, so that the time of new threads is known to be missing */
     }
-    if (has_timers)
-        nl_timers_update();
     pthread_mutex_unlock(&lock);
 }
 

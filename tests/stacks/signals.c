@@ -50,6 +50,11 @@ int main(int argc, char **argv)
         raise(SIGWINCH);
         return puts("done") == EOF;
     }
+    if (strcmp(scene, "handle") == 0) {
+        signal(SIGWINCH, SIG_IGN);
+        SPIN(0.3);
+        return 0;
+    }
     sigset_t all;
     pthread_t thread;
     sigfillset(&all);

@@ -71,6 +71,11 @@ class Functions(sampled.Case):
         self.assertEqual((result.stdout, said(result)), ("[1]\n", []))
         self.assert_spent(next(path for path in self.paths() if path.endswith("/late")), 0.2)
 
+    @unsanitized
+    def test_so_is_one_that_takes_it_before_all_else(self):
+        self.assertEqual(said(self.sample(PROGRAMS / "signals", "handle")), [])
+        self.assert_spent("main", 0.3)
+
     def test_what_cannot_be_sampled_is_a_share_with_its_cause(self):
         for scene, cause in {"take": "the program took SIGWINCH", "block": "the program blocked SIGWINCH",
                              "refuse": "the system refused a timer"}.items():

@@ -288,6 +288,11 @@ static bool may_have_thread(void)
     return nl_world_size() != 1 || nl_world_is_learnt() || nl_proc_number("/proc/self/status", "Threads") > 1;
 }
 
+void nl_endings_redirect(void)
+{
+    nl_hooks_set(on_last_call);
+}
+
 void nl_endings_arm(const nl_job *job, const nl_settings *settings)
 {
     nl_saves_plan(job, settings);
@@ -298,7 +303,7 @@ void nl_endings_arm(const nl_job *job, const nl_settings *settings)
     state = (__typeof__(state)){.has_place = is_detailed, .started = now, .next_save = now + FIRST_SAVE_S};
     nl_saves_unlock();
     armed = getpid();
-    nl_hooks_set(on_last_call);
+    nl_endings_redirect();
     nl_signals_cover(save_in_haste);
     if (is_detailed && !nl_spool_exists() && may_have_thread())
         nl_heartbeat_start(save_if_due, NL_SECOND_NS);
