@@ -52,14 +52,21 @@ void nl_forget_descriptors(int first, unsigned last)
             nl_atomic_store(&rows[descriptor], NOT_KNOWN);
 }
 
+nl_file_row nl_row_for_call(int descriptor)
+{
+    uint16_t known = known_row(descriptor);
+    if (known == NO_FILE || !nl_atomic_load(&is_on) || !nl_file_calls_count_here())
+        return 0;
+    return known == NOT_KNOWN ? look_up(descriptor) : known;
+}
+
+/* Closing is what a child of vfork does with our files. */
 void nl_begin_on(nl_hooked_call *hooked, const nl_file_event *event, int descriptor)
 {
     hooked->call.handler = NULL;
-    uint16_t known = known_row(descriptor);
-    if (known == NO_FILE || !nl_atomic_load(&is_on) || !nl_file_calls_count_here())
-        return;
     hooked->op = event->op;
-    if ((hooked->row = known == NOT_KNOWN ? look_up(descriptor) : known))
+    hooked->row = nl_row_for_call(descriptor);
+    if (hooked->row && (event->op != NL_FILE_CLOSE || getpid() == own_process))
         nl_file_call_begin(&hooked->call, event->id);
 }
 
@@ -118,6 +125,7 @@ void nl_file_hooks_set(bool are_on)
     if (are_on && !own_process) {
         own_process = getpid();
         nl_file_calls_prepare();
+        nl_redirect(&nl_control_hooks);
         redirect(&nl_descriptor_hooks);
         redirect(&nl_stream_hooks);
     }

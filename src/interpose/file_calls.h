@@ -20,6 +20,9 @@ typedef struct {
     nl_file_op op;
 } nl_hooked_call;
 
+/* 0 if a call on this descriptor would not be recorded now. */
+nl_file_row nl_row_for_call(int descriptor);
+
 /* Each keeps errno. A call on anything but a file is not recorded. */
 void nl_begin_on(nl_hooked_call *hooked, const nl_file_event *event, int descriptor);
 void nl_end_with(nl_hooked_call *hooked, int64_t bytes); /* which are negative if it has failed */
@@ -42,6 +45,7 @@ typedef struct {
 } nl_file_hooks;
 
 extern const nl_file_hooks nl_descriptor_hooks, nl_stream_hooks;
+extern const nl_hook_set nl_control_hooks;
 
 /* MPI's own calls are part of an MPI call, or no work of the program's. */
 bool nl_makes_programs_calls(const nl_object *object);

@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 #include "loader/hook/loads.h"
+#include "loader/symbols.h"
 #include "recorder/process.h"
 
 static const nl_hook_set *_Atomic sets[16];
@@ -30,6 +31,16 @@ static int note_definitions(struct dl_phdr_info *loaded, size_t size, void *data
     return 0;
 }
 
+/* A program may have a function of its own by a name such as dprintf. */
+static bool can_replace(const nl_hook *hook)
+{
+    if (!hook->twin)
+        return hook->replacement;
+    nl_function original = *hook->original, twin = *hook->twin;
+    nl_object library = nl_object_at(__extension__(const void *) original);
+    return twin && nl_object_holds(&library.loaded, __extension__(const void *) twin);
+}
+
 /* False if there is nothing to redirect. */
 static bool make_plan(plan *work, const nl_hook_set *set)
 {
@@ -43,7 +54,7 @@ static bool make_plan(plan *work, const nl_hook_set *set)
         if (original)
             *hook->original = original;
         work->list[i] = (nl_redirection){
-            .name = hook->name, .original = hook->replacement ? original : NULL, .replacement = hook->replacement};
+            .name = hook->name, .original = can_replace(hook) ? original : NULL, .replacement = hook->replacement};
         has_any |= work->list[i].original != NULL;
     }
     return has_any;
@@ -82,7 +93,7 @@ void nl_redirect(const nl_hook_set *set)
         return;
     NL_EACH (const nl_hook, hook, set->hooks, set->source == NL_AS_BOUND_GLOBALLY ? set->count : 0)
         if (!*hook->original)
-            *hook->original = __extension__(nl_function) dlsym(RTLD_DEFAULT, hook->name);
+            *hook->original = __extension__(nl_function) nl_find_global_code(hook->name);
     dlerror();
     sets[position] = set;
 #ifndef NL_IS_STATIC

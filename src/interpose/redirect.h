@@ -8,6 +8,7 @@ typedef struct {
     const char *name;
     nl_function replacement;       /* NULL for a function that is only to be found */
     _Atomic nl_function *original; /* aliases share it */
+    _Atomic nl_function *twin; /* if not NULL, where the replacement goes on to, which the same library must define */
 } nl_hook;
 
 typedef enum {
@@ -44,7 +45,7 @@ static inline bool nl_is_mpi_library(const nl_object *object)
     NL_PASSES_ON static type on_##name parameters
 
 #define NL_ORIGINAL(name) ((__typeof__(on_##name) *)original_##name)
-#define NL_HOOK_OF(name)                                \
-    {                                                   \
-#name, (nl_function)on_##name, &original_##name \
-    }
+/* clang-format off */
+#define NL_HOOK_OF(name) {#name, (nl_function)on_##name, &original_##name, NULL}
+#define NL_HOOK_THROUGH(name, twin) {#name, (nl_function)on_##name, &original_##name, &original_##twin}
+/* clang-format on */

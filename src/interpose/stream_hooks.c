@@ -131,24 +131,34 @@ PRINTS(__vprintf_chk, (int level, const char *format, va_list rest), (level, for
 PRINTS(__vdprintf_chk, (int file, int level, const char *format, va_list rest), (file, level, format, rest), file)
 /* clang-format on */
 
-/* Only the position tells how much a scan has read. */
-static off_t position_of(const nl_hooked_call *hooked, FILE *stream)
+static off_t position_of(FILE *stream)
 {
     int their_errno = errno;
-    off_t position = hooked->call.handler ? ftello(stream) : 0;
+    off_t position = ftello(stream);
     errno = their_errno;
     return position;
+}
+
+/* Only the position tells how much a scan has read. Asking for it is a system call, so that is not timed. */
+NL_PASSES_ON static int scan(__typeof__(vfscanf) *original, FILE *stream, const char *format, va_list rest)
+{
+    int file = descriptor_of(stream);
+    if (!nl_row_for_call(file))
+        return original(stream, format, rest);
+    nl_hooked_call hooked;
+    off_t start = position_of(stream);
+    nl_begin_on(&hooked, &events[FSCANF], file);
+    int result = original(stream, format, rest);
+    nl_file_call_end(&hooked.call);
+    off_t bytes = position_of(stream) - start;
+    nl_file_call_count(&hooked.call, hooked.row, hooked.op, (uint64_t)NL_MAX(bytes, 0));
+    return result;
 }
 
 #define SCANS(name)                                                              \
     NL_DEFINE_HOOK(int, name, (FILE * stream, const char *format, va_list rest)) \
     {                                                                            \
-        nl_hooked_call hooked;                                                   \
-        nl_begin_on(&hooked, &events[FSCANF], descriptor_of(stream));            \
-        off_t start = position_of(&hooked, stream);                              \
-        int result = NL_ORIGINAL(name)(stream, format, rest);                    \
-        nl_end_with(&hooked, position_of(&hooked, stream) - start);              \
-        return result;                                                           \
+        return scan(NL_ORIGINAL(name), stream, format, rest);                    \
     }
 
 #define WITH_LIST(name, twin, parameters, ...)     \
@@ -221,15 +231,15 @@ static const nl_hook hooks[] = {H(fopen),
                                 H(vfscanf),
                                 H(__isoc99_vfscanf),
                                 H(__isoc23_vfscanf),
-                                H(fscanf),
-                                H(__isoc99_fscanf),
-                                H(__isoc23_fscanf),
-                                H(fprintf),
-                                H(printf),
-                                H(dprintf),
-                                H(__fprintf_chk),
-                                H(__printf_chk),
-                                H(__dprintf_chk)};
+                                NL_HOOK_THROUGH(fscanf, vfscanf),
+                                NL_HOOK_THROUGH(__isoc99_fscanf, __isoc99_vfscanf),
+                                NL_HOOK_THROUGH(__isoc23_fscanf, __isoc23_vfscanf),
+                                NL_HOOK_THROUGH(fprintf, vfprintf),
+                                NL_HOOK_THROUGH(printf, vprintf),
+                                NL_HOOK_THROUGH(dprintf, vdprintf),
+                                NL_HOOK_THROUGH(__fprintf_chk, __vfprintf_chk),
+                                NL_HOOK_THROUGH(__printf_chk, __vprintf_chk),
+                                NL_HOOK_THROUGH(__dprintf_chk, __vdprintf_chk)};
 
 /* Older programs have a function of their own by this name. */
 static const nl_hook of_getline = H(getline);

@@ -16,8 +16,14 @@ static const nl_redirection *find(const char *name, const nl_redirection *list, 
     return NULL;
 }
 
-/* A symbol that has a value is defined in this object, or its PLT entry is the function's canonical address; both are
- * left alone. A lazily bound PLT slot still points at the resolver, so it is patched whatever it holds. */
+/* An original in the object itself is the PLT entry that leads through this very slot. */
+static bool would_loop(const nl_object *object, const nl_redirection *wish)
+{
+    return nl_object_holds(&object->loaded, __extension__(const void *) wish->original);
+}
+
+/* A symbol that this object defines is left alone. A lazily bound PLT slot still points at the resolver, so it is
+ * patched whatever it holds. */
 void nl_got_patch(const nl_object *object, const nl_redirection *list, size_t count)
 {
     uint64_t bits = 0;
@@ -27,11 +33,12 @@ void nl_got_patch(const nl_object *object, const nl_redirection *list, size_t co
         for (size_t i = 0; i < object->relocation_counts[table]; i++) {
             const ElfW(Rela) *relocation = &object->relocations[table][i];
             const ElfW(Sym) *symbol = nl_object_symbol(object, relocation);
-            if (symbol->st_value || !symbol->st_name || !(bits & bit_of(object->names + symbol->st_name)))
+            const char *name = object->names + symbol->st_name;
+            if (symbol->st_shndx != SHN_UNDEF || !symbol->st_name || !(bits & bit_of(name)))
                 continue;
-            const nl_redirection *wish = find(object->names + symbol->st_name, list, count);
+            const nl_redirection *wish = find(name, list, count);
             ElfW(Addr) *word = nl_object_word(object, relocation);
-            if (wish && (table == NL_OF_CALLS || *word == (uintptr_t)wish->original))
+            if (wish && !would_loop(object, wish) && (table == NL_OF_CALLS || *word == (uintptr_t)wish->original))
                 nl_object_store(object, word, (uintptr_t)wish->replacement);
         }
     }

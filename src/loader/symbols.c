@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "loader/object.h"
+
 typedef struct {
     int to_skip;
     char path[PATH_MAX];
@@ -67,6 +69,30 @@ void *nl_find_symbol(const char *name)
 {
     void *address = dlsym(RTLD_DEFAULT, name);
     return address ? address : nl_find_first_loaded(name);
+}
+
+typedef struct {
+    const char *name;
+    void *address;
+} code_search;
+
+/* The executable comes first. */
+static int look_for_code(struct dl_phdr_info *loaded, size_t size, void *data)
+{
+    (void)size;
+    code_search *search = data;
+    nl_object object = nl_object_read(loaded);
+    void *function = nl_object_function(&object, search->name);
+    if (function)
+        search->address = function;
+    return function || (!*loaded->dlpi_name && !nl_object_holds(loaded, search->address));
+}
+
+void *nl_find_global_code(const char *name)
+{
+    code_search search = {.name = name, .address = dlsym(RTLD_DEFAULT, name)};
+    dl_iterate_phdr(look_for_code, &search);
+    return search.address;
 }
 
 void *nl_find_first_loaded(const char *name)

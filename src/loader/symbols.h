@@ -15,6 +15,10 @@ void *nl_find_symbol(const char *name);
 #define NL_FUNCTION(name) (__extension__(__typeof__(name) *) nl_find_symbol(#name))
 #define NL_VARIABLE(name) ((__typeof__(name) *)nl_find_symbol(#name))
 
+/* A function that the global search finds, or NULL. An executable at a fixed address answers that search with an entry
+ * of its PLT, for each function whose address it takes. This is what lies behind such an entry. */
+void *nl_find_global_code(const char *name);
+
 /* The definition of the library that was loaded first, global or not; or NULL. What came with a private library uses
  * this one, even if the global search has since been given another. */
 void *nl_find_first_loaded(const char *name);

@@ -9,14 +9,16 @@
 #include "recorder/event_stack.h"
 #include "recorder/metrics/external.h"
 #include "recorder/registry.h"
+#include "recorder/signal_context.h"
 #include "recorder/thread.h"
 #include "recorder/timeline.h"
 
-/* A fence may begin events of its own, as that of Kokkos does, and those must not fence again. */
+/* A fence may begin events of its own, as that of Kokkos does, and those must not fence again. The C library's
+ * calls on files get none, since they may come from inside the device's runtime, or from a signal handler. */
 static void fence(nl_handler *handler)
 {
     nl_fence own = handler->shared.fence;
-    if (!own.function || handler->is_fencing || handler->pauses || nl_process.open_kernels)
+    if (!own.function || handler->is_fencing || handler->pauses || nl_process.open_kernels || nl_is_recording_file_call)
         return;
     int their_errno = errno;
     handler->is_fencing = true;

@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <signal.h>
 
+#include "base/raw_sigaction.h"
 #include "sampling/unwind/safe_read.h"
 
 _Thread_local volatile bool nl_is_recording_file_call;
@@ -22,20 +23,24 @@ __attribute__((noinline)) static bool is_on_stack(uintptr_t restorer)
     return false;
 }
 
-/* 0 unless a signal that has a handler is blocked, as it is while its handler runs. */
-__attribute__((noinline)) static int blocked_with_handler(uintptr_t *hidden_restorer)
+/* Whether a handler could be running on the thread's ordinary stack. Its signal is then blocked, unless it has asked
+ * for that not to be, as `signal` does in strict ISO C. */
+__attribute__((noinline)) static bool may_be_handling(bool has_signal_stack, uintptr_t *hidden_restorer)
 {
     sigset_t blocked;
     pthread_sigmask(SIG_BLOCK, NULL, &blocked);
     for (int signal = 1; signal < NSIG; signal++) {
         struct sigaction action;
-        if (sigismember(&blocked, signal) == 1 && sigaction(signal, NULL, &action) == 0 &&
-            (action.sa_flags & SA_RESETHAND || (action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN))) {
+        if (__sigaction(signal, NULL, &action) != 0 || (has_signal_stack && action.sa_flags & SA_ONSTACK))
+            continue;
+        bool has_handler =
+            action.sa_flags & SA_RESETHAND || (action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN);
+        if (has_handler && (action.sa_flags & SA_NODEFER || sigismember(&blocked, signal) == 1)) {
             *hidden_restorer = ~(uintptr_t)action.sa_restorer; /* so that the search does not find our own copy */
-            return signal;
+            return true;
         }
     }
-    return 0;
+    return false;
 }
 
 bool nl_may_allocate(void)
@@ -43,10 +48,12 @@ bool nl_may_allocate(void)
     if (!nl_is_recording_file_call)
         return true;
     int their_errno = errno;
-    stack_t signal_stack;
+    stack_t signal_stack = {.ss_flags = SS_DISABLE};
+    sigaltstack(NULL, &signal_stack);
     uintptr_t hidden_restorer;
-    bool is_in_handler = (sigaltstack(NULL, &signal_stack) == 0 && signal_stack.ss_flags & SS_ONSTACK) ||
-                         (blocked_with_handler(&hidden_restorer) && is_on_stack(~hidden_restorer));
+    bool is_in_handler =
+        signal_stack.ss_flags & SS_ONSTACK ||
+        (may_be_handling(!(signal_stack.ss_flags & SS_DISABLE), &hidden_restorer) && is_on_stack(~hidden_restorer));
     errno = their_errno;
     return !is_in_handler;
 }

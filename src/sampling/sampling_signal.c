@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include "loader/symbols.h"
 #include "sampling/unwind/libraries.h"
 
 static __typeof__(sigaction) *real_sigaction; /* not by its name, which is redirected */
@@ -93,7 +94,7 @@ static void avoid_signal_stacks(void)
 void nl_sampling_signal_take(nl_timer_listener *listener)
 {
     if (!real_sigaction)
-        real_sigaction = __extension__(__typeof__(sigaction) *) dlsym(RTLD_DEFAULT, "sigaction");
+        real_sigaction = __extension__(__typeof__(sigaction) *) nl_find_global_code("sigaction");
     void *watch = dlsym(RTLD_DEFAULT, "nestlog_watch_signal_stacks");
     uses_signal_stacks = watch || dlsym(RTLD_DEFAULT, "crosscall2");
     dlerror();

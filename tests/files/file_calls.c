@@ -1,13 +1,16 @@
 /* Calls on files, on a clock that goes on by 1,000 ns at each reading. The first argument names a scene. */
 #include <errno.h>
 #include <fcntl.h>
+#include <link.h>
 #include <nestlog.h>
 #include <pthread.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <sys/time.h>
@@ -25,6 +28,13 @@ static uint64_t tick(void *unused)
     static _Thread_local uint64_t ns;
     (void)unused;
     return ns += 1000;
+}
+
+/* nestlog asks for this around a scan, and must not bill the program. */
+__attribute__((visibility("default"))) off_t ftello(FILE *stream)
+{
+    tick(NULL);
+    return ftell(stream);
 }
 
 static int create(const char *name)
@@ -93,8 +103,9 @@ SCENE reuse(void)
     if (fork() == 0)
         _exit(write(copy, data, 1000) != 1000);
     wait(NULL);
-    if (vfork() == 0) {      /* NOLINT(clang-analyzer-security.insecureAPI.vfork) */
-        dup2(ends[1], copy); /* NOLINT(clang-analyzer-unix.Vfork) */
+    if (vfork() == 0) { /* NOLINT(clang-analyzer-security.insecureAPI.vfork) */
+        close(copy);    /* NOLINT(clang-analyzer-unix.Vfork) */
+        dup2(ends[1], copy);
         _exit(write(copy, data, 1000) != 1000);
     }
     wait(NULL);
@@ -183,6 +194,58 @@ SCENE in_handler(void)
     setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
 }
 
+/* Its signal is not blocked while the handler runs. */
+SCENE in_open_handler(void)
+{
+    write(log_file = create("log"), data, 1);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm, .sa_flags = SA_NODEFER}, NULL);
+    raise(SIGALRM);
+}
+
+static sigjmp_buf timed_out;
+
+static void jump_out(int number)
+{
+    siglongjmp(timed_out, number);
+}
+
+SCENE time_out(void)
+{
+    flock(create("a"), LOCK_EX);
+    signal(SIGALRM, jump_out);
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = 300000}, NULL);
+    if (!sigsetjmp(timed_out, 1))
+        flock(create("a"), LOCK_EX);
+    write(create("b"), data, 7);
+}
+
+static int write_and_stop(struct dl_phdr_info *object, size_t size, void *name)
+{
+    (void)object, (void)size;
+    return (int)write(create(name), data, 1);
+}
+
+SCENE with_loaders_lock(void)
+{
+    dl_iterate_phdr(write_and_stop, "a");
+    write_and_stop(NULL, 0, "b");
+}
+
+static void count(void *fences)
+{
+    ++*(int *)fences;
+}
+
+SCENE fenced(void)
+{
+    static int fences;
+    nestlog_set_fence(count, &fences);
+    nestlog_begin(nestlog_event("output"));
+    touch("a");
+    nestlog_end(nestlog_event("output"));
+    printf("%d\n", fences);
+}
+
 /* As a solver does that must not be stopped during a checkpoint. */
 SCENE with_signals_blocked(void)
 {
@@ -205,7 +268,7 @@ SCENE beside_mpi(void)
 
 #define PLAY(scene) (strcmp(argv[1], #scene) == 0 ? scene() : (void)0)
 
-int main(int argc, char **argv)
+__attribute__((visibility("default"))) int play(int argc, char **argv)
 {
     amount = argc > 2 ? strtol(argv[2], NULL, 10) : 0;
     if (strcmp(argv[1], "beside_mpi") == 0) {
@@ -223,6 +286,10 @@ int main(int argc, char **argv)
     PLAY(numbered);
     PLAY(lettered);
     PLAY(in_handler);
+    PLAY(in_open_handler);
+    PLAY(time_out);
+    PLAY(with_loaders_lock);
+    PLAY(fenced);
     PLAY(with_signals_blocked);
     return (int)nestlog_finalize();
 }

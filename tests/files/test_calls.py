@@ -4,7 +4,7 @@ from files.cases import FILES
 from stacks import sampled
 from support.harness import BUILD, NESTLOG
 
-PROGRAM = BUILD / "tests/files/file_calls"
+PROGRAM = BUILD / "tests/files/play_scene"
 
 
 class Calls(cases.Case):
@@ -39,7 +39,8 @@ class Calls(cases.Case):
             "fprintf()": (1, 0, 7), "fflush()": (1, 0, 0), "fseek()": (1, 0, 0), "fscanf()": (1, 5, 0),
             "fgetc()": (1, 1, 0), "fgets()": (1, 12, 0), "getline()": (1, 4, 0), "fread()": (1, 8, 0),
             "fclose()": (1, 0, 0)})
-        self.assert_row(self.own_files()["a"], bytes_read=30, bytes_written=(self.folder / "a").stat().st_size)
+        self.assert_row(self.own_files()["a"], bytes_read=30, bytes_written=(self.folder / "a").stat().st_size,
+                        time_ns=13000)
 
     def test_without_the_setting_there_are_none(self):
         self.scene("descriptors", NESTLOG_IO="")
@@ -53,6 +54,7 @@ class Calls(cases.Case):
     def test_copied_and_reused_descriptors_and_children(self):
         self.scene("reuse")
         self.assertEqual(self.written(), {"a": 1 + 2 + 8, "b": 4})
+        self.assert_row(self.paths()["close()"], calls=1)
 
     def test_threads_that_take_each_others_numbers(self):
         self.scene("threads")
@@ -78,6 +80,18 @@ class Calls(cases.Case):
             self.assertNotRegex(result.stderr, "ended|open")
             self.assertGreater(self.written()["log"], 500)  # less those that interrupt the recording of another
 
+    def test_a_jump_out_of_a_call_ends_it(self):
+        self.assertEqual(self.scene("time_out").stderr, "")
+        self.assertEqual(self.moved(), {"open()": (3, 0, 0), "flock()": (2, 0, 0), "write()": (1, 0, 7)})
+
+    def test_nothing_is_recorded_under_the_loaders_lock(self):
+        self.scene("with_loaders_lock")
+        self.assertEqual(self.written(), {"b": 1})
+
+    def test_calls_are_not_fenced(self):
+        self.assertEqual(self.scene("fenced").stdout, "2\n")
+        self.assertEqual(self.written(), {"a": 1})
+
     def test_blocked_signals_are_no_sign_of_a_handler(self):
         self.scene("with_signals_blocked")
         self.assertEqual(self.written(), {"a": 7})
@@ -98,5 +112,11 @@ class Calls(cases.Case):
 class Callers(cases.Case, sampled.Case):
     def test_with_stacks_a_call_is_a_leaf_under_its_callers(self):
         self.profile(PROGRAM, "beside_mpi", flags=["--all", *FILES], ranks=1)
-        self.assert_row(self.paths()["main/beside_mpi/read()"], calls=1, **{"io/file_bytes_read": 30})
+        self.assert_row(self.paths()["main/play/beside_mpi/read()"], calls=1, **{"io/file_bytes_read": 30})
         self.assertEqual([path for path in self.paths() if "()/" in path], [])
+
+    def test_a_handler_whose_signal_stays_open_gets_none_since_they_need_the_heap(self):
+        self.run_here(PROGRAM, "in_open_handler", env={"NESTLOG_IO": "on", "NESTLOG_STACKS": "on",
+                                                       "NESTLOG_OUTPUT": "run.csv"})
+        self.assertEqual([path for path in sorted(self.paths()) if path.endswith("write()")],
+                         ["main/play/in_open_handler/write()", "write()"])

@@ -32,6 +32,13 @@ class Languages(cases.Case):
         self.assert_writes(["cpp.txt"], self.compiled("g++", "writer.cpp", "-O2"))
         self.assert_row(self.own_files()["cpp.txt"], opens=2, bytes_read=self.written()["cpp.txt"])
 
+    def test_c_that_takes_addresses_and_has_a_dprintf_of_its_own(self):
+        library = self.compiled("cc", "own_names.c", "-DLIBRARY", "-shared", "-fPIC").rename(self.folder / "libown.so")
+        program = self.compiled("cc", "own_names.c", "-fno-pie", "-no-pie", "-Wl,--no-as-needed", library)
+        for option in "--io", "--all":
+            self.profile(program, flags=[option, *FILES])
+            self.assertEqual(self.written(), {"a": 3})
+
     def test_fortran(self):
         self.assert_writes(["text.dat", "field.bin"], self.compiled("gfortran", "writer.f90"))
 

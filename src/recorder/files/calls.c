@@ -11,6 +11,8 @@
 #include "recorder/signal_context.h"
 #include "recorder/thread.h"
 
+static _Thread_local nestlog_id open_call __attribute__((tls_model("initial-exec")));
+
 static void register_metrics(void)
 {
     nestlog_describe(nestlog_counter(NL_FILE_BYTES_READ, "B"), "File bytes read",
@@ -76,6 +78,7 @@ void nl_file_call_begin(nl_file_call *call, nestlog_id id)
     nl_handler *handler = nl_this_handler->top || nl_may_allocate() ? nl_handler_get() : NULL;
     if (handler && !handler->pauses && handler->top < handler->levels + NL_MAX_DEPTH) {
         *call = (nl_file_call){.handler = handler, .id = id, .displaced = handler->top[1]};
+        open_call = id;
         nestlog_begin(id);
         find_node(call);
         if (call->has_node)
@@ -103,10 +106,22 @@ void nl_file_call_end(nl_file_call *call)
     int their_errno = errno;
     nl_is_recording_file_call = true;
     end_event(call);
+    open_call = 0;
     if (call->handler->top < call->handler->levels + NL_MAX_DEPTH)
         call->handler->top[1] = call->displaced;
     nl_is_recording_file_call = false;
     errno = their_errno;
+}
+
+void nl_file_call_abandon(void)
+{
+    const nl_level *top = nl_this_handler->top;
+    nl_file_call call = {.handler = open_call && top && top->id == open_call ? nl_this_handler : NULL, .id = open_call};
+    if (call.handler) {
+        find_node(&call);
+        nl_file_call_end(&call);
+    }
+    nl_is_recording_file_call = false;
 }
 
 void nl_file_call_count(const nl_file_call *call, nl_file_row row, nl_file_op op, uint64_t bytes)

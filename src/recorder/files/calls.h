@@ -24,3 +24,6 @@ bool nl_file_calls_count_here(void);
 void nl_file_call_begin(nl_file_call *call, nestlog_id id);
 void nl_file_call_end(nl_file_call *call);
 void nl_file_call_count(const nl_file_call *call, nl_file_row row, nl_file_op op, uint64_t bytes);
+
+/* For a thread that jumps out of a signal handler: ends the event of the call that the signal came in, if any. */
+void nl_file_call_abandon(void);

@@ -78,27 +78,27 @@ ENDS_PROCESS(on_pmi2_abort, PMI2_ABORT, NL_ENDED_BY_MPI_ERROR)
 ENDS_PROCESS(on_pmix_abort, PMIX_ABORT, NL_ENDED_BY_MPI_ERROR)
 
 static const nl_hook of_c_library[] = {
-    {"sigaction", (nl_function)on_sigaction, &originals[SIGACTION]},
-    {"signal", (nl_function)on_signal, &originals[SIGNAL]},
-    {"bsd_signal", (nl_function)on_signal, &originals[SIGNAL]},
-    {"__sysv_signal", (nl_function)on_sysv_signal, &originals[SYSV_SIGNAL]},
-    {"sysv_signal", (nl_function)on_sysv_signal, &originals[SYSV_SIGNAL]},
-    {"sigset", (nl_function)on_sigset, &originals[SIGSET]},
-    {"siginterrupt", (nl_function)on_siginterrupt, &originals[SIGINTERRUPT]},
-    {"_Exit", (nl_function)on_exit_at_once, &originals[EXIT]},
-    {"_exit", (nl_function)on_exit_at_once, &originals[EXIT]},
+    {"sigaction", (nl_function)on_sigaction, &originals[SIGACTION], NULL},
+    {"signal", (nl_function)on_signal, &originals[SIGNAL], NULL},
+    {"bsd_signal", (nl_function)on_signal, &originals[SIGNAL], NULL},
+    {"__sysv_signal", (nl_function)on_sysv_signal, &originals[SYSV_SIGNAL], NULL},
+    {"sysv_signal", (nl_function)on_sysv_signal, &originals[SYSV_SIGNAL], NULL},
+    {"sigset", (nl_function)on_sigset, &originals[SIGSET], NULL},
+    {"siginterrupt", (nl_function)on_siginterrupt, &originals[SIGINTERRUPT], NULL},
+    {"_Exit", (nl_function)on_exit_at_once, &originals[EXIT], NULL},
+    {"_exit", (nl_function)on_exit_at_once, &originals[EXIT], NULL},
 };
 
 /* Of MPI and of the process manager, which MPI tells of a fatal error. */
 static const nl_hook of_aborts[] = {
-    {"MPI_Abort", (nl_function)on_mpi_abort, &originals[MPI_ABORT]},
-    {"PMPI_Abort", (nl_function)on_pmpi_abort, &originals[PMPI_ABORT]},
-    {"PMI_Abort", (nl_function)on_pmi_abort, &originals[PMI_ABORT]},
-    {"PMI2_Abort", (nl_function)on_pmi2_abort, &originals[PMI2_ABORT]},
-    {"PMIx_Abort", (nl_function)on_pmix_abort, &originals[PMIX_ABORT]},
+    {"MPI_Abort", (nl_function)on_mpi_abort, &originals[MPI_ABORT], NULL},
+    {"PMPI_Abort", (nl_function)on_pmpi_abort, &originals[PMPI_ABORT], NULL},
+    {"PMI_Abort", (nl_function)on_pmi_abort, &originals[PMI_ABORT], NULL},
+    {"PMI2_Abort", (nl_function)on_pmi2_abort, &originals[PMI2_ABORT], NULL},
+    {"PMIx_Abort", (nl_function)on_pmix_abort, &originals[PMIX_ABORT], NULL},
 };
 
-static const nl_hook of_write = {"write", (nl_function)on_write, &originals[WRITE]};
+static const nl_hook of_write = {"write", (nl_function)on_write, &originals[WRITE], NULL};
 
 void nl_hooks_set(void (*listener)(nl_ending_cause cause))
 {

@@ -8,9 +8,7 @@
 #include <unistd.h>
 
 #include "base/own_stack.h"
-
-/* The C library's own, which is neither redirected (hooks.h) nor interposed. */
-int __sigaction(int, const struct sigaction *, struct sigaction *); /* NOLINT(bugprone-reserved-identifier) */
+#include "base/raw_sigaction.h"
 
 static const int numbers[NL_ENDING_CAUSES] = {
     [NL_ENDED_BY_SIGTERM] = SIGTERM, [NL_ENDED_BY_SIGINT] = SIGINT,   [NL_ENDED_BY_SIGHUP] = SIGHUP,
