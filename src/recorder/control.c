@@ -105,7 +105,7 @@ static void announce_reset(void)
 {
     if (!nl_process.started)
         return;
-    nl_process.shared.generation++;
+    __atomic_fetch_add(&nl_process.shared.generation, 1, __ATOMIC_RELAXED); /* the sampler reads it without the lock */
     nl_process.shared.reset_ticks = nl_clock_read(&nl_process.shared.clock);
     nl_timeline_plan_reset();
     nl_jobs_forget_ended();

@@ -14,7 +14,7 @@ typedef struct {
     _Alignas(16) char stack[NL_HANDLER_STACK_BYTES]; /* which the handler moves to at once */
     char signal_stack[NL_HANDLER_STACK_BYTES];       /* for a thread that has none */
     uint32_t number;                                 /* below NL_MAX_SAMPLED_THREADS */
-    uint64_t cpu_ns;                                 /* up to which samples stand for its time */
+    _Atomic uint64_t cpu_ns;                         /* up to which samples stand for its time */
     uint64_t carried_ns; /* of threads that had this number before, since their last sample */
     _Atomic timer_t timer;
     _Atomic long period_ns;

@@ -53,9 +53,11 @@ static struct slot *slot_for(pid_t id)
 
 static nl_sampled_thread *memory_of(uint32_t number)
 {
-    nl_sampled_thread *thread = nl_sampled_threads[number];
-    if (!thread && (thread = mmap(NULL, sizeof *thread, PROT_READ | PROT_WRITE,
-                                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)) == MAP_FAILED)
+    if (nl_sampled_threads[number])
+        return nl_sampled_threads[number];
+    nl_sampled_thread *thread =
+        mmap(NULL, sizeof *thread, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (thread == MAP_FAILED)
         return NULL;
     thread->number = number;
     nl_sampled_threads[number] = thread;
