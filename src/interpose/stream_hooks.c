@@ -142,16 +142,16 @@ static off_t position_of(FILE *stream)
 /* Only the position tells how much a scan has read. Asking for it is a system call, so that is not timed. */
 NL_PASSES_ON static int scan(__typeof__(vfscanf) *original, FILE *stream, const char *format, va_list rest)
 {
-    int file = descriptor_of(stream);
-    if (!nl_row_for_call(file))
+    nl_file_row row = nl_row_for_call(descriptor_of(stream));
+    if (!row)
         return original(stream, format, rest);
-    nl_hooked_call hooked;
+    nl_file_call call = {0};
     off_t start = position_of(stream);
-    nl_begin_on(&hooked, &events[FSCANF], file);
+    nl_file_call_begin(&call, events[FSCANF].id);
     int result = original(stream, format, rest);
-    nl_file_call_end(&hooked.call);
+    nl_file_call_end(&call);
     off_t bytes = position_of(stream) - start;
-    nl_file_call_count(&hooked.call, hooked.row, hooked.op, (uint64_t)NL_MAX(bytes, 0));
+    nl_file_call_count(&call, row, events[FSCANF].op, (uint64_t)NL_MAX(bytes, 0));
     return result;
 }
 

@@ -116,8 +116,8 @@ void nl_file_call_end(nl_file_call *call)
 void nl_file_call_abandon(void)
 {
     const nl_level *top = nl_this_handler->top;
-    nl_file_call call = {.handler = open_call && top && top->id == open_call ? nl_this_handler : NULL, .id = open_call};
-    if (call.handler) {
+    if (open_call && top && top->id == open_call) {
+        nl_file_call call = {.handler = nl_this_handler, .id = open_call};
         find_node(&call);
         nl_file_call_end(&call);
     }
