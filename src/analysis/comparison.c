@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "profile/path.h"
+#include "profile/filter.h"
 
 #define SHORT_SHARE 0.01      /* of the run */
 #define MOST_INTERRUPTED 0.05 /* likewise: what varies by more has a cause of its own, such as a cold cache */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/study.h"
+#include "profile/filter.h"
 #include "profile/path.h"
 #include "profile/query.h"
 #include "transform/one_rank.h"

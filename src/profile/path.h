@@ -27,10 +27,6 @@ uint32_t nl_path_find(const nl_profile *profile, const char *path, nl_spelling s
 
 bool nl_name_is_typed_as(const nl_profile *profile, uint32_t name, const char *text);
 
-/* For each node, whether its name matches `pattern` (base/text.h); or whether the pattern's parts between slashes match
- * it and the names just above it. The caller frees them. NULL if out of memory. */
-bool *nl_path_matches(const nl_profile *profile, const char *pattern);
-
 /* Keeps the full path during a depth-first walk, at the cost of one name a node. */
 typedef struct {
     nl_string text;

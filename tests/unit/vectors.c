@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "profile/path.h"
+#include "profile/filter.h"
 #include "profile/short_name.h"
 #include "support.h"
 #include "tables/all.h"

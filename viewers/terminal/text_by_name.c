@@ -4,6 +4,7 @@
 
 #include "analysis/by_name.h"
 #include "base/text.h"
+#include "profile/filter.h"
 #include "profile/path.h"
 #include "profile/query.h"
 #include "transform/prune.h"
