@@ -42,12 +42,19 @@ static uint32_t edge_between(nl_by_name *tables, nl_lookup *lookup, uint32_t cal
 
 bool nl_by_name_make(nl_by_name *tables, const nl_profile *profile, uint32_t metric)
 {
+    return nl_by_name_make_among(tables, profile, metric, NULL);
+}
+
+bool nl_by_name_make_among(nl_by_name *tables, const nl_profile *profile, uint32_t metric, const bool *wanted)
+{
     *tables = (nl_by_name){.names = nl_zeroed(profile->names.count, sizeof(nl_total))};
     uint32_t *name_covered = nl_zeroed(profile->names.count, sizeof(uint32_t));
     uint32_t *edge_covered = nl_zeroed(profile->nodes.count, sizeof(uint32_t));
     nl_lookup lookup = {0};
     bool done = tables->names && name_covered && edge_covered;
     for (uint32_t i = 0; done && i < profile->nodes.count; i++) {
+        if (wanted && !wanted[i])
+            continue;
         const nl_node *node = &profile->nodes.items[i];
         add_node(&tables->names[node->name], &name_covered[node->name], profile, i, metric);
         if (!i)

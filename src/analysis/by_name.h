@@ -26,6 +26,10 @@ typedef struct {
 
 /* `metric` may be NL_NONE. False if out of memory. Free it either way. */
 bool nl_by_name_make(nl_by_name *tables, const nl_profile *profile, uint32_t metric);
+
+/* The same for the nodes that are `wanted`, or for all if that is NULL. */
+bool nl_by_name_make_among(nl_by_name *tables, const nl_profile *profile, uint32_t metric, const bool *wanted);
+
 void nl_by_name_free(nl_by_name *tables);
 
 /* Whether the threshold would spare one of its nodes, or all of them together. */

@@ -24,7 +24,8 @@ typedef struct {
     nl_grid grid;
 } listing;
 
-static bool start(listing *list, const nl_view *view)
+/* `wanted` is the nodes to sum, or NULL for all. */
+static bool start(listing *list, const nl_view *view, const bool *wanted)
 {
     *list = (listing){.view = view,
                       .columns = {{.title = "name"},
@@ -40,7 +41,7 @@ static bool start(listing *list, const nl_view *view)
     nl_text_show(&list->metric_title, view->metric ? view->metric : "", 24);
     list->columns[AMOUNT].title = nl_string_text(&list->metric_title);
     list->grid = (nl_grid){.columns = list->columns, .column_count = COLUMNS};
-    return nl_by_name_make(&list->tables, view->profile, nl_view_metric(view)) &&
+    return nl_by_name_make_among(&list->tables, view->profile, nl_view_metric(view), wanted) &&
            (list->rows = nl_zeroed((size_t)view->profile->names.count + list->tables.edges.count, sizeof *list->rows));
 }
 
@@ -94,41 +95,33 @@ static nl_weighted weigh(const listing *list, const nl_total *total, nl_sort_key
     return (nl_weighted){.weight = weight, .index = index};
 }
 
-/* For each name, whether it has a path that the view's filter matches. NULL if out of memory. */
-static bool *wanted_names(const nl_view *view)
-{
-    const nl_profile *profile = view->profile;
-    bool *matches = nl_path_matches(profile, view->filter ? view->filter : "");
-    bool *wanted = matches ? nl_zeroed(profile->names.count, sizeof *wanted) : NULL;
-    for (uint32_t i = 0; wanted && i < profile->nodes.count; i++)
-        wanted[profile->nodes.items[i].name] |= matches[i];
-    free(matches);
-    return wanted;
-}
-
 bool nl_write_flat(FILE *file, const nl_view *view)
 {
     const nl_profile *profile = view->profile;
     double threshold_ns = nl_threshold_ns(profile, profile->about.threshold);
     listing list;
-    bool *wanted = wanted_names(view), done = start(&list, view) && wanted;
+    bool *matches = nl_path_matches(profile, view->filter ? view->filter : "");
+    bool done = start(&list, view, matches) && matches;
+    free(matches);
     uint32_t count = 0, hidden = 0;
     for (uint32_t name = 0; done && name < profile->names.count; name++) {
         const nl_total *total = &list.tables.names[name];
-        if (!wanted[name])
+        if (!total->paths)
             continue;
         if (nl_total_is_shown(total, threshold_ns))
             list.rows[count++] = weigh(&list, total, view->sort ? view->sort : NL_BY_SELF, name, name);
         else
             hidden++;
     }
-    free(wanted);
     nl_sort_weighted(list.rows, count);
     for (uint32_t i = 0; i < count; i++)
         add_row(&list, 0, list.rows[i].index, &list.tables.names[list.rows[i].index]);
-    char key[120] = "Recursion counts once in time.";
+    char key[160];
+    int length = snprintf(key, sizeof key, "%sRecursion counts once in time.",
+                          view->filter ? "Only the matching paths are summed. " : "");
     if (hidden)
-        snprintf(key + strlen(key), 80, " Names below the threshold of %g%%: %u.", profile->about.threshold, hidden);
+        snprintf(key + length, sizeof key - (size_t)length, " Names below the threshold of %g%%: %u.",
+                 profile->about.threshold, hidden);
     return finish(&list, file, key) && done;
 }
 
@@ -154,7 +147,7 @@ bool nl_write_callers(FILE *file, const nl_view *view)
 {
     const nl_profile *profile = view->profile;
     listing list;
-    bool done = start(&list, view);
+    bool done = start(&list, view, NULL);
     for (uint32_t name = 0; done && name < profile->names.count; name++) { /* an event and a stage may share it */
         if (!list.tables.names[name].paths || !nl_name_is_typed_as(profile, name, view->callee))
             continue;
