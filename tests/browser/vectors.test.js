@@ -7,13 +7,19 @@ import { shortName } from "../../viewers/browser/model/short_name.js";
 import { Tree } from "../../viewers/browser/model/tree.js";
 import * as units from "../../viewers/browser/model/units.js";
 
+/** The word is an event, a [stage] or a ~function, with | for a slash. */
+function nameOf(word) {
+  const text = word.replaceAll("|", "/");
+  if (text.startsWith("[")) return { kind: "stage", text: text.slice(1, -1) };
+  return text.startsWith("~") ? { kind: "function", text: text.slice(1) } : { kind: "event", text };
+}
+
 /** As much of a Tree as a search needs, for one path. */
 function treeOf(path) {
-  const name = ["Main Stage", ...path.split("/")].map((text) => ({ text }));
+  const name = ["[Main Stage]", ...path.split("/")].map(nameOf);
   return {
     name,
     count: name.length,
-    distinctNames: new Map(name.entries()),
     parent: name.map((_, node) => node - 1),
     size: name.map((_, node) => name.length - node),
     nodesWhere: Tree.prototype.nodesWhere

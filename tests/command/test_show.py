@@ -163,6 +163,14 @@ class ByName(CommandCase):
     def test_flat_filters_rows_and_keeps_their_figures(self):
         self.assertEqual(self.rows("--flat", "--filter", "cyc"), [["cycle", "3.00 s", "5.00 s", "3"]])
 
+    def test_flat_sums_only_the_matching_paths(self):
+        self.assertEqual(self.rows("--flat", "--filter", "cycle/smooth"), [["smooth", "2.00 s", "2.00 s", "1"]])
+        self.assertEqual(self.rows("--flat", "--filter", "cycle/cycle"), [["cycle", "2.00 s", "2.00 s", "2"]])
+
+    def test_a_filter_may_be_spelt_as_names_and_paths_are_printed(self):
+        self.assertEqual(self.rows("--flat", "--filter", "[Main Stage]/smooth"), [["smooth", "3.00 s", "3.00 s", "2"]])
+        self.assertEqual(self.rows("--flat", "--filter", ".../cycle/sm...th"), [["smooth", "2.00 s", "2.00 s", "1"]])
+
     def test_callers_and_callees(self):
         lines = self.nestlog("show", "run.xml", "--callers", "cycle").split("\n")
         self.assertEqual([" ".join(line.split()) for line in lines[3:10]], [

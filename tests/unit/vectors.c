@@ -9,14 +9,25 @@
 #include "tables/all.h"
 #include "viewers/wording/units.h"
 
+/* `word` is an event, a [stage] or a ~function, with | for a slash. */
+static uint32_t add_name(nl_builder *builder, char *word)
+{
+    for (char *bar; (bar = strchr(word, '|'));)
+        *bar = '/';
+    nl_kind kind = *word == '[' ? NL_STAGE : *word == '~' ? NL_FUNCTION_KIND : NL_EVENT;
+    if (kind == NL_STAGE)
+        word[strlen(word) - 1] = '\0';
+    return nl_builder_name(builder, kind, word + (kind != NL_EVENT), "");
+}
+
 /* A profile of one path, whose names are separated by slashes. */
 static nl_profile *profile_of(char *path)
 {
     nl_builder builder;
     assert_true(nl_builder_start(&builder));
     uint32_t node = nl_builder_node(&builder, NL_NONE, nl_builder_name(&builder, NL_STAGE, ROOT, ""));
-    for (const char *name; (name = strsep(&path, "/"));)
-        node = nl_builder_node(&builder, node, nl_builder_name(&builder, NL_EVENT, name, ""));
+    for (char *word; (word = strsep(&path, "/"));)
+        node = nl_builder_node(&builder, node, add_name(&builder, word));
     return nl_builder_finish(&builder);
 }
 

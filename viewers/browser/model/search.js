@@ -1,3 +1,4 @@
+import { cached } from "./memo.js";
 /** @import { Measure } from "./measure.js" */
 /** @import { Name, Tree } from "./tree.js" */
 
@@ -14,37 +15,70 @@
 
 /** Between slashes, a query is a regular expression. */
 const REGEX_QUERY = /^\/.+\/$/;
+/** What stands for the part of a name or a path that is left out, in the terminal and here. */
+const NAME_GAP = /\.{3,}|…/;
+/**
+ * What the terminal puts before and after a name of each kind.
+ * @type {Record<string, string[] | undefined>}
+ */
+const KIND_MARKS = { event: ['"', '"'], stage: ["[", "]"], function: ["~", ""] };
+
+/** @typedef {(name: {text: string, kind?: string}) => boolean} NameMatcher */
 
 /**
- * As in the command's --filter, text matches anywhere in a name, and with * or ? the whole name. Case is ignored.
- * @param {string} pattern
- * @returns {(text: string) => boolean}
+ * @param {string} text
+ * @param {string[]} pieces
  */
-function textMatcher(pattern) {
-  const wanted = pattern.toLowerCase();
-  const source = wanted.replace(/[\\^$.*+?()[\]{}|]/g, (sign) => ({ "*": ".*", "?": "." })[sign] ?? `\\${sign}`);
-  const whole = /[*?]/.test(pattern) && new RegExp(`^${source}$`, "iu");
-  return (text) => text.toLowerCase().includes(wanted) || (whole && whole.test(text));
+function holdsInOrder(text, pieces) {
+  let from = 0;
+  return pieces.every((piece) => {
+    const found = text.indexOf(piece, from);
+    from = found + piece.length;
+    return found >= 0;
+  });
 }
 
 /**
- * @param {Tree} tree
- * @param {(text: string) => boolean} isMatch
+ * As in the command's --filter, text matches anywhere in a name as it is printed, and with * or ? the whole name. Case is
+ * ignored.
+ * @param {string} pattern
+ * @returns {NameMatcher}
  */
-function nodesNamed(tree, isMatch) {
-  const names = new Set([...tree.distinctNames.values()].filter((name) => isMatch(name.text)));
-  return new Uint8Array(tree.count).map((_, node) => Number(names.has(tree.name[node])));
+function textMatcher(pattern) {
+  const wanted = pattern.toLowerCase();
+  const pieces = wanted.split(NAME_GAP);
+  const source = wanted.replace(/[\\^$.*+?()[\]{}|]/g, (sign) => ({ "*": ".*", "?": "." })[sign] ?? `\\${sign}`);
+  const whole = /[*?]/.test(pattern) && new RegExp(`^${source}$`, "iu");
+  return ({ text, kind = "" }) => {
+    const [before, after] = KIND_MARKS[kind] ?? ["", ""];
+    return holdsInOrder(before + text.toLowerCase() + after, pieces) || (whole && whole.test(text));
+  };
 }
 
 /**
  * @param {string} query
- * @returns {(text: string) => boolean}
+ * @returns {NameMatcher}
  * @throws {SyntaxError}
  */
 function queryMatcher(query) {
   if (!REGEX_QUERY.test(query)) return textMatcher(query);
   const pattern = new RegExp(query.slice(1, -1), "i");
-  return (text) => pattern.test(text);
+  return ({ text }) => pattern.test(text);
+}
+
+/**
+ * Adds the nodes whose name matches and, if `above` is given, whose parent is in it.
+ * @param {Uint8Array} isMatch
+ * @param {Tree} tree
+ * @param {NameMatcher} matcher
+ * @param {Uint8Array} [above]
+ */
+function addMatches(isMatch, tree, matcher, above) {
+  /** @type {Map<Name, boolean>} */
+  const known = new Map();
+  tree.name.forEach((name, node) => {
+    if ((!above || above[tree.parent[node]]) && cached(known, name, () => matcher(name))) isMatch[node] = 1;
+  });
 }
 
 /**
@@ -54,13 +88,19 @@ function queryMatcher(query) {
  * @throws {SyntaxError}
  */
 function matchingNodes(tree, query) {
-  const byName = nodesNamed(tree, queryMatcher(query));
   const parts = query.includes("/") && !REGEX_QUERY.test(query) ? query.split("/").filter(Boolean) : [];
-  if (!parts.length) return byName;
-  return parts
-    .map((part) => nodesNamed(tree, textMatcher(part)))
-    .reduce((above, own) => own.map((isMatch, node) => isMatch & (node && above[tree.parent[node]])))
-    .map((isMatch, node) => isMatch | byName[node]);
+  /** For each part, the nodes that the parts up to it match. */
+  const ends = parts.map(() => new Uint8Array(tree.count));
+  ends.forEach((isMatch, last) => {
+    // A name may hold slashes itself, as operator/= does, so it may begin at any part so far.
+    for (let first = 0; first <= last; first++) {
+      const pattern = parts.slice(first, last + 1).join("/");
+      addMatches(isMatch, tree, textMatcher(pattern.trim()), ends[first - 1]);
+    }
+  });
+  const isMatch = ends.at(-1) ?? new Uint8Array(tree.count);
+  addMatches(isMatch, tree, queryMatcher(query));
+  return isMatch;
 }
 
 /**
@@ -75,7 +115,8 @@ export function findMatches(tree, query) {
   /** @type {Matches["matchesText"]} */
   let matchesText = () => false;
   try {
-    matchesText = queryMatcher(query.trim());
+    const matcher = queryMatcher(query.trim());
+    matchesText = (text) => matcher({ text });
     isMatch = matchingNodes(tree, query.trim());
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
