@@ -10,12 +10,19 @@
 enum { MOST_OF_A_KIND = 3 };
 
 static nl_check *const rules[] = {
-    nl_find_no_core,    nl_find_delays,         nl_find_polling,    nl_find_imbalance,
-    nl_find_waiting,    nl_find_uneven_threads, nl_find_one_writer, nl_find_costly_file_calls,
-    nl_find_many_files, nl_find_file_time,      nl_find_blocked,    nl_find_slowdowns,
-    nl_find_spikes,     nl_find_small_messages, nl_find_hub,        nl_find_traffic_across_hosts,
-    nl_find_mpi_calls,  nl_find_short_calls,    nl_find_growth,     nl_find_numbered_names,
-    nl_find_unmarked,   nl_find_self_times,     nl_find_own_cost,
+    nl_find_no_core,    nl_find_delays,
+    nl_find_polling,    nl_find_imbalance,
+    nl_find_waiting,    nl_find_uneven_threads,
+    nl_find_one_writer, nl_find_costly_file_calls,
+    nl_find_many_files, nl_find_file_time,
+    nl_find_io,         nl_find_library_work,
+    nl_find_blocked,    nl_find_slowdowns,
+    nl_find_spikes,     nl_find_small_messages,
+    nl_find_hub,        nl_find_traffic_across_hosts,
+    nl_find_mpi_calls,  nl_find_short_calls,
+    nl_find_growth,     nl_find_numbered_names,
+    nl_find_unmarked,   nl_find_sampled_cost,
+    nl_find_self_times, nl_find_own_cost,
 };
 
 static int tier_of(const nl_finding *finding)
@@ -39,7 +46,8 @@ nl_findings nl_findings_make(const nl_profile *profile)
                                .run_ns = nl_profile_run_ns(profile),
                                .split = nl_run_split(profile),
                                .knows_mpi = nl_profile_knows_mpi(profile),
-                               .has_timeline = nl_timeline_is_long_enough(profile)};
+                               .has_timeline = nl_timeline_is_long_enough(profile),
+                               .found.code = nl_own_code_of(profile)};
     bool can_be_judged = context.run_ns > 0 && !nl_profile_stale_ranks(profile);
     for (size_t i = 0; can_be_judged && i < NL_COUNT(rules); i++)
         rules[i](&context);
@@ -56,5 +64,5 @@ bool nl_findings_free(nl_findings *findings)
 {
     free(findings->list.items);
     free(findings->ranges.items);
-    return !findings->list.failed && !findings->ranges.failed;
+    return nl_own_code_free(&findings->code) && !findings->list.failed && !findings->ranges.failed;
 }

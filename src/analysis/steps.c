@@ -70,12 +70,45 @@ static bool is_one_of_few(const nl_step_series *series, uint32_t bin)
     return 2 * alike <= around.count || period > 1;
 }
 
-/* The first step often sets things up, and the last lasts until its loop ends. */
-double nl_spike_ns(const nl_step_series *series, uint32_t bin)
+static double beyond_usual_ns(const nl_step_series *series, uint32_t bin)
+{
+    double longest_ns = (double)series->bins[bin].max_ns;
+    double usual_ns = nl_step_median_ns(series, NULL, nl_bins_around(series, bin));
+    return longest_ns > SPIKE * usual_ns && is_one_of_few(series, bin) ? longest_ns - usual_ns : 0;
+}
+
+/* A rank that is late at the end of one step keeps the others waiting in their next. */
+static bool is_echo(const nl_step_series *series, const double *spike_ns, uint32_t bin)
 {
     const nl_step_bin *own = &series->bins[bin];
-    double usual_ns = nl_step_median_ns(series, NULL, nl_bins_around(series, bin));
-    bool is_at_an_end = own->max_step == 0 || own->max_step == series->steps->count - 1;
-    bool is_spike = !is_at_an_end && (double)own->max_ns > SPIKE * usual_ns && is_one_of_few(series, bin);
-    return is_spike ? (double)own->max_ns - usual_ns : 0;
+    return bin && spike_ns[bin - 1] > spike_ns[bin] / 2 && own[-1].max_step + 1 == own->max_step &&
+           own[-1].max_rank != own->max_rank;
+}
+
+/* Whether the two spikes that are nearest to the first or the last bin lead to it in even strides. */
+static bool keeps_the_beat(const nl_step_series *series, const double *spike_ns, uint32_t end)
+{
+    uint64_t steps[3] = {series->bins[end].max_step};
+    uint32_t count = 1;
+    for (uint32_t distance = 1; distance < series->bin_count && count < NL_COUNT(steps); distance++) {
+        uint32_t bin = end ? end - distance : distance;
+        if (spike_ns[bin] > spike_ns[end] / 3)
+            steps[count++] = series->bins[bin].max_step;
+    }
+    return count == NL_COUNT(steps) && steps[0] - steps[1] == steps[1] - steps[2];
+}
+
+/* The first step often sets things up, and the last lasts until its loop ends. */
+void nl_find_spike_times(const nl_step_series *series, double spike_ns[NL_MOST_STEP_BINS])
+{
+    uint32_t last = series->bin_count - 1;
+    for (uint32_t bin = 0; bin <= last; bin++) {
+        spike_ns[bin] = beyond_usual_ns(series, bin);
+        if (is_echo(series, spike_ns, bin))
+            spike_ns[bin] = 0;
+    }
+    if (series->bins[0].max_step == 0 && !keeps_the_beat(series, spike_ns, 0))
+        spike_ns[0] = 0;
+    if (series->bins[last].max_step == series->steps->count - 1 && !keeps_the_beat(series, spike_ns, last))
+        spike_ns[last] = 0;
 }

@@ -28,5 +28,5 @@ nl_span nl_bins_around(const nl_step_series *series, uint32_t bin);
 
 uint64_t nl_common_divisor(uint64_t a, uint64_t b);
 
-/* By how much the bin's longest step passes those around it, if that makes it a spike; else 0. */
-double nl_spike_ns(const nl_step_series *series, uint32_t bin);
+/* For each bin: by how much its longest step passes those around it, if that makes it a spike; else 0. */
+void nl_find_spike_times(const nl_step_series *series, double spike_ns[NL_MOST_STEP_BINS]);

@@ -11,7 +11,7 @@
 #include "profile/query.h"
 #include "readers/read.h"
 #include "readers/spool/spool_folder.h"
-#include "transform/no_functions.h"
+#include "transform/regroup.h"
 
 #define ERASE_LINE "\r\033[K"
 
@@ -94,8 +94,8 @@ nl_profile *nl_read_argument(const char *path, const nl_request *request, nl_pro
                                .note = say_note,
                                .progress = isatty(STDERR_FILENO) ? show_progress : NULL};
     nl_profile *profile = is_folder ? read_folder(path, request->job, error) : nl_read(path, options, old, error);
-    if (profile && request->no_functions && !(profile = nl_without_functions(profile)))
-        nl_fail_memory(error);
+    if (profile && request->no_functions)
+        nl_replace_profile(&profile, nl_without_functions(profile), error);
     end_progress();
     return profile;
 }

@@ -44,6 +44,10 @@ static const verb verbs[] = {
      "Tell what stops scaling, from runs on different numbers of ranks or threads",
      "  nestlog scale run-*.xml -o -,scaling.html\n"
      "  nestlog scale run-*.xml --weak --subtree solve -o scaling.csv\n"},
+    {"symbolize", NL_SYMBOLIZE, nl_verb_symbolize, 1, 1, "FILE --debug-dir DIR [-o OUTPUTS] [OPTION...]",
+     "Give names and source lines to a profile that was taken without them",
+     "  nestlog symbolize run.xml --debug-dir build -o named.xml\n"
+     "  nestlog symbolize run.xml --debug-dir debug --source src -o run.html\n"},
     {"status", NL_STATUS, nl_verb_status, 1, 1, "DIR [OPTION...]",
      "Tell where each rank of a spooled job is, or was last",
      "  mpirun -n 4 nestlog run --spool spool -- ./app &\n"
@@ -63,7 +67,7 @@ static void print_help(void)
 {
     puts("usage: nestlog VERB [ARGUMENT...]\n\nnestlog tells where an MPI program's time went, and on which ranks.\n");
     NL_EACH (const verb, entry, verbs, NL_COUNT(verbs))
-        printf("  %-9s%s\n", entry->name, entry->summary);
+        printf("  %-11s%s\n", entry->name, entry->summary);
     puts("\nnestlog VERB --help gives options and examples; nestlog --version, the version.\n"
          "Exit status: 0 done, 1 a regression found by diff, 2 an error.");
 }

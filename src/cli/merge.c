@@ -137,7 +137,7 @@ nl_outcome nl_verb_merge(const nl_request *request, nl_error *error)
     bool is_ready =
         nl_plan_outputs(&outputs, request, NL_PROFILE, NULL, error) && (work.parts || nl_fail_memory(error));
     nl_profile *merged = is_ready ? join(&work) : NULL;
-    bool done = merged && nl_deliver(&outputs, (nl_view){.profile = merged}, error);
+    bool done = merged && nl_deliver(&outputs, (nl_view){.profile = merged, .source_folder = request->source}, error);
     nestlog_profile_free(merged);
     for (int i = 0; work.parts && i < work.count; i++)
         nestlog_profile_free(work.parts[i].profile);

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 #include "base/text.h"
 #include "base/without.h"
@@ -45,6 +46,12 @@ static bool take_path(const char *text, void *field)
 {
     NL_APPEND((nl_paths *)field, text);
     return *text;
+}
+
+static bool take_folder(const char *text, void *field)
+{
+    struct stat status;
+    return take_text(text, field) && stat(text, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 static bool take_whole(const char *text, void *field)
@@ -119,8 +126,9 @@ static const value_kind a_switch = {take_switch}, a_text = {take_text, "some tex
                         a_growth = {take_growth, "a percentage, 0 or more"},
                         a_sort_key = {take_sort_key, "one of time, self, calls, max, name, metric"},
                         a_unit = {take_unit, "a time in ns, us, ms or s, such as 10ms"},
-                        a_path = {take_path, "the name of a file"}, some_adapters = {take_adapters, NL_ADAPTER_LIST},
-                        a_patience = {take_patience, NL_PATIENCE}, one_or_two = {take_weights, "1 or 2"},
+                        a_path = {take_path, "the name of a file"}, a_folder = {take_folder, "a folder that exists"},
+                        some_adapters = {take_adapters, NL_ADAPTER_LIST}, a_patience = {take_patience, NL_PATIENCE},
+                        one_or_two = {take_weights, "1 or 2"},
                         a_quantity = {take_quantity, "a time such as 50ms, or a number with --metric"};
 
 typedef struct {
@@ -135,8 +143,8 @@ typedef struct {
 enum { SELECTS = NL_SHOW | NL_CONVERT | NL_DIFF, READS = SELECTS | NL_MERGE, ANY = 0xffff };
 
 static const option options[] = {
-    {"output", "OUTPUTS", NL_RUN | NL_CONVERT | NL_MERGE | NL_DIFF | NL_SCALE | NL_RECOVER, FIELD(a_list, outputs),
-     "a comma list of PATH or FORMAT:PATH; - is standard output"},
+    {"output", "OUTPUTS", NL_RUN | NL_CONVERT | NL_MERGE | NL_DIFF | NL_SCALE | NL_RECOVER | NL_SYMBOLIZE,
+     FIELD(a_list, outputs), "a comma list of PATH or FORMAT:PATH; - is standard output"},
     {"sync", NULL, NL_RUN, FIELD(a_switch, sync), "time a barrier before each blocking collective"},
     {"stacks", NULL, NL_RUN, FIELD(a_switch, stacks), "sample functions, and find the caller of each MPI call"},
     {"io", NULL, NL_RUN, FIELD(a_switch, io), "record the calls on files, by file and by caller"},
@@ -159,14 +167,21 @@ static const option options[] = {
     {"steps", NULL, NL_SHOW, FIELD(a_switch, steps), "the time of a step over the run"},
     {"messages", NULL, NL_SHOW, FIELD(a_switch, messages), "who sends how much to whom, and in which sizes"},
     {"files", NULL, NL_SHOW, FIELD(a_switch, files), "calls, bytes and time, by file and by caller"},
+    {"lines", NULL, NL_SHOW, FIELD(a_switch, lines), "the hottest source lines, with their text"},
+    {"libraries", NULL, NL_SHOW, FIELD(a_switch, libraries), "self time by library"},
+    {"debug-dir", "DIR", NL_SYMBOLIZE, FIELD(a_path, debug_folders), "look for debug files under DIR; may be repeated"},
+    {"source", "DIR", NL_SHOW | NL_CONVERT | NL_MERGE | NL_RECOVER | NL_SYMBOLIZE, FIELD(a_folder, source),
+     "look for source files under DIR; a page gets their hot lines"},
     {"subtree", "PATH", SELECTS | NL_SCALE, FIELD(a_text, subtree),
-     "only this path, such as solve/cg, and what is under it"},
+     "only this path and what is under it; its ending is enough"},
     {"depth", "N", SELECTS | NL_SCALE, FIELD(a_whole, depth), "only N levels below the top"},
     {"filter", "PATTERN", SELECTS, FIELD(a_text, filter), "only paths with a name that holds it; *, ? and a/b work"},
     {"threshold", "PERCENT", SELECTS, FIELD(a_share, threshold),
      "hide what is below this share of the run; 0 shows all"},
     {"no-functions", NULL, SELECTS | NL_SCALE, FIELD(a_switch, no_functions),
      "only events, as in a run without --stacks"},
+    {"all-frames", NULL, SELECTS | NL_SCALE | NL_SYMBOLIZE, FIELD(a_switch, all_frames),
+     "also the insides of runtimes, and chains of callers"},
     {"rank", "N", SELECTS, FIELD(a_whole, rank), "one rank, in place of the mean"},
     {"metric", "PATH", NL_SHOW | NL_CONVERT, FIELD(a_text, metric), "show this metric; it weighs stacks"},
     {"metric", "PATH", NL_DIFF, FIELD(a_text, metric), "compare this metric, or calls, in place of time"},
@@ -182,7 +197,7 @@ static const option options[] = {
      "a path under this share of the run cannot fail (1)"},
     {"weak", NULL, NL_SCALE, FIELD(a_switch, weak), "the problem grows with the job, so the ideal time stays"},
     {"watch", NULL, NL_STATUS, FIELD(a_switch, watch), "refresh every 2 s, until the job ends well"},
-    {"job", "NAME", NL_SHOW | NL_CONVERT | NL_STATUS | NL_RECOVER, FIELD(a_text, job),
+    {"job", "NAME", NL_SHOW | NL_CONVERT | NL_STATUS | NL_RECOVER | NL_SYMBOLIZE, FIELD(a_text, job),
      "this job of the folder, in place of the newest"},
     {"unit", "TIME", READS, FIELD(a_unit, unit_ns), "what a weight of 1 means in folded input (1us)"},
     {"weights", "N", READS, FIELD(one_or_two, weights), "the weights on a line of folded input; 2 is a comparison"},
@@ -252,7 +267,8 @@ bool nl_request_parse(nl_request *request, nl_verb_flag verb, int argc, char **a
             return false;
         }
     }
-    if (request->outputs.failed || request->without.failed || request->baselines.failed)
+    if (request->outputs.failed || request->without.failed || request->baselines.failed ||
+        request->debug_folders.failed)
         return nl_fail_memory(error);
     while (optind < argc)
         request->words[request->word_count++] = argv[optind++];
@@ -265,6 +281,7 @@ void nl_request_free(nl_request *request)
     free(request->outputs.items);
     free(request->without.items);
     free(request->baselines.items);
+    free(request->debug_folders.items);
 }
 
 void nl_request_help(nl_verb_flag verb)

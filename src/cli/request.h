@@ -13,6 +13,7 @@ typedef enum {
     NL_RECOVER = 1 << 6,
     NL_DOCTOR = 1 << 7,
     NL_SCALE = 1 << 8,
+    NL_SYMBOLIZE = 1 << 9,
 } nl_verb_flag;
 
 typedef NL_ARRAY(const char *) nl_paths;
@@ -28,16 +29,17 @@ typedef struct {
     int word_count;
     nl_string outputs; /* every -o, joined by commas */
     nl_string without; /* likewise */
-    const char *spool, *watchdog, *callers, *subtree, *filter, *metric, *job;
+    const char *spool, *watchdog, *callers, *subtree, *filter, *metric, *job, *source;
     double threshold, fail_above, ignore_below, unit_ns;
-    nl_paths baselines;
+    nl_paths baselines, debug_folders;
     bool has_word_before_baselines;
     nl_typed_amount min_change;
     int32_t depth, rank, weights;
     nl_sort_key sort;
-    bool help, per_rank, sync, stacks, io, all, python_functions, llvm_openmp, no_functions, sum, renumber, all_detail,
-        watch, weak;
-    bool flat, loops, metrics, findings, timeline, waiting, steps, messages, files; /* the parts of `show` */
+    bool help, per_rank, sync, stacks, io, all, python_functions, llvm_openmp, no_functions, all_frames, sum, renumber,
+        all_detail, watch, weak;
+    bool flat, loops, metrics, findings, timeline, waiting, steps, messages, files, lines,
+        libraries; /* the parts of `show` */
 } nl_request;
 
 /* argv[0] is the verb. Free the request either way. */

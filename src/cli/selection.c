@@ -4,19 +4,12 @@
 #include <string.h>
 
 #include "analysis/study.h"
+#include "cli/subtree.h"
 #include "profile/filter.h"
 #include "profile/path.h"
 #include "profile/query.h"
 #include "transform/one_rank.h"
 #include "transform/prune.h"
-
-/* Puts the narrower profile in the place of the wider. */
-static bool replace(nl_profile **profile, nl_profile *narrower, nl_error *error)
-{
-    nestlog_profile_free(*profile);
-    *profile = narrower;
-    return narrower || nl_fail_memory(error);
-}
 
 static bool select_rank(nl_profile **profile, const char *name, const nl_request *request, nl_error *error)
 {
@@ -26,7 +19,7 @@ static bool select_rank(nl_profile **profile, const char *name, const nl_request
     if (request->rank < 0 || (is_covered && about->rank_count == 1 && !about->ranks_unknown))
         return true;
     if (nl_ranks_has(kept, request->rank))
-        return replace(profile, nl_one_rank(*profile, request->rank), error);
+        return nl_replace_profile(profile, nl_one_rank(*profile, request->rank), error);
     nl_string others = {0};
     if (about->ranks_unknown || (is_covered && !kept.range_count))
         nl_string_add(&others, "no single rank");
@@ -66,7 +59,7 @@ static bool check_metric(const nl_profile *profile, const char *name, const nl_r
 static bool replace_with_paths(nl_profile **profile, nl_selection selection, nl_error *error)
 {
     return (!selection.root && !selection.levels && !selection.matches) ||
-           replace(profile, nl_prune(*profile, selection), error);
+           nl_replace_profile(profile, nl_prune(*profile, selection), error);
 }
 
 /* A name may be in the file and yet not in the part of it that was asked for. */
@@ -84,11 +77,11 @@ static bool select_paths(nl_profile **profile, const char *name, const nl_reques
                          nl_error *error)
 {
     const nl_profile *whole = *profile;
-    nl_selection selection = {.root = request->subtree ? nl_path_find(whole, request->subtree, NL_AS_TYPED) : 0,
+    nl_selection selection = {.root = request->subtree ? nl_find_subtree(whole, request->subtree, name, error) : 0,
                               .levels = (uint32_t)(request->depth + 1)};
     if (selection.root == NL_NONE)
         return nl_fail(error, NESTLOG_ERROR_ARGUMENT,
-                       "%.300s has no path \"%.400s\"%s; give it from the top, or try --filter", name, request->subtree,
+                       "%.300s has no path \"%.400s\"%s; --filter finds a part of a name", name, request->subtree,
                        request->rank >= 0 ? " on that rank" : "");
     if (!request->filter)
         return replace_with_paths(profile, selection, error);
@@ -115,12 +108,32 @@ nl_profile *nl_select(nl_profile *profile, const char *name, const nl_request *r
     return profile;
 }
 
+/* Whether all that was asked for by name lies inside a runtime, where it would be hidden. */
+static bool asks_for_insides(const nl_profile *profile, const nl_request *request)
+{
+    if (request->subtree && nl_is_runtime(profile, profile->nodes.items))
+        return true;
+    bool *matches = request->filter ? nl_path_matches(profile, request->filter) : NULL;
+    bool has_any = false, are_all_inside = true;
+    for (uint32_t i = 0; (matches || request->callers) && i < profile->nodes.count; i++) {
+        const nl_node *node = &profile->nodes.items[i];
+        if (request->callers ? !nl_name_is_typed_as(profile, node->name, request->callers) : !matches[i])
+            continue;
+        has_any = true;
+        are_all_inside &= nl_is_inside_runtime(profile, node);
+    }
+    free(matches);
+    return has_any && are_all_inside;
+}
+
 nl_view nl_view_of(const nl_profile *profile, const nl_request *request)
 {
     return (nl_view){.profile = profile,
                      .metric = request->metric,
                      .filter = request->filter,
                      .callee = request->callers,
+                     .source_folder = request->source,
+                     .all_frames = request->all_frames || asks_for_insides(profile, request),
                      .sort = request->sort,
                      .levels = (uint32_t)(request->depth + 1),
                      .is_partial = request->depth >= 0 || request->filter,

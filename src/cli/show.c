@@ -2,9 +2,18 @@
 #include "cli/runs.h"
 #include "cli/selection.h"
 #include "profile/path.h"
+#include "viewers/options/brief.h"
 #include "viewers/terminal/text.h"
 
-enum { BRIEF_ROWS = 64 }; /* with the rest of the report, about two screens */
+static bool write_flat(FILE *file, const nl_view *view)
+{
+    return nl_write_own_code(file, view, nl_write_flat);
+}
+
+static bool write_callers(FILE *file, const nl_view *view)
+{
+    return nl_write_own_code(file, view, nl_write_callers);
+}
 
 static bool write_loops(FILE *file, const nl_view *view)
 {
@@ -41,20 +50,22 @@ static bool check_callee(const nl_profile *profile, const nl_request *request, n
 static bool asks_for_parts(const nl_request *request)
 {
     return request->flat || request->callers || request->loops || request->metrics || request->findings ||
-           request->timeline || request->waiting || request->steps || request->messages || request->files;
+           request->timeline || request->waiting || request->steps || request->messages || request->files ||
+           request->lines || request->libraries;
 }
 
 static bool print_parts(const nl_request *request, nl_view view, nl_error *error)
 {
     if (!asks_for_parts(request)) {
         bool chooses_rows = request->threshold >= 0 || view.is_partial || view.metric || view.sort;
-        view.most_rows = chooses_rows ? 0 : BRIEF_ROWS;
+        view.most_rows = chooses_rows ? 0 : nl_brief_rows(view.profile);
         return nl_print(nl_write_text, view, error);
     }
+    view.most_rows = request->threshold >= 0 ? 0 : nl_brief_rows(view.profile);
     nl_write *const parts[] = {nl_write_heading,
                                request->findings ? nl_write_positions : NULL,
-                               request->flat ? nl_write_flat : NULL,
-                               request->callers ? nl_write_callers : NULL,
+                               request->flat ? write_flat : NULL,
+                               request->callers ? write_callers : NULL,
                                request->loops ? write_loops : NULL,
                                request->metrics ? write_metrics : NULL,
                                request->timeline ? nl_write_timeline : NULL,
@@ -62,6 +73,8 @@ static bool print_parts(const nl_request *request, nl_view view, nl_error *error
                                request->steps ? nl_write_steps : NULL,
                                request->messages ? nl_write_messages : NULL,
                                request->files ? nl_write_files : NULL,
+                               request->libraries ? nl_write_libraries : NULL,
+                               request->lines ? nl_write_lines : NULL,
                                request->findings ? nl_write_findings : NULL,
                                nl_write_warnings};
     for (size_t i = 0; i < NL_COUNT(parts); i++)

@@ -9,6 +9,9 @@
 #define NL_ROOT_NAME "Main Stage"
 #define NL_MAX_NAME_BYTES 65536
 
+#define NL_OWN_COST "(nestlog)" /* the function that stands for all of our own frames */
+#define NL_BEFORE_OFFSET "+0x"  /* in the name of a function that has no symbol */
+
 /* Where a C string starts in the profile's `text`. 0 is the empty string. */
 typedef uint32_t nl_text;
 
@@ -44,8 +47,31 @@ typedef enum __attribute__((packed)) {
     NL_OF_WAITS, /* it moves no data */
     NL_OF_FILE_CALLS,
     NL_OF_REGIONS,
-    NL_OF_C_LIBRARY /* a function */
+    NL_OF_RUNTIME, /* a function of a language's runtime, of MPI, or of a library such as BLAS (known_code.c) */
+    NL_OF_NESTLOG,
+    NL_UNNAMED /* any other function that has no symbol */
 } nl_category;
+
+/* The kinds of work that all programs leave to the same libraries. */
+typedef enum __attribute__((packed)) {
+    NL_OWN_WORK,
+    NL_FORMATTING,
+    NL_WRITING,
+    NL_PARSING,
+    NL_READING,
+    NL_HANDLING_FILES, /* opening, closing, and what a library does about them */
+    NL_ALLOCATING,
+    NL_COPYING,
+    NL_MATHS,
+    NL_LINEAR_ALGEBRA,
+    NL_FOURIER,
+    NL_WORKS
+} nl_work;
+
+static inline bool nl_is_io(nl_work work)
+{
+    return work >= NL_FORMATTING && work <= NL_HANDLING_FILES;
+}
 
 /* Which call an event is. A program may also give its own events the category "mpi", and those are none. */
 typedef enum __attribute__((packed)) {
@@ -71,7 +97,8 @@ static inline bool nl_is_poll(nl_call_kind call)
 typedef struct {
     nl_activity activity; /* of its time, but for what sampling has found to be of another */
     nl_category category;
-    nl_call_kind call;
+    nl_call_kind call : 4;
+    nl_work work : 4;
 } nl_meaning;
 
 /* An MPI call, and neither one on a file nor a mere wait. */
@@ -80,7 +107,7 @@ static inline bool nl_is_communication(nl_meaning meaning)
     return meaning.activity == NL_IN_MPI && meaning.category == NL_OF_MPI;
 }
 
-nl_meaning nl_classify(const char *name, const char *category);
+nl_meaning nl_classify(nl_kind kind, const char *name, const char *category);
 
 /* Sorted by kind and text, so that siblings are in the order of their name's index. */
 typedef struct {

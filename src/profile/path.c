@@ -75,11 +75,34 @@ static void describe(nl_string *string, const nl_profile *profile, uint32_t inde
     }
 }
 
+/* The nearest node above that tells the reader something; or its parent, if there is none. */
+static uint32_t telling_caller(const nl_profile *profile, const nl_node *node)
+{
+    for (uint32_t at = node->parent; at; at = profile->nodes.items[at].parent) {
+        const nl_node *above = &profile->nodes.items[at];
+        nl_category category = nl_node_meaning(profile, above).category;
+        if (category != NL_OF_RUNTIME && category != NL_UNNAMED && above->name != node->name)
+            return at;
+    }
+    return node->parent;
+}
+
 void nl_path_describe(nl_string *string, const nl_profile *profile, uint32_t index)
 {
     const nl_node *node = &profile->nodes.items[index];
     bool has_caller = node->depth && nl_is_function(profile, &profile->nodes.items[node->parent]);
-    describe(string, profile, index, has_caller ? NAMES_WITH_CALLER : SENTENCE_NAMES, SIZE_MAX);
+    if (!has_caller || telling_caller(profile, node) == node->parent) {
+        describe(string, profile, index, has_caller ? NAMES_WITH_CALLER : SENTENCE_NAMES, SIZE_MAX);
+        return;
+    }
+    describe(string, profile, telling_caller(profile, node), 1, SIZE_MAX);
+    nl_string_add_char(string, '/');
+    describe(string, profile, index, 1, SIZE_MAX);
+}
+
+void nl_path_describe_ending(nl_string *string, const nl_profile *profile, uint32_t index, uint32_t names)
+{
+    describe(string, profile, index, NL_MIN(names, MOST_NAMES), SIZE_MAX);
 }
 
 void nl_path_describe_within(nl_string *string, const nl_profile *profile, uint32_t index, size_t max_columns)

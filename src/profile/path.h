@@ -13,8 +13,11 @@ void nl_path_add_hash(nl_string *string, uint64_t hash);
  * function gets \~ before it if its path would otherwise be that of an event or a stage. */
 void nl_path_add_name(nl_string *string, const nl_profile *profile, const nl_node *node);
 
-/* For a sentence: without the root, and with "..." for the start of a long path. */
+/* For a sentence: without the root, and with "..." for the start of a long path and for callers that say nothing. */
 void nl_path_describe(nl_string *string, const nl_profile *profile, uint32_t index);
+
+/* The same with at most so many names. */
+void nl_path_describe_ending(nl_string *string, const nl_profile *profile, uint32_t index, uint32_t names);
 
 /* For a table: as much of its end as fits. */
 void nl_path_describe_within(nl_string *string, const nl_profile *profile, uint32_t index, size_t max_columns);

@@ -40,6 +40,13 @@ nl_profile *nl_profile_checked(nl_profile *profile)
     return profile;
 }
 
+bool nl_replace_profile(nl_profile **profile, nl_profile *successor, nl_error *error)
+{
+    nestlog_profile_free(*profile);
+    *profile = successor;
+    return successor || nl_fail_memory(error);
+}
+
 nl_text nl_profile_add_text(nl_profile *profile, const char *text)
 {
     if (!*text)
@@ -51,7 +58,7 @@ nl_text nl_profile_add_text(nl_profile *profile, const char *text)
 
 nl_name nl_profile_make_name(nl_profile *profile, nl_kind kind, const char *text, const char *category)
 {
-    nl_name name = {.kind = kind, .meaning = nl_classify(text, category)};
+    nl_name name = {.kind = kind, .meaning = nl_classify(kind, text, category)};
     name.text = nl_profile_add_text(profile, text);
     name.category = nl_profile_add_text(profile, category);
     return name;

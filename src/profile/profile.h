@@ -183,6 +183,10 @@ bool nl_profile_is_sound(const nl_profile *profile);
 
 /* Returns the profile, or frees it and returns NULL if it has failed. */
 nl_profile *nl_profile_checked(nl_profile *profile);
+
+/* Frees *profile, and puts one that was made from it in its place. Fails if that is NULL, for lack of memory. */
+bool nl_replace_profile(nl_profile **profile, nl_profile *successor, nl_error *error);
+
 nl_text nl_profile_add_text(nl_profile *profile, const char *text);
 
 /* Stores the texts of a name, and gives it its meaning. */
@@ -237,6 +241,17 @@ static inline bool nl_is_function(const nl_profile *profile, const nl_node *node
 static inline nl_meaning nl_node_meaning(const nl_profile *profile, const nl_node *node)
 {
     return profile->names.items[node->name].meaning;
+}
+
+static inline bool nl_is_runtime(const nl_profile *profile, const nl_node *node)
+{
+    return nl_node_meaning(profile, node).category == NL_OF_RUNTIME;
+}
+
+/* Whether it is a function of a runtime that another such has called. */
+static inline bool nl_is_inside_runtime(const nl_profile *profile, const nl_node *node)
+{
+    return node->depth && nl_is_runtime(profile, node) && nl_is_runtime(profile, &profile->nodes.items[node->parent]);
 }
 
 /* Whether its time counts as time in MPI, and not as work. */

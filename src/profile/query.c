@@ -140,10 +140,3 @@ bool nl_profile_knows_mpi(const nl_profile *profile)
             return true;
     return false;
 }
-
-uint32_t nl_outside_c_library(const nl_profile *profile, uint32_t index)
-{
-    while (index && nl_node_meaning(profile, &profile->nodes.items[index]).category == NL_OF_C_LIBRARY)
-        index = profile->nodes.items[index].parent;
-    return index;
-}

@@ -47,6 +47,3 @@ bool nl_profile_knows_mpi(const nl_profile *profile);
 /* Whether a thread other than the main one recorded anything. */
 bool nl_profile_has_threads(const nl_profile *profile);
 bool nl_profile_has_functions(const nl_profile *profile);
-
-/* The node itself; or for a function of the C library, the code that called into it. */
-uint32_t nl_outside_c_library(const nl_profile *profile, uint32_t index);

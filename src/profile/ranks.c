@@ -125,6 +125,15 @@ nl_span nl_ranks_copy(nl_ranges *ranges, nl_ranks ranks)
     return nl_ranks_union(ranges, ranks, (nl_ranks){0});
 }
 
+void nl_ranks_add_to(nl_ranges *ranges, nl_span *set, nl_ranks more)
+{
+    nl_ranges united = {0};
+    nl_span all = nl_ranks_union(&united, nl_ranks_in(ranges, *set), more);
+    *set = nl_ranks_copy(ranges, nl_ranks_in(&united, all));
+    ranges->failed |= united.failed;
+    free(united.items);
+}
+
 /* Walks up a set. `range` is what is left of the current range; at the end its first rank is above all ranks. */
 typedef struct {
     nl_ranks later;

@@ -44,6 +44,9 @@ nl_span nl_ranks_copy(nl_ranges *ranges, nl_ranks ranks);
 nl_span nl_ranks_union(nl_ranges *ranges, nl_ranks a, nl_ranks b);
 nl_span nl_ranks_without(nl_ranges *ranges, nl_ranks all, nl_ranks some);
 
+/* Makes `set`, which lies in `ranges`, hold `more` too, which does not. */
+void nl_ranks_add_to(nl_ranges *ranges, nl_span *set, nl_ranks more);
+
 /* Sorts the list, whose ranks differ. If that has failed, so does `ranges`. */
 nl_span nl_ranks_from_list(nl_ranges *ranges, nl_indices *list);
 

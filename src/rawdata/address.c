@@ -17,5 +17,6 @@ bool nl_address_parse(const char *text, nl_address *address)
 void nl_add_bare_name(nl_string *name, const nl_address *address)
 {
     const char *slash = strrchr(address->library, '/');
-    nl_string_format(name, "%s+0x%llx", slash ? slash + 1 : address->library, (unsigned long long)address->function);
+    nl_string_format(name, "%s" NL_BEFORE_OFFSET "%llx", slash ? slash + 1 : address->library,
+                     (unsigned long long)address->function);
 }

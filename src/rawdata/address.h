@@ -3,10 +3,10 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "profile/name.h"
 
-/* These stand in place of an address, and become the names of functions. */
+/* These and NL_OWN_COST stand in place of an address, and become the names of functions. */
 #define NL_NOT_UNWOUND "(not unwound)"  /* above frames whose callers could not be found */
-#define NL_OWN_COST "(nestlog)"         /* for all of our own frames */
 #define NL_IN_OPENMP "(OpenMP runtime)" /* for the innermost frames, if they are that runtime's */
 
 /* The offset in the library, that of its function, the library's build id, and its path. */

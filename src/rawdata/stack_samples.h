@@ -3,6 +3,7 @@
  * entry below its innermost frame, whose id is the negative of its activity. */
 #pragma once
 
+#include "profile/name.h"
 #include "rawdata/block.h"
 
 typedef struct {
@@ -10,6 +11,10 @@ typedef struct {
     _Atomic uint64_t samples, ns; /* of the stacks that end here */
     _Atomic uint64_t latest;      /* the number of the last of them, among all samples */
 } nl_sampled_frame;
+
+/* The id of an entry whose children are addresses in the function that began the event. They give a line, and no node.
+ */
+#define NL_IN_EVENTS_FUNCTION (-NL_ACTIVITIES)
 
 #define NL_ANCHOR (UINT32_C(1) << 31)
 #define NL_OUTSIDE_EVENTS (UINT32_C(1) << 30) /* a worker had nothing open, and the node is as in nl_foreign_node */

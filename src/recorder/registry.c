@@ -280,7 +280,7 @@ const char *nl_id_name(nestlog_id id)
 nl_meaning nl_id_meaning(nestlog_id id)
 {
     const char *name = nl_id_name(id);
-    return nl_classify(name, after(name));
+    return nl_classify(NL_EVENT, name, after(name));
 }
 
 const char *nl_metric_path(nestlog_metric metric)

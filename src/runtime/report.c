@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/descriptors.h"
+#include "profile/query.h"
 #include "recorder/capture.h"
 #include "recorder/last_error.h"
 #include "recorder/storage/spool.h"
@@ -15,6 +16,7 @@
 #include "runtime/symbol_exchange.h"
 #include "sampling/sampler.h"
 #include "tables/timeline.h"
+#include "viewers/options/brief.h"
 #include "viewers/outputs/outputs.h"
 #include "viewers/wording/warnings.h"
 
@@ -109,6 +111,7 @@ static bool write_one(const nl_output *output, const nl_profile *profile, bool i
 {
     nl_error fault = {0};
     nl_view view = {.profile = profile, .omits_warnings = is_final && output->stream};
+    view.most_rows = output->stream && nl_profile_has_functions(profile) ? nl_brief_rows(profile) : 0;
     nl_output_write(output, view, &fault);
     return nl_warn_of_error(&fault, error);
 }

@@ -174,7 +174,7 @@ static void settle_unwatched(watch *thread)
     sample.anchor = place.anchor;
     sample.activity = NL_BLOCKED;
     sample.generation = __atomic_load_n(&nl_process.shared.generation, __ATOMIC_RELAXED);
-    sample.frame_count = 0;
+    sample.event_code = sample.frame_count = 0;
     sample.is_whole = true;
     thread->frame = find_frame();
     settle(thread, thread->owed_ns, 0, 0);

@@ -35,8 +35,10 @@ static bool unwind(nl_stack_sample *sample, nl_unwinder *unwinder, const nl_call
         if (result == NL_STUCK)
             break;
         sample->is_whole = result == NL_AT_THE_TOP || nl_call_site_has_frame(event, &left, &next);
-        if (sample->is_whole)
-            count = result == NL_AT_THE_TOP ? nl_frames_below_start(sample->frames, count) : count - 1;
+        if (result == NL_AT_THE_TOP)
+            count = nl_frames_below_start(sample->frames, count);
+        else if (sample->is_whole)
+            sample->event_code = sample->frames[--count];
     }
     sample->frame_count = (uint16_t)(sample->is_whole ? count : NL_MIN(count, FRAMES_OF_A_BROKEN_STACK));
     return true;
@@ -83,7 +85,7 @@ bool nl_sample_unwind(nl_stack_sample *sample, size_t room, const ucontext_t *co
 #ifdef __x86_64__
     sample->first_argument = (uintptr_t)context->uc_mcontext.gregs[REG_RDI];
 #endif
-    sample->frame_count = 0;
+    sample->event_code = sample->frame_count = 0;
     sample->is_whole = sample->has_rest = false;
     if (!unwind(sample, &unwinder, event))
         return copy_rest(sample, room, &unwinder, event);
@@ -114,7 +116,7 @@ void nl_sample_unwind_blocked(nl_stack_sample *sample, uintptr_t code, uintptr_t
 {
     nl_unwinder unwinder = {
         .code = code, .stack_pointer = stack_pointer, .may_learn = true, .lacks_frame_pointer = true};
-    sample->frame_count = 0;
+    sample->event_code = sample->frame_count = 0;
     sample->is_whole = sample->has_rest = false;
     unwind(sample, &unwinder, event);
 }

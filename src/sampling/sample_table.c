@@ -45,6 +45,11 @@ static bool descend(nl_found *frame, nestlog_id id)
     return !id || find_or_add(nl_pair(frame->index, id), frame);
 }
 
+static bool descend_to_line_of_event(nl_found *frame, nestlog_id id)
+{
+    return !id || (descend(frame, NL_IN_EVENTS_FUNCTION) && descend(frame, id));
+}
+
 /* How many of the innermost frames are nestlog's own cost. That includes all that the library calls. An adapter also
  * passes the program's calls on, so it counts only if it has called nothing but the C library. */
 static uint32_t count_own_frames(const nl_stack_sample *sample)
@@ -86,6 +91,8 @@ uint32_t nl_sample_table_find(const nl_stack_sample *sample)
     if (sample->generation != generation || !find_or_add(sample->anchor, &frame))
         return 0;
     bool goes_on = sample->is_whole || descend(&frame, nl_register_address(NL_NOT_UNWOUND)), is_waiting = false;
+    if (goes_on && sample->event_code && nl_role_at(sample->event_code) == NL_PROGRAMS_CODE)
+        goes_on = descend_to_line_of_event(&frame, nl_address_id(sample->event_code));
     uint32_t own = count_own_frames(sample), hidden = own ? own : count_openmp_frames(sample, &is_waiting);
     for (uint32_t i = sample->frame_count; goes_on && i-- > hidden;)
         if (!nl_is_left_out_of_stacks(nl_role_at(sample->frames[i])))

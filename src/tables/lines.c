@@ -1,113 +1,175 @@
 #include "tables/lines.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "tables/table.h"
 
 double nl_node_samples(const nl_profile *profile, const nl_node *node)
 {
-    double samples = node->lines.count ? 0 : NAN;
+    double samples = node->lines.count && nl_is_function(profile, node) ? 0 : NAN;
     NL_EACH_IN (nl_line, line, profile->lines, node->lines)
-        samples += (double)line->samples;
+        samples += (double)line->of.samples;
     return samples;
 }
 
-static const char *file_of(const nl_profile *profile, const nl_line *line)
+nl_line_count nl_line_count_of(const nl_profile *profile, uint32_t index, const nl_line *line)
 {
-    return nl_text_of(profile, line->file);
+    return (nl_line_count){.node = index,
+                           .number = line->number,
+                           .file = nl_text_of(profile, line->file),
+                           .version = nl_text_of(profile, line->version),
+                           .is_address = line->is_address,
+                           .lacks_self = line->lacks_self,
+                           .of = line->of};
 }
 
-static int compare_lines(const char *a_file, uint32_t a_number, const char *b_file, uint32_t b_number)
+static int compare_files(const nl_line_count *a, const nl_line_count *b)
 {
-    int order = strcmp(a_file, b_file);
-    return order ? order : NL_COMPARE(a_number, b_number);
+    int order = a->is_address != b->is_address ? a->is_address - b->is_address : strcmp(a->file, b->file);
+    return order ? order : strcmp(a->version, b->version);
 }
 
-/* Lines come in order, so the same one can only be the node's last. */
-static void add_line(nl_profile *profile, nl_node *node, const char *file, nl_line line)
+/* The order of a node's lines. */
+static int compare_lines(const nl_line_count *a, const nl_line_count *b)
 {
-    nl_line *last = node->lines.count ? &profile->lines.items[profile->lines.count - 1] : NULL;
-    bool is_same_file = last && strcmp(file_of(profile, last), file) == 0;
-    if (is_same_file && last->number == line.number) {
-        last->samples += line.samples;
-        last->mpi_calls += line.mpi_calls;
+    int order = compare_files(a, b);
+    return order ? order : NL_COMPARE(a->number, b->number);
+}
+
+/* Lines come in order, so the same one can only be the last. Neighbouring nodes are often of one file, and share its
+ * texts. */
+static void add_line(nl_profile *profile, nl_node *node, const nl_line_count *count)
+{
+    nl_line *last = profile->lines.count ? &profile->lines.items[profile->lines.count - 1] : NULL;
+    nl_line_count before = last ? nl_line_count_of(profile, 0, last) : (nl_line_count){0};
+    bool is_same_file = last && compare_files(&before, count) == 0;
+    if (is_same_file && node->lines.count && last->number == count->number) {
+        nl_line_figures_add(&last->of, count->of);
+        last->lacks_self |= count->lacks_self;
         return;
     }
-    line.file = is_same_file ? last->file : nl_profile_add_text(profile, file);
+    nl_line line = {
+        .number = count->number, .is_address = count->is_address, .lacks_self = count->lacks_self, .of = count->of};
+    line.file = is_same_file ? last->file : nl_profile_add_text(profile, count->file);
+    line.version = is_same_file ? last->version : nl_profile_add_text(profile, count->version);
     NL_APPEND_TO(&node->lines, &profile->lines, line);
 }
 
 static int compare_counts(const void *left, const void *right)
 {
     const nl_line_count *a = left, *b = right;
-    return a->node != b->node ? NL_COMPARE(a->node, b->node) : compare_lines(a->file, a->line, b->file, b->line);
+    return a->node != b->node ? NL_COMPARE(a->node, b->node) : compare_lines(a, b);
+}
+
+void nl_lines_set(nl_profile *profile, nl_line_count *lines, uint32_t count)
+{
+    nl_sort(lines, count, sizeof *lines, compare_counts);
+    NL_EACH (const nl_line_count, line, lines, count) {
+        nl_node *node = &profile->nodes.items[line->node];
+        if (line == lines || line[-1].node != line->node)
+            node->lines = (nl_span){0};
+        add_line(profile, node, line);
+    }
 }
 
 static void snapshot(nl_decoded *decoded)
 {
-    nl_profile *profile = decoded->builder.profile;
-    nl_sort(decoded->frames.lines.items, decoded->frames.lines.count, sizeof(nl_line_count), compare_counts);
-    NL_EACH (const nl_line_count, count, decoded->frames.lines.items, decoded->frames.lines.count)
-        add_line(profile, &profile->nodes.items[count->node], count->file,
-                 (nl_line){.number = count->line, .samples = count->samples, .mpi_calls = count->mpi_calls});
+    nl_lines_set(decoded->builder.profile, decoded->frames.lines.items, decoded->frames.lines.count);
 }
 
-static const nl_line *line_at(const nl_source *from, uint32_t position)
+/* With no file if the node has no more. */
+static nl_line_count line_at(const nl_source *from, uint32_t position)
 {
-    return position < from->node->lines.count ? &from->profile->lines.items[from->node->lines.first + position] : NULL;
+    if (position == from->node->lines.count)
+        return (nl_line_count){0};
+    return nl_line_count_of(from->profile, 0, &from->profile->lines.items[from->node->lines.first + position]);
 }
 
 static void merge(nl_profile *out, nl_node *node, const nl_source *a, const nl_source *b)
 {
-    for (uint32_t i = 0, j = 0; line_at(a, i) || line_at(b, j);) {
-        const nl_line *left = line_at(a, i), *right = line_at(b, j);
-        bool is_left = !right || (left && compare_lines(file_of(a->profile, left), left->number,
-                                                        file_of(b->profile, right), right->number) <= 0);
-        const nl_source *from = is_left ? a : b;
-        const nl_line *line = line_at(from, is_left ? i++ : j++);
-        add_line(out, node, file_of(from->profile, line), *line);
+    for (uint32_t i = 0, j = 0; i < a->node->lines.count || j < b->node->lines.count;) {
+        nl_line_count left = line_at(a, i), right = line_at(b, j);
+        bool is_left = !right.file || (left.file && compare_lines(&left, &right) <= 0);
+        add_line(out, node, is_left ? &left : &right);
+        ++*(is_left ? &i : &j);
     }
+}
+
+/* Places of one name have a source, and hidden paths have none. */
+static void fold(nl_profile *out, nl_node *node, const nl_profile *from, const nl_indices *parts)
+{
+    NL_ARRAY(nl_line_count) all = {0};
+    NL_EACH (const uint32_t, part, parts->items, nl_node_kind(out, node) == NL_OTHER ? 0 : parts->count)
+        NL_EACH_IN (nl_line, line, from->lines, from->nodes.items[*part].lines)
+            NL_APPEND(&all, nl_line_count_of(from, (uint32_t)(node - out->nodes.items), line));
+    nl_lines_set(out, all.items, all.count);
+    out->lines.failed |= all.failed;
+    free(all.items);
+}
+
+static bool are_of_one_file(const nl_line *a, const nl_line *b)
+{
+    return a->file == b->file && a->version == b->version && a->is_address == b->is_address;
 }
 
 static void write_xml(nl_xml *xml, const nl_profile *profile, const nl_node *node)
 {
     enum { LINES_PER_ELEMENT = 256 };
-    for (uint32_t next = node->lines.first, end = next + node->lines.count; next < end;) {
-        const nl_line *lines = profile->lines.items;
+    for (uint32_t done = 0; done < node->lines.count;) {
+        const nl_line *first = &profile->lines.items[node->lines.first + done];
         nl_xml_start(xml, "lines");
-        nl_xml_text_attribute(xml, "file", file_of(profile, &lines[next]));
-        for (uint32_t first = next;
-             next < NL_MIN(end, first + LINES_PER_ELEMENT) && lines[next].file == lines[first].file; next++) {
-            nl_string_add(&xml->value, next > first ? "; " : "");
-            nl_xml_add_integer(xml, lines[next].number);
-            nl_xml_add_integer(xml, lines[next].samples);
-            nl_xml_add_integer(xml, lines[next].mpi_calls);
+        nl_xml_text_attribute(xml, first->is_address ? "library" : "file", nl_text_of(profile, first->file));
+        nl_xml_text_attribute(xml, "version", nl_text_of(profile, first->version));
+        for (const nl_line *line = first;
+             done < node->lines.count && line - first < LINES_PER_ELEMENT && are_of_one_file(line, first);
+             line++, done++) {
+            const uint64_t figures[] = {line->number, line->of.samples, line->of.mpi_calls, line->of.self_samples,
+                                        line->of.self_ns};
+            nl_string_add(&xml->value, line > first ? "; " : "");
+            for (size_t i = 0; i < NL_COUNT(figures) - (line->lacks_self ? 2 : 0); i++)
+                nl_xml_add_integer(xml, figures[i]);
         }
         nl_xml_figures(xml, "values");
         nl_xml_end(xml);
     }
 }
 
+static void read_figures(nl_values *values, nl_line_count *line)
+{
+    line->number = (uint32_t)nl_values_integer(values, UINT32_MAX);
+    line->of = (nl_line_figures){.samples = (uint64_t)nl_values_integer(values, UINT64_MAX)};
+    line->of.mpi_calls = (uint64_t)nl_values_integer(values, UINT64_MAX);
+    if ((line->lacks_self = !nl_values_go_on(values)))
+        return;
+    line->of.self_samples = (uint64_t)nl_values_integer(values, UINT64_MAX);
+    line->of.self_ns = (uint64_t)nl_values_integer(values, UINT64_MAX);
+}
+
 static bool read_lines(nl_xml_input *xml)
 {
     nl_profile *profile = xml->profile;
     nl_node *node = nl_values_node(xml);
-    const char *file = nl_values_text(xml, "file", 0);
+    const char *library = nl_values_text(xml, "library", 0);
+    nl_line_count line = {.file = *library ? library : nl_values_text(xml, "file", 1),
+                          .version = nl_values_text(xml, "version", 2),
+                          .is_address = *library};
     nl_values values = nl_values_of(xml, "values");
     do {
-        nl_line line = {.number = (uint32_t)nl_values_integer(&values, UINT32_MAX)};
-        line.samples = (uint64_t)nl_values_integer(&values, UINT64_MAX);
-        line.mpi_calls = (uint64_t)nl_values_integer(&values, UINT64_MAX);
-        const nl_line *last = node->lines.count ? &profile->lines.items[profile->lines.count - 1] : NULL;
-        if (last && compare_lines(file_of(profile, last), last->number, file, line.number) >= 0)
-            return nl_input_refuse(xml->input, "the lines of a node are out of order");
-        add_line(profile, node, file, line);
+        read_figures(&values, &line);
+        if (node->lines.count) {
+            nl_line_count last = nl_line_count_of(profile, 0, &profile->lines.items[profile->lines.count - 1]);
+            if (compare_lines(&last, &line) >= 0)
+                return nl_input_refuse(xml->input, "the lines of a node are out of order");
+        }
+        add_line(profile, node, &line);
     } while (nl_values_next_group(&values));
     return !nl_values_failed(xml);
 }
 
 static const nl_element elements[] = {{.parent = "node", .name = "lines", .start = read_lines}, {0}};
 
-/* No `fold`, since a sum of paths has no source, and no `cut`, since lines are not kept by rank. */
-const nl_node_table nl_lines_table = {.snapshot = snapshot, .merge = merge, .write = write_xml, .elements = elements};
+/* No `cut`, since lines are not kept by rank. */
+const nl_node_table nl_lines_table = {
+    .snapshot = snapshot, .merge = merge, .fold = fold, .write = write_xml, .elements = elements};

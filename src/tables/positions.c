@@ -57,6 +57,25 @@ static void merge(nl_profile *out, nl_node *node, const nl_source *a, const nl_s
     }
 }
 
+/* No rank is in a sum of hidden paths. */
+static void gather(nl_profile *out, nl_node *node, const nl_profile *from, const nl_indices *nodes)
+{
+    node->positions = (nl_span){0};
+    for (int of_workers = 0; of_workers < 2 && nl_node_kind(out, node) != NL_OTHER; of_workers++) {
+        nl_position all = {.is_of_workers = of_workers, .least_ns = UINT64_MAX};
+        NL_EACH (const uint32_t, index, nodes->items, nodes->count) {
+            const nl_position *part = nl_node_position(from, &from->nodes.items[*index], of_workers);
+            if (!part)
+                continue;
+            nl_ranks_add_to(&out->ranges, &all.ranks, nl_ranks_of(from, part->ranks));
+            all.least_ns = NL_MIN(all.least_ns, part->least_ns);
+            all.most_ns = NL_MAX(all.most_ns, part->most_ns);
+        }
+        if (all.ranks.count)
+            NL_APPEND_TO(&node->positions, &out->positions, all);
+    }
+}
+
 static void cut(nl_profile *out, nl_node *node, const nl_source *source, int32_t rank)
 {
     NL_EACH_IN (nl_position, whole, source->profile->positions, source->node->positions) {
@@ -103,6 +122,10 @@ static bool read_attributes(nl_xml_input *xml)
 
 static const nl_element elements[] = {{.parent = "nodes", .name = "node", .start = read_attributes}, {0}};
 
-/* No `fold`, since no rank is in a sum of paths. */
-const nl_node_table nl_positions_table = {
-    .snapshot = snapshot, .merge = merge, .cut = cut, .renumber = renumber, .write = write_xml, .elements = elements};
+const nl_node_table nl_positions_table = {.snapshot = snapshot,
+                                          .merge = merge,
+                                          .gather = gather,
+                                          .cut = cut,
+                                          .renumber = renumber,
+                                          .write = write_xml,
+                                          .elements = elements};

@@ -7,7 +7,7 @@
 #include "sampling/symbols/demangle.h"
 #include "sampling/symbols/symbolizer.h"
 #include "sampling/unwind/cfi.h"
-#include "transform/no_functions.h"
+#include "transform/regroup.h"
 
 static volatile int sink;
 
@@ -31,7 +31,8 @@ static void assert_tree(bool has_functions, const char *expected)
     nl_symbolizer_add_all(&symbolizer, &sample);
     nl_profile *read = nl_capture_from(
         sample, (nl_snapshot_options){.keeps_rows = true, .symbols = &symbolizer.symbols}, &(nl_error){0});
-    read = has_functions ? read : nl_without_functions(read);
+    if (!has_functions)
+        nl_replace_profile(&read, nl_without_functions(read), &(nl_error){0});
     nl_string text = {0};
     NL_EACH (const nl_node, node, read->nodes.items + 1, read->nodes.count - 1)
         nl_string_format(&text, "%*s%s %d %d %d\n", (int)node->depth - 1, "", nl_node_name(read, node),

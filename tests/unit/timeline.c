@@ -13,7 +13,7 @@
 #include "tables/occupancy.h"
 #include "tables/timeline.h"
 #include "transform/merge.h"
-#include "transform/no_functions.h"
+#include "transform/regroup.h"
 
 static const uint64_t ms = 1000000, second = 1000000000;
 static uint64_t system_ns;
@@ -173,7 +173,7 @@ TEST(the_latest_sample_gives_the_function_until_it_is_stale_or_its_event_ends)
                          nl_sample_times_before(0, 75 * ms) - nl_sample_times_before(0, 70 * ms);
     assert_int_equal(samples_in(own, solve + 1), in_kernel);
     assert_int_equal(samples_in(own, solve), nl_sample_times_before(0, 75 * ms) - in_kernel);
-    own = nl_without_functions(own);
+    nl_replace_profile(&own, nl_without_functions(own), &(nl_error){0});
     assert_int_equal(samples_in(own, 1), nl_sample_times_before(0, 75 * ms));
     nestlog_profile_free(own);
 }

@@ -173,6 +173,29 @@ bool nl_write_sizes_csv(FILE *file, const nl_view *view)
     return nl_sheet_write(file, (nl_sheet){.view = view, .columns = columns, .add_rows = add_size_rows}, "");
 }
 
+static void add_line_rows(nl_sheet *sheet, uint32_t index)
+{
+    const nl_profile *profile = sheet->view->profile;
+    NL_EACH_IN (nl_line, line, profile->lines, profile->nodes.items[index].lines) {
+        if (!nl_is_source_line(line))
+            continue;
+        nl_row_start(sheet);
+        nl_field_text(sheet, nl_text_of(profile, line->file));
+        nl_field_integer(sheet, true, line->number);
+        nl_field_integer(sheet, !line->lacks_self, line->of.self_samples);
+        nl_field_integer(sheet, !line->lacks_self, line->of.self_ns);
+        nl_field_integer(sheet, true, line->of.samples);
+        nl_field_integer(sheet, true, line->of.mpi_calls);
+        nl_row_end(sheet, index);
+    }
+}
+
+bool nl_write_lines_csv(FILE *file, const nl_view *view)
+{
+    const char *columns = "file,line,samples,time_ns,total_samples,mpi_calls";
+    return nl_sheet_write(file, (nl_sheet){.view = view, .columns = columns, .add_rows = add_line_rows}, "");
+}
+
 bool nl_write_messages_csv(FILE *file, const nl_view *view)
 {
     fputs("from,to,messages,bytes\n", file);

@@ -119,8 +119,10 @@ static void write_spikes(nl_xml *xml, const nl_profile *profile, uint32_t index)
     nl_step_series series = nl_step_series_of(profile, &profile->nodes.items[index]);
     nl_xml_start(xml, "spikes");
     nl_xml_integer_attribute(xml, "node", index);
+    double spike_ns[NL_MOST_STEP_BINS];
+    nl_find_spike_times(&series, spike_ns);
     for (uint32_t bin = 0; bin < series.bin_count; bin++)
-        if (nl_spike_ns(&series, bin) > 0)
+        if (spike_ns[bin] > 0)
             nl_xml_add_integer(xml, series.bins[bin].max_step);
     nl_xml_figures(xml, "steps");
     nl_xml_end(xml);

@@ -1,6 +1,7 @@
 #include "viewers/options/view.h"
 
 #include "profile/query.h"
+#include "transform/regroup.h"
 
 bool nl_write_above_threshold(FILE *file, const nl_view *view, nl_write *write)
 {
@@ -14,14 +15,30 @@ bool nl_write_above_threshold(FILE *file, const nl_view *view, nl_write *write)
     return nl_write_selection(file, view, selection, write);
 }
 
+/* Takes over the profile, which is NULL if memory ran out. */
+static bool write_other_profile(FILE *file, nl_view view, nl_profile *profile, nl_write *write)
+{
+    view.profile = profile;
+    bool done = profile && write(file, &view);
+    nestlog_profile_free(profile);
+    return done;
+}
+
 bool nl_write_selection(FILE *file, const nl_view *view, nl_selection selection, nl_write *write)
 {
-    nl_profile *pruned = nl_prune(view->profile, selection);
-    nl_view shown = *view;
-    shown.profile = pruned;
-    bool done = pruned && write(file, &shown);
-    nestlog_profile_free(pruned);
-    return done;
+    return write_other_profile(file, *view, nl_prune(view->profile, selection), write);
+}
+
+nl_own_code nl_view_own_code(const nl_view *view)
+{
+    return view->all_frames ? (nl_own_code){.profile = view->profile} : nl_own_code_of(view->profile);
+}
+
+bool nl_write_own_code(FILE *file, const nl_view *view, nl_write *write)
+{
+    if (view->all_frames || !nl_has_runtime_insides(view->profile))
+        return write(file, view);
+    return write_other_profile(file, *view, nl_without_runtime_insides(view->profile, NULL), write);
 }
 
 void nl_flush(FILE *file, nl_string *string)

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "analysis/own_code.h"
 #include "transform/prune.h"
 
 /* A table highlights the slowest rank when it has this many times the mean, and exceeds it by this share of the run. */
@@ -14,9 +15,10 @@ typedef enum { NL_BY_DEFAULT, NL_BY_TIME, NL_BY_SELF, NL_BY_CALLS, NL_BY_MAX, NL
 /* What to write, and how. Zero is the default for all but the profile. */
 typedef struct {
     const nl_profile *profile;
-    const char *metric; /* to show beside time, or in folded stacks in its place */
-    const char *filter; /* the flat table: only names that match */
-    const char *callee; /* the name whose callers to show */
+    const char *metric;        /* to show beside time, or in folded stacks in its place */
+    const char *filter;        /* the flat table: only names that match */
+    const char *callee;        /* the name whose callers to show */
+    const char *source_folder; /* under which source files are looked for; a page holds no text without it */
     /* Of several runs, one of these is set, and the profile is their shape (analysis/study.h). */
     const struct nl_comparison *comparison;
     const struct nl_scaling *scaling;
@@ -24,6 +26,7 @@ typedef struct {
     uint32_t levels;     /* of the text tree, the root's among them */
     uint32_t most_rows;  /* of a table, or of the text tree, whose threshold rises to fit them; 0 for any */
     bool is_partial;     /* paths were left out on purpose, so the text report is the tree alone */
+    bool all_frames;     /* the insides of runtimes too, and every link of a chain of callers */
     bool sums_ranks;     /* folded stacks: the sum over ranks, and not the mean */
     bool omits_warnings; /* because they are printed beside it */
     bool is_decorated;   /* with colour and bars */
@@ -32,6 +35,12 @@ typedef struct {
 
 /* False if out of memory. The caller looks for errors on the file. */
 typedef bool nl_write(FILE *file, const nl_view *view);
+
+/* With all frames, each node is its own owner. */
+nl_own_code nl_view_own_code(const nl_view *view);
+
+/* Calls `write` on the profile without the insides of runtimes, unless the view has all frames. */
+bool nl_write_own_code(FILE *file, const nl_view *view, nl_write *write);
 
 /* Calls `write` on the profile less what its threshold hides. */
 bool nl_write_above_threshold(FILE *file, const nl_view *view, nl_write *write);

@@ -28,6 +28,7 @@ static const nl_viewer viewers[] = {
     {.name = "messages-csv", .write = {nl_write_messages_csv}},
     {.name = "sizes-csv", .write = {nl_write_sizes_csv}},
     {.name = "files-csv", .write = {nl_write_files_csv}},
+    {.name = "lines-csv", .write = {nl_write_lines_csv}},
     {.name = "petsc-xml", .write = {nl_write_petsc_xml}, .needs_libxml2 = true},
     {.name = "dot", .extension = ".dot", .write = {nl_write_dot}},
     {.name = "speedscope", .extension = ".speedscope.json", .write = {nl_write_speedscope}},

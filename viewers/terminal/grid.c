@@ -12,6 +12,7 @@ enum {
     SHORTEST_NAME = 12,
     NARROWEST_NAME = 20,
     COMFORTABLE_NAME = 34,
+    COMFORTABLE_FUNCTION = 44,
     COMFORTABLE_PATH = 40,
     LONGEST_NAME = 200,
     DEEPEST_INDENT = 24,
@@ -50,6 +51,12 @@ void nl_grid_name(nl_grid *grid, uint32_t depth, nl_kind kind, const char *name)
         return;
     grid->cells.items[grid->cells.count - 1].name = name;
     grid->cells.items[grid->cells.count - 1].closing = closing;
+}
+
+void nl_grid_name_after_gap(nl_grid *grid, uint32_t depth, const char *name)
+{
+    nl_grid_name(grid, depth, NL_FUNCTION_KIND, name);
+    nl_string_add(&grid->text, ".../");
 }
 
 void nl_grid_label(nl_grid *grid, uint32_t depth, const char *label)
@@ -126,10 +133,10 @@ static const char *text_of(layout *page, const nl_grid_cell *cell, size_t width)
 static void choose_widths(layout *page, size_t available)
 {
     const nl_grid *grid = page->grid;
-    size_t *widths = page->widths;
+    size_t *widths = page->widths, widest_indent = WIDEST_DOUBLE_INDENT / (grid->has_functions ? 2 : 1);
     NL_EACH (const nl_grid_cell, cell, grid->cells.items, grid->cells.count) {
         size_t indent = cell->column ? 0 : strspn(grid->text.items + cell->start, " ");
-        page->deep_indent = NL_MAX(page->deep_indent, indent > WIDEST_DOUBLE_INDENT ? indent / 2 : 0);
+        page->deep_indent = NL_MAX(page->deep_indent, indent > widest_indent ? indent / 2 : 0);
     }
     NL_EACH (const nl_grid_cell, cell, grid->cells.items, grid->cells.count) {
         size_t width = nl_text_columns(text_of(page, cell, SIZE_MAX));
@@ -138,6 +145,7 @@ static void choose_widths(layout *page, size_t available)
     for (uint32_t i = 0; i < grid->column_count; i++)
         if (widths[i])
             widths[i] = NL_MAX(widths[i], nl_text_columns(grid->columns[i].title));
+    size_t name_room = grid->has_functions ? COMFORTABLE_FUNCTION : COMFORTABLE_NAME + page->deep_indent;
     for (;;) {
         size_t figures = 0;
         uint32_t sparest = 0;
@@ -147,7 +155,7 @@ static void choose_widths(layout *page, size_t available)
             if (widths[i] && grid->columns[i].spare > grid->columns[sparest].spare)
                 sparest = i;
         }
-        if (!sparest || figures + NL_MIN(widths[0], COMFORTABLE_NAME + page->deep_indent) <= available) {
+        if (!sparest || figures + NL_MIN(widths[0], name_room) <= available) {
             size_t room = available > figures + NARROWEST_NAME ? available - figures : NARROWEST_NAME;
             widths[0] = NL_MIN(widths[0], room);
             return;

@@ -26,7 +26,8 @@ typedef struct {
 typedef struct {
     const nl_column *columns; /* the first holds the names */
     uint32_t column_count;
-    bool fits_screen; /* paths are cut at the edge */
+    bool fits_screen;   /* paths are cut at the edge */
+    bool has_functions; /* whose names are long, and get more of the room */
     nl_string text;
     NL_ARRAY(nl_grid_cell) cells;
 } nl_grid;
@@ -36,6 +37,9 @@ nl_string *nl_grid_cell_at(nl_grid *grid, uint32_t column, nl_ink ink);
 
 /* Starts a row for one of the profile's names. */
 void nl_grid_name(nl_grid *grid, uint32_t depth, nl_kind kind, const char *name);
+
+/* The same for a function whose callers have been passed over. */
+void nl_grid_name_after_gap(nl_grid *grid, uint32_t depth, const char *name);
 
 /* The same for other text, which it copies. */
 void nl_grid_label(nl_grid *grid, uint32_t depth, const char *label);

@@ -121,7 +121,7 @@ static bool write_paths(FILE *file, const nl_view *view)
 bool nl_write_text(FILE *file, const nl_view *view)
 {
     return nl_write_heading(file, view) && nl_write_headlines(file, view) && nl_write_positions(file, view) &&
-           write_paths(file, view) &&
+           nl_write_own_code(file, view, write_paths) &&
            (view->is_partial || (nl_write_metrics(file, view) && nl_write_top_findings(file, view))) &&
            nl_write_warnings(file, view);
 }

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/steps.h"
+#include "analysis/step_causes.h"
 #include "profile/path.h"
 #include "profile/short_name.h"
 #include "tables/steps.h"
@@ -16,6 +16,7 @@ enum { STEPS, MEAN, BAR, LONGEST, AT_STEP, ON_RANK, FIRST_CHILD, COLUMNS = FIRST
 
 typedef struct {
     nl_step_series series;
+    double spike_ns[NL_MOST_STEP_BINS];
     const nl_step_child *children[MOST_CHILDREN];
     uint32_t child_count, bins_per_row;
 } table;
@@ -59,7 +60,7 @@ static void add_row(nl_grid *grid, const table *shown, nl_span bins, double full
     const nl_step_bin *longest = &series->bins[bins.first];
     NL_EACH (const nl_step_bin, bin, &series->bins[bins.first], bins.count)
         longest = bin->max_ns > longest->max_ns ? bin : longest;
-    nl_ink ink = nl_spike_ns(series, (uint32_t)(longest - series->bins)) > 0 ? NL_RED : NL_PLAIN;
+    nl_ink ink = shown->spike_ns[longest - series->bins] > 0 ? NL_RED : NL_PLAIN;
     nl_add_duration(nl_grid_cell_at(grid, LONGEST, ink), (double)longest->max_ns);
     nl_string_add_integer(nl_grid_cell_at(grid, AT_STEP, ink), longest->max_step);
     nl_string_add_integer(nl_grid_cell_at(grid, ON_RANK, ink), (uint32_t)longest->max_rank);
@@ -97,18 +98,44 @@ static bool write_table(FILE *file, const nl_view *view, const table *shown)
     return done;
 }
 
-static bool write_spikes(FILE *file, const nl_view *view, const nl_step_series *series)
+static void add_cause(nl_string *line, const nl_profile *profile, nl_step_cause cause)
 {
+    if (cause.node == NL_NONE && cause.rank < 0)
+        return;
+    nl_string_add(line, " (");
+    if (cause.rank >= 0)
+        nl_string_format(line, "waiting for rank %d%s", cause.rank, cause.node == NL_NONE ? "" : " ");
+    if (cause.node != NL_NONE) {
+        nl_string_add(line, "in ");
+        nl_path_describe(line, profile, cause.node);
+    }
+    nl_string_add(line, ")");
+}
+
+/* A cause is given once, after the spikes that have it. */
+static bool write_spikes(FILE *file, const nl_view *view, const table *shown, uint32_t index)
+{
+    nl_step_map map;
+    nl_step_map_make(&map, view->profile, index);
+    nl_own_code code = nl_view_own_code(view);
+    nl_step_cause last = {.node = NL_NONE, .rank = -1};
     nl_string line = {0};
     uint32_t count = 0;
-    for (uint32_t bin = 0; bin < series->bin_count; bin++) {
-        if (nl_spike_ns(series, bin) == 0 || count++ >= MOST_SPIKES)
+    for (uint32_t bin = 0; bin < shown->series.bin_count; bin++) {
+        if (shown->spike_ns[bin] == 0 || count++ >= MOST_SPIKES)
             continue;
+        nl_step_cause cause = nl_cause_of_bin(&map, &code, bin);
+        if (cause.node != last.node || cause.rank != last.rank)
+            add_cause(&line, view->profile, last);
+        last = cause;
+        line.failed |= cause.failed;
         nl_string_add(&line, count == 1 ? "Spikes, of more than 3 times the steps around them: " : ", ");
-        nl_string_add_integer(&line, series->bins[bin].max_step);
+        nl_string_add_integer(&line, shown->series.bins[bin].max_step);
     }
+    add_cause(&line, view->profile, last);
     if (count > MOST_SPIKES)
         nl_string_format(&line, " and %u more", count - MOST_SPIKES);
+    line.failed |= !nl_own_code_free(&code);
     return nl_prose_write(&line, "  ", file, view);
 }
 
@@ -116,11 +143,12 @@ static bool write_path(FILE *file, const nl_view *view, uint32_t index)
 {
     table shown = {.series = nl_step_series_of(view->profile, &view->profile->nodes.items[index])};
     shown.bins_per_row = (shown.series.bin_count + MOST_ROWS - 1) / MOST_ROWS;
+    nl_find_spike_times(&shown.series, shown.spike_ns);
     nl_string heading = {0};
     nl_string_add(&heading, "\nThe steps of ");
     nl_path_describe(&heading, view->profile, index);
     return nl_prose_write(&heading, "  ", file, view) && choose_children(&shown) && write_table(file, view, &shown) &&
-           write_spikes(file, view, &shown.series);
+           write_spikes(file, view, &shown, index);
 }
 
 bool nl_write_steps(FILE *file, const nl_view *view)
@@ -134,7 +162,7 @@ bool nl_write_steps(FILE *file, const nl_view *view)
     for (uint32_t i = 0; i < profile->nodes.count; i++)
         if (profile->nodes.items[i].steps.count && !write_path(file, view, i))
             return false;
-    return nl_note_write(
-        "Times are those of one step, and steps count from 0. The longest is of any rank; the rest are means.", file,
-        view);
+    return nl_note_write("Times are those of one step, and steps count from 0. The longest is of any rank, which may "
+                         "only have waited; the rest are means.",
+                         file, view);
 }

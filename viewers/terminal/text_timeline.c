@@ -14,6 +14,7 @@ enum { LETTERS = 12, OTHER_WORK = LETTERS, WAITING, MARKS, LABEL_WIDTH = 13, MOS
 
 typedef struct {
     const nl_profile *profile;
+    nl_own_code code;
     nl_ranks kept;
     uint32_t rows, columns;
     uint32_t lettered[LETTERS], letter_count; /* nodes */
@@ -41,7 +42,7 @@ static bool choose_letters(chart *shown)
     for (uint32_t i = 0; i < profile->nodes.count; i++) {
         nodes[i].index = i;
         NL_EACH_IN (nl_occupancy, occupancy, profile->occupancies, profile->nodes.items[i].occupancies)
-            nodes[i].weight += occupancy->is_kept && !nl_is_waiting(occupancy);
+            nodes[nl_owner_of(&shown->code, i)].weight += occupancy->is_kept && !nl_is_waiting(occupancy);
     }
     nl_sort_weighted(nodes, profile->nodes.count);
     for (uint32_t i = 0; i < NL_MIN(profile->nodes.count, LETTERS) && nodes[i].weight > 0; i++)
@@ -56,7 +57,7 @@ static void fill_cells(chart *shown)
     for (uint32_t i = 0; i < profile->nodes.count; i++) {
         uint32_t mark = OTHER_WORK;
         for (uint32_t letter = 0; letter < shown->letter_count; letter++)
-            mark = shown->lettered[letter] == i ? letter : mark;
+            mark = shown->lettered[letter] == nl_owner_of(&shown->code, i) ? letter : mark;
         NL_EACH_IN (nl_occupancy, occupancy, profile->occupancies, profile->nodes.items[i].occupancies) {
             uint32_t position = nl_ranks_position(shown->kept, occupancy->rank);
             if (position != NL_NONE)
@@ -180,6 +181,7 @@ bool nl_write_timeline(FILE *file, const nl_view *view)
         return nl_note_write(NL_NO_TIMELINE, file, view);
     uint32_t width = NL_MAX(view->columns ? view->columns : NL_DEFAULT_WIDTH, 2 * LABEL_WIDTH);
     chart shown = {.profile = profile,
+                   .code = nl_view_own_code(view),
                    .kept = nl_ranks_of(profile, profile->about.detail_ranks),
                    .columns = NL_MIN(width - LABEL_WIDTH, profile->sample_totals.count)};
     shown.rows = NL_MIN(nl_ranks_count(shown.kept), MOST_ROWS);
@@ -196,5 +198,5 @@ bool nl_write_timeline(FILE *file, const nl_view *view)
     }
     free(shown.cells);
     free(shown.text.items);
-    return done;
+    return nl_own_code_free(&shown.code) && done;
 }

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "profile/query.h"
 #include "tables/amounts.h"
+#include "viewers/options/chains.h"
 #include "viewers/options/order.h"
 #include "viewers/terminal/grid.h"
 #include "viewers/terminal/text.h"
@@ -37,7 +38,7 @@ typedef struct {
     nl_grid grid;
     double run_ns;
     uint32_t flops, metric;
-    bool has_threads, has_functions, knows_mpi, has_other, has_numbered;
+    bool has_threads, has_functions, knows_mpi, has_other, has_numbered, has_gap;
 } tree;
 
 static nl_string *cell(tree *shown, uint32_t column)
@@ -100,13 +101,17 @@ static void add_note(tree *shown, const nl_node *node)
     nl_string_add(text, is_open ? "open" : "");
 }
 
-static void add_row(tree *shown, const nl_node *node)
+static void add_row(tree *shown, const nl_node *node, uint32_t depth, bool follows_gap)
 {
     const nl_profile *profile = shown->profile;
     nl_spread time = nl_node_spread(profile, node, NL_TIME);
     if (nl_node_kind(profile, node) == NL_OTHER)
         *(strcmp(nl_node_name(profile, node), "other") == 0 ? &shown->has_other : &shown->has_numbered) = true;
-    nl_grid_name(&shown->grid, node->depth, nl_node_kind(profile, node), nl_node_name(profile, node));
+    shown->has_gap |= follows_gap;
+    if (follows_gap)
+        nl_grid_name_after_gap(&shown->grid, depth, nl_node_name(profile, node));
+    else
+        nl_grid_name(&shown->grid, depth, nl_node_kind(profile, node), nl_node_name(profile, node));
     nl_add_duration(cell(shown, TIME), time.mean);
     if (shown->run_ns > 0)
         nl_add_percent(cell(shown, SHARE), time.mean / shown->run_ns);
@@ -123,6 +128,41 @@ static void add_row(tree *shown, const nl_node *node)
     add_note(shown, node);
 }
 
+static bool is_left_out(const tree *shown, uint32_t index)
+{
+    const nl_profile *profile = shown->profile;
+    const nl_node *node = &profile->nodes.items[index];
+    double threshold_ns = nl_threshold_ns(profile, profile->about.threshold);
+    if (shown->view->all_frames || shown->view->is_partial || !shown->has_functions || !threshold_ns)
+        return false;
+    if (nl_node_kind(profile, node) == NL_OTHER)
+        return index && !nl_has_row_for_hidden(profile, node->parent, threshold_ns);
+    return nl_is_passed_over(profile, index, threshold_ns);
+}
+
+/* False if out of memory. */
+static bool add_rows(tree *shown)
+{
+    const nl_profile *profile = shown->profile;
+    uint32_t *order = nl_tree_order(shown->view);
+    uint32_t *child_depths = order ? nl_zeroed(profile->nodes.count, sizeof *child_depths) : NULL;
+    bool follows_gap = false;
+    NL_EACH (const uint32_t, index, order, child_depths ? profile->nodes.count : 0) {
+        const nl_node *node = &profile->nodes.items[*index];
+        uint32_t depth = *index ? child_depths[node->parent] : 0;
+        bool is_shown = !is_left_out(shown, *index);
+        child_depths[*index] = depth + is_shown;
+        if (is_shown && (!shown->view->levels || depth < shown->view->levels))
+            add_row(shown, node, depth, follows_gap);
+        shown->has_other |= !is_shown && !nl_is_function(profile, node);
+        follows_gap = !is_shown && nl_is_function(profile, node);
+    }
+    bool done = child_depths;
+    free(order);
+    free(child_depths);
+    return done;
+}
+
 static bool write_key(FILE *file, const tree *shown)
 {
     const nl_profile *profile = shown->profile;
@@ -136,6 +176,8 @@ static bool write_key(FILE *file, const tree *shown)
         nl_string_add(&key, "Time and self are the main thread's. ");
     if (shown->has_functions)
         nl_string_add(&key, "~ marks a function, whose time outside MPI is estimated from samples. ");
+    if (shown->has_gap)
+        nl_string_add(&key, ".../ stands for callers in which little else happens; --all-frames shows them. ");
     if (shown->has_numbered)
         nl_string_add(&key, "A name with # sums paths that differ only in a number; --threshold 0 lists them. ");
     if (shown->has_other)
@@ -149,13 +191,14 @@ bool nl_write_tree(FILE *file, const nl_view *view)
     const nl_profile *profile = view->profile;
     nl_string metric_title = {0};
     nl_text_show(&metric_title, view->metric ? view->metric : "", 24);
+    bool has_functions = nl_profile_has_functions(profile);
     const nl_column columns[COLUMNS] = {
         [PATH] = {.title = "path"},
         [TIME] = {.title = "time"},
         [SHARE] = {.title = "share", .spare = 2},
         [BAR] = {.title = "", .spare = 9, .is_words = true},
         [SELF] = {.title = "self"},
-        [CALLS] = {.title = "calls", .spare = 1},
+        [CALLS] = {.title = "calls", .spare = has_functions ? 3 : 1},
         [MIN] = {.title = "min", .spare = 7},
         [MAX] = {.title = "max"},
         [MAX_WORK] = {.title = "max work", .spare = 5},
@@ -169,20 +212,16 @@ bool nl_write_tree(FILE *file, const nl_view *view)
     };
     tree shown = {.view = view,
                   .profile = profile,
-                  .grid = {.columns = columns, .column_count = COLUMNS},
+                  .grid = {.columns = columns, .column_count = COLUMNS, .has_functions = has_functions},
                   .run_ns = nl_profile_run_ns(profile),
                   .flops = view->metric ? NL_NONE : nl_profile_find_metric(profile, "flops"),
                   .metric = nl_view_metric(view),
                   .has_threads = nl_profile_has_threads(profile),
-                  .has_functions = nl_profile_has_functions(profile),
+                  .has_functions = has_functions,
                   .knows_mpi = nl_profile_knows_mpi(profile)};
-    uint32_t *order = nl_tree_order(view);
-    for (uint32_t i = 0; order && i < profile->nodes.count; i++)
-        if (!view->levels || profile->nodes.items[order[i]].depth < view->levels)
-            add_row(&shown, &profile->nodes.items[order[i]]);
+    bool has_rows = add_rows(&shown);
     fputc('\n', file);
-    bool done = nl_grid_write(&shown.grid, file, view) && order && write_key(file, &shown);
-    free(order);
+    bool done = nl_grid_write(&shown.grid, file, view) && has_rows && write_key(file, &shown);
     free(metric_title.items);
     return done;
 }

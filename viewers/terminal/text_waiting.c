@@ -9,6 +9,7 @@
 #include "viewers/terminal/text.h"
 #include "viewers/wording/activities.h"
 #include "viewers/wording/units.h"
+#include "viewers/wording/work.h"
 
 enum { MOST_ROWS = 10, PATH_WIDTH = 70 };
 
@@ -51,8 +52,23 @@ static bool write_totals(FILE *file, const nl_view *view)
     return nl_grid_write(&grid, file, view);
 }
 
+/* What the ranks were doing while they caused waiting in an owner. */
+static const char *label_of_cause(const nl_own_code *code, uint32_t owner)
+{
+    const nl_profile *profile = code->profile;
+    if (*nl_work_label(code, owner))
+        return nl_work_label(code, owner);
+    nl_split caused = {0};
+    for (uint32_t i = owner; i <= owner + profile->nodes.items[owner].descendants; i++) {
+        nl_split own = nl_caused_by_activity(profile, (nl_span){.first = i, .count = nl_owner_of(code, i) == owner});
+        for (int activity = 0; activity < NL_ACTIVITIES; activity++)
+            caused.ns[activity] += own.ns[activity];
+    }
+    return nl_activity_labels[nl_main_activity(&caused)];
+}
+
 /* The paths in which ranks wait, or those in which they cause it. */
-static bool write_paths(FILE *file, const nl_view *view, bool are_waits)
+static bool write_paths(FILE *file, const nl_view *view, const nl_own_code *code, bool are_waits)
 {
     const nl_profile *profile = view->profile;
     const nl_column columns[] = {{.title = are_waits ? "waiting in" : "waiting caused in"},
@@ -65,7 +81,8 @@ static bool write_paths(FILE *file, const nl_view *view, bool are_waits)
         return false;
     for (uint32_t i = 0; i < profile->nodes.count; i++) {
         nl_waiting own = nl_node_waiting(profile, &profile->nodes.items[i]);
-        nodes[i] = (nl_weighted){.weight = are_waits ? own.waiting_ns : own.caused_ns, .index = i};
+        nodes[i].index = i;
+        nodes[are_waits ? i : nl_owner_of(code, i)].weight += are_waits ? own.waiting_ns : own.caused_ns;
     }
     nl_sort_weighted(nodes, profile->nodes.count);
     nl_grid grid = {.columns = columns, .column_count = NL_COUNT(columns)};
@@ -76,9 +93,8 @@ static bool write_paths(FILE *file, const nl_view *view, bool are_waits)
             nl_add_duration(nl_grid_cell_at(&grid, 3, NL_PLAIN),
                             nl_node_waiting(profile, &profile->nodes.items[nodes[i].index]).transfer_ns /
                                 profile->about.rank_count);
-        nl_split caused = nl_caused_by_activity(profile, (nl_span){.first = nodes[i].index, .count = 1});
-        if (!are_waits && has_activities(profile))
-            nl_string_add(nl_grid_cell_at(&grid, 4, NL_PLAIN), nl_activity_labels[nl_main_activity(&caused)]);
+        else if (has_activities(profile))
+            nl_string_add(nl_grid_cell_at(&grid, 4, NL_PLAIN), label_of_cause(code, nodes[i].index));
     }
     free(nodes);
     fputs(grid.cells.count ? "\n" : "", file);
@@ -114,9 +130,14 @@ bool nl_write_waiting(FILE *file, const nl_view *view)
     nl_string key = {0};
     nl_string_format(&key,
                      "These are estimates from %u moments. At each, the ranks that work share the blame for those that "
-                     "wait. What a path causes leaves out the paths below it.",
-                     profile->sample_totals.count);
-    bool done = write_totals(file, view) && write_paths(file, view, false) && write_ranks(file, view) &&
-                write_paths(file, view, true);
+                     "wait. What a path causes leaves out the paths below it%s.",
+                     profile->sample_totals.count,
+                     nl_profile_has_functions(profile) && !view->all_frames
+                         ? ", but for the runtimes that it calls and for the parts of its input or output"
+                         : "");
+    nl_own_code code = nl_view_own_code(view);
+    bool done = write_totals(file, view) && write_paths(file, view, &code, false) && write_ranks(file, view) &&
+                write_paths(file, view, &code, true);
+    done &= nl_own_code_free(&code);
     return nl_prose_write(&key, "", file, view) && done;
 }

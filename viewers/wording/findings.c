@@ -20,6 +20,8 @@ void nl_add_finding(nl_string *line, nl_mentions *mentions, const nl_profile *pr
         [NL_FOUND_OPENS_OR_SYNCS] = nl_word_opens_or_syncs,
         [NL_FOUND_MANY_FILES] = nl_word_many_files,
         [NL_FOUND_FILES] = nl_word_files,
+        [NL_FOUND_IO] = nl_word_io,
+        [NL_FOUND_MEMORY_WORK] = nl_word_library_work,
         [NL_FOUND_BLOCKED] = nl_word_blocked,
         [NL_FOUND_SLOWDOWN] = nl_word_slowdown,
         [NL_FOUND_SPIKES] = nl_word_spikes,
@@ -31,10 +33,15 @@ void nl_add_finding(nl_string *line, nl_mentions *mentions, const nl_profile *pr
         [NL_FOUND_GROWTH] = nl_word_growth,
         [NL_FOUND_NUMBERED_NAMES] = nl_word_numbered_names,
         [NL_FOUND_UNMARKED] = nl_word_unmarked,
+        [NL_FOUND_LIBRARY] = nl_word_library_work,
         [NL_FOUND_SELF_TIME] = nl_word_self_times,
     };
     const nl_finding *finding = &findings->list.items[index];
-    wordings[finding->kind](&(nl_sentence){
-        .line = line, .mentions = mentions, .profile = profile, .finding = finding, .ranges = &findings->ranges});
+    wordings[finding->kind](&(nl_sentence){.line = line,
+                                           .mentions = mentions,
+                                           .profile = profile,
+                                           .finding = finding,
+                                           .ranges = &findings->ranges,
+                                           .code = &findings->code});
     nl_string_add_char(line, '.');
 }

@@ -75,5 +75,7 @@ void nl_word_files(const nl_sentence *out)
     put_file(out, ". The costliest is ");
     nl_put_bytes(out, ", with ", (double)file->of[op].bytes);
     nl_put_time(out, op == NL_FILE_READ ? " read in " : " written in ", (double)file->slowest_ns);
-    nl_put(out, ". Move less data, do it less often, or use a faster file system; show --files has them all");
+    nl_put(out, ". Move less data, do it less often, or use a faster file system");
+    nl_put_view(out, "; ", "Files");
+    nl_put(out, " has them all");
 }

@@ -29,5 +29,7 @@ void nl_word_across_hosts(const nl_sentence *out)
     nl_put_bytes(out, " of the ", finding->traffic.bytes);
     nl_put_cost(out, " that a rank sends leave its host, which takes about ", finding->stake_ns);
     nl_put_path(out, ", most of all in ", finding->node);
-    nl_put(out, ". Place ranks that talk to each other on one host; show --messages has the pairs");
+    nl_put(out, ". Place ranks that talk to each other on one host");
+    nl_put_view(out, "; ", "Messages");
+    nl_put(out, " has the pairs");
 }

@@ -7,7 +7,6 @@
 #include "tables/metadata.h"
 #include "viewers/wording/sentence.h"
 
-#define NEXT_TO_NOTHING 0.02 /* of the work of those that have it */
 #define ALMOST_NO_WORK 0.25
 
 static nl_ranks ranks_of(const nl_sentence *out)
@@ -105,23 +104,42 @@ static void put_extra_time(const nl_sentence *out, const char *verb, bool is_ser
     }
 }
 
+static void put_when(const nl_sentence *out, nl_lateness when)
+{
+    if (when.unit == NL_IN_STEPS && when.from == when.to) {
+        nl_string_format(out->line, ", in about step %.0f", when.from);
+    } else if (when.unit == NL_IN_STEPS) {
+        nl_string_format(out->line, ", in about steps %.0f-%.0f", when.from, when.to);
+    } else if (when.unit == NL_IN_TIME) {
+        nl_put_time(out, ", between ", when.from);
+        nl_put_time(out, " and ", when.to);
+    }
+}
+
 void nl_word_late(const nl_sentence *out)
 {
     const nl_finding *finding = out->finding;
     const lateness *words = &late_words[finding->delay.activity];
-    bool is_writing = nl_node_meaning(out->profile, &out->profile->nodes.items[finding->node]).call == NL_WRITING_CALL;
-    bool is_serial = finding->delay.others_ns < NEXT_TO_NOTHING * finding->delay.own_ns;
+    nl_task task = nl_task_at(out->code, finding->node);
+    bool is_writing = task == NL_OUTPUT ||
+                      nl_node_meaning(out->profile, &out->profile->nodes.items[finding->node]).call == NL_WRITING_CALL;
+    bool is_serial = nl_is_serial(finding);
     bool is_host = finding->delay.hosts && !is_serial;
     if (is_host)
         put_slow_hosts(out);
     else if (is_serial && words->if_alone)
-        put_ranks(out, is_writing ? "Serial writing: " : words->if_alone);
+        put_ranks(out, is_writing ? "Serial writing: " : task == NL_INPUT ? "Serial reading: " : words->if_alone);
     else
         put_ranks(out, is_one(out) ? "A late rank: " : "Late ranks: ");
     put_extra_time(out, is_one(out) ? words->verb_of_one : words->verb_of_many, is_serial);
+    if (finding->delay.activity == NL_COMPUTE)
+        nl_put_main_work(out, finding->node);
     put_where_they_wait(out, ". The others wait");
+    put_when(out, finding->delay.when);
     if (is_host)
         nl_put(out, ". Look there for other jobs, a lower clock rate or ranks bound to one core, or run elsewhere");
+    else if (task && finding->delay.activity == NL_COMPUTE)
+        nl_put(out, late_words[NL_IN_FILES].advice);
     else
         put_advice(out, is_serial && words->advice_if_alone ? words->advice_if_alone : words->advice);
 }

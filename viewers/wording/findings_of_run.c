@@ -51,9 +51,23 @@ void nl_word_no_core(const nl_sentence *out)
                 "check their binding, or look for other jobs");
 }
 
+static void put_commonest_call(const nl_sentence *out, uint32_t index)
+{
+    const nl_node *node = &out->profile->nodes.items[index];
+    nl_put_count(out, ", above all to time ", (double)node->over_ranks[NL_CALLS].sum);
+    nl_put_name_of(out, " calls of ", index);
+    nl_put(out, nl_node_meaning(out->profile, node).category == NL_OF_FILE_CALLS
+                    ? ". For the times, run with --stacks alone"
+                    : ". For the times, leave such calls out with NESTLOG_EXCLUDE");
+}
+
 void nl_word_own_cost(const nl_sentence *out)
 {
     nl_put_cost(out, "nestlog itself takes about ", out->finding->stake_ns);
+    if (out->finding->others[0] != NL_NONE) {
+        put_commonest_call(out, out->finding->others[0]);
+        return;
+    }
     nl_put_time(out, ": built-in metrics make a begin and its end cost ", nl_profile_pair_ns(out->profile));
     nl_put(out, ", and that makes short calls look costly. Run without NESTLOG_METRICS for the times, or leave such "
                 "calls out with NESTLOG_EXCLUDE");
@@ -115,11 +129,22 @@ static void put_steps(const nl_sentence *out, const char *words)
         nl_put_path(out, " of ", out->finding->node);
 }
 
-static void put_slow_child(const nl_sentence *out)
+static void put_cause(const nl_sentence *out)
 {
-    if (out->finding->steps.child != NL_NONE)
-        nl_put_name(out, ", above all in ", out->finding->steps.child);
-    nl_put_cost(out, ". That costs ", out->finding->stake_ns);
+    const nl_finding *finding = out->finding;
+    uint32_t cause = finding->others[0];
+    if (finding->rank >= 0)
+        nl_put_rank(out, ", while the others wait for ", finding->rank);
+    const char *in = finding->rank >= 0 ? " in " : ", above all in ";
+    if (cause != NL_NONE && out->profile->nodes.items[cause].parent == finding->node)
+        nl_put_name_of(out, in, cause);
+    else if (cause != NL_NONE)
+        nl_put_path(out, in, cause);
+    else if (finding->steps.child != NL_NONE && finding->rank < 0)
+        nl_put_name(out, in, finding->steps.child);
+    if (cause != NL_NONE)
+        nl_put_main_work(out, cause);
+    nl_put_cost(out, ". That costs ", finding->stake_ns);
 }
 
 void nl_word_slowdown(const nl_sentence *out)
@@ -129,32 +154,46 @@ void nl_word_slowdown(const nl_sentence *out)
     if (finding->steps.is_gradual)
         nl_put(out, " keep getting slower");
     else
-        nl_string_format(out->line, " get slower at step %llu", (unsigned long long)finding->steps.step);
+        nl_string_format(out->line, " get slower at step %llu", (unsigned long long)finding->steps.first[0]);
     nl_put_time(out, ": from ", finding->steps.usual_ns);
     nl_put_time(out, " to ", finding->steps.slow_ns);
-    put_slow_child(out);
+    put_cause(out);
     nl_put(out, finding->steps.is_gradual ? ". Look for something that grows with each step"
                                           : ". Look at what changes there");
-    nl_put(out, "; show --steps has the course");
+    nl_put_view(out, "; ", "Steps");
+    nl_put(out, " has the course");
+}
+
+static void put_slow_steps(const nl_sentence *out)
+{
+    uint64_t count = out->finding->steps.count;
+    for (uint64_t i = 0; i < NL_MIN(count, NL_LISTED_STEPS); i++) {
+        nl_put(out, !i ? ": steps " : i + 1 == count ? " and " : ", ");
+        nl_string_add_integer(out->line, out->finding->steps.first[i]);
+    }
+    if (count > NL_LISTED_STEPS)
+        nl_string_format(out->line, " and %llu more", (unsigned long long)count - NL_LISTED_STEPS);
+    nl_put(out, " take ");
 }
 
 void nl_word_spikes(const nl_sentence *out)
 {
     const nl_finding *finding = out->finding;
-    unsigned long long first = finding->steps.step, period = finding->steps.period, count = finding->steps.count;
+    unsigned long long first = finding->steps.first[0], period = finding->steps.period, count = finding->steps.count;
     put_steps(out, count == 1 ? "A slow step" : "Slow steps");
     if (period)
         nl_string_format(out->line, ": one in every %llu (steps %llu, %llu and so on) takes ", period, first,
-                         first + period);
+                         (unsigned long long)finding->steps.first[1]);
     else if (count > 1)
-        nl_string_format(out->line, ": %llu of them, from step %llu on, take ", count, first);
+        put_slow_steps(out);
     else
         nl_string_format(out->line, ": step %llu takes ", first);
     nl_put_time(out, "", finding->steps.slow_ns);
     nl_put_time(out, " in place of ", finding->steps.usual_ns);
-    put_slow_child(out);
+    put_cause(out);
     nl_put(out, period ? ". Do that less often, or in the background" : ". Look at what happens then");
-    nl_put(out, "; show --steps lists them");
+    nl_put_view(out, "; ", "Steps");
+    nl_put(out, " lists them");
 }
 
 void nl_word_mpi_call(const nl_sentence *out)
@@ -216,17 +255,4 @@ void nl_word_unmarked(const nl_sentence *out)
 {
     nl_put_cost(out, "Most of the time is outside all events: ", out->finding->stake_ns);
     nl_put(out, ". Run it again with --stacks, or NESTLOG_STACKS=on, to see which functions take it");
-}
-
-void nl_word_self_times(const nl_sentence *out)
-{
-    const nl_profile *profile = out->profile;
-    const uint32_t nodes[] = {out->finding->node, out->finding->others[0], out->finding->others[1]};
-    for (size_t i = 0; i < NL_COUNT(nodes) && nodes[i] != NL_NONE; i++) {
-        double self = (double)nl_node_thread_self(profile, nodes[i]) / profile->about.rank_count;
-        nl_put_path(out, i ? "; " : "Most self time: ", nodes[i]);
-        nl_put_time(out, nodes[i] || !nl_profile_is_whole_run(profile) ? ", " : " (outside all events), ", self);
-        nl_put_percent(out, " (", nl_profile_share(profile, self));
-        nl_put(out, ")");
-    }
 }

@@ -1,5 +1,7 @@
 #include "viewers/wording/sentence.h"
 
+#include <ctype.h>
+
 #include "base/text.h"
 #include "profile/path.h"
 #include "profile/query.h"
@@ -12,20 +14,41 @@ void nl_put(const nl_sentence *out, const char *words)
     nl_string_add(out->line, words);
 }
 
+static void mention(const nl_sentence *out, uint32_t start, uint32_t node)
+{
+    if (out->mentions)
+        NL_APPEND(out->mentions,
+                  ((nl_mention){.bytes = {.first = start, .count = out->line->count - start}, .node = node}));
+}
+
 void nl_put_path(const nl_sentence *out, const char *words, uint32_t node)
 {
     nl_put(out, words);
     uint32_t start = out->line->count;
     nl_path_describe(out->line, out->profile, node);
-    if (out->mentions)
-        NL_APPEND(out->mentions,
-                  ((nl_mention){.bytes = {.first = start, .count = out->line->count - start}, .node = node}));
+    mention(out, start, node);
 }
 
 void nl_put_name(const nl_sentence *out, const char *words, uint32_t name)
 {
     nl_put(out, words);
     nl_name_show(out->line, out->profile, nl_text_of(out->profile, out->profile->names.items[name].text), 60);
+}
+
+void nl_put_name_of(const nl_sentence *out, const char *words, uint32_t node)
+{
+    nl_put(out, words);
+    uint32_t start = out->line->count;
+    nl_put_name(out, "", out->profile->nodes.items[node].name);
+    mention(out, start, node);
+}
+
+void nl_put_view(const nl_sentence *out, const char *words, const char *title)
+{
+    if (out->mentions)
+        nl_string_format(out->line, "%sthe %s tab", words, title);
+    else
+        nl_string_format(out->line, "%sshow --%c%s", words, tolower(*title), title + 1);
 }
 
 void nl_put_time(const nl_sentence *out, const char *words, double ns)

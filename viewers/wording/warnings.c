@@ -1,5 +1,6 @@
 #include "viewers/wording/warnings.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "profile/file_name.h"
@@ -9,6 +10,7 @@
 #include "rawdata/address.h"
 #include "tables/lines.h"
 #include "tables/metadata.h"
+#include "viewers/wording/sources.h"
 #include "viewers/wording/units.h"
 
 #define LOST "a path's time went to the deepest recorded ancestor, and an amount or a pass was left out"
@@ -172,7 +174,8 @@ static void add_broken_stacks(nl_string *lines, const nl_profile *profile)
     enum { FEWEST_TO_MENTION = 25 }; /* a library that has just been loaded causes some */
     double all = 0, broken = 0;
     NL_EACH (const nl_node, node, profile->nodes.items, profile->nodes.count) {
-        if (!node->depth || !node->lines.count || nl_is_function(profile, &profile->nodes.items[node->parent]))
+        if (!node->depth || isnan(nl_node_samples(profile, node)) ||
+            nl_is_function(profile, &profile->nodes.items[node->parent]))
             continue;
         all += nl_node_samples(profile, node);
         broken += strcmp(nl_node_name(profile, node), NL_NOT_UNWOUND) == 0 ? nl_node_samples(profile, node) : 0;
@@ -202,5 +205,6 @@ void nl_warnings(nl_string *lines, const nl_profile *profile)
     add_later_words(lines, profile);
     add_sampling_gaps(lines, profile);
     add_broken_stacks(lines, profile);
+    nl_add_lack_of_names(lines, profile);
     add_open_events(lines, profile);
 }

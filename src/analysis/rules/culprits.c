@@ -56,13 +56,14 @@ static work *weigh(nl_rule_context *context, nl_finding *finding)
     return nodes;
 }
 
-static uint32_t path_of_extra_work(const nl_profile *profile, const work *nodes)
+static uint32_t path_of_extra_work(const nl_rule_context *context, const work *nodes)
 {
+    const nl_profile *profile = context->profile;
     uint32_t path = 0;
     for (uint32_t i = 1; i < profile->nodes.count; i++)
         if (profile->nodes.items[i].parent == path && nodes[i].extra_ns > EXPLAINS * nodes[path].extra_ns)
             path = i;
-    return nl_outside_c_library(profile, path);
+    return nl_owner_of(&context->found.code, path);
 }
 
 /* Ranks that never enter a path say nothing of how long it should take. */
@@ -114,7 +115,7 @@ void nl_find_extra_work(nl_rule_context *context, nl_finding *finding)
     work *nodes = weigh(context, finding);
     if (!nodes)
         return;
-    finding->node = path_of_extra_work(context->profile, nodes);
+    finding->node = path_of_extra_work(context, nodes);
     finding->delay.own_ns = nodes[finding->node].own_ns;
     finding->delay.others_ns = mean_of_those_that_entered(context, finding, nodes[finding->node].others_ns);
     finding->delay.activity = activity_of_extra_work(context, finding);
@@ -126,7 +127,7 @@ void nl_find_missing_work(nl_rule_context *context, nl_finding *finding)
     work *nodes = weigh(context, finding);
     if (!nodes)
         return;
-    finding->node = path_of_extra_work(context->profile, nodes);
+    finding->node = path_of_extra_work(context, nodes);
     finding->delay.own_ns = nodes->own_ns;
     finding->delay.others_ns = nodes->others_ns;
     free(nodes);
@@ -142,10 +143,7 @@ void nl_find_hosts(nl_rule_context *context, nl_finding *finding)
     NL_EACH (const nl_metadata, entry, profile->metadata.items, profile->metadata.count) {
         if (entry->kind != NL_META_HOST || nl_ranks_first_shared(nl_ranks_of(profile, entry->ranks), ranks) < 0)
             continue;
-        nl_ranges before = united;
-        united = (nl_ranges){.failed = before.failed};
-        set = nl_ranks_union(&united, nl_ranks_in(&before, set), nl_ranks_of(profile, entry->ranks));
-        free(before.items);
+        nl_ranks_add_to(&united, &set, nl_ranks_of(profile, entry->ranks));
         hosts++;
     }
     nl_ranks there = nl_ranks_in(&united, set);

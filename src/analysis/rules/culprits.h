@@ -14,3 +14,6 @@ void nl_find_missing_work(nl_rule_context *context, nl_finding *finding);
 
 /* If its ranks are those of some hosts, as far as the kept ranks tell, they become all the ranks of those hosts. */
 void nl_find_hosts(nl_rule_context *context, nl_finding *finding);
+
+/* If its ranks kept the others waiting in one part of the run, says in which. */
+void nl_find_when_late(nl_rule_context *context, nl_finding *finding);

@@ -229,6 +229,7 @@ static bool holds_up(nl_rule_context *context, nl_finding *finding)
     finding->delay.is_sample &= count >= NL_MOST_WORK_KEPT;
     nl_find_extra_work(context, finding);
     nl_find_hosts(context, finding);
+    nl_find_when_late(context, finding);
     return !(finding->delay.own_ns < uneven * finding->delay.others_ns);
 }
 

@@ -15,7 +15,8 @@ static double stake_of(const nl_file *file, nl_u128 ns)
 static nl_finding finding_of(const nl_rule_context *context, nl_finding_kind kind, const nl_file *file, double stake_ns)
 {
     uint32_t caller = nl_file_caller(context->profile, file);
-    nl_finding finding = nl_finding_of(kind, fmin(stake_ns, context->run_ns), caller == NL_NONE ? 0 : caller);
+    nl_finding finding = nl_finding_of(kind, fmin(stake_ns, context->run_ns),
+                                       caller == NL_NONE ? 0 : nl_owner_of(&context->found.code, caller));
     finding.file.row = file;
     return finding;
 }
@@ -25,14 +26,18 @@ static nl_u128 writing_ns(const nl_file *file)
     return file->of[NL_FILE_WRITE].calls ? nl_file_ns(file) : 0;
 }
 
-/* Takes back the finding that this rank is late because of files, and keeps where the others wait. */
+/* Takes back the finding that this rank is late because of files, and keeps where the others wait. Formatting is
+ * another matter. */
 static void replace_delay(nl_rule_context *context, nl_finding *writer)
 {
     NL_EACH (nl_finding, late, context->found.list.items, context->found.list.count) {
-        if (late->kind != NL_FOUND_LATE || late->delay.activity != NL_IN_FILES)
+        bool is_in_its_task = late->node == writer->node && nl_task_at(&context->found.code, late->node);
+        if (late->kind != NL_FOUND_LATE || (late->delay.activity != NL_IN_FILES && !is_in_its_task))
             continue;
         nl_ranks ranks = nl_ranks_in(&context->found.ranges, late->delay.ranks);
         if (nl_ranks_count(ranks) == 1 && nl_ranks_has(ranks, writer->rank)) {
+            if (nl_main_work(&context->found.code, late->node) == NL_FORMATTING)
+                return;
             writer->others[0] = late->others[0];
             *late = context->found.list.items[--context->found.list.count];
             return;

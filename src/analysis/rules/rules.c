@@ -25,7 +25,7 @@ uint32_t nl_place_of_activity(nl_rule_context *context, nl_activity activity, do
     double *sums_ns = nl_for_each_node(context, sizeof *sums_ns);
     uint32_t most = 0;
     for (uint32_t i = 0; sums_ns && i < profile->nodes.count; i++) {
-        uint32_t place = nl_outside_c_library(profile, i);
+        uint32_t place = nl_owner_of(&context->found.code, i);
         sums_ns[place] += (double)nl_self_by_activity(profile, i, NL_ALL_RANKS).ns[activity];
         most = sums_ns[place] > sums_ns[most] ? place : most;
     }

@@ -23,6 +23,7 @@ nl_check nl_find_no_core, nl_find_delays, nl_find_polling, nl_find_imbalance, nl
 nl_check nl_find_slowdowns, nl_find_spikes, nl_find_mpi_calls, nl_find_short_calls, nl_find_growth;
 nl_check nl_find_small_messages, nl_find_hub, nl_find_traffic_across_hosts;
 nl_check nl_find_one_writer, nl_find_costly_file_calls, nl_find_many_files, nl_find_file_time, nl_find_blocked;
+nl_check nl_find_io, nl_find_library_work, nl_find_sampled_cost;
 nl_check nl_find_numbered_names, nl_find_unmarked, nl_find_self_times, nl_find_own_cost;
 
 /* With no rank and no other paths. */
@@ -39,7 +40,7 @@ static inline void nl_tell(nl_rule_context *context, nl_finding finding)
 /* The sum of the stakes of what has been found of one kind. */
 double nl_stakes_of(const nl_rule_context *context, nl_finding_kind kind);
 
-/* The code with the most self time in that activity, where the C library's counts for its caller; and that time. */
+/* The owner with the most time in that activity, and that time. */
 uint32_t nl_place_of_activity(nl_rule_context *context, nl_activity activity, double *mean_ns);
 
 /* Zeroed; NULL, with the findings marked, if out of memory. */

@@ -1,9 +1,8 @@
 /* Steps that become slower, and steps that stand out. */
-#include "analysis/steps.h"
-
 #include <math.h>
 
 #include "analysis/rules/rules.h"
+#include "analysis/step_causes.h"
 #include "tables/steps.h"
 
 #define SLOWER 1.4
@@ -62,6 +61,17 @@ static uint32_t slower_child(const nl_step_series *series, nl_span before, nl_sp
     return name;
 }
 
+static void tell_with_cause(nl_rule_context *context, nl_finding finding, const bool *is_slow)
+{
+    nl_step_map map;
+    nl_step_map_make(&map, context->profile, finding.node);
+    nl_step_cause cause = nl_step_cause_of(&map, &context->found.code, is_slow);
+    finding.others[0] = cause.node;
+    finding.rank = cause.rank;
+    context->found.list.failed |= cause.failed;
+    nl_tell(context, finding);
+}
+
 static void find_slowdown(nl_rule_context *context, uint32_t node, const nl_step_series *series)
 {
     uint32_t split = best_split(series), count = series->bin_count;
@@ -81,15 +91,18 @@ static void find_slowdown(nl_rule_context *context, uint32_t node, const nl_step
         before = bins_between(0, NL_MAX(count / 16, LEAST_BINS));
         after = bins_between(count - before.count, count);
     }
-    finding.steps.step = step;
+    finding.steps.first[0] = step;
     finding.steps.usual_ns = nl_step_median_ns(series, NULL, before);
     finding.steps.slow_ns = nl_step_median_ns(series, NULL, after);
     finding.steps.child = slower_child(series, before, after, finding.steps.slow_ns - finding.steps.usual_ns);
     if (finding.steps.is_gradual)
         finding.stake_ns = (nl_step_mean_ns(series, NULL, bins_between(0, count)) - finding.steps.usual_ns) *
                            (double)series->steps->count;
+    bool is_slow[NL_MOST_STEP_BINS] = {0};
+    for (uint32_t bin = split; bin < count; bin++)
+        is_slow[bin] = true;
     if (finding.steps.slow_ns >= SLOWER * finding.steps.usual_ns && finding.stake_ns >= NL_COSTLY * context->run_ns)
-        nl_tell(context, finding);
+        tell_with_cause(context, finding, is_slow);
 }
 
 /* The time of a step, or of one child in it, beyond the usual, over the bins that have spikes. */
@@ -121,20 +134,32 @@ static uint32_t spiking_child(const nl_step_series *series, const bool *is_spike
     return name;
 }
 
+/* Nearly every step of that period, from the first on, must have been slow. A bin shows only one. */
+static bool is_periodic(const nl_step_series *series, const nl_finding *spikes)
+{
+    uint64_t period = spikes->steps.period, first = spikes->steps.first[0], bin_steps = nl_first_step(series, 1);
+    if (spikes->steps.count < 3 || period < 2)
+        return false;
+    uint64_t due = (series->steps->count - 1 - first) / NL_MAX(period, bin_steps) + 1;
+    return 10 * spikes->steps.count >= 9 * due && (period <= bin_steps || spikes->steps.first[1] == first + period);
+}
+
 /* Only the spikes that are like the largest count, so that a hiccup of the machine does not hide their period. */
 static void find_spikes(nl_rule_context *context, uint32_t node, const nl_step_series *series)
 {
     double beyond_ns[NL_MOST_STEP_BINS] = {0}, largest_ns = 0;
     bool is_spike[NL_MOST_STEP_BINS] = {0};
+    nl_find_spike_times(series, beyond_ns);
     for (uint32_t bin = 0; bin < series->bin_count; bin++)
-        largest_ns = fmax(largest_ns, beyond_ns[bin] = nl_spike_ns(series, bin));
+        largest_ns = fmax(largest_ns, beyond_ns[bin]);
     nl_finding finding = nl_finding_of(NL_FOUND_SPIKES, 0, node);
     for (uint32_t bin = 0; bin < series->bin_count; bin++) {
         if (!(is_spike[bin] = beyond_ns[bin] > largest_ns / 3))
             continue;
-        if (!finding.steps.count++)
-            finding.steps.step = series->bins[bin].max_step;
-        finding.steps.period = nl_common_divisor(finding.steps.period, series->bins[bin].max_step - finding.steps.step);
+        if (finding.steps.count++ < NL_LISTED_STEPS)
+            finding.steps.first[finding.steps.count - 1] = series->bins[bin].max_step;
+        finding.steps.period =
+            nl_common_divisor(finding.steps.period, series->bins[bin].max_step - finding.steps.first[0]);
         finding.steps.slow_ns += (double)series->bins[bin].max_ns;
         finding.stake_ns += beyond_ns[bin];
     }
@@ -144,10 +169,9 @@ static void find_spikes(nl_rule_context *context, uint32_t node, const nl_step_s
     finding.steps.slow_ns /= count;
     finding.steps.usual_ns = finding.steps.slow_ns - finding.stake_ns / count;
     finding.steps.child = spiking_child(series, is_spike);
-    uint64_t distance = NL_MAX(finding.steps.period, nl_first_step(series, 1)); /* a bin shows only one */
-    if (count < 3 || finding.steps.period < 2 || finding.steps.count < series->steps->count / distance / 2)
+    if (!is_periodic(series, &finding))
         finding.steps.period = 0;
-    nl_tell(context, finding);
+    tell_with_cause(context, finding, is_spike);
 }
 
 static void for_all_steps(nl_rule_context *context, void (*find)(nl_rule_context *, uint32_t, const nl_step_series *))

@@ -6,8 +6,7 @@
 #include "analysis/waiting.h"
 #include "profile/query.h"
 
-#define LARGE_SELF 0.05 /* of all thread time */
-#define SHORT_CALL 10   /* times the cost of timing it */
+#define SHORT_CALL 10 /* times the cost of timing it */
 #define MOST_OF_THE_RUN 0.5
 
 typedef struct {
@@ -90,9 +89,32 @@ void nl_find_own_cost(nl_rule_context *context)
         return;
     nl_span all = {.count = context->found.list.count};
     NL_KEEP_IN(nl_finding, other, context->found.list, &all,
-               other->kind == NL_FOUND_NO_CORE || other->stake_ns > 2 * own.stake_ns);
+               other->kind == NL_FOUND_NO_CORE ||
+                   (other->kind != NL_FOUND_OWN_COST && other->stake_ns > 2 * own.stake_ns));
     context->found.list.count = all.count;
     nl_tell(context, own);
+}
+
+/* Under --stacks our own cost is sampled. It is that of the commonest call, which one rank may make alone. */
+void nl_find_sampled_cost(nl_rule_context *context)
+{
+    const nl_profile *profile = context->profile;
+    nl_finding finding = nl_finding_of(NL_FOUND_OWN_COST, 0, 0);
+    double beyond_mean_ns = 0, most_calls = 0;
+    for (uint32_t i = 1; i < profile->nodes.count; i++) {
+        const nl_node *node = &profile->nodes.items[i];
+        if (nl_node_meaning(profile, node).category == NL_OF_NESTLOG) {
+            nl_spread time = nl_node_spread(profile, node, NL_TIME);
+            finding.stake_ns += time.mean;
+            beyond_mean_ns = fmax(beyond_mean_ns, time.max - time.mean);
+        } else if (nl_node_mean(profile, node, NL_CALLS) > most_calls) {
+            most_calls = nl_node_mean(profile, node, NL_CALLS);
+            finding.others[0] = i;
+        }
+    }
+    finding.stake_ns += beyond_mean_ns;
+    if (finding.stake_ns >= NL_HEAVY * context->run_ns && finding.others[0] != NL_NONE)
+        nl_tell(context, finding);
 }
 
 /* Another tool's file knows no threads, and cannot be made again with our options. */
@@ -106,38 +128,4 @@ void nl_find_unmarked(nl_rule_context *context)
     if (is_our_run && !is_told && outside_ns > MOST_OF_THE_RUN * context->run_ns &&
         !nl_profile_has_functions(profile) && !nl_profile_has_threads(profile))
         nl_tell(context, nl_finding_of(NL_FOUND_UNMARKED, outside_ns, 0));
-}
-
-static bool is_told_otherwise(const nl_rule_context *context, uint32_t index)
-{
-    NL_EACH (const nl_finding, finding, context->found.list.items, context->found.list.count)
-        if (finding->node == index && (finding->kind == NL_FOUND_WAITING || finding->kind == NL_FOUND_UNMARKED))
-            return true;
-    return context->has_timeline && nl_node_is_waiting(context->profile, index);
-}
-
-/* One finding for the three largest, so that they do not crowd out the rest. It leaves out what is mere waiting. */
-void nl_find_self_times(nl_rule_context *context)
-{
-    const nl_profile *profile = context->profile;
-    double least = LARGE_SELF * (double)profile->nodes.items->over_ranks[NL_THREAD_TIME].sum, largest[3] = {0};
-    uint32_t nodes[3] = {NL_NONE, NL_NONE, NL_NONE};
-    for (uint32_t i = 0; i < profile->nodes.count; i++) {
-        double self = (double)nl_node_thread_self(profile, i);
-        bool counts = self >= least && nl_node_kind(profile, &profile->nodes.items[i]) != NL_OTHER &&
-                      !is_told_otherwise(context, i);
-        for (int place = 2; counts && place >= 0 && self > largest[place]; place--) {
-            if (place < 2) {
-                largest[place + 1] = largest[place];
-                nodes[place + 1] = nodes[place];
-            }
-            largest[place] = self;
-            nodes[place] = i;
-        }
-    }
-    nl_finding finding = nl_finding_of(NL_FOUND_SELF_TIME, largest[0] / profile->about.rank_count, nodes[0]);
-    finding.others[0] = nodes[1];
-    finding.others[1] = nodes[2];
-    if (nodes[0] != NL_NONE && profile->nodes.count > 1)
-        nl_tell(context, finding);
 }

@@ -1,8 +1,10 @@
+#include <dlfcn.h>
 #include <dwarf.h>
 #include <elfutils/libdwelf.h>
 #include <elfutils/libdwfl.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +14,7 @@
 #include "base/error.h"
 #include "loader/on_demand.h"
 #include "sampling/symbols/elf_file.h"
+#include "sampling/symbols/entry_point.h"
 
 /* clang-format off */
 #define FUNCTIONS(X) \
@@ -20,7 +23,8 @@
     X(dwarf_linesrc) X(dwarf_siblingof) X(dwarf_tag) X(dwelf_elf_gnu_build_id) X(dwfl_begin) \
     X(dwfl_build_id_find_debuginfo) X(dwfl_end) X(dwfl_module_addrdie) X(dwfl_module_addrinfo) X(dwfl_module_build_id) \
     X(dwfl_module_getelf) X(dwfl_module_getsym_info) X(dwfl_module_getsymtab) \
-    X(dwfl_report_elf) X(dwfl_report_end)
+    X(dwfl_report_elf) X(dwfl_report_end) X(dwfl_module_address_section) X(elf_begin) X(elf_end) X(elf_getdata) \
+    X(elf_getshdrstrndx) X(elf_nextscn) X(elf_strptr) X(elf_version) X(gelf_getehdr) X(gelf_getshdr)
 /* clang-format on */
 
 NL_ON_DEMAND(dw, NL_DW_SONAME, NL_SHARED_COPY, FUNCTIONS)
@@ -113,14 +117,49 @@ static int compare_symbols(const void *left, const void *right)
     return strcmp(b->name, a->name);
 }
 
-static void read_symbols(nl_elf_file *file)
+static void add_main(nl_elf_file *file)
 {
+    GElf_Ehdr header;
+    if (!dw.gelf_getehdr(dw.dwfl_module_getelf(file->module, &(GElf_Addr){0}), &header) ||
+        header.e_machine != EM_X86_64)
+        return;
+    Dwarf_Addr at = header.e_entry; /* becomes its offset in the section */
+    Elf_Data *code = dw.elf_getdata(dw.dwfl_module_address_section(file->module, &at, &(Dwarf_Addr){0}), NULL);
+    uint64_t start = code && code->d_buf && at < code->d_size
+                         ? nl_main_address((const unsigned char *)code->d_buf + at, code->d_size - at, header.e_entry)
+                         : 0;
+    if (start)
+        NL_APPEND(&file->symbols, ((symbol){.start = start, .name = "main"}));
+}
+
+/* The C library chooses its memcpy or exp for the processor, and exports no symbol for the code that it chose. If it is
+ * loaded here, the loader knows where that is; else this gives 0. */
+static uint64_t chosen_code(const char *library, const char *name)
+{
+    bool is_runtime = nl_classify(NL_FUNCTION_KIND, "", library).category == NL_OF_RUNTIME;
+    void *handle = is_runtime ? dlopen(library, RTLD_NOLOAD | RTLD_LAZY) : NULL;
+    if (!handle)
+        return 0;
+    struct link_map *object;
+    uintptr_t code = (uintptr_t)dlsym(handle, name);
+    uint64_t offset = code && dlinfo(handle, RTLD_DI_LINKMAP, &object) == 0 ? code - object->l_addr : 0;
+    dlclose(handle);
+    return offset;
+}
+
+static void read_symbols(nl_elf_file *file, const char *path)
+{
+    add_main(file);
     for (int i = 1, count = dw.dwfl_module_getsymtab(file->module); i < count; i++) {
         GElf_Sym entry;
         GElf_Addr start;
         GElf_Word section;
         const char *name = dw.dwfl_module_getsym_info(file->module, i, &entry, &start, &section, NULL, NULL);
-        if (name && *name && section != SHN_UNDEF && GELF_ST_TYPE(entry.st_info) == STT_FUNC)
+        if (!name || !*name || section == SHN_UNDEF)
+            continue;
+        if (GELF_ST_TYPE(entry.st_info) == STT_GNU_IFUNC && (start = chosen_code(path, name)))
+            NL_APPEND(&file->symbols, ((symbol){.start = start, .name = name}));
+        if (GELF_ST_TYPE(entry.st_info) == STT_FUNC)
             NL_APPEND(&file->symbols, ((symbol){.start = start,
                                                 .size = entry.st_size,
                                                 .name = name,
@@ -147,7 +186,12 @@ static nl_elf_file *open_file(const char *path, const char *real_path)
     return NULL;
 }
 
-static bool has_elfutils(void)
+bool nl_has_elfutils(void)
+{
+    return load_dw();
+}
+
+static bool has_elfutils_or_warns(void)
 {
     static atomic_flag has_warned = ATOMIC_FLAG_INIT;
     if (load_dw())
@@ -160,14 +204,14 @@ static bool has_elfutils(void)
 nl_elf_file *nl_elf_file_open(const nl_address *address)
 {
     nl_elf_file *file =
-        *address->library == '/' && has_elfutils() ? open_file(address->library, address->library) : NULL;
+        *address->library == '/' && has_elfutils_or_warns() ? open_file(address->library, address->library) : NULL;
     if (file && !has_build_id(file->module, address->build_id)) {
         nl_warn("the functions of %.400s have no names: it is no longer the build that ran", address->library);
         nl_elf_file_close(file);
         return NULL;
     }
     if (file)
-        read_symbols(file);
+        read_symbols(file, address->library);
     return file;
 }
 
@@ -182,6 +226,37 @@ char *nl_elf_symbol_at(const char *path, uint64_t offset)
     char *copy = name && *name && into < entry.st_size ? strdup(name) : NULL;
     nl_elf_file_close(file);
     return copy;
+}
+
+static void summarize_sections(Elf *elf, nl_elf_summary *summary)
+{
+    size_t names = 0;
+    dw.elf_getshdrstrndx(elf, &names);
+    for (Elf_Scn *section = NULL; (section = dw.elf_nextscn(elf, section));) {
+        GElf_Shdr header;
+        const char *name = dw.gelf_getshdr(section, &header) ? dw.elf_strptr(elf, names, header.sh_name) : NULL;
+        summary->has_symbols |= name && header.sh_type == SHT_SYMTAB;
+        summary->has_lines |= name && strstr(name, "debug_line");
+    }
+}
+
+bool nl_elf_summarize(const char *path, nl_elf_summary *summary)
+{
+    *summary = (nl_elf_summary){0};
+    int descriptor = load_dw() && dw.elf_version(EV_CURRENT) ? open_regular(path) : -1;
+    if (descriptor < 0)
+        return false;
+    Elf *elf = dw.elf_begin(descriptor, ELF_C_READ, NULL);
+    bool is_elf = dw.gelf_getehdr(elf, &(GElf_Ehdr){0});
+    const void *build_id;
+    ssize_t length = is_elf ? dw.dwelf_elf_gnu_build_id(elf, &build_id) : 0;
+    for (ssize_t i = 0; i < NL_MIN(length, (ssize_t)sizeof summary->build_id / 2); i++)
+        snprintf(summary->build_id + 2 * i, 3, "%02x", ((const unsigned char *)build_id)[i]);
+    if (is_elf)
+        summarize_sections(elf, summary);
+    dw.elf_end(elf);
+    close(descriptor);
+    return is_elf;
 }
 
 void nl_elf_file_close(nl_elf_file *file)
@@ -244,7 +319,8 @@ static bool find_scope(Dwarf_Die *parent, Dwarf_Addr address, int levels, Dwarf_
     return false;
 }
 
-int nl_elf_file_frames(const nl_elf_file *file, uint64_t offset, nl_source_frame frames[NL_MOST_INLINED])
+int nl_elf_file_frames(const nl_elf_file *file, uint64_t offset, nl_source_frame frames[NL_MOST_INLINED],
+                       const char **folder)
 {
     enum { MOST_LEVELS = 8 };
     Dwarf_Addr bias = 0;
@@ -254,6 +330,7 @@ int nl_elf_file_frames(const nl_elf_file *file, uint64_t offset, nl_source_frame
     if (!line || dw.dwarf_getsrcfiles(unit, &files, NULL) != 0)
         return 0;
     int count = 1, number = 0;
+    *folder = text_of(unit, DW_AT_comp_dir);
     frames[0].function = NULL;
     for (Dwarf_Die scope = *unit, inner;
          count < NL_MOST_INLINED && find_scope(&scope, offset - bias, MOST_LEVELS, &inner); scope = inner) {

@@ -23,8 +23,20 @@ char *nl_elf_symbol_at(const char *path, uint64_t offset)
     return NULL;
 }
 
-int nl_elf_file_frames(const nl_elf_file *file, uint64_t offset, nl_source_frame frames[NL_MOST_INLINED])
+int nl_elf_file_frames(const nl_elf_file *file, uint64_t offset, nl_source_frame frames[NL_MOST_INLINED],
+                       const char **folder)
 {
-    (void)file, (void)offset, (void)frames;
+    (void)file, (void)offset, (void)frames, (void)folder;
     return 0;
+}
+
+bool nl_elf_summarize(const char *path, nl_elf_summary *summary)
+{
+    (void)path, (void)summary;
+    return false;
+}
+
+bool nl_has_elfutils(void)
+{
+    return false;
 }

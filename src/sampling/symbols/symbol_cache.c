@@ -31,6 +31,7 @@ void nl_symbol_cache_add_frame(nl_symbol_cache *symbols, nl_source_frame frame)
 {
     add_text(symbols, frame.function);
     add_text(symbols, frame.file);
+    add_text(symbols, frame.version);
     nl_string_add_integer(&symbols->bytes, frame.line);
     add_text(symbols, "");
 }
@@ -44,8 +45,9 @@ bool nl_symbol_cache_next_frame(const char **at, nl_source_frame *frame)
 {
     if (!**at)
         return false;
-    const char *file = after(*at), *line = after(file);
-    *frame = (nl_source_frame){.function = *at, .file = file, .line = (uint32_t)strtoul(line, NULL, 10)};
+    const char *file = after(*at), *version = after(file), *line = after(version);
+    *frame =
+        (nl_source_frame){.function = *at, .file = file, .version = version, .line = (uint32_t)strtoul(line, NULL, 10)};
     *at = after(line);
     return true;
 }
@@ -71,6 +73,16 @@ const char *nl_symbol_cache_find(const nl_symbol_cache *symbols, const char *add
         if (strcmp(symbols->bytes.items + search.item, address) == 0)
             return after(symbols->bytes.items + search.item);
     return NULL;
+}
+
+nl_source_frame nl_symbol_cache_own_frame(const nl_symbol_cache *symbols, const char *address)
+{
+    nl_source_frame own = {.function = "", .file = "", .version = ""};
+    const char *frames = nl_symbol_cache_find(symbols, address);
+    for (nl_source_frame frame; frames && nl_symbol_cache_next_frame(&frames, &frame);)
+        if (!*own.function || nl_classify(NL_FUNCTION_KIND, frame.function, "").category != NL_OF_RUNTIME)
+            own = frame;
+    return own;
 }
 
 void nl_symbol_cache_free(nl_symbol_cache *symbols)

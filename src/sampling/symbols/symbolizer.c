@@ -2,49 +2,81 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
+#include "base/nanoseconds.h"
+#include "base/source_version.h"
 #include "rawdata/texts.h"
 #include "sampling/symbols/demangle.h"
 
-static const nl_elf_file *file_for(nl_symbolizer *symbolizer, const nl_address *address)
+static const struct nl_opened *library_of(nl_symbolizer *symbolizer, const nl_address *address)
 {
     NL_EACH (const struct nl_opened, opened, symbolizer->opened.items, symbolizer->opened.count)
         if (strcmp(opened->identity, address->build_id) == 0)
-            return opened->file;
+            return opened;
     char *identity = NL_RESERVE(&symbolizer->opened, 1) ? strdup(address->build_id) : NULL;
     if (!identity)
         return NULL;
-    nl_elf_file *file = nl_elf_file_open(address);
-    symbolizer->opened.items[symbolizer->opened.count++] = (struct nl_opened){.identity = identity, .file = file};
-    return file;
+    struct nl_opened *opened = &symbolizer->opened.items[symbolizer->opened.count++];
+    *opened = (struct nl_opened){.identity = identity, .file = nl_elf_file_open(address)};
+    struct stat status;
+    if (opened->file && stat(address->library, &status) == 0) {
+        opened->built_ns = (uint64_t)nl_timespec_ns(status.st_mtim);
+        opened->is_users = status.st_uid == geteuid();
+    }
+    return opened;
+}
+
+/* The sources of somebody else's build are not looked for, since their folders may take long to mount. */
+static const char *version_of(nl_symbolizer *symbolizer, const struct nl_opened *library, const char *path)
+{
+    nl_string *versions = &symbolizer->versions;
+    nl_lookup *starts = &symbolizer->version_starts;
+    uint64_t hash = nl_hash_bytes(NL_HASH_START ^ library->built_ns, path, strlen(path));
+    for (nl_search search = nl_lookup_start(starts, hash); !versions->failed && nl_lookup_next(starts, &search);)
+        if (strcmp(versions->items + search.item, path) == 0)
+            return versions->items + search.item + strlen(path) + 1;
+    versions->failed |= !nl_lookup_add(starts, hash, versions->count);
+    nl_string_add_bytes(versions, path, strlen(path) + 1);
+    uint32_t start = versions->count;
+    nl_add_source_version(versions, library->is_users && *path == '/' ? path : NULL, library->built_ns);
+    nl_string_add_char(versions, '\0');
+    return versions->failed ? "" : versions->items + start;
 }
 
 void nl_symbolizer_add(nl_symbolizer *symbolizer, const char *text)
 {
     nl_address address;
-    const nl_elf_file *file = NULL;
+    const struct nl_opened *library = NULL;
     if (nl_symbol_cache_find(&symbolizer->symbols, text) || !nl_address_parse(text, &address) ||
-        !(file = file_for(symbolizer, &address)))
+        !(library = library_of(symbolizer, &address)) || !library->file)
         return;
     nl_source_frame frames[NL_MOST_INLINED] = {0};
-    int count = nl_elf_file_frames(file, address.offset, frames);
-    const char *symbol = nl_elf_file_symbol(file, &address);
+    const char *folder = NULL, *symbol = nl_elf_file_symbol(library->file, &address);
+    int count = nl_elf_file_frames(library->file, address.offset, frames, &folder);
     frames[0].function = symbol ? symbol : frames[0].function;
-    nl_string name = {0};
+    nl_string name = {0}, path = {0};
     nl_symbol_cache_start_entry(&symbolizer->symbols, text);
-    NL_EACH (const nl_source_frame, frame, frames, NL_MAX(count, 1)) {
+    NL_EACH (nl_source_frame, frame, frames, NL_MAX(count, 1)) {
         nl_string_cut(&name, 0);
         if (frame->function && *frame->function)
             nl_add_demangled(&name, frame->function);
         else
             nl_add_bare_name(&name, &address);
-        nl_symbol_cache_add_frame(&symbolizer->symbols, (nl_source_frame){.function = nl_string_text(&name),
-                                                                          .file = frame->file ? frame->file : "",
-                                                                          .line = frame->line});
+        nl_string_cut(&path, 0);
+        if (frame->file && *frame->file != '/' && folder && *folder == '/')
+            nl_string_format(&path, "%s/", folder);
+        nl_string_add(&path, frame->file ? frame->file : "");
+        frame->function = nl_string_text(&name);
+        frame->file = nl_string_text(&path);
+        frame->version = path.count ? version_of(symbolizer, library, frame->file) : "";
+        nl_symbol_cache_add_frame(&symbolizer->symbols, *frame);
     }
     nl_symbol_cache_end_entry(&symbolizer->symbols);
-    symbolizer->symbols.bytes.failed |= name.failed;
+    symbolizer->symbols.bytes.failed |= name.failed || path.failed || symbolizer->versions.failed;
     free(name.items);
+    free(path.items);
 }
 
 void nl_symbolizer_add_all(nl_symbolizer *symbolizer, const nl_recording *recording)
@@ -63,5 +95,7 @@ void nl_symbolizer_close_files(nl_symbolizer *symbolizer)
         free(opened->identity);
     }
     free(symbolizer->opened.items);
-    symbolizer->opened = (__typeof__(symbolizer->opened)){0};
+    free(symbolizer->versions.items);
+    free(symbolizer->version_starts.slots);
+    *symbolizer = (nl_symbolizer){.symbols = symbolizer->symbols};
 }

@@ -9,8 +9,13 @@ typedef struct {
     NL_ARRAY(struct nl_opened {
         char *identity; /* the build id and the path */
         nl_elf_file *file;
+        uint64_t built_ns;
+        bool is_users;
     })
     opened;
+    /* Pairs of a source's path and its version, so that each is read once for a library. */
+    nl_string versions;
+    nl_lookup version_starts;
 } nl_symbolizer;
 
 /* Gives the symbol cache this address, unless it has it. What cannot be found out is left out. */

@@ -195,8 +195,9 @@ static bool place_paths(thread_reader *work)
             continue;
         const char *address = nl_name_table_address(&decoded->name_table, paths[i].id);
         uint32_t parent = paths[paths[i].parent].node;
+        nl_line_figures passed = {.mpi_calls = paths[i].calls};
         paths[i].node =
-            address ? nl_frames_place(&decoded->frames, parent, address, (nl_line_count){.mpi_calls = paths[i].calls})
+            address ? nl_frames_place(&decoded->frames, (nl_placed){.node = parent}, address, passed).node
                     : nl_builder_node(&decoded->builder, parent, nl_name_table_name(&decoded->name_table, paths[i].id));
         if (profile->names.failed || profile->nodes.failed || decoded->frames.lines.failed)
             return nl_fail_memory(decoded->error);
@@ -534,7 +535,7 @@ void nl_decoded_free(nl_decoded *decoded)
     free(decoded->thread_times.items);
     free(decoded->thread_amounts.items);
     free(decoded->sampled_activities.items);
-    free(decoded->frames.lines.items);
+    nl_frames_free(&decoded->frames);
     free(decoded->timeline_samples.items);
     free(decoded->thread_positions.items);
     free(decoded->built_nodes.items);

@@ -1,43 +1,92 @@
 #include "snapshot/decode/frames.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Deeper functions are left out, so that events have room below them. */
 enum { DEEPEST_FUNCTION = NL_MAX_DEPTH * 3 / 4 };
 
-static uint32_t place_frame(nl_frames *work, uint32_t parent, const char *library, nl_source_frame frame,
-                            nl_line_count passed)
+/* As a text of its own, which it is not in the address. */
+static const char *build_id_of(nl_frames *work, const nl_address *address)
 {
-    nl_builder *builder = work->builder;
-    if (parent == NL_NONE || builder->profile->nodes.items[parent].depth >= DEEPEST_FUNCTION)
-        return parent;
-    passed.node = nl_builder_node(builder, parent, nl_builder_name(builder, NL_FUNCTION_KIND, frame.function, library));
-    passed.file = frame.file;
-    passed.line = frame.line;
-    NL_APPEND(&work->lines, passed);
-    return work->lines.failed ? NL_NONE : passed.node;
+    size_t length = strcspn(address->build_id, " ");
+    for (uint32_t i = 0; i < work->build_ids.count; i++) {
+        const char *known = work->build_ids.items[i];
+        if (strncmp(known, address->build_id, length) == 0 && !known[length])
+            return known;
+    }
+    char *copy = NL_RESERVE(&work->build_ids, 1) ? strndup(address->build_id, length) : NULL;
+    work->lines.failed |= !copy;
+    return copy ? work->build_ids.items[work->build_ids.count++] = copy : "";
 }
 
-uint32_t nl_frames_place(nl_frames *work, uint32_t parent, const char *address, nl_line_count passed)
+/* A frame that has no line keeps its address, for nestlog symbolize. */
+static void add_line(nl_frames *work, uint32_t node, const nl_address *address, nl_source_frame frame,
+                     nl_line_figures passed)
+{
+    nl_line_count line = {
+        .node = node, .number = frame.line, .file = frame.file, .version = frame.version, .of = passed};
+    if (!*frame.file && *address->library && address->offset <= UINT32_MAX) {
+        line.is_address = true;
+        line.number = (uint32_t)address->offset;
+        line.file = address->library;
+        line.version = build_id_of(work, address);
+    }
+    NL_APPEND(&work->lines, line);
+}
+
+static nl_placed place_frame(nl_frames *work, nl_placed above, const nl_address *address, nl_source_frame frame,
+                             nl_line_figures passed)
+{
+    nl_builder *builder = work->builder;
+    if (above.node == NL_NONE || builder->profile->nodes.items[above.node].depth >= DEEPEST_FUNCTION)
+        return above;
+    uint32_t name = nl_builder_name(builder, NL_FUNCTION_KIND, frame.function, address->library);
+    uint32_t node = nl_builder_node(builder, above.node, name);
+    add_line(work, node, address, frame, passed);
+    if (node == NL_NONE || work->lines.failed)
+        return (nl_placed){.node = NL_NONE, .own_line = NL_NONE};
+    bool is_own = !nl_is_runtime(builder->profile, &builder->profile->nodes.items[node]);
+    return (nl_placed){.node = node, .own_line = is_own ? work->lines.count - 1 : above.own_line};
+}
+
+nl_placed nl_frames_place(nl_frames *work, nl_placed above, const char *address, nl_line_figures passed)
 {
     nl_address place;
     bool is_in_library = nl_address_parse(address, &place);
     const char *frames = nl_symbol_cache_find(work->symbols, address);
     if (frames) {
         for (nl_source_frame frame; nl_symbol_cache_next_frame(&frames, &frame);)
-            parent =
-                place_frame(work, parent, place.library, frame,
-                            (nl_line_count){.samples = passed.samples, .mpi_calls = *frames ? 0 : passed.mpi_calls});
+            above =
+                place_frame(work, above, &place, frame,
+                            (nl_line_figures){.samples = passed.samples, .mpi_calls = *frames ? 0 : passed.mpi_calls});
     } else {
         nl_string name = {0};
         if (is_in_library)
             nl_add_bare_name(&name, &place);
         else
             nl_string_add(&name, address); /* a placeholder, such as NL_NOT_UNWOUND */
-        nl_source_frame frame = {.function = name.items, .file = ""};
-        parent = name.failed ? NL_NONE : place_frame(work, parent, place.library, frame, passed);
+        above.node = name.failed ? NL_NONE : above.node;
+        above = place_frame(work, above, &place, (nl_source_frame){.function = name.items, .file = "", .version = ""},
+                            passed);
         free(name.items);
     }
-    work->lines.failed |= parent == NL_NONE;
-    return parent;
+    work->lines.failed |= above.node == NL_NONE;
+    return above;
+}
+
+nl_placed nl_frames_place_in_event(nl_frames *work, uint32_t node, const char *address, nl_line_figures passed)
+{
+    nl_address place;
+    nl_address_parse(address, &place);
+    add_line(work, node, &place, nl_symbol_cache_own_frame(work->symbols, address), passed);
+    return (nl_placed){.node = node, .own_line = work->lines.failed ? NL_NONE : work->lines.count - 1};
+}
+
+void nl_frames_free(nl_frames *work)
+{
+    for (uint32_t i = 0; i < work->build_ids.count; i++)
+        free(work->build_ids.items[i]);
+    free(work->build_ids.items);
+    free(work->lines.items);
 }

@@ -1,22 +1,48 @@
-/* The nodes of functions that an address stands for. */
+/* The nodes of functions that an address stands for, and their lines. */
 #pragma once
 
 #include "profile/builder.h"
 #include "sampling/symbols/symbol_cache.h"
 
-/* What passed through one line of the function at a node of the builder. */
+/* A sample is the *self* of one line: the innermost of its stack that is in no runtime. */
 typedef struct {
-    uint32_t node, line;
-    const char *file;
     uint64_t samples, mpi_calls;
+    uint64_t self_samples, self_ns;
+} nl_line_figures;
+
+static inline void nl_line_figures_add(nl_line_figures *sum, nl_line_figures part)
+{
+    sum->samples += part.samples;
+    sum->mpi_calls += part.mpi_calls;
+    sum->self_samples += part.self_samples;
+    sum->self_ns += part.self_ns;
+}
+
+/* What passed through one line at a node. tables/lines.h describes the fields. */
+typedef struct {
+    uint32_t node, number;
+    const char *file, *version;
+    bool is_address, lacks_self;
+    nl_line_figures of;
 } nl_line_count;
 
 typedef struct {
     nl_builder *builder;
     const nl_symbol_cache *symbols;
     NL_ARRAY(nl_line_count) lines; /* in any order, and a line may be there many times */
+    NL_ARRAY(char *) build_ids;    /* that they refer to */
 } nl_frames;
 
-/* Adds them to the builder under `parent`, and returns the innermost; NL_NONE if out of memory. `passed` has the
- * samples and the MPI calls that went through the address. */
-uint32_t nl_frames_place(nl_frames *work, uint32_t parent, const char *address, nl_line_count passed);
+/* How far down a stack has been placed. */
+typedef struct {
+    uint32_t node;     /* NL_NONE if out of memory */
+    uint32_t own_line; /* the last in `lines` that is in no runtime, or NL_NONE */
+} nl_placed;
+
+/* Adds the address's functions to the builder, below what has been placed. `passed` went through the address. */
+nl_placed nl_frames_place(nl_frames *work, nl_placed above, const char *address, nl_line_figures passed);
+
+/* For an address in the function that began the event at `node`, which gets the line and no function. */
+nl_placed nl_frames_place_in_event(nl_frames *work, uint32_t node, const char *address, nl_line_figures passed);
+
+void nl_frames_free(nl_frames *work);

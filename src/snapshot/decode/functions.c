@@ -6,11 +6,13 @@
 typedef struct {
     uint32_t parent, thread;
     uint32_t event, node; /* in the builder; NL_NONE if it was not used since the last reset */
+    uint32_t own_line;    /* as in nl_placed */
     nestlog_id id;
     nl_activity activity;
     bool is_outside_events;
     uint64_t samples, ns, latest;
-    uint32_t next; /* of its thread, or 0 */
+    uint64_t passed; /* its samples and those of the frames below it */
+    uint32_t next;   /* of its thread, or 0 */
 } frame;
 
 /* One thread in one node of the builder. */
@@ -64,6 +66,7 @@ static bool read_frames(function_reader *work)
         const nl_sampled_frame *entry = each.entry;
         uint32_t high = (uint32_t)(entry->key >> 32);
         frame read = {.parent = high & NL_ANCHOR ? 0 : high,
+                      .own_line = NL_NONE,
                       .id = (int32_t)entry->key,
                       .samples = nl_atomic_load(&entry->samples) & UINT32_MAX,
                       .ns = nl_atomic_load(&entry->ns) % (UINT64_C(1) << 56), /* bounds what damage can do */
@@ -77,12 +80,23 @@ static bool read_frames(function_reader *work)
     return !work->frames.failed || nl_fail_memory(decoded->error);
 }
 
+static void place_address(nl_frames *work, frame *own, const frame *parent, const char *address)
+{
+    nl_line_figures passed = {.samples = own->passed};
+    nl_placed placed =
+        parent->parent && parent->id == NL_IN_EVENTS_FUNCTION
+            ? nl_frames_place_in_event(work, parent->node, address, passed)
+            : nl_frames_place(work, (nl_placed){.node = parent->node, .own_line = parent->own_line}, address, passed);
+    own->node = placed.node;
+    own->own_line = placed.own_line;
+}
+
 static bool place_frames(function_reader *work)
 {
     nl_decoded *decoded = work->decoded;
     frame *frames = work->frames.items;
     for (uint32_t i = work->frames.count - 1; i > 0; i--)
-        frames[frames[i].parent].samples += frames[i].samples;
+        frames[frames[i].parent].passed += frames[i].passed += frames[i].samples;
     NL_EACH (frame, own, frames + 1, work->frames.count - 1) {
         if (!own->parent)
             continue;
@@ -91,18 +105,18 @@ static bool place_frames(function_reader *work)
         own->is_outside_events = parent->is_outside_events;
         own->event = parent->event;
         own->node = parent->node;
-        if (own->id < 0 && own->id > -NL_ACTIVITIES) {
+        own->own_line = parent->own_line;
+        if (own->id < 0 && own->id > -NL_ACTIVITIES)
             own->activity = (nl_activity)-own->id;
+        if (own->activity || own->id == NL_IN_EVENTS_FUNCTION)
             continue;
-        }
         const char *address = nl_name_table_address(&decoded->name_table, own->id);
         if (!address)
             return nl_fail_damaged(decoded->error);
-        if (!own->samples)
+        if (!own->passed)
             own->event = own->node = NL_NONE;
         if (own->event != NL_NONE)
-            own->node =
-                nl_frames_place(&decoded->frames, parent->node, address, (nl_line_count){.samples = own->samples});
+            place_address(&decoded->frames, own, parent, address);
         if (decoded->frames.lines.failed)
             return nl_fail_memory(decoded->error);
     }
@@ -174,6 +188,9 @@ static void move_samples(function_reader *work, uint32_t first)
         else
             event->times.self_ns -= ns;
         function->times.self_ns += ns;
+        if (own->own_line != NL_NONE)
+            nl_line_figures_add(&work->decoded->frames.lines.items[own->own_line].of,
+                                (nl_line_figures){.self_samples = own->samples, .self_ns = ns});
         nl_sampled_activity part = {.node = own->node, .activity = own->activity, .ns = ns};
         if (own->thread == 0 && own->activity != NL_COMPUTE &&
             nl_node_activity(work->decoded->builder.profile, own->node) == NL_COMPUTE)
@@ -220,7 +237,7 @@ static uint32_t *link_by_thread(function_reader *work)
     uint32_t *first = nl_zeroed(work->thread_count, sizeof *first);
     for (uint32_t i = work->frames.count - 1; first && i > 0; i--) {
         frame *own = &work->frames.items[i];
-        if (own->event == NL_NONE || !(own->samples || own->ns))
+        if (own->event == NL_NONE || !(own->passed || own->ns))
             continue;
         own->next = first[own->thread];
         first[own->thread] = i;

@@ -1,0 +1,162 @@
+#include "analysis/own_code.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "profile/query.h"
+#include "tables/activities.h"
+
+#define MOSTLY 0.5
+#define LITTLE 0.1
+
+/* What tells a task, at and below a node. */
+typedef struct {
+    double all_ns, io_ns;
+    double foreign_ns; /* the largest branch of the program's own that has next to no input or output */
+} tally;
+
+static void add_split(nl_work_split *sum, nl_work_split part)
+{
+    for (int work = 0; work < NL_WORKS; work++)
+        sum->ns[work] += part.ns[work];
+}
+
+double nl_work_total_ns(const nl_work_split *split)
+{
+    double sum_ns = 0;
+    for (int work = 0; work < NL_WORKS; work++)
+        sum_ns += split->ns[work];
+    return sum_ns;
+}
+
+/* A wait for a pipe, a lock or a thread is no work of any kind, whichever call it is in. */
+nl_work_split nl_self_work(const nl_own_code *code, uint32_t index)
+{
+    const nl_profile *profile = code->profile;
+    nl_work_split split = {0};
+    if (!code->nodes || nl_node_meaning(profile, &profile->nodes.items[index]).category == NL_OF_NESTLOG)
+        return split;
+    nl_activity_sums sums = nl_self_by_activity(profile, index, NL_ALL_RANKS);
+    nl_work work = code->nodes[index].work;
+    double ranks = profile->about.rank_count;
+    split.ns[work] += (double)(sums.ns[NL_COMPUTE] + sums.ns[NL_NO_CORE]) / ranks;
+    split.ns[nl_is_io(work) ? work : NL_HANDLING_FILES] += (double)sums.ns[NL_IN_FILES] / ranks;
+    split.ns[NL_OWN_WORK] += (double)(sums.ns[NL_BLOCKED] + sums.ns[NL_THREAD_WAIT]) / ranks;
+    return split;
+}
+
+nl_work_split nl_work_below(const nl_own_code *code, uint32_t index)
+{
+    nl_work_split split = {0};
+    for (uint32_t i = index; i <= index + code->profile->nodes.items[index].descendants; i++)
+        add_split(&split, nl_self_work(code, i));
+    return split;
+}
+
+nl_work_split nl_owned_work(const nl_own_code *code, uint32_t index)
+{
+    nl_work_split split = {0};
+    for (uint32_t i = index; i <= index + code->profile->nodes.items[index].descendants; i++)
+        if (nl_owner_of(code, i) == index)
+            add_split(&split, nl_self_work(code, i));
+    return split;
+}
+
+nl_work nl_main_work(const nl_own_code *code, uint32_t index)
+{
+    if (!code->nodes)
+        return NL_OWN_WORK;
+    nl_work_split split = nl_owned_work(code, index);
+    bool is_task = code->nodes[index].is_task;
+    nl_work most = is_task ? NL_HANDLING_FILES : NL_OWN_WORK;
+    for (nl_work work = 0; work < NL_WORKS; work++)
+        if (split.ns[work] > split.ns[most] && (!is_task || nl_is_io(work)))
+            most = work;
+    return is_task || split.ns[most] > MOSTLY * nl_work_total_ns(&split) ? most : NL_OWN_WORK;
+}
+
+nl_task nl_task_at(const nl_own_code *code, uint32_t index)
+{
+    if (!code->nodes || !code->nodes[index].is_task)
+        return NL_NO_TASK;
+    nl_work_split split = nl_work_below(code, index);
+    double in_ns = split.ns[NL_PARSING] + split.ns[NL_READING], out_ns = split.ns[NL_FORMATTING] + split.ns[NL_WRITING];
+    return in_ns > out_ns ? NL_INPUT : out_ns > 0 ? NL_OUTPUT : NL_NO_TASK;
+}
+
+/* The outermost call that we know says what the work is, so the malloc in a printf is formatting. But among input and
+ * output the innermost says best, since one call of Fortran's both formats and writes. */
+static nl_work work_under(nl_work above, nl_work own)
+{
+    return !above || (nl_is_io(above) && nl_is_io(own) && own != NL_HANDLING_FILES) ? own : above;
+}
+
+static void find_works(nl_own_code *code)
+{
+    for (uint32_t i = 1; i < code->profile->nodes.count; i++) {
+        const nl_node *node = &code->profile->nodes.items[i];
+        code->nodes[i].work = work_under(code->nodes[node->parent].work, nl_node_meaning(code->profile, node).work);
+    }
+}
+
+static void add_up(const nl_own_code *code, tally *tallies)
+{
+    for (uint32_t i = code->profile->nodes.count - 1; i > 0; i--) {
+        nl_work_split self = nl_self_work(code, i);
+        tally *own = &tallies[i], *parent = &tallies[code->profile->nodes.items[i].parent];
+        for (nl_work work = 0; work < NL_WORKS; work++) {
+            own->all_ns += self.ns[work];
+            own->io_ns += nl_is_io(work) ? self.ns[work] : 0;
+        }
+        bool is_foreign =
+            own->io_ns < LITTLE * own->all_ns && !nl_is_runtime(code->profile, &code->profile->nodes.items[i]);
+        parent->all_ns += own->all_ns;
+        parent->io_ns += own->io_ns;
+        parent->foreign_ns = fmax(parent->foreign_ns, is_foreign ? own->all_ns : own->foreign_ns);
+    }
+}
+
+/* To name `main` would say nothing. */
+static bool is_task(const nl_own_code *code, uint32_t index, tally own)
+{
+    const nl_node *node = &code->profile->nodes.items[index];
+    bool is_outermost = node->depth == 1 && nl_is_function(code->profile, node) && !code->nodes[index].work;
+    return !is_outermost && own.io_ns > MOSTLY * own.all_ns && own.foreign_ns <= LITTLE * own.all_ns;
+}
+
+/* An MPI call answers for itself, wherever it is. */
+static void find_owners(nl_own_code *code, const tally *tallies)
+{
+    const nl_profile *profile = code->profile;
+    for (uint32_t i = 1; i < profile->nodes.count; i++) {
+        uint32_t above = code->nodes[profile->nodes.items[i].parent].owner;
+        bool is_in_task = code->nodes[above].is_task, is_mpi = nl_node_is_waiting(profile, i);
+        code->nodes[i].is_task = !is_in_task && is_task(code, i, tallies[i]);
+        bool is_charged =
+            is_in_task ? !is_mpi : nl_is_runtime(profile, &profile->nodes.items[i]) && !code->nodes[i].is_task && above;
+        code->nodes[i].owner = is_charged ? above : i;
+    }
+}
+
+nl_own_code nl_own_code_of(const nl_profile *profile)
+{
+    nl_own_code code = {.profile = profile};
+    if (!nl_profile_has_functions(profile))
+        return code;
+    tally *tallies = nl_zeroed(profile->nodes.count, sizeof *tallies);
+    code.nodes = tallies ? nl_zeroed(profile->nodes.count, sizeof *code.nodes) : NULL;
+    if (code.nodes) {
+        find_works(&code);
+        add_up(&code, tallies);
+        find_owners(&code, tallies);
+    }
+    code.failed = !code.nodes;
+    free(tallies);
+    return code;
+}
+
+bool nl_own_code_free(nl_own_code *code)
+{
+    free(code->nodes);
+    return !code->failed;
+}
