@@ -87,6 +87,17 @@ TEST(a_reset_forgets_samples)
     assert_tree(true, "inner 2 2 2\n");
 }
 
+/* Of a symbol and its name. */
+static void assert_names(const char *const pairs[][2], size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        nl_string name = {0};
+        nl_add_demangled(&name, pairs[i][0]);
+        assert_string_equal(nl_string_text(&name), pairs[i][1]);
+        free(name.items);
+    }
+}
+
 TEST(names_are_those_of_the_source)
 {
     static const char *const pairs[][2] = {
@@ -109,12 +120,60 @@ TEST(names_are_those_of_the_source)
         {"memcpy@@GLIBC_2.14", "memcpy"},
         {".hidden", ".hidden"},
     };
-    for (size_t i = 0; i < NL_COUNT(pairs); i++) {
-        nl_string name = {0};
-        nl_add_demangled(&name, pairs[i][0]);
-        assert_string_equal(nl_string_text(&name), pairs[i][1]);
-        free(name.items);
-    }
+    assert_names(pairs, NL_COUNT(pairs));
+}
+
+TEST(every_operator_has_its_own_name)
+{
+    static const char *const pairs[][2] = {
+        {"_ZN1FmiIdEE3tmpI1VIT_EERKS4_S7_", "F::operator-<double>"},
+        {"_ZN1FmlI1VIdEEE3tmpIS1_IT_EERKS5_S8_", "F::operator*<V<double> >"},
+        {"_ZN1FdvId4MeshEE3tmpI1VIT_EERKS5_RKT0_", "F::operator/<double, Mesh>"},
+        {"_ZN1AgtIiEEbT_", "A::operator><int>"},
+        {"_ZN1AlsIiEERS_T_", "A::operator<< <int>"},
+        {"_ZN1AssIiEEDaT_", "A::operator<=><int>"},
+        {"_ZN1ApmIiEEiT_", "A::operator->*<int>"},
+        {"_ZN1AixIiEEiT_", "A::operator[]<int>"},
+        {"_ZNK1AclIiEEiT_", "A::operator()<int>"},
+        {"_ZN1AnaIiEEPvmT_", "A::operator new[]<int>"},
+        {"_ZdlPvm", "operator delete"},
+        {"_ZNVK1AcvPKcEv", "A::operator char const*"},
+        {"_ZN1AcvPFviEEv", "A::operator void (*)(int)"},
+        {"_ZN10cooperator9operatorsEv", "cooperator::operators"},
+    };
+    assert_names(pairs, NL_COUNT(pairs));
+}
+
+TEST(a_name_starts_with_its_scope_whatever_the_function_returns)
+{
+    static const char *const pairs[][2] = {
+        {"_Z3sumIiEDTqugtfp_fp0_plfp_fp0_ltfp_fp0_ET_S1_", "sum<int>"},        /* decltype(a > b ? a + b : a < b) */
+        {"_Z3bigILi2EENSt9enable_ifIXaagtT_Li1EltT_Li9EEiE4typeEv", "big<2>"}, /* enable_if<(N > 1 && N < 9), int> */
+        {"_Z4pickIiEPFviET_", "pick<int>"},                                    /* void (*)(int) */
+        {"_Z3arrIiERA3_T_S0_", "arr<int>"},                                    /* int (&)[3] */
+        {"_Z3tagB5cxx11IiET_v", "tag<int>"},
+        {"_ZSt3maxIdERKT_S2_S2_", "std::max<double>"},
+        {"_ZN12_GLOBAL__N_13hidINS_1HEEESt6vectorIT_SaIS3_EES3_",
+         "(anonymous namespace)::hid<(anonymous namespace)::H>"},
+        {"_ZThn8_N1D1cEv", "D::c"},
+        {"_ZTv0_n24_NSdD1Ev", "std::basic_iostream<char, std::char_traits<char> >::~basic_iostream"},
+        {"_ZTch0_v0_n24_N1D1cEv", "D::c"},
+        {"_ZGTtNKSt9exception4whatEv", "std::exception::what"},
+        {"_ZGVdN4v_sin", "_ZGVdN4v_sin"}, /* of the vector ABI, which is not C++ */
+    };
+    assert_names(pairs, NL_COUNT(pairs));
+}
+
+TEST(a_function_that_is_a_scope_has_no_parameters_either)
+{
+    static const char *const pairs[][2] = {
+        {"_ZZNVKO1A1qEvENKUlvE_clEv", "A::q::{lambda()#1}::operator()"},
+        {"_ZZNK1AcviEvENKUlvE_clEv", "A::operator int::{lambda()#1}::operator()"},
+        {"_ZZNK1AclIiEEiT_ENKUlS1_E_clIiEEDaS1_", "A::operator()<int>::{lambda(auto:1)#1}::operator()<int>"},
+        {"_ZZ4pickIiEPFviET_EN1L1fEi", "pick<int>::L::f"},
+        {"_Z3runIZ5solvedEUliE_EvT_", "run<solve::{lambda(int)#1}>"},
+    };
+    assert_names(pairs, NL_COUNT(pairs));
 }
 
 int main(void)
@@ -128,6 +187,9 @@ int main(void)
         recording_test(a_thread_that_never_records_adds_thread_time_to_the_stage),
         recording_test(a_reset_forgets_samples),
         cmocka_unit_test(names_are_those_of_the_source),
+        cmocka_unit_test(every_operator_has_its_own_name),
+        cmocka_unit_test(a_name_starts_with_its_scope_whatever_the_function_returns),
+        cmocka_unit_test(a_function_that_is_a_scope_has_no_parameters_either),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,59 +12,97 @@ static bool starts(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-/* The caller frees it. NULL if it is no name of C++. */
-static char *demangle(const char *symbol)
+typedef char *demangler(const char *symbol, char *buffer, size_t *length, int *status);
+enum { DEMANGLER_LACKS_MEMORY = -1 };
+
+/* NULL if there is no libstdc++. */
+static demangler *find_demangler(void)
 {
-    static char *(*function)(const char *symbol, char *buffer, size_t *length, int *status);
-    if (!starts(symbol, "_Z"))
-        return NULL;
+    static demangler *function;
     void *library = function ? NULL : nl_library_open("libstdc++.so.6", "__cxa_demangle", NL_SHARED_COPY);
     if (library)
-        function = __extension__(__typeof__(function)) dlsym(library, "__cxa_demangle");
-    return function ? function(symbol, NULL, NULL, &(int){0}) : NULL;
+        function = __extension__(demangler *) dlsym(library, "__cxa_demangle");
+    return function;
 }
 
-/* The length of "operator" and its signs or the space after it, if that starts here. */
-static size_t operator_at(const char *text, const char *at)
+/* A symbol is the function's name and then its types, and the name alone is a symbol too, as of a variable. So we
+ * demangle the shortest start that is one. In the text of the whole, a return type may stand on both sides of the name
+ * and hold any expression, so only a parser of C++ could find the name there.
+ *
+ * The caller frees it. NULL if it is no symbol of C++. */
+static char *demangle_name(char *symbol, bool *lacks_memory)
 {
-    size_t length = strlen("operator");
-    if (!starts(at, "operator") || (at > text && (isalnum((unsigned char)at[-1]) || at[-1] == '_')))
-        return 0;
-    if (starts(at + length, "()"))
-        return length + 2;
-    if (at[length] == ' ') /* new, or a conversion */
-        return length + strcspn(at + length, "(");
-    length += strspn(at + length, "<>=+-*/%&|^~!,[]");
-    return length + starts(at + length, " <");
-}
-
-/* Past the bracket that closes the one here. */
-static const char *after_brackets(const char *at)
-{
-    char opening = *at, closing = opening == '(' ? ')' : (char)(opening + 2); /* < [ { */
-    for (int depth = 0; *at;) {
-        depth += (*at == opening) - (*at == closing);
-        at++;
-        if (!depth)
-            break;
+    demangler *demangle = starts(symbol, "_Z") ? find_demangler() : NULL;
+    bool ends_in_e = starts(symbol, "_ZN") || starts(symbol, "_ZZ"); /* as scopes and template arguments do */
+    for (char *end = symbol + 1; demangle && *end++;) {
+        char next = *end;
+        if (next && ends_in_e && end[-1] != 'E')
+            continue;
+        int status = 0;
+        *end = '\0';
+        char *text = demangle(symbol, NULL, NULL, &status);
+        *end = next;
+        *lacks_memory |= status == DEMANGLER_LACKS_MEMORY;
+        bool goes_on = next == 'I' || next == 'B'; /* with template arguments, or an ABI tag */
+        if (text && !goes_on)
+            return text;
+        ends_in_e |= text && next == 'I';
+        free(text);
     }
+    return NULL;
+}
+
+/* Past those of a member function. */
+static const char *after_qualifiers(const char *at)
+{
+    static const char *const qualifiers[] = {" const", " volatile", " restrict", " &&", " &"};
+    for (size_t i = 0; i < NL_COUNT(qualifiers); i++)
+        at += starts(at, qualifiers[i]) ? strlen(qualifiers[i]) : 0;
     return at;
+}
+
+static const char *after_parentheses(const char *at)
+{
+    int depth = 0;
+    do
+        depth += (*at == '(') - (*at == ')');
+    while (*++at && depth);
+    return at;
+}
+
+/* Past what starts here and is no part of the name: an ABI tag, the qualifiers at the end, or the parameters of a
+ * function that is the scope of a lambda or a class. */
+static const char *after_signature(const char *text, const char *at)
+{
+    if (starts(at, "[abi:") && strchr(at, ']'))
+        return strchr(at, ']') + 1;
+    if (*at == ' ' && !*after_qualifiers(at))
+        return after_qualifiers(at);
+    bool follows_a_name = at > text && at[-1] != ' '; /* unlike in "decltype (x)::type" */
+    if (*at != '(' || !follows_a_name || starts(at, "(anonymous namespace)"))
+        return at;
+    const char *end = after_qualifiers(after_parentheses(at));
+    return starts(end, "::") ? end : at;
+}
+
+/* A thunk or a clone goes by the function that it stands for. */
+static const char *after_stand_in(const char *text)
+{
+    static const char *const kinds[] = {"virtual thunk to ", "non-virtual thunk to ", "covariant return thunk to ",
+                                        "transaction clone for "};
+    for (size_t i = 0; i < NL_COUNT(kinds); i++)
+        if (starts(text, kinds[i]))
+            return text + strlen(kinds[i]);
+    return text;
 }
 
 static void add_without_signature(nl_string *name, const char *text)
 {
-    uint32_t start = name->count;
-    for (const char *at = text, *next; *at; at = next) {
-        size_t length = operator_at(text, at);
-        next = length ? at + length : strchr("(<[{", *at) ? after_brackets(at) : at + 1;
-        if (*at == '(' && !starts(at, "(anonymous namespace)")) {
-            while (starts(next, " const") || starts(next, " volatile") || starts(next, " &"))
-                next += 1 + strcspn(next + 1, " :");
-        } else if (*at == ' ') { /* what came before was the return type */
-            nl_string_cut(name, start);
-        } else if (!starts(at, "[abi:")) {
-            nl_string_add_bytes(name, at, (size_t)(next - at));
-        }
+    for (const char *at = after_stand_in(text); *at;) {
+        const char *end = after_signature(text, at);
+        if (end == at)
+            nl_string_add_char(name, *end++);
+        at = end;
     }
 }
 
@@ -97,7 +135,7 @@ static bool is_fortran_external(const char *symbol)
 void nl_add_demangled(nl_string *name, const char *symbol)
 {
     uint32_t start = name->count;
-    char *stem = strndup(symbol, strcspn(symbol, ".@")), *demangled = stem ? demangle(stem) : NULL;
+    char *stem = strndup(symbol, strcspn(symbol, ".@")), *demangled = stem ? demangle_name(stem, &name->failed) : NULL;
     name->failed |= !stem;
     if (demangled)
         add_without_signature(name, demangled);
