@@ -105,7 +105,7 @@ bool nl_folded_take(nl_folded *stacks, char *line)
     }
     if (has_comma)
         complain(stacks, "the weight \"%.40s\" has a comma; write it like 1234.5", word);
-    stacks->has_semicolon |= strchr(line, ';') != NULL;
+    stacks->nested += strchr(line, ';') != NULL;
     int weights = stacks->input->options.weights;
     uint64_t ns = weigh(stacks, line, word);
     *(word == line ? word : word - 1) = '\0';
@@ -178,7 +178,7 @@ bool nl_folded_finish(nl_folded *stacks)
 {
     nl_input *input = stacks->input;
     /* Without a semicolon, lines that end in a number are more likely a job's output, cut short before its log. */
-    if (stacks->skipped > stacks->stacks || (stacks->skipped && !stacks->has_semicolon)) {
+    if (stacks->skipped > stacks->stacks || (stacks->skipped && !stacks->nested)) {
         input->line = stacks->first_skipped_line;
         return nl_input_refuse(input, "this is neither XML nor folded stacks: %s not end in a weight",
                                stacks->skipped == 1 ? "the line does" : "this line and others do");

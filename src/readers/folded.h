@@ -9,7 +9,7 @@ typedef struct {
     nl_input *input;
     nl_u128 total_ns;
     uint64_t stacks, skipped, first_skipped_line;
-    bool has_semicolon;
+    uint64_t nested; /* the stacks that have a semicolon */
     /* The first bad weight. It counts only at the end, since the lines may yet turn out to be a job's output. */
     char complaint[128];
     uint64_t complaint_line;

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "readers/folded.h"
+#include "readers/foreign.h"
 #include "readers/formats.h"
 
 /* The name of the flat log of PETSc that has such a line, or NULL. */
@@ -38,6 +39,8 @@ bool nl_read_lines(nl_input *input)
     nl_folded stacks = {.input = input};
     nl_string text = {0};
     const char *flat_log = NULL;
+    nl_file_start start;
+    nl_keep_file_start(&start, input);
     bool has_xml = false, done = nl_input_start_import(input, 0);
     for (; done && !has_xml && nl_input_line(input, &text); input->line++) {
         char *line = nl_text_trim(text.items);
@@ -47,7 +50,10 @@ bool nl_read_lines(nl_input *input)
         flat_log = flat_log ? flat_log : flat_log_with(line);
     }
     free(text.items);
-    if (!done || input->error->status != NESTLOG_OK) {
+    bool has_failed = !done || input->error->status != NESTLOG_OK;
+    /* Most lines of callgrind's end in a number, so a stray semicolon would let it pass for stacks. */
+    bool may_be_foreign = !has_xml && !flat_log && (has_failed || stacks.skipped > stacks.nested);
+    if ((may_be_foreign && nl_refuse_if_foreign(input, &start)) || has_failed) {
         done = false;
     } else if (has_xml) {
         done = read_log_in_output(input);

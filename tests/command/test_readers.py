@@ -1,5 +1,6 @@
 import gzip
 import re
+import struct
 
 from command.cases import CommandCase, every_feature, seconds, solver, table
 from command.petsc_reports import NEW_LAYOUT, OLD_LAYOUT, event, report
@@ -233,6 +234,51 @@ class LaterVersion(CommandCase):
                          ['kind="overheated", and left out a fact or a warning of that kind'])
         self.assertEqual(self.warnings('name="sweep" hash', 'name="sweep" unknown="self" hash'),
                          ['unknown="self", and may show as zero what the file says is unknown'])
+
+
+class OtherProfilers(CommandCase):
+    PERF = "solver  7083  8216.217342:     250000 cycles: \n\t    55d0c2a5 sweep+0x65 (/home/me/solver)\n\n"
+    VALUE_TYPE = b"\x04\x08\x01\x10\x02"
+    CALLGRIND = ("version: 1\ncreator: callgrind-3.19.0\ncmd: sh -c true; sleep 1\nevents: Ir\n\nfl=(1) a.c\n"
+                 "fn=(1) main\n" + "+1 20\n" * 20)
+    FILES = [
+        (b"PERFILE2h\0\0\0", "perf's recording", "perf script -i FILE | stackcollapse-perf.pl"),
+        (PERF, "the output of perf script", "stackcollapse-perf.pl FILE"),
+        ("# ========\n# nrcpus online : 2\n" + PERF, "the output of perf script", "stackcollapse-perf.pl FILE"),
+        ("   solver 7083 8216.217342: 250000 cycles:  ffffffff8172c2a5 schedule+0x65 ([kernel.kallsyms])\n",
+         "the output of perf script", "stackcollapse-perf.pl FILE"),
+        (gzip.compress(b"\n" + VALUE_TYPE + b"2\0"), "a profile of pprof", "pprof -raw FILE | stackcollapse-go.pl"),
+        (gzip.compress(b"H" + b"\x80" * 8 + b"\x17\n" + VALUE_TYPE), "a profile of pprof", "stackcollapse-go.pl"),
+        (gzip.compress(b"Z" + VALUE_TYPE), "a profile of pprof", "stackcollapse-go.pl"),
+        (struct.pack("<5Q", 0, 3, 0, 10000, 0), "a CPU profile of gperftools", "pprof --collapsed PROGRAM FILE"),
+        (b"gmon\1\0\0\0", "a profile of gprof", "there is no way"),
+        ("Flat profile:\n\nEach sample counts as 0.01 seconds.\n", "a profile of gprof", "there is no way"),
+        ("\t\t\tCall graph\n\n\ngranularity: each sample hit covers 2 byte(s)\n", "a profile of gprof", "no way"),
+        (CALLGRIND, "a profile of callgrind", "there is no way"),
+        ("# callgrind format\n" + CALLGRIND, "a profile of callgrind", "there is no way"),
+        ('{\n "traceEvents": [\n  {\n   "name": "a;b",\n   "dur": 5\n  }\n ]\n}', "a Chrome trace",
+         "stackcollapse-chrome-tracing.py FILE"),
+        ('[{"name": "a", "ph": "X", "ts": 0, "dur": 5}]', "the events of a Chrome trace", '{"traceEvents": and }'),
+        ("__rec=node,id=12,attr=10,data=64,parent=3\n", "a profile of Caliper", "from_caliperreader(FILE)"),
+        ('1 templated_functions_MULTI_TIME\n# Name Calls Subrs Excl Incl ProfileCalls #\n"main" 1 0 9 9 0 GROUP="A"\n'
+         '0 aggregates\n4 userevents\n' + '"size; bytes" 2 8 8 8 128\n' + '"size" 2 8 8 8 128\n' * 3,
+         "a profile of TAU", "from_tau(FOLDER)")]
+
+    def test_each_is_named_with_the_way_to_folded_stacks(self):
+        for content, name, way in self.FILES:
+            self.assertRegex(self.refusal("show", self.write("other", content)),
+                             f"^other: this is {name}; .*{re.escape(way)}", content)
+
+    def test_our_own_speedscope_is_named(self):
+        self.nestlog("convert", self.write("stacks", "a;b 1\n"), "-o", "speedscope:other")
+        self.assertEqual(self.refusal("show", "other"), "other: this is speedscope's JSON; speedscope exports no "
+                         "folded stacks, so ask the profiler that wrote it for those")
+
+    def test_stacks_that_start_like_one_are_read(self):
+        for stacks in ("PERFILE2 3\n", "__rec=node 3\n", "# callgrind format\nmain 3\n", '{"traceEvents" 3\n',
+                       "1 templated_functions;a 3\n", "Flat profile:\nmain;a 3\n"):
+            self.run_here(NESTLOG, "convert", self.write("stacks", stacks), "-o", "run.csv")
+            self.assert_row(self.paths()[""], time_mean_ns=3000)
 
 
 class BadInput(CommandCase):
