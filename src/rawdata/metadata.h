@@ -36,6 +36,7 @@ typedef enum {
     NL_WARNING_OPENMP_GONE,
     NL_WARNING_SPOOL_FULL, /* the subject is the cause */
     NL_WARNING_LATER_WORD, /* the subject is a word of a later format, the detail what the reader did with it */
+    NL_WARNING_NO_MATCH,   /* the subject is a setting, the detail a name in it; it is set, and has no count */
     NL_METADATA_KINDS,
     NL_FIRST_WARNING = NL_WARNING_CROSSED_END
 } nl_metadata_kind;

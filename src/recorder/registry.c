@@ -7,6 +7,7 @@
 #include "base/lookup.h"
 #include "base/text.h"
 #include "recorder/last_error.h"
+#include "recorder/no_match.h"
 #include "recorder/process.h"
 #include "recorder/storage/store.h"
 
@@ -21,7 +22,14 @@ static registry events = {.limit = NL_MAX_NAMES}, stages = {.limit = NL_MAX_NAME
 static registry metrics = {.limit = NL_MAX_METRICS};
 
 static char step_name[4096];
-static nl_string exclusions; /* patterns, each ended by a NUL */
+static nl_match_state step_match;
+
+typedef struct {
+    char *pattern;
+    nl_match_state match;
+} exclusion;
+
+static NL_ARRAY(exclusion) exclusions;
 
 static uint64_t hash_of(const char *name)
 {
@@ -116,25 +124,60 @@ void nl_registry_choose_step(const char *name)
     nl_unlock();
 }
 
-void nl_registry_exclude(const char *patterns)
+void nl_registry_note_step(void)
 {
-    char list[4096], *rest = list;
-    if (!patterns || !*patterns || snprintf(list, sizeof list, "%s", patterns) >= (int)sizeof list)
-        return;
     nl_lock();
-    for (const char *pattern; (pattern = nl_text_next_item(&rest));)
-        nl_string_add_bytes(&exclusions, pattern, strlen(pattern) + 1);
+    nl_note_match(&step_match);
     nl_unlock();
 }
 
+/* Needs the lock. */
+static bool add_exclusion(const char *pattern)
+{
+    NL_EACH (const exclusion, known, exclusions.items, exclusions.count)
+        if (strcmp(known->pattern, pattern) == 0)
+            return true;
+    char *copy = NL_RESERVE(&exclusions, 1) ? strdup(pattern) : NULL;
+    if (copy)
+        exclusions.items[exclusions.count++] = (exclusion){.pattern = copy};
+    return copy;
+}
+
+bool nl_registry_exclude(const char *patterns)
+{
+    char list[4096], *rest = list;
+    if (!patterns || !*patterns || snprintf(list, sizeof list, "%s", patterns) >= (int)sizeof list)
+        return true;
+    bool has_all = true;
+    nl_lock();
+    for (const char *pattern; (pattern = nl_text_next_item(&rest));)
+        has_all &= add_exclusion(pattern);
+    nl_unlock();
+    return has_all;
+}
+
+bool nl_registry_expect_matches(bool of_step_too)
+{
+    nl_lock();
+    bool done = !of_step_too || nl_warn_until_matched(&step_match, NL_SET_STEP, step_name);
+    NL_EACH (exclusion, each, exclusions.items, exclusions.count)
+        done &= nl_warn_until_matched(&each->match, NL_SET_EXCLUDE, each->pattern);
+    nl_unlock();
+    return done;
+}
+
+/* Notes the match of every pattern, and not only of the first. */
 static bool is_excluded(const char *name)
 {
-    for (uint32_t at = 0; at < exclusions.count; at += strlen(exclusions.items + at) + 1) {
-        const char *pattern = exclusions.items + at;
-        if (strpbrk(pattern, "*?") ? nl_text_matches(name, pattern) : strcasecmp(name, pattern) == 0)
-            return true;
+    bool matches_any = false;
+    NL_EACH (exclusion, each, exclusions.items, exclusions.count) {
+        const char *pattern = each->pattern;
+        if (strpbrk(pattern, "*?") ? nl_text_matches(name, pattern) : strcasecmp(name, pattern) == 0) {
+            nl_note_match(&each->match);
+            matches_any = true;
+        }
     }
-    return false;
+    return matches_any;
 }
 
 static nestlog_id register_name(nestlog_kind kind, const char *name, const char *category)

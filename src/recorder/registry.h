@@ -17,8 +17,16 @@ nestlog_id nl_register_address(const char *text);
  * counts only if two differ in nothing else. */
 void nl_registry_choose_step(const char *name);
 
-/* Names that match an item of this comma list, and are not registered yet, are never recorded. Lists add up. */
-void nl_registry_exclude(const char *patterns);
+/* The main thread has begun that event or stage. */
+void nl_registry_note_step(void);
+
+/* Names that match an item of this comma list, and are not registered yet, are never recorded. Lists add up. False if
+ * out of memory. */
+bool nl_registry_exclude(const char *patterns);
+
+/* From now on, the recording warns of each such item that has left nothing out, and perhaps of a step that has never
+ * begun. False if out of memory. */
+bool nl_registry_expect_matches(bool of_step_too);
 
 /* The ids of all such events and stages: far above any other, and unlike a stray value. */
 enum { NL_EXCLUDED_EVENT = 0x4e4c4558, NL_EXCLUDED_STAGE = -NL_EXCLUDED_EVENT };

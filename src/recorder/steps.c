@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "recorder/registry.h"
 #include "recorder/storage/store.h"
 
 typedef struct nl_recorded_bin bin;
@@ -51,8 +52,12 @@ __attribute__((noinline)) static bool give_steps(nl_handler *handler, uint32_t u
     nl_level *level = handler->top;
     bool may_have = handler->number == 0 && handler->shared.timeline.recorded && !is_inside(handler, unless_inside);
     stepped *slot = may_have ? slot_of(level) : NULL;
-    if (!slot || (!slot->recorded && !(slot->recorded = make_steps(handler, level))))
-        return false;
+    if (NL_UNLIKELY(!slot || !slot->recorded)) {
+        if (may_have && level->id == handler->step_id)
+            nl_registry_note_step();
+        if (!slot || !(slot->recorded = make_steps(handler, level)))
+            return false;
+    }
     level->steps = slot;
     level->flags |= NL_HAS_STEPS | NL_SLOW_CHILDREN;
     return true;

@@ -172,7 +172,6 @@ bool nl_settings_read(nl_settings *settings, nl_error *error)
     memset(settings, 0, sizeof *settings);
     settings->threshold = NL_DEFAULT_THRESHOLD;
     settings->has_timeline = true;
-    snprintf(settings->step, NL_SETTING_BYTES, "TSStep"); /* PETSc's */
     if (!getcwd(settings->folder, sizeof settings->folder))
         settings->folder[0] = '\0';
     bool all_good = true;

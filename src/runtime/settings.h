@@ -22,7 +22,7 @@ typedef struct {
     char exclude[NL_SETTING_BYTES];
     char detail_ranks[NL_SETTING_BYTES], outputs[NL_SETTING_BYTES], metrics[NL_SETTING_BYTES];
     char folder[NL_SETTING_BYTES]; /* where relative outputs go, even if the program moves on */
-    char step[NL_SETTING_BYTES];   /* the event whose calls are steps */
+    char step[NL_SETTING_BYTES];   /* the event whose calls are steps; empty for the default */
     char spool[NL_SETTING_BYTES];  /* a folder, or empty */
 } nl_settings;
 

@@ -62,9 +62,11 @@ void nl_start_recording(const nl_comm *comm, const nl_job *job, const nl_setting
     if (nl_capture_start(may_be_main) != NESTLOG_OK)
         nl_fail_memory(error);
     nl_cores_start();
-    if (has_timeline && nl_capture_timeline(plan.origin, plan.init_ns, settings->step) != NESTLOG_OK)
+    const char *step = *settings->step ? settings->step : "TSStep"; /* PETSc's */
+    if (has_timeline && nl_capture_timeline(plan.origin, plan.init_ns, step) != NESTLOG_OK)
         nl_fail_memory(error);
-    nl_registry_exclude(settings->exclude);
+    if (!nl_registry_exclude(settings->exclude) || !nl_registry_expect_matches(has_timeline && *settings->step))
+        nl_fail_memory(error);
     if (*settings->exclude)
         nl_capture_metadata(NL_META_USER, "NESTLOG_EXCLUDE", settings->exclude);
     nl_fence_with(settings->fence);

@@ -38,6 +38,7 @@ const char *const nl_metadata_words[] = {
     [NL_WARNING_OPENMP_GONE] = "openmp-gone",
     [NL_WARNING_SPOOL_FULL] = "spool-full",
     [NL_WARNING_LATER_WORD] = "later-word",
+    [NL_WARNING_NO_MATCH] = "no-match",
 };
 
 const nl_metadata *nl_metadata_find(const nl_profile *profile, nl_metadata_kind kind, int32_t rank)
@@ -212,15 +213,14 @@ static void merge(nl_profile *out, const nl_source *a, const nl_source *b)
     nl_metadata_tidy(out);
 }
 
-/* A warning keeps all its ranks, since its count is theirs together. */
+/* An entry with a count keeps all its ranks, since that is theirs together. */
 static void cut(nl_profile *out, const nl_source *source, int32_t rank)
 {
     const nl_profile *from = source->profile;
     NL_EACH (const nl_metadata, entry, from->metadata.items, from->metadata.count) {
         nl_ranks ranks = nl_ranks_of(from, entry->ranks);
-        bool is_warning = entry->kind >= NL_FIRST_WARNING;
         if (nl_ranks_has(ranks, rank))
-            copy_entry(out, from, entry, is_warning ? nl_ranks_copy(&out->ranges, ranks) : out->about.ranks);
+            copy_entry(out, from, entry, entry->count ? nl_ranks_copy(&out->ranges, ranks) : out->about.ranks);
     }
 }
 

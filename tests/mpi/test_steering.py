@@ -31,10 +31,18 @@ class Exclusions(Case):
         script = started().begin("solve").begin("[Tiny stage]").begin("flux").add("flops", 5).call("inner", 1, 3)
         script.at(7).end("flux").end("[Tiny stage]").call("flux limiter", 7, 8).at(10).end("solve").mpi_finalize()
         result = self.play(script, 2, NESTLOG_EXCLUDE=" FLUX, ,tiny*,Main Stage")
-        self.assertEqual((result.stdout, said(result)), ("", []))
+        self.assertEqual((result.stdout, said(result)),
+                         ("", ['"Main Stage" in NESTLOG_EXCLUDE matched no event or stage that could be left out']))
         self.assertEqual(self.column("self_mean_ns"), {"": 0, "solve": 7, "solve/inner": 2, "solve/flux limiter": 1})
         self.assert_row(self.paths()["solve"], flops=10)
         self.assertEqual(self.xml().find("run/fact[@name='NESTLOG_EXCLUDE']").get("value"), "FLUX, ,tiny*,Main Stage")
+
+    def test_each_item_that_matches_on_no_rank_is_reported(self):
+        script = started()
+        script.on(1).call("flux", 0, 5)
+        self.assertEqual(said(self.play(script.mpi_finalize(), 2, NESTLOG_EXCLUDE="flx,flux,f*,halo?")), [
+            f'"{item}" in NESTLOG_EXCLUDE matched no event or stage that could be left out'
+            for item in ("flx", "halo?")])
 
     def test_the_setting_that_the_finding_prints_works(self):
         script = alone()

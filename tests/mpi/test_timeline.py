@@ -4,7 +4,7 @@ from collections import Counter
 
 from command.cases import CommandCase, seconds, table
 from faults.spool_case import killed
-from support.harness import Script, alone, parse_csv, started
+from support.harness import Script, alone, parse_csv, said, started
 
 MS = 10**6
 
@@ -224,6 +224,22 @@ class Steps(CommandCase):
             self.assertEqual(self.steps(script.end("run").finalize(), **settings),
                              [(f"run/{name}", step, step, 10 + step, 10 + step, step, 0) for step in range(3)])
             self.assertEqual(self.within(), {"rhs": [5, 5, 5]})
+
+    def test_a_name_that_matches_nothing_is_reported(self):
+        warning = '"advance" in NESTLOG_STEP matched no event or stage that the main thread began'
+        script = started().call("advance all", 0, 5)
+        script.on(thread=1).call("advance", 0, 5)
+        self.assertEqual(said(self.play(script.mpi_finalize(), 2, NESTLOG_STEP="advance")), [warning])
+        self.assert_valid()
+        self.assertEqual([each.get("text") for each in self.xml().findall("page/warning")], [warning])
+        for flags in [], ["--rank", 1]:
+            self.assertEqual(self.nestlog("show", "run.xml", "--steps", *flags).split("\n\n")[1:],
+                             ["It has no steps, since NESTLOG_STEP matched no event.", f"Warnings\n{warning}\n"])
+
+    def test_a_name_need_match_on_only_one_rank(self):
+        script = started()
+        script.on(1).call("advance", 0, 5)
+        self.assertEqual(said(self.play(script.mpi_finalize(), 2, NESTLOG_STEP="advance")), [])
 
     def test_a_reset_starts_them_again_from_the_step_under_way(self):
         script = alone().iteration().call("old", 0, 50).iteration().at(70).reset().call("new", 70, 75)

@@ -10,6 +10,7 @@
 #include "viewers/terminal/grid.h"
 #include "viewers/terminal/text.h"
 #include "viewers/wording/units.h"
+#include "viewers/wording/warnings.h"
 
 enum { MOST_ROWS = 20, MOST_CHILDREN = 4, MOST_SPIKES = 20, TITLE_WIDTH = 18 };
 enum { STEPS, MEAN, BAR, LONGEST, AT_STEP, ON_RANK, FIRST_CHILD, COLUMNS = FIRST_CHILD + MOST_CHILDREN };
@@ -154,6 +155,8 @@ static bool write_path(FILE *file, const nl_view *view, uint32_t index)
 bool nl_write_steps(FILE *file, const nl_view *view)
 {
     const nl_profile *profile = view->profile;
+    if (!profile->steps.count && nl_step_matched_nothing(profile))
+        return nl_note_write("\nIt has no steps, since NESTLOG_STEP matched no event.", file, view);
     if (!profile->steps.count)
         return nl_note_write(
             "\nIt has no steps. nestlog_iteration marks the passes of a loop as steps, and NESTLOG_STEP=NAME "

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/text.h"
+#include "base/variables.h"
 #include "profile/file_name.h"
 #include "profile/path.h"
 #include "profile/query.h"
@@ -115,6 +117,34 @@ static void add_later_words(nl_string *lines, const nl_profile *profile)
     }
 }
 
+/* An event may well exist on only some ranks. */
+static bool matched_nowhere(const nl_profile *profile, const nl_metadata *entry, nl_variable setting)
+{
+    return entry->kind == NL_WARNING_NO_MATCH &&
+           strcmp(nl_text_of(profile, entry->subject), nl_variable_names[setting]) == 0 &&
+           nl_ranks_equal(nl_ranks_of(profile, entry->ranks), nl_ranks_of(profile, profile->about.ranks));
+}
+
+bool nl_step_matched_nothing(const nl_profile *profile)
+{
+    NL_EACH (const nl_metadata, entry, profile->metadata.items, profile->metadata.count)
+        if (matched_nowhere(profile, entry, NL_SET_STEP))
+            return true;
+    return false;
+}
+
+static void add_unmatched(nl_string *lines, const nl_profile *profile, nl_variable setting, const char *which)
+{
+    NL_EACH (const nl_metadata, entry, profile->metadata.items, profile->metadata.count) {
+        if (!matched_nowhere(profile, entry, setting))
+            continue;
+        nl_string_add_char(lines, '"');
+        nl_text_show(lines, nl_text_of(profile, entry->detail), 80);
+        nl_string_format(lines, "\" in %s matched no event or stage %s%s\n", nl_variable_names[setting], which,
+                         nl_profile_has_functions(profile) ? "; a sampled function is neither" : "");
+    }
+}
+
 static void add_sampling_gaps(nl_string *lines, const nl_profile *profile)
 {
     static const char *const causes[NL_SAMPLING_GAPS] = {
@@ -200,9 +230,11 @@ void nl_warnings(nl_string *lines, const nl_profile *profile)
 {
     nl_spool_warnings(lines, profile);
     for (int kind = NL_FIRST_WARNING; kind < NL_METADATA_KINDS; kind++)
-        if (kind != NL_WARNING_SPOOL_FULL && kind != NL_WARNING_LATER_WORD && kind != NL_WARNING_NOT_SAMPLED)
+        if (sentences[kind].outcome && kind != NL_WARNING_SPOOL_FULL && kind != NL_WARNING_LATER_WORD)
             add_kind(lines, profile, (nl_metadata_kind)kind);
     add_later_words(lines, profile);
+    add_unmatched(lines, profile, NL_SET_STEP, "that the main thread began");
+    add_unmatched(lines, profile, NL_SET_EXCLUDE, "that could be left out");
     add_sampling_gaps(lines, profile);
     add_broken_stacks(lines, profile);
     nl_add_lack_of_names(lines, profile);

@@ -12,7 +12,8 @@ static nl_name_entry *entry_for(const nl_name_table *name_table, nl_name_entry *
 
 static bool enter_record(nl_name_table *name_table, const nl_text_record *record)
 {
-    if (record->type == NL_TEXT_METADATA && record->id >= 0 && record->id < NL_FIRST_WARNING) {
+    bool is_kind_that_is_set = (record->id >= 0 && record->id < NL_FIRST_WARNING) || record->id == NL_WARNING_NO_MATCH;
+    if (record->type == NL_TEXT_METADATA && is_kind_that_is_set) {
         NL_APPEND(&name_table->metadata, record);
     } else if (record->type == NL_TEXT_FILE) {
         NL_APPEND(&name_table->files, record);
