@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analysis/hang.h"
 #include "analysis/rules/rules.h"
 #include "analysis/waiting.h"
 #include "profile/query.h"
@@ -40,6 +41,16 @@ static int compare_findings(const void *left, const void *right)
     return a->kind != b->kind ? NL_COMPARE(a->kind, b->kind) : NL_COMPARE(a->node, b->node);
 }
 
+/* Whether the hang may be half of what is at stake. Advice on a wait that never ended would be of no use. */
+static bool is_owed_to_hang(const nl_profile *profile, const nl_finding *finding, double hang_ns)
+{
+    bool holds_anyway = finding->kind == NL_FOUND_SLOWDOWN || finding->kind == NL_FOUND_GROWTH ||
+                        finding->kind == NL_FOUND_HUB || finding->kind == NL_FOUND_NUMBERED_NAMES;
+    if (holds_anyway || hang_ns == 0 || finding->stake_ns > 2 * hang_ns)
+        return false;
+    return finding->node == NL_NONE || nl_may_hold_hang(profile, finding->node);
+}
+
 nl_findings nl_findings_make(const nl_profile *profile)
 {
     nl_rule_context context = {.profile = profile,
@@ -55,6 +66,8 @@ nl_findings nl_findings_make(const nl_profile *profile)
     nl_sort(found.list.items, found.list.count, sizeof(nl_finding), compare_findings);
     uint32_t of_kind[NL_FINDING_KINDS] = {0};
     nl_span all = {.count = found.ranges.failed ? 0 : found.list.count};
+    double hang_ns = nl_hang_ns(profile);
+    NL_KEEP_IN(nl_finding, finding, found.list, &all, !is_owed_to_hang(profile, finding, hang_ns));
     NL_KEEP_IN(nl_finding, finding, found.list, &all, of_kind[finding->kind]++ < MOST_OF_A_KIND);
     found.list.count = all.count;
     return found;

@@ -4,9 +4,37 @@
 #include <string.h>
 
 #include "base/lookup.h"
+#include "profile/query.h"
+#include "tables/metadata.h"
+#include "tables/positions.h"
 
 /* Heartbeats are a second apart, so in this time all the ranks were seen to stand still at once. */
 #define STILL_S 2
+#define LEAST_PATIENCE_NS 1e9 /* of the watchdog */
+
+double nl_hang_ns(const nl_profile *profile)
+{
+    double sum_ns = 0, longest_ns = 0;
+    NL_EACH (const nl_node, node, profile->nodes.items, profile->nodes.count) {
+        const nl_position *position = nl_node_position(profile, node, false);
+        if (!position || !nl_node_needs_other_ranks(profile, node))
+            continue;
+        sum_ns += (double)position->most_ns * nl_ranks_count(nl_ranks_of(profile, position->ranks));
+        longest_ns = NL_MAX(longest_ns, (double)position->most_ns);
+    }
+    if (!nl_profile_was_ended_by(profile, NL_ENDED_BY_WATCHDOG))
+        return sum_ns / profile->about.rank_count;
+    /* Every rank stood still, but one that polled or slept has no call whose age tells for how long. */
+    return longest_ns >= LEAST_PATIENCE_NS ? longest_ns : nl_profile_run_ns(profile);
+}
+
+bool nl_may_hold_hang(const nl_profile *profile, uint32_t node)
+{
+    const nl_node *at = &profile->nodes.items[node];
+    while (at->depth && (nl_is_function(profile, at) || nl_node_is_mpi(profile, at)))
+        at = &profile->nodes.items[at->parent];
+    return at->open_ranks.count > 0;
+}
 
 uint32_t nl_find_waiter(const nl_profile *profile, int32_t rank)
 {

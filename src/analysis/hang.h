@@ -23,6 +23,14 @@ typedef struct {
 bool nl_hang_make(nl_hang *hang, const nl_profile *profile);
 void nl_hang_free(nl_hang *hang);
 
+/* How much of the run a hang may have taken, as a mean over ranks: the time in waits that never ended. It is all of the
+ * run if the job is known to have hung, but not for how long. */
+double nl_hang_ns(const nl_profile *profile);
+
+/* Whether a hang may have added to the node's time: its call is open, or it is a function or an MPI call in an event
+ * that is, where a rank may have been sampled or have polled. */
+bool nl_may_hold_hang(const nl_profile *profile, uint32_t node);
+
 /* Its position among the waiters, or NL_NONE. */
 uint32_t nl_find_waiter(const nl_profile *profile, int32_t rank);
 

@@ -267,31 +267,46 @@ bool nl_ranks_parse(nl_ranges *ranges, const char *text, nl_span *set)
     return true;
 }
 
-static void add_ranges(nl_string *string, nl_ranks ranks, const char *comma)
+void nl_ranks_format(nl_string *string, nl_ranks ranks)
 {
     NL_EACH (const nl_range, range, ranks.ranges, ranks.range_count) {
         if (range != ranks.ranges)
-            nl_string_add(string, comma);
+            nl_string_add_char(string, ',');
         nl_string_add_integer(string, (uint32_t)range->first);
         if (range->count == 1)
             continue;
-        nl_string_add(string, range->count == 2 && range->stride > 1 ? comma : "-");
+        nl_string_add_char(string, range->count == 2 && range->stride > 1 ? ',' : '-');
         nl_string_add_integer(string, (uint32_t)last_of(*range));
         if (range->count > 2 && range->stride > 1)
             nl_string_format(string, ":%d", range->stride);
     }
 }
 
-void nl_ranks_format(nl_string *string, nl_ranks ranks)
+static void describe_range(nl_string *string, nl_range range)
 {
-    add_ranges(string, ranks, ",");
+    if (range.count == 1)
+        nl_string_format(string, "%d", range.first);
+    else if (range.stride == 1)
+        nl_string_format(string, "%d-%d", range.first, last_of(range));
+    else
+        nl_string_format(string, "%d to %d in steps of %d", range.first, last_of(range), range.stride);
 }
 
 void nl_ranks_describe(nl_string *string, nl_ranks ranks)
 {
-    uint32_t count = nl_ranks_count(ranks), shown = NL_MIN(ranks.range_count, 4);
-    nl_string_add(string, count == 1 ? "rank " : "ranks ");
-    add_ranges(string, (nl_ranks){.ranges = ranks.ranges, .range_count = shown}, ", ");
-    if (shown < ranks.range_count)
-        nl_string_format(string, ", ... (%u in all)", count);
+    enum { MOST_ITEMS = 6, MOST_SPELT_OUT = 4 };
+    uint32_t left = nl_ranks_count(ranks), items = 0;
+    nl_string_add(string, left == 1 ? "rank " : "ranks ");
+    NL_EACH (const nl_range, range, ranks.ranges, ranks.range_count) {
+        nl_range item = *range;
+        item.count = range->stride > 1 && range->count <= MOST_SPELT_OUT ? 1 : range->count;
+        for (int32_t told = 0; told < range->count && items < MOST_ITEMS; told += item.count, items++) {
+            item.first = range->first + told * range->stride;
+            left -= (uint32_t)item.count;
+            nl_string_add(string, !items ? "" : left ? ", " : " and ");
+            describe_range(string, item);
+        }
+    }
+    if (left)
+        nl_string_format(string, " and %u more", left);
 }

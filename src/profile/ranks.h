@@ -54,5 +54,6 @@ nl_span nl_ranks_from_list(nl_ranges *ranges, nl_indices *list);
 bool nl_ranks_parse(nl_ranges *ranges, const char *text, nl_span *set);
 void nl_ranks_format(nl_string *string, nl_ranks ranks);
 
-/* For a sentence: "rank 3", "ranks 0-2, 7", "ranks 0, 5, 9, 14, ... (212 in all)". */
+/* For a sentence: "rank 3", "ranks 0-2 and 7", "ranks 0 to 62 in steps of 2", "ranks 0, 5, 9, 14, 20, 33 and 8 more".
+ */
 void nl_ranks_describe(nl_string *string, nl_ranks ranks);

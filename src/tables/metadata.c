@@ -69,6 +69,12 @@ const nl_metadata *nl_profile_stale_ranks(const nl_profile *profile)
     return saved && nl_metadata_number(profile, saved->detail) < nearly_all * nl_profile_run_ns(profile) ? saved : NULL;
 }
 
+bool nl_profile_was_ended_by(const nl_profile *profile, nl_ending_cause cause)
+{
+    const nl_metadata *ending = nl_metadata_find(profile, NL_META_ENDING, -1);
+    return ending && strcmp(nl_text_of(profile, ending->subject), nl_ending_words[cause]) == 0;
+}
+
 uint32_t nl_profile_hosts(const nl_profile *profile)
 {
     uint32_t hosts = 0;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "profile/profile.h"
+#include "rawdata/ending.h"
 #include "rawdata/metadata.h"
 
 #define NL_SPOOL_SOURCE "the spool of job " /* how the source of a recovered profile starts */
@@ -29,6 +30,8 @@ uint32_t nl_profile_hosts(const nl_profile *profile);
 
 /* Whether it was recovered from the spool of a job that was killed or still running. */
 bool nl_profile_is_unfinished(const nl_profile *profile);
+
+bool nl_profile_was_ended_by(const nl_profile *profile, nl_ending_cause cause);
 
 /* The entry of the ranks that were last saved well before the others ended, and so have less of the run; or NULL. */
 const nl_metadata *nl_profile_stale_ranks(const nl_profile *profile);

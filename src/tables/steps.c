@@ -76,6 +76,19 @@ static void add_recorded_children(nl_decoded *decoded, nl_steps *steps, const nl
     }
 }
 
+/* A child's time is recorded when it ends, so the last step still lacks that of a call that is open. */
+static void add_open_child(nl_decoded *decoded, nl_steps *steps, const nl_open_call *call)
+{
+    nl_profile *profile = decoded->builder.profile;
+    uint32_t name = profile->nodes.items[call->node].name;
+    nl_u128 *times = NULL;
+    NL_EACH_IN (nl_step_child, child, profile->step_children, steps->children)
+        times = child->name == name ? &profile->step_times.items[child->times.first] : times;
+    times = times ? times : add_child(profile, steps, name);
+    if (times)
+        times[steps->bins.count - 1] += call->age_ns;
+}
+
 static void snapshot(nl_decoded *decoded)
 {
     nl_profile *profile = decoded->builder.profile;
@@ -92,6 +105,9 @@ static void snapshot(nl_decoded *decoded)
             return;
         add_recorded_bins(decoded, steps, recorded);
         add_recorded_children(decoded, steps, recorded);
+        NL_EACH (const nl_open_call, call, decoded->open_calls.items, decoded->open_calls.count)
+            if (call->parent == index && nl_atomic_load(&recorded->began) != NL_CLOSED)
+                add_open_child(decoded, steps, call);
     }
 }
 

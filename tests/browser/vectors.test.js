@@ -1,7 +1,8 @@
-// Holds the page's units, shortened names and filters to support/vectors.tsv, as the terminal is held to it.
+// Holds the page's units, shortened names, filters and sets of ranks to support/vectors.tsv, as the terminal is.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { RankSet } from "../../viewers/browser/model/rank_set.js";
 import { findMatches } from "../../viewers/browser/model/search.js";
 import { shortName } from "../../viewers/browser/model/short_name.js";
 import { Tree } from "../../viewers/browser/model/tree.js";
@@ -35,7 +36,8 @@ const RESULTS = {
   // With the same room for letters: each gap takes two columns fewer here.
   name: ([columns, text, rival], expected) =>
     shortName({ text, rivals: [rival] }, columns - 2 * (expected.split("...").length - 1)),
-  filter: ([pattern, path]) => (findMatches(treeOf(path), pattern).isMatch.at(-1) ? "yes" : "no")
+  filter: ([pattern, path]) => (findMatches(treeOf(path), pattern).isMatch.at(-1) ? "yes" : "no"),
+  ranks: ([text]) => new RankSet(text).describe()
 };
 
 function asInATerminal(text) {

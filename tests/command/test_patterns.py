@@ -39,7 +39,7 @@ class Hangs(Edited):
             "rank 0 waits for rank 1 (tag 0), which waits for rank 2 (tag 1), which waits for rank 3 (tag 2), which "
             "waits for rank 0 (tag 3): a deadlock"])
         self.assertEqual(self.told(*(pending(rank, operation(COLLECTIVE, tag=1 + (rank == 2))) for rank in range(4))), [
-            "rank 0 waits for rank 2, which waits for rank 0: a deadlock", "ranks 1, 3 wait for rank 2"])
+            "rank 0 waits for rank 2, which waits for rank 0: a deadlock", "ranks 1 and 3 wait for rank 2"])
         self.assertEqual(self.told(pending(1, operation(RECEIVE, 1), flags='blocked="true" threads="true"')), [
             "rank 1 waits for rank 1 (tag 0): a deadlock, unless another thread is yet to call MPI"])
         self.assertEqual(self.told(pending(0, operation(RECEIVE, 1, serial=4)),
@@ -74,7 +74,7 @@ class Hangs(Edited):
 
     def test_a_collective_names_those_who_have_not_come(self):
         self.assertEqual(self.told(*(pending(rank, operation(COLLECTIVE)) for rank in (0, 1, 3))),
-                         ["ranks 0-1, 3 wait for rank 2"])
+                         ["ranks 0-1 and 3 wait for rank 2"])
         self.assertEqual(self.told(pending(0, operation(RECEIVE, 1), age=0.5)), [])
 
 

@@ -20,6 +20,7 @@ class Watchdog(cases.Case):
             f"the recordings are in {self.folder.resolve()}/run.spool; nestlog show reads that folder"
         }, set(said(result)))
         self.assertRegex(self.head(), "^The run was cut short by the watchdog after ")
+        self.assertNotIn("fewer or smaller calls", self.show().stdout)
         self.assertEqual(self.show("run.xml").stdout, self.show().stdout)
         self.assertEqual(self.calls_by_rank("MPI_Barrier"), {0: 1, 1: 1, 2: 1})
 
@@ -29,6 +30,7 @@ class Watchdog(cases.Case):
             self.assertIn(result.returncode, self.statuses_like(STATUS), scene)
             self.assertIn(ENDS, said(result))
             self.assertIn("rank 0 waits in MPI_Recv for rank 1 (tag 7)", result.stderr)
+            self.assertNotIn("\nFindings\n", self.show("run.xml").stdout, scene)
 
     def test_work_of_any_kind_on_one_rank_keeps_the_job_alive(self):
         for scene in "compute", "compute_and_poll", "bursts", "trickle", "worker", "write", "child":

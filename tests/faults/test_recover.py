@@ -1,9 +1,10 @@
 """nestlog recover."""
 import os
+import re
 import signal
 
 from faults.spool_case import SpoolCase, header_field, killed, many_paths, stuck_job, with_header_field
-from support.harness import SECOND, Script, alone, said, started
+from support.harness import NESTLOG, SECOND, Script, alone, said, started
 
 
 class Deaths(SpoolCase):
@@ -51,8 +52,37 @@ class Deaths(SpoolCase):
         self.assertEqual(self.column("time_mean_ns", "got.csv"), {"": 3, "after": 3})
 
 
+class Hangs(SpoolCase):
+    def findings(self, script, end_s):
+        """Of a job that is killed then. A worker's begin tells the time. Returns how each starts."""
+        script.at(end_s * SECOND).on(thread=1).begin("worker")
+        self.spooled(killed(script.barrier()), 2)
+        text = self.run_here(NESTLOG, "show", "spool", "--findings", env={"COLUMNS": "1000"}).stdout
+        return re.findall(r"^\d\. (.*?)(?: takes| on |,)", text, re.MULTILINE)
+
+    def uneven_work(self):
+        script = started()
+        script.on(0).call("work", 0, 10 * SECOND).call("MPI_Barrier", 10 * SECOND, 100 * SECOND, "mpi")
+        script.on(1).call("work", 0, 100 * SECOND).call("MPI_Barrier", 100 * SECOND, 100 * SECOND, "mpi")
+        return script
+
+    def test_a_deadlock_adds_no_finding_and_hides_none(self):
+        script = self.uneven_work().begin("halo").begin("MPI_Recv", "mpi")
+        self.assertEqual(self.findings(script, 300), ["A late rank: rank 1", "Most self time: work"])
+
+    def test_nor_does_a_rank_that_never_comes(self):
+        script = self.uneven_work()
+        script.on(0).begin("endless")
+        script.on(1).begin("MPI_Recv", "mpi")
+        self.assertEqual(self.findings(script, 300), ["A late rank: rank 1"])
+
+    def test_a_short_last_wait_leaves_the_advice_on_its_call(self):
+        script = started().call("MPI_Recv", 0, 100 * SECOND, "mpi").begin("MPI_Recv", "mpi")
+        self.assertEqual(self.findings(script, 101), ["MPI_Recv"])
+
+
 class Positions(SpoolCase):
-    WHERE = ["rank 2: solve/halo/MPI_Waitall for 810 s", "ranks 0-1, 3: solve/norm for 809 s to 812 s",
+    WHERE = ["rank 2: solve/halo/MPI_Waitall for 810 s", "ranks 0-1 and 3: solve/norm for 809 s to 812 s",
              "workers of ranks 0-3: worker for 0 s"]
 
     def setUp(self):
@@ -83,10 +113,10 @@ class Positions(SpoolCase):
         self.nestlog("convert", "got.xml", "--rank", 2, "-o", "one.xml")
         self.assertEqual(self.positions("one.xml"), [self.WHERE[0], "workers of rank 2: worker for 0 s"])
         self.nestlog("convert", "got.xml", "--subtree", "solve/norm", "-o", "part.xml")
-        self.assertEqual(self.positions("part.xml"), ["ranks 0-1, 3: norm for 809 s to 812 s"])
+        self.assertEqual(self.positions("part.xml"), ["ranks 0-1 and 3: norm for 809 s to 812 s"])
         self.nestlog("merge", "got.xml", "one.xml", "--renumber", "-o", "both.xml")
         self.assertEqual(self.positions("both.xml")[:2],
-                         ["ranks 2, 4: solve/halo/MPI_Waitall for 810 s", self.WHERE[1]])
+                         ["ranks 2 and 4: solve/halo/MPI_Waitall for 810 s", self.WHERE[1]])
 
     def test_the_disks_of_two_hosts_can_be_recovered_apart_and_merged(self):
         self.recover()

@@ -18,7 +18,7 @@ class Status(SpoolCase):
         self.start_script(script.barrier(), 4)
         self.assertRegex(self.status(), r"^job [-0-9a-f]+, play: 4 ranks on 1 host, 820 s\n\n"
                                         r"rank 2: solve/halo/MPI_Waitall for 810 s\n"
-                                        r"ranks 0-1, 3: solve/norm for 809 s to 812 s\n"
+                                        r"ranks 0-1 and 3: solve/norm for 809 s to 812 s\n"
                                         r"workers of ranks 0-3: worker for 0 s\n\n")
         self.once_it_says("ranks 0-3: last heartbeat 0 s ago\n")
 

@@ -99,7 +99,7 @@ class WithoutMpi(Case):
         for rank in 0, 2:
             self.rank(rank, 3)
         shown = self.run_here(NESTLOG, "show", "run.spool").stdout
-        self.assertIn("play: ranks 0, 2 on 1 host", shown)
+        self.assertIn("play: ranks 0 and 2 on 1 host", shown)
         self.assertIn("no readable spool file of rank 1", shown)
 
     def test_programs_that_a_launch_runs_in_turn_stay_apart(self):

@@ -225,6 +225,14 @@ class Steps(CommandCase):
                              [(f"run/{name}", step, step, 10 + step, 10 + step, step, 0) for step in range(3)])
             self.assertEqual(self.within(), {"rhs": [5, 5, 5]})
 
+    def test_a_step_under_way_gives_its_time_to_the_call_that_is_open(self):
+        script = started().begin("run").iteration().call("halo", 0, 10).iteration().call("halo", 10, 15)
+        script.on(0).begin("halo").begin("MPI_Recv", "mpi")
+        script.on(1).at(20).begin("MPI_Barrier", "mpi")
+        self.assertEqual(self.steps(script.at(100).mpi_finalize(), 2),
+                         [("run", 0, 0, 10, 10, 0, 0), ("run", 1, 1, 90, 90, 1, 0)])
+        self.assertEqual(self.within(), {"halo": [20, 95], "MPI_Barrier": [0, 80]})
+
     def test_a_name_that_matches_nothing_is_reported(self):
         warning = '"advance" in NESTLOG_STEP matched no event or stage that the main thread began'
         script = started().call("advance all", 0, 5)

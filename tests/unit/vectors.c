@@ -1,4 +1,4 @@
-/* Holds the terminal's units, shortened names and filters to support/vectors.tsv, as the page is held to it. */
+/* Holds the terminal's units, shortened names, filters and sets of ranks to support/vectors.tsv, as the page is. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,6 +49,15 @@ static void add_match(nl_string *result, char **fields)
     nestlog_profile_free(path);
 }
 
+static void add_ranks(nl_string *result, const char *text)
+{
+    nl_ranges ranges = {0};
+    nl_span set;
+    assert_true(nl_ranks_parse(&ranges, text, &set));
+    nl_ranks_describe(result, nl_ranks_in(&ranges, set));
+    free(ranges.items);
+}
+
 static void add_result(nl_string *result, char **fields)
 {
     double value = strtod(fields[1], NULL);
@@ -66,6 +75,8 @@ static void add_result(nl_string *result, char **fields)
         add_short_name(result, fields);
     else if (strcmp(fields[0], "filter") == 0)
         add_match(result, fields);
+    else if (strcmp(fields[0], "ranks") == 0)
+        add_ranks(result, fields[1]);
 }
 
 TEST(every_vector_gives_its_result)

@@ -12,6 +12,7 @@
 /* One of a thread's recorded nodes. */
 typedef struct {
     uint64_t calls, ticks, min_ticks, max_ticks;
+    uint64_t open_ticks; /* of the call that is under way */
     nl_u128 squares;
     uint64_t time_ns, self_ns, outside_mpi_ns;
     uint64_t children_ns, children_outside_mpi_ns;
@@ -31,7 +32,6 @@ typedef struct {
     NL_ARRAY(path) paths;
     NL_ARRAY(own_amount) amounts;
     uint32_t innermost; /* of the open paths, or 0 */
-    uint64_t innermost_ticks;
 } thread_reader;
 
 uint64_t nl_decoded_ns(const nl_decoded *decoded, uint64_t ticks)
@@ -162,8 +162,8 @@ static bool read_paths(thread_reader *work)
         } else if (began != NL_CLOSED && job_end != NL_JOB_WAS_RESET) {
             read.is_open = true;
             work->innermost = work->paths.count; /* a child comes after its parent */
-            work->innermost_ticks = nl_ticks_between(since, recording->now_ticks);
-            add_call(&read, work->innermost_ticks);
+            read.open_ticks = nl_ticks_between(since, recording->now_ticks);
+            add_call(&read, read.open_ticks);
         }
         read.is_used = read.calls > 0;
         NL_APPEND(&work->paths, read);
@@ -216,6 +216,20 @@ static void pass_over_functions(thread_reader *work)
             own->parent = work->paths.items[own->parent].parent;
         own->is_used &= !is_address(work, i);
     }
+}
+
+static bool add_open_calls(thread_reader *work)
+{
+    nl_decoded *decoded = work->decoded;
+    NL_EACH (const path, own, work->paths.items + 1, work->paths.count - 1) {
+        if (!own->is_open || !own->is_used)
+            continue;
+        nl_open_call call = {.node = own->node,
+                             .parent = work->paths.items[own->parent].node,
+                             .age_ns = nl_decoded_ns(decoded, own->open_ticks)};
+        NL_APPEND(&decoded->open_calls, call);
+    }
+    return !decoded->open_calls.failed || nl_fail_memory(decoded->error);
 }
 
 /* --- Times --- */
@@ -459,11 +473,13 @@ static bool read_thread(thread_reader *work)
     if (!place_paths(work))
         return false;
     pass_over_functions(work);
+    if (work->thread == 0 && !add_open_calls(work))
+        return false;
     if (!work_out_times(work) || (may_have_twins && !join_twins(work)))
         return false;
     nl_thread_position where = {.node = work->paths.items[work->innermost].node,
                                 .thread = work->thread,
-                                .age_ns = nl_decoded_ns(decoded, work->innermost_ticks)};
+                                .age_ns = nl_decoded_ns(decoded, work->paths.items[work->innermost].open_ticks)};
     if (work->thread == 0)
         decoded->innermost = where.node;
     if (work->thread == 0 || work->innermost)
@@ -538,6 +554,7 @@ void nl_decoded_free(nl_decoded *decoded)
     nl_frames_free(&decoded->frames);
     free(decoded->timeline_samples.items);
     free(decoded->thread_positions.items);
+    free(decoded->open_calls.items);
     free(decoded->built_nodes.items);
     free(decoded->threads.items);
     free(decoded->blocks.items);

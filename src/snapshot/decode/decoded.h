@@ -43,6 +43,12 @@ typedef struct {
     uint64_t age_ns;
 } nl_thread_position;
 
+/* An open event of the main thread, and the event that it is in. Both are nodes of the builder. */
+typedef struct {
+    uint32_t node, parent;
+    uint64_t age_ns;
+} nl_open_call;
+
 /* The main thread at one sample time. */
 typedef struct {
     uint32_t node; /* in the builder */
@@ -63,6 +69,7 @@ typedef struct {
     nl_frames frames;
     uint32_t innermost;                            /* the main thread's open node */
     NL_ARRAY(nl_thread_position) thread_positions; /* of the main thread, and of each worker that has an event open */
+    NL_ARRAY(nl_open_call) open_calls;
     bool has_timeline;
     uint64_t timeline_origin;
     nl_sample_window timeline_window;

@@ -34,11 +34,25 @@ export class RankSet {
     return -1;
   }
 
-  /** For a sentence: "rank 3", "ranks 0-2, 7". */
+  /** For a sentence: "rank 3", "ranks 0-2 and 7". tests/support/vectors.tsv holds it to the terminal's words. */
   describe() {
-    const mostRuns = 6;
-    const runs = this.text.split(",").map((run) => run.replace(":", " in steps of "));
-    const rest = runs.length > mostRuns ? `, … (${this.count} in all)` : "";
-    return `${this.count === 1 ? "rank" : "ranks"} ${runs.slice(0, mostRuns).join(", ")}${rest}`;
+    const mostItems = 6;
+    const items = this.runs.slice(0, mostItems).flatMap(itemsOfRun).slice(0, mostItems);
+    const left = items.reduce((rest, item) => rest - item.count, this.count);
+    const words = [...items.map((item) => item.words), ...(left ? [`${left} more`] : [])];
+    const list = words.length > 1 ? `${words.slice(0, -1).join(", ")} and ${words.at(-1)}` : words.join("");
+    return `${this.count === 1 ? "rank" : "ranks"} ${list}`;
   }
+}
+
+/**
+ * What a sentence lists for one run, each with its number of ranks.
+ * @param {{ first: number, last: number, stride: number }} run
+ */
+function itemsOfRun({ first, last, stride }) {
+  const mostSpeltOut = 4;
+  const count = Math.floor((last - first) / stride) + 1;
+  if (count > 1 && stride === 1) return [{ words: `${first}-${last}`, count }];
+  if (count > mostSpeltOut) return [{ words: `${first} to ${last} in steps of ${stride}`, count }];
+  return Array.from({ length: count }, (_, index) => ({ words: String(first + index * stride), count: 1 }));
 }
