@@ -17,7 +17,22 @@ bool nl_page_as_xml(FILE *file, const nl_view *view, const char *root, nl_write_
 bool nl_page_as_html(FILE *file, const nl_view *view, const char *root, nl_write_body *body);
 
 /* The <page> element: what the page shows in the same words as the command. No part of the format: readers skip it. */
-void nl_write_page_notes(nl_xml *xml, const nl_profile *profile);
+void nl_write_page_notes(nl_xml *xml, const nl_view *view);
+
+/* A tree that the page can show. The findings are always those of the whole one. */
+typedef struct {
+    const nl_profile *whole, *shown;
+    const uint32_t *shown_index; /* for each node of the whole tree; NULL if that is the one shown */
+} nl_page_tree;
+
+/* The parts of that element. The first comes before any other, since it also writes attributes. */
+void nl_page_notes_of(nl_xml *xml, const nl_page_tree *tree, const nl_findings *findings);
+void nl_page_hot_lines(nl_xml *xml, const nl_profile *profile);
+void nl_page_sources(nl_xml *xml, const nl_view *view);
+void nl_page_own_code(nl_xml *xml, const nl_profile *whole, const nl_findings *findings);
+
+/* A <node> of a profile, with all its tables. */
+void nl_xml_node(nl_xml *xml, const nl_profile *profile, const nl_node *node);
 
 /* An element for each line; and a <finding> whose mentions are links. These free what they are given. */
 void nl_page_lines(nl_xml *xml, const char *element, nl_string *lines);

@@ -3,28 +3,37 @@
 #include <string.h>
 
 #include "analysis/messages.h"
-#include "analysis/steps.h"
+#include "analysis/step_causes.h"
 #include "analysis/waiting.h"
 #include "io/write_values.h"
 #include "profile/numbered.h"
 #include "profile/query.h"
+#include "transform/regroup.h"
 #include "viewers/formats/page.h"
+#include "viewers/options/chains.h"
 #include "viewers/wording/ending.h"
 #include "viewers/wording/findings.h"
 #include "viewers/wording/hang.h"
 #include "viewers/wording/positions.h"
 #include "viewers/wording/warnings.h"
 
-static void write_findings(nl_xml *xml, const nl_profile *profile)
+#define PASSED_OVER 0.02 /* of a link's time, at most, is not in the next */
+
+static uint32_t shown_index(const nl_page_tree *tree, uint32_t index)
 {
-    nl_findings findings = nl_findings_make(profile);
-    for (uint32_t i = 0; i < findings.list.count; i++) {
+    return tree->shown_index ? tree->shown_index[index] : index;
+}
+
+static void write_findings(nl_xml *xml, const nl_page_tree *tree, const nl_findings *findings)
+{
+    for (uint32_t i = 0; i < findings->list.count; i++) {
         nl_string sentence = {0};
         nl_mentions mentions = {0};
-        nl_add_finding(&sentence, &mentions, profile, &findings, i);
+        nl_add_finding(&sentence, &mentions, tree->whole, findings, i);
+        NL_EACH (nl_mention, mention, mentions.items, mentions.count)
+            mention->node = shown_index(tree, mention->node);
         nl_page_finding(xml, &sentence, &mentions);
     }
-    xml->failed |= !nl_findings_free(&findings);
 }
 
 static void write_positions(nl_xml *xml, const nl_profile *profile)
@@ -114,18 +123,38 @@ static void write_locality(nl_xml *xml, const nl_profile *profile)
     nl_xml_end(xml);
 }
 
-static void write_spikes(nl_xml *xml, const nl_profile *profile, uint32_t index)
+static void write_spikes(nl_xml *xml, const nl_page_tree *tree, const nl_own_code *code, uint32_t index)
 {
-    nl_step_series series = nl_step_series_of(profile, &profile->nodes.items[index]);
-    nl_xml_start(xml, "spikes");
-    nl_xml_integer_attribute(xml, "node", index);
+    nl_step_map map;
+    nl_step_map_make(&map, tree->whole, index);
     double spike_ns[NL_MOST_STEP_BINS];
-    nl_find_spike_times(&series, spike_ns);
-    for (uint32_t bin = 0; bin < series.bin_count; bin++)
-        if (spike_ns[bin] > 0)
-            nl_xml_add_integer(xml, series.bins[bin].max_step);
-    nl_xml_figures(xml, "steps");
+    nl_find_spike_times(&map.series, spike_ns);
+    nl_xml_start(xml, "spikes");
+    nl_xml_integer_attribute(xml, "node", shown_index(tree, index));
+    for (uint32_t bin = 0; bin < map.series.bin_count; bin++) {
+        if (spike_ns[bin] == 0)
+            continue;
+        nl_step_cause cause = nl_cause_of_bin(&map, code, bin);
+        nl_xml_start(xml, "spike");
+        nl_xml_integer_attribute(xml, "step", map.series.bins[bin].max_step);
+        if (cause.node != NL_NONE)
+            nl_xml_integer_attribute(xml, "node", shown_index(tree, cause.node));
+        if (cause.rank >= 0)
+            nl_xml_integer_attribute(xml, "rank", (uint32_t)cause.rank);
+        nl_xml_end(xml);
+        xml->failed |= cause.failed;
+    }
     nl_xml_end(xml);
+}
+
+static void write_chains(nl_xml *xml, const nl_profile *profile)
+{
+    for (uint32_t i = 0; i < profile->nodes.count; i++)
+        if (nl_is_passed_over(profile, i,
+                              PASSED_OVER * nl_node_mean(profile, &profile->nodes.items[i], NL_THREAD_TIME)))
+            nl_xml_add_integer(xml, i);
+    if (xml->value.count)
+        nl_xml_figures(xml, "passed-over");
 }
 
 /* Its members, as stretches of nodes from the first of each to before its end. */
@@ -166,9 +195,10 @@ static void write_limits(nl_xml *xml)
     nl_xml_end(xml);
 }
 
-void nl_write_page_notes(nl_xml *xml, const nl_profile *profile)
+void nl_page_notes_of(nl_xml *xml, const nl_page_tree *tree, const nl_findings *findings)
 {
-    nl_xml_start(xml, "page");
+    const nl_profile *profile = tree->shown;
+    write_chains(xml, profile);
     nl_page_fraction(xml, "thread-efficiency", nl_thread_efficiency(profile));
     nl_xml_text_attribute(xml, "efficiency-caveat", nl_efficiencies_mislead(profile) ? NL_EFFICIENCIES_MISLEAD : "");
     nl_shares shares = nl_run_shares(profile);
@@ -181,21 +211,36 @@ void nl_write_page_notes(nl_xml *xml, const nl_profile *profile)
     nl_add_ending(&ending, profile);
     nl_page_lines(xml, "ending", &ending);
     nl_string warnings = {0};
-    nl_warnings(&warnings, profile);
+    nl_warnings(&warnings, tree->whole);
     nl_page_lines(xml, "warning", &warnings);
     nl_string hang = {0};
     nl_add_hang(&hang, profile);
     nl_page_lines(xml, "stuck", &hang);
     write_locality(xml, profile);
-    write_findings(xml, profile);
+    write_findings(xml, tree, findings);
+    nl_page_hot_lines(xml, profile);
     write_positions(xml, profile);
     write_numbered(xml, profile);
     if (nl_profile_knows_mpi(profile))
         write_efficiencies(xml, profile);
     if (nl_profile_knows_waiting(profile))
         write_waiting(xml, profile);
-    for (uint32_t i = 0; i < profile->nodes.count; i++)
-        if (profile->nodes.items[i].steps.count)
-            write_spikes(xml, profile, i);
+    for (uint32_t i = 0; i < tree->whole->nodes.count; i++)
+        if (tree->whole->nodes.items[i].steps.count)
+            write_spikes(xml, tree, &findings->code, i);
+}
+
+void nl_write_page_notes(nl_xml *xml, const nl_view *view)
+{
+    const nl_profile *profile = view->profile;
+    nl_findings findings = nl_findings_make(profile);
+    nl_xml_start(xml, "page");
+    if (nl_profile_has_functions(profile))
+        nl_xml_text_attribute(xml, "frames", view->all_frames ? "all" : "own");
+    nl_page_notes_of(xml, &(nl_page_tree){.whole = profile, .shown = profile}, &findings);
+    nl_page_sources(xml, view);
+    if (nl_has_runtime_insides(profile))
+        nl_page_own_code(xml, profile, &findings);
     nl_xml_end(xml);
+    xml->failed |= !nl_findings_free(&findings);
 }

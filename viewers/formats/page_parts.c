@@ -5,6 +5,7 @@
 
 #include "io/write_values.h"
 #include "profile/path.h"
+#include "tables/all.h"
 #include "viewers/formats/page.h"
 
 void nl_page_lines(nl_xml *xml, const char *element, nl_string *lines)
@@ -100,6 +101,18 @@ void nl_page_split(nl_xml *xml, const nl_split *split)
                                           .ns = split->ns[activity],
                                           .is_estimate = activity >= NL_BLOCKED});
     }
+}
+
+void nl_xml_node(nl_xml *xml, const nl_profile *profile, const nl_node *node)
+{
+    nl_xml_start(xml, "node");
+    nl_xml_integer_attribute(xml, "depth", node->depth);
+    nl_xml_name(xml, profile, node->name);
+    nl_path_add_hash(&xml->value, node->hash);
+    nl_xml_figures(xml, "hash");
+    NL_EACH_NODE_TABLE (table)
+        (*table)->write(xml, profile, node);
+    nl_xml_end(xml);
 }
 
 void nl_page_shape(nl_xml *xml, const nl_view *view, void (*write_figures)(nl_xml *, const nl_view *, uint32_t node))

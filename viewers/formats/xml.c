@@ -1,5 +1,4 @@
 /* The profile of record. docs/formats.md describes it, and src/readers/nestlog_xml.c reads it. */
-#include "profile/path.h"
 #include "tables/all.h"
 #include "viewers/formats/formats.h"
 #include "viewers/formats/page.h"
@@ -33,18 +32,6 @@ static void write_run(nl_xml *xml, const nl_profile *profile)
     nl_xml_end(xml);
 }
 
-static void write_node(nl_xml *xml, const nl_profile *profile, const nl_node *node)
-{
-    nl_xml_start(xml, "node");
-    nl_xml_integer_attribute(xml, "depth", node->depth);
-    nl_xml_name(xml, profile, node->name);
-    nl_path_add_hash(&xml->value, node->hash);
-    nl_xml_figures(xml, "hash");
-    NL_EACH_NODE_TABLE (table)
-        (*table)->write(xml, profile, node);
-    nl_xml_end(xml);
-}
-
 static void write_body(nl_xml *xml, const nl_view *view)
 {
     const nl_profile *profile = view->profile;
@@ -52,9 +39,9 @@ static void write_body(nl_xml *xml, const nl_view *view)
     nl_xml_start(xml, "nodes");
     nl_xml_integer_attribute(xml, "count", profile->nodes.count);
     NL_EACH (const nl_node, node, profile->nodes.items, profile->nodes.count)
-        write_node(xml, profile, node);
+        nl_xml_node(xml, profile, node);
     nl_xml_end(xml);
-    nl_write_page_notes(xml, profile);
+    nl_write_page_notes(xml, view);
 }
 
 bool nl_write_xml(FILE *file, const nl_view *view)
