@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/threads.h"
 #include "profile/query.h"
@@ -11,6 +12,7 @@
 #define BUSY_SHARE 0.01    /* of the run: a thread that ran for less only helps, as MPI's own do */
 #define CULPRIT_SHARE 0.04 /* of the run's loss */
 #define LEAST_SHARE 0.005  /* of the run's time */
+#define NEGLIGIBLE 0.01    /* of a path's attribution */
 enum { MOST_THREADS = 1 << 16 };
 
 static uint32_t stated_threads(const nl_profile *profile)
@@ -63,6 +65,36 @@ static bool can_be_split(const nl_study *study)
     return knows_waiting;
 }
 
+static void name_programs(nl_scaling *scaling)
+{
+    NL_EACH (const nl_study_run, run, scaling->study->runs.items, scaling->study->runs.count) {
+        const nl_metadata *program = nl_metadata_find(run->profile, NL_META_PROGRAM, -1);
+        if (!program)
+            continue;
+        const char *name = nl_text_of(run->profile, program->subject);
+        if (!scaling->programs[0])
+            scaling->programs[0] = name;
+        else if (strcmp(name, scaling->programs[0]) != 0)
+            scaling->programs[1] = name;
+    }
+}
+
+/* Any two programs have MPI calls in common, so only their own paths tell. */
+static bool have_common_paths(const nl_profile *shape, const nl_group *a, const nl_group *b)
+{
+    bool a_has_any = false, b_has_any = false;
+    for (uint32_t i = 1; i < shape->nodes.count; i++) {
+        const nl_node *node = &shape->nodes.items[i];
+        if (nl_node_meaning(shape, node).call != NL_NO_CALL || nl_node_kind(shape, node) == NL_OTHER)
+            continue;
+        if (a->paths[i].is_there && b->paths[i].is_there)
+            return true;
+        a_has_any |= a->paths[i].is_there;
+        b_has_any |= b->paths[i].is_there;
+    }
+    return !a_has_any || !b_has_any;
+}
+
 static nl_efficiency efficiency_of(const nl_profile *profile)
 {
     nl_efficiency known;
@@ -113,6 +145,7 @@ static bool add_scale(nl_scaling *scaling, const nl_group *group)
     scale.times_larger = (double)scale.ranks * scale.threads / ((double)smallest->ranks * smallest->threads);
     scale.ideal = scaling->is_weak ? 1 : 1 / scale.times_larger;
     scaling->has_threads |= scale.threads > 1;
+    scaling->has_common_paths &= have_common_paths(study->shape, smallest->group, group);
     if (!NL_RESERVE(&scaling->scales, 1) ||
         !(scale.losses = nl_zeroed(study->shape->nodes.count, sizeof(nl_attribution))))
         return false;
@@ -120,8 +153,31 @@ static bool add_scale(nl_scaling *scaling, const nl_group *group)
     if (scaling->is_split)
         return add_attributions(scale.losses, study, group);
     for (uint32_t i = 0; i < study->shape->nodes.count; i++)
-        scale.losses[i].ns[NL_FOR_WORK] = nl_time_at(&scale, i).median;
+        scale.losses[i].ns[NL_FOR_WORK] = group->paths[i].is_hidden ? 0 : nl_time_at(&scale, i).median;
     return true;
+}
+
+/* The most that a size's attribution to a path can lack because the path is hidden. */
+static double most_hidden_ns(const nl_scaling *scaling, const nl_scale *scale, uint32_t node)
+{
+    const nl_group *group = scale->group;
+    double most_ns = 0;
+    NL_EACH (const nl_study_run, run, scaling->study->runs.items + group->runs.first, group->runs.count) {
+        bool is_middle =
+            run == nl_middle_run(scaling->study, group, false) || run == nl_middle_run(scaling->study, group, true);
+        if (nl_run_hides(run, node) && (scaling->is_split ? is_middle : group->paths[node].is_hidden))
+            most_ns = fmax(most_ns, run->presence[node].most_hidden_ns);
+    }
+    return most_ns;
+}
+
+/* An exchange is often hidden on one rank and the worst path on many. Its loss is known all the same, if even the most
+ * that is hidden would hardly change it. */
+static bool is_loss_known(const nl_scaling *scaling, const nl_scale *scale, uint32_t node)
+{
+    double doubt_ns = scale->ideal * most_hidden_ns(scaling, scaling->scales.items, node);
+    bool is_ideal_known = doubt_ns == 0 || doubt_ns <= NEGLIGIBLE * nl_attribution_ns(&scale->losses[node]);
+    return is_ideal_known && most_hidden_ns(scaling, scale, node) == 0 && !scaling->study->is_unlike[node];
 }
 
 /* The smallest comes last, since all need its attributions. */
@@ -133,7 +189,7 @@ static void take_away_ideals(nl_scaling *scaling)
         scale->work_efficiency =
             scaling->is_split ? scale->ideal * smallest->ns[NL_FOR_WORK] / scale->losses->ns[NL_FOR_WORK] : NAN;
         for (uint32_t i = 0; i < scaling->study->shape->nodes.count; i++)
-            nl_attribution_add(&scale->losses[i], &smallest[i], -scale->ideal);
+            nl_attribution_add(&scale->losses[i], &smallest[i], is_loss_known(scaling, scale, i) ? -scale->ideal : NAN);
     }
 }
 
@@ -146,25 +202,22 @@ static int compare_culprits(const void *left, const void *right)
 
 /* From the leaves up, a path is taken once it has gathered enough loss that none below it was taken for. So a loss that
  * is spread over many small paths shows at their parent. */
-static bool find_culprits(nl_scaling *scaling)
+static bool find_culprits(nl_scale *scale, const nl_profile *shape)
 {
-    const nl_profile *shape = scaling->study->shape;
-    const nl_scale *largest = nl_largest(scaling);
-    double least_ns =
-        fmax(CULPRIT_SHARE * nl_attribution_ns(largest->losses), LEAST_SHARE * nl_time_at(largest, 0).median);
+    double least_ns = fmax(CULPRIT_SHARE * nl_attribution_ns(scale->losses), LEAST_SHARE * nl_time_at(scale, 0).median);
     nl_attribution *taken = nl_zeroed(shape->nodes.count, sizeof *taken);
     for (uint32_t i = shape->nodes.count; taken && i--;) {
-        nl_culprit culprit = {.node = i, .is_rest = nl_attribution_ns(&taken[i]) > 0, .loss = largest->losses[i]};
+        nl_culprit culprit = {.node = i, .is_rest = nl_attribution_ns(&taken[i]) > 0, .loss = scale->losses[i]};
         nl_attribution_add(&culprit.loss, &taken[i], -1);
         if (nl_attribution_ns(&culprit.loss) > least_ns && nl_node_kind(shape, &shape->nodes.items[i]) != NL_OTHER) {
-            NL_APPEND(&scaling->culprits, culprit);
-            taken[i] = largest->losses[i];
+            NL_APPEND(&scale->culprits, culprit);
+            taken[i] = scale->losses[i];
         }
         if (i)
             nl_attribution_add(&taken[shape->nodes.items[i].parent], &taken[i], 1);
     }
-    nl_sort(scaling->culprits.items, scaling->culprits.count, sizeof(nl_culprit), compare_culprits);
-    bool done = taken && !scaling->culprits.failed;
+    nl_sort(scale->culprits.items, scale->culprits.count, sizeof(nl_culprit), compare_culprits);
+    bool done = taken && !scale->culprits.failed;
     free(taken);
     return done;
 }
@@ -187,30 +240,36 @@ static uint32_t focus_below(const nl_scaling *scaling, uint32_t node)
 
 bool nl_scaling_make(nl_scaling *scaling, nl_study *study, bool is_weak)
 {
-    *scaling = (nl_scaling){.study = study, .is_weak = is_weak, .is_split = can_be_split(study)};
+    *scaling =
+        (nl_scaling){.study = study, .is_weak = is_weak, .is_split = can_be_split(study), .has_common_paths = true};
     set_group_keys(study);
     if (!nl_study_align(study))
         return false;
     NL_EACH (const nl_group, group, study->groups.items, study->groups.count)
         if (!add_scale(scaling, group))
             return false;
+    name_programs(scaling);
     take_away_ideals(scaling);
     for (uint32_t next; (next = focus_below(scaling, scaling->focus)) != scaling->focus;)
         scaling->focus = next;
-    return find_culprits(scaling);
+    NL_EACH (nl_scale, scale, scaling->scales.items, scaling->scales.count)
+        if (!find_culprits(scale, study->shape))
+            return false;
+    return true;
 }
 
 void nl_scaling_free(nl_scaling *scaling)
 {
-    NL_EACH (nl_scale, scale, scaling->scales.items, scaling->scales.count)
+    NL_EACH (nl_scale, scale, scaling->scales.items, scaling->scales.count) {
         free(scale->losses);
+        free(scale->culprits.items);
+    }
     free(scaling->scales.items);
-    free(scaling->culprits.items);
 }
 
 nl_progress nl_progress_of(const nl_scaling *scaling, const nl_scale *scale, uint32_t node)
 {
-    double ns = nl_time_at(scale, node).median,
+    double ns = scaling->study->is_unlike[node] ? NAN : nl_time_at(scale, node).median,
            ideal_ns = scale->ideal * nl_time_at(scaling->scales.items, node).median;
     double efficiency = ns > 0 && ideal_ns > 0 ? ideal_ns / ns : NAN;
     return (nl_progress){

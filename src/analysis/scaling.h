@@ -5,6 +5,13 @@
 #include "analysis/efficiency.h"
 #include "analysis/study.h"
 
+/* A path that loses much at one size. No time is in two of them. */
+typedef struct {
+    uint32_t node;
+    bool is_rest; /* there are others below it, and it stands for what they leave */
+    nl_attribution loss;
+} nl_culprit;
+
 typedef struct {
     const nl_group *group;
     uint32_t ranks, threads;
@@ -14,32 +21,28 @@ typedef struct {
     double work_efficiency;
     nl_efficiency efficiency;
     /* For each path and those below it: its attribution less the ideal one. If the study is not split, this is the time
-     * of the slowest rank less the ideal, held as work. */
+     * of the slowest rank less the ideal, held as work. NaN if it is unknown, because the path is hidden. */
     nl_attribution *losses;
+    NL_ARRAY(nl_culprit) culprits; /* the worst first */
 } nl_scale;
-
-/* A path that loses much at the largest size. No time is in two of them. */
-typedef struct {
-    uint32_t node;
-    bool is_rest; /* there are others below it, and it stands for what they leave */
-    nl_attribution loss;
-} nl_culprit;
 
 typedef struct nl_scaling {
     const nl_study *study;
     bool is_weak;
-    bool is_split;                 /* into work, waiting and transfer */
-    bool has_threads;              /* in any run */
-    NL_ARRAY(nl_scale) scales;     /* the smallest first */
-    NL_ARRAY(nl_culprit) culprits; /* the worst first */
-    uint32_t focus;                /* the deepest path that holds half of the largest size's loss; or the root */
+    bool is_split;             /* into work, waiting and transfer */
+    bool has_threads;          /* in any run */
+    const char *programs[2];   /* a run's, and that of a run of another program; NULL where there is none */
+    bool has_common_paths;     /* between the smallest size and each other, as far as they have any but MPI's */
+    NL_ARRAY(nl_scale) scales; /* the smallest first */
+    uint32_t focus;            /* the deepest path that holds half of the largest size's loss; or the root */
 } nl_scaling;
 
 /* Groups the runs by their ranks and threads, and aligns the study. False if out of memory; free it either way. */
 bool nl_scaling_make(nl_scaling *scaling, nl_study *study, bool is_weak);
 void nl_scaling_free(nl_scaling *scaling);
 
-/* By the slowest rank, and the median of the repeats. The first two are NaN if either size lacks the path. */
+/* By the slowest rank, and the median of the repeats. The first two are NaN if either size lacks the path, and all
+ * are if either hides it. */
 typedef struct {
     double speedup, efficiency, lost_ns;
 } nl_progress;
@@ -49,6 +52,17 @@ nl_progress nl_progress_of(const nl_scaling *scaling, const nl_scale *scale, uin
 static inline const nl_scale *nl_largest(const nl_scaling *scaling)
 {
     return &scaling->scales.items[scaling->scales.count - 1];
+}
+
+static inline bool nl_is_of_one_program(const nl_scaling *scaling)
+{
+    return !scaling->programs[1] && scaling->has_common_paths;
+}
+
+/* Layouts of the same number of threads in all are one size. */
+static inline bool nl_says_how_it_scales(const nl_scaling *scaling)
+{
+    return nl_is_of_one_program(scaling) && nl_largest(scaling)->times_larger > 1;
 }
 
 static inline nl_repeated nl_time_at(const nl_scale *scale, uint32_t node)

@@ -7,11 +7,11 @@
 #include "tables/all.h"
 #include "tables/amounts.h"
 
-bool nl_study_add(nl_study *study, const char *name, nl_profile *profile, uint64_t group_key)
+bool nl_study_add(nl_study *study, nl_study_run run)
 {
-    NL_APPEND(&study->runs, ((nl_study_run){.name = name, .profile = profile, .group_key = group_key}));
+    NL_APPEND(&study->runs, run);
     if (study->runs.failed)
-        nestlog_profile_free(profile);
+        nestlog_profile_free(run.profile);
     return !study->runs.failed;
 }
 
@@ -78,6 +78,51 @@ static bool make_shape(nl_study *study)
     return done;
 }
 
+static bool number_events(nl_study *study)
+{
+    const nl_profile *shape = study->shape;
+    uint32_t *events = study->events = nl_zeroed(shape->nodes.count, sizeof *events);
+    nl_builder builder = {0};
+    bool done = events && start_with_root(&builder, shape);
+    for (uint32_t i = 1; done && i < shape->nodes.count; i++) {
+        const nl_node *node = &shape->nodes.items[i];
+        events[i] = events[node->parent];
+        if (nl_is_function(shape, node))
+            continue;
+        uint32_t name = nl_builder_name(&builder, nl_node_kind(shape, node), nl_node_name(shape, node), "");
+        done = (events[i] = nl_builder_node(&builder, events[i], name)) != NL_NONE;
+    }
+    done = done && !nl_profile_has_failed(builder.profile);
+    nl_builder_abandon(&builder);
+    return done;
+}
+
+static bool hides_a_child(const nl_study *study, uint32_t parent)
+{
+    NL_EACH (const nl_study_run, run, study->runs.items, study->runs.count)
+        if (run->presence && run->presence[parent].is_there)
+            NL_EACH_CHILD (child, study->shape, parent)
+                if (run->presence[child].is_hidden)
+                    return true;
+    return false;
+}
+
+static bool find_hidden_paths(nl_study *study)
+{
+    const nl_profile *shape = study->shape;
+    NL_EACH (nl_study_run, run, study->runs.items, study->runs.count)
+        if (nl_hides_any(run->hiding) &&
+            !(run->presence = nl_find_hidden(shape, run->profile, run->places, run->hiding)))
+            return false;
+    if (!(study->is_unlike = nl_zeroed(shape->nodes.count, sizeof *study->is_unlike)))
+        return false;
+    for (uint32_t i = 1; i < shape->nodes.count; i++) {
+        const nl_node *node = &shape->nodes.items[i];
+        study->is_unlike[i] = nl_node_kind(shape, node) == NL_OTHER && hides_a_child(study, node->parent);
+    }
+    return true;
+}
+
 typedef double figures[NL_FIGURES];
 
 static void measure(figures of, const nl_profile *profile, uint32_t index, uint32_t metric)
@@ -96,6 +141,11 @@ static void measure(figures of, const nl_profile *profile, uint32_t index, uint3
 }
 
 /* `values` has, for each path and figure, a value for each run of the group. */
+static double *values_of(double *values, const nl_group *group, uint32_t node, nl_figure figure)
+{
+    return values + ((size_t)node * NL_FIGURES + figure) * group->runs.count;
+}
+
 static void gather(double *values, const nl_study *study, const nl_group *group, uint32_t position)
 {
     const nl_study_run *run = &study->runs.items[group->runs.first + position];
@@ -104,33 +154,81 @@ static void gather(double *values, const nl_study *study, const nl_group *group,
         nl_group_path *path = &group->paths[run->places[i]];
         path->is_there = true;
         path->has_estimated_calls |= (run->profile->nodes.items[i].unknown & NL_UNKNOWN_EXACT_CALLS) != 0;
-        figures own;
+        figures own = {0};
         measure(own, run->profile, i, metric);
-        for (size_t figure = 0; figure < NL_FIGURES; figure++) /* a stage and an event may have become one */
-            values[((size_t)run->places[i] * NL_FIGURES + figure) * group->runs.count + position] += own[figure];
+        for (nl_figure figure = 0; figure < NL_FIGURES; figure++) /* a stage and an event may have become one */
+            values_of(values, group, run->places[i], figure)[position] += own[figure];
     }
+}
+
+/* Run by run, since the repeats may be of builds that name the sites differently, and each site's median would be 0. */
+static bool add_up_sites(double *values, const nl_study *study, const nl_group *group, uint32_t position)
+{
+    const nl_profile *shape = study->shape, *owner;
+    const nl_metric *metric = nl_study_metric(study, &owner);
+    struct {
+        double total;
+        bool is_there;
+    } *events = nl_zeroed(shape->nodes.count, sizeof *events);
+    if (!events)
+        return false;
+    for (uint32_t i = 0; i < shape->nodes.count; i++) {
+        if (nl_is_function(shape, &shape->nodes.items[i]))
+            continue;
+        uint32_t event = study->events[i];
+        double own = nl_run_hides(&study->runs.items[group->runs.first + position], i)
+                         ? NAN
+                         : values_of(values, group, i, study->metric ? NL_OF_AMOUNT : NL_OF_TIME)[position];
+        events[event].total = nl_combine(metric && metric->is_gauge, events[event].total, own);
+        events[event].is_there |= group->paths[i].is_there;
+    }
+    for (uint32_t i = 0; i < shape->nodes.count; i++) {
+        values_of(values, group, i, NL_OF_ALL_SITES)[position] = events[study->events[i]].total;
+        group->paths[i].has_any_site = events[study->events[i]].is_there;
+    }
+    free(events);
+    return true;
 }
 
 static nl_repeated summarise(double *values, uint32_t count)
 {
+    bool is_known = count > 0;
     NL_EACH (const double, value, values, count)
-        if (isnan(*value))
-            return (nl_repeated){.median = NAN, .least = NAN, .most = NAN};
+        is_known &= !isnan(*value);
+    if (!is_known)
+        return (nl_repeated){.median = NAN, .least = NAN, .most = NAN};
     nl_sort(values, count, sizeof *values, nl_compare_reals);
     return (nl_repeated){
         .median = values[(count - 1) / 2] / 2 + values[count / 2] / 2, .least = values[0], .most = values[count - 1]};
 }
 
+/* `values` has a value for each figure and run, and is reordered. */
+static void summarise_path(const nl_study *study, const nl_group *group, uint32_t node, double *values)
+{
+    const nl_study_run *runs = &study->runs.items[group->runs.first];
+    nl_group_path *path = &group->paths[node];
+    for (uint32_t position = 0; position < group->runs.count; position++)
+        path->is_hidden |= !path->is_there && nl_run_hides(&runs[position], node);
+    for (int figure = 0; figure < NL_FIGURES; figure++, values += group->runs.count) {
+        uint32_t shown = 0;
+        for (uint32_t position = 0; position < group->runs.count && !path->is_hidden; position++)
+            if (!nl_run_hides(&runs[position], node))
+                values[shown++] = values[position];
+        path->of[figure] = summarise(values, shown);
+    }
+}
+
 static bool fill_group(const nl_study *study, nl_group *group)
 {
     uint32_t paths = study->shape->nodes.count, runs = group->runs.count;
-    double *values = nl_zeroed((size_t)paths * runs, sizeof(figures)), *next = values;
+    double *values = nl_zeroed((size_t)paths * runs, sizeof(figures));
     bool done = values && (group->paths = nl_zeroed(paths, sizeof *group->paths));
-    for (uint32_t position = 0; done && position < runs; position++)
+    for (uint32_t position = 0; done && position < runs; position++) {
         gather(values, study, group, position);
-    NL_EACH (nl_group_path, path, group->paths, done ? paths : 0)
-        for (int figure = 0; figure < NL_FIGURES; figure++, next += runs)
-            path->of[figure] = summarise(next, runs);
+        done = add_up_sites(values, study, group, position);
+    }
+    for (uint32_t i = 0; done && i < paths; i++)
+        summarise_path(study, group, i, values_of(values, group, i, 0));
     free(values);
     return done;
 }
@@ -162,7 +260,7 @@ static int compare_runs(const void *left, const void *right)
 
 bool nl_study_align(nl_study *study)
 {
-    if (!make_shape(study))
+    if (!make_shape(study) || !number_events(study) || !find_hidden_paths(study))
         return false;
     const nl_study_run *runs = study->runs.items;
     nl_sort(study->runs.items, study->runs.count, sizeof *runs, compare_runs);
@@ -184,11 +282,14 @@ void nl_study_free(nl_study *study)
     NL_EACH (nl_study_run, run, study->runs.items, study->runs.count) {
         nestlog_profile_free(run->profile);
         free(run->places);
+        free(run->presence);
     }
     NL_EACH (nl_group, group, study->groups.items, study->groups.count)
         free(group->paths);
     free(study->runs.items);
     free(study->groups.items);
+    free(study->is_unlike);
+    free(study->events);
     nestlog_profile_free(study->shape);
 }
 

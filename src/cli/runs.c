@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "analysis/comparison.h"
+#include "analysis/gate.h"
 #include "cli/files.h"
 #include "cli/selection.h"
 #include "tables/metadata.h"
@@ -14,13 +14,16 @@ enum { BRIEF_ROWS = 14 };       /* with the rest of the text, one screen */
 bool nl_add_run_to(nl_study *study, nl_profile *profile, const char *name, uint64_t group_key,
                    const nl_request *request, nl_error *error)
 {
-    if (profile && request->fail_above >= 0 && nl_profile_is_unfinished(profile)) {
+    if (!profile)
+        return false;
+    if (request->fail_above >= 0 && nl_profile_is_unfinished(profile)) {
         nestlog_profile_free(profile);
         return nl_fail(error, NESTLOG_ERROR_ARGUMENT,
                        "%.400s is of a job that was killed or still running, so the gate cannot judge by it", name);
     }
-    profile = nl_select(profile, name, request, NL_ONE_OF_SEVERAL, error);
-    return profile && (nl_study_add(study, name, profile, group_key) || nl_fail_memory(error));
+    nl_study_run run = {.name = name, .group_key = group_key, .hiding = nl_hiding_of(profile)};
+    run.profile = nl_select(profile, name, request, NL_ONE_OF_SEVERAL, error);
+    return run.profile && (nl_study_add(study, run) || nl_fail_memory(error));
 }
 
 nl_view nl_view_of_study(const nl_study *study, const nl_request *request)
@@ -46,14 +49,30 @@ static bool check_filter(const nl_comparison *comparison, const nl_request *requ
     return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "no name in any of the runs matches \"%.400s\"", request->filter);
 }
 
-/* The output of a job that crashed may pass for folded stacks, and would look like a gain. */
+static bool check_hidden_paths(const nl_comparison *comparison, nl_error *error)
+{
+    for (uint32_t i = 0; i < comparison->study->shape->nodes.count; i++)
+        if (comparison->is_chosen[i] && !nl_is_obscured(comparison, i))
+            return true;
+    return comparison->gate.percent < 0 ||
+           nl_fail(error, NESTLOG_ERROR_ARGUMENT,
+                   "some run hides every path that matches the filter, so the gate cannot judge them");
+}
+
+/* The output of a job that crashed may pass for folded stacks, and would look like a gain. A rebuild may rename every
+ * function, so any of those matches any other. */
 static bool check_common_paths(const nl_comparison *comparison, nl_error *error)
 {
-    bool had_any = false;
-    for (uint32_t i = 1; i < comparison->study->shape->nodes.count; i++) {
-        if (nl_side(comparison, NL_OLD, i)->is_there && nl_side(comparison, NL_NEW, i)->is_there)
+    const nl_profile *shape = comparison->study->shape;
+    bool had_any = false, had_functions = false, has_functions = false;
+    for (uint32_t i = 1; i < shape->nodes.count; i++) {
+        const nl_group_path *old = nl_side(comparison, NL_OLD, i), *new = nl_side(comparison, NL_NEW, i);
+        bool is_function = nl_is_function(shape, &shape->nodes.items[i]);
+        had_any |= old->is_there;
+        had_functions |= is_function && old->is_there;
+        has_functions |= is_function && new->is_there;
+        if (is_function ? had_functions && has_functions : old->has_any_site && new->has_any_site)
             return true;
-        had_any |= nl_side(comparison, NL_OLD, i)->is_there;
     }
     return !had_any || comparison->gate.percent < 0 || comparison->regressions.count ||
            nl_fail(error, NESTLOG_ERROR_ARGUMENT, "the new run has none of the old paths, so the gate cannot judge it");
@@ -86,11 +105,13 @@ static nl_outcome say_regressions(const nl_comparison *comparison)
 nl_outcome nl_deliver_comparison(nl_study *study, const nl_outputs *outputs, const nl_request *request, nl_error *error)
 {
     nl_comparison comparison = {0};
-    bool is_compared = nl_study_align(study) && nl_compare(&comparison, study, request->filter, gate_of(request));
+    bool is_compared = nl_study_align(study) && nl_compare(&comparison, study, request->filter, gate_of(request)) &&
+                       nl_judge(&comparison);
     nl_outcome outcome = NL_FAILED;
     if (!is_compared) {
         nl_fail_memory(error);
-    } else if (check_filter(&comparison, request, error) && check_common_paths(&comparison, error) &&
+    } else if (check_filter(&comparison, request, error) && check_hidden_paths(&comparison, error) &&
+               check_common_paths(&comparison, error) &&
                nl_check_weights(outputs, study->runs.items[0].profile, request, error)) {
         nl_view view = nl_view_of_study(study, request);
         view.comparison = &comparison;

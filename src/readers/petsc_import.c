@@ -309,7 +309,8 @@ static void describe_run(nl_profile *profile, const nl_petsc_report *report)
         if (*labels[i])
             nl_metadata_add(profile, NL_META_USER, keys[i], labels[i], 0, all);
     nl_metadata_add(profile, NL_META_SOURCE,
-                    "PETSc's nested log, from whose ratios the calls and metrics are estimated", "", 0, all);
+                    "PETSc's nested log, from whose ratios the calls and metrics are estimated",
+                    report->is_old_layout ? NL_THRESHOLDED_SOURCE : "", 0, all);
     if (report->figures[NL_PETSC_THRESHOLD] <= 100)
         profile->about.threshold = report->figures[NL_PETSC_THRESHOLD];
     for (int i = 0; i < NL_PETSC_RATES; i++)

@@ -53,6 +53,7 @@ typedef enum { NL_PETSC_PROGRAM, NL_PETSC_HOST, NL_PETSC_DATE, NL_PETSC_RELEASE,
 typedef struct {
     double figures[NL_PETSC_FIGURES];
     uint32_t labels_at[NL_PETSC_LABELS];
+    bool is_old_layout;              /* whose threshold also drops `other` */
     nl_string texts;                 /* starts with an empty one */
     NL_ARRAY(nl_petsc_event) events; /* parents before their children */
 } nl_petsc_report;

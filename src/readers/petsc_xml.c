@@ -132,6 +132,12 @@ static bool end_part(nl_xml_input *xml)
     return true;
 }
 
+static bool start_self_times(nl_xml_input *xml)
+{
+    ((reader *)xml->state)->report.is_old_layout = true;
+    return true;
+}
+
 static void free_state(void *state)
 {
     free(((reader *)state)->report.texts.items);
@@ -162,6 +168,7 @@ static const nl_element elements[] = {
     {.parent = "timertree", .name = "event", .start = start_event, .end = end_event},
     TEXT("timertree", "totaltime", end_figure, NL_PETSC_SECONDS),
     TEXT("timertree", "timethreshold", end_figure, NL_PETSC_THRESHOLD),
+    {.parent = "petscroot", .name = "selftimertable", .start = start_self_times},
     {.parent = "petscroot", .name = "runspecification"},
     TEXT("runspecification", "executable", end_label, NL_PETSC_PROGRAM),
     TEXT("runspecification", "hostname", end_label, NL_PETSC_HOST),

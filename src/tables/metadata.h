@@ -8,6 +8,7 @@
 
 #define NL_SPOOL_SOURCE "the spool of job " /* how the source of a recovered profile starts */
 #define NL_SAVED_SOURCE "saved"             /* its detail, if the ranks saved copies and had no heartbeat */
+#define NL_THRESHOLDED_SOURCE "thresholded" /* or if paths below the threshold may be missing without an `other` */
 
 extern const char *const nl_metadata_words[NL_METADATA_KINDS];
 

@@ -54,3 +54,44 @@ pageTest("estimates are marked, and the caveats are the command's", "estimated.h
   assert.deepEqual(caveats, nestlog("diff", "petsc.xml", "job.xml").split("\n\n")[0].split("\n").slice(3));
   assertHolds((await reader.table("Tree"))[1], { Path: "solve", Calls: "~1 → 1" });
 });
+
+pageTest("a metric is compared in place of time, with the baselines' range", "flops.html", async (reader) => {
+  assert.deepEqual(await reader.texts("h1"), ["Comparison of flops"]);
+  assert.deepEqual(await reader.figures("header"), {
+    Old: "4.00 Gflop",
+    New: "7.00 Gflop",
+    Change: "+3.00 Gflop  +75.0%"
+  });
+  assert.deepEqual(await reader.lines("Changes", "Path", "Self change", "Old self", "New self", "Old range"), [
+    "dot | +3.00 Gflop | 3.00 Gflop | 6.00 Gflop | 2.00 Gflop to 4.00 Gflop"
+  ]);
+  assert.deepEqual([await reader.hueAt(0.8, 1), await reader.hueAt(0.9, 1)], ["warm", "grey"]);
+  assert.equal(await reader.frameAt(0.8, 1), "dot");
+  assertHolds(await reader.figures(), { Total: "3.00 Gflop → 6.00 Gflop", "Old range": "2.00 Gflop to 4.00 Gflop" });
+});
+
+pageTest("calls colour the frames, which are as wide as their time", "calls.html", async (reader) => {
+  assert.deepEqual(await reader.lines("Changes", "Path", "Change", "Old total", "New total"), ["axpy | +1 | 1 | 2"]);
+  assert.deepEqual([await reader.hueAt(0.8, 1), await reader.hueAt(0.9, 1)], ["grey", "warm"]);
+});
+
+pageTest("a hidden path is neither new nor gone", "hiding_diff.html", async (reader) => {
+  assert.deepEqual(await reader.lines("Changes", "Path", "Self change", "%", "Old self", "New self"), [
+    "VecScatterEnd | unknown |  | hidden | 3.00 s",
+    "KSPSolve | −2.00 s | −66.7% | 3.00 s | 999 ms",
+    "VecNorm | unknown |  | 1.00 s | hidden"
+  ]);
+  assert.equal(await reader.frameAt(0.5, 2), "KSPSolve/VecScatterEnd");
+  assertHolds(await reader.figures(), { Time: "hidden → 3.00 s", Change: "unknown" });
+  assert.equal(await reader.hueAt(0.58, 2), "grey");
+  assert.equal((await reader.texts(".legend .swatch")).at(-1), "unknown");
+  await reader.search("Vec");
+  assert.deepEqual(await reader.texts("[role=status]"), ["2 paths: at least 1.00 s → at least 3.00 s"]);
+});
+
+pageTest("a caveat cites no option of the command", "half_sampled.html", async (reader) => {
+  assert.deepEqual(await reader.texts(".warnings li"), [
+    "The old run has sampled functions, and not all do, so compare only the paths of events."
+  ]);
+  assert.match(nestlog("diff", "functions.xml", "job.xml"), /and not all do; try --no-functions\./);
+});

@@ -7,6 +7,19 @@ function plot(reader, title) {
   return reader.page.getByRole("img", { name: title, exact: true });
 }
 
+/** The colour and marker of each entry, by its label. */
+async function legend(reader, title) {
+  const entries = await plot(reader, title)
+    .locator(".entry")
+    .evaluateAll((all) =>
+      all.map((entry) => {
+        const marker = entry.querySelector(".marker");
+        return [entry.textContent, `${marker?.getAttribute("fill")} ${marker?.getAttribute("d")}`];
+      })
+    );
+  return Object.fromEntries(entries);
+}
+
 /** The heights of a line's points, and of the plot's labels by their text. */
 function heights(element, label) {
   return element.evaluate(
@@ -84,4 +97,67 @@ pageTest(
 pageTest("one size of PETSc's report has no parts to show", "one_size.html", async (reader) => {
   assert.match((await reader.texts(".findings li"))[0], /^Every run has 4 ranks/);
   assert.deepEqual(Object.keys(await reader.figures()), ["Lost"]);
+  assert.deepEqual(await reader.figures("header"), {});
+});
+
+pageTest("the losses are those of the chosen size", "scaling.html", async (reader) => {
+  await reader.choose("Width", "Time lost on 2 ranks");
+  assert.deepEqual(await reader.lines("Losses", "Path, on 2 ranks", "Lost"), [
+    "setup | 600 ms",
+    "write | 600 ms",
+    "MPI_Alltoall | 550 ms",
+    "solve | 400 ms"
+  ]);
+});
+
+pageTest("layouts of one size stand apart", "layouts.html", async (reader) => {
+  for (const title of ["Time", "Speed-up", "Efficiency"]) {
+    assert.deepEqual(await plot(reader, title).locator(".place").allTextContents(), ["4×1", "2×2", "1×4"]);
+    const line = plot(reader, title).locator('[aria-label="The run"] polyline');
+    assert.deepEqual(await line.evaluate(({ points }) => [...points].map(({ x }) => x)), [68, 235, 402]);
+  }
+});
+
+pageTest("selected paths add up, and keep their markers in every plot", "scaling.html#tab=tree", async (reader) => {
+  const first = ["The run", "setup", "write", "step/MPI_Alltoall"];
+  const before = await reader.canvas.boundingBox();
+  for (const name of ["step", "MPI_Barrier"]) await reader.row(name).click();
+  const [time, speedup] = [await legend(reader, "Time"), await legend(reader, "Speed-up")];
+  assert.deepEqual(Object.keys(time), [...first, "step", "MPI_Barrier", "Ideal"]);
+  assert.equal(new Set(Object.values(time)).size, 7);
+  assert.deepEqual(Object.keys(speedup), ["The run", "setup", "write", "step", "Ideal"]);
+  assertHolds(time, speedup);
+  assert.deepEqual(await reader.canvas.boundingBox(), before);
+  await reader.click("Clear");
+  assert.deepEqual(Object.keys(await legend(reader, "Time")), [...first, "MPI_Barrier", "Ideal"]);
+});
+
+pageTest("paths that end alike have distinct labels, all within the plot", "twins.html", async (reader) => {
+  const labels = Object.keys(await legend(reader, "Time"));
+  assert.deepEqual(
+    labels.map((label) => label.replace(/\/wait_for_.*neighbours$/, "")),
+    ["The run", "energy/…", "pressure/…", "velocity/…", "Ideal"]
+  );
+  const areInside = await plot(reader, "Time").evaluate((svg) => {
+    const outer = svg.getBoundingClientRect();
+    const boxes = [...svg.querySelectorAll(".entry")].map((entry) => entry.getBoundingClientRect());
+    return boxes.map(({ right, bottom }) => right <= outer.right && bottom <= outer.bottom);
+  });
+  assert.deepEqual(areInside, Array(5).fill(true));
+});
+
+pageTest("a hidden path has no efficiency and no gain", "hiding_scaling.html#tab=tree&search=Vec", async (reader) => {
+  assert.deepEqual((await reader.lines("Tree", "Path", "Lost", "Time", "Efficiency")).slice(2), [
+    "VecScatterEnd | 3.00 s | 3.00 s | ",
+    "VecNorm | unknown | hidden | "
+  ]);
+  await reader.search("VecNorm");
+  assert.deepEqual(await reader.texts("[role=status]"), ["1 path: the loss is unknown"]);
+  await reader.search("");
+  assert.equal(await reader.frameAt(0.3, 2), "KSPSolve/VecScatterEnd");
+  assert.deepEqual([await reader.hueAt(0.3, 2), await reader.hueAt(0.8, 2)], ["grey", "warm"]);
+});
+
+pageTest("a subtree is not called the run", "subtree.html", async (reader) => {
+  assert.deepEqual(Object.keys(await legend(reader, "Time")), ["step", "MPI_Alltoall", "Ideal"]);
 });

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/comparison.h"
+#include "analysis/gate.h"
 #include "analysis/scaling.h"
 #include "readers/read.h"
 #include "transform/merge.h"
@@ -54,8 +54,11 @@ static void view_all(const nl_profile *profile)
 static nl_study study_of(const nl_profile *old, const nl_profile *new)
 {
     nl_study study = {0};
-    require(nl_study_add(&study, "old", nl_prune(old, (nl_selection){0}), NL_OLD));
-    require(nl_study_add(&study, "new", nl_prune(new, (nl_selection){0}), NL_NEW));
+    for (int side = 0; side < NL_SIDES; side++) {
+        nl_profile *copy = nl_prune(side == NL_OLD ? old : new, (nl_selection){0});
+        nl_study_run run = {.name = "run", .profile = copy, .group_key = (uint64_t)side, .hiding = nl_hiding_of(copy)};
+        require(nl_study_add(&study, run));
+    }
     return study;
 }
 
@@ -64,6 +67,7 @@ static void compare(const nl_profile *old, const nl_profile *new)
     nl_study study = study_of(old, new);
     nl_comparison comparison;
     require(nl_study_align(&study) && nl_compare(&comparison, &study, NULL, (nl_gate){.percent = 10}));
+    require(nl_judge(&comparison));
     nl_write *const viewers[] = {nl_write_diff_text, nl_write_diff_folded, nl_write_diff_csv, nl_write_diff_markdown};
     for (size_t i = 0; i < NL_COUNT(viewers); i++)
         free(written(viewers[i], (nl_view){study.shape, .comparison = &comparison}));

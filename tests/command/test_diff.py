@@ -1,7 +1,8 @@
 import re
 
 from command.cases import CommandCase, seconds, solver
-from command.petsc_reports import NEW_LAYOUT
+from command.petsc_reports import NEW_LAYOUT, event, report
+from command.scaling_runs import hiding
 from faults.spool_case import killed, stuck_job
 from support.harness import FLAMEGRAPH, NESTLOG, alone, by_path, parse_csv
 
@@ -67,7 +68,8 @@ class Diff(CommandCase):
         self.assertEqual(self.listed("--depth", 1), ["save", "solve/(other)", "tiny"])
         self.assertEqual(self.listed("--filter", "norm"), ["solve/norm"])
         self.assertEqual(self.listed("--sort", "name"), ["solve/halo", "solve/norm", "save", "solve/sweep", "tiny"])
-        self.assertNotIn("(other), so", self.diff("--depth", 1))
+        self.assertNotIn("hides", self.diff("--depth", 1))
+        self.assertEqual(self.diff("--subtree", "solve").split("\n")[2], "solve takes 200 us more (+2.5%).")
         self.assertEqual(self.refusal("diff", "old.folded", "new.folded", "--filter", "zzz"),
                          'no name in any of the runs matches "zzz"')
 
@@ -100,7 +102,42 @@ class Diff(CommandCase):
     def test_estimates_are_said_to_be_so(self):
         self.assertEqual(self.caveats(self.write("petsc.xml", NEW_LAYOUT), self.record(solver(), 2)), [
             "The old run was read from PETSc's nested log, from whose ratios the calls and metrics are estimated.",
-            "The old run sums some paths as (other), so they seem to be missing from it."])
+            "The old run hides small paths, whose figures are therefore unknown."])
+
+    def changes(self, *arguments):
+        table = self.nestlog("diff", *arguments).split("\n\n")[1].splitlines()[1:-1]
+        return [" ".join(line.split()) for line in table]
+
+    def test_a_hidden_path_is_neither_new_nor_gone(self):
+        runs = (self.write("old.xml", hiding(2, other=10, MatMult=50, VecNorm=5)),
+                self.write("new.xml", hiding(2, other=1, MatMult=44, VecDot=20)))
+        self.assertEqual(self.changes(*runs), ["unknown hidden 2.00 s hidden 2.00 s KSPSolve/VecDot",
+                                               "unknown 1.00 s 100 ms 1.00 s 100 ms KSPSolve/(other)",
+                                               "-600 ms -12.0% 5.00 s 4.40 s 5.00 s 4.40 s KSPSolve/MatMult",
+                                               "unknown 500 ms hidden 500 ms hidden KSPSolve/VecNorm"])
+        self.nestlog("diff", *runs, "-o", "diff.md,diff.csv,diff.folded")
+        self.assertIn("| unknown |  | 500 ms | hidden | `KSPSolve/VecNorm` |\n", self.read("diff.md"))
+        self.assert_row(self.paths("diff.csv")["KSPSolve/VecDot"], old_time_mean_ns="", new_time_mean_ns=seconds(2))
+        self.assertEqual(self.read("diff.folded").replace("Main Stage;", "").splitlines()[:-1],
+                         ["KSPSolve 3000000 3600000", "KSPSolve;MatMult 5000000 4400000"])
+
+    def test_a_path_is_gone_if_nothing_can_hide_it(self):
+        old = self.write("old.xml", hiding(2, other=0, MatMult=50, VecNorm=5))
+        new = self.write("new.xml", hiding(2, other=0, MatMult=55))
+        self.assertIn("-500 ms gone 500 ms 500 ms ~1 to 0 KSPSolve/VecNorm", self.changes(old, new))
+
+    def test_petscs_old_layout_hides_paths_without_a_trace(self):
+        for name, events in ("old.xml", [event("VecSet", 5)]), ("new.xml", []):
+            self.write(name, report(event("KSPSolve", 80), *events, after="<selftimertable/>"))
+        self.nestlog("convert", "new.xml", "-o", "converted.xml")
+        for new in "new.xml", "converted.xml":
+            self.assertIn("unknown 500 ms hidden 500 ms hidden VecSet", self.changes("old.xml", new))
+
+    def test_what_pruning_hid_is_unknown_too(self):
+        self.record(solver(), 2)
+        self.nestlog("convert", "run.xml", "--filter", "sweep", "-o", "pruned.xml")
+        self.assertEqual({line.split()[0] for line in self.changes("run.xml", "pruned.xml")}, {"unknown"})
+        self.assertIn("unknown 500 ms hidden 500 ms hidden setup/halo", self.changes("run.xml", "pruned.xml"))
 
     def test_lost_ranks_are_not_passed_off_as_a_gain(self):
         self.play(killed(stuck_job(3, odd_rank=2)), 3, status=None, NESTLOG_SPOOL="spool")

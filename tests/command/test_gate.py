@@ -1,5 +1,8 @@
 """`diff --fail-above`, on runs whose times are set by the test."""
+import re
+
 from command.cases import CommandCase, seconds, solver
+from command.scaling_runs import hiding
 from faults.spool_case import killed, stuck_job
 from support.harness import NESTLOG, alone, by_path, parse_csv, started
 
@@ -85,6 +88,96 @@ class Gate(CommandCase):
             self.assertEqual(self.regressions("old.xml", "more.xml", *options, "--min-change", 2), [])
         rows = by_path(parse_csv(self.nestlog("diff", "old.xml", "more.xml", "--metric", "flops", "-o", "csv:-")))
         self.assert_row(rows["solve"], old_amount=10**9, new_amount=10**9 + 1)
+
+    def build(self, name, *stacks):
+        """A profile with sampled functions, from pairs of a path and the seconds of one call. A function has a ~ before
+        its name. An MPI call sends 100 bytes, and raises a gauge to its seconds."""
+        script, now, callers = alone(), 0, []
+        for path, length in stacks:
+            *wanted, last = path.split("/")
+            while callers != wanted[:len(callers)]:
+                script.end(callers.pop())
+            for caller in wanted[len(callers):]:
+                script.begin(caller)
+            callers, now = wanted, now + length
+            if last.startswith("MPI_"):
+                script.begin(last, "mpi").add("sent", 100, "B").gauge("peak", length)
+            else:
+                script.begin(last)
+            script.at(seconds(now)).end(last)
+        for caller in reversed(callers):
+            script.end(caller)
+        self.record(script.finalize(), name=name)
+        function = r'<node \1 name="\2" kind="function" unknown="calls call-times threads"'
+        return self.write(name, re.sub(r'<node (depth="\d+") name="~([^"]*)"', function, self.read(name)))
+
+    def lambdas(self, name, first, work=5, sends=1, kernel=2):
+        """`solve` calls two lambdas, whose numbers start at `first`. The second is short, and the first sends."""
+        return self.build(name, (f"solve/~apply/~lambda{first}", work),
+                          *[(f"solve/~apply/~lambda{first}/MPI_Send", 1)] * sends,
+                          (f"solve/~apply/~lambda{first + 1}", 0.5), ("solve/~kernel", kernel), ("rest", 90))
+
+    def test_renumbered_lambdas_fail_no_gate(self):
+        old, new = self.lambdas("old.xml", 1), self.lambdas("new.xml", 2)
+        for metric in [], ["--metric", "calls"], ["--metric", "sent"], ["--metric", "peak"]:
+            for selection in [], ["--filter", "lambda*"], ["--filter", "MPI_Send"]:
+                self.assertEqual(self.regressions(old, new, "--fail-above", 0, *metric, *selection), [])
+        self.assertEqual(self.regressions(old, self.lambdas("noisy.xml", 2, work=5.2), "--fail-above", 10), [])
+
+    def test_a_regression_beside_renumbered_lambdas_still_fails(self):
+        old = self.lambdas("old.xml", 1)
+        self.assertEqual(self.regressions(old, self.lambdas("new.xml", 2, work=7), "--fail-above", 10),
+                         ["solve/apply/lambda2 went from 500 ms to 8.00 s"])
+        self.assertEqual(self.regressions(old, self.lambdas("new.xml", 1, kernel=2.5), "--fail-above", 10),
+                         ["solve/kernel went from 2.00 s to 2.50 s"])
+        self.assertEqual(self.regressions(old, self.lambdas("new.xml", 2, kernel=3), "--fail-above", 10),
+                         ["solve went from 8.50 s to 9.50 s"])
+        new, send = self.lambdas("new.xml", 2, sends=2), "solve/apply/lambda2/MPI_Send (with its other call sites)"
+        self.assertEqual(self.regressions(old, new, "--metric", "calls", "--fail-above", 0),
+                         [f"{send} went from 1 to 2 (calls +1)"])
+        self.assertEqual(self.regressions(old, new, "--metric", "sent", "--fail-above", 0, "-o", "comment.md"),
+                         [f"{send} went from 100 B to 200 B (sent +100 B)"])
+        self.assertIn(f"| +100 B | +100.0% | 100 B | 200 B | `{send}` |", self.read("comment.md"))
+
+    def test_calls_are_counted_over_all_sites_of_each_baseline(self):
+        baselines = [self.build(f"{i}.xml", *[(f"~app+0x{i}0/MPI_Send", 1)] * 3) for i in range(3)]
+        for first, second, regressions in (2, 1, 0), (2, 2, 1):
+            new = self.build("new.xml", *[("~app+0xa0/MPI_Send", 1)] * first, *[("~app+0xb0/MPI_Send", 1)] * second)
+            self.assertEqual(
+                self.regressions("--baseline", *baselines, new, "--metric", "calls", "--fail-above", 0),
+                ["app+0xa0/MPI_Send (with its other call sites) went from 3 to 4 (calls +1)"] * regressions)
+
+    def test_moved_and_inlined_functions_are_no_regression(self):
+        for old, new in ([("~app+0x10", 1)], [("~app+0x20", 1)]), \
+                        ([("~main", 3), ("~main/~f", 1)], [("~main/~f", 4)]), \
+                        ([("~a/~f", 3), ("~b/~f", 1)], [("~b/~f", 4)]):
+            self.assertEqual(self.regressions(self.build("old.xml", *old), self.build("new.xml", *new),
+                                              "--fail-above", 0), [])
+
+    def test_a_gain_in_another_event_excuses_no_function(self):
+        old = self.build("old.xml", ("~kernel", 1), ("setup/~read", 5))
+        new = self.build("new.xml", ("~kernel", 2), ("setup/~read", 1))
+        self.assertEqual(self.regressions(old, new, "--fail-above", 10), ["kernel went from 1.00 s to 2.00 s"])
+
+    def test_a_hidden_path_is_not_judged(self):
+        hides, shows = self.write("hides.xml", hiding(2, MatMult=50)), self.write("shows.xml", hiding(2, VecDot=20))
+        self.assertEqual(self.regressions(hides, shows, "--fail-above", 10), [])
+        self.assertEqual(self.refusal("diff", hides, shows, "--fail-above", 10, "--filter", "VecDot"),
+                         "some run hides every path that matches the filter, so the gate cannot judge them")
+        again = self.write("again.xml", hiding(2, VecDot=30))
+        self.assertEqual(self.regressions("--baseline", hides, shows, again, "--fail-above", 10),
+                         ["KSPSolve/VecDot went from 2.00 s to 3.00 s"])
+
+    def test_a_path_that_pruning_hid_has_no_calls_to_exceed(self):
+        self.counted("new.xml", 1, 3, seconds(1))
+        self.nestlog("convert", "new.xml", "--depth", 1, "-o", "old.xml")
+        self.assertEqual(self.regressions("old.xml", "new.xml", "--metric", "calls", "--fail-above", 0), [])
+
+    def test_a_filter_does_not_make_a_new_path_a_hidden_one(self):
+        self.stacks("old", solve_sweep=8000)
+        self.stacks("new", solve_sweep=4000, solve_extra=4000)
+        self.assertEqual(self.regressions("old", "new", "--fail-above", 10, "--filter", "extra"),
+                         ["solve/extra went from 0 to 4.00 ms"])
 
     def test_a_killed_run_is_refused_and_a_plain_diff_warns(self):
         self.record(solver(), 2)

@@ -1,6 +1,6 @@
 from command.cases import CommandCase, seconds, table
 from command.petsc_reports import event, report
-from command.scaling_runs import amdahl
+from command.scaling_runs import amdahl, hiding, layout
 from support.harness import alone, parse_csv
 
 WIDE = {"COLUMNS": "300"}
@@ -92,6 +92,68 @@ class Scale(CommandCase):
     def test_runs_of_one_size(self):
         self.assertEqual(self.findings(*self.runs(2)),
                          ["Every run has 2 ranks, so there is no other size to compare with."])
+
+    def test_layouts_of_one_size(self):
+        files = [self.record(layout(4 // ranks, length), ranks, f"{ranks}.xml")
+                 for ranks, length in ((4, 3), (2, 2), (1, 3))]
+        self.assertEqual(self.findings(*files), [
+            "Every run has 4 threads in all, so there is no other size to compare with. The quickest layout is "
+            "2 ranks x 2 threads, with 2.00 s."])
+
+    def test_different_programs_get_no_verdict(self):
+        small = self.write("small.xml", report(event("KSPSolve", 80), ranks=1))
+        ending = ", so these figures may say nothing about scaling."
+        self.write("large.xml", report(event("KSPSolve", 80)).replace("cavity", "wing"))
+        self.assertEqual(self.findings(small, "large.xml", "--weak"),
+                         ["The runs are of different programs, cavity and wing" + ending])
+        self.assertEqual(self.nestlog("scale", small, "large.xml").split("\n")[0], "Strong scaling")
+        self.write("large.xml", report(event("TSStep", 80)))
+        self.assertEqual(self.findings(small, "large.xml", "--weak"),
+                         ["The runs have no path of their own in common" + ending])
+
+    def test_different_arguments_are_said_first_unless_the_problem_is_meant_to_grow(self):
+        files = [self.write(f"{ranks}.xml", report(ranks=ranks).replace("cavity", f"cavity -n {ranks}"))
+                 for ranks in (1, 2)]
+        caveat = 'The runs had different arguments, so they may not solve one problem: "-n 1" and "-n 2".'
+        self.assertEqual(self.nestlog("scale", *files, env=WIDE).split("\n")[2], caveat)
+        self.assertNotIn("arguments", self.nestlog("scale", *files, "--weak"))
+
+    def test_a_subtree_claims_nothing_of_the_run(self):
+        files = self.runs(1, 4)
+        title = self.nestlog("scale", *files, "--subtree", "step/solve").split("\n")[0]
+        self.assertRegex(title, r"^Strong scaling of solve in \w+$")
+        self.assertEqual(self.findings(*files, "--subtree", "step/solve"), [
+            "These figures are of solve alone, and not of the whole run. From 1 rank to 4 ranks, the speed-up is 4 of "
+            "an ideal 4, an efficiency of 100.0%. That path loses little."])
+        self.assertRegex(self.findings(*files, "--subtree", "setup")[0],
+                         r"That path loses 750 ms, mostly to work that does not shrink\. That is as if 100\.0% of it")
+
+    def test_a_hidden_path_has_no_time_and_no_gain(self):
+        files = self.write("1.xml", hiding(1, VecNorm=20)), self.write("2.xml", hiding(2, other=5))
+        rows = self.rows(*files)
+        self.assert_row(rows["KSPSolve/VecNorm", 2, 1], time_ns="", efficiency="", lost_ns="")
+        self.assert_row(rows["KSPSolve/other", 2, 1], time_ns=seconds(0.5), efficiency="", lost_ns="")
+
+    def test_a_repeat_that_hides_a_path_is_left_out_of_its_median(self):
+        files = [self.write(f"{i}.xml", hiding(ranks, VecNorm=percent))
+                 for i, (ranks, percent) in enumerate([(1, 20), (2, 10), (2, 0)])]
+        self.assert_row(self.rows(*files)["KSPSolve/VecNorm", 2, 1], runs=2, time_ns=seconds(1),
+                        time_least_ns=seconds(1), efficiency=1)
+
+    def test_a_path_that_the_smallest_run_hides_is_blamed_only_if_that_hardly_matters(self):
+        large = self.write("2.xml", hiding(2, VecScatterEnd=40))
+        for other, culprits in (0.01, ["KSPSolve/VecScatterEnd", "the rest of Main Stage"]), \
+                               (30, ["KSPSolve", "the rest of Main Stage"]):
+            small = self.write("1.xml", hiding(1, other=other))
+            self.assertEqual([row[-1] for row in table(self.nestlog("scale", small, large), "lost")], culprits)
+            self.assert_row(self.rows(small, large)["KSPSolve/VecScatterEnd", 2, 1], efficiency="", lost_ns="")
+
+    def test_a_pruned_profile_has_no_split_of_what_it_hides(self):
+        small, large = self.runs(1, 4)
+        self.nestlog("convert", large, "--filter", "step", "-o", "pruned.xml")
+        rows = self.rows(small, "pruned.xml")
+        self.assert_row(rows["setup", 4, 1], time_ns="", lost_ns="", **dict.fromkeys(PARTS, ""))
+        self.assert_row(rows["step", 4, 1], lost_to_transfer_ns=seconds(0.5))
 
     def test_refusals(self):
         self.assertEqual(self.refusal("scale", self.write("a.folded", "a 1\n")),

@@ -3,6 +3,7 @@ import itertools
 import re
 import shutil
 
+from command.scaling_runs import hiding
 from faults.spool_case import SpoolCase, killed, some_of_everything, stuck_job
 from install.user import CACHE
 from support.harness import BUILD, FILE, MEMORY, Script, alone, said, started
@@ -158,6 +159,11 @@ class InTheCommand(Allocations):
 
     def test_diff(self):
         self.check("diff", "got.xml", "got.xml", formats=["xml", "text", "csv", "folded", "markdown"])
+
+    def test_the_gate_with_hidden_paths(self):
+        (self.folder / "old.xml").write_text(hiding(2, VecNorm=5))
+        (self.folder / "new.xml").write_text(hiding(2, VecDot=5))
+        self.check("diff", "old.xml", "new.xml", "--fail-above", 0)
 
     def test_scale(self):
         self.check("scale", "got.xml", "got.xml", formats=["xml", "text", "csv"])

@@ -54,7 +54,8 @@ static void add_scaling_rows(nl_sheet *sheet, uint32_t node)
         nl_field_real(sheet, is_there ? round(time.least) : NAN);
         nl_field_real(sheet, is_there ? round(time.most) : NAN);
         for (int cause = 0; cause < NL_CAUSES; cause++)
-            nl_field_real(sheet, scaling->is_split ? round(scale->losses[node].ns[cause]) : NAN);
+            nl_field_real(sheet,
+                          scaling->is_split && !isnan(progress.lost_ns) ? round(scale->losses[node].ns[cause]) : NAN);
         nl_field_hash(sheet, node);
         nl_row_end(sheet, node);
     }

@@ -20,14 +20,25 @@ typedef struct {
 
 enum { PARTS = 1 << 20 };
 
+static nl_u128 in_parts(double amount)
+{
+    return amount > 0 ? (nl_u128)(fmin(amount, 1e24) * PARTS + 0.5) : 0;
+}
+
 static nl_u128 exact_self(const weigher *scale, uint32_t index)
 {
     const nl_view *view = scale->view;
-    if (!view->comparison && scale->metric == NL_NONE)
-        return nl_node_thread_self(view->profile, index) * PARTS;
-    double self = view->comparison ? nl_side(view->comparison, scale->side, index)->of[view->comparison->self].median
-                                   : nl_node_metric_self(view->profile, index, scale->metric);
-    return self > 0 ? (nl_u128)(fmin(self, 1e24) * PARTS + 0.5) : 0;
+    if (view->comparison)
+        return in_parts(nl_shown(view->comparison, scale->side, index, view->comparison->self));
+    return scale->metric == NL_NONE ? nl_node_thread_self(view->profile, index) * PARTS
+                                    : in_parts(nl_node_metric_self(view->profile, index, scale->metric));
+}
+
+/* Whether a path and those below it count in their parent's line. A line cannot say that one weight is unknown. */
+static bool has_no_line(const nl_view *view, uint32_t index)
+{
+    return nl_node_kind(view->profile, &view->profile->nodes.items[index]) == NL_OTHER ||
+           (view->comparison && nl_is_obscured(view->comparison, index));
 }
 
 /* Rounds the running total and not each line, so that the lines add up to the root however many there are. */
@@ -36,8 +47,9 @@ static nl_u128 weigh(weigher *scale, uint32_t index)
     const nl_profile *profile = scale->view->profile;
     scale->exact_total += exact_self(scale, index);
     NL_EACH_CHILD (child, profile, index)
-        if (nl_node_kind(profile, &profile->nodes.items[child]) == NL_OTHER)
-            scale->exact_total += exact_self(scale, child);
+        if (has_no_line(scale->view, child))
+            for (uint32_t i = child; i <= child + profile->nodes.items[child].descendants; i++)
+                scale->exact_total += exact_self(scale, i);
     nl_u128 before = scale->written_total;
     scale->written_total = nl_rounded_mean(scale->exact_total, scale->divisor);
     return scale->written_total - before;
@@ -79,8 +91,10 @@ static bool write_stacks(FILE *file, const nl_view *view)
     bool done = nl_folded_names_make(&names, profile);
     for (uint32_t i = 0; done && i < profile->nodes.count; i++) {
         const nl_node *node = &profile->nodes.items[i];
-        if (nl_node_kind(profile, node) == NL_OTHER)
+        if (has_no_line(view, i)) {
+            i += node->descendants;
             continue;
+        }
         nl_trail_move_to(&stack, node->depth, ';');
         nl_string_add(&stack.text, nl_folded_name(&names, node->name));
         if (i)

@@ -60,9 +60,7 @@ static void start_row(document *page, uint32_t node, nl_figure figure)
     nl_add_growth(&page->text, comparison, node, figure);
     add_cell(page);
     for (int side = 0; side < NL_SIDES; side++) {
-        const nl_group_path *path = nl_side(comparison, side, node);
-        if (path->is_there)
-            nl_add_figure(&page->text, comparison, figure, path->of[figure].median);
+        nl_add_side_figure(&page->text, comparison, side, node, figure);
         add_cell(page);
     }
 }
@@ -100,7 +98,7 @@ static void add_heading(document *page)
         nl_string_add_char(&page->out, '\n');
     }
     nl_string caveats = {0};
-    nl_add_caveats(&caveats, page->view, comparison->study);
+    nl_add_caveats(&caveats, page->view, comparison->study, NL_BESIDE_COMMAND);
     for (char *rest = caveats.count ? caveats.items : NULL; rest && *rest;) {
         nl_string_add(&page->out, "- Beware: ");
         nl_string_add(&page->text, strsep(&rest, "\n"));

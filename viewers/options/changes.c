@@ -4,6 +4,12 @@
 
 #include "analysis/comparison.h"
 
+/* A path that one run hides and another spends much time in belongs near the top, though its change is unknown. */
+static double apparent_change(const nl_comparison *comparison, uint32_t node, nl_figure figure)
+{
+    return fabs(nl_shown(comparison, NL_NEW, node, figure) - nl_shown(comparison, NL_OLD, node, figure));
+}
+
 static double weight_of(const nl_view *view, uint32_t node)
 {
     static const nl_figure figures[] = {[NL_BY_TIME] = NL_OF_TIME,
@@ -13,7 +19,7 @@ static double weight_of(const nl_view *view, uint32_t node)
                                         [NL_BY_METRIC] = NL_OF_AMOUNT};
     if (view->sort == NL_BY_NAME)
         return 0;
-    return fabs(nl_change(view->comparison, node, view->sort ? figures[view->sort] : view->comparison->self));
+    return apparent_change(view->comparison, node, view->sort ? figures[view->sort] : view->comparison->self);
 }
 
 /* The change that the rows are sorted by; or all of a path that came or went. */
@@ -22,7 +28,7 @@ static double at_stake(const nl_view *view, uint32_t node)
     const nl_comparison *comparison = view->comparison;
     bool is_in_both = nl_side(comparison, NL_OLD, node)->is_there && nl_side(comparison, NL_NEW, node)->is_there;
     bool sorts_by_whole = view->sort == NL_BY_TIME || view->sort == NL_BY_MAX || view->sort == NL_BY_METRIC;
-    return fabs(nl_change(comparison, node, is_in_both && !sorts_by_whole ? comparison->self : comparison->whole));
+    return apparent_change(comparison, node, is_in_both && !sorts_by_whole ? comparison->self : comparison->whole);
 }
 
 nl_changes nl_changes_of(const nl_view *view)
@@ -36,6 +42,7 @@ nl_changes nl_changes_of(const nl_view *view)
         double stake = at_stake(view, i);
         if (!comparison->is_chosen[i] || !(stake > 0))
             continue;
+        changes.has_unknown |= nl_is_obscured(comparison, i);
         if (is_of_time && stake < threshold_ns) {
             changes.below_threshold++;
             continue;

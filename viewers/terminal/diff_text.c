@@ -27,11 +27,8 @@ static void add_calls(nl_grid *grid, const nl_comparison *comparison, uint32_t n
 
 static void add_sides(nl_grid *grid, uint32_t column, const nl_comparison *comparison, uint32_t node, nl_figure figure)
 {
-    for (int side = 0; side < NL_SIDES; side++) {
-        const nl_group_path *path = nl_side(comparison, side, node);
-        if (path->is_there)
-            nl_add_figure(nl_grid_cell_at(grid, column + side, NL_PLAIN), comparison, figure, path->of[figure].median);
-    }
+    for (int side = 0; side < NL_SIDES; side++)
+        nl_add_side_figure(nl_grid_cell_at(grid, column + side, NL_PLAIN), comparison, side, node, figure);
 }
 
 static void add_row(nl_grid *grid, const nl_view *view, uint32_t node)
@@ -40,7 +37,7 @@ static void add_row(nl_grid *grid, const nl_view *view, uint32_t node)
     double change = nl_change(comparison, node, comparison->self);
     nl_repeated old = nl_side(comparison, NL_OLD, node)->of[comparison->self];
     bool is_within_range = old.median + change >= old.least && old.median + change <= old.most;
-    nl_ink ink = is_within_range ? NL_PLAIN : change > 0 ? NL_RED : NL_BLUE;
+    nl_ink ink = is_within_range || isnan(change) ? NL_PLAIN : change > 0 ? NL_RED : NL_BLUE;
     nl_grid_cell_at(grid, START, NL_PLAIN);
     nl_add_change(nl_grid_cell_at(grid, CHANGE, ink), comparison, node, comparison->self);
     nl_add_growth(nl_grid_cell_at(grid, GROWTH, ink), comparison, node, comparison->self);
@@ -66,7 +63,7 @@ static bool write_runs(FILE *file, const nl_view *view)
     nl_string_add_char(&lines, '\n');
     const nl_group *sides = view->comparison->study->groups.items;
     nl_add_split_change(&lines, &sides[NL_OLD].split, &sides[NL_NEW].split);
-    nl_add_caveats(&lines, view, view->comparison->study);
+    nl_add_caveats(&lines, view, view->comparison->study, NL_BESIDE_COMMAND);
     nl_string_add_char(&lines, '\n');
     return nl_prose_write(&lines, "     ", file, view);
 }

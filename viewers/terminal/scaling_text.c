@@ -14,7 +14,7 @@ static bool write_findings(FILE *file, const nl_view *view)
     nl_string lines = {0};
     nl_add_scaling_title(&lines, scaling);
     nl_string_add_char(&lines, '\n');
-    nl_add_caveats(&lines, view, scaling->study);
+    nl_add_caveats(&lines, view, scaling->study, NL_BESIDE_COMMAND);
     nl_string_add_char(&lines, '\n');
     for (uint32_t i = 0; i < nl_scaling_finding_count(scaling); i++) {
         nl_add_scaling_finding(&lines, NULL, scaling, i);
@@ -110,7 +110,7 @@ static bool write_culprits(FILE *file, const nl_view *view)
                                            {.title = "path", .is_words = true, .overhangs = true}};
     const nl_scaling *scaling = view->scaling;
     nl_grid grid = {.columns = columns, .column_count = ALL, .fits_screen = true};
-    NL_EACH (const nl_culprit, culprit, scaling->culprits.items, scaling->culprits.count) {
+    NL_EACH (const nl_culprit, culprit, nl_largest(scaling)->culprits.items, nl_largest(scaling)->culprits.count) {
         nl_grid_cell_at(&grid, START, NL_PLAIN);
         nl_add_duration(nl_grid_cell_at(&grid, LOST, NL_BOLD), round(nl_attribution_ns(&culprit->loss)));
         for (int cause = 0; scaling->is_split && cause < NL_CAUSES; cause++)
@@ -133,5 +133,5 @@ static bool write_culprits(FILE *file, const nl_view *view)
 bool nl_write_scaling_text(FILE *file, const nl_view *view)
 {
     return write_findings(file, view) && write_sizes(file, view) && write_activities(file, view) &&
-           (!view->scaling->culprits.count || write_culprits(file, view));
+           (!nl_largest(view->scaling)->culprits.count || write_culprits(file, view));
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/efficiency.h"
+#include "analysis/scaling.h"
 #include "base/text.h"
 #include "profile/query.h"
 #include "tables/metadata.h"
@@ -18,8 +19,8 @@ typedef struct {
 static const wording read_from = {"", " was", " were", " read from "},
                      unfinished = {"", " was", " were", " killed or still running, so the times cover only a part"},
                      cut_short = {"", " was", " were", " "},
-                     hiding = {"", " sums", " sum", " some paths as (other), so they seem to be missing from it"},
-                     sampled = {"", " has", " have", " sampled functions, and not all do; try --no-functions"},
+                     hiding = {"", " hides", " hide", " small paths, whose figures are therefore unknown"},
+                     sampled = {"", " has", " have", " sampled functions, and not all do"},
                      crowded = {"In ", "", "", ", the ranks spent much of the time waiting for a free core"},
                      warned = {"In ", "", "", ", "};
 
@@ -47,14 +48,6 @@ static void note(caveats *list, const nl_study_run *run, const wording *words, c
     nl_string_add_bytes(&list->details, detail, strlen(detail) + 1);
 }
 
-static bool has_hidden_paths(const nl_profile *profile)
-{
-    NL_EACH (const nl_node, node, profile->nodes.items, profile->nodes.count)
-        if (nl_node_kind(profile, node) == NL_OTHER)
-            return true;
-    return false;
-}
-
 static bool all_have_functions(const nl_study *study)
 {
     NL_EACH (const nl_study_run, run, study->runs.items, study->runs.count)
@@ -63,7 +56,7 @@ static bool all_have_functions(const nl_study *study)
     return true;
 }
 
-static void note_run(caveats *list, const nl_view *view, const nl_study_run *run, bool all_are_sampled)
+static void note_run(caveats *list, const nl_study_run *run, bool all_are_sampled, nl_medium medium)
 {
     const nl_profile *profile = run->profile;
     const nl_metadata *source = nl_metadata_find(profile, NL_META_SOURCE, -1);
@@ -77,10 +70,11 @@ static void note_run(caveats *list, const nl_view *view, const nl_study_run *run
     }
     if (nl_profile_is_unfinished(profile))
         note(list, run, &unfinished, "");
-    if (!view->is_partial && has_hidden_paths(profile))
+    if (nl_hides_any(run->hiding))
         note(list, run, &hiding, "");
     if (!all_are_sampled && nl_profile_has_functions(profile))
-        note(list, run, &sampled, "");
+        note(list, run, &sampled,
+             medium == NL_ON_PAGE ? ", so compare only the paths of events" : "; try --no-functions");
     if (nl_profile_is_crowded(profile))
         note(list, run, &crowded, "");
     nl_string_cut(&text, 0);
@@ -119,12 +113,35 @@ static bool lacks_different_ranks(const nl_study *study)
     return lacks_any && differs;
 }
 
-void nl_add_caveats(nl_string *lines, const nl_view *view, const nl_study *study)
+static const char *command_of(const nl_study_run *run)
+{
+    const nl_metadata *program = nl_metadata_find(run->profile, NL_META_PROGRAM, -1);
+    return program ? nl_text_of(run->profile, program->detail) : "";
+}
+
+/* The arguments may choose the problem or, for an interpreter, the program. */
+static void add_other_arguments(nl_string *lines, const nl_study *study)
+{
+    const char *first = strchr(command_of(study->runs.items), ' ');
+    NL_EACH (const nl_study_run, run, study->runs.items, study->runs.count) {
+        const char *own = strchr(command_of(run), ' ');
+        if (!first || !own || strcmp(first, own) == 0)
+            continue;
+        nl_string_add(lines, "The runs had different arguments, so they may not solve one problem: \"");
+        nl_text_show(lines, first + 1, 80);
+        nl_string_add(lines, "\" and \"");
+        nl_text_show(lines, own + 1, 80);
+        nl_string_add(lines, "\".\n");
+        return;
+    }
+}
+
+void nl_add_caveats(nl_string *lines, const nl_view *view, const nl_study *study, nl_medium medium)
 {
     caveats list = {0};
     bool all_are_sampled = all_have_functions(study);
     NL_EACH (const nl_study_run, run, study->runs.items, study->runs.count)
-        note_run(&list, view, run, all_are_sampled);
+        note_run(&list, run, all_are_sampled, medium);
     lines->failed |= list.all.failed || list.details.failed;
     NL_EACH (const caveat, each, list.all.items, list.details.failed ? 0 : list.all.count) {
         nl_string_add(lines, each->words->opening);
@@ -134,6 +151,8 @@ void nl_add_caveats(nl_string *lines, const nl_view *view, const nl_study *study
     }
     if (lacks_different_ranks(study))
         nl_string_add(lines, "The means are over different ranks, so a change may be only that some are missing.\n");
+    if (view->scaling && !view->scaling->is_weak)
+        add_other_arguments(lines, study);
     free(list.all.items);
     free(list.details.items);
 }

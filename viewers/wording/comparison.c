@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "profile/path.h"
+#include "profile/query.h"
 #include "viewers/wording/run.h"
 #include "viewers/wording/units.h"
 
@@ -27,8 +28,9 @@ void nl_add_side_summary(nl_string *string, const nl_comparison *comparison, int
     nl_add_durations(string, elapsed.least, elapsed.most);
 }
 
-static const char *unit_of(const nl_comparison *comparison, nl_figure figure)
+const char *nl_figure_unit(const nl_comparison *comparison, nl_figure figure)
 {
+    figure = figure == NL_OF_ALL_SITES ? comparison->whole : figure;
     if (figure != NL_OF_AMOUNT && figure != NL_OF_SELF_AMOUNT)
         return "ns";
     const nl_profile *owner;
@@ -38,26 +40,42 @@ static const char *unit_of(const nl_comparison *comparison, nl_figure figure)
 
 void nl_add_figure(nl_string *string, const nl_comparison *comparison, nl_figure figure, double value)
 {
-    const char *unit = unit_of(comparison, figure);
+    const char *unit = nl_figure_unit(comparison, figure);
     if (*unit)
         nl_add_amount(string, value, unit);
     else
         nl_add_count(string, value);
 }
 
+void nl_add_side_figure(nl_string *string, const nl_comparison *comparison, int side, uint32_t node, nl_figure figure)
+{
+    const nl_group_path *path = nl_side(comparison, side, node);
+    if (path->is_hidden)
+        nl_string_add(string, "hidden");
+    else if (nl_side_has(comparison, side, node, figure))
+        nl_add_figure(string, comparison, figure, path->of[figure].median);
+}
+
 void nl_add_change(nl_string *string, const nl_comparison *comparison, uint32_t node, nl_figure figure)
 {
     double change = nl_change(comparison, node, figure);
+    if (isnan(change)) {
+        nl_string_add(string, "unknown");
+        return;
+    }
     nl_string_add(string, change > 0 ? "+" : change < 0 ? "-" : "");
     nl_add_figure(string, comparison, figure, fabs(change));
 }
 
 void nl_add_growth(nl_string *string, const nl_comparison *comparison, uint32_t node, nl_figure figure)
 {
-    const nl_group_path *old = nl_side(comparison, NL_OLD, node), *new = nl_side(comparison, NL_NEW, node);
-    double before = old->of[figure].median, growth = nl_change(comparison, node, figure) / before;
-    if (!old->is_there || !new->is_there) {
-        nl_string_add(string, old->is_there ? "gone" : "new");
+    bool was_there = nl_side_has(comparison, NL_OLD, node, figure);
+    double before = nl_side(comparison, NL_OLD, node)->of[figure].median;
+    double growth = nl_change(comparison, node, figure) / before;
+    if (nl_is_obscured(comparison, node))
+        return;
+    if (!was_there || !nl_side_has(comparison, NL_NEW, node, figure)) {
+        nl_string_add(string, was_there ? "gone" : "new");
     } else if (before > 0 && growth + 1 >= LEAST_FACTOR) {
         nl_add_amount(string, growth + 1, "");
         nl_string_add_char(string, 'x');
@@ -86,7 +104,11 @@ static void add_more_or_less(nl_string *string, const nl_comparison *comparison,
 void nl_add_outcome(nl_string *string, const nl_comparison *comparison)
 {
     const nl_profile *owner;
-    nl_string_add(string, "The run takes ");
+    if (nl_profile_is_whole_run(comparison->study->shape))
+        nl_string_add(string, "The run");
+    else
+        nl_path_describe(string, comparison->study->shape, 0);
+    nl_string_add(string, " takes ");
     add_more_or_less(string, comparison, NL_OF_SLOWEST, "the same time");
     if (nl_study_metric(comparison->study, &owner)) {
         nl_string_add(string, ". Of ");
@@ -99,10 +121,15 @@ void nl_add_outcome(nl_string *string, const nl_comparison *comparison)
 
 void nl_add_regressed(nl_string *string, const nl_comparison *comparison, const nl_regression *regression)
 {
-    if (regression->figure == NL_OF_SLOWEST)
+    const nl_profile *shape = comparison->study->shape;
+    if (regression->figure == NL_OF_SLOWEST) {
         nl_string_add(string, "the elapsed time");
-    else
-        nl_path_describe_within(string, comparison->study->shape, regression->node, 400);
+        if (nl_profile_is_whole_run(shape))
+            return;
+        nl_string_add(string, " of ");
+    }
+    nl_path_describe_within(string, shape, regression->node, 400);
+    nl_string_add(string, regression->figure == NL_OF_ALL_SITES ? " (with its other call sites)" : "");
 }
 
 void nl_add_regression(nl_string *string, const nl_comparison *comparison, const nl_regression *regression)
@@ -133,8 +160,8 @@ void nl_add_changes_key(nl_string *string, const nl_comparison *comparison, cons
     }
     nl_string_add(string, metric ? "Amounts are of all ranks." : "Times are means over ranks, summed over threads.");
     if (changes->left_out)
-        nl_string_format(string, " %u more paths changed; --threshold 0 shows all.",
-                         changes->left_out + changes->below_threshold);
+        nl_string_format(string, " %u more paths %schanged; --threshold 0 shows all.",
+                         changes->left_out + changes->below_threshold, changes->has_unknown ? "may have " : "");
     else if (changes->below_threshold)
         nl_string_format(string, " Changes below the threshold of %g%%: %u.", comparison->study->shape->about.threshold,
                          changes->below_threshold);

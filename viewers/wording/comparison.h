@@ -13,10 +13,16 @@ void nl_add_side_summary(nl_string *string, const nl_comparison *comparison, int
 /* "The run takes 1.75 ms less (-17.5%).", and with a metric the same of that. */
 void nl_add_outcome(nl_string *string, const nl_comparison *comparison);
 
+/* Of a figure: "ns", or that of the metric. */
+const char *nl_figure_unit(const nl_comparison *comparison, nl_figure figure);
+
 /* A time, or an amount of the metric. */
 void nl_add_figure(nl_string *string, const nl_comparison *comparison, nl_figure figure, double value);
 
-/* "+1.20 ms"; and "+12.5%", "29.2x", "new" or "gone". */
+/* That of one side: "hidden" if it hides the path, and nothing if it never entered it. */
+void nl_add_side_figure(nl_string *string, const nl_comparison *comparison, int side, uint32_t node, nl_figure figure);
+
+/* "+1.20 ms" or "unknown"; and "+12.5%", "29.2x", "new", "gone" or nothing. */
 void nl_add_change(nl_string *string, const nl_comparison *comparison, uint32_t node, nl_figure figure);
 void nl_add_growth(nl_string *string, const nl_comparison *comparison, uint32_t node, nl_figure figure);
 

@@ -3,7 +3,8 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "tables/metadata.h"
+#include "profile/path.h"
+#include "profile/query.h"
 
 #define GOOD_EFFICIENCY 0.95
 #define MOSTLY (2.0 / 3)
@@ -17,14 +18,21 @@ void nl_add_scale(nl_string *string, const nl_scaling *scaling, const nl_scale *
         nl_string_format(string, " x %u thread%s", scale->threads, scale->threads == 1 ? "" : "s");
 }
 
+static bool is_of_whole_runs(const nl_scaling *scaling)
+{
+    return nl_profile_is_whole_run(scaling->study->shape);
+}
+
 void nl_add_scaling_title(nl_string *string, const nl_scaling *scaling)
 {
-    const nl_profile *profile = scaling->study->runs.items[0].profile;
-    const nl_metadata *program = nl_metadata_find(profile, NL_META_PROGRAM, -1);
     nl_string_add(string, scaling->is_weak ? "Weak scaling" : "Strong scaling");
-    if (program) {
+    if (!is_of_whole_runs(scaling)) {
         nl_string_add(string, " of ");
-        nl_text_show(string, nl_text_of(profile, program->subject), 40);
+        nl_path_describe(string, scaling->study->shape, 0);
+    }
+    if (scaling->programs[0] && !scaling->programs[1]) {
+        nl_string_add(string, is_of_whole_runs(scaling) ? " of " : " in ");
+        nl_text_show(string, scaling->programs[0], 40);
     }
 }
 
@@ -49,11 +57,11 @@ static bool loses_time(const nl_scaling *scaling)
 static uint32_t choose_paths(const nl_scaling *scaling, nl_culprit chosen[MOST_PATH_FINDINGS])
 {
     uint32_t count = 0, focus = scaling->focus;
-    if (!loses_time(scaling))
+    if (!nl_says_how_it_scales(scaling) || !loses_time(scaling))
         return 0;
     if (focus)
         chosen[count++] = (nl_culprit){.node = focus, .loss = nl_largest(scaling)->losses[focus]};
-    NL_EACH (const nl_culprit, culprit, scaling->culprits.items, scaling->culprits.count) {
+    NL_EACH (const nl_culprit, culprit, nl_largest(scaling)->culprits.items, nl_largest(scaling)->culprits.count) {
         uint32_t last_below = culprit->node + scaling->study->shape->nodes.items[culprit->node].descendants;
         bool holds_focus = focus && focus >= culprit->node && focus <= last_below;
         bool is_large = !count || nl_attribution_ns(&culprit->loss) >= WORTH_A_SENTENCE * run_loss_ns(scaling);
@@ -92,29 +100,71 @@ static void put_causes(const nl_sentence *out, const nl_scaling *scaling, const 
     nl_put(out, words[most]);
 }
 
+static const nl_scale *quickest_of(const nl_scaling *scaling)
+{
+    const nl_scale *quickest = nl_largest(scaling);
+    NL_EACH (const nl_scale, scale, scaling->scales.items, scaling->scales.count)
+        quickest = nl_time_at(scale, 0).median < nl_time_at(quickest, 0).median ? scale : quickest;
+    return quickest;
+}
+
 /* Amdahl's law solved for the serial part, as Karp and Flatt did; or the size past which the run gets slower. */
 static void put_limit(const nl_sentence *out, const nl_scaling *scaling)
 {
-    const nl_scale *largest = nl_largest(scaling), *quickest = largest;
-    NL_EACH (const nl_scale, scale, scaling->scales.items, scaling->scales.count)
-        quickest = nl_time_at(scale, 0).median < nl_time_at(quickest, 0).median ? scale : quickest;
+    const nl_scale *largest = nl_largest(scaling), *quickest = quickest_of(scaling);
     if (quickest != largest) {
         put_scale(out, " It is quickest on ", scaling, quickest);
         nl_put(out, ".");
-    } else if (largest->times_larger > 1) {
+    } else {
         double speedup = nl_progress_of(scaling, largest, 0).speedup;
         nl_put_percent(out, " That is as if ", (1 / speedup - largest->ideal) / (1 - largest->ideal));
-        nl_put(out, " of the smallest run were serial.");
+        nl_put(out, is_of_whole_runs(scaling) ? " of the smallest run were serial." : " of it were serial.");
     }
 }
 
-static void put_run(const nl_sentence *out, const nl_scaling *scaling)
+static void put_other_programs(const nl_sentence *out, const nl_scaling *scaling)
 {
-    const nl_scale *largest = nl_largest(scaling);
+    if (scaling->programs[1]) {
+        nl_put(out, "The runs are of different programs, ");
+        nl_text_show(out->line, scaling->programs[0], 40);
+        nl_put(out, " and ");
+        nl_text_show(out->line, scaling->programs[1], 40);
+    } else {
+        nl_put(out, "The runs have no path of their own in common");
+    }
+    nl_put(out, ", so these figures may say nothing about scaling.");
+}
+
+static void put_one_size(const nl_sentence *out, const nl_scaling *scaling)
+{
+    const nl_scale *first = scaling->scales.items, *quickest = quickest_of(scaling);
     if (scaling->scales.count == 1) {
-        put_scale(out, "Every run has ", scaling, largest);
+        put_scale(out, "Every run has ", scaling, first);
         nl_put(out, ", so there is no other size to compare with.");
         return;
+    }
+    nl_put_count(out, "Every run has ", (double)first->ranks * first->threads);
+    put_scale(out, " threads in all, so there is no other size to compare with. The quickest layout is ", scaling,
+              quickest);
+    nl_put_time(out, ", with ", nl_time_at(quickest, 0).median);
+    nl_put(out, ".");
+}
+
+static const char *verdict_without_loss(const nl_scaling *scaling, double efficiency)
+{
+    if (isnan(efficiency))
+        return ".";
+    if (efficiency < GOOD_EFFICIENCY)
+        return ". The repeats differ by as much, so that may be noise.";
+    return is_of_whole_runs(scaling) ? ". It scales well." : ". That path loses little.";
+}
+
+static void put_progress(const nl_sentence *out, const nl_scaling *scaling)
+{
+    const nl_scale *largest = nl_largest(scaling);
+    if (!is_of_whole_runs(scaling)) {
+        nl_put_path(out, "These figures are of ", 0);
+        nl_put(out, " alone, and not of the whole run. ");
     }
     nl_progress run = nl_progress_of(scaling, largest, 0);
     put_scale(out, "From ", scaling, scaling->scales.items);
@@ -128,12 +178,10 @@ static void put_run(const nl_sentence *out, const nl_scaling *scaling)
     }
     nl_put_percent(out, ", an efficiency of ", run.efficiency);
     if (!loses_time(scaling)) {
-        nl_put(out, run.efficiency < GOOD_EFFICIENCY ? ". The repeats differ by as much, so that may be noise."
-                    : isnan(run.efficiency)          ? "."
-                                                     : ". It scales well.");
+        nl_put(out, verdict_without_loss(scaling, run.efficiency));
         return;
     }
-    nl_put_time(out, ". The run loses ", run.lost_ns);
+    nl_put_time(out, is_of_whole_runs(scaling) ? ". The run loses " : ". That path loses ", run.lost_ns);
     if (scaling->is_split)
         put_causes(out, scaling, largest->losses);
     nl_put(out, ".");
@@ -184,8 +232,12 @@ void nl_add_scaling_finding(nl_string *line, nl_mentions *mentions, const nl_sca
     nl_culprit chosen[MOST_PATH_FINDINGS];
     if (index && index <= choose_paths(scaling, chosen))
         put_culprit(&out, scaling, &chosen[index - 1]);
+    else if (nl_says_how_it_scales(scaling))
+        put_progress(&out, scaling);
+    else if (nl_is_of_one_program(scaling))
+        put_one_size(&out, scaling);
     else
-        put_run(&out, scaling);
+        put_other_programs(&out, scaling);
 }
 
 const char *nl_losses_key(const nl_scaling *scaling)

@@ -7,7 +7,7 @@
 /* "4 ranks", or "4 ranks x 2 threads". */
 void nl_add_scale(nl_string *string, const nl_scaling *scaling, const nl_scale *scale);
 
-/* "Strong scaling of poisson" */
+/* "Strong scaling of poisson", or "Strong scaling of solve in poisson" for a subtree. */
 void nl_add_scaling_title(nl_string *string, const nl_scaling *scaling);
 
 /* The first is about the run, and the others about its worst paths. `mentions` may be NULL. */

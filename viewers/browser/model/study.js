@@ -31,11 +31,18 @@ function readSize(element) {
   return {
     label: textAttribute(element, "label").replace(" x ", " × "),
     cores: ranks * threads,
+    ranks,
     threads,
     runs,
     ideal,
     shares: readShares(element),
-    efficiency: { ...readEfficiency(element), work: fractionAttribute(element, "work") }
+    efficiency: { ...readEfficiency(element), work: fractionAttribute(element, "work") },
+    /** The paths that lose most, the worst first. */
+    culprits: childrenNamed(element, "culprit").map((culprit) => ({
+      node: Number(attribute(culprit, "node")),
+      isRest: culprit.hasAttribute("rest"),
+      loss: lossOf(numbersAttribute(culprit, "loss"))
+    }))
   };
 }
 
@@ -53,18 +60,26 @@ export class Study {
     /** Whether a loss has parts. If not, it is all held as work. */
     this.isSplit = attribute(about, "split") === "true";
     this.sizes = childrenNamed(about, "size").map(readSize);
+    this.hasThreads = this.sizes.some(({ threads }) => threads > 1);
     this.largest = this.sizes.length - 1;
-    /** The paths that lose most at the largest size, the worst first. */
-    this.culprits = childrenNamed(about, "culprit").map((element) => ({
-      node: Number(attribute(element, "node")),
-      isRest: element.hasAttribute("rest"),
-      loss: lossOf(numbersAttribute(element, "loss"))
-    }));
+    /** Not if the runs are of one size, or of different programs. */
+    this.saysHowItScales = attribute(about, "scales") === "true";
+    /** What the root stands for. */
+    this.subject = about?.hasAttribute("subtree") ? this.tree.name[0].label : "The run";
     this.#figures = this.tree.elements.map((element) => groupsAttribute(element, "sizes"));
   }
 
   /**
-   * Of the slowest rank.
+   * "4×2" for 4 ranks of 2 threads; or "4", if no run has threads.
+   * @param {number} size
+   */
+  layout(size) {
+    const { ranks, threads } = this.sizes[size];
+    return this.hasThreads ? `${ranks}×${threads}` : String(ranks);
+  }
+
+  /**
+   * Of the slowest rank. NaN if the size hides the path.
    * @param {number} node
    * @param {number} size
    * @returns {Repeated}
@@ -79,7 +94,8 @@ export class Study {
    * @param {number} size
    */
   idealNs(node, size) {
-    return this.time(node, 0).median * this.sizes[size].ideal;
+    const sumsUnlikePaths = this.tree.elements[node].hasAttribute("unlike");
+    return sumsUnlikePaths ? NaN : this.time(node, 0).median * this.sizes[size].ideal;
   }
 
   /**
@@ -102,7 +118,7 @@ export class Study {
   }
 
   /**
-   * Of the path and those below it.
+   * Of the path and those below it. NaN if it is unknown.
    * @param {number} node
    * @param {number} size
    */
@@ -118,7 +134,8 @@ export class Study {
     /** @param {number} node */
     const inclusive = (node) => this.loss(node, size).total;
     /** @param {number} node */
-    const self = (node) => this.tree.children(node).reduce((rest, child) => rest - inclusive(child), inclusive(node));
+    const self = (node) =>
+      this.tree.children(node).reduce((rest, child) => rest - (inclusive(child) || 0), inclusive(node));
     return new Measure(this.tree, { label: "Time lost", unit: "ns", divisor: 1, inclusive, self });
   }
 }

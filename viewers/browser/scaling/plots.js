@@ -1,39 +1,50 @@
 // The time and the speed-up against the ideal, and the efficiencies side by side.
 import { memo } from "../model/memo.js";
-import { shortName } from "../model/short_name.js";
 import { formatCount, formatDuration, formatPercent } from "../model/units.js";
 import { button, el, fill, saveFile } from "../widgets/dom.js";
 import { lineChart } from "../widgets/line_chart.js";
 import { paletteOf } from "../widgets/palette.js";
+import { legendLabels } from "./labels.js";
 /** @import { Study } from "../model/study.js" */
 /** @import { LineChart, Point, Series } from "../widgets/line_chart.js" */
 /** @import { Palette } from "../widgets/palette.js" */
 /** @import { View } from "../widgets/tabs.js" */
 
 const PLOTTED_CULPRITS = 3;
-const LEGEND_LENGTH = 32;
+const MOST_ADDED_PATHS = 6;
+const IDEAL_LABEL = "Ideal";
 
 /**
- * A path's name, after as many of its ancestors' as fit.
+ * The axis is logarithmic. Layouts of one size would share a place on it, so if there are any, all stand evenly apart.
  * @param {Study} study
- * @param {number} node
  */
-function legendLabel({ tree }, node) {
-  let label = shortName(tree.name[node], LEGEND_LENGTH);
-  for (let above = tree.parent[node]; above > 0; above = tree.parent[above]) {
-    const longer = `${tree.name[above].text}/${label}`;
-    if (longer.length > LEGEND_LENGTH) break;
-    label = longer;
-  }
-  return label;
+function axisOfSizes(study) {
+  const { sizes, hasThreads } = study;
+  const hasLayouts = new Set(sizes.map(({ cores }) => cores)).size < sizes.length;
+  return {
+    across: hasThreads ? "Ranks × threads" : "Ranks",
+    places: sizes.map(({ cores }, size) => ({
+      at: hasLayouts ? size : Math.log(cores),
+      label: study.layout(size)
+    }))
+  };
 }
 
 /**
  * @param {Study} study
- * @param {(size: number) => Omit<Point, "x">} pointAt
+ * @param {(size: number) => Omit<Point, "place">} pointAt
  */
 function overSizes(study, pointAt) {
-  return study.sizes.map(({ cores }, size) => ({ x: cores, ...pointAt(size) }));
+  return study.sizes.map((_, size) => ({ place: size, ...pointAt(size) }));
+}
+
+/**
+ * The root's line has the first colour to itself.
+ * @param {Palette} palette
+ * @param {number} position
+ */
+function lineLook({ series }, position) {
+  return { colour: series[position && 1 + ((position - 1) % (series.length - 1))], marker: position };
 }
 
 /**
@@ -45,21 +56,19 @@ function overSizes(study, pointAt) {
 function timeAndSpeedup(study, looks, nodes, palette) {
   /** @type {(node: number, size: number, figure: string) => string} */
   const tip = (node, size, figure) => `${study.tree.place(node)} on ${study.sizes[size].label}: ${figure}`;
-  const times = nodes.flatMap((node, i) => [
-    {
-      ...looks[i],
-      points: overSizes(study, (size) => {
-        const { median, least, most } = study.time(node, size);
-        return { y: median, least, most, tip: tip(node, size, formatDuration(median)) };
-      })
-    },
-    {
-      label: i === nodes.length - 1 ? "Ideal" : undefined,
-      colour: palette.faint,
-      isDashed: true,
-      points: overSizes(study, (size) => ({ y: study.idealNs(node, size) }))
-    }
-  ]);
+  const idealLook = { colour: palette.faint, isDashed: true };
+  const times = nodes.map((node, i) => ({
+    ...looks[i],
+    points: overSizes(study, (size) => {
+      const { median, least, most } = study.time(node, size);
+      return { y: median, least, most, tip: tip(node, size, formatDuration(median)) };
+    })
+  }));
+  const idealTimes = nodes.map((node) => ({
+    ...idealLook,
+    label: node ? undefined : IDEAL_LABEL,
+    points: overSizes(study, (size) => ({ y: study.idealNs(node, size) }))
+  }));
   const speedups = nodes.map((node, i) => ({
     ...looks[i],
     points: overSizes(study, (size) => ({
@@ -70,11 +79,11 @@ function timeAndSpeedup(study, looks, nodes, palette) {
     }))
   }));
   const idealSpeedups = overSizes(study, (size) => ({ y: study.sizes[size].cores / study.sizes[0].cores }));
-  const ideal = { label: "Ideal", colour: palette.faint, isDashed: true, points: idealSpeedups };
+  const ideal = { ...idealLook, label: IDEAL_LABEL, points: idealSpeedups };
   /** @param {(value: number) => string} format */
   const round = (format) => (/** @type {number} */ value) => format(value).replace(/\.0+\b|(?<=\.\d)0\b/, "");
   return [
-    { title: "Time", isLogarithmic: true, format: round(formatDuration), series: times },
+    { title: "Time", isLogarithmic: true, format: round(formatDuration), series: [...times, ...idealTimes] },
     { title: "Speed-up", isLogarithmic: true, format: round(formatCount), series: [...speedups, ideal] }
   ];
 }
@@ -102,10 +111,11 @@ export function efficiencyFactors({ sizes }) {
  * @param {Palette} palette
  */
 function efficiencies(study, palette) {
-  const run = { label: "The run", values: study.sizes.map((_, size) => study.efficiency(0, size)) };
+  const run = { label: study.subject, values: study.sizes.map((_, size) => study.efficiency(0, size)) };
   const series = [run, ...efficiencyFactors(study)].map(({ label, values }, i) => ({
     label,
-    colour: palette.series[i],
+    ...lineLook(palette, i),
+    isHollow: i > 0, // a factor must not pass for the path that has its colour in the other plots
     points: overSizes(study, (size) => ({
       y: values[size],
       tip: `${label} on ${study.sizes[size].label}: ${formatPercent(values[size])}`
@@ -116,49 +126,66 @@ function efficiencies(study, palette) {
 }
 
 /**
- * Of the run, its worst paths, and the selected one.
  * @param {Study} study
- * @param {number} selected
+ * @param {number[]} paths those beside the root
  * @param {Palette} palette
  * @returns {LineChart[]}
  */
-function chartsOf(study, selected, palette) {
-  const worst = study.culprits.filter(({ node }) => node).slice(0, PLOTTED_CULPRITS);
-  const nodes = [...new Set([0, ...worst.map(({ node }) => node), selected])];
-  const looks = nodes.map((node, i) => ({
-    label: node ? legendLabel(study, node) : "The run",
-    colour: palette.series[i]
-  }));
-  const across = study.sizes.some(({ threads }) => threads > 1) ? "Ranks × threads" : "Ranks";
-  return [...timeAndSpeedup(study, looks, nodes, palette), efficiencies(study, palette)].map((chart) => ({
+function chartsOf(study, paths, palette) {
+  const labels = [study.subject, ...legendLabels(study.tree, paths, [study.subject, IDEAL_LABEL])];
+  const looks = labels.map((label, i) => ({ label, ...lineLook(palette, i) }));
+  return [...timeAndSpeedup(study, looks, [0, ...paths], palette), efficiencies(study, palette)].map((chart) => ({
     ...chart,
-    across
+    ...axisOfSizes(study)
   }));
 }
 
 /**
+ * Of the run, its worst paths, and those that were selected last.
  * @param {Study} study
  * @returns {View}
  */
 export function plotsView(study) {
   const element = el("section", { class: "plots", "aria-label": "Plots" });
-  /** @type {(path: number, position: number) => void} */
-  const save = (path, position) => {
+  const culprits = study.sizes[study.largest].culprits.map(({ node }) => node);
+  const worst = culprits.filter(Boolean).slice(0, PLOTTED_CULPRITS);
+  /** @type {number[]} */
+  let added = [];
+  /** @param {number} position */
+  const save = (position) => {
     const light = paletteOf(false);
-    const chart = chartsOf(study, path, light)[position];
+    const chart = chartsOf(study, [...worst, ...added], light)[position];
     const text = new XMLSerializer().serializeToString(lineChart(chart, light.inks));
     saveFile(`data:image/svg+xml,${encodeURIComponent(text)}`, `-${chart.title.toLowerCase()}.svg`);
   };
-  const show = memo((/** @type {number} */ path, /** @type {Palette} */ palette) => {
-    const figures = chartsOf(study, path, palette).map((chart, position) =>
+  const show = memo((/** @type {number[]} */ paths, /** @type {number} */ selected, /** @type {Palette} */ palette) => {
+    const clear = () => {
+      added = paths.filter((path) => path === selected);
+      show(added, selected, palette);
+    };
+    const canClear = paths.some((path) => path !== selected);
+    const figures = chartsOf(study, [...worst, ...paths], palette).map((chart, position) =>
       el(
         "figure",
-        "controls",
+        "",
         lineChart(chart, palette.inks),
-        button("Save SVG", `Save the plot "${chart.title}"`, () => save(path, position))
+        el(
+          "div",
+          "controls",
+          !position &&
+            canClear &&
+            button("Clear", "Take out the paths that you added, but for the selected one", clear),
+          button("Save SVG", `Save the plot "${chart.title}"`, () => save(position))
+        )
       )
     );
     fill(element, figures);
   });
-  return { element, update: (state) => show(state.path, paletteOf(state.isDark)) };
+  return {
+    element,
+    update({ path, isDark }) {
+      if (path && !worst.includes(path) && !added.includes(path)) added = [...added, path].slice(-MOST_ADDED_PATHS);
+      show(added, path, paletteOf(isDark));
+    }
+  };
 }

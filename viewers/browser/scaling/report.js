@@ -10,7 +10,7 @@ import { activityBars } from "../widgets/activity_bar.js";
 import { chosen, el } from "../widgets/dom.js";
 import { figureList, plainTable, rampStops } from "../widgets/parts.js";
 import { plotsView } from "./plots.js";
-import { CAUSES, scalingTabs } from "./tables.js";
+import { CAUSES, lossText, scalingTabs, timeText } from "./tables.js";
 /** @import { Measure } from "../model/measure.js" */
 /** @import { State } from "../model/store.js" */
 /** @import { Colouring, Report } from "../shell/report.js" */
@@ -25,26 +25,36 @@ import { CAUSES, scalingTabs } from "./tables.js";
 function scalingColourings(study, sizeOf) {
   /** @param {Palette} palette */
   const causeShades = (palette) => [palette.event, palette.waiting, palette.mpi];
+  /** @type {(node: number, size: number) => boolean} */
+  const isUnknown = (node, size) => Number.isNaN(study.idealNs(node, size) + study.time(node, size).median);
+  const hasUnknown = study.tree.nodesWhere((node) => study.sizes.some((_, size) => isUnknown(node, size))).length > 0;
+  /** @param {Palette} palette */
+  const unknownStops = (palette) => (hasUnknown ? [{ shade: palette.unknown, label: "unknown" }] : []);
   /** @type {Colouring} */
   const byCause = {
     id: "cause",
     label: "Main cause",
     shade(palette, state, node) {
       const loss = study.loss(node, sizeOf(state));
+      if (Number.isNaN(loss.total)) return palette.unknown;
       const parts = CAUSES.map(({ part }) => loss[part]);
       return loss.total > 0 ? causeShades(palette)[parts.indexOf(Math.max(...parts))] : palette.other;
     },
     legend: (palette) => ({
       title: "",
-      stops: CAUSES.map(({ label }, i) => ({ label, shade: causeShades(palette)[i] }))
+      stops: [...CAUSES.map(({ label }, i) => ({ label, shade: causeShades(palette)[i] })), ...unknownStops(palette)]
     })
   };
   /** @type {Colouring} */
   const byEfficiency = {
     id: "efficiency",
     label: "Efficiency",
-    shade: (palette, state, node) => palette.warm(1 - (study.efficiency(node, sizeOf(state)) || 0)),
-    legend: (palette) => ({ title: "Efficiency", stops: rampStops(palette.warm, ["100%", "75%", "50%", "25%", "0"]) })
+    shade: (palette, state, node) =>
+      isUnknown(node, sizeOf(state)) ? palette.unknown : palette.warm(1 - (study.efficiency(node, sizeOf(state)) || 0)),
+    legend: (palette) => ({
+      title: "Efficiency",
+      stops: [...rampStops(palette.warm, ["100%", "75%", "50%", "25%", "0"]), ...unknownStops(palette)]
+    })
   };
   return study.isSplit ? [byCause, byEfficiency] : [byEfficiency];
 }
@@ -58,7 +68,7 @@ function scalingColourings(study, sizeOf) {
 function lossFigures(study, node, size) {
   const loss = study.loss(node, size);
   return [
-    { label: "Lost", value: formatDuration(loss.total), note: `on ${study.sizes[size].label}` },
+    { label: "Lost", value: lossText(loss.total), note: `on ${study.sizes[size].label}` },
     ...(study.isSplit ? CAUSES : []).map(({ part, label }) => ({ label, value: formatDuration(loss[part]) }))
   ];
 }
@@ -70,7 +80,7 @@ function lossFigures(study, node, size) {
  */
 function progressFigures(study, node, size) {
   return [
-    { label: "Time", value: formatDuration(study.time(node, size).median) },
+    { label: "Time", value: timeText(study.time(node, size).median) },
     { label: "Speed-up", value: formatCount(study.speedup(node, size)) },
     { label: "Efficiency", value: formatPercent(study.efficiency(node, size)) }
   ];
@@ -82,7 +92,7 @@ function progressFigures(study, node, size) {
  */
 function progressTable(study, node) {
   const rows = study.sizes.map(({ label }, size) => [
-    label,
+    study.hasThreads ? study.layout(size) : label,
     ...progressFigures(study, node, size).map(({ value }) => value)
   ]);
   return titled("The slowest rank", plainTable("Over the sizes", ["Size", "Time", "Speed-up", "Eff."], rows));
@@ -110,8 +120,10 @@ export function scalingReport(root) {
   const report = {
     tree,
     title: study.title,
-    summary: [[`${counted(runs, "run")}, from ${sizes[0].label} to ${sizes[largest].label}`]],
-    headlines: [...progressFigures(study, 0, largest), lossFigures(study, 0, largest)[0]],
+    summary: [
+      [counted(runs, "run"), largest ? `, from ${sizes[0].label} to ${sizes[largest].label}` : ` on ${sizes[0].label}`]
+    ],
+    headlines: study.saysHowItScales ? [...progressFigures(study, 0, largest), lossFigures(study, 0, largest)[0]] : [],
     overview: [activityBars(largest ? [sizes[0], sizes[largest]] : sizes, "percent")],
     notes: readNotes(root),
     lead: plotsView(study),
@@ -120,9 +132,12 @@ export function scalingReport(root) {
     colourings: scalingColourings(study, sizeOf),
     measure: (state) => cached(measures, sizeOf(state), () => study.lostTime(sizeOf(state))),
     matches: (state) => matchesFor(tree, state.search),
-    matched: (state, matches) => `${formatDuration(matchedValue(tree, matches, report.measure(state)))} lost`,
+    matched: (state, matches) =>
+      matches.nodes.every((node) => Number.isNaN(study.loss(node, sizeOf(state)).total))
+        ? "the loss is unknown"
+        : `${formatDuration(matchedValue(tree, matches, report.measure(state)))} lost`,
     meaning: (state) => chosen(widths, state.width).label,
-    caption: (state, node) => formatDuration(study.loss(node, sizeOf(state)).total),
+    caption: (state, node) => lossText(study.loss(node, sizeOf(state)).total),
     brief: (state, node) => [
       ...lossFigures(study, node, sizeOf(state)),
       ...progressFigures(study, node, sizeOf(state))

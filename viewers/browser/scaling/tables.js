@@ -16,7 +16,7 @@ import { efficiencyFactors } from "./plots.js";
 /** @import { Column } from "../widgets/grid.js" */
 /** @import { Tab } from "../widgets/tabs.js" */
 
-/** @typedef {Study["culprits"][0]} Culprit */
+/** @typedef {Study["sizes"][0]["culprits"][0]} Culprit */
 
 /** @type {{part: keyof Loss, label: string}[]} */
 export const CAUSES = [
@@ -24,6 +24,16 @@ export const CAUSES = [
   { part: "waiting", label: "Waiting" },
   { part: "transfer", label: "Transfer" }
 ];
+
+/** @param {number} ns of a path */
+export function timeText(ns) {
+  return formatDuration(ns) || "hidden";
+}
+
+/** @param {number} ns */
+export function lossText(ns) {
+  return formatDuration(ns) || "unknown";
+}
 
 /**
  * @template Row
@@ -37,14 +47,15 @@ function lossColumns(study, size, lossOfRow, nodeOfRow) {
   /** @type {(figure: (node: number) => number) => (row: Row) => number} */
   const ofNode = (figure) => (row) => (nodeOfRow(row) < 0 ? NaN : figure(nodeOfRow(row)));
   /** @type {(title: string, part: keyof Loss) => Column<Row>} */
-  const partColumn = (title, part) => numberColumn(title, (row) => lossOfRow(row)[part], formatDuration, 84);
+  const partColumn = (title, part) =>
+    numberColumn(title, (row) => lossOfRow(row)[part], part === "total" ? lossText : formatDuration, 84);
   const timeOf = ofNode((node) => study.time(node, size).median);
   const speedupOf = ofNode((node) => study.speedup(node, size));
   const efficiencyOf = ofNode((node) => study.efficiency(node, size));
   return [
     partColumn("Lost", "total"),
     ...(study.isSplit ? CAUSES : []).map(({ part, label }) => partColumn(label, part)),
-    numberColumn("Time", timeOf, formatDuration),
+    { ...numberColumn("Time", timeOf, timeText), cell: (row) => nodeOfRow(row) >= 0 && timeText(timeOf(row)) },
     numberColumn("Speed-up", speedupOf, formatCount),
     numberColumn("Efficiency", efficiencyOf, formatPercent, 84)
   ];
@@ -54,12 +65,12 @@ function lossColumns(study, size, lossOfRow, nodeOfRow) {
  * @param {Study} study
  * @param {Report} report
  * @param {Store} store
+ * @param {(state: State) => number} sizeOf
  */
-function culpritsView(study, report, store) {
+function culpritsView(study, report, store, sizeOf) {
   /** @type {Column<Culprit>} */
   const path = {
     title: "Path",
-    label: `Path, on ${study.sizes[study.largest].label}`,
     width: 220,
     grow: 1,
     cell: ({ node, isRest }, room) => [
@@ -68,20 +79,22 @@ function culpritsView(study, report, store) {
     ],
     key: ({ node }) => study.tree.name[node].text
   };
-  const figures = lossColumns(
-    study,
-    study.largest,
-    (/** @type {Culprit} */ { loss }) => loss,
-    ({ node, isRest }) => (isRest ? -1 : node)
-  );
-  const listing = memo((/** @type {Matches | null} */ matches) => ({
-    columns: [path, ...figures],
-    rows: study.culprits.filter(({ node }) => !matches || matches.isWithin[node])
+  /** @param {number} size */
+  const figures = (size) =>
+    lossColumns(
+      study,
+      size,
+      (/** @type {Culprit} */ { loss }) => loss,
+      ({ node, isRest }) => (isRest ? -1 : node)
+    );
+  const listing = memo((/** @type {Matches | null} */ matches, /** @type {number} */ size) => ({
+    columns: [{ ...path, label: `Path, on ${study.sizes[size].label}` }, ...figures(size)],
+    rows: study.sizes[size].culprits.filter(({ node }) => !matches || matches.isWithin[node])
   }));
   return listView(store, {
     label: "Losses",
     sortedBy: "Lost",
-    listing: (state) => listing(report.matches(state)),
+    listing: (state) => listing(report.matches(state), sizeOf(state)),
     isSelected: ({ node }, selected) => node === selected,
     select: ({ node }) => store.select(node),
     open: ({ node }) => store.zoomTo(node)
@@ -125,16 +138,18 @@ export function scalingTabs(study, report, store, sizeOf) {
       (/** @type {number} */ node) => study.loss(node, size),
       (node) => node
     ).map((column) => ({ ...column, subject: study.sizes[size].label }));
+  /** @type {(node: number, size: number) => number} */
+  const share = (node, size) => study.time(node, size).median / study.time(0, size).median;
   const tree = () =>
     new TreeTable(report, store, {
       columns: (state) => cached(columns, sizeOf(state), () => columnsAt(sizeOf(state))),
       sortedBy: "Lost",
       threshold: 0.1,
-      weight: (state, node) => study.time(node, sizeOf(state)).median / study.time(0, sizeOf(state)).median,
+      weight: (state, node) => share(node, sizeOf(state)) || share(node, 0) || 0,
       tags: () => []
     });
   return [
-    { id: "losses", label: "Losses", make: () => culpritsView(study, report, store) },
+    { id: "losses", label: "Losses", make: () => culpritsView(study, report, store, sizeOf) },
     { id: "tree", label: "Tree", make: tree },
     { id: "sizes", label: "Sizes", make: () => sizesView(study) }
   ];

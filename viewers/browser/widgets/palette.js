@@ -104,6 +104,8 @@ export const paletteOf = memo((/** @type {boolean} */ isDark) => {
     warm,
     cold,
     other,
+    /** Apart from every step of the ramps. */
+    unknown: activities.blocked,
     event: events[0],
     /** In the timeline. It is darker than any work, so that it shows in a lane of two pixels. */
     waiting: activities.mpi,
