@@ -29,6 +29,14 @@ double nl_work_total_ns(const nl_work_split *split)
     return sum_ns;
 }
 
+double nl_work_io_ns(const nl_work_split *split)
+{
+    double sum_ns = 0;
+    for (nl_work work = 0; work < NL_WORKS; work++)
+        sum_ns += nl_is_io(work) ? split->ns[work] : 0;
+    return sum_ns;
+}
+
 /* A wait for a pipe, a lock or a thread is no work of any kind, whichever call it is in. */
 nl_work_split nl_self_work(const nl_own_code *code, uint32_t index)
 {
@@ -104,10 +112,8 @@ static void add_up(const nl_own_code *code, tally *tallies)
     for (uint32_t i = code->profile->nodes.count - 1; i > 0; i--) {
         nl_work_split self = nl_self_work(code, i);
         tally *own = &tallies[i], *parent = &tallies[code->profile->nodes.items[i].parent];
-        for (nl_work work = 0; work < NL_WORKS; work++) {
-            own->all_ns += self.ns[work];
-            own->io_ns += nl_is_io(work) ? self.ns[work] : 0;
-        }
+        own->all_ns += nl_work_total_ns(&self);
+        own->io_ns += nl_work_io_ns(&self);
         bool is_foreign =
             own->io_ns < LITTLE * own->all_ns && !nl_is_runtime(code->profile, &code->profile->nodes.items[i]);
         parent->all_ns += own->all_ns;

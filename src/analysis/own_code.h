@@ -39,6 +39,7 @@ nl_work_split nl_work_below(const nl_own_code *code, uint32_t index);
 nl_work_split nl_owned_work(const nl_own_code *code, uint32_t index);
 
 double nl_work_total_ns(const nl_work_split *split);
+double nl_work_io_ns(const nl_work_split *split);
 
 /* Of a task, the kind of input or output with the most. Of any other owner, the kind with more than half of what it
  * owns, or NL_OWN_WORK. */

@@ -15,6 +15,14 @@ bool nl_study_add(nl_study *study, nl_study_run run)
     return !study->runs.failed;
 }
 
+nl_task nl_study_task_of(const nl_study *study, uint64_t hash)
+{
+    NL_EACH (const nl_study_task, task, study->tasks.items, study->tasks.count)
+        if (task->hash == hash)
+            return task->task;
+    return NL_NO_TASK;
+}
+
 static bool all_know_kinds(const nl_study *study)
 {
     NL_EACH (const nl_study_run, run, study->runs.items, study->runs.count)
@@ -290,6 +298,7 @@ void nl_study_free(nl_study *study)
     free(study->groups.items);
     free(study->is_unlike);
     free(study->events);
+    free(study->tasks.items);
     nestlog_profile_free(study->shape);
 }
 

@@ -4,6 +4,7 @@
 
 #include "analysis/activities.h"
 #include "analysis/hidden.h"
+#include "analysis/own_code.h"
 
 #define NL_CALLS_AS_METRIC "calls" /* unless a metric has that path */
 
@@ -47,6 +48,11 @@ typedef struct {
     nl_split split;       /* of its middle runs, as far as all runs of the study know it */
 } nl_group;
 
+typedef struct {
+    uint64_t hash; /* of its path */
+    nl_task task;
+} nl_study_task;
+
 /* Start with all zero, and a metric if one is wanted. */
 typedef struct {
     const char *metric;
@@ -58,6 +64,7 @@ typedef struct {
      * *call sites*, and share one. A function has that of the event above it. */
     uint32_t *events;
     NL_ARRAY(nl_group) groups;
+    NL_ARRAY(nl_study_task) tasks; /* the paths that have taken in all functions below them, as input or output */
 } nl_study;
 
 /* Takes the run's profile over. Its places and presence are left to the study. False if out of memory. */
@@ -72,6 +79,8 @@ static inline bool nl_run_hides(const nl_study_run *run, uint32_t node)
 {
     return run->presence && run->presence[node].is_hidden;
 }
+
+nl_task nl_study_task_of(const nl_study *study, uint64_t hash);
 
 /* The run in the middle of a group, by elapsed time; of an even number, the quicker or the slower of the two. */
 const nl_study_run *nl_middle_run(const nl_study *study, const nl_group *group, bool takes_slower);

@@ -4,6 +4,7 @@
 
 #include "analysis/gate.h"
 #include "cli/files.h"
+#include "cli/own_runs.h"
 #include "cli/selection.h"
 #include "tables/metadata.h"
 #include "viewers/wording/comparison.h"
@@ -102,11 +103,13 @@ static nl_outcome say_regressions(const nl_comparison *comparison)
     return comparison->regressions.count ? NL_REGRESSED : NL_DONE;
 }
 
-nl_outcome nl_deliver_comparison(nl_study *study, const nl_outputs *outputs, const nl_request *request, nl_error *error)
+static nl_outcome compare(nl_study *study, const nl_outputs *outputs, const nl_request *request, bool for_data,
+                          nl_error *error)
 {
     nl_comparison comparison = {0};
-    bool is_compared = nl_study_align(study) && nl_compare(&comparison, study, request->filter, gate_of(request)) &&
-                       nl_judge(&comparison);
+    nl_gate gate = for_data ? (nl_gate){.percent = -1} : gate_of(request);
+    bool is_compared =
+        nl_study_align(study) && nl_compare(&comparison, study, request->filter, gate) && nl_judge(&comparison);
     nl_outcome outcome = NL_FAILED;
     if (!is_compared) {
         nl_fail_memory(error);
@@ -115,11 +118,17 @@ nl_outcome nl_deliver_comparison(nl_study *study, const nl_outputs *outputs, con
                nl_check_weights(outputs, study->runs.items[0].profile, request, error)) {
         nl_view view = nl_view_of_study(study, request);
         view.comparison = &comparison;
-        warn_of_unfinished_runs(study, outputs);
+        if (!for_data)
+            warn_of_unfinished_runs(study, outputs);
         outcome = nl_deliver(outputs, view, error) ? say_regressions(&comparison) : NL_FAILED;
     }
     nl_comparison_free(&comparison);
     return outcome;
+}
+
+nl_outcome nl_deliver_comparison(nl_study *study, nl_outputs *outputs, const nl_request *request, nl_error *error)
+{
+    return nl_deliver_in_own_terms(compare, study, outputs, request, error);
 }
 
 nl_outcome nl_deliver_pair(nl_profile *old, nl_profile *new, const nl_request *request, nl_error *error)

@@ -1,5 +1,6 @@
 #include "analysis/scaling.h"
 #include "cli/files.h"
+#include "cli/own_runs.h"
 #include "cli/runs.h"
 
 static bool read_runs(nl_study *study, const nl_request *request, nl_error *error)
@@ -14,20 +15,29 @@ static bool read_runs(nl_study *study, const nl_request *request, nl_error *erro
     return true;
 }
 
+static nl_outcome deliver_scaling(nl_study *study, const nl_outputs *outputs, const nl_request *request, bool for_data,
+                                  nl_error *error)
+{
+    (void)for_data;
+    nl_scaling scaling = {0};
+    bool done = nl_scaling_make(&scaling, study, request->weak) || nl_fail_memory(error);
+    if (done) {
+        nl_view view = nl_view_of_study(study, request);
+        view.scaling = &scaling;
+        done = nl_deliver(outputs, view, error);
+    }
+    nl_scaling_free(&scaling);
+    return done ? NL_DONE : NL_FAILED;
+}
+
 nl_outcome nl_verb_scale(const nl_request *request, nl_error *error)
 {
     nl_outputs outputs;
     nl_study study = {0};
-    nl_scaling scaling = {0};
-    bool done = nl_plan_outputs(&outputs, request, NL_SCALING, "-", error) && read_runs(&study, request, error) &&
-                (nl_scaling_make(&scaling, &study, request->weak) || nl_fail_memory(error));
-    if (done) {
-        nl_view view = nl_view_of_study(&study, request);
-        view.scaling = &scaling;
-        done = nl_deliver(&outputs, view, error);
-    }
-    nl_scaling_free(&scaling);
+    bool is_read = nl_plan_outputs(&outputs, request, NL_SCALING, "-", error) && read_runs(&study, request, error);
+    nl_outcome outcome =
+        is_read ? nl_deliver_in_own_terms(deliver_scaling, &study, &outputs, request, error) : NL_FAILED;
     nl_study_free(&study);
     nl_outputs_free(&outputs);
-    return done ? NL_DONE : NL_FAILED;
+    return outcome;
 }

@@ -108,18 +108,24 @@ static nl_indices find_candidates(const nl_profile *profile, const char *text)
     return found;
 }
 
-/* The fewest names of its ending that no other candidate's has. */
-static uint32_t names_to_tell_apart(const nl_profile *profile, const nl_indices *candidates, uint32_t index)
+static uint32_t shared_names(const nl_node *nodes, uint32_t a, uint32_t b)
+{
+    uint32_t names = 0;
+    for (; a && b && nodes[a].name == nodes[b].name; a = nodes[a].parent, b = nodes[b].parent)
+        names++;
+    return names;
+}
+
+/* The fewest names of its ending that no path outside it has. */
+static uint32_t names_to_tell_apart(const nl_profile *profile, uint32_t index)
 {
     const nl_node *nodes = profile->nodes.items;
     uint32_t most = 1;
-    NL_EACH (const uint32_t, other, candidates->items, candidates->count) {
-        uint32_t names = 1;
-        for (uint32_t a = index, b = *other; a != b && a && b && nodes[a].name == nodes[b].name; names++) {
-            a = nodes[a].parent;
-            b = nodes[b].parent;
-        }
-        most = NL_MAX(most, names);
+    for (uint32_t other = 1; other < profile->nodes.count; other++) {
+        if (other == index)
+            other += nodes[index].descendants;
+        else
+            most = NL_MAX(most, shared_names(nodes, index, other) + 1);
     }
     return most;
 }
@@ -137,8 +143,7 @@ static void list_candidates(nl_string *list, const nl_profile *profile, const nl
     uint32_t listed = 0;
     for (uint32_t start = 0; listed < NL_MIN(candidates->count, MOST_LISTED); listed++, start = list->count) {
         nl_string_add(list, listed ? "; " : "");
-        nl_path_describe_ending(list, profile, order[listed].index,
-                                names_to_tell_apart(profile, candidates, order[listed].index));
+        nl_path_describe_ending(list, profile, order[listed].index, names_to_tell_apart(profile, order[listed].index));
         nl_string_add(list, " (");
         nl_add_time(list, order[listed].weight);
         nl_string_add(list, ")");

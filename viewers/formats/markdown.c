@@ -7,6 +7,7 @@
 #include "viewers/wording/activities.h"
 #include "viewers/wording/caveats.h"
 #include "viewers/wording/comparison.h"
+#include "viewers/wording/work.h"
 
 enum { PATH_COLUMNS = 90 };
 
@@ -133,6 +134,7 @@ bool nl_write_diff_markdown(FILE *file, const nl_view *view)
         nl_string_add(&page.out, "\n| Change | | Old self | New self | Path |\n|--:|--:|--:|--:|---|\n");
     NL_EACH (const nl_weighted, row, changes.rows, changes.count) {
         start_row(&page, row->index, view->comparison->self);
+        nl_string_add(&page.text, nl_task_prefix(view->comparison->study, row->index));
         nl_path_describe_within(&page.text, view->profile, row->index, PATH_COLUMNS);
         end_row(&page);
     }

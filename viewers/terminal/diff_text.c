@@ -8,6 +8,7 @@
 #include "viewers/wording/caveats.h"
 #include "viewers/wording/comparison.h"
 #include "viewers/wording/units.h"
+#include "viewers/wording/work.h"
 
 /* The path comes last, since the ends of deep paths often look alike. */
 enum { START, CHANGE, GROWTH, OLD_SELF, NEW_SELF, RANGE, OLD_WHOLE, NEW_WHOLE, CALLS, PATH, COLUMNS };
@@ -46,7 +47,7 @@ static void add_row(nl_grid *grid, const nl_view *view, uint32_t node)
         nl_add_figure(nl_grid_cell_at(grid, RANGE, NL_PLAIN), comparison, comparison->self, old.most - old.least);
     add_sides(grid, OLD_WHOLE, comparison, node, comparison->whole);
     add_calls(grid, comparison, node);
-    nl_grid_path(grid, PATH, node);
+    nl_string_add(nl_grid_path(grid, PATH, node), nl_task_prefix(comparison->study, node));
 }
 
 static bool write_runs(FILE *file, const nl_view *view)

@@ -7,6 +7,7 @@
 #include "viewers/wording/caveats.h"
 #include "viewers/wording/scaling.h"
 #include "viewers/wording/units.h"
+#include "viewers/wording/work.h"
 
 static bool write_findings(FILE *file, const nl_view *view)
 {
@@ -120,7 +121,8 @@ static bool write_culprits(FILE *file, const nl_view *view)
                             nl_time_at(nl_largest(scaling), culprit->node).median);
             add_progress(&grid, SPEEDUP, nl_progress_of(scaling, nl_largest(scaling), culprit->node));
         }
-        nl_string_add(nl_grid_path(&grid, PATH, culprit->node), culprit->is_rest ? "the rest of " : "");
+        nl_string_add(nl_grid_path(&grid, PATH, culprit->node),
+                      culprit->is_rest ? "the rest of " : nl_task_prefix(scaling->study, culprit->node));
     }
     nl_string title = {0};
     nl_string_add(&title, "\nWhere the time is lost on ");

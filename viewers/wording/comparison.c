@@ -7,6 +7,7 @@
 #include "profile/query.h"
 #include "viewers/wording/run.h"
 #include "viewers/wording/units.h"
+#include "viewers/wording/work.h"
 
 #define LEAST_FACTOR 11 /* above which a percentage is hard to read */
 
@@ -128,6 +129,7 @@ void nl_add_regressed(nl_string *string, const nl_comparison *comparison, const 
             return;
         nl_string_add(string, " of ");
     }
+    nl_string_add(string, nl_task_prefix(comparison->study, regression->node));
     nl_path_describe_within(string, shape, regression->node, 400);
     nl_string_add(string, regression->figure == NL_OF_ALL_SITES ? " (with its other call sites)" : "");
 }

@@ -220,7 +220,11 @@ static void put_culprit(const nl_sentence *out, const nl_scaling *scaling, const
         nl_put(out, " of the loss)");
     }
     nl_put(out, ".");
-    if (scaling->is_split) {
+    nl_task task = nl_study_task_of(scaling->study, out->profile->nodes.items[culprit->node].hash);
+    if (task) {
+        nl_put(out, task == NL_OUTPUT ? " That is output" : " That is input");
+        nl_put(out, ": let all ranks do their part of it, or do less of it.");
+    } else if (scaling->is_split) {
         nl_put(out, " ");
         nl_put(out, explanation(scaling, &culprit->loss, nl_node_activity(out->profile, culprit->node)));
     }

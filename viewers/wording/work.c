@@ -25,3 +25,9 @@ const char *nl_work_label(const nl_own_code *code, uint32_t owner)
     nl_work work = nl_main_work(code, owner);
     return nl_is_io(work) ? "files" : labels[work];
 }
+
+const char *nl_task_prefix(const nl_study *study, uint32_t node)
+{
+    nl_task task = nl_study_task_of(study, study->shape->nodes.items[node].hash);
+    return task == NL_OUTPUT ? "output in " : task == NL_INPUT ? "input in " : "";
+}
