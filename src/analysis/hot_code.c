@@ -34,8 +34,9 @@ nl_hot_lines nl_hot_lines_of(const nl_profile *profile)
                                .version = nl_text_of(profile, line->version),
                                .number = line->number,
                                .node = i,
-                               .ns = (double)line->of.self_ns / profile->about.rank_count};
-            if (nl_is_source_line(line) && line->of.self_ns)
+                               .ns = nl_self_of_line(profile, &profile->nodes.items[i], line).ns /
+                                     profile->about.rank_count};
+            if (nl_is_source_line(line) && hot.ns > 0)
                 NL_APPEND(&lines, hot);
         }
     }

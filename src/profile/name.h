@@ -1,5 +1,4 @@
-/* The name of a node, and what it means. nl_classify is the one place where a meaning is read from a name or a
- * category. All other code, the page included, goes by the result. */
+/* The name of a node, and what it means (classify.h). */
 #pragma once
 
 #include <stdbool.h>
@@ -106,8 +105,6 @@ static inline bool nl_is_communication(nl_meaning meaning)
 {
     return meaning.activity == NL_IN_MPI && meaning.category == NL_OF_MPI;
 }
-
-nl_meaning nl_classify(nl_kind kind, const char *name, const char *category);
 
 /* Sorted by kind and text, so that siblings are in the order of their name's index. */
 typedef struct {

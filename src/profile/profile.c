@@ -1,4 +1,5 @@
 #include "profile/profile.h"
+#include "profile/classify.h"
 
 #include <stdlib.h>
 #include <string.h>

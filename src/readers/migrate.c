@@ -2,10 +2,8 @@
 
 #include <stdlib.h>
 
-#include "profile/query.h"
 #include "tables/activities.h"
 #include "tables/cores.h"
-#include "tables/lines.h"
 #include "tables/occupancy.h"
 #include "tables/rows.h"
 #include "tables/timeline.h"
@@ -92,23 +90,4 @@ void nl_migrate_to_activities(nl_profile *profile)
         cores->blocked_ns = blocked_ns(profile, NL_ALL_RANKS, cores->cpu.sum + cores->queue.sum);
     NL_EACH (nl_core_row, row, profile->core_rows.items, profile->core_rows.count)
         row->use.blocked_ns = (uint64_t)blocked_ns(profile, row->rank, (nl_u128)row->use.cpu_ns + row->use.queue_ns);
-}
-
-void nl_migrate_to_self_samples(nl_profile *profile)
-{
-    for (uint32_t i = 0; i < profile->nodes.count; i++) {
-        const nl_node *node = &profile->nodes.items[i];
-        bool is_own = !nl_is_runtime(profile, node);
-        double samples = nl_node_samples(profile, node);
-        if (is_own && node->descendants)
-            continue;
-        double sample_ns = is_own && samples > 0 ? (double)node->over_ranks[NL_THREAD_TIME].sum / samples : 0;
-        NL_CHANGE_EACH_IN (nl_line, line, profile->lines, node->lines) {
-            if (!line->lacks_self)
-                continue;
-            line->of.self_samples = is_own ? line->of.samples : 0;
-            line->of.self_ns = (uint64_t)NL_MIN(sample_ns * (double)line->of.samples, 0x1p63);
-            line->lacks_self = false;
-        }
-    }
 }

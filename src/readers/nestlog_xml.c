@@ -37,7 +37,6 @@ static bool end_root(nl_xml_input *xml)
         return nl_input_refuse(xml->input, "the profile has no <node>");
     if (((reader *)xml->state)->lacks_activities)
         nl_migrate_to_activities(xml->profile);
-    nl_migrate_to_self_samples(xml->profile);
     return true;
 }
 

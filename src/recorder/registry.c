@@ -6,6 +6,7 @@
 
 #include "base/lookup.h"
 #include "base/text.h"
+#include "profile/classify.h"
 #include "recorder/last_error.h"
 #include "recorder/no_match.h"
 #include "recorder/process.h"

@@ -14,6 +14,17 @@ double nl_node_samples(const nl_profile *profile, const nl_node *node)
     return samples;
 }
 
+/* An older profile does not say which samples were a line's own. All were, in a function that calls nothing. */
+nl_line_self nl_self_of_line(const nl_profile *profile, const nl_node *node, const nl_line *line)
+{
+    if (!line->lacks_self || nl_is_runtime(profile, node))
+        return (nl_line_self){.samples = (double)line->of.self_samples, .ns = (double)line->of.self_ns};
+    double samples = node->descendants ? NAN : (double)line->of.samples;
+    return (nl_line_self){
+        .samples = samples,
+        .ns = round((double)node->over_ranks[NL_THREAD_TIME].sum * samples / fmax(nl_node_samples(profile, node), 1))};
+}
+
 nl_line_count nl_line_count_of(const nl_profile *profile, uint32_t index, const nl_line *line)
 {
     return (nl_line_count){.node = index,
@@ -109,42 +120,58 @@ static void fold(nl_profile *out, nl_node *node, const nl_profile *from, const n
     free(all.items);
 }
 
-static bool are_of_one_file(const nl_line *a, const nl_line *b)
+static bool are_alike(const nl_line *a, const nl_line *b)
 {
-    return a->file == b->file && a->version == b->version && a->is_address == b->is_address;
+    return a->file == b->file && a->version == b->version && a->is_address == b->is_address &&
+           a->lacks_self == b->lacks_self;
+}
+
+static void write_element(nl_xml *xml, const nl_profile *profile, const nl_line *lines, uint32_t count)
+{
+    nl_xml_start(xml, "lines");
+    nl_xml_text_attribute(xml, lines->is_address ? "library" : "file", nl_text_of(profile, lines->file));
+    nl_xml_text_attribute(xml, "version", nl_text_of(profile, lines->version));
+    NL_EACH (const nl_line, line, lines, count) {
+        nl_string_add(&xml->value, line > lines ? "; " : "");
+        nl_xml_add_integer(xml, line->number);
+        nl_xml_add_integer(xml, line->of.samples);
+        nl_xml_add_integer(xml, line->of.mpi_calls);
+    }
+    nl_xml_figures(xml, "values");
+    if (!lines->lacks_self) {
+        NL_EACH (const nl_line, line, lines, count) {
+            nl_xml_next_group(xml);
+            nl_xml_add_integer(xml, line->of.self_samples);
+            nl_xml_add_integer(xml, line->of.self_ns);
+        }
+        nl_xml_figures(xml, "self");
+    }
+    nl_xml_end(xml);
 }
 
 static void write_xml(nl_xml *xml, const nl_profile *profile, const nl_node *node)
 {
     enum { LINES_PER_ELEMENT = 256 };
-    for (uint32_t done = 0; done < node->lines.count;) {
+    for (uint32_t done = 0, count; done < node->lines.count; done += count) {
         const nl_line *first = &profile->lines.items[node->lines.first + done];
-        nl_xml_start(xml, "lines");
-        nl_xml_text_attribute(xml, first->is_address ? "library" : "file", nl_text_of(profile, first->file));
-        nl_xml_text_attribute(xml, "version", nl_text_of(profile, first->version));
-        for (const nl_line *line = first;
-             done < node->lines.count && line - first < LINES_PER_ELEMENT && are_of_one_file(line, first);
-             line++, done++) {
-            const uint64_t figures[] = {line->number, line->of.samples, line->of.mpi_calls, line->of.self_samples,
-                                        line->of.self_ns};
-            nl_string_add(&xml->value, line > first ? "; " : "");
-            for (size_t i = 0; i < NL_COUNT(figures) - (line->lacks_self ? 2 : 0); i++)
-                nl_xml_add_integer(xml, figures[i]);
-        }
-        nl_xml_figures(xml, "values");
-        nl_xml_end(xml);
+        for (count = 1; count < NL_MIN(node->lines.count - done, LINES_PER_ELEMENT) && are_alike(first, first + count);)
+            count++;
+        write_element(xml, profile, first, count);
     }
 }
 
-static void read_figures(nl_values *values, nl_line_count *line)
+/* For the lines from `first` on, which have just been read. */
+static void read_self(nl_xml_input *xml, uint32_t first)
 {
-    line->number = (uint32_t)nl_values_integer(values, UINT32_MAX);
-    line->of = (nl_line_figures){.samples = (uint64_t)nl_values_integer(values, UINT64_MAX)};
-    line->of.mpi_calls = (uint64_t)nl_values_integer(values, UINT64_MAX);
-    if ((line->lacks_self = !nl_values_go_on(values)))
-        return;
-    line->of.self_samples = (uint64_t)nl_values_integer(values, UINT64_MAX);
-    line->of.self_ns = (uint64_t)nl_values_integer(values, UINT64_MAX);
+    nl_values values = nl_values_if_any(xml, "self");
+    for (uint32_t i = first; values.at && i < xml->profile->lines.count; i++) {
+        nl_line *line = &xml->profile->lines.items[i];
+        line->of.self_samples = (uint64_t)nl_values_integer(&values, UINT64_MAX);
+        line->of.self_ns = (uint64_t)nl_values_integer(&values, UINT64_MAX);
+        line->lacks_self = false;
+        if (nl_values_next_group(&values) != (i + 1 < xml->profile->lines.count))
+            nl_values_refuse(&values);
+    }
 }
 
 static bool read_lines(nl_xml_input *xml)
@@ -154,10 +181,14 @@ static bool read_lines(nl_xml_input *xml)
     const char *library = nl_values_text(xml, "library", 0);
     nl_line_count line = {.file = *library ? library : nl_values_text(xml, "file", 1),
                           .version = nl_values_text(xml, "version", 2),
-                          .is_address = *library};
+                          .is_address = *library,
+                          .lacks_self = true};
+    uint32_t first = profile->lines.count;
     nl_values values = nl_values_of(xml, "values");
     do {
-        read_figures(&values, &line);
+        line.number = (uint32_t)nl_values_integer(&values, UINT32_MAX);
+        line.of.samples = (uint64_t)nl_values_integer(&values, UINT64_MAX);
+        line.of.mpi_calls = (uint64_t)nl_values_integer(&values, UINT64_MAX);
         if (node->lines.count) {
             nl_line_count last = nl_line_count_of(profile, 0, &profile->lines.items[profile->lines.count - 1]);
             if (compare_lines(&last, &line) >= 0)
@@ -165,6 +196,7 @@ static bool read_lines(nl_xml_input *xml)
         }
         add_line(profile, node, &line);
     } while (nl_values_next_group(&values));
+    read_self(xml, first);
     return !nl_values_failed(xml);
 }
 

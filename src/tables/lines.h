@@ -23,6 +23,13 @@ static inline bool nl_is_source_line(const nl_line *line)
 /* Those that passed through a function, on all ranks; NaN if they are not known. */
 double nl_node_samples(const nl_profile *profile, const nl_node *node);
 
+/* Over all ranks and threads; NaN if it is not known. */
+typedef struct {
+    double samples, ns;
+} nl_line_self;
+
+nl_line_self nl_self_of_line(const nl_profile *profile, const nl_node *node, const nl_line *line);
+
 /* Gives nodes these lines in place of their own. Sorts them. Their texts may not lie in the profile. */
 void nl_lines_set(nl_profile *profile, nl_line_count *lines, uint32_t count);
 

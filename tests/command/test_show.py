@@ -92,7 +92,9 @@ class Tree(CommandCase):
         for options, message in {
             ("--rank", 2): "run.xml has no values for rank 2; it has those of ranks 0-1",
             ("--metric", "Flops"): 'run.xml has no metric "Flops"; it has flops, peak',
-            ("--subtree", "sweep"): 'run.xml has no path "sweep"; give it from the top, or try --filter',
+            ("--subtree", "swee"): 'run.xml has no path "swee"; --filter finds a part of a name',
+            ("--subtree", "halo"):
+                '"halo" ends 2 paths of run.xml; choose one: solve/halo (2.00 s); setup/halo (500 ms)',
             ("--filter", "x*"): 'no name in run.xml matches "x*"',
             ("--callers", "hal"): 'run.xml has nothing named "hal"; --flat lists the names',
             ("--subtree", "setup", "--filter", "sweep"): 'no name in the selected part of run.xml matches "sweep"',
@@ -115,7 +117,7 @@ class Tree(CommandCase):
         script.on(0).call("save", 0, 5)
         self.record(script.at(5).mpi_finalize(), 2)
         self.assertEqual(self.refusal("show", "run.xml", "--rank", 1, "--subtree", "save"),
-                         'run.xml has no path "save" on that rank; give it from the top, or try --filter')
+                         'run.xml has no path "save" on that rank; --filter finds a part of a name')
 
     def test_loops_that_are_unknown_are_not_denied(self):
         for arguments in ["run.xml", "--rank", 1], ["run.xml", "--depth", 0], [self.write("a.folded", "a 1\n")]:

@@ -182,8 +182,9 @@ static void add_line_rows(nl_sheet *sheet, uint32_t index)
         nl_row_start(sheet);
         nl_field_text(sheet, nl_text_of(profile, line->file));
         nl_field_integer(sheet, true, line->number);
-        nl_field_integer(sheet, !line->lacks_self, line->of.self_samples);
-        nl_field_integer(sheet, !line->lacks_self, line->of.self_ns);
+        nl_line_self self = nl_self_of_line(profile, &profile->nodes.items[index], line);
+        nl_field_real(sheet, self.samples);
+        nl_field_real(sheet, self.ns);
         nl_field_integer(sheet, true, line->of.samples);
         nl_field_integer(sheet, true, line->of.mpi_calls);
         nl_row_end(sheet, index);

@@ -15,6 +15,7 @@
 #include "viewers/wording/findings.h"
 #include "viewers/wording/hang.h"
 #include "viewers/wording/positions.h"
+#include "viewers/wording/sources.h"
 #include "viewers/wording/warnings.h"
 
 #define PASSED_OVER 0.02 /* of a link's time, at most, is not in the next */
@@ -212,6 +213,7 @@ void nl_page_notes_of(nl_xml *xml, const nl_page_tree *tree, const nl_findings *
     nl_page_lines(xml, "ending", &ending);
     nl_string warnings = {0};
     nl_warnings(&warnings, tree->whole);
+    nl_add_lack_of_names(&warnings, tree->whole);
     nl_page_lines(xml, "warning", &warnings);
     nl_string hang = {0};
     nl_add_hang(&hang, profile);

@@ -11,6 +11,7 @@
 #include "viewers/wording/hang.h"
 #include "viewers/wording/positions.h"
 #include "viewers/wording/run.h"
+#include "viewers/wording/sources.h"
 #include "viewers/wording/warnings.h"
 
 /* Each key once; a key whose value differs between ranks shows its first. */
@@ -59,6 +60,7 @@ bool nl_write_warnings(FILE *file, const nl_view *view)
     nl_string lines = {0};
     if (!view->omits_warnings)
         nl_warnings(&lines, view->profile);
+    nl_add_lack_of_names(&lines, view->profile);
     if (lines.count)
         fputs("\nWarnings\n", file);
     return nl_prose_write(&lines, "  ", file, view);

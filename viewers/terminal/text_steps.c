@@ -99,45 +99,62 @@ static bool write_table(FILE *file, const nl_view *view, const table *shown)
     return done;
 }
 
-static void add_cause(nl_string *line, const nl_profile *profile, nl_step_cause cause)
+typedef struct {
+    uint64_t step;
+    nl_step_cause cause;
+} spike;
+
+static bool have_one_cause(const spike *a, const spike *b)
 {
-    if (cause.node == NL_NONE && cause.rank < 0)
-        return;
-    nl_string_add(line, " (");
-    if (cause.rank >= 0)
-        nl_string_format(line, "waiting for rank %d%s", cause.rank, cause.node == NL_NONE ? "" : " ");
-    if (cause.node != NL_NONE) {
-        nl_string_add(line, "in ");
-        nl_path_describe(line, profile, cause.node);
-    }
-    nl_string_add(line, ")");
+    return a->cause.node == b->cause.node && a->cause.rank == b->cause.rank;
 }
 
-/* A cause is given once, after the spikes that have it. */
+/* A line for the cause of one spike, unless it has none or an earlier one has the same. */
+static void add_cause(nl_string *lines, const nl_profile *profile, const spike *spikes, uint32_t count,
+                      const spike *own)
+{
+    const spike *first = spikes;
+    while (!have_one_cause(first, own))
+        first++;
+    if (first != own || (own->cause.node == NL_NONE && own->cause.rank < 0))
+        return;
+    NL_EACH (const spike, other, spikes, count)
+        if (have_one_cause(other, own))
+            nl_string_format(lines, "%s%llu", other == own ? "\nIn " : ", ", (unsigned long long)other->step);
+    if (own->cause.rank >= 0)
+        nl_string_format(lines, " the others wait for rank %d", own->cause.rank);
+    else
+        nl_string_add(lines, " the time goes");
+    if (own->cause.node != NL_NONE) {
+        nl_string_add(lines, own->cause.rank >= 0 ? " in " : " to ");
+        nl_path_describe(lines, profile, own->cause.node);
+    }
+    nl_string_add_char(lines, '.');
+}
+
 static bool write_spikes(FILE *file, const nl_view *view, const table *shown, uint32_t index)
 {
     nl_step_map map;
     nl_step_map_make(&map, view->profile, index);
     nl_own_code code = nl_view_own_code(view);
-    nl_step_cause last = {.node = NL_NONE, .rank = -1};
-    nl_string line = {0};
+    spike spikes[MOST_SPIKES];
+    nl_string lines = {0};
     uint32_t count = 0;
     for (uint32_t bin = 0; bin < shown->series.bin_count; bin++) {
         if (shown->spike_ns[bin] == 0 || count++ >= MOST_SPIKES)
             continue;
-        nl_step_cause cause = nl_cause_of_bin(&map, &code, bin);
-        if (cause.node != last.node || cause.rank != last.rank)
-            add_cause(&line, view->profile, last);
-        last = cause;
-        line.failed |= cause.failed;
-        nl_string_add(&line, count == 1 ? "Spikes, of more than 3 times the steps around them: " : ", ");
-        nl_string_add_integer(&line, shown->series.bins[bin].max_step);
+        spikes[count - 1] =
+            (spike){.step = shown->series.bins[bin].max_step, .cause = nl_cause_of_bin(&map, &code, bin)};
+        lines.failed |= spikes[count - 1].cause.failed;
+        nl_string_add(&lines, count == 1 ? "Spikes, of more than 3 times the steps around them: " : ", ");
+        nl_string_add_integer(&lines, shown->series.bins[bin].max_step);
     }
-    add_cause(&line, view->profile, last);
     if (count > MOST_SPIKES)
-        nl_string_format(&line, " and %u more", count - MOST_SPIKES);
-    line.failed |= !nl_own_code_free(&code);
-    return nl_prose_write(&line, "  ", file, view);
+        nl_string_format(&lines, " and %u more", count - MOST_SPIKES);
+    NL_EACH (const spike, each, spikes, NL_MIN(count, MOST_SPIKES))
+        add_cause(&lines, view->profile, spikes, NL_MIN(count, MOST_SPIKES), each);
+    lines.failed |= !nl_own_code_free(&code);
+    return nl_prose_write(&lines, "  ", file, view);
 }
 
 static bool write_path(FILE *file, const nl_view *view, uint32_t index)

@@ -4,7 +4,7 @@
 #include "profile/profile.h"
 #include "viewers/options/source_file.h"
 
-/* A line for the warnings, if much of the time is in functions without a name. */
+/* A line for a report's warnings, if much of the time is in functions without a name. */
 void nl_add_lack_of_names(nl_string *lines, const nl_profile *profile);
 
 /* A sentence, if much of the time has no line. */

@@ -12,7 +12,6 @@
 #include "rawdata/address.h"
 #include "tables/lines.h"
 #include "tables/metadata.h"
-#include "viewers/wording/sources.h"
 #include "viewers/wording/units.h"
 
 #define LOST "a path's time went to the deepest recorded ancestor, and an amount or a pass was left out"
@@ -237,6 +236,5 @@ void nl_warnings(nl_string *lines, const nl_profile *profile)
     add_unmatched(lines, profile, NL_SET_EXCLUDE, "that could be left out");
     add_sampling_gaps(lines, profile);
     add_broken_stacks(lines, profile);
-    nl_add_lack_of_names(lines, profile);
     add_open_events(lines, profile);
 }

@@ -13,6 +13,7 @@
 
 #include "base/error.h"
 #include "loader/on_demand.h"
+#include "profile/classify.h"
 #include "sampling/symbols/elf_file.h"
 #include "sampling/symbols/entry_point.h"
 

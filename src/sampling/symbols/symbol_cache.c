@@ -1,9 +1,8 @@
 #include "sampling/symbols/symbol_cache.h"
+#include "profile/classify.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-#include "profile/name.h"
 
 static uint64_t hash_of(const char *text)
 {
