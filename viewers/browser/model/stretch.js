@@ -7,6 +7,11 @@ import { formatInstant } from "./units.js";
 /** @import { Projection } from "./projection.js" */
 /** @import { Occupancy, Stretch, Timeline } from "./timeline.js" */
 
+/** Of all ranks' time in a stretch. The findings ask as much of a figure that comes from samples. */
+const NOTABLE_WAITING = 0.05;
+/** In standard deviations. So it takes ten samples to blame a rank, even if no other is ever late. */
+const BEYOND_CHANCE = 3;
+
 /**
  * @param {Timeline} timeline
  * @param {Stretch} stretch
@@ -47,24 +52,67 @@ export function waitingShare(occupancies, rank) {
 }
 
 /**
- * The rank that causes the most waiting, and its share. Null unless it is surely that rank: the file does not name every
- * one, and those that it leaves out could together have caused more.
- * @param {Timeline} timeline
- * @param {Occupancy[]} occupancies
+ * Waiting that is caused, as a sum over samples. The sum of their squares estimates its variance.
+ * @typedef {{ns: number, variance: number}} Blame
  */
-export function mainCulprit(timeline, occupancies) {
-  /** @type {Map<number, number>} */
-  const causedByRank = new Map();
+
+/**
+ * Whether so much waiting is worth a word, and is more than the luck of the samples.
+ * @param {Timeline} timeline
+ * @param {Stretch} stretch
+ * @param {Blame} blame
+ */
+function isNotable({ waiting, working, intervalNs }, { from, to }, { ns, variance }) {
+  let allNs = 0;
+  for (let sample = from; sample < to; sample++) allNs += (waiting[sample] + working[sample]) * intervalNs;
+  return ns > NOTABLE_WAITING * allNs && ns > BEYOND_CHANCE * Math.sqrt(variance);
+}
+
+/**
+ * Whether the ranks in scope cause notable waiting in a stretch.
+ * @param {Timeline} timeline
+ * @param {Stretch} stretch
+ * @param {number} rank or ALL_RANKS
+ */
+export function causesWaiting(timeline, stretch, rank) {
+  /** @type {number[]} */
+  const bySample = [];
+  for (const occupancy of timeline.during(stretch)) {
+    const { sample, isWaiting } = occupancy;
+    if (isWaiting) continue;
+    bySample[sample] = (bySample[sample] ?? 0) + countInScope(occupancy, rank) * timeline.attributedNs(sample);
+  }
+  return isNotable(timeline, stretch, {
+    ns: bySample.reduce((sum, ns) => sum + ns, 0),
+    variance: bySample.reduce((sum, ns) => sum + ns ** 2, 0)
+  });
+}
+
+/**
+ * The rank that causes the most waiting, and its share. Null unless its lead over the next is notable, even if one rank
+ * caused all that the file gives no name to.
+ * @param {Timeline} timeline
+ * @param {Stretch} stretch
+ */
+export function mainCulprit(timeline, stretch) {
+  /** @type {Map<number, Blame>} */
+  const blames = new Map();
   let [all, unnamed] = [0, 0];
-  for (const { sample, isWaiting, count, ranks } of occupancies) {
+  for (const { sample, isWaiting, count, ranks } of timeline.during(stretch)) {
     if (isWaiting) continue;
     const ns = timeline.attributedNs(sample);
-    for (const rank of ranks) causedByRank.set(rank, (causedByRank.get(rank) ?? 0) + ns);
+    for (const rank of ranks) {
+      const blame = cached(blames, rank, () => ({ ns: 0, variance: 0 }));
+      blame.ns += ns;
+      blame.variance += ns ** 2;
+    }
     all += count * ns;
     if (count > ranks.length) unnamed += ns;
   }
-  const [[rank, most] = [NaN, 0], [, next] = [NaN, 0]] = [...causedByRank].sort((a, b) => b[1] - a[1]);
-  return most > next + unnamed ? { rank, share: most / all } : null;
+  const none = { ns: 0, variance: 0 };
+  const [[rank, most] = [NaN, none], [, next] = [NaN, none]] = [...blames].sort((a, b) => b[1].ns - a[1].ns);
+  const lead = { ns: most.ns - next.ns - unnamed, variance: most.variance + next.variance };
+  return isNotable(timeline, stretch, lead) ? { rank, share: most.ns / all } : null;
 }
 
 /**

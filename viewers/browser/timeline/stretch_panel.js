@@ -1,7 +1,7 @@
 // What ran in the stretch that the reader dragged over, at the top of the panel.
 import { memo } from "../model/memo.js";
 import { ALL_RANKS } from "../model/scope.js";
-import { commonestPaths, describeStretch, mainCulprit, waitingShare } from "../model/stretch.js";
+import { causesWaiting, commonestPaths, describeStretch, mainCulprit, waitingShare } from "../model/stretch.js";
 import { counted, estimated, formatPercent } from "../model/units.js";
 import { lateActivityFigure } from "../profile/activities.js";
 import { el, fill } from "../widgets/dom.js";
@@ -48,7 +48,7 @@ export function stretchPanel(profile, store) {
     if (!timeline || !stretch) return fill(element);
     const occupancies = timeline.during(stretch);
     const waiting = waitingShare(occupancies, rank);
-    const culprit = rank === ALL_RANKS && profile.ranks.count > 1 && mainCulprit(timeline, occupancies);
+    const culprit = rank === ALL_RANKS && profile.ranks.count > 1 && mainCulprit(timeline, stretch);
     const whose = rank === ALL_RANKS ? "" : ` on rank ${rank}`;
     fill(
       element,
@@ -63,6 +63,7 @@ export function stretchPanel(profile, store) {
         },
         profile.hasKindsOfWork &&
           !!profile.waiting &&
+          causesWaiting(timeline, stretch, rank) &&
           lateActivityFigure(profile.waiting.byActivity(rank, stretch).of(0))
       ]),
       pathShares(store, commonestPaths(occupancies, rank).slice(0, PATHS_IN_PANEL)),
