@@ -100,6 +100,46 @@ pageTest(
   }
 );
 
+pageTest("a stretch blames no rank for a few moments, or for little waiting", "job.xml", async (reader) => {
+  const culprits = { "100-240": undefined, "300-309": undefined, "0-250": undefined, "300-310": "rank 3 ~100.0%" };
+  for (const [stretch, expected] of Object.entries(culprits)) {
+    await reader.follow(`tab=timeline&stretch=${stretch}`);
+    const figures = await reader.figures(".stretch");
+    assert.deepEqual(["Waiting" in figures, figures["Waiting most for"]], [true, expected], stretch);
+  }
+});
+
+pageTest("a stretch blames neither of two ranks that are late in turn", "turns.xml#tab=timeline", async (reader) => {
+  await reader.chart("Ranks").drag(0.1, 0.92);
+  assert.deepEqual(Object.keys(await reader.figures(".stretch")), ["Waiting"]);
+});
+
+pageTest("a stretch blames an activity only for notable waiting", "busy.xml", async (reader) => {
+  await reader.follow("tab=timeline&stretch=0-240");
+  assert.deepEqual(Object.keys(await reader.figures(".stretch")), ["Waiting"]);
+  await reader.follow("tab=timeline&stretch=0-400");
+  assertHolds(await reader.figures(".stretch"), { "Waiting most for": "rank 1 ~100.0%", "Caused by": "files ~100.0%" });
+});
+
+for (const [file, tab] of [
+  ["march.xml", "steps"],
+  ["march.xml", "loops"],
+  ["march.xml", "run"],
+  ["busy.xml", "files"]
+]) {
+  pageTest(`the tab ${tab} says that it is not of the chosen rank`, `${file}#tab=${tab}`, async (reader) => {
+    const notes = () => reader.page.getByRole("note").allTextContents();
+    assert.deepEqual(await notes(), []);
+    await reader.choose("Rank", "1");
+    assert.deepEqual(await notes(), ["This tab shows all ranks, and not rank 1 alone."]);
+  });
+}
+
+pageTest("the panel says that a loop is not of the chosen rank", "march.xml#rank=1", async (reader) => {
+  await reader.row("march").click();
+  assert.deepEqual(await reader.texts("aside h3"), ["Loop, over all ranks", "Over all ranks"]);
+});
+
 pageTest("waiting caused is a column and a width, for all ranks and for one", "job.xml", async (reader) => {
   const caused = async () =>
     (await reader.lines("Tree", "Path", "Waiting caused")).filter((line) => /^(work|reduce)/.test(line)).sort();

@@ -205,18 +205,42 @@ pageTest(
   async (reader) => {
     assertHolds((await reader.table("Tree"))[0], { Path: "Main Stage", Inclusive: "10.0 s" });
     const notice = reader.page.getByRole("alert");
-    assert.equal(await notice.textContent(), "The link names a path that this file lacks.");
+    assert.equal(
+      await notice.textContent(),
+      "The link names a path, a rank, a width, a colouring and a tab that this file lacks."
+    );
     assert.equal(await reader.frameAt(0.2, 3), "solve/step/reduce");
     assert.equal(await notice.count(), 0);
   }
 );
 
+pageTest("a link says which rank or stretch the file lacks", "unkept.xml", async (reader) => {
+  const notices = {
+    "rank=1": ["The link names a rank that this file lacks."],
+    "tab=timeline&stretch=0-99999": ["The link names a stretch that this file lacks."],
+    "tab=timeline&rank=0&stretch=0-99&period=0-99": [],
+    "rank=0x&period=9-3": ["The link names a rank and a stretch that this file lacks."]
+  };
+  for (const [link, expected] of Object.entries(notices)) {
+    await reader.follow(link);
+    assert.deepEqual(await reader.page.getByRole("alert").allTextContents(), expected, link);
+  }
+  await reader.choose("Rank", "0");
+  assert.equal(await reader.page.getByRole("alert").count(), 0);
+});
+
 pageTest(
-  "the theme is the system's until it is switched",
+  "the theme is the system's until it is switched, and again once it is switched back",
   "job.xml",
   async (reader) => {
     assert.deepEqual(await reader.colourAt(0.9, 3), [22, 24, 29]);
     await reader.click("Theme");
+    assert.deepEqual(await reader.colourAt(0.9, 3), [255, 255, 255]);
+    await reader.page.reload();
+    assert.deepEqual(await reader.colourAt(0.9, 3), [255, 255, 255]);
+    await reader.click("Theme");
+    await reader.page.emulateMedia({ colorScheme: "light" });
+    await reader.page.reload();
     assert.deepEqual(await reader.colourAt(0.9, 3), [255, 255, 255]);
   },
   { colorScheme: "dark" }

@@ -101,7 +101,7 @@ pageTest("a rank that was not kept is named where it has the most", "unkept.xml#
   assert.deepEqual(rows.slice(0, 3), ["work | 9.00 s | 1", "kernel | 6.00 s | 1", "reduce | 8.00 s | 0"]);
   assert.deepEqual(await reader.texts(".uneven"), ["9.00 s", "1", "6.00 s", "1"]);
   await reader.row("kernel").click();
-  assert.deepEqual(await reader.texts("[aria-label=Threads] p"), [
+  assert.deepEqual(await reader.texts("[aria-label='Threads, over all ranks'] p"), [
     "On rank 0, which has the longest thread of the ranks that were kept:"
   ]);
 });

@@ -73,6 +73,27 @@ def templates():
     return alone().call(LONG[0], 0, 2 * SECOND).call(LONG[1], 2 * SECOND, 3 * SECOND).finalize()
 
 
+def library():
+    """Folded stacks of 10 s. `halo` takes 1 s under `restrict` and 3 s under `smooth`, and 50 steps take 40 ms each. A
+    chain of 30 templates takes 4 s, all in its last, under which `needle` takes 1 us."""
+    field = "Foam::GeometricField<Foam::Vector<double>, Foam::fvsPatchField, Foam::surfaceMesh>"
+    chain = ";".join(f"Foam::fv::detail::surfaceInterpolationScheme<{field} >::interpolateOnFace{i}<{field} >"
+                     for i in range(1, 31))
+    microseconds = {"solve;restrict;halo": 10**6, "solve;smooth;halo": 3 * 10**6, chain: 4 * 10**6 - 1,
+                    f"{chain};needle": 1, **{f"solve;step{i}": 40_000 for i in range(50)}}
+    return "".join(f"{stack} {value}\n" for stack, value in microseconds.items())
+
+
+def turns():
+    """Two ranks take 50 turns of 200 ms. In each, one works throughout, and the other waits for the second half."""
+    script, tenth = started(), SECOND // 10
+    for turn in range(50):
+        start, late = 2 * turn * tenth, turn % 2
+        script.on(late).call("work", start, start + 2 * tenth)
+        script.on(1 - late).call("work", start, start + tenth).call("reduce", start + tenth, start + 2 * tenth, "mpi")
+    return script.mpi_finalize()
+
+
 def hybrid():
     """Two ranks. In `step`, of 9 s, they work for 1 and 9 s and reduce for the rest. Rank 0 ends there, and rank 1 at
     10 s. Two workers of rank r run `kernel` for (r + 1) and 2 (r + 1) seconds."""
@@ -209,6 +230,9 @@ def main():
     play("unkept", hybrid(), 2, NESTLOG_DETAIL="0")
     play("bare", hybrid(), 2, NESTLOG_DETAIL="none")
     play("march", march(), 2)
+    play("turns", turns(), 2)
+    (FOLDER / "library.folded").write_text(library())
+    nestlog("convert", "library.folded", "-o", "library.xml")
     play("templates", templates())
     play("scattered", killed(scattered()), 6, status=None, NESTLOG_SPOOL="scattered")
     nestlog("recover", "scattered", "-o", "scattered.xml")

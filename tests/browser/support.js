@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 import { drawn, launchChromium } from "./chromium.js";
 
 export const SAMPLES = `${process.env.NESTLOG_BUILD}/tests/browser/samples`;
-const LEVEL_PX = 22;
+export const LEVEL_PX = 22;
 
 const browser = await launchChromium();
 const context = await browser.newContext({ offline: true });
@@ -149,6 +149,18 @@ class Reader {
     return this.page.getByRole("searchbox").fill(text);
   }
 
+  /** Goes to a link within the page, given without its #. */
+  follow(link) {
+    return this.page.evaluate(
+      (fragment) =>
+        new Promise((done) => {
+          addEventListener("hashchange", () => done(), { once: true });
+          location.hash = fragment;
+        }),
+      link
+    );
+  }
+
   async press(...keys) {
     for (const key of keys) await this.page.keyboard.press(key);
   }
@@ -197,6 +209,17 @@ export function pageTest(name, file, check, { viewport = { width: 1500, height: 
     } finally {
       await page.close();
     }
+  });
+}
+
+/** Whether both ends of it are in the window, with nothing over them. */
+export async function isInSight(locator) {
+  await drawn(locator.page());
+  return locator.evaluate((element) => {
+    const { left, right, top, bottom } = element.getBoundingClientRect();
+    return [document.elementFromPoint(left + 2, top + 2), document.elementFromPoint(right - 2, bottom - 2)].every(
+      (found) => element.contains(found)
+    );
   });
 }
 

@@ -69,8 +69,10 @@ export class Flame {
       theme: this.#themeOf(state.isDark)
     };
     if (!before) this.#fitHeight(layout);
+    this.#growTo(layout, span, state.path);
     this.#moveTo(span, !state.span && layout === before?.layout);
     this.#scrollTo(state.zoom, state.path, state.reveals);
+    this.#scrollToLinked(state.links);
     this.#redraw();
     if (before && before.selected !== state.path && state.span === before.span) this.#keepSelectionInSight(state.span);
   }
@@ -110,31 +112,57 @@ export class Flame {
    */
   #moveTo(span, glides) {
     const { scene } = this;
-    this.#growTo(scene.layout, span);
     if (span === (this.#glide?.end ?? scene.span)) return;
     glides &&= !matchMedia("(prefers-reduced-motion: reduce)").matches;
     this.#glide = glides ? { start: scene.span, end: span, began: performance.now() } : null;
     if (!glides) scene.span = span;
   }
 
-  #growTo = memo((/** @type {FlameLayout} */ layout, /** @type {Span} */ span) => {
-    this.#graph.style.height = `${layout.levelsIn(span, LEAST_SHOWN) * LEVEL_PX}px`;
-  });
+  #levelsIn = memo((/** @type {FlameLayout} */ layout, /** @type {Span} */ span) => layout.levelsIn(span, LEAST_SHOWN));
 
-  #scrollToZoom = memo((/** @type {number} */ zoom) => {
-    this.element.scrollTop = (this.#report.tree.depth[zoom] - 1) * LEVEL_PX;
-  });
+  /**
+   * The selected frame has a level however thin it is.
+   * @param {FlameLayout} layout
+   * @param {Span} span
+   * @param {number} path
+   */
+  #growTo(layout, span, path) {
+    const levels = Math.max(this.#levelsIn(layout, span), layout.tree.depth[layout.shownAs(path)] + 1);
+    this.#graph.style.height = `${levels * LEVEL_PX}px`;
+  }
+
+  /**
+   * Puts its parent at the top.
+   * @param {number} node
+   */
+  #scrollToTop(node) {
+    this.element.scrollTop = (this.#report.tree.depth[node] - 1) * LEVEL_PX;
+  }
+
+  /** @param {number} node */
+  #scrollIntoSight(node) {
+    const y = this.#report.tree.depth[node] * LEVEL_PX;
+    this.element.scrollTop = clamp(this.element.scrollTop, y + LEVEL_PX - this.element.clientHeight, y);
+  }
+
+  #scrollToZoom = memo((/** @type {number} */ zoom) => this.#scrollToTop(zoom));
 
   #scrollTo = memo((/** @type {number} */ zoom, /** @type {number} */ path, /** @type {number} */ _reveals) => {
     this.#scrollToZoom(zoom);
-    const y = this.#report.tree.depth[path] * LEVEL_PX;
-    this.element.scrollTop = clamp(this.element.scrollTop, y + LEVEL_PX - this.element.clientHeight, y);
+    this.#scrollIntoSight(path);
+  });
+
+  /** A link does not say how far the graph was scrolled, and above what it zooms to, all frames fill the width. */
+  #scrollToLinked = memo((/** @type {number} */ _links) => {
+    const { layout } = this.scene;
+    const { span, zoom, path } = this.#store.state;
+    this.#scrollToTop(span ? layout.frameAround(span) : zoom);
+    if (path && (!span || layout.overlaps(path, span))) this.#scrollIntoSight(path);
   });
 
   /** @param {Span} span */
   #keepSelectionInSight(span) {
-    const { from, to } = this.scene.layout.spanOf(this.scene.selected);
-    if (to <= span.from || from >= span.to) queueMicrotask(() => this.#store.set({ span: null }));
+    if (!this.scene.layout.overlaps(this.scene.selected, span)) queueMicrotask(() => this.#store.set({ span: null }));
   }
 
   #redraw() {

@@ -56,6 +56,25 @@ export class FlameLayout {
   }
 
   /**
+   * @param {number} path
+   * @param {Span} span
+   */
+  overlaps(path, span) {
+    const { from, to } = this.spanOf(path);
+    return to > span.from && from < span.to;
+  }
+
+  /**
+   * The deepest frame that fills a span, or the root if that is the whole graph.
+   * @param {Span} span
+   */
+  frameAround({ from, to }) {
+    if (to - from >= 1) return 0;
+    const around = this.tree.nodesWhere((node) => this.left[node] <= from && this.left[node] + this.width[node] >= to);
+    return around.at(-1) ?? 0;
+  }
+
+  /**
    * The frame at a place, or -1.
    * @param {number} x
    * @param {number} depth

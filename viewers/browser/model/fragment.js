@@ -16,6 +16,20 @@ const TEXT_KEYS = /** @type {const} */ ([
   "scale",
   "traffic"
 ]);
+/** The choices that a link made for one file may ask of another in vain, and what a reader calls them. */
+export const LINK_WORDS = {
+  path: "a path",
+  zoom: "a path",
+  rank: "a rank",
+  width: "a width",
+  colour: "a colouring",
+  tab: "a tab",
+  stretch: "a stretch",
+  period: "a stretch"
+};
+/** @typedef {keyof typeof LINK_WORDS} LinkKey */
+/** @typedef {Record<LinkKey, (text: string) => boolean>} Offers whether the file has each */
+
 /** A table's sort is "sort.Tree=Max", or "reversed.Tree=Max". */
 const SORT_KEY = /^(sort|reversed)\.(.+)/;
 /** Changes of the same fields that follow each other as closely as this are one step, as in typing or dragging. */
@@ -41,11 +55,15 @@ function fieldsOf(tree, state) {
 
 /**
  * @param {Tree} tree
- * @param {(rank: number) => boolean} isKept
+ * @param {Offers} offers
  */
-function readFragment(tree, isKept) {
+function readFragment(tree, offers) {
   const fields = new URLSearchParams(location.hash.slice(1));
-  const rank = parseInt(fields.get("rank") ?? "");
+  const lacking = /** @type {LinkKey[]} */ (Object.keys(LINK_WORDS)).filter((key) => {
+    const text = fields.get(key);
+    return text && !offers[key](text);
+  });
+  for (const key of lacking) fields.delete(key);
   const [from, to] = (fields.get("span") ?? "").split("_").map(Number);
   /** @type {State["sorts"]} */
   const sorts = {};
@@ -56,15 +74,11 @@ function readFragment(tree, isKept) {
   /** @type {Partial<State>} */
   const state = {
     span: from >= 0 && from < to && to <= 1 + Number.EPSILON ? { from, to } : null,
-    rank: isKept(rank) ? rank : ALL_RANKS,
+    rank: Number(fields.get("rank") || ALL_RANKS),
     sorts,
-    isPathUnknown: false
+    lacking
   };
-  for (const key of NODE_KEYS) {
-    const node = tree.find(fields.get(key) ?? tree.hash(0));
-    state[key] = Math.max(node, 0);
-    state.isPathUnknown ||= node < 0;
-  }
+  for (const key of NODE_KEYS) state[key] = tree.find(fields.get(key) || tree.hash(0));
   for (const key of TEXT_KEYS) state[key] = fields.get(key) ?? "";
   return state;
 }
@@ -82,18 +96,18 @@ function changedKeys(before, after) {
 /**
  * Sets the state from the fragment, and keeps the two in step from then on.
  * @param {Store} store
- * @param {(rank: number) => boolean} isKept
+ * @param {Offers} offers
  */
-export function followFragment(store, isKept) {
+export function followFragment(store, offers) {
   let fields = new URLSearchParams();
   let step = { keys: "", at: 0 };
   let timer = 0;
   const read = () => {
-    const chosen = readFragment(store.tree, isKept);
+    const chosen = readFragment(store.tree, offers);
     clearTimeout(timer);
     fields = fieldsOf(store.tree, { ...store.state, ...chosen });
     step = { keys: "", at: 0 };
-    store.set(chosen);
+    store.set({ ...chosen, links: store.state.links + 1 });
   };
   const settle = () => {
     if (step.keys && location.hash.slice(1) !== String(fields)) history.replaceState(null, "", `#${fields}`);

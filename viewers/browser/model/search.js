@@ -6,7 +6,6 @@ import { cached } from "./memo.js";
  * @typedef {object} Matches
  * @property {string} fault what is wrong with the query, if anything
  * @property {(text: string) => boolean} matchesText for what is no path, such as the name of a file
- * @property {Set<Name>} names those of the nodes
  * @property {number[]} nodes
  * @property {Uint8Array} isMatch for each node
  * @property {Uint8Array} isAbove for each node, whether a match lies below it
@@ -123,14 +122,13 @@ export function findMatches(tree, query) {
     fault = `${query.trim()} is no regular expression: ${error.message.split(": ").pop()?.toLowerCase()}`;
   }
   const nodes = tree.nodesWhere((node) => isMatch[node]);
-  const names = new Set(nodes.map((node) => tree.name[node]));
   const isAbove = new Uint8Array(tree.count);
   const isWithin = new Uint8Array(tree.count);
   for (const node of nodes) {
     if (!isWithin[node]) isWithin.fill(1, node, node + tree.size[node]);
     for (let above = tree.parent[node]; above >= 0 && !isAbove[above]; above = tree.parent[above]) isAbove[above] = 1;
   }
-  return { fault, matchesText, names, nodes, isMatch, isAbove, isWithin };
+  return { fault, matchesText, nodes, isMatch, isAbove, isWithin };
 }
 
 /**

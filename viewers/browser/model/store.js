@@ -1,6 +1,7 @@
 // What the reader has chosen. Views change it only through the store, and follow it when they are updated.
 import { ALL_RANKS } from "./scope.js";
 /** @import { Report } from "../shell/report.js" */
+/** @import { LinkKey } from "./fragment.js" */
 
 /**
  * An empty string stands for the page's default.
@@ -21,12 +22,16 @@ import { ALL_RANKS } from "./scope.js";
  * @property {string} traffic what the matrix of messages shows
  * @property {Record<string, Sort>} sorts by the label of a table
  * @property {number} reveals counts the times that the reader asked to be shown the selected path
- * @property {boolean} isPathUnknown whether the link that was followed names a path that the file lacks
+ * @property {number} links counts the links that were followed
+ * @property {LinkKey[]} lacking the choices of the last link that the file does not have
  * @property {boolean} isDark
  */
 
 /** @typedef {{title: string, isReversed: boolean}} Sort by the title of a column */
 /** @typedef {{from: number, to: number}} Span fractions of the root's width */
+
+/** A frame with less of the graph's width is too thin to be found. */
+const THINNEST_REVEALED = 0.01;
 
 export class Store {
   /** @type {((state: State) => void)[]} */
@@ -55,7 +60,8 @@ export class Store {
       traffic: "",
       sorts: {},
       reveals: 0,
-      isPathUnknown: false,
+      links: 0,
+      lacking: [],
       isDark: false
     };
   }
@@ -67,7 +73,8 @@ export class Store {
 
   /** @param {Partial<State>} change */
   set(change) {
-    this.state = { ...this.state, ...("path" in change && { isPathUnknown: false }), ...change };
+    const isPastLink = ["path", ...this.state.lacking].some((key) => key in change);
+    this.state = { ...this.state, ...(isPastLink && { lacking: [] }), ...change };
     for (const listener of this.#listeners) listener(this.state);
   }
 
@@ -88,20 +95,29 @@ export class Store {
    * @param {number} path
    */
   reveal(path) {
-    const { state } = this;
-    let { zoom } = state;
-    while (!this.tree.holds(zoom, path)) zoom = this.tree.parent[zoom];
-    const hasFrame = this.#report.measure(state).extent[path] > 0;
-    const isDimmed = this.#report.matches(state)?.isMatch[path] === 0;
-    this.set({
-      path,
-      zoom,
-      span: null,
+    const hasFrame = this.#report.measure(this.state).extent[path] > 0;
+    const isDimmed = this.#report.matches(this.state)?.isMatch[path] === 0;
+    this.bringIntoSight(path, {
       tab: "",
-      reveals: state.reveals + 1,
       ...(!hasFrame && { width: "", rank: ALL_RANKS }),
       ...(isDimmed && { search: "" })
     });
+  }
+
+  /**
+   * Selects a node, and zooms out or in as far as it takes to see its frame.
+   * @param {number} path
+   * @param {Partial<State>} change is made along with that
+   */
+  bringIntoSight(path, change = {}) {
+    const { tree, state } = this;
+    const { extent } = this.#report.measure({ ...state, ...change });
+    const lineage = tree.lineage(path);
+    const outermost = lineage.filter((node) => tree.holds(node, state.zoom)).length - 1;
+    /** @param {number} node */
+    const isTooWide = (node) => extent[path] > 0 && extent[path] < THINNEST_REVEALED * extent[node];
+    const zoom = lineage.slice(outermost).find((node) => !isTooWide(node));
+    this.set({ ...change, path, zoom, span: null, reveals: state.reveals + 1 });
   }
 
   /**

@@ -9,7 +9,7 @@ import { nameCell, shareBar } from "../widgets/parts.js";
 /** @import { Group } from "../model/groups.js" */
 /** @import { Projection } from "../model/projection.js" */
 /** @import { Matches } from "../model/search.js" */
-/** @import { Store } from "../model/store.js" */
+/** @import { State, Store } from "../model/store.js" */
 /** @import { Name } from "../model/tree.js" */
 /** @import { Column } from "../widgets/grid.js" */
 /** @import { View } from "../widgets/tabs.js" */
@@ -64,7 +64,7 @@ function groupListing(projection, title, groupOf) {
 export function flatView(report, store) {
   const { name } = report.tree;
   const listing = memo((/** @type {Projection} */ projection, /** @type {Matches | null} */ matches) =>
-    groupListing(projection, "Name", (node) => (!matches || matches.names.has(name[node]) ? name[node] : undefined))
+    groupListing(projection, "Name", (node) => (!matches || matches.isMatch[node] ? name[node] : undefined))
   );
   const list = listView(store, {
     label: "Flat",
@@ -74,35 +74,61 @@ export function flatView(report, store) {
     select: (group) => store.select(group.heaviest),
     open: () => store.set({ tab: "callers" })
   });
-  return { ...list, controls: el("span", "muted", "All paths of a name together. Recursion counts once.") };
+  const controls = el("span", "muted");
+  return {
+    element: list.element,
+    controls,
+    update(state) {
+      const which = report.matches(state) ? "The matching" : "All";
+      controls.textContent = `${which} paths of a name together. Recursion counts once.`;
+      list.update(state);
+    }
+  };
 }
 
 /**
+ * The node whose name the callers are of: the selected one, unless the search has found only others.
+ * @param {ProfileReport} report
+ * @param {State} state
+ */
+function calleeOf(report, state) {
+  const matches = report.matches(state);
+  if (!matches?.nodes.length || matches.isMatch[state.path]) return state.path;
+  return report.measure(state).heaviestFirst([...matches.nodes])[0];
+}
+
+/**
+ * A search chooses the name, and hides none of its calls.
  * @param {ProfileReport} report
  * @param {Store} store
  * @returns {View}
  */
 export function callersView(report, store) {
   const { name, parent } = report.tree;
+  const calleeIn = memo((/** @type {State} */ state) => name[calleeOf(report, state)]);
+  /** @param {number} node */
+  const follow = (node) => {
+    store.select(node);
+    if (calleeIn(store.state) !== name[node]) store.set({ search: "" });
+  };
   /**
    * @param {string} title
    * @param {(node: number) => number} near the end of a call that has the selected name
    * @param {(node: number) => number} far the end that is listed
    */
   const edges = (title, near, far) => {
-    const listing = memo(
-      (/** @type {Projection} */ projection, /** @type {Name} */ selected, /** @type {Matches | null} */ matches) =>
-        groupListing(projection, title, (node) => {
-          const isEdge = node > 0 && name[near(node)] === selected;
-          return isEdge && (!matches || matches.names.has(name[far(node)])) ? name[far(node)] : undefined;
-        })
+    const listing = memo((/** @type {Projection} */ projection, /** @type {Name} */ selected) =>
+      groupListing(projection, title, (node) =>
+        node > 0 && name[near(node)] === selected ? name[far(node)] : undefined
+      )
     );
     return listView(store, {
       label: title,
       sortedBy: "Inclusive",
-      listing: (state) => listing(report.projection(state), name[state.path], report.matches(state)),
+      ignoresSearch: true,
+      listing: (state) => listing(report.projection(state), calleeIn(state)),
       isSelected: () => false,
-      open: (group) => store.select(far(group.heaviest))
+      open: (group) => follow(far(group.heaviest))
     });
   };
   const totalListing = memo((/** @type {Projection} */ projection, /** @type {Name} */ selected) =>
@@ -111,7 +137,7 @@ export function callersView(report, store) {
   const total = listView(store, {
     label: "Total",
     sortedBy: "",
-    listing: (state) => totalListing(report.projection(state), name[state.path]),
+    listing: (state) => totalListing(report.projection(state), calleeIn(state)),
     isSelected: () => false,
     open: () => store.set({ tab: "flat" })
   });

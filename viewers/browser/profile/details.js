@@ -152,7 +152,7 @@ function threadDetails(projection, node) {
   });
   const mean = formatDuration(profile.sum("per-thread", node) / count);
   return titled(
-    "Threads",
+    profile.ranks.count > 1 ? "Threads, over all ranks" : "Threads",
     count > 0 &&
       figureList([
         { label: "Mean", value: mean, note: `of ${counted(count, "calling thread")}` },
@@ -200,7 +200,7 @@ export function pathDetails(projection, store, node) {
     profile.tree.name[node].kind === "function" && sourceDetails(profile.tree, node),
     profile.hasThreads && threadDetails(projection, node),
     metricFigures(projection, node),
-    loop && loopDetails(loop),
+    loop && loopDetails(profile, loop),
     overAllRanks(projection, node)
   ];
 }

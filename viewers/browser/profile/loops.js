@@ -7,6 +7,7 @@ import { listView, listedNodes, pathColumn } from "../shell/list.js";
 import { el } from "../widgets/dom.js";
 import { numberColumn } from "../widgets/grid.js";
 import { figureList, shareBar } from "../widgets/parts.js";
+/** @import { Profile } from "../model/profile.js" */
 /** @import { Matches } from "../model/search.js" */
 /** @import { Store } from "../model/store.js" */
 /** @import { Column } from "../widgets/grid.js" */
@@ -34,11 +35,14 @@ function routeShares({ passes, routes }) {
   ].map(({ count, text }) => ({ share: Number(count) / Number(passes), text }));
 }
 
-/** @param {Loop} loop */
-export function loopDetails(loop) {
+/**
+ * @param {Profile} profile
+ * @param {Loop} loop
+ */
+export function loopDetails(profile, loop) {
   const range = `${formatDuration(loop.minNs)} to ${formatDuration(loop.maxNs)}`;
   return titled(
-    "Loop",
+    profile.ranks.count > 1 ? "Loop, over all ranks" : "Loop",
     figureList([
       { label: "Passes", value: formatExact(loop.passes), note: "in all" },
       { label: "In a call", value: formatCount(loop.perCall), note: `at most ${formatExact(loop.mostPerCall)}` },

@@ -15,6 +15,7 @@ import { detailsView } from "../shell/details.js";
 import { TreeTable } from "../shell/tree_table.js";
 import { chosen } from "../widgets/dom.js";
 import { activityFigures } from "./activities.js";
+import { ofAllRanks } from "./all_ranks.js";
 import { callersView, flatView } from "./by_name.js";
 import { profileColourings } from "./colourings.js";
 import { chosenMetrics, columnChooser } from "./column_chooser.js";
@@ -69,14 +70,14 @@ function profileTabs(report, store) {
       isChart: true,
       make: () => timelineView(report, timeline, store)
     },
-    hasSteps && { id: "steps", label: "Steps", isChart: true, make: () => stepsView(report, store) },
+    hasSteps && { id: "steps", label: "Steps", isChart: true, make: () => ofAllRanks(stepsView(report, store)) },
     report.ranks.count > 0 && { id: "ranks", label: "Ranks", make: () => heatMapView(report, store) },
     hasMessages && { id: "messages", label: "Messages", isChart: true, make: () => messagesView(report, store) },
-    hasFiles && { id: "files", label: "Files", make: () => filesView(report, store) },
+    hasFiles && { id: "files", label: "Files", make: () => ofAllRanks(filesView(report, store)) },
     { id: "flat", label: "Flat", make: () => flatView(report, store) },
     { id: "callers", label: "Callers", make: () => callersView(report, store) },
-    hasLoops && { id: "loops", label: "Loops", make: () => loopsView(report, store) },
-    { id: "run", label: "Run", make: () => runView(report, store) }
+    hasLoops && { id: "loops", label: "Loops", make: () => ofAllRanks(loopsView(report, store)) },
+    { id: "run", label: "Run", make: () => ofAllRanks(runView(report, store)) }
   ].filter((tab) => tab !== false);
 }
 
@@ -137,6 +138,7 @@ export function profileReport(root) {
     overview: runOverview(profile, notes),
     ranks: profile.ranks.count > 1 ? profile.kept : new RankSet(""),
     colourings: profileColourings(profile, projection, splits),
+    hasStretch: (text) => !!profile.timeline?.stretchOf(text),
     measure: (state) => (excerpt(state) ?? projection(state)).measure,
     matches: (state) => matchesFor(tree, state.search),
     matched(state, matches) {

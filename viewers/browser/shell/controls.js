@@ -31,7 +31,7 @@ function searchBox(report, store) {
     const matches = report.matches(store.state);
     if (!matches?.nodes.length) return;
     const nodes = inOrder(matches, report.measure(store.state));
-    store.select(nodes[(nodes.indexOf(store.state.path) + 1) % nodes.length]);
+    store.bringIntoSight(nodes[(nodes.indexOf(store.state.path) + 1) % nodes.length]);
   };
   const leave = () => {
     store.set({ search: "" });

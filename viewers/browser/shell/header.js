@@ -1,5 +1,6 @@
 import { button, dialogButton, el } from "../widgets/dom.js";
 import { headlineList, plainTable } from "../widgets/parts.js";
+import { switchTheme } from "./theme.js";
 /** @import { Store } from "../model/store.js" */
 /** @import { Report } from "./report.js" */
 
@@ -36,7 +37,7 @@ export function pageHeader({ title, summary, headlines, overview }, store) {
     el(
       "div",
       "controls",
-      button("Theme", "Switch between light and dark", () => store.set({ isDark: !store.state.isDark })),
+      button("Theme", "Switch between light and dark", () => switchTheme(store)),
       dialogButton("Help", "The mouse and the keys", help)
     ),
     el("div", "overview", overview)

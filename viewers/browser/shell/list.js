@@ -19,6 +19,7 @@ import { pathLabel } from "../widgets/parts.js";
  * @param {object} options
  * @param {string} options.label
  * @param {string} options.sortedBy a column's title
+ * @param {boolean} [options.ignoresSearch] whether the listing is the same whatever is searched for
  * @param {(state: State) => Listing<Row>} options.listing the same object, unless it has changed
  * @param {(row: Row, path: number) => boolean} options.isSelected
  * @param {(row: Row) => void} [options.select]
@@ -26,27 +27,36 @@ import { pathLabel } from "../widgets/parts.js";
  * @param {GridOptions<Row>["across"]} [options.across]
  * @returns {View}
  */
-export function listView(store, { label, sortedBy, listing, isSelected, ...actions }) {
-  const grid = new Grid({ label, empty: "None", resort: (sort) => store.sortBy(label, sort), ...actions });
+export function listView(store, { label, sortedBy, ignoresSearch = false, listing, isSelected, ...actions }) {
+  const grid = new Grid({ label, resort: (sort) => store.sortBy(label, sort), ...actions });
   const defaultSort = { title: sortedBy, isReversed: false };
   const show = memo((/** @type {Listing<Row>} */ { columns, rows }, /** @type {Sort} */ sort) => {
     grid.sort = sort;
     grid.show(columns, grid.sorted(columns, rows));
   });
-  let markedPath = -1;
+  let last = { path: -1, search: "", sort: store.state.sorts[label] ?? defaultSort };
 
   /** @param {State} state */
   function update(state) {
-    show(listing(state), state.sorts[label] ?? defaultSort);
-    const isMoved = state.path !== markedPath;
-    const isMarked = grid.cursor >= 0 && (!isMoved || isSelected(grid.rows[grid.cursor], state.path));
+    const { path } = state;
+    const search = ignoresSearch ? "" : state.search.trim();
+    const sort = state.sorts[label] ?? defaultSort;
+    const isMoved = path !== last.path;
+    const isSearched = search !== last.search;
+    const isResorted = sort.title !== last.sort.title || sort.isReversed !== last.sort.isReversed;
+    const followsSelection = path > 0 && (isMoved || (!isResorted && (isSearched || grid.isCursorInSight)));
+    last = { path, search, sort };
+
+    grid.emptyText = search ? "Nothing here matches the search" : "None";
+    show(listing(state), sort);
+    if (isResorted || isSearched) grid.scrollToTop();
+    const isMarked = grid.cursor >= 0 && (!isMoved || isSelected(grid.rows[grid.cursor], path));
     if (!isMarked) {
       grid.mark(
-        grid.rows.findIndex((row) => isSelected(row, state.path)),
-        isMoved && state.path > 0
+        grid.rows.findIndex((row) => isSelected(row, path)),
+        followsSelection
       );
     }
-    markedPath = state.path;
   }
 
   return { element: grid.element, update };

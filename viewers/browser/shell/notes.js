@@ -1,6 +1,9 @@
 // How a job ended, why it hangs, positions, warnings and findings, in the words of the command.
+import { LINK_WORDS } from "../model/fragment.js";
+import { memo } from "../model/memo.js";
 import { button, el } from "../widgets/dom.js";
 import { pathLink } from "../widgets/parts.js";
+/** @import { LinkKey } from "../model/fragment.js" */
 /** @import { Note, Notes } from "../model/notes.js" */
 /** @import { Store } from "../model/store.js" */
 /** @import { View } from "../widgets/tabs.js" */
@@ -47,11 +50,12 @@ function noteGroup(store, label, look, notes, most) {
  * @returns {View}
  */
 export function notesView({ ending, stuck, positions, warnings, findings }, store) {
-  const unknownPath = el(
-    "p",
-    { class: "warnings notice", role: "alert" },
-    "The link names a path that this file lacks."
-  );
+  const notice = el("p", { class: "warnings notice", role: "alert" });
+  const showLacking = memo((/** @type {LinkKey[]} */ keys) => {
+    const words = new Intl.ListFormat("en-GB").format(new Set(keys.map((key) => LINK_WORDS[key])));
+    notice.hidden = !keys.length;
+    notice.textContent = words && `The link names ${words} that this file lacks.`;
+  });
   return {
     element: el(
       "div",
@@ -61,10 +65,8 @@ export function notesView({ ending, stuck, positions, warnings, findings }, stor
       noteGroup(store, "Last seen", "warnings", positions, 7),
       noteGroup(store, "Warnings", "warnings", warnings, 4),
       noteGroup(store, "Findings", "findings", findings, 3),
-      unknownPath
+      notice
     ),
-    update(state) {
-      unknownPath.hidden = !state.isPathUnknown;
-    }
+    update: (state) => showLacking(state.lacking)
   };
 }

@@ -11,13 +11,31 @@ import { controlsView } from "./controls.js";
 import { graphView } from "./graph.js";
 import { pageHeader } from "./header.js";
 import { notesView } from "./notes.js";
-/** @import { Report } from "./report.js" */
+import { followTheme } from "./theme.js";
+/** @import { Offers } from "../model/fragment.js" */
+/** @import { Tab } from "../widgets/tabs.js" */
+/** @import { Choice, Report } from "./report.js" */
 
-/** @param {Store} store */
-function followTheme(store) {
-  const preference = matchMedia("(prefers-color-scheme: dark)");
-  store.set({ isDark: preference.matches });
-  preference.addEventListener("change", () => store.set({ isDark: preference.matches }));
+/**
+ * @param {Report} report
+ * @param {Tab[]} tabs
+ * @returns {Offers}
+ */
+function offersOf({ tree, ranks, widths, colourings, hasStretch = () => false }, tabs) {
+  /** @param {string} hash */
+  const hasPath = (hash) => tree.find(hash) >= 0;
+  /** @param {Choice[]} choices */
+  const among = (choices) => (/** @type {string} */ id) => choices.some((choice) => choice.id === id);
+  return {
+    path: hasPath,
+    zoom: hasPath,
+    rank: (text) => /^\d+$/.test(text) && ranks.has(Number(text)),
+    width: among(widths),
+    colour: among(colourings),
+    tab: among(tabs),
+    stretch: hasStretch,
+    period: hasStretch
+  };
 }
 
 /**
@@ -26,14 +44,15 @@ function followTheme(store) {
  */
 export function showPage(body, report) {
   const store = new Store(report);
-  followFragment(store, (rank) => report.ranks.has(rank));
+  const tabList = report.tabs(store);
+  followFragment(store, offersOf(report, tabList));
   followTheme(store);
   followPointerWithTooltip();
 
   const notes = notesView(report.notes, store);
   const controls = controlsView(report, store);
   const graph = graphView(report, store);
-  const tabs = tabsView(store, report.tabs(store));
+  const tabs = tabsView(store, tabList);
   const details = report.details(store);
   document.title = `${report.title} · nestlog`;
   fill(

@@ -40,6 +40,8 @@ export interface Report {
   /** Of these two, the first is the default. */
   widths: Choice[];
   colourings: Colouring[];
+  /** Whether a text such as "120-480" names a stretch of its timeline. */
+  hasStretch?(text: string): boolean;
 
   /** Each of these two is the same object for as long as the state gives it no reason to change. */
   measure(state: State): Measure;

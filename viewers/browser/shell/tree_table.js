@@ -75,7 +75,6 @@ export class TreeTable {
     this.#outline = new Outline(report.tree, report.measure(store.state), report.notes.numbered);
     this.#grid = new Grid({
       label: "Tree",
-      empty: "",
       resort: (sort) => store.sortBy("Tree", sort),
       select: ({ node, rest }) => rest || store.select(node),
       open: ({ node, rest }) => (rest ? this.#reveal(rest) : store.zoomTo(node)),
@@ -116,8 +115,11 @@ export class TreeTable {
   /** @param {State} state */
   update(state) {
     this.#chooser.select.value = String(this.#threshold());
-    this.#sortOnChange(state.sorts.Tree ?? this.#defaultSort);
-    this.#listOnChange(this.#options.columns(state), this.#report.matches(state), this.#threshold());
+    const sort = state.sorts.Tree ?? this.#defaultSort;
+    const matches = this.#report.matches(state);
+    this.#sortOnChange(sort);
+    this.#listOnChange(this.#options.columns(state), matches, this.#threshold());
+    this.#scrollOnChange(sort, matches);
     this.#follow(state.path, state.reveals);
   }
 
@@ -134,11 +136,19 @@ export class TreeTable {
 
   #listOnChange = memo(
     (/** @type {object} */ _columns, /** @type {Matches | null} */ matches, /** @type {number} */ _percent) => {
+      const wasInSight = this.#grid.isCursorInSight;
       this.#outline.refilter(matches);
       if (!matches) this.#outline.reveal([this.#store.state.path]);
       this.#list();
+      this.#grid.mark(this.#grid.cursor, wasInSight);
     }
   );
+
+  /** After these, the old place in the table means nothing. It shows the selection, or else its top. */
+  #scrollOnChange = memo((/** @type {Sort} */ _sort, /** @type {Matches | null} */ _matches) => {
+    this.#grid.scrollToTop();
+    this.#grid.mark(this.#grid.cursor);
+  });
 
   #follow = memo((/** @type {number} */ path, /** @type {number} */ _reveals) => {
     if (this.#positionOf(path) < 0) this.#reveal([path]);

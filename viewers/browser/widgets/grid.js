@@ -21,7 +21,6 @@ import { clamp, el, fill, onKeys } from "./dom.js";
  * @template Row
  * @typedef {object} GridOptions
  * @property {string} label
- * @property {string} empty what to say when there are no rows
  * @property {(sort: Sort) => void} resort is called when the reader asks for another order
  * @property {(row: Row) => Content | Content[]} [across] what a row has in place of its cells, if anything
  * @property {(row: Row) => void} [select] on a click, or on moving there by key
@@ -33,6 +32,8 @@ const ROW_PX = 24;
 const SPARE_ROWS = 4;
 /** The first column takes no more than this part of a table that is too wide, unless that leaves it too little. */
 const PINNED = { part: 0.42, leastPx: 220, paddingPx: 26 };
+/** It gives or takes up to this much, so that the table's edge does not cut a column. */
+const SNAP_PX = 60;
 const alphabet = new Intl.Collator("en", { numeric: true });
 let gridCount = 0;
 
@@ -43,6 +44,18 @@ let gridCount = 0;
 function compareKeys(a, b) {
   if (typeof a === "number" && typeof b === "number") return b - a;
   return alphabet.compare(String(a), String(b));
+}
+
+/**
+ * The width near `wanted` for the first column, with which one of the others ends at the table's edge.
+ * @param {number} wanted
+ * @param {{width: number}[]} others
+ * @param {number} available
+ */
+function snappedWidth(wanted, others, available) {
+  let left = available;
+  const widths = others.map(({ width }) => (left -= width)).filter((width) => Math.abs(width - wanted) <= SNAP_PX);
+  return widths.sort((a, b) => Math.abs(a - wanted) - Math.abs(b - wanted))[0] ?? wanted;
 }
 
 /**
@@ -71,13 +84,12 @@ export class Grid {
   #id = `grid${++gridCount}`;
   #head = el("div", { class: "row head", role: "row" });
   #pinnedPx = 0;
-  #body;
+  #body = el("div", { class: "rows", role: "rowgroup" });
   #options;
 
   /** @param {GridOptions<Row>} options */
   constructor(options) {
     this.#options = options;
-    this.#body = el("div", { class: "rows", role: "rowgroup", "data-empty": options.empty });
     const page = () => Math.floor(this.element.clientHeight / ROW_PX) - 2;
     const keys = onKeys({
       ArrowUp: () => this.moveTo(this.cursor - 1),
@@ -103,6 +115,21 @@ export class Grid {
       this.#body
     );
     new ResizeObserver(() => (this.#layOut() ? this.#remakeRows() : this.#makeRowsInSight())).observe(this.element);
+  }
+
+  /** @param {string} text what to say when there are no rows */
+  set emptyText(text) {
+    this.#body.setAttribute("data-empty", text);
+  }
+
+  get isCursorInSight() {
+    const y = this.cursor * ROW_PX - this.element.scrollTop;
+    return y > -ROW_PX && y < this.element.clientHeight - this.#head.offsetHeight;
+  }
+
+  scrollToTop() {
+    this.element.scrollTop = 0;
+    this.#makeRowsInSight();
   }
 
   /**
@@ -151,9 +178,10 @@ export class Grid {
     this.#made.get(this.cursor)?.setAttribute("aria-selected", "false");
     this.cursor = position;
     if (position >= 0 && scrolls) {
-      const { scrollTop, clientHeight } = this.element;
-      const lowest = (position + 1) * ROW_PX + this.#head.offsetHeight - clientHeight;
-      this.element.scrollTop = Math.min(Math.max(scrollTop, lowest), position * ROW_PX);
+      // On a small screen, the foot of the table lies below the window.
+      const height = Math.min(this.element.clientHeight, innerHeight - this.element.getBoundingClientRect().top);
+      const lowest = (position + 1) * ROW_PX + this.#head.offsetHeight - height;
+      this.element.scrollTop = Math.min(Math.max(this.element.scrollTop, lowest), position * ROW_PX);
       this.#makeRowsInSight();
     }
     this.#made.get(position)?.setAttribute("aria-selected", "true");
@@ -178,7 +206,9 @@ export class Grid {
     const most = Math.max(PINNED.leastPx, PINNED.part * available, available - othersPx);
     const before = this.#pinnedPx;
     this.#pinnedPx = Math.floor(
-      spare > 0 ? first.width + (spare * (first.grow ?? 0)) / shares : Math.min(first.width, most)
+      spare > 0
+        ? first.width + (spare * (first.grow ?? 0)) / shares
+        : snappedWidth(Math.min(first.width, most), others, available)
     );
     const tracks = others.map(({ width, grow }) => (grow ? `minmax(${width}px,${grow}fr)` : `${width}px`));
     this.element.style.setProperty("--tracks", [`${this.#pinnedPx}px`, ...tracks].join(" "));
@@ -251,7 +281,15 @@ export class Grid {
     );
   }
 
+  /** Since no column is cut, only a mark at the edge tells that there are more. */
+  #markMoreColumns() {
+    const edge = Math.ceil(this.element.scrollLeft + this.element.clientWidth);
+    this.element.classList.toggle("has-more", edge < this.#head.offsetWidth - 1);
+    this.#head.style.setProperty("--edge", `${edge}px`);
+  }
+
   #makeRowsInSight() {
+    this.#markMoreColumns();
     const { scrollTop, clientHeight } = this.element;
     const first = Math.max(0, Math.floor(scrollTop / ROW_PX) - SPARE_ROWS);
     const end = Math.min(this.rows.length, Math.ceil((scrollTop + clientHeight) / ROW_PX) + SPARE_ROWS);
