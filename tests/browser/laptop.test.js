@@ -1,23 +1,12 @@
 // The page on a small screen, with long names, and with the keyboard alone.
 import assert from "node:assert/strict";
 import { drawn } from "./chromium.js";
-import { assertHolds, pageTest } from "./support.js";
+import { assertHolds, isInSight, pageTest } from "./support.js";
 
 const SIZES = [
   { width: 1366, height: 650 },
   { width: 960, height: 650 }
 ];
-
-/** Whether both ends of it are in the window, with nothing over them. */
-async function isInSight(locator) {
-  await drawn(locator.page());
-  return locator.evaluate((element) => {
-    const { left, right, top, bottom } = element.getBoundingClientRect();
-    return [document.elementFromPoint(left + 2, top + 2), document.elementFromPoint(right - 2, bottom - 2)].every(
-      (found) => element.contains(found)
-    );
-  });
-}
 
 for (const viewport of SIZES) {
   const size = `${viewport.width} x ${viewport.height}`;
@@ -85,10 +74,60 @@ for (const viewport of SIZES) {
       }
       await names.last().click();
       await names.last().hover({ position: { x: 5, y: 5 } });
-      const [whole] = await reader.texts("aside .name");
+      const [whole] = await reader.texts("aside .whole p");
       assert.match(whole, /^Kokkos::Impl::ParallelFor<[^…]{320}TagUnpack, Kokkos::OpenMP>::execute$/);
       assert.deepEqual(await reader.texts(".tooltip"), [whole]);
       assert.match(await reader.selected(), /^Kokkos.*TagUnpack.*execute$/);
+    },
+    { viewport }
+  );
+
+  pageTest(
+    `at ${size} a function's own name stays in the breadcrumbs, the panel and the tree`,
+    "library.xml#search=interpolateOnFace12",
+    async (reader) => {
+      await reader.page.getByRole("searchbox").press("Enter");
+      assert.deepEqual((await reader.texts("nav button")).slice(-2), [
+        "interpolateOnFace11<…>",
+        "interpolateOnFace12<…>"
+      ]);
+      const cut = await reader.page
+        .locator("nav > *")
+        .evaluateAll((crumbs) => crumbs.filter((crumb) => crumb.scrollWidth > crumb.clientWidth).length);
+      assert.equal(cut, 0);
+      assert.deepEqual(await reader.texts("aside h2"), [
+        "Foam::fv::detail::surfaceInterpolationScheme<Foam::Geo…>::interpolateOnFace12<…>"
+      ]);
+      assert.match((await reader.texts(".row[aria-selected=true] .name"))[0], /interpolateOnFace12</);
+      assert.ok(await isInSight(reader.page.locator("aside h2")));
+      assert.match((await reader.texts(".path > p"))[0], /^in … \/ interpolateOnFace4<…> \/ interpolateOnFace5<…> /);
+    },
+    { viewport }
+  );
+
+  pageTest(
+    `at ${size} the edge of a table cuts no column, and a mark tells of more`,
+    "busy.xml",
+    async (reader) => {
+      const edge = async () => {
+        await drawn(reader.page);
+        return reader.page
+          .locator(".grid:visible")
+          .first()
+          .evaluate((grid) => {
+            const right = grid.getBoundingClientRect().left + grid.clientWidth;
+            const boxes = [...grid.querySelectorAll("[role=columnheader]")].map((each) => each.getBoundingClientRect());
+            return {
+              cut: boxes.filter((box) => box.left < right - 1 && box.right > right + 1).length,
+              mark: getComputedStyle(grid.querySelector(".head"), "::after").content
+            };
+          });
+      };
+      assert.deepEqual(await edge(), { cut: 0, mark: '"›"' });
+      await reader.page.getByRole("treegrid").evaluate((grid) => grid.scrollTo(grid.scrollWidth, 0));
+      assert.deepEqual(await edge(), { cut: 0, mark: "none" });
+      await reader.click("Files", "tab");
+      assert.equal((await edge()).cut, 0);
     },
     { viewport }
   );
@@ -127,10 +166,20 @@ pageTest(
     assert.deepEqual([await reader.selected(), await focused()], ["solve/step", "Called by"]);
     assertHolds((await reader.table("Total"))[0], { "On all paths": "step", Inclusive: "7.00 s", Calls: "1" });
     await reader.press("/", "w");
-    assert.deepEqual(await reader.lines("Calls to", "Calls to"), ["work"]);
+    assert.deepEqual(await reader.lines("Total", "On all paths"), ["work"]);
   },
   { viewport: SIZES[0] }
 );
+
+pageTest("the ring of focus lies over the rows of a full table", "wide.xml#tab=flat", async ({ page }) => {
+  const grid = page.getByRole("grid", { name: "Flat" });
+  const { x, y } = await grid.boundingBox();
+  const leftEdge = () => page.screenshot({ clip: { x, y: y + 40, width: 2, height: 100 } });
+  const before = await leftEdge();
+  await page.getByRole("tab", { name: "Flat" }).press("Tab");
+  assert.ok(await grid.evaluate((element) => element.matches(":focus-visible")));
+  assert.notDeepEqual(await leftEdge(), before);
+});
 
 pageTest("names sort in either case", "names.xml#tab=flat&sort.Flat=Name", async (reader) => {
   const names = await reader.lines("Flat", "Name");

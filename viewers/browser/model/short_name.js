@@ -10,7 +10,7 @@ const TOO_FEW_TO_SPLIT = 12;
  * The brackets around each letter. Counting from both ends leaves out one that has no partner, as in operator<.
  * @param {string[]} letters
  */
-function bracketDepths(letters) {
+export function bracketDepths(letters) {
   /** @type {(sequence: string[], opening: string, closing: string) => number[]} */
   const count = (sequence, opening, closing) => {
     let depth = 0;

@@ -158,11 +158,12 @@ export class Tree {
   /**
    * The names between the root and the node, for a reader: of a long chain, only the end.
    * @param {number} node
+   * @param {(name: Name) => string} spell
    */
-  context(node) {
+  context(node, spell = (name) => name.label) {
     const mostNames = 8;
     const above = this.lineage(node).slice(1, -1);
-    const names = above.slice(-mostNames).map((ancestor) => this.name[ancestor].label);
+    const names = above.slice(-mostNames).map((ancestor) => spell(this.name[ancestor]));
     return (above.length > mostNames ? ["…", ...names] : names).join(" / ");
   }
 

@@ -1,6 +1,6 @@
 // The frame of the panel about the selected path.
 import { el, fill } from "../widgets/dom.js";
-import { pathTitle } from "../widgets/parts.js";
+import { pathTitle, wholeNameFold } from "../widgets/parts.js";
 /** @import { State } from "../model/store.js" */
 /** @import { Tree } from "../model/tree.js" */
 /** @import { Content } from "../widgets/dom.js" */
@@ -23,7 +23,7 @@ export function detailsView(tree, content, lead) {
       const wanted = `${state.path} ${state.rank} ${state.width}`;
       if (wanted === shown) return;
       shown = wanted;
-      fill(ofPath, pathTitle(tree, state.path), ...content(state));
+      fill(ofPath, pathTitle(tree, state.path), wholeNameFold(tree.name[state.path]), ...content(state));
     }
   };
 }

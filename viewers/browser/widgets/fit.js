@@ -1,5 +1,6 @@
 // Fitting names to a width in pixels.
 import { cached } from "../model/memo.js";
+import { withOwnName } from "../model/own_name.js";
 import { shortName } from "../model/short_name.js";
 import { el } from "./dom.js";
 /** @import { Name } from "../model/tree.js" */
@@ -33,7 +34,7 @@ export function nameFont({ kind }, pixels, family) {
 }
 
 /**
- * As much of a name as fits, which may be nothing.
+ * As much of a name as fits, which may be nothing. A function keeps its own name if there is room for that.
  * @param {Name} name
  * @param {string} font
  * @param {number} room in pixels
@@ -45,8 +46,9 @@ export function fittedName(name, font, room) {
   const rounded = room - (room % FIT_STEP_PX);
   const known = cached(fits, name, () => new Map());
   return cached(known, `${font} ${rounded}`, () => {
+    const shorten = textWidth(font, withOwnName(name, 0)) <= rounded ? withOwnName : shortName;
     for (let most = Math.floor(start.length * Math.min(rounded / width, 1)); most > 2; most--) {
-      const text = shortName(name, most);
+      const text = shorten(name, most);
       if (textWidth(font, text) <= rounded) return text;
     }
     return "";

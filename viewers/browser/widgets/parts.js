@@ -1,6 +1,7 @@
 // Small pieces that several views show.
 import { clipped } from "../model/attributes.js";
 import { memo } from "../model/memo.js";
+import { withOwnName } from "../model/own_name.js";
 import { formatPercent } from "../model/units.js";
 import { cssPercent, el } from "./dom.js";
 import { fittedName, nameFont } from "./fit.js";
@@ -11,6 +12,9 @@ import { fittedName, nameFont } from "./fit.js";
 
 /** @typedef {{label: string, value: string, note?: string, tip?: string, isMinor?: boolean}} Figure */
 /** @typedef {{title: string, stops: {shade: Shade, label: string}[]}} Legend */
+
+/** About three lines of the panel. */
+const TITLE_LENGTH = 80;
 
 /** @param {string} text */
 export function tag(text) {
@@ -76,17 +80,29 @@ export function pathLabel(tree, node, room) {
   ];
 }
 
+/** @param {Name} name */
+function titleOf(name) {
+  return withOwnName(name, TITLE_LENGTH);
+}
+
 /**
- * A path as a heading: its whole name, and where it is.
+ * A path as a heading: its name, and where it is.
  * @param {Tree} tree
  * @param {number} node
  */
 export function pathTitle(tree, node) {
-  const context = tree.context(node);
-  return [
-    el("h2", "title", nameLabel(tree.name[node], wholeName(tree.name[node]))),
-    context && el("p", "muted", `in ${context}`)
-  ];
+  const name = tree.name[node];
+  const context = tree.context(node, (above) => withOwnName(above, 0));
+  return [el("h2", "title", nameLabel(name, titleOf(name))), context && el("p", "muted", `in ${context}`)];
+}
+
+/**
+ * For copying, if the heading does not hold it all.
+ * @param {Name} name
+ */
+export function wholeNameFold(name) {
+  const isShortened = titleOf(name) !== name.text;
+  return isShortened && el("details", "whole", el("summary", "muted", "Whole name"), el("p", "", wholeName(name)));
 }
 
 /**
