@@ -14,7 +14,8 @@ const TEXT_KEYS = /** @type {const} */ ([
   "stretch",
   "period",
   "scale",
-  "traffic"
+  "traffic",
+  "frames"
 ]);
 /** The choices that a link made for one file may ask of another in vain, and what a reader calls them. */
 export const LINK_WORDS = {

@@ -3,7 +3,7 @@ import { childrenNamed, groupsAttribute, textAttribute } from "./attributes.js";
 /** @import { Tree } from "./tree.js" */
 
 /**
- * Without debug information a function has one, with no file.
+ * Without debug information they are addresses, with no file.
  * @param {Tree} tree
  * @param {number} node
  */

@@ -14,6 +14,7 @@ import {
  * The last two are NaN without a timeline.
  * @typedef {Record<"parallel" | "loadBalance" | "communication" | "serialisation" | "transfer", number>} Efficiency
  */
+/** @typedef {{step: number, node: number, rank: number}} Spike with its cause, of which either part may be NaN */
 /** @typedef {ReturnType<typeof readNotes>} Notes */
 
 /** @param {Element} element */
@@ -59,6 +60,15 @@ export function readEfficiency(element) {
   };
 }
 
+/**
+ * @param {Element} element
+ * @returns {Spike}
+ */
+function readSpike(element) {
+  const [step, node, rank] = ["step", "node", "rank"].map((name) => fractionAttribute(element, name));
+  return { step, node, rank };
+}
+
 /** @param {Element} root */
 export function readNotes(root) {
   const page = childNamed(root, "page");
@@ -81,8 +91,13 @@ export function readNotes(root) {
     locality: { messages: fractionAttribute(locality, "messages"), bytes: fractionAttribute(locality, "bytes") },
     /** The steps that stand out, by the node of their loop. */
     spikes: new Map(
-      childrenNamed(page, "spikes").map((each) => [Number(attribute(each, "node")), numbersAttribute(each, "steps")])
+      childrenNamed(page, "spikes").map((each) => [
+        Number(attribute(each, "node")),
+        childrenNamed(each, "spike").map(readSpike)
+      ])
     ),
+    /** The functions in a chain of callers in which little else happens. */
+    passedOver: numbersAttribute(page, "passed-over"),
     /** Sets of siblings whose names differ only in a number. Each stretch is its first node and its end. */
     numbered: childrenNamed(page, "numbered").map((each) => ({
       pattern: textAttribute(each, "pattern"),

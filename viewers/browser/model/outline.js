@@ -12,12 +12,17 @@ import { cached } from "./memo.js";
 
 /** At first, a path is unfolded if it has this share of the whole. */
 const UNFOLDED_SHARE = 0.1;
+/** A link of a chain is passed over only if the next has this much of it, by the measure at hand. */
+const IN_NEXT_LINK = 0.95;
 
 export class Outline {
   #tree;
   #isUnfolded;
   /** Nodes that are listed whatever the threshold and the search. */
   #isPinned;
+  /** The links of chains that have no lines, unless they are asked for. */
+  #links;
+  #levels;
   /** @type {Map<number, string>} */
   #patterns = new Map();
 
@@ -25,8 +30,11 @@ export class Outline {
    * @param {Tree} tree
    * @param {Measure} measure
    * @param {Notes["numbered"]} numbered
+   * @param {number[]} passedOver
    */
-  constructor(tree, { extent }, numbered) {
+  constructor(tree, { extent }, numbered, passedOver) {
+    this.#links = new Set(passedOver);
+    this.#levels = tree.depth.slice();
     this.#tree = tree;
     for (const { pattern, stretches } of numbered) {
       for (const [first, end] of stretches) {
@@ -53,6 +61,19 @@ export class Outline {
     return this.#patterns.get(node);
   }
 
+  /**
+   * Its depth, less the links above it that the last lines have passed over.
+   * @param {number} node
+   */
+  levelOf(node) {
+    return this.#levels[node];
+  }
+
+  /** @param {number} node */
+  followsGap(node) {
+    return node > 0 && this.#levels[node] === this.#levels[this.#tree.parent[node]];
+  }
+
   /** @param {number} node */
   toggle(node) {
     this.#isUnfolded[node] ^= 1;
@@ -74,7 +95,10 @@ export class Outline {
   reveal(nodes) {
     const above = this.#tree.lineage(nodes[0]).slice(0, -1);
     for (const node of above) this.#isUnfolded[node] = this.#isPinned[node] = 1;
-    for (const node of nodes) this.#isPinned[node] = 1;
+    for (const node of nodes) {
+      this.#isPinned[node] = 1;
+      this.#links.delete(node);
+    }
   }
 
   /**
@@ -87,11 +111,37 @@ export class Outline {
   }
 
   /**
+   * The node that has a line in this one's place.
+   * @param {number} node
+   * @param {Measure} measure
+   * @param {Matches | null} matches
+   */
+  #pastLinks(node, measure, matches) {
+    while (this.#links.has(node) && !matches?.isMatch[node]) {
+      const [next, ...others] = measure.heaviestFirst(this.#tree.children(node));
+      const hidesWanted = others.some((other) => this.#isWanted(other, matches));
+      if (hidesWanted || measure.extent[next] < IN_NEXT_LINK * measure.extent[node]) break;
+      this.#levels[next] = this.#levels[node];
+      node = next;
+    }
+    return node;
+  }
+
+  /**
+   * @param {number} node
+   * @param {Matches | null} matches
+   */
+  #isWanted(node, matches) {
+    return this.#isPinned[node] || matches?.isAbove[node] || matches?.isMatch[node];
+  }
+
+  /**
+   * @param {Measure} measure
    * @param {Matches | null} matches
    * @param {(node: number) => boolean} isLarge whether it reaches the threshold
    * @param {(siblings: number[]) => number[]} ordered
    */
-  lines(matches, isLarge, ordered) {
+  lines(measure, matches, isLarge, ordered) {
     const tree = this.#tree;
     const lines = [];
     /** @type {Line[]} */
@@ -104,13 +154,14 @@ export class Outline {
       const folded = new Map([[undefined, []]]);
       for (const child of tree.children(line.node)) {
         const pattern = this.#patterns.get(child);
-        const isWanted = this.#isPinned[child] || matches?.isAbove[child] || matches?.isMatch[child];
+        const isWanted = this.#isWanted(child, matches);
+        this.#levels[child] = this.#levels[line.node] + 1;
         if (!isWanted && matches && !matches.isWithin[child]) continue;
         if (isWanted || (!pattern && isLarge(child))) listed.push(child);
         else cached(folded, pattern, () => []).push(child);
       }
       for (const rest of folded.values()) if (rest.length) waiting.push({ node: line.node, rest });
-      for (const node of ordered(listed).reverse()) waiting.push({ node });
+      for (const node of ordered(listed).reverse()) waiting.push({ node: this.#pastLinks(node, measure, matches) });
     }
     return lines;
   }

@@ -4,6 +4,7 @@ import { readShares } from "./activities.js";
 import { FIELD, attribute, childNamed, childrenNamed, clipped, numbersAttribute, textAttribute } from "./attributes.js";
 import { cached } from "./memo.js";
 import { RankSet } from "./rank_set.js";
+import { readSources } from "./sources.js";
 import { Timeline } from "./timeline.js";
 import { Tree } from "./tree.js";
 import { WaitingCaused } from "./waiting.js";
@@ -71,6 +72,7 @@ export class Profile {
     this.hasSteps = root.querySelector('steps:not([count="1"])') !== null;
     this.hasMessages = root.querySelector("matrix, sizes") !== null;
     this.hasFiles = childNamed(run, "file") !== undefined;
+    this.sources = readSources(root);
     this.hasThreads = this.exact("thread-time", 0) !== this.exact("time", 0);
     this.hasMpi = this.holds("mpi") && [...this.tree.distinctNames.values()].some((name) => name.isMpi);
     this.hasSpread = this.ranks.count > 1 && this.holds("extremes");

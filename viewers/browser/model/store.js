@@ -20,6 +20,7 @@ import { ALL_RANKS } from "./scope.js";
  * @property {string} period those that fill the timeline
  * @property {string} scale of the chart of steps
  * @property {string} traffic what the matrix of messages shows
+ * @property {string} frames "own" or "all"
  * @property {Record<string, Sort>} sorts by the label of a table
  * @property {number} reveals counts the times that the reader asked to be shown the selected path
  * @property {number} links counts the links that were followed
@@ -58,6 +59,7 @@ export class Store {
       period: "",
       scale: "",
       traffic: "",
+      frames: "",
       sorts: {},
       reveals: 0,
       links: 0,

@@ -197,7 +197,7 @@ export function pathDetails(projection, store, node) {
     profile.ranks.count > 1 && profile.kept.count > 0 && rankBars(projection, store, node),
     figureList(briefFigures(projection, node)),
     profile.hasKindsOfWork && activityDetails(projection, node),
-    profile.tree.name[node].kind === "function" && sourceDetails(profile.tree, node),
+    sourceDetails(profile, node),
     profile.hasThreads && threadDetails(projection, node),
     metricFigures(projection, node),
     loop && loopDetails(profile, loop),

@@ -1,4 +1,5 @@
 // The page for a profile.
+import { chosenFrames, takeOwnCode } from "../model/frames.js";
 import { measureChoices } from "../model/measure.js";
 import { memo } from "../model/memo.js";
 import { readNotes } from "../model/notes.js";
@@ -23,6 +24,7 @@ import { nodeTags, treeColumns } from "./columns.js";
 import { briefFigures, measureFigures, pathDetails } from "./details.js";
 import { filesView } from "./files.js";
 import { heatMapView } from "./heat_map.js";
+import { hotLinesView } from "./hot_lines.js";
 import { loopsView } from "./loops.js";
 import { messagesView } from "./messages.js";
 import { runHeadlines, runOverview, runSummary, runView } from "./run.js";
@@ -47,6 +49,7 @@ function profileTree(report, store) {
   return new TreeTable(report, store, {
     columns: (state) => columns(projection(state), state.columns),
     sortedBy: "Inclusive",
+    passedOver: report.frames?.shown === "own" ? report.notes.passedOver : [],
     threshold: profile.threshold,
     weight: (state, node) => projection(state).weight(node),
     tags: (node) => nodeTags(profile, node),
@@ -61,7 +64,7 @@ function profileTree(report, store) {
  * @returns {Tab[]}
  */
 function profileTabs(report, store) {
-  const { timeline, hasSteps, hasMessages, hasFiles, hasLoops } = report.profile;
+  const { timeline, hasSteps, hasMessages, hasFiles, hasLoops, sources } = report.profile;
   return [
     { id: "tree", label: "Tree", make: () => profileTree(report, store) },
     !!timeline && {
@@ -76,6 +79,7 @@ function profileTabs(report, store) {
     hasFiles && { id: "files", label: "Files", make: () => ofAllRanks(filesView(report, store)) },
     { id: "flat", label: "Flat", make: () => flatView(report, store) },
     { id: "callers", label: "Callers", make: () => callersView(report, store) },
+    sources.hotLines.length > 0 && { id: "lines", label: "Lines", make: () => ofAllRanks(hotLinesView(report, store)) },
     hasLoops && { id: "loops", label: "Loops", make: () => ofAllRanks(loopsView(report, store)) },
     { id: "run", label: "Run", make: () => ofAllRanks(runView(report, store)) }
   ].filter((tab) => tab !== false);
@@ -95,6 +99,8 @@ function describeProjection({ profile, scope, isTime }, subject) {
  * @returns {Report}
  */
 export function profileReport(root) {
+  const frames = chosenFrames(root, new URLSearchParams(location.hash.slice(1)).get("frames"));
+  if (frames === "own") takeOwnCode(root);
   const profile = new Profile(root);
   const { tree } = profile;
   const notes = readNotes(root);
@@ -132,6 +138,7 @@ export function profileReport(root) {
     notes,
     widths,
     projection,
+    frames: frames ? { shown: frames, ofFile: chosenFrames(root, null) } : undefined,
     title: profile.metadataOf("program")[0]?.name || "Profile",
     summary: runSummary(profile),
     headlines: runHeadlines(profile),

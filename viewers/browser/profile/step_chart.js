@@ -1,9 +1,11 @@
 // The picture of a loop's steps: a bar a bin, stacked by what ran in it.
+import { cached } from "../model/memo.js";
 import { formatDuration, formatExact } from "../model/units.js";
 import { clamp, el } from "../widgets/dom.js";
 import { MOST_LIBRARIES } from "../widgets/palette.js";
 import { figureList, plainTable } from "../widgets/parts.js";
 import { cellSpan } from "../widgets/plot.js";
+/** @import { Spike } from "../model/notes.js" */
 /** @import { Profile } from "../model/profile.js" */
 /** @import { Steps } from "../model/steps.js" */
 /** @import { Store } from "../model/store.js" */
@@ -18,13 +20,51 @@ import { cellSpan } from "../widgets/plot.js";
  * @typedef {object} StepChart
  * @property {Steps} steps
  * @property {Layer[]} layers from the bottom up
- * @property {number[]} spikes
+ * @property {Spike[]} spikes
  * @property {number} topNs
  * @property {Ticks} ticks
  */
 
 const SPIKE_PX = 7;
 const LEAST_SPACED_BAR_PX = 5;
+
+/**
+ * Empty unless the others wait for one rank.
+ * @param {Profile} profile
+ * @param {Spike} spike
+ */
+export function spikeCause({ tree }, { node, rank }) {
+  return rank >= 0 ? `waiting for rank ${rank}${node >= 0 ? ` in ${tree.name[node].label}` : ""}` : "";
+}
+
+/**
+ * In a spike that one rank causes, the time that the other parts take beyond their usual is waiting for it, wherever
+ * that is spent. So it moves into a layer of its own.
+ * @param {Profile} profile
+ * @param {Layer[]} layers
+ * @param {{steps: Steps, spikes: Spike[]}} chart
+ * @param {Palette} palette
+ * @returns {Layer[]}
+ */
+export function withWaitingApart(profile, layers, { steps, spikes }, palette) {
+  const own = layers.map((layer) => ({ ...layer, meansNs: [...layer.meansNs] }));
+  const usualNs = layers.map(({ meansNs }) => [...meansNs].sort((a, b) => a - b)[meansNs.length >> 1]);
+  /** @type {Map<string, Layer>} */
+  const waits = new Map();
+  for (const spike of spikes.filter(({ node, rank }) => node >= 0 && rank >= 0)) {
+    const bin = Math.floor(spike.step / steps.width);
+    const label = `waiting for ${profile.tree.name[spike.node].label}`;
+    const shade = palette.wait;
+    const wait = cached(waits, label, () => ({ label, node: spike.node, shade, meansNs: steps.bins.map(() => 0) }));
+    own.forEach(({ node, meansNs }, i) => {
+      const holdsCause = node !== steps.node && profile.tree.holds(node, spike.node);
+      const movedNs = holdsCause || node === steps.node ? 0 : Math.max(meansNs[bin] - usualNs[i], 0);
+      meansNs[bin] -= movedNs;
+      wait.meansNs[bin] += movedNs;
+    });
+  }
+  return [...own, ...waits.values()].filter(({ meansNs }) => meansNs.some((ns) => ns >= 0.5));
+}
 
 /**
  * The heaviest children get a colour each, since the flame graph's are too much alike to be told apart without labels.
@@ -71,7 +111,7 @@ function paintSteps(context, { width, height }, { steps, layers, spikes, topNs, 
     context.fillRect(x, (1 - maxNs / topNs) * height - 1, across - gap, 1.5);
   });
   context.fillStyle = palette.hot.fill;
-  for (const step of spikes) {
+  for (const { step } of spikes) {
     const bin = Math.floor(step / steps.width);
     const x = clamp(((bin + 0.5) / bins.length) * width, 4, width - 4);
     const y = Math.max((1 - bins[bin].maxNs / topNs) * height - 3, SPIKE_PX);
@@ -86,10 +126,11 @@ function paintSteps(context, { width, height }, { steps, layers, spikes, topNs, 
  */
 function describeBin(profile, { steps, layers, spikes }, bin) {
   const { first, last, meanNs, maxNs, maxStep, maxRank } = steps.bins[bin];
-  const own = spikes.filter((step) => step >= first && step <= last).map(formatExact);
+  const spike = spikes.find(({ step }) => step >= first && step <= last);
+  const isOfWaiting = spike && spike.rank >= 0;
   const where = [
     first < last && `step ${formatExact(maxStep)}`,
-    profile.ranks.count > 1 && profile.describeRank(maxRank)
+    profile.ranks.count > 1 && !isOfWaiting && profile.describeRank(maxRank)
   ];
   const rows = layers
     .filter(({ meansNs }) => meansNs[bin] >= 0.5)
@@ -103,7 +144,7 @@ function describeBin(profile, { steps, layers, spikes }, bin) {
     figureList([
       { label: "Mean", value: formatDuration(meanNs) },
       maxNs > meanNs && { label: "Longest", value: formatDuration(maxNs), note: where.filter(Boolean).join(", ") },
-      { label: "Spike", value: own.length ? `step ${own.join(", ")}` : "" }
+      !!spike && { label: "Spike", value: `step ${formatExact(spike.step)}`, note: spikeCause(profile, spike) }
     ]),
     rows.length > 1 && plainTable("In a step", ["In a step", "Mean"], rows.reverse())
   ];

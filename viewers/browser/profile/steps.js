@@ -7,7 +7,8 @@ import { paletteOf } from "../widgets/palette.js";
 import { legendList } from "../widgets/parts.js";
 import { Plot } from "../widgets/plot.js";
 import { roundTicks, tickAxis } from "../widgets/ticks.js";
-import { stepLayers, stepPicture } from "./step_chart.js";
+import { spikeCause, stepLayers, stepPicture, withWaitingApart } from "./step_chart.js";
+/** @import { Spike } from "../model/notes.js" */
 /** @import { Profile } from "../model/profile.js" */
 /** @import { Steps } from "../model/steps.js" */
 /** @import { Store } from "../model/store.js" */
@@ -43,6 +44,17 @@ function stepsNote({ ranks }, { count, width }) {
 }
 
 /**
+ * The commonest cause.
+ * @param {Profile} profile
+ * @param {Spike[]} spikes
+ */
+function spikesNote(profile, spikes) {
+  const causes = spikes.map((spike) => spikeCause(profile, spike)).filter(Boolean);
+  const [most] = causes.map((cause) => causes.filter((other) => other === cause)).sort((a, b) => b.length - a.length);
+  return most ? ` ${counted(most.length, "spike")} of ${spikes.length}: ${most[0]}.` : "";
+}
+
+/**
  * @param {ProfileReport} report
  * @param {Store} store
  * @returns {View}
@@ -59,8 +71,8 @@ export function stepsView({ profile, tree, notes }, store) {
   const show = memo((/** @type {Steps} */ steps, /** @type {string} */ scaleId, /** @type {Palette} */ palette) => {
     const { usual, longest } = stepScales(steps);
     const topNs = HEADROOM * (scaleId === "usual" ? usual : longest);
-    const layers = stepLayers(steps, palette);
     const spikes = notes.spikes.get(steps.node) ?? [];
+    const layers = withWaitingApart(profile, stepLayers(steps, palette), { steps, spikes }, palette);
     const ticks = roundTicks(0, topNs, 6);
     // A step's number stands under the middle of its share of the bar.
     const numbers = roundTicks(-0.5, steps.bins.length * steps.width - 0.5, 12);
@@ -76,7 +88,9 @@ export function stepsView({ profile, tree, notes }, store) {
     fill(across, tickAxis(numbers, formatExact, "across"));
     fill(
       foot,
-      stepsNote(profile, steps) + (topNs < longest ? " The longest steps are off the scale." : ""),
+      stepsNote(profile, steps) +
+        spikesNote(profile, spikes) +
+        (topNs < longest ? " The longest steps are off the scale." : ""),
       el("span", "", el("span", "key longest", "longest"), spikes.length > 0 && el("span", "key spike", "spike"))
     );
     plot.show(stepPicture(profile, store, { steps, layers, spikes, topNs, ticks }, palette));

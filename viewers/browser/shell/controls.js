@@ -60,6 +60,27 @@ function searchBox(report, store) {
   };
 }
 
+const FRAME_CHOICES = [
+  { id: "own", label: "Own code" },
+  { id: "all", label: "All" }
+];
+
+/**
+ * The other frames are another tree, so the page opens anew, with the choices that are in its URL.
+ * @param {Report} report
+ * @param {Store} store
+ */
+function framesChooser({ frames }, store) {
+  if (!frames) return false;
+  const { element, select } = chooser("Frames", FRAME_CHOICES, (id) => store.set({ frames: id }));
+  select.value = frames.shown;
+  store.listen((state) => {
+    if (FRAME_CHOICES.some(({ id }) => id === (state.frames || frames.ofFile) && id !== frames.shown))
+      location.reload();
+  });
+  return element;
+}
+
 /**
  * @param {Report} report
  * @param {Store} store
@@ -76,7 +97,16 @@ export function controlsView(report, store) {
   const stepRank = (by) =>
     store.set({ rank: ranks[(ranks.indexOf(store.state.rank) + by + ranks.length) % ranks.length] });
   return {
-    element: el("div", "bar", rank.element, width.element, colour.element, meaning, search.element),
+    element: el(
+      "div",
+      "bar",
+      rank.element,
+      width.element,
+      colour.element,
+      framesChooser(report, store),
+      meaning,
+      search.element
+    ),
     keys: { "/": () => search.input.focus(), "[": () => stepRank(-1), "]": () => stepRank(1) },
     /** @param {State} state */
     update(state) {

@@ -40,6 +40,8 @@ export interface Report {
   /** Of these two, the first is the default. */
   widths: Choice[];
   colourings: Colouring[];
+  /** Of a file with functions: "own" or "all", as the page was opened, and by default. */
+  frames?: { shown: string; ofFile: string };
   /** Whether a text such as "120-480" names a stretch of its timeline. */
   hasStretch?(text: string): boolean;
 

@@ -25,12 +25,14 @@ import { nameCell } from "../widgets/parts.js";
  * @property {(state: State, node: number) => number} weight the fraction that is held against the threshold
  * @property {(node: number) => Content[]} tags
  * @property {Content[]} [controls]
+ * @property {number[]} [passedOver] the links of chains of callers
  */
 
 const THRESHOLDS = [0, 0.01, 0.1, 1, 5];
 const INDENT_PX = 14;
 const TWISTY_PX = 12;
 const DEPTH_TAG_PX = 40;
+const GAP_PX = 24;
 /** Indents shrink to leave the deepest name this much. */
 const LEAST_NAME_PX = 110;
 const CHARACTER_PX = 7.5;
@@ -39,12 +41,16 @@ const MOST_INDENTS = 24;
 /**
  * Room for the names that are listed, by an estimate of their widths.
  * @param {Tree} tree
+ * @param {Outline} outline
  * @param {Line[]} lines
  */
-function nameColumnWidth(tree, lines) {
+function nameColumnWidth(tree, outline, lines) {
   const widest = lines.reduce(
     (most, { node }) =>
-      Math.max(most, Math.min(tree.depth[node], MOST_INDENTS) * INDENT_PX + tree.name[node].text.length * CHARACTER_PX),
+      Math.max(
+        most,
+        Math.min(outline.levelOf(node), MOST_INDENTS) * INDENT_PX + tree.name[node].text.length * CHARACTER_PX
+      ),
     0
   );
   return clamp(widest + 48, 220, 560);
@@ -72,14 +78,19 @@ export class TreeTable {
     this.#report = report;
     this.#store = store;
     this.#options = options;
-    this.#outline = new Outline(report.tree, report.measure(store.state), report.notes.numbered);
+    this.#outline = new Outline(
+      report.tree,
+      report.measure(store.state),
+      report.notes.numbered,
+      options.passedOver ?? []
+    );
     this.#grid = new Grid({
       label: "Tree",
       resort: (sort) => store.sortBy("Tree", sort),
       select: ({ node, rest }) => rest || store.select(node),
       open: ({ node, rest }) => (rest ? this.#reveal(rest) : store.zoomTo(node)),
       treeAttributes: ({ node, rest }) => ({
-        "aria-level": report.tree.depth[node] + (rest ? 2 : 1),
+        "aria-level": this.#outline.levelOf(node) + (rest ? 2 : 1),
         "aria-expanded": rest ? undefined : this.#outline.isUnfolded(node)?.toString()
       })
     });
@@ -167,12 +178,13 @@ export class TreeTable {
     const columns = [this.#nameColumn(matches), ...this.#options.columns(state)];
     const least = this.#threshold() / 100;
     const lines = this.#outline.lines(
+      measure,
       matches,
       (node) => !(this.#options.weight(state, node) < least),
       (siblings) => this.#grid.sorted(columns, measure.heaviestFirst(siblings))
     );
-    this.#deepest = lines.reduce((most, { node }) => Math.max(most, this.#report.tree.depth[node]), 0);
-    columns[0].width = nameColumnWidth(this.#report.tree, lines);
+    this.#deepest = lines.reduce((most, { node }) => Math.max(most, this.#outline.levelOf(node)), 0);
+    columns[0].width = nameColumnWidth(this.#report.tree, this.#outline, lines);
     this.#grid.show(
       columns.map(({ cell, key, sum, ...look }) => ({
         ...look,
@@ -206,7 +218,8 @@ export class TreeTable {
     const indentOf = (node, room) => {
       const levels = clamp(this.#deepest, 1, MOST_INDENTS);
       return (
-        Math.min(tree.depth[node], MOST_INDENTS) * clamp(Math.floor((room - LEAST_NAME_PX) / levels), 2, INDENT_PX)
+        Math.min(this.#outline.levelOf(node), MOST_INDENTS) *
+        clamp(Math.floor((room - LEAST_NAME_PX) / levels), 2, INDENT_PX)
       );
     };
     return {
@@ -216,11 +229,13 @@ export class TreeTable {
       key: (node) => tree.name[node].text,
       cell: (node, room) => {
         const indent = indentOf(node, room);
-        const isDeep = tree.depth[node] > MOST_INDENTS;
-        const left = room - indent - TWISTY_PX - (isDeep ? DEPTH_TAG_PX : 0);
+        const isDeep = this.#outline.levelOf(node) > MOST_INDENTS;
+        const followsGap = this.#outline.followsGap(node);
+        const left = room - indent - TWISTY_PX - (isDeep ? DEPTH_TAG_PX : 0) - (followsGap ? GAP_PX : 0);
         return [
           twisty(indent, tree.size[node] > 1 ? () => this.#toggle(node) : undefined),
           isDeep && el("span", "tag depth", String(tree.depth[node])),
+          followsGap && el("span", { class: "muted gap", "data-tip": "Callers in which little else happens" }, "…/"),
           ...nameCell(tree.name[node], left, { isMatch: !!matches?.isMatch[node], tags: this.#options.tags(node) })
         ];
       },
