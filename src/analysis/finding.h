@@ -86,7 +86,8 @@ typedef struct {
         struct {
             const nl_file *row; /* or NULL */
             nl_file_op op;
-            double amount; /* the bytes of the one writer, or the number of many files */
+            double amount;     /* the bytes of the one writer, or the number of many files */
+            double waiting_ns; /* that the one writer causes */
         } file;
         double node_ns;                      /* the part of the blocked time that is in `node` */
         struct {                             /* slowdown and spikes */

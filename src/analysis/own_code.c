@@ -85,9 +85,14 @@ nl_work nl_main_work(const nl_own_code *code, uint32_t index)
 
 nl_task nl_task_at(const nl_own_code *code, uint32_t index)
 {
-    if (!code->nodes || !code->nodes[index].is_task)
-        return NL_NO_TASK;
+    return code->nodes && code->nodes[index].is_task ? nl_io_below(code, index) : NL_NO_TASK;
+}
+
+nl_task nl_io_below(const nl_own_code *code, uint32_t index)
+{
     nl_work_split split = nl_work_below(code, index);
+    if (nl_work_io_ns(&split) <= MOSTLY * nl_work_total_ns(&split))
+        return NL_NO_TASK;
     double in_ns = split.ns[NL_PARSING] + split.ns[NL_READING], out_ns = split.ns[NL_FORMATTING] + split.ns[NL_WRITING];
     return in_ns > out_ns ? NL_INPUT : out_ns > 0 ? NL_OUTPUT : NL_NO_TASK;
 }

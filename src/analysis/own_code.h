@@ -46,3 +46,6 @@ double nl_work_io_ns(const nl_work_split *split);
 nl_work nl_main_work(const nl_own_code *code, uint32_t index);
 
 nl_task nl_task_at(const nl_own_code *code, uint32_t index);
+
+/* The same for any path of which input and output are more than half, be it a task or not. */
+nl_task nl_io_below(const nl_own_code *code, uint32_t index);

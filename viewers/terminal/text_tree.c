@@ -38,7 +38,7 @@ typedef struct {
     nl_grid grid;
     double run_ns;
     uint32_t flops, metric;
-    bool has_threads, has_functions, knows_mpi, has_other, has_numbered, has_gap;
+    bool has_threads, has_functions, knows_mpi, has_other, has_numbered, has_gap, hides_any;
 } tree;
 
 static nl_string *cell(tree *shown, uint32_t column)
@@ -154,7 +154,7 @@ static bool add_rows(tree *shown)
         child_depths[*index] = depth + is_shown;
         if (is_shown && (!shown->view->levels || depth < shown->view->levels))
             add_row(shown, node, depth, follows_gap);
-        shown->has_other |= !is_shown && !nl_is_function(profile, node);
+        shown->hides_any |= !is_shown && !nl_is_function(profile, node);
         follows_gap = !is_shown && nl_is_function(profile, node);
     }
     bool done = child_depths;
@@ -182,6 +182,8 @@ static bool write_key(FILE *file, const tree *shown)
         nl_string_add(&key, "A name with # sums paths that differ only in a number; --threshold 0 lists them. ");
     if (shown->has_other)
         nl_string_format(&key, "(other) sums hidden paths; the threshold is %g%%. ", profile->about.threshold);
+    else if (shown->hides_any)
+        nl_string_format(&key, "Paths below %g%% are hidden. ", profile->about.threshold);
     nl_string_cut(&key, key.count - 1);
     return nl_prose_write(&key, "", file, shown->view);
 }

@@ -120,7 +120,7 @@ void nl_word_late(const nl_sentence *out)
 {
     const nl_finding *finding = out->finding;
     const lateness *words = &late_words[finding->delay.activity];
-    nl_task task = nl_task_at(out->code, finding->node);
+    nl_task task = nl_io_below(out->code, finding->node);
     bool is_writing = task == NL_OUTPUT ||
                       nl_node_meaning(out->profile, &out->profile->nodes.items[finding->node]).call == NL_WRITING_CALL;
     bool is_serial = nl_is_serial(finding);

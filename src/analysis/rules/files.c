@@ -39,6 +39,7 @@ static void replace_delay(nl_rule_context *context, nl_finding *writer)
             if (nl_main_work(&context->found.code, late->node) == NL_FORMATTING)
                 return;
             writer->others[0] = late->others[0];
+            writer->file.waiting_ns = late->stake_ns;
             *late = context->found.list.items[--context->found.list.count];
             return;
         }
@@ -65,6 +66,7 @@ void nl_find_one_writer(nl_rule_context *context)
     nl_finding finding = finding_of(context, NL_FOUND_ONE_WRITER, largest, own_ns);
     finding.rank = largest->slowest_rank;
     finding.file.amount = bytes;
+    finding.file.waiting_ns = 0;
     replace_delay(context, &finding);
     nl_tell(context, finding);
 }

@@ -44,7 +44,9 @@ void nl_find_mpi_calls(nl_rule_context *context)
             add_to_name(&totals[profile->nodes.items[i].name], profile, i);
     double blamed_ns = nl_stakes_of(context, NL_FOUND_LATE) + nl_stakes_of(context, NL_FOUND_IDLE) +
                        nl_stakes_of(context, NL_FOUND_UNEVEN) + nl_stakes_of(context, NL_FOUND_TURNS) +
-                       nl_stakes_of(context, NL_FOUND_IMBALANCE) + nl_stakes_of(context, NL_FOUND_ONE_WRITER);
+                       nl_stakes_of(context, NL_FOUND_IMBALANCE);
+    NL_EACH (const nl_finding, other, context->found.list.items, context->found.list.count)
+        blamed_ns += other->kind == NL_FOUND_ONE_WRITER ? fmax(other->stake_ns, other->file.waiting_ns) : 0;
     double shared_ns = nl_stakes_of(context, NL_FOUND_ROTATION) + nl_stakes_of(context, NL_FOUND_WAITING);
     double in_messages_ns =
         nl_stakes_of(context, NL_FOUND_SMALL_MESSAGES) + nl_stakes_of(context, NL_FOUND_ACROSS_HOSTS);

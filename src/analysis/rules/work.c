@@ -41,10 +41,13 @@ static double told_ns(const nl_rule_context *context, const nl_finding *io)
     bool moves_data = io->work.kind == NL_READING || io->work.kind == NL_WRITING;
     double most_ns = 0;
     NL_EACH (const nl_finding, other, context->found.list.items, context->found.list.count) {
-        bool is_serial = other->kind == NL_FOUND_LATE && nl_is_serial(other);
+        bool is_serial =
+            other->kind == NL_FOUND_LATE && nl_is_serial(other) && nl_io_below(&context->found.code, other->node);
+        bool holds_it =
+            io->node >= other->node && io->node <= other->node + context->profile->nodes.items[other->node].descendants;
         bool is_about_files = (other->kind >= NL_FOUND_ONE_WRITER && other->kind < NL_FOUND_FILES) ||
                               (other->kind == NL_FOUND_FILES && moves_data);
-        if (other->node == io->node && (is_serial || is_about_files))
+        if (is_serial ? holds_it : is_about_files && other->node == io->node)
             most_ns = fmax(most_ns, is_serial ? other->delay.own_ns : other->stake_ns);
     }
     return most_ns;

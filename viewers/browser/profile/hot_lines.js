@@ -3,9 +3,10 @@ import { memo } from "../model/memo.js";
 import { fileName } from "../model/sources.js";
 import { formatDuration, formatPercent } from "../model/units.js";
 import { listView } from "../shell/list.js";
-import { el } from "../widgets/dom.js";
+import { el, fill } from "../widgets/dom.js";
 import { numberColumn } from "../widgets/grid.js";
 import { pathLabel } from "../widgets/parts.js";
+import { excerpt } from "./excerpt.js";
 /** @import { Profile } from "../model/profile.js" */
 /** @import { Matches } from "../model/search.js" */
 /** @import { HotLine } from "../model/sources.js" */
@@ -73,18 +74,33 @@ export function hotLinesView(report, store) {
     columns,
     rows: sources.hotLines.filter(({ file, node }) => !matches || matches.matchesText(file) || matches.isWithin[node])
   }));
+  const around = el("div", "sample around");
+  let chosen = sources.hotLines[0];
+  const showAround = memo((/** @type {HotLine} */ { file, number }) => {
+    /** @param {number} at */
+    const timeAt = (at) => sources.hotLines.find((line) => line.file === file && line.number === at)?.ns;
+    fill(
+      around,
+      excerpt(sources, file, [number], (at) => (timeAt(at) ? formatDuration(Number(timeAt(at))) : ""))
+    );
+    around.hidden = !around.hasChildNodes();
+  });
   const list = listView(store, {
     label: "Lines",
     sortedBy: "Time",
     listing: (state) => listing(report.matches(state)),
-    isSelected: ({ node }, path) => node === path,
-    select: ({ node }) => store.select(node),
+    isSelected: (line, path) => line === chosen && line.node === path,
+    select: (line) => store.select((chosen = line).node),
     open: ({ node }) => store.reveal(node)
   });
   const note = sources.caveat + (sources.files.size ? "" : NO_TEXT);
   return {
-    element: el("div", "stack", list.element, note && el("p", "muted sample", note)),
+    element: el("div", "stack", list.element, around, note && el("p", "muted sample", note)),
     controls: el("span", "muted", "With the runtimes that a line calls, but without MPI."),
-    update: (state) => list.update(state)
+    update(state) {
+      if (chosen.node !== state.path) chosen = sources.hotLines.find(({ node }) => node === state.path) ?? chosen;
+      list.update(state);
+      showAround(chosen);
+    }
   };
 }
