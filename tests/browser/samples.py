@@ -5,7 +5,7 @@ import re
 import shutil
 from xml.sax.saxutils import quoteattr
 
-from browser import samples_of_runs
+from browser import samples_of_code, samples_of_runs
 from command.scaling_runs import amdahl
 from command.test_patterns import RECEIVE, operation, pending
 from faults.spool_case import killed, stuck_job
@@ -271,6 +271,7 @@ def main():
     nestlog("diff", "busy.xml", "size4.xml", "-o", "activities.html")
     nestlog("scale", "petsc.xml", "-o", "one_size.html")
     samples_of_runs.write(FOLDER, play, nestlog)
+    samples_of_code.write(FOLDER, play, nestlog)
     (FOLDER / "damaged.html").write_text((FOLDER / "job.html").read_text().replace("</nodes>", "", 1))
 
 

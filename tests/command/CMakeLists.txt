@@ -1,4 +1,4 @@
-foreach(name convert delays diff exports findings gate merge patterns readers scale show stored usage)
+foreach(name convert delays diff exports findings gate merge own_code patterns readers scale show stored usage)
     nl_python_test(command/${name} sanitize)
 endforeach()
 

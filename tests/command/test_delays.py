@@ -47,6 +47,16 @@ def jitter(rank, step):
     return 1 + (rank * 7 + step * 13) % 5 / 200
 
 
+def late_and_writing(job, number):
+    """Rank 5 is late in steps 200 to 349, and rank 0 writes in every 100th. The others wait inside `norm`."""
+    job.step()
+    job.work(lambda rank: 7 if rank == 5 and 200 <= number < 350 else 3, "assemble")
+    job.work(lambda rank: 60 * (rank == 0 and number % 100 == 99), "write")
+    job.script.begin("norm")
+    job.meet()
+    job.script.end("norm")
+
+
 class Planted(CommandCase):
     def findings(self, *arguments):
         self.text = self.nestlog("show", *arguments, "--findings", env={"COLUMNS": "1000"}).replace(f" on {HOST}", "")
@@ -251,6 +261,36 @@ class OverTime(Planted):
             job.work(lambda rank: 40 * jitter(rank, number) if rank == 2 else 1)
             job.meet()
         self.assert_alarms(self.alarms(step, NESTLOG_STEP="work"), "^A late rank: rank 2")
+
+    def test_only_steps_that_were_slow_are_named(self):
+        self.assert_alarms(self.alarms(self.stepping(lambda step: 99 if step in (5, 15, 20, 25, 35) else 4), 1, 40),
+                           "^Slow steps: steps 5, 15, 20, 25 and 35 take 100 ms in place of 5.00 ms")
+        self.assert_alarms(self.alarms(self.stepping(lambda step: 99 if step in (9, 19, 29) else 4), 1, 100),
+                           "^Slow steps: steps 9, 19 and 29 take ")
+
+    def test_a_slow_step_is_put_down_to_the_rank_and_path_that_the_others_waited_for(self):
+        self.assert_alarms(
+            self.alarms(late_and_writing, size=8, steps=600),
+            r"^A late rank: rank 5 .* in assemble, .* of the run\), in about steps (199|20[01])-3(48|49|50)\. ",
+            r"^Slow steps: one in every 100 \(steps 99, 199 and so on\) .*, while the others wait for rank 0 in write\. ",
+            r"^Serial work: rank 0 alone works 360 ms in write\. .* of the run\)\. ")
+        self.assertIn(": 99, 199, 299, 399, 499, 599\nIn 99, 199, 299, 399, 499, 599 the others wait for rank 0 in write.\n",
+                      self.nestlog("show", "run.xml", "--steps"))
+
+    def test_a_delay_that_the_others_feel_in_their_next_step_is_one_spike(self):
+        def step(job, number):
+            job.step()
+            job.work(lambda rank: 5)
+            job.meet()
+            job.work(lambda rank: 100 * (rank == 1 and number % 20 == 9), "write")
+        self.assertRegex(self.alarms(step, size=2, steps=100)[0],
+                         r"^Slow steps: one in every 20 \(steps 9, 29 and so on\) .* wait for rank 1 in write\. ")
+
+    def test_without_steps_a_late_rank_comes_with_its_time(self):
+        def step(job, number):
+            job.work(lambda rank: 300 if rank == 2 and 10 <= number < 15 else 100)
+            job.meet()
+        self.assert_alarms(self.alarms(step), r"^A late rank: rank 2 .* of the run\), between 1\.10 s and 2\.50 s\. ")
 
     def test_one_slow_step(self):
         self.assert_alarms(self.alarms(self.stepping(lambda step: 99 if step == 31 else 4), size=1, steps=100),

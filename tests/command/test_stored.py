@@ -41,6 +41,14 @@ class Stored(CommandCase):
         self.assert_row(rows["main/reverse/exchange"], kind="function", calls="", **{"mpi/reductions": 400})
         self.assert_row(rows["solve/kernel"], samples=96)
 
+    def test_lines_keep_their_meaning(self):
+        def samples(name, path):
+            rows = parse_csv(self.nestlog("convert", STORED / name, "-o", "lines-csv:-"))
+            return {int(row["line"]): row["samples"] for row in rows if row["path"] == f"Main Stage/{path}"}
+        self.assertEqual(samples("1.2-lines.xml", "main/relax"), {12: "91"})
+        self.assertEqual(samples("1.1-functions.xml", "solve/kernel"), {58: "96"})
+        self.assertEqual(set(samples("1.1-functions.xml", "main").values()), {""})
+
     def test_moments_steps_and_messages_keep_their_meaning(self):
         self.assertIn("2. A late rank: rank 2 ", self.nestlog("show", STORED / "1.1-timeline.xml"))
         self.assertEqual(len(parse_csv(self.nestlog("convert", STORED / "1.1-timeline.xml", "-o", "steps-csv:-"))), 20)

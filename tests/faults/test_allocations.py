@@ -4,6 +4,7 @@ import re
 import shutil
 
 from command.scaling_runs import hiding
+from command.test_stored import STORED
 from faults.spool_case import SpoolCase, killed, some_of_everything, stuck_job
 from install.user import CACHE
 from support.harness import BUILD, FILE, MEMORY, Script, alone, said, started
@@ -164,6 +165,11 @@ class InTheCommand(Allocations):
         (self.folder / "old.xml").write_text(hiding(2, VecNorm=5))
         (self.folder / "new.xml").write_text(hiding(2, VecDot=5))
         self.check("diff", "old.xml", "new.xml", "--fail-above", 0)
+
+    def test_reports_of_functions_and_lines(self):
+        self.check("convert", STORED / "1.2-lines.xml", "--subtree", "relax", "--source", ".", formats=["xml", "text"])
+        self.check("convert", STORED / "1.1-functions.xml", formats=["xml", "text"])
+        self.check("diff", STORED / "1.1-functions.xml", STORED / "1.2-lines.xml", formats=["text", "csv"])
 
     def test_scale(self):
         self.check("scale", "got.xml", "got.xml", formats=["xml", "text", "csv"])

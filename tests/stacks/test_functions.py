@@ -47,7 +47,7 @@ class Functions(sampled.Case):
         result = self.sample(program, env={"DEBUGINFOD_URLS": "file:///nowhere", "DEBUGINFOD_VERBOSE": "1"})
         self.assertEqual(result.stderr, "")
         starts = {line.split()[-1]: line.split()[0] for line in self.run_here("nm", SERIAL).stdout.splitlines()}
-        self.assert_spent(f"serial+{int(starts['main'], 16):#x}/serial+{int(starts['hidden'], 16):#x}", 0.1)
+        self.assert_spent(f"main/serial+{int(starts['hidden'], 16):#x}", 0.1)
         self.assert_spent("worker", 0.3)
 
     def test_a_library_that_is_rebuilt_during_the_run_lends_no_names(self):
