@@ -8,11 +8,13 @@
 
 #define MOSTLY 0.5
 #define LITTLE 0.1
+#define LITTLE_OF_ITS_OWN 0.25 /* since helpers of output do some work themselves */
 
 /* What tells a task, at and below a node. */
 typedef struct {
     double all_ns, io_ns;
     double foreign_ns; /* the largest branch of the program's own that has next to no input or output */
+    double own_ns;     /* the most other work that one function does itself */
 } tally;
 
 static void add_split(nl_work_split *sum, nl_work_split part)
@@ -88,13 +90,29 @@ nl_task nl_task_at(const nl_own_code *code, uint32_t index)
     return code->nodes && code->nodes[index].is_task ? nl_io_below(code, index) : NL_NO_TASK;
 }
 
+/* Whether every call of input or output that the program makes there formats into memory. */
+static bool stays_in_memory(const nl_own_code *code, uint32_t index)
+{
+    const nl_profile *profile = code->profile;
+    for (uint32_t i = index; i <= index + profile->nodes.items[index].descendants; i++) {
+        if (!nl_is_io(code->nodes[i].work))
+            continue;
+        if (nl_node_meaning(profile, &profile->nodes.items[i]).call != NL_FORMATS_IN_MEMORY)
+            return false;
+        i += profile->nodes.items[i].descendants;
+    }
+    return true;
+}
+
 nl_task nl_io_below(const nl_own_code *code, uint32_t index)
 {
     nl_work_split split = nl_work_below(code, index);
     if (nl_work_io_ns(&split) <= MOSTLY * nl_work_total_ns(&split))
         return NL_NO_TASK;
     double in_ns = split.ns[NL_PARSING] + split.ns[NL_READING], out_ns = split.ns[NL_FORMATTING] + split.ns[NL_WRITING];
-    return in_ns > out_ns ? NL_INPUT : out_ns > 0 ? NL_OUTPUT : NL_NO_TASK;
+    if (in_ns >= out_ns)
+        return in_ns > 0 ? NL_INPUT : NL_NO_TASK;
+    return stays_in_memory(code, index) ? NL_TEXT_IN_MEMORY : NL_OUTPUT;
 }
 
 /* The outermost call that we know says what the work is, so the malloc in a printf is formatting. But among input and
@@ -104,11 +122,28 @@ static nl_work work_under(nl_work above, nl_work own)
     return !above || (nl_is_io(above) && nl_is_io(own) && own != NL_HANDLING_FILES) ? own : above;
 }
 
+/* What its runtime's own frames below it do most, if that is input or output. */
+static nl_work work_of_fortran_helper(const nl_profile *profile, uint32_t index)
+{
+    nl_u128 sums_ns[NL_WORKS] = {0};
+    nl_work most = NL_OWN_WORK;
+    for (uint32_t i = index + 1; i <= index + profile->nodes.items[index].descendants; i++) {
+        nl_work work = nl_node_meaning(profile, &profile->nodes.items[i]).work;
+        sums_ns[work] += nl_is_io(work) ? profile->nodes.items[i].over_ranks[NL_TIME].sum : 0;
+        most = sums_ns[work] > sums_ns[most] ? work : most;
+    }
+    return most;
+}
+
 static void find_works(nl_own_code *code)
 {
-    for (uint32_t i = 1; i < code->profile->nodes.count; i++) {
-        const nl_node *node = &code->profile->nodes.items[i];
-        code->nodes[i].work = work_under(code->nodes[node->parent].work, nl_node_meaning(code->profile, node).work);
+    const nl_profile *profile = code->profile;
+    for (uint32_t i = 1; i < profile->nodes.count; i++) {
+        const nl_node *node = &profile->nodes.items[i];
+        nl_meaning meaning = nl_node_meaning(profile, node);
+        bool is_guessed = meaning.call == NL_FORTRAN_HELPER && !nl_is_inside_runtime(profile, node);
+        code->nodes[i].work =
+            work_under(code->nodes[node->parent].work, is_guessed ? work_of_fortran_helper(profile, i) : meaning.work);
     }
 }
 
@@ -119,6 +154,8 @@ static void add_up(const nl_own_code *code, tally *tallies)
         tally *own = &tallies[i], *parent = &tallies[code->profile->nodes.items[i].parent];
         own->all_ns += nl_work_total_ns(&self);
         own->io_ns += nl_work_io_ns(&self);
+        own->own_ns = fmax(own->own_ns, self.ns[NL_OWN_WORK]);
+        parent->own_ns = fmax(parent->own_ns, own->own_ns);
         bool is_foreign =
             own->io_ns < LITTLE * own->all_ns && !nl_is_runtime(code->profile, &code->profile->nodes.items[i]);
         parent->all_ns += own->all_ns;
@@ -127,12 +164,14 @@ static void add_up(const nl_own_code *code, tally *tallies)
     }
 }
 
-/* To name `main` would say nothing. */
+/* To name `main`, or a function on the way through an interpreter, would say nothing. */
 static bool is_task(const nl_own_code *code, uint32_t index, tally own)
 {
     const nl_node *node = &code->profile->nodes.items[index];
-    bool is_outermost = node->depth == 1 && nl_is_function(code->profile, node) && !code->nodes[index].work;
-    return !is_outermost && own.io_ns > MOSTLY * own.all_ns && own.foreign_ns <= LITTLE * own.all_ns;
+    bool is_outermost = node->depth == 1 && nl_is_function(code->profile, node);
+    bool says_nothing = (is_outermost || nl_is_inside_runtime(code->profile, node)) && !code->nodes[index].work;
+    bool does_little_else = own.foreign_ns <= LITTLE * own.all_ns && own.own_ns <= LITTLE_OF_ITS_OWN * own.all_ns;
+    return !says_nothing && own.io_ns > MOSTLY * own.all_ns && does_little_else;
 }
 
 /* An MPI call answers for itself, wherever it is. */

@@ -11,7 +11,8 @@ typedef struct {
     double ns[NL_WORKS];
 } nl_work_split;
 
-typedef enum { NL_NO_TASK, NL_OUTPUT, NL_INPUT } nl_task;
+/* The last formats text, and is not seen to write it. */
+typedef enum { NL_NO_TASK, NL_OUTPUT, NL_INPUT, NL_TEXT_IN_MEMORY, NL_TASKS } nl_task;
 
 typedef struct {
     const nl_profile *profile;

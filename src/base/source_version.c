@@ -62,11 +62,16 @@ void nl_add_source_version(nl_string *version, const char *path, uint64_t built_
     free(source.text.items);
 }
 
+uint64_t nl_build_time_in(const char *text)
+{
+    const char *time = strstr(text, BUILD_TIME);
+    return time ? strtoull(time + strlen(BUILD_TIME), NULL, 10) : 0;
+}
+
 nl_source_state nl_source_compare(const nl_source_text *source, const char *version)
 {
     if (strncmp(version, CHECKSUM, strlen(CHECKSUM)) == 0)
         return strtoull(version + strlen(CHECKSUM), NULL, 16) == checksum_of(source) ? NL_AS_BUILT : NL_CHANGED;
-    bool is_newer = strncmp(version, BUILD_TIME, strlen(BUILD_TIME)) == 0 &&
-                    source->modified_ns > strtoull(version + strlen(BUILD_TIME), NULL, 10);
-    return is_newer ? NL_NEWER_THAN_BUILD : NL_AS_BUILT;
+    uint64_t built_ns = nl_build_time_in(version);
+    return built_ns && source->modified_ns > built_ns ? NL_NEWER_THAN_BUILD : NL_AS_BUILT;
 }

@@ -18,6 +18,9 @@ bool nl_source_read(nl_source_text *source, const char *path);
 /* `path` is NULL if the file is not to be read. */
 void nl_add_source_version(nl_string *version, const char *path, uint64_t built_ns);
 
+/* The time of the build in a text that holds a version; 0 if it has none. */
+uint64_t nl_build_time_in(const char *text);
+
 typedef enum { NL_AS_BUILT, NL_NEWER_THAN_BUILD, NL_CHANGED } nl_source_state;
 
 /* An empty version gives no cause for doubt. */

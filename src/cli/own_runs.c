@@ -54,7 +54,8 @@ static nl_profile *in_own_terms(const nl_study *own, const nl_profile *profile)
     bool *is_absorbed = nl_zeroed(profile->nodes.count, sizeof *is_absorbed);
     for (uint32_t i = 1, task_end = 0; is_absorbed && i < profile->nodes.count; i++) {
         const nl_node *node = &profile->nodes.items[i];
-        is_absorbed[i] = i < task_end ? nl_is_function(profile, node) : nl_is_inside_runtime(profile, node);
+        bool is_programs = nl_is_function(profile, node) && nl_node_meaning(profile, node).category != NL_OF_NESTLOG;
+        is_absorbed[i] = i < task_end ? is_programs : nl_is_inside_runtime(profile, node);
         if (i >= task_end && nl_study_task_of(own, node->hash))
             task_end = i + node->descendants + 1;
     }

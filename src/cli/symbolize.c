@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/source_version.h"
 #include "cli/debug_files.h"
 #include "cli/files.h"
 #include "cli/selection.h"
@@ -12,7 +13,8 @@
 
 /* A build of a library that has addresses in the profile. */
 typedef struct {
-    const char *path, *build_id;
+    const char *path;
+    char build_id[NL_BUILD_ID_BYTES];
     const nl_debug_file *file; /* or NULL */
 } library;
 
@@ -29,7 +31,9 @@ typedef struct {
 
 static const nl_debug_file *file_for(naming *work, const nl_line *line)
 {
-    library own = {.path = nl_text_of(work->profile, line->file), .build_id = nl_text_of(work->profile, line->version)};
+    library own = {.path = nl_text_of(work->profile, line->file)};
+    const char *version = nl_text_of(work->profile, line->version);
+    snprintf(own.build_id, sizeof own.build_id, "%.*s", (int)strcspn(version, " "), version);
     NL_EACH (const library, known, work->libraries.items, work->libraries.count)
         if (strcmp(known->build_id, own.build_id) == 0 && strcmp(known->path, own.path) == 0)
             return known->file;
@@ -58,6 +62,7 @@ static void look_up(naming *work)
     NL_EACH (const nl_node, node, work->profile->nodes.items, work->profile->nodes.count) {
         NL_EACH_IN (nl_line, line, work->profile->lines, node->lines) {
             const char *address = address_of(work, node, line);
+            work->symbolizer.built_by_ns = nl_build_time_in(nl_text_of(work->profile, line->version));
             if (address)
                 nl_symbolizer_add(&work->symbolizer, address);
         }

@@ -19,7 +19,7 @@ typedef struct {
     "libgfortran* libquadmath* libifcore* libifport libintlc libirc libimf libsvml libflang* libFortranRuntime libnvf"
 #define MPI_RUNTIME                                                                                                 \
     "libmpi libmpi_* libmpich* libmpifort* libmpicxx libopen-pal libopen-rte libpmix mca_* libmca_* libucp libucs " \
-    "libuct* libfabric libpsm* libcxi"
+    "libuct* libfabric libpsm* libinfinipath libcxi"
 #define INTERPRETER "python python3 python3.* libpython3*"
 
 static const char runtime_libraries[] = C_RUNTIME " " CXX_RUNTIME " " FORTRAN_RUNTIME " " MPI_RUNTIME " " INTERPRETER;
@@ -120,6 +120,10 @@ nl_meaning nl_classify_function(const char *name, const char *library)
         is_listed(name, strlen(name), runtime_functions)) {
         meaning.category = NL_OF_RUNTIME;
         meaning.work = meaning.work || is_unnamed ? meaning.work : work_of_function(name);
+        if (is_unnamed && is_listed(file, length, FORTRAN_RUNTIME))
+            meaning.call = NL_FORTRAN_HELPER;
+        else if (meaning.work == NL_FORMATTING && is_listed(name, strlen(name), "*sprintf* *snprintf* *::to_*"))
+            meaning.call = NL_FORMATS_IN_MEMORY;
     } else if (is_unnamed) {
         meaning.category = NL_UNNAMED;
     }

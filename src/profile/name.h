@@ -80,7 +80,10 @@ typedef enum __attribute__((packed)) {
     NL_MPI_IPROBE,
     NL_OTHER_CALL,
     NL_WRITING_CALL, /* to a file, through MPI or not */
-    NL_SYNC_BARRIER  /* of nestlog_sync */
+    NL_SYNC_BARRIER, /* of nestlog_sync */
+    /* These are functions. */
+    NL_FORMATS_IN_MEMORY,
+    NL_FORTRAN_HELPER /* an unnamed one of its runtime, to which most statements of input and output jump */
 } nl_call_kind;
 
 static inline bool nl_is_point_to_point(nl_call_kind call)

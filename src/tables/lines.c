@@ -14,6 +14,14 @@ double nl_node_samples(const nl_profile *profile, const nl_node *node)
     return samples;
 }
 
+bool nl_lines_know_self(const nl_profile *profile)
+{
+    NL_EACH (const nl_line, line, profile->lines.items, profile->lines.count)
+        if (line->lacks_self)
+            return false;
+    return true;
+}
+
 /* An older profile does not say which samples were a line's own. All were, in a function that calls nothing. */
 nl_line_self nl_self_of_line(const nl_profile *profile, const nl_node *node, const nl_line *line)
 {

@@ -6,7 +6,8 @@
 #include "snapshot/decode/frames.h"
 
 /* What passed through one line, on all ranks. Where there was no debug information, it is an address: `file` is the
- * library, `version` its build id and `number` the offset. Code in no library has one line with no file. */
+ * library, `version` starts with its build id, and `number` is the offset. Code in no library has one line with no
+ * file. */
 typedef struct nl_line {
     nl_text file, version;
     uint32_t number;
@@ -29,6 +30,9 @@ typedef struct {
 } nl_line_self;
 
 nl_line_self nl_self_of_line(const nl_profile *profile, const nl_node *node, const nl_line *line);
+
+/* Whether every line says which samples were its own. */
+bool nl_lines_know_self(const nl_profile *profile);
 
 /* Gives nodes these lines in place of their own. Sorts them. Their texts may not lie in the profile. */
 void nl_lines_set(nl_profile *profile, nl_line_count *lines, uint32_t count);

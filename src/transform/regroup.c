@@ -77,6 +77,8 @@ static bool make_moves(regrouping *work, const move *moves)
         for (; next < from->nodes.count && moves[next].target == target; next++)
             if (!is_absorbed(work, moves[next].source))
                 NL_APPEND(&parts, moves[next].source);
+        if (parts.failed)
+            break;
         work->changes[target] = parts.count > 1 ? IS_JOINED : next - first > 1 ? HAS_ABSORBED : AS_IT_WAS;
         if (parts.count == 1)
             nl_builder_copy_node(&work->builder, target, from, parts.items[0]);

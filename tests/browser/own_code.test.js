@@ -21,7 +21,7 @@ pageTest("a link of a chain comes back for a search", "own_code.xml", async (rea
 });
 
 pageTest("the reader can ask for all frames, and go back", "own_code.xml", async (reader) => {
-  await reader.choose("Frames", "All");
+  await reader.page.getByRole("button", { name: "All frames" }).click();
   await reader.row("__printf_fp_l").first().waitFor();
   assert.equal((await names(reader)).length, 15);
   await reader.page.goBack();
@@ -34,7 +34,7 @@ pageTest("--all-frames makes that the default", "all_frames.html", async (reader
 });
 
 pageTest("a hot line stands in its text, which stays text", "lines.html#tab=lines", async (reader) => {
-  assert.deepEqual((await reader.lines("Lines", "Line", "Text"))[0].split(/\s+/).slice(0, 2), ["hot_lines.c:12", "SPIN(0.4);"]);
+  assert.equal((await reader.lines("Lines", "Line", "Text"))[0], "hot_lines.c:12 | SPIN(0.4); /* in a function */");
   const around = await reader.texts(".around tr");
   assert.equal(around.length, 5);
   assert.equal(await reader.page.locator(".around code").nth(1).textContent(), '    /* <b>&"</script> */');
@@ -45,10 +45,14 @@ pageTest("a file that has changed is said to have", "changed.html#tab=lines", as
   assert.match((await reader.texts(".around p"))[0], /^hot_lines\.c has changed since the build/);
 });
 
-pageTest("the waiting in a spike is put down to the rank and path that caused it", "writer.xml#tab=steps", async (reader) => {
-  assert.ok((await reader.texts(".steps .swatch")).includes("waiting for write"));
-  assert.match((await reader.texts(".sample.caption"))[0], /6 spikes of 6: waiting for rank 0 in write\./);
-  const tip = await reader.chart("Steps").point(99.5 / 600, 0.5);
-  assert.match(tip, /Spike step 99 waiting for rank 0 in write/);
-  assert.deepEqual(tip.match(/rank \d/g), ["rank 0"]);
-});
+pageTest(
+  "the waiting in a spike is put down to the rank and path that caused it",
+  "writer.xml#tab=steps",
+  async (reader) => {
+    assert.ok((await reader.texts(".steps .swatch")).includes("waiting for write"));
+    assert.match((await reader.texts(".sample.caption"))[0], /6 spikes of 6: waiting for rank 0 in write\./);
+    const tip = await reader.chart("Steps").point(99.5 / 600, 0.5);
+    assert.match(tip, /Spike step 99 waiting for rank 0 in write/);
+    assert.deepEqual(tip.match(/rank \d/g), ["rank 0"]);
+  }
+);

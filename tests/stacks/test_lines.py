@@ -53,6 +53,7 @@ class Lines(Case):
 
     def test_only_a_page_written_with_a_folder_holds_text_and_only_from_there(self):
         (self.folder / "empty").mkdir()
+        (self.folder / "empty/hot_lines.c").symlink_to(self.source)
         for name, options, holds_text in ("a.html", [], False), ("b.html", ["--source", "empty"], False), (
                 "c.html", ["--source", "."], True):
             self.nestlog("convert", "run.xml", "-o", name, *options)
@@ -105,6 +106,14 @@ class Symbolize(Case):
             self.assertEqual(*figures)
             self.assertNotIn("symbols", self.nestlog("show", "named.xml").stdout)
 
+    def test_a_late_copy_of_the_debug_file_does_not_vouch_for_a_changed_source(self):
+        self.stripped_run()
+        with open(self.folder / "hot_lines.c", "a") as source:
+            source.write("\n")
+        os.utime(self.folder / "debug/deep/any name")
+        self.nestlog("symbolize", "run.xml", "--debug-dir", "debug", "-o", "named.xml")
+        self.assertIn("hot_lines.c has been changed or copied since", self.nestlog("show", "named.xml", "--lines").stdout)
+
     def test_a_file_of_another_build_is_refused_by_name(self):
         self.stripped_run()
         (self.folder / "other").mkdir()
@@ -115,3 +124,13 @@ class Symbolize(Case):
         self.nestlog("symbolize", "run.xml", "--debug-dir", "other", "--debug-dir", "debug", "-o", "named.xml")
         self.assertRegex(said(self.nestlog("symbolize", "run.xml", "--debug-dir", "none", status=2))[0],
                          "^cannot read none: No such file")
+
+
+@unsanitized
+class Templates(Case):
+    def test_the_standard_library_is_a_runtime_when_inlined_for_a_lambda_or_in_a_region(self):
+        self.sample(self.compile("g++", SOURCES / "sorting.cpp", "-O2", "-g", "-fopenmp"), env={"OMP_NUM_THREADS": "1"})
+        text = self.nestlog("show", "run.xml", "--lines", "--flat").stdout
+        self.assertRegex(text, r"~std::sort<")
+        self.assertNotRegex(text, r"~(std::)?__(unguarded|introsort)|stl_\w+\.h:")
+        self.assertRegex(text, rf"\nsorting\.cpp:{line_of('sorting.cpp', 'in a region')} ")

@@ -14,7 +14,7 @@ enum { MOST_HOT_LINES = 500, LONGEST_LINE = 200 };
 
 void nl_page_hot_lines(nl_xml *xml, const nl_profile *profile)
 {
-    nl_hot_lines lines = nl_hot_lines_of(profile);
+    nl_hot_lines lines = nl_lines_know_self(profile) ? nl_hot_lines_of(profile) : (nl_hot_lines){0};
     if (lines.count) {
         nl_xml_start(xml, "hot-lines");
         nl_add_lack_of_lines(&xml->value, profile);

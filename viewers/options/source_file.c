@@ -1,5 +1,6 @@
 #include "viewers/options/source_file.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,14 +8,26 @@
 
 enum { TAB_STOP = 4 };
 
+/* With all links followed. */
+static bool lies_under(const char *path, const char *folder)
+{
+    char real_path[PATH_MAX], real_folder[PATH_MAX];
+    if (!realpath(path, real_path) || !realpath(folder, real_folder))
+        return false;
+    size_t length = strcmp(real_folder, "/") == 0 ? 0 : strlen(real_folder);
+    return strncmp(real_path, real_folder, length) == 0 && real_path[length] == '/';
+}
+
 /* Takes the file at `folder`/`ending` in place of what it has, if that is none or the new one is better. */
-static void consider(nl_source_file *source, const char *folder, const char *ending, const char *version)
+static void consider(nl_source_file *source, const char *folder, const char *ending, const char *version,
+                     bool may_leave_folder)
 {
     if (source->path.count && source->state == NL_AS_BUILT)
         return;
     nl_source_file other = {0};
     nl_string_format(&other.path, "%s%s%s", folder, *folder ? "/" : "", ending);
-    bool is_read = !other.path.failed && nl_source_read(&other.content, other.path.items);
+    bool is_read = !other.path.failed && (may_leave_folder || lies_under(other.path.items, folder)) &&
+                   nl_source_read(&other.content, other.path.items);
     other.state = is_read ? nl_source_compare(&other.content, version) : NL_CHANGED;
     if (is_read && (!source->path.count || other.state == NL_AS_BUILT)) {
         nl_source_file worse = *source;
@@ -38,10 +51,9 @@ nl_source_file nl_source_file_find(const char *path, const char *version, const 
 {
     nl_source_file source = {0};
     for (const char *ending = path; folder && *(ending += strspn(ending, "/")); ending += strcspn(ending, "/"))
-        if (!strstr(ending, "../"))
-            consider(&source, folder, ending, version);
+        consider(&source, folder, ending, version, may_leave_folder);
     if (may_leave_folder)
-        consider(&source, "", path, version);
+        consider(&source, "", path, version, true);
     split_lines(&source);
     return source;
 }

@@ -19,26 +19,32 @@ static void add_time(nl_grid *grid, const nl_profile *profile, double ns)
 
 static void add_remainder(nl_grid *grid, const nl_profile *profile, const char *name, double ns)
 {
-    if (ns <= 0)
+    if (ns < 0.5)
         return;
     nl_grid_name(grid, 0, NL_OTHER, name);
     add_time(grid, profile, ns);
 }
 
-/* So that the table adds up to the run. */
-static void add_events(nl_grid *grid, const nl_profile *profile)
+/* So that the table adds up to the run. `other_ns` has our own cost in it. */
+static void add_remainders(nl_grid *grid, const nl_profile *profile, double other_ns)
 {
-    double mpi_ns = 0, files_ns = 0, rest_ns = 0;
+    double mpi_ns = 0, files_ns = 0, events_ns = 0, own_ns = 0;
     for (uint32_t i = 0; i < profile->nodes.count; i++) {
         const nl_node *node = &profile->nodes.items[i];
-        nl_activity activity = nl_node_meaning(profile, node).activity;
-        double *sum_ns = activity == NL_IN_MPI ? &mpi_ns : activity == NL_IN_FILES ? &files_ns : &rest_ns;
-        if (!nl_is_function(profile, node))
-            *sum_ns += (double)nl_node_thread_self(profile, i) / profile->about.rank_count;
+        nl_meaning meaning = nl_node_meaning(profile, node);
+        double ns = (double)nl_node_thread_self(profile, i) / profile->about.rank_count;
+        if (nl_is_function(profile, node))
+            own_ns += meaning.category == NL_OF_NESTLOG ? ns : 0;
+        else if (nl_node_kind(profile, node) == NL_OTHER)
+            other_ns += ns;
+        else
+            *(meaning.activity == NL_IN_MPI ? &mpi_ns : meaning.activity == NL_IN_FILES ? &files_ns : &events_ns) += ns;
     }
     add_remainder(grid, profile, "MPI calls", mpi_ns);
     add_remainder(grid, profile, "calls on files", files_ns);
-    add_remainder(grid, profile, "events' own time", rest_ns);
+    add_remainder(grid, profile, "events' own time", events_ns);
+    add_remainder(grid, profile, "nestlog", own_ns);
+    add_remainder(grid, profile, "other", other_ns - own_ns);
 }
 
 bool nl_write_libraries(FILE *file, const nl_view *view)
@@ -62,8 +68,7 @@ bool nl_write_libraries(FILE *file, const nl_view *view)
         add_time(&grid, profile, library->self_ns);
         nl_text_show(nl_grid_cell_at(&grid, FOLDER, NL_DIM), library->path, 200);
     }
-    add_remainder(&grid, profile, "other", other_ns);
-    add_events(&grid, profile);
+    add_remainders(&grid, profile, other_ns);
     free(libraries.items);
     fputc('\n', file);
     return nl_grid_write(&grid, file, view) && !libraries.failed &&

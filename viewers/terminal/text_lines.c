@@ -11,7 +11,7 @@
 #include "viewers/wording/sources.h"
 #include "viewers/wording/units.h"
 
-enum { MOST_LINES = 10, MARGIN = 26 };
+enum { BRIEF_LINES = 10, MOST_LINES = 500, MARGIN = 26 };
 
 typedef struct {
     const nl_view *view;
@@ -93,7 +93,8 @@ static bool write_key(FILE *file, const listing *list)
     nl_string key = {0};
     nl_string_add(
         &key, list->shown ? "\nA line's time includes that of the runtimes which it calls, but not that of MPI calls. "
-                          : "\nIt has no source lines. ");
+              : list->lines.count ? "\nNo line reaches the threshold. "
+                                  : "\nNone of its time has a line of the program's source. ");
     if (list->lacks_files)
         nl_string_add(&key, "--source DIR says where the sources are. ");
     if (!profile->lines.count)
@@ -107,7 +108,7 @@ bool nl_write_lines(FILE *file, const nl_view *view)
 {
     listing list = {.view = view, .lines = nl_hot_lines_of(view->profile)};
     double least_ns = nl_threshold_ns(view->profile, view->profile->about.threshold);
-    uint32_t most = view->most_rows ? MOST_LINES : NL_NONE;
+    uint32_t most = view->most_rows ? BRIEF_LINES : MOST_LINES;
     while (list.shown < NL_MIN(list.lines.count, most) && list.lines.items[list.shown].ns >= least_ns)
         list.shown++;
     bool done = !list.lines.failed && write_table(file, &list);

@@ -138,7 +138,7 @@ void nl_word_late(const nl_sentence *out)
     put_when(out, finding->delay.when);
     if (is_host)
         nl_put(out, ". Look there for other jobs, a lower clock rate or ranks bound to one core, or run elsewhere");
-    else if (task && finding->delay.activity == NL_COMPUTE)
+    else if ((task == NL_OUTPUT || task == NL_INPUT) && finding->delay.activity == NL_COMPUTE)
         nl_put(out, late_words[NL_IN_FILES].advice);
     else
         put_advice(out, is_serial && words->advice_if_alone ? words->advice_if_alone : words->advice);

@@ -32,8 +32,14 @@ void nl_put_main_work(const nl_sentence *out, uint32_t owner)
 void nl_word_io(const nl_sentence *out)
 {
     const nl_finding *finding = out->finding;
-    nl_put_cost(out, finding->work.task == NL_OUTPUT ? "Output takes " : "Input takes ", finding->stake_ns);
+    static const char *const subjects[NL_TASKS] = {
+        [NL_OUTPUT] = "Output takes ", [NL_INPUT] = "Input takes ", [NL_TEXT_IN_MEMORY] = "Formatting text takes "};
+    nl_put_cost(out, subjects[finding->work.task], finding->stake_ns);
     nl_put_path(out, finding->work.is_all ? " in " : ", above all in ", finding->node);
+    if (finding->work.task == NL_TEXT_IN_MEMORY) {
+        nl_put(out, ". Keep numbers as numbers; or if the text is for output, write binary or less often");
+        return;
+    }
     nl_put_main_work(out, finding->node);
     nl_string_format(out->line, ". %s", words[finding->work.kind].advice);
 }

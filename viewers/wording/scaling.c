@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "profile/path.h"
 #include "profile/query.h"
+#include "viewers/wording/work.h"
 
 #define GOOD_EFFICIENCY 0.95
 #define MOSTLY (2.0 / 3)
@@ -222,8 +223,8 @@ static void put_culprit(const nl_sentence *out, const nl_scaling *scaling, const
     nl_put(out, ".");
     nl_task task = nl_study_task_of(scaling->study, out->profile->nodes.items[culprit->node].hash);
     if (task) {
-        nl_put(out, task == NL_OUTPUT ? " That is output" : " That is input");
-        nl_put(out, ": let all ranks do their part of it, or do less of it.");
+        nl_string_format(out->line, " That is %s: let all ranks do their part of it, or do less of it.",
+                         nl_task_labels[task]);
     } else if (scaling->is_split) {
         nl_put(out, " ");
         nl_put(out, explanation(scaling, &culprit->loss, nl_node_activity(out->profile, culprit->node)));

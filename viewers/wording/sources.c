@@ -70,13 +70,10 @@ void nl_add_lack_of_names(nl_string *lines, const nl_profile *profile)
 
 void nl_add_lack_of_lines(nl_string *line, const nl_profile *profile)
 {
-    bool is_older = false;
-    NL_EACH (const nl_line, each, profile->lines.items, profile->lines.count)
-        is_older |= each->lacks_self;
-    if (is_older)
+    if (!nl_lines_know_self(profile))
         nl_string_add(line, "This profile is older, and knows the hot lines only of functions that call no others. ");
     if (add_lack(line, profile, false))
-        nl_string_add(line, ". Compile with -g, or " CURE ". ");
+        nl_string_add(line, ". Compile with -g (and -gdwarf-aranges for Clang), or " CURE ". ");
 }
 
 const char *nl_source_caveat(const nl_source_file *source)

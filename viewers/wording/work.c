@@ -14,6 +14,8 @@ const char *const nl_work_phrases[NL_WORKS] = {
     [NL_FOURIER] = "in FFTW",
 };
 
+const char *const nl_task_labels[NL_TASKS] = {"", "output", "input", "formatting"};
+
 const char *nl_work_label(const nl_own_code *code, uint32_t owner)
 {
     static const char *const labels[NL_WORKS] = {
@@ -21,13 +23,13 @@ const char *nl_work_label(const nl_own_code *code, uint32_t owner)
         [NL_MATHS] = "maths library", [NL_LINEAR_ALGEBRA] = "BLAS",   [NL_FOURIER] = "FFTW"};
     nl_task task = nl_task_at(code, owner);
     if (task)
-        return task == NL_OUTPUT ? "output" : "input";
+        return nl_task_labels[task];
     nl_work work = nl_main_work(code, owner);
     return nl_is_io(work) ? "files" : labels[work];
 }
 
 const char *nl_task_prefix(const nl_study *study, uint32_t node)
 {
-    nl_task task = nl_study_task_of(study, study->shape->nodes.items[node].hash);
-    return task == NL_OUTPUT ? "output in " : task == NL_INPUT ? "input in " : "";
+    static const char *const prefixes[NL_TASKS] = {"", "output in ", "input in ", "formatting in "};
+    return prefixes[nl_study_task_of(study, study->shape->nodes.items[node].hash)];
 }

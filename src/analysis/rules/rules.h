@@ -32,8 +32,11 @@ static inline nl_finding nl_finding_of(nl_finding_kind kind, double stake_ns, ui
     return (nl_finding){.kind = kind, .stake_ns = stake_ns, .node = node, .others = {NL_NONE, NL_NONE}, .rank = -1};
 }
 
+/* A function gives way to its owner. */
 static inline void nl_tell(nl_rule_context *context, nl_finding finding)
 {
+    if (nl_is_function(context->profile, &context->profile->nodes.items[finding.node]))
+        finding.node = nl_owner_of(&context->found.code, finding.node);
     NL_APPEND(&context->found.list, finding);
 }
 

@@ -67,7 +67,9 @@ void nl_find_self_times(nl_rule_context *context)
     if (times && largest_of_name) {
         for (uint32_t i = 0; i < profile->nodes.count; i++) {
             nl_self_time *owned = &times[nl_owner_of(&context->found.code, i)];
-            owned->ns += (double)nl_node_thread_self(profile, i) / profile->about.rank_count;
+            bool is_function = nl_is_function(profile, &profile->nodes.items[i]);
+            nl_u128 wait_ns = is_function ? nl_self_by_activity(profile, i, NL_ALL_RANKS).ns[NL_THREAD_WAIT] : 0;
+            owned->ns += ((double)nl_node_thread_self(profile, i) - (double)wait_ns) / profile->about.rank_count;
             owned->paths = 1;
         }
         join_paths_of_functions(profile, times, largest_of_name);

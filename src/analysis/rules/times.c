@@ -7,6 +7,7 @@
 #include "profile/query.h"
 
 #define SHORT_CALL 10 /* times the cost of timing it */
+#define MANY_CALLS 10000
 #define MOST_OF_THE_RUN 0.5
 
 typedef struct {
@@ -115,7 +116,7 @@ void nl_find_sampled_cost(nl_rule_context *context)
         }
     }
     finding.stake_ns += beyond_mean_ns;
-    if (finding.stake_ns >= NL_HEAVY * context->run_ns && finding.others[0] != NL_NONE)
+    if (finding.stake_ns >= NL_HEAVY * context->run_ns && most_calls >= MANY_CALLS)
         nl_tell(context, finding);
 }
 

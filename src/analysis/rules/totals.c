@@ -52,6 +52,13 @@ static uint32_t main_cause(const nl_rule_context *context, const imbalance *node
     return cause == index ? NL_NONE : cause;
 }
 
+/* The owner of `below`, if that is still below `index`; else NL_NONE. */
+static uint32_t owner_below(const nl_rule_context *context, uint32_t index, uint32_t below)
+{
+    uint32_t owner = below == NL_NONE ? index : nl_owner_of(&context->found.code, below);
+    return owner > index ? owner : NL_NONE;
+}
+
 /* Reports the deepest path that still explains an imbalance, and nothing inside it. */
 void nl_find_imbalance(nl_rule_context *context)
 {
@@ -73,7 +80,7 @@ void nl_find_imbalance(nl_rule_context *context)
         if (own->is_notable && explained < EXPLAINS * own->stake_ns && EXPLAINS * own->children_ns <= own->stake_ns) {
             nl_finding finding = nl_finding_of(NL_FOUND_IMBALANCE, own->stake_ns, i);
             finding.rank = own->rank;
-            finding.others[0] = main_cause(context, nodes, i);
+            finding.others[0] = owner_below(context, i, main_cause(context, nodes, i));
             nl_tell(context, finding);
             i += profile->nodes.items[i].descendants;
         }

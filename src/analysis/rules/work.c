@@ -56,7 +56,7 @@ static double told_ns(const nl_rule_context *context, const nl_finding *io)
 /* It takes the place of the plain finding on files. */
 void nl_find_io(nl_rule_context *context)
 {
-    for (nl_task task = NL_OUTPUT; task <= NL_INPUT; task++) {
+    for (nl_task task = NL_OUTPUT; task < NL_TASKS; task++) {
         nl_finding finding = sum_tasks(context, task);
         if (finding.stake_ns < NL_HEAVY * context->run_ns || told_ns(context, &finding) > TOLD * finding.stake_ns)
             continue;

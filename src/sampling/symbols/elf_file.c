@@ -313,8 +313,9 @@ static bool find_scope(Dwarf_Die *parent, Dwarf_Addr address, int levels, Dwarf_
             *found = child;
             return true;
         }
-        if ((tag == DW_TAG_subprogram || tag == DW_TAG_namespace || tag == DW_TAG_module) &&
-            find_scope(&child, address, levels - 1, found))
+        bool may_hold_code =
+            tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block || tag == DW_TAG_namespace || tag == DW_TAG_module;
+        if (may_hold_code && find_scope(&child, address, levels - 1, found))
             return true;
     }
     return false;
@@ -323,7 +324,7 @@ static bool find_scope(Dwarf_Die *parent, Dwarf_Addr address, int levels, Dwarf_
 int nl_elf_file_frames(const nl_elf_file *file, uint64_t offset, nl_source_frame frames[NL_MOST_INLINED],
                        const char **folder)
 {
-    enum { MOST_LEVELS = 8 };
+    enum { MOST_LEVELS = 16 };
     Dwarf_Addr bias = 0;
     Dwarf_Files *files;
     Dwarf_Die *unit = dw.dwfl_module_addrdie(file->module, offset, &bias);

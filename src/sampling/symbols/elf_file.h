@@ -23,9 +23,11 @@ enum { NL_MOST_INLINED = 32 };
 int nl_elf_file_frames(const nl_elf_file *file, uint64_t offset, nl_source_frame frames[NL_MOST_INLINED],
                        const char **folder);
 
+enum { NL_BUILD_ID_BYTES = 65 };
+
 typedef struct {
-    char build_id[65]; /* its start, in hexadecimal; empty if it has none */
-    bool has_symbols;  /* beyond those that it exports */
+    char build_id[NL_BUILD_ID_BYTES]; /* its start, in hexadecimal; empty if it has none */
+    bool has_symbols;                 /* beyond those that it exports */
     bool has_lines;
 } nl_elf_summary;
 

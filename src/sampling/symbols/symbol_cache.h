@@ -9,7 +9,7 @@
 /* A function at an address. Inlining makes several. */
 typedef struct {
     const char *function, *file; /* "" for a file that is not known */
-    const char *version;         /* of that file (base/source_version.h) */
+    const char *version;         /* of that file (base/source_version.h); without one, it has the time of the build */
     uint32_t line;
 } nl_source_frame;
 

@@ -23,6 +23,8 @@ static const struct nl_opened *library_of(nl_symbolizer *symbolizer, const nl_ad
     struct stat status;
     if (opened->file && stat(address->library, &status) == 0) {
         opened->built_ns = (uint64_t)nl_timespec_ns(status.st_mtim);
+        if (symbolizer->built_by_ns)
+            opened->built_ns = NL_MIN(opened->built_ns, symbolizer->built_by_ns);
         opened->is_users = status.st_uid == geteuid();
     }
     return opened;
@@ -45,6 +47,14 @@ static const char *version_of(nl_symbolizer *symbolizer, const struct nl_opened 
     return versions->failed ? "" : versions->items + start;
 }
 
+/* A template that was inlined for a lambda has no symbol, and its debug information has only the last part of its name.
+ */
+static bool lacks_std(const nl_source_frame *frame)
+{
+    return frame->function && *frame->function && strncmp(frame->function, "_Z", 2) != 0 && frame->file &&
+           strstr(frame->file, "/include/c++/");
+}
+
 void nl_symbolizer_add(nl_symbolizer *symbolizer, const char *text)
 {
     nl_address address;
@@ -60,6 +70,7 @@ void nl_symbolizer_add(nl_symbolizer *symbolizer, const char *text)
     nl_symbol_cache_start_entry(&symbolizer->symbols, text);
     NL_EACH (nl_source_frame, frame, frames, NL_MAX(count, 1)) {
         nl_string_cut(&name, 0);
+        nl_string_add(&name, frame > frames && lacks_std(frame) ? "std::" : "");
         if (frame->function && *frame->function)
             nl_add_demangled(&name, frame->function);
         else
@@ -70,7 +81,7 @@ void nl_symbolizer_add(nl_symbolizer *symbolizer, const char *text)
         nl_string_add(&path, frame->file ? frame->file : "");
         frame->function = nl_string_text(&name);
         frame->file = nl_string_text(&path);
-        frame->version = path.count ? version_of(symbolizer, library, frame->file) : "";
+        frame->version = version_of(symbolizer, library, frame->file);
         nl_symbol_cache_add_frame(&symbolizer->symbols, *frame);
     }
     nl_symbol_cache_end_entry(&symbolizer->symbols);

@@ -6,6 +6,7 @@
 /* It starts as zero. */
 typedef struct {
     nl_symbol_cache symbols;
+    uint64_t built_by_ns; /* if not 0, the next library that it opens is a copy of one that was built by then */
     NL_ARRAY(struct nl_opened {
         char *identity; /* the build id and the path */
         nl_elf_file *file;

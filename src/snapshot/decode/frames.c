@@ -1,23 +1,24 @@
 #include "snapshot/decode/frames.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Deeper functions are left out, so that events have room below them. */
 enum { DEEPEST_FUNCTION = NL_MAX_DEPTH * 3 / 4 };
 
-/* As a text of its own, which it is not in the address. */
-static const char *build_id_of(nl_frames *work, const nl_address *address)
+/* Its build id, and the time of the build if that is known. */
+static const char *version_of_library(nl_frames *work, const nl_address *address, const char *built)
 {
-    size_t length = strcspn(address->build_id, " ");
-    for (uint32_t i = 0; i < work->build_ids.count; i++) {
-        const char *known = work->build_ids.items[i];
-        if (strncmp(known, address->build_id, length) == 0 && !known[length])
-            return known;
-    }
-    char *copy = NL_RESERVE(&work->build_ids, 1) ? strndup(address->build_id, length) : NULL;
+    char version[128];
+    snprintf(version, sizeof version, "%.*s%s%s", (int)strcspn(address->build_id, " "), address->build_id,
+             *built ? " " : "", built);
+    for (uint32_t i = 0; i < work->versions.count; i++)
+        if (strcmp(work->versions.items[i], version) == 0)
+            return work->versions.items[i];
+    char *copy = NL_RESERVE(&work->versions, 1) ? strdup(version) : NULL;
     work->lines.failed |= !copy;
-    return copy ? work->build_ids.items[work->build_ids.count++] = copy : "";
+    return copy ? work->versions.items[work->versions.count++] = copy : "";
 }
 
 /* A frame that has no line keeps its address, for nestlog symbolize. */
@@ -30,7 +31,7 @@ static void add_line(nl_frames *work, uint32_t node, const nl_address *address, 
         line.is_address = true;
         line.number = (uint32_t)address->offset;
         line.file = address->library;
-        line.version = build_id_of(work, address);
+        line.version = version_of_library(work, address, frame.version);
     }
     NL_APPEND(&work->lines, line);
 }
@@ -85,8 +86,8 @@ nl_placed nl_frames_place_in_event(nl_frames *work, uint32_t node, const char *a
 
 void nl_frames_free(nl_frames *work)
 {
-    for (uint32_t i = 0; i < work->build_ids.count; i++)
-        free(work->build_ids.items[i]);
-    free(work->build_ids.items);
+    for (uint32_t i = 0; i < work->versions.count; i++)
+        free(work->versions.items[i]);
+    free(work->versions.items);
     free(work->lines.items);
 }

@@ -30,7 +30,7 @@ typedef struct {
     nl_builder *builder;
     const nl_symbol_cache *symbols;
     NL_ARRAY(nl_line_count) lines; /* in any order, and a line may be there many times */
-    NL_ARRAY(char *) build_ids;    /* that they refer to */
+    NL_ARRAY(char *) versions;     /* of libraries, which they refer to */
 } nl_frames;
 
 /* How far down a stack has been placed. */

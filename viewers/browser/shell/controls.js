@@ -2,7 +2,7 @@
 import { memo } from "../model/memo.js";
 import { ALL_RANKS } from "../model/scope.js";
 import { counted } from "../model/units.js";
-import { chooser, chosen, el, onKeys } from "../widgets/dom.js";
+import { button, chooser, chosen, el, onKeys } from "../widgets/dom.js";
 /** @import { Measure } from "../model/measure.js" */
 /** @import { Matches } from "../model/search.js" */
 /** @import { State, Store } from "../model/store.js" */
@@ -60,23 +60,20 @@ function searchBox(report, store) {
   };
 }
 
-const FRAME_CHOICES = [
-  { id: "own", label: "Own code" },
-  { id: "all", label: "All" }
-];
-
 /**
  * The other frames are another tree, so the page opens anew, with the choices that are in its URL.
  * @param {Report} report
  * @param {Store} store
  */
-function framesChooser({ frames }, store) {
+function framesSwitch({ frames }, store) {
   if (!frames) return false;
-  const { element, select } = chooser("Frames", FRAME_CHOICES, (id) => store.set({ frames: id }));
-  select.value = frames.shown;
+  const other = frames.shown === "all" ? "own" : "all";
+  const element = button("All frames", "Show the insides of runtimes, and every caller", () =>
+    store.set({ frames: other })
+  );
+  element.setAttribute("aria-pressed", String(frames.shown === "all"));
   store.listen((state) => {
-    if (FRAME_CHOICES.some(({ id }) => id === (state.frames || frames.ofFile) && id !== frames.shown))
-      location.reload();
+    if ((state.frames || frames.ofFile) === other) location.reload();
   });
   return element;
 }
@@ -103,7 +100,7 @@ export function controlsView(report, store) {
       rank.element,
       width.element,
       colour.element,
-      framesChooser(report, store),
+      framesSwitch(report, store),
       meaning,
       search.element
     ),
