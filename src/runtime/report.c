@@ -81,12 +81,14 @@ static nl_profile *capture(const nl_comm *comm, const nl_settings *settings, boo
 {
     nl_error fault = {0};
     nl_detail_policy policy = nl_settings_detail_policy(settings, comm->rank, comm->size, nl_world_rank());
+    nl_sampler_hold(true); /* naming takes long, and its samples would take their share of a run that has ended */
     nl_sampler_collect();
     nl_recording recording = nl_capture_now();
     nl_symbol_cache names = settings->sampling_rate ? nl_exchange_symbols(comm, &recording) : (nl_symbol_cache){0};
     nl_snapshot_options options = {
         .rank = nl_world_rank(), .keeps_rows = policy != NL_NEVER_DETAILED, .is_final = is_final, .symbols = &names};
     nl_profile *profile = nl_capture_from(recording, options, &fault);
+    nl_sampler_hold(false);
     nl_symbol_cache_free(&names);
     if (policy == NL_DETAILED_IF_OUTLIER)
         nl_outlier_ranks_offer(profile);

@@ -27,6 +27,8 @@ static long period_ns; /* 0 while nothing is sampled */
 static bool has_timers;
 static pid_t our_thread;
 
+static atomic_bool is_held;
+
 static void stop_timers_if_signal_is_lost(void)
 {
     if (!has_timers || !nl_sampling_signal_is_lost())
@@ -52,7 +54,7 @@ static void plan_next_look(void)
 static void look_at_main_thread(void)
 {
     pthread_mutex_lock(&lock);
-    if (period_ns) {
+    if (period_ns && !is_held) {
         nl_gather_main_thread();
         plan_next_look();
     }
@@ -64,7 +66,7 @@ static void make_round(void)
     static _Thread_local pid_t own_id;
     pthread_mutex_lock(&lock);
     our_thread = own_id ? own_id : (own_id = (pid_t)syscall(SYS_gettid));
-    if (period_ns) {
+    if (period_ns && !is_held) {
         nl_gather_all(our_thread); /* first, while the list still has the libraries that have gone */
         nl_libraries_refresh();
         stop_timers_if_signal_is_lost();
@@ -81,6 +83,11 @@ static void count_gaps(nl_handler *own)
         if (microseconds)
             nl_count_warnings(own, NL_WARNING_NOT_SAMPLED, (int32_t)gap, 0, microseconds);
     }
+}
+
+void nl_sampler_hold(bool holds)
+{
+    is_held = holds;
 }
 
 void nl_sampler_collect(void)
