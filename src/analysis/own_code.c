@@ -34,7 +34,7 @@ double nl_work_total_ns(const nl_work_split *split)
 double nl_work_io_ns(const nl_work_split *split)
 {
     double sum_ns = 0;
-    for (nl_work work = 0; work < NL_WORKS; work++)
+    for (int work = 0; work < NL_WORKS; work++)
         sum_ns += nl_is_io(work) ? split->ns[work] : 0;
     return sum_ns;
 }
@@ -79,7 +79,7 @@ nl_work nl_main_work(const nl_own_code *code, uint32_t index)
     nl_work_split split = nl_owned_work(code, index);
     bool is_task = code->nodes[index].is_task;
     nl_work most = is_task ? NL_HANDLING_FILES : NL_OWN_WORK;
-    for (nl_work work = 0; work < NL_WORKS; work++)
+    for (int work = 0; work < NL_WORKS; work++)
         if (split.ns[work] > split.ns[most] && (!is_task || nl_is_io(work)))
             most = work;
     return is_task || split.ns[most] > MOSTLY * nl_work_total_ns(&split) ? most : NL_OWN_WORK;

@@ -10,9 +10,10 @@ static void add_file(nl_debug_files *files, const char *path)
     nl_debug_file file = {0};
     if (!nl_elf_summarize(path, &file.summary) || !NL_RESERVE(files, 1))
         return;
-    files->failed |= !(file.path = strdup(path));
+    file.path = strdup(path);
+    files->failed |= !file.path;
     if (file.path)
-        NL_APPEND(files, file);
+        files->items[files->count++] = file;
 }
 
 static int compare_names(const FTSENT **a, const FTSENT **b)

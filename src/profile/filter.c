@@ -99,6 +99,9 @@ bool *nl_path_matches(const nl_profile *profile, const char *pattern)
         /* A name may hold slashes itself, as operator/= does, so it may begin at any part so far. */
         for (size_t first = 0; done && first <= count; first++)
             done = add_matches(matches, profile, parts[first].start, end, parts[first].above);
+        bool is_gap = count && *end && end - start == strlen(GAP) && strncmp(start, GAP, strlen(GAP)) == 0;
+        for (uint32_t i = 1; done && is_gap && i < profile->nodes.count; i++) /* it stands for any number of names */
+            matches[i] |= matches[profile->nodes.items[i].parent];
     }
     done = done && add_matches(matches, profile, pattern, pattern + strlen(pattern), NULL);
     while (count--)

@@ -4,8 +4,8 @@ import re
 from command.cases import seconds
 from support.harness import started
 
-LIBRARIES = {"c": "/lib/libc.so.6", "m": "/lib/libm.so.6", "blas": "/lib/libblas.so.3", "fortran": "/lib/libgfortran.so.5",
-             "": "/app/solver"}
+LIBRARIES = {"c": "/lib/libc.so.6", "m": "/lib/libm.so.6", "blas": "/lib/libblas.so.3",
+             "fortran": "/lib/libgfortran.so.5", "": "/app/solver"}
 PRINTF = "~fprintf@c/~__vfprintf_internal@c/~__printf_fp_l@c"
 
 

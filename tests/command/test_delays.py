@@ -272,9 +272,11 @@ class OverTime(Planted):
         self.assert_alarms(
             self.alarms(late_and_writing, size=8, steps=600),
             r"^A late rank: rank 5 .* in assemble, .* of the run\), in about steps (199|20[01])-3(48|49|50)\. ",
-            r"^Slow steps: one in every 100 \(steps 99, 199 and so on\) .*, while the others wait for rank 0 in write\. ",
+            r"^Slow steps: one in every 100 \(steps 99, 199 and so on\) .*, "
+            r"while the others wait for rank 0 in write\. ",
             r"^Serial work: rank 0 alone works 360 ms in write\. .* of the run\)\. ")
-        self.assertIn(": 99, 199, 299, 399, 499, 599\nIn 99, 199, 299, 399, 499, 599 the others wait for rank 0 in write.\n",
+        self.assertIn(": 99, 199, 299, 399, 499, 599\n"
+                      "In 99, 199, 299, 399, 499, 599 the others wait for rank 0 in write.\n",
                       self.nestlog("show", "run.xml", "--steps"))
 
     def test_a_delay_that_the_others_feel_in_their_next_step_is_one_spike(self):

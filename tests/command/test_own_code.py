@@ -129,17 +129,18 @@ class KindsOfWork(Sampled):
 
     def test_input(self):
         self.assertRegex(self.findings([("~main/~load/~__isoc99_fscanf@c/~malloc@c", 3), ("~main/~solve", 7)])[0],
-                         r"^Input takes 3\.00 s \(30\.0% of the run\) in main/load, mostly reading numbers from text\. ")
+                         r"^Input takes 3\.00 s \(30\.0% of the run\) in main/load, mostly reading numbers from text")
 
     def test_one_call_of_fortran_formats_and_writes(self):
         call = "~main/~save/~_gfortran_transfer_array_write"
         for inner, words in {"~snprintf@c": "formatting numbers as text", "~write@c": "writing to files"}.items():
-            self.assertIn(f"mostly {words}.", self.findings([(call, 1), (f"{call}/{inner}", 3), ("~main/~solve", 6)])[0])
+            stacks = [(call, 1), (f"{call}/{inner}", 3), ("~main/~solve", 6)]
+            self.assertIn(f"mostly {words}.", self.findings(stacks)[0])
 
     def test_allocating_copying_and_libraries(self):
         for call, start in {
-            "~operator new/~malloc@c": "Allocating memory takes 3.00 s (30.0% of the run), above all in main/step, which "
-                                       "calls operator new. ",
+            "~operator new/~malloc@c": "Allocating memory takes 3.00 s (30.0% of the run), above all in main/step, "
+                                       "which calls operator new. ",
             "~__memmove_avx_unaligned@c": "Copying and clearing memory takes 3.00 s ",
             "~pow@m/~__ieee754_pow_fma@m": "The maths library takes 3.00 s (30.0% of the run), above all in main/step, "
                                            "which calls pow. ",
@@ -163,16 +164,17 @@ class KindsOfWork(Sampled):
     def test_our_own_cost_comes_first(self):
         stacks = [("~main/~save/fwrite()@file-call", 1), ("~main/~save/~(nestlog)", 2), ("~main/~solve", 7)]
         self.assertNotIn("nestlog itself", self.findings(stacks)[0])
-        self.write("run.xml", re.sub(r'(name="fwrite\(\)".*? calls=")1 1 0 1 ', r"\g<1>99999 99999 0 99999 ", self.read("run.xml")))
-        self.assertRegex(self.show("--findings"), r"(?m)^1\. nestlog itself takes about 2\.00 s \(20\.0% of the run\), .* of "
-                                                   r"fwrite\(\)\. For the times, run with --stacks alone\.$")
+        xml = re.sub(r'(name="fwrite\(\)".*? calls=")1 1 0 1 ', r"\g<1>20000 20000 0 20000 ", self.read("run.xml"))
+        self.write("run.xml", xml)
+        self.assertIn("1. nestlog itself takes about 2.00 s (20.0% of the run), above all to time 20.0k calls of "
+                      "fwrite(). For the times, run with --stacks alone.", self.show("--findings"))
 
     def test_ranks_wait_for_the_output_and_not_for_printf(self):
         findings = self.findings(writing(4), [("~main/~solve", 6), ("~main/MPI_Barrier", 4)])
         self.assertRegex(findings[0], r"^Serial writing: rank 0 alone works 4\.00 s in main/save, mostly formatting "
                                       r"numbers as text\. The others wait in main/MPI_Barrier, which costs 2\.00 s ")
         self.assertEqual(len(findings), 2)
-        self.assertEqual(table(self.show("--waiting").replace("waiting caused in", "cause"), "cause")[0][0], "main/save")
+        self.assertRegex(self.show("--waiting"), r"\nwaiting caused in .*\nmain/save +2\.00 s +20\.0% +output\n\n")
         self.assertNotIn("printf", self.show("--timeline"))
 
 

@@ -6,9 +6,9 @@
 int main()
 {
     std::vector<unsigned> values(1 << 20);
-    for (unsigned round = 1; round <= 3; round++) {
-        std::generate(values.begin(), values.end(),
-                      [seed = round]() mutable { return seed = seed * 1664525 + 1013904223; });
+    unsigned seed = 1;
+    for (int round = 0; round < 3; round++) {
+        std::generate(values.begin(), values.end(), [&seed] { return seed = seed * 1664525 + 1013904223; });
         std::sort(values.begin(), values.end(), [](unsigned a, unsigned b) { return a > b; });
     }
     double sum = 0;

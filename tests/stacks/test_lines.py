@@ -48,7 +48,8 @@ class Lines(Case):
         self.assert_valid()
         text, number = self.nestlog("show", "run.xml", "--lines").stdout, line_of("hot_lines.c", PLACES["main/relax"])
         self.assertRegex(text, rf"\nline +time +share +in\nhot_lines\.c:{number} .* relax\n")
-        self.assertRegex(text, rf" {number - 1} \|     /\* {re.escape(MARKUP)} \*/\n +\S+ m?s +\S+% +{number} \|     SPIN")
+        self.assertRegex(text, rf" {number - 1} \|     /\* {re.escape(MARKUP)} \*/\n"
+                               rf" +\S+ m?s +\S+% +{number} \|     SPIN")
         self.assertNotIn("since the build", text)
 
     def test_only_a_page_written_with_a_folder_holds_text_and_only_from_there(self):
@@ -97,8 +98,8 @@ class Symbolize(Case):
             before = self.paths()
             self.assertEqual(sum(bool(re.fullmatch(r"main/solver\+0x\w+", path)) for path in before), 2)
             self.assertIn("for lack of symbols in solver; ", self.nestlog("show", "run.xml").stdout)
-            self.assertEqual(self.nestlog("symbolize", "run.xml", "--debug-dir", "debug", "-o", "named.xml,named.csv").stderr,
-                             "")
+            result = self.nestlog("symbolize", "run.xml", "--debug-dir", "debug", "-o", "named.xml,named.csv")
+            self.assertEqual(result.stderr, "")
             self.assert_hot_lines("named.xml")
             self.assert_valid("named.xml")
             figures = [sorted((row["time_mean_ns"], row["time_max_ns"], row["samples"]) for row in rows.values())
@@ -112,14 +113,16 @@ class Symbolize(Case):
             source.write("\n")
         os.utime(self.folder / "debug/deep/any name")
         self.nestlog("symbolize", "run.xml", "--debug-dir", "debug", "-o", "named.xml")
-        self.assertIn("hot_lines.c has been changed or copied since", self.nestlog("show", "named.xml", "--lines").stdout)
+        self.assertIn("hot_lines.c has been changed or copied since",
+                      self.nestlog("show", "named.xml", "--lines").stdout)
 
     def test_a_file_of_another_build_is_refused_by_name(self):
         self.stripped_run()
         (self.folder / "other").mkdir()
         self.build("-O1", name="other/solver.debug")
         line, = said(self.nestlog("symbolize", "run.xml", "--debug-dir", "other", "-o", "named.xml", status=2))
-        self.assertRegex(line, r"other/solver\.debug is refused: it is of another build \(id \w+\) than the solver that ran")
+        self.assertRegex(line, r"other/solver\.debug is refused: it is of another build "
+                               r"\(id \w+\) than the solver that ran")
         self.assertNotIn("named.xml", self.files())
         self.nestlog("symbolize", "run.xml", "--debug-dir", "other", "--debug-dir", "debug", "-o", "named.xml")
         self.assertRegex(said(self.nestlog("symbolize", "run.xml", "--debug-dir", "none", status=2))[0],

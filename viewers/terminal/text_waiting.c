@@ -93,7 +93,7 @@ static bool write_paths(FILE *file, const nl_view *view, const nl_own_code *code
             nl_add_duration(nl_grid_cell_at(&grid, 3, NL_PLAIN),
                             nl_node_waiting(profile, &profile->nodes.items[nodes[i].index]).transfer_ns /
                                 profile->about.rank_count);
-        else if (has_activities(profile))
+        else if (has_activities(profile) || code->nodes)
             nl_string_add(nl_grid_cell_at(&grid, 4, NL_PLAIN), label_of_cause(code, nodes[i].index));
     }
     free(nodes);

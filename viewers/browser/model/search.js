@@ -96,6 +96,9 @@ function matchingNodes(tree, query) {
       const pattern = parts.slice(first, last + 1).join("/");
       addMatches(isMatch, tree, textMatcher(pattern.trim()), ends[first - 1]);
     }
+    // A gap between two parts stands for any number of names.
+    const isGap = last > 0 && last < parts.length - 1 && ["...", "…"].includes(parts[last].trim());
+    for (let node = 1; isGap && node < tree.count; node++) isMatch[node] |= isMatch[tree.parent[node]];
   });
   const isMatch = ends.at(-1) ?? new Uint8Array(tree.count);
   addMatches(isMatch, tree, queryMatcher(query));
