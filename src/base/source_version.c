@@ -16,15 +16,18 @@
 
 static bool read_text(nl_string *text, int descriptor)
 {
-    char block[4096];
+    char block[4096], last = 0;
     for (ssize_t count; text->count <= NL_MOST_SOURCE_BYTES && (count = read(descriptor, block, sizeof block));) {
         if (count < 0)
             return false;
         size_t kept = 0, mark = strlen(BYTE_ORDER_MARK);
         bool has_mark = !text->count && (size_t)count >= mark && memcmp(block, BYTE_ORDER_MARK, mark) == 0;
-        for (size_t i = has_mark ? mark : 0; i < (size_t)count; i++)
-            if (block[i] != '\r' && block[i] != '\0')
-                block[kept++] = block[i];
+        for (size_t i = has_mark ? mark : 0; i < (size_t)count; i++) {
+            char byte = block[i];
+            if (byte && !(byte == '\n' && last == '\r'))
+                block[kept++] = (char)(byte == '\r' ? '\n' : byte);
+            last = byte;
+        }
         nl_string_add_bytes(text, block, kept);
     }
     errno = text->failed ? ENOMEM : EFBIG;

@@ -8,7 +8,7 @@
 enum { NL_MOST_SOURCE_BYTES = 16 << 20 };
 
 typedef struct {
-    nl_string text; /* without carriage returns and a byte order mark */
+    nl_string text; /* with \n for any line end, and no byte order mark */
     uint64_t modified_ns;
 } nl_source_text;
 

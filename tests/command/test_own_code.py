@@ -127,6 +127,12 @@ class KindsOfWork(Sampled):
         self.assertRegex(self.show("--findings"), r"\. A late rank: rank 1 is still at work in main/save, ")
         self.assertNotIn("printf", self.show("--findings"))
 
+    def test_a_rank_that_is_a_little_slower_everywhere_raises_no_alarm(self):
+        def even(factor):
+            return [*((f"~main/~{name}", factor) for name in "abcd"), ("~main/MPI_Barrier", 4 * (slowest - factor))]
+        for slowest, start in (1.15, "Most self time"), (1.5, "A late rank: rank 0"):
+            self.assertTrue(self.findings(even(slowest), even(1))[0].startswith(start))
+
     def test_input(self):
         self.assertRegex(self.findings([("~main/~load/~__isoc99_fscanf@c/~malloc@c", 3), ("~main/~solve", 7)])[0],
                          r"^Input takes 3\.00 s \(30\.0% of the run\) in main/load, mostly reading numbers from text")
@@ -166,7 +172,7 @@ class KindsOfWork(Sampled):
         self.assertNotIn("nestlog itself", self.findings(stacks)[0])
         xml = re.sub(r'(name="fwrite\(\)".*? calls=")1 1 0 1 ', r"\g<1>20000 20000 0 20000 ", self.read("run.xml"))
         self.write("run.xml", xml)
-        self.assertIn("1. nestlog itself takes about 2.00 s (20.0% of the run), above all to time 20.0k calls of "
+        self.assertIn("1. nestlog itself takes about 2.00 s (20.0% of the run), above all to time 20000 calls of "
                       "fwrite(). For the times, run with --stacks alone.", self.show("--findings"))
 
     def test_ranks_wait_for_the_output_and_not_for_printf(self):

@@ -67,7 +67,7 @@ class Lines(Case):
         moved.parent.mkdir()
         self.source.unlink()
         self.assertIn(f"{self.source} was not found\n", self.nestlog("show", "run.xml", "--lines").stdout)
-        moved.write_bytes(b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n"))
+        moved.write_bytes(b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n").replace(b"\r\n", b"\r", 3))
         self.assertRegex(self.nestlog("show", "run.xml", "--lines", "--source", "laptop").stdout,
                          r"(?s)\nlaptop/hot_lines\.c\n.*/\* in a function \*/\n")
         moved.write_bytes(text.replace(b"SPIN(0.4)", b"\tSPIN\x1b[2J\xe9"))

@@ -211,6 +211,14 @@ static void find_where_they_wait(const nl_profile *profile, delay *found)
         places[1] = NL_NONE;
 }
 
+/* Whether no function below `main` has the extra work, as when one core is a little slower for a while. */
+static bool is_all_over(const nl_profile *profile, uint32_t index)
+{
+    const nl_node *node = &profile->nodes.items[index];
+    return node->depth == 1 && nl_is_function(profile, node) &&
+           2 * node->over_ranks[NL_SELF].sum < node->over_ranks[NL_OUTSIDE_MPI].sum;
+}
+
 /* Ranks that share cores are late by turns, and by chance. Then only a gross difference in work means anything. */
 static bool holds_up(nl_rule_context *context, nl_finding *finding)
 {
@@ -230,6 +238,8 @@ static bool holds_up(nl_rule_context *context, nl_finding *finding)
     nl_find_extra_work(context, finding);
     nl_find_hosts(context, finding);
     nl_find_when_late(context, finding);
+    if (is_all_over(context->profile, finding->node) && finding->stake_ns < NL_HEAVY * context->run_ns)
+        return false;
     return !(finding->delay.own_ns < uneven * finding->delay.others_ns);
 }
 

@@ -73,9 +73,11 @@ function framesSwitch({ frames }, store) {
   );
   element.setAttribute("aria-pressed", String(frames.shown === "all"));
   store.listen((state) => {
-    if ((state.frames || frames.ofFile) === other) location.reload();
+    if ((state.frames || frames.ofFile) !== other) return;
+    if (state.frames && !location.hash.includes(`frames=${other}`)) location.hash = `frames=${other}`; // in a notebook
+    location.reload();
   });
-  return element;
+  return el("div", "controls", element);
 }
 
 /**
