@@ -50,9 +50,17 @@ bool nl_source_read(nl_source_text *source, const char *path)
     return is_read;
 }
 
+/* Blanks, and empty lines at the end, move no code to another line. */
 static unsigned long long checksum_of(const nl_source_text *source)
 {
-    return nl_hash_bytes(NL_HASH_START, nl_string_text(&source->text), source->text.count);
+    uint64_t sum = NL_HASH_START, up_to_last_word = sum;
+    NL_EACH (const char, byte, source->text.items, source->text.count) {
+        if (*byte == ' ' || *byte == '\t')
+            continue;
+        sum = nl_hash_bytes(sum, byte, 1);
+        up_to_last_word = *byte == '\n' ? up_to_last_word : sum;
+    }
+    return up_to_last_word;
 }
 
 void nl_add_source_version(nl_string *version, const char *path, uint64_t built_ns)

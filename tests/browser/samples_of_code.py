@@ -13,7 +13,7 @@ def write(folder, play, nestlog):
     nestlog("convert", "own_code.xml", "--all-frames", "-o", "all_frames.html")
 
     text = (STORED / "hot_lines.txt").read_text()
-    for name, source in {"lines": text, "changed": text + "\n"}.items():
+    for name, source in {"lines": text, "changed": "\n" + text}.items():
         (folder / "hot_lines.c").write_text(source)
         nestlog("convert", STORED / "1.2-lines.xml", "--source", ".", "-o", f"{name}.html")
 

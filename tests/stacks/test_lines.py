@@ -67,7 +67,7 @@ class Lines(Case):
         moved.parent.mkdir()
         self.source.unlink()
         self.assertIn(f"{self.source} was not found\n", self.nestlog("show", "run.xml", "--lines").stdout)
-        moved.write_bytes(b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n").replace(b"\r\n", b"\r", 3))
+        moved.write_bytes(b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n").replace(b"\r\n", b" \r", 3) + b"\n")
         self.assertRegex(self.nestlog("show", "run.xml", "--lines", "--source", "laptop").stdout,
                          r"(?s)\nlaptop/hot_lines\.c\n.*/\* in a function \*/\n")
         moved.write_bytes(text.replace(b"SPIN(0.4)", b"\tSPIN\x1b[2J\xe9"))
@@ -110,7 +110,7 @@ class Symbolize(Case):
     def test_a_late_copy_of_the_debug_file_does_not_vouch_for_a_changed_source(self):
         self.stripped_run()
         with open(self.folder / "hot_lines.c", "a") as source:
-            source.write("\n")
+            source.write("/* later */\n")
         os.utime(self.folder / "debug/deep/any name")
         self.nestlog("symbolize", "run.xml", "--debug-dir", "debug", "-o", "named.xml")
         self.assertIn("hot_lines.c has been changed or copied since",

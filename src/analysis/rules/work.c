@@ -5,7 +5,7 @@
 #include "analysis/rules/rules.h"
 #include "profile/query.h"
 
-#define TOLD 0.6
+#define TOLD 0.6 /* of its time, by another finding */
 #define NEARLY_ALL 0.9
 #define MUCH_OF_A_LIBRARY 0.25 /* of the run; solvers are meant to spend time there */
 
