@@ -81,7 +81,7 @@ static nl_profile *capture(const nl_comm *comm, const nl_settings *settings, boo
 {
     nl_error fault = {0};
     nl_detail_policy policy = nl_settings_detail_policy(settings, comm->rank, comm->size, nl_world_rank());
-    nl_sampler_hold(true); /* naming takes long, and its samples would take their share of a run that has ended */
+    nl_sampler_hold(is_final); /* naming takes long, and its samples would get a share of a run that has ended */
     nl_sampler_collect();
     nl_recording recording = nl_capture_now();
     nl_symbol_cache names = settings->sampling_rate ? nl_exchange_symbols(comm, &recording) : (nl_symbol_cache){0};
