@@ -63,7 +63,7 @@ nl_work_split nl_work_below(const nl_own_code *code, uint32_t index)
     return split;
 }
 
-nl_work_split nl_owned_work(const nl_own_code *code, uint32_t index)
+static nl_work_split owned_work(const nl_own_code *code, uint32_t index)
 {
     nl_work_split split = {0};
     for (uint32_t i = index; i <= index + code->profile->nodes.items[index].descendants; i++)
@@ -76,7 +76,7 @@ nl_work nl_main_work(const nl_own_code *code, uint32_t index)
 {
     if (!code->nodes)
         return NL_OWN_WORK;
-    nl_work_split split = nl_owned_work(code, index);
+    nl_work_split split = owned_work(code, index);
     bool is_task = code->nodes[index].is_task;
     nl_work most = is_task ? NL_HANDLING_FILES : NL_OWN_WORK;
     for (int work = 0; work < NL_WORKS; work++)

@@ -1,7 +1,6 @@
 /* Puts time down to the program's own code. A *task* is the outermost function or event that does little but output, or
- * input. The *owner* of a node is the task that it lies in; or for a function of a runtime,
- * the code that called into that; or else the node itself. A profile without functions has only owners of the last
- * sort. */
+ * input. The *owner* of a node is the task that it lies in; or for a function of a runtime, the code that called into
+ * that; or else the node itself. A profile without functions has only owners of the last sort. */
 #pragma once
 
 #include "profile/profile.h"
@@ -34,10 +33,9 @@ static inline uint32_t nl_owner_of(const nl_own_code *code, uint32_t index)
     return code->nodes ? code->nodes[index].owner : index;
 }
 
-/* Of a node itself; of all at and below it; and of all that it owns. */
+/* Of a node itself; and of all at and below it. */
 nl_work_split nl_self_work(const nl_own_code *code, uint32_t index);
 nl_work_split nl_work_below(const nl_own_code *code, uint32_t index);
-nl_work_split nl_owned_work(const nl_own_code *code, uint32_t index);
 
 double nl_work_total_ns(const nl_work_split *split);
 double nl_work_io_ns(const nl_work_split *split);

@@ -1,6 +1,5 @@
 #include "base/source_version.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,7 +29,6 @@ static bool read_text(nl_string *text, int descriptor)
         }
         nl_string_add_bytes(text, block, kept);
     }
-    errno = text->failed ? ENOMEM : EFBIG;
     return !text->failed && text->count <= NL_MOST_SOURCE_BYTES;
 }
 
@@ -40,7 +38,6 @@ bool nl_source_read(nl_source_text *source, const char *path)
     struct stat status;
     if (stat(path, &status) != 0)
         return false;
-    errno = EINVAL;
     int descriptor = S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
     if (descriptor < 0)
         return false;

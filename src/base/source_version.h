@@ -12,7 +12,7 @@ typedef struct {
     uint64_t modified_ns;
 } nl_source_text;
 
-/* False, with errno set, unless it is a regular file within the limit. The caller frees the text either way. */
+/* False unless it is a regular file within the limit. The caller frees the text either way. */
 bool nl_source_read(nl_source_text *source, const char *path);
 
 /* `path` is NULL if the file is not to be read. */

@@ -112,7 +112,7 @@ nl_meaning nl_classify_function(const char *name, const char *library)
 {
     if (strcmp(name, NL_OWN_COST) == 0)
         return (nl_meaning){.category = NL_OF_NESTLOG};
-    const char *slash = strrchr(library, '/'), *file = slash ? slash + 1 : library, *ending = strstr(file, ".so");
+    const char *file = basename(library), *ending = strstr(file, ".so");
     size_t length = ending ? (size_t)(ending - file) : strlen(file);
     nl_meaning meaning = {.work = find_work(work_of_libraries, NL_COUNT(work_of_libraries), file, length)};
     bool is_unnamed = strstr(name, NL_BEFORE_OFFSET);

@@ -1,8 +1,9 @@
 #include "profile/profile.h"
-#include "profile/classify.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#include "profile/classify.h"
 
 /* These words are part of the XML format. */
 const char *const nl_unknown_words[] = {"calls",   "exact-calls", "call-times", "extremes", "spread",  "ranks",

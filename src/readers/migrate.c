@@ -37,21 +37,16 @@ static void split_hidden_paths(nl_profile *profile, nl_node *other)
 /* This takes a row for each rank, and no hidden paths. */
 static void work_out_time_outside_mpi(nl_profile *profile)
 {
-    uint64_t *outside_ns = nl_zeroed(profile->rows.count, sizeof *outside_ns);
+    uint64_t *outside_ns = nl_rows_outside_mpi(profile);
     profile->rows.failed |= !outside_ns;
-    for (uint32_t i = profile->nodes.count; outside_ns && i--;) {
-        nl_node *node = &profile->nodes.items[i];
+    NL_EACH (nl_node, node, profile->nodes.items, outside_ns ? profile->nodes.count : 0) {
         nl_stat over_ranks = {0};
         uint32_t count = 0;
         NL_EACH_IN (nl_row, row, profile->rows, node->rows) {
             if (count && row[-1].rank == row->rank)
                 continue;
-            uint64_t own_ns = outside_ns[row - profile->rows.items] + row->self_ns;
-            nl_stat own = nl_stat_of(row->thread || nl_node_is_mpi(profile, node) ? 0 : own_ns, row->rank);
+            nl_stat own = nl_stat_of(outside_ns[row - profile->rows.items], row->rank);
             over_ranks = nl_stat_merge(&over_ranks, count++, &own, 1);
-            uint32_t above = i ? nl_main_row(profile, &profile->nodes.items[node->parent], row->rank) : NL_NONE;
-            if (above != NL_NONE)
-                outside_ns[above] += own.max;
         }
         if (count == node->rank_count)
             node->over_ranks[NL_OUTSIDE_MPI] = over_ranks;

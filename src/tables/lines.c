@@ -112,7 +112,8 @@ static void merge(nl_profile *out, nl_node *node, const nl_source *a, const nl_s
         nl_line_count left = line_at(a, i), right = line_at(b, j);
         bool is_left = !right.file || (left.file && compare_lines(&left, &right) <= 0);
         add_line(out, node, is_left ? &left : &right);
-        ++*(is_left ? &i : &j);
+        i += is_left;
+        j += !is_left;
     }
 }
 

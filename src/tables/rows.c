@@ -40,6 +40,22 @@ uint32_t nl_main_row(const nl_profile *profile, const nl_node *node, int32_t ran
     return rows.count && profile->rows.items[rows.first].thread == 0 ? rows.first : NL_NONE;
 }
 
+uint64_t *nl_rows_outside_mpi(const nl_profile *profile)
+{
+    uint64_t *outside_ns = nl_zeroed(profile->rows.count, sizeof *outside_ns);
+    for (uint32_t i = profile->nodes.count; outside_ns && i--;) {
+        const nl_node *node = &profile->nodes.items[i];
+        NL_EACH_IN (nl_row, row, profile->rows, node->rows) {
+            uint64_t *own_ns = &outside_ns[row - profile->rows.items];
+            *own_ns = row->thread || nl_node_is_mpi(profile, node) ? 0 : *own_ns + row->self_ns;
+            uint32_t above = i ? nl_main_row(profile, &profile->nodes.items[node->parent], row->rank) : NL_NONE;
+            if (above != NL_NONE)
+                outside_ns[above] += *own_ns;
+        }
+    }
+    return outside_ns;
+}
+
 static int compare_rows(const void *left, const void *right)
 {
     const nl_row *a = left, *b = right;

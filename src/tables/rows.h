@@ -23,3 +23,7 @@ nl_span nl_rows_of_rank(const nl_profile *profile, const nl_node *node, int32_t 
 
 /* The index of the row of its main thread; NL_NONE if it has none. */
 uint32_t nl_main_row(const nl_profile *profile, const nl_node *node, int32_t rank);
+
+/* For each row, its time outside MPI, as the self times at and below it give it; 0 unless it is of a main thread. The
+ * caller frees it. NULL if out of memory. */
+uint64_t *nl_rows_outside_mpi(const nl_profile *profile);

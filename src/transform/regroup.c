@@ -122,23 +122,6 @@ static void take_self_times_anew(regrouping *work)
     }
 }
 
-/* For each row of a main thread. NULL if out of memory. */
-static uint64_t *times_outside_mpi(const nl_profile *profile)
-{
-    uint64_t *outside_ns = nl_zeroed(profile->rows.count, sizeof *outside_ns);
-    for (uint32_t i = profile->nodes.count; outside_ns && i--;) {
-        const nl_node *node = &profile->nodes.items[i];
-        NL_EACH_IN (nl_row, row, profile->rows, node->rows) {
-            uint64_t *own_ns = &outside_ns[row - profile->rows.items];
-            *own_ns = row->thread || nl_node_is_mpi(profile, node) ? 0 : *own_ns + row->self_ns;
-            uint32_t above = i ? nl_main_row(profile, &profile->nodes.items[node->parent], row->rank) : NL_NONE;
-            if (above != NL_NONE)
-                outside_ns[above] += *own_ns;
-        }
-    }
-    return outside_ns;
-}
-
 /* Without `outside_ns`, the time outside MPI stays as it is. */
 static void add_rank(nl_profile *profile, nl_node *node, uint32_t ranks_before, const uint64_t *outside_ns)
 {
@@ -171,7 +154,7 @@ static bool take_spreads_anew(regrouping *work)
     nl_profile *profile = work->builder.profile;
     if (!nl_ranks_equal(nl_ranks_of(profile, profile->about.ranks), nl_ranks_of(profile, profile->about.detail_ranks)))
         return true;
-    uint64_t *outside_ns = times_outside_mpi(profile);
+    uint64_t *outside_ns = nl_rows_outside_mpi(profile);
     if (!outside_ns)
         return false;
     for (uint32_t i = 0; i < profile->nodes.count; i++) {

@@ -58,17 +58,16 @@ nl_source_file nl_source_file_find(const char *path, const char *version, const 
     return source;
 }
 
-bool nl_add_source_line(nl_string *string, const nl_source_file *source, uint32_t number, size_t max_columns)
+void nl_add_source_line(nl_string *string, const nl_source_file *source, uint32_t number, size_t max_columns)
 {
     if (!number || number > source->starts.count)
-        return false;
+        return;
     nl_string spaced = {0};
     for (const char *at = source->content.text.items + source->starts.items[number - 1]; *at; at++)
         nl_string_repeat(&spaced, *at == '\t' ? ' ' : *at, *at == '\t' ? TAB_STOP - spaced.count % TAB_STOP : 1);
     nl_text_show(string, nl_string_text(&spaced), max_columns);
     string->failed |= spaced.failed;
     free(spaced.items);
-    return true;
 }
 
 bool nl_source_file_free(nl_source_file *source)

@@ -16,8 +16,8 @@ typedef struct {
  * with `may_leave_folder` does it also try the path itself, since a profile can name any file. */
 nl_source_file nl_source_file_find(const char *path, const char *version, const char *folder, bool may_leave_folder);
 
-/* Adds the line as a terminal may show it, with spaces for tabs. False if the file has no such line. */
-bool nl_add_source_line(nl_string *string, const nl_source_file *source, uint32_t number, size_t max_columns);
+/* Adds the line as a terminal may show it, with spaces for tabs. Nothing if the file has no such line. */
+void nl_add_source_line(nl_string *string, const nl_source_file *source, uint32_t number, size_t max_columns);
 
 /* False if it had run out of memory. */
 bool nl_source_file_free(nl_source_file *source);

@@ -1,12 +1,12 @@
 /* Self time by library. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/hot_code.h"
 #include "base/text.h"
 #include "profile/query.h"
 #include "viewers/terminal/grid.h"
 #include "viewers/terminal/text.h"
-#include "viewers/wording/sources.h"
 #include "viewers/wording/units.h"
 
 enum { LIBRARY, SELF, SHARE, FOLDER, COLUMNS };
@@ -64,7 +64,7 @@ bool nl_write_libraries(FILE *file, const nl_view *view)
             other_ns += library->self_ns;
             continue;
         }
-        nl_grid_label(&grid, 0, nl_file_name_of(library->path));
+        nl_grid_label(&grid, 0, basename(library->path));
         add_time(&grid, profile, library->self_ns);
         nl_text_show(nl_grid_cell_at(&grid, FOLDER, NL_DIM), library->path, 200);
     }

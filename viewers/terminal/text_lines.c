@@ -28,7 +28,7 @@ static bool write_table(FILE *file, const listing *list)
     nl_grid grid = {.columns = columns, .column_count = NL_COUNT(columns)};
     NL_EACH (const nl_hot_line, line, list->lines.items, list->shown) {
         nl_string *place = nl_grid_cell_at(&grid, 0, NL_PLAIN);
-        nl_text_show(place, nl_file_name_of(line->file), 30);
+        nl_text_show(place, basename(line->file), 30);
         nl_string_format(place, ":%u", line->number);
         nl_add_duration(nl_grid_cell_at(&grid, 1, NL_PLAIN), line->ns);
         nl_add_percent(nl_grid_cell_at(&grid, 2, NL_PLAIN), nl_profile_share(profile, line->ns));

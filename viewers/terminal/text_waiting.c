@@ -56,8 +56,9 @@ static bool write_totals(FILE *file, const nl_view *view)
 static const char *label_of_cause(const nl_own_code *code, uint32_t owner)
 {
     const nl_profile *profile = code->profile;
-    if (*nl_work_label(code, owner))
-        return nl_work_label(code, owner);
+    const char *label = nl_work_label(code, owner);
+    if (*label)
+        return label;
     nl_split caused = {0};
     for (uint32_t i = owner; i <= owner + profile->nodes.items[owner].descendants; i++) {
         nl_split own = nl_caused_by_activity(profile, (nl_span){.first = i, .count = nl_owner_of(code, i) == owner});

@@ -13,11 +13,6 @@
 #define MANY_LINELESS 0.05
 enum { MOST_LIBRARIES = 4 };
 
-const char *nl_file_name_of(const char *path)
-{
-    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-}
-
 static double *lack_of(nl_library_time *library, bool is_of_names)
 {
     return is_of_names ? &library->unnamed_ns : &library->lineless_ns;
@@ -33,7 +28,7 @@ static void add_libraries(nl_string *line, nl_library_times *libraries, bool is_
         if (count && *lack_of(most, is_of_names) < lack_ns / 10)
             return;
         nl_string_add(line, count ? ", " : "");
-        nl_text_show(line, nl_file_name_of(most->path), 60);
+        nl_text_show(line, basename(most->path), 60);
         *lack_of(most, is_of_names) = 0;
     }
 }

@@ -12,5 +12,3 @@ void nl_add_lack_of_lines(nl_string *line, const nl_profile *profile);
 
 /* The words that follow the file's name. */
 const char *nl_source_caveat(const nl_source_file *source);
-
-const char *nl_file_name_of(const char *path);

@@ -1,8 +1,9 @@
 #include "sampling/symbols/symbol_cache.h"
-#include "profile/classify.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#include "profile/classify.h"
 
 static uint64_t hash_of(const char *text)
 {

@@ -95,8 +95,10 @@ static bool place_frames(function_reader *work)
 {
     nl_decoded *decoded = work->decoded;
     frame *frames = work->frames.items;
-    for (uint32_t i = work->frames.count - 1; i > 0; i--)
-        frames[frames[i].parent].passed += frames[i].passed += frames[i].samples;
+    for (uint32_t i = work->frames.count - 1; i > 0; i--) {
+        frames[i].passed += frames[i].samples;
+        frames[frames[i].parent].passed += frames[i].passed;
+    }
     NL_EACH (frame, own, frames + 1, work->frames.count - 1) {
         if (!own->parent)
             continue;
