@@ -30,8 +30,8 @@ DUMPING = 'ulimit -c 1024; "$0" "$@"; echo $?; rm -f core*'
 
 
 def without_numbers(text):
-    """Addresses and process ids differ between any two runs."""
-    return re.sub(r" *(0x[0-9a-f]+|\d+)", "", text)
+    """Addresses and process ids differ between any two runs, and so do the blanks that pad them on either side."""
+    return re.sub(r" *(0x[0-9a-f]+|\d+) *", "#", text)
 
 
 def scene(name, status=0):
