@@ -17,5 +17,8 @@ NESTLOG_API nl_job_end *nestlog_private_join_job(uint64_t job);
 /* The job ends now, for those of these workers that are still in it. NULL is passed over. */
 NESTLOG_API void nestlog_private_end_job(uint64_t job, nl_job_end *_Atomic const *workers, size_t count);
 
+/* As nestlog_end, for a worker whose job may end at any moment: the event ends no later than the job. */
+NESTLOG_API nestlog_status nestlog_private_end_in_job(nestlog_id id);
+
 /* If the calling worker's job has ended, this ends all its open events at that time, and returns true. */
 NESTLOG_API bool nestlog_private_leave_ended_job(void);

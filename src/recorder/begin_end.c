@@ -45,6 +45,11 @@ __attribute__((noinline)) static nestlog_status take_slow_path(nestlog_id id,
     return status;
 }
 
+nestlog_status nestlog_private_end_in_job(nestlog_id id)
+{
+    return is_ignored(id) ? NESTLOG_OK : take_slow_path(id, nl_event_stack_end);
+}
+
 /* The fast path has declined the call, but the handler is up to date. So a known path can skip the checks of the slow
  * path. */
 __attribute__((noinline)) static nestlog_status begin_special_node(nestlog_id id, nl_handler *handler)

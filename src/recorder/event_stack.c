@@ -140,11 +140,19 @@ void nl_event_stack_leave(nl_handler *handler)
     pop(handler, now);
 }
 
+/* No call of a worker's outlasts its job. The clock is read first, since the job can end at any moment. */
+static uint64_t closing_ticks(const nl_handler *handler)
+{
+    uint64_t now = nl_clock_read(&handler->shared.clock);
+    uint64_t job_end = *nl_job_end_of(handler);
+    return job_end & NL_JOB_ENDED ? NL_MIN(now, job_end & ~NL_JOB_ENDED) : now;
+}
+
 static void close_from(nl_handler *handler, const nl_level *outermost)
 {
     if (outermost != handler->top || !(outermost->flags & NL_IS_UNRECORDED))
         nl_builtin_read(handler);
-    uint64_t now = nl_clock_read(&handler->shared.clock);
+    uint64_t now = closing_ticks(handler);
     nl_timeline_catch_up(handler, now);
     while (handler->top >= outermost)
         pop(handler, now);

@@ -1,11 +1,14 @@
 /* Stands in for an OpenMP runtime that does the least that it may, and worse. The last thread at a barrier reports no
- * wait, a worker never hears of the region's end, and the end comes with the data of no region. */
+ * wait, and the region's end comes with the data of no region. The worker never hears of that end. With an argument it
+ * hears early, and loses its core while it reports the end of its "wait" or of its "task". */
 #include <dlfcn.h>
 #include <nestlog/record.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "adapters/openmp/ompt.h"
@@ -15,11 +18,17 @@ enum { CLOSING_BARRIER = 9 };
 static _Atomic uint64_t now_ns;
 static nl_ompt_function callbacks[64];
 static nl_ompt_data region;
-static sem_t has_arrived;
+static sem_t mains_turn, workers_turn;
+static _Thread_local bool stalls_at_next_reading;
 
 static uint64_t read_clock(void *unused)
 {
     (void)unused;
+    if (stalls_at_next_reading) {
+        stalls_at_next_reading = false;
+        sem_post(&mains_turn);
+        sem_wait(&workers_turn);
+    }
     return now_ns;
 }
 
@@ -35,24 +44,36 @@ static nl_ompt_function look_up(const char *name)
     return (nl_ompt_function)set_callback;
 }
 
-static void join_team(unsigned thread)
+static void report_task(int endpoint, unsigned thread)
 {
     ((void (*)(int, nl_ompt_data *, nl_ompt_data *, unsigned, unsigned, int))callbacks[NL_OMPT_ON_IMPLICIT_TASK])(
-        NL_OMPT_BEGIN, &region, &(nl_ompt_data){0}, 2, thread, 0);
+        endpoint, &region, &(nl_ompt_data){0}, 2, thread, 0);
 }
 
-static void *work(void *unused)
+static void report_wait(int endpoint)
 {
-    join_team(1);
-    now_ns += 10;
     ((void (*)(int, int, nl_ompt_data *, nl_ompt_data *, const void *))callbacks[NL_OMPT_ON_WAIT])(
-        CLOSING_BARRIER, NL_OMPT_BEGIN, NULL, NULL, NULL);
-    sem_post(&has_arrived);
-    pause();
-    return unused;
+        CLOSING_BARRIER, endpoint, NULL, NULL, NULL);
 }
 
-int main(void)
+static void *work(void *stalls_in)
+{
+    report_task(NL_OMPT_BEGIN, 1);
+    now_ns += 10;
+    report_wait(NL_OMPT_BEGIN);
+    now_ns += 20;
+    if (stalls_in) {
+        stalls_at_next_reading = strcmp(stalls_in, "wait") == 0;
+        report_wait(NL_OMPT_END);
+        stalls_at_next_reading = strcmp(stalls_in, "task") == 0;
+        report_task(NL_OMPT_END, 1);
+    }
+    sem_post(&mains_turn);
+    pause();
+    return NULL;
+}
+
+int main(int argc, char **argv)
 {
     const char *path = getenv("OMP_TOOL_LIBRARIES");
     void *library = path ? dlopen(path, RTLD_NOW) : NULL, *start = library ? dlsym(library, "ompt_start_tool") : NULL;
@@ -61,16 +82,20 @@ int main(void)
     if (!tool || !tool->initialize(look_up, 0, &tool->data))
         return puts("no tool") < 0;
     nestlog_set_clock(read_clock, NULL);
-    sem_init(&has_arrived, 0, 0);
+    sem_init(&mains_turn, 0, 0);
+    sem_init(&workers_turn, 0, 0);
     const char *in_another_library = __extension__(const char *) nestlog_version;
     ((void (*)(nl_ompt_data *, const void *, nl_ompt_data *, unsigned, int,
                const void *))callbacks[NL_OMPT_ON_PARALLEL_BEGIN])(NULL, NULL, &region, 2, 0, in_another_library + 1);
-    join_team(0);
+    report_task(NL_OMPT_BEGIN, 0);
     pthread_t worker;
-    pthread_create(&worker, NULL, work, NULL);
-    sem_wait(&has_arrived);
-    now_ns += 20;
+    pthread_create(&worker, NULL, work, argv[1]);
+    sem_wait(&mains_turn);
     ((void (*)(nl_ompt_data *, nl_ompt_data *, int, const void *))callbacks[NL_OMPT_ON_PARALLEL_END])(
         &(nl_ompt_data){.value = 1}, NULL, 0, NULL);
     now_ns += 1000;
+    if (argc > 1) {
+        sem_post(&workers_turn);
+        sem_wait(&mains_turn);
+    }
 }

@@ -108,11 +108,20 @@ class ClangOnNewRuntime(Clang, NewRuntime):
 
 
 class CarelessRuntime(profiled.Case):
-    def test_it_holds_no_thread_and_a_wait_still_ends_with_the_region(self):
-        self.assertEqual(self.profile(profiled.PROGRAMS / "openmp_protocol", timeout=30).stderr, "")
+    def check(self, *arguments):
+        self.assertEqual(self.profile(profiled.PROGRAMS / "openmp_protocol", *arguments, timeout=30).stderr, "")
         self.assertEqual({(row["thread"], row["path"].rpartition(" ")[2]): int(row["time_ns"])
                           for row in self.rows() if "parallel" in row["path"]},
                          {("0", "(parallel)"): 30, ("1", "(parallel)"): 30, ("1", "(parallel)/barrier"): 20})
+
+    def test_it_holds_no_thread_and_a_wait_still_ends_with_the_region(self):
+        self.check()
+
+    def test_a_worker_that_loses_its_core_as_its_wait_ends_does_not_outlast_the_region(self):
+        self.check("wait")
+
+    def test_nor_does_one_that_loses_it_as_it_leaves(self):
+        self.check("task")
 
 
 class Attaching(profiled.Case):

@@ -145,8 +145,8 @@ static nestlog_id barrier_event(void)
 static void end_events(const member *leaving)
 {
     if (leaving->doing == WAITING)
-        nestlog_end(barrier_event());
-    nestlog_end(leaving->event);
+        nestlog_private_end_in_job(barrier_event());
+    nestlog_private_end_in_job(leaving->event);
 }
 
 void nl_region_end(void)
@@ -176,8 +176,8 @@ void nl_region_leave(void)
     if (!own.as_worker.event)
         return;
     if (!nestlog_private_leave_ended_job()) {
-        nestlog_private_join_job(0);
         end_events(&own.as_worker);
+        nestlog_private_join_job(0); /* last, so that it can be told of the end until then */
     }
     own.as_worker.event = 0;
 }
@@ -225,7 +225,7 @@ static void change(activity from, activity to)
         nestlog_private_begin_wait();
         nestlog_begin(barrier_event());
     } else {
-        nestlog_end(barrier_event());
+        nestlog_private_end_in_job(barrier_event());
         nestlog_private_end_wait();
     }
 }
