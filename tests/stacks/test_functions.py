@@ -27,7 +27,8 @@ class Functions(sampled.Case):
         self.assertEqual(self.read("a.csv"), self.read("run.csv"))
         self.assertAlmostEqual(sum(parse_folded(self.read("a.folded")).values()),
                                int(self.paths()[""]["thread_time_mean_ns"]) / 1000, delta=1)
-        self.assertRegex(self.read("a.txt"), r"(?s)\n    ~heavy .*Most self time:.*heavy/inlined")
+        self.assertRegex(self.read("a.txt"),  # one sample in a deep call halves the indent
+                         r"(?s)\n( +)~main .*\n\1\1~heavy .*Most self time:.*heavy/inlined")
         compare = [NESTLOG, "diff", "run.xml", "run.xml", "-o", "csv:-"]
         self.assertIn("main/heavy", self.run_here(*compare).stdout)
         self.assertNotIn("heavy", self.run_here(*compare, "--no-functions").stdout)
