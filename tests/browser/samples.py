@@ -130,7 +130,7 @@ def scattered():
     for rank in range(5):
         script.on(rank).begin(f"MPI_Recv{rank}", "mpi")
     script.on(5).begin("stuck")
-    return script.barrier()
+    return script
 
 
 def busy():

@@ -1,7 +1,6 @@
 """What the tests of the spool share. Every job spools to the folder "spool"."""
 import json
 import os
-import signal
 import struct
 import subprocess
 
@@ -31,7 +30,7 @@ def offsets_of(name):
 
 
 def killed(script):
-    return script.signal(int(signal.SIGKILL))
+    return script.die()
 
 
 def many_paths(script, count, start=0):

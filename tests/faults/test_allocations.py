@@ -145,7 +145,7 @@ class InTheCommand(Allocations):
 
     def setUp(self):
         super().setUp()
-        self.spooled(killed(some_of_everything(stuck_job(3, 1)).barrier()), 3)
+        self.spooled(killed(some_of_everything(stuck_job(3, 1))), 3)
         self.spool_files()[0].unlink()
         self.recover()
 

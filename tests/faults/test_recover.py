@@ -28,7 +28,7 @@ class Deaths(SpoolCase):
         script.on(1).call("only here", 40, 45, "mpi")
         script.on(thread=1).call("kernel", 50, 60)
         many_paths(script, 6000).at(20000).begin("open")
-        self.spooled(killed(script.view("world", "run.csv,run.xml").barrier()), 2, NESTLOG_THRESHOLD="3")
+        self.spooled(killed(script.view("world", "run.csv,run.xml")), 2, NESTLOG_THRESHOLD="3")
         self.recover()
         self.assert_valid("got.xml")
         got, viewed = self.xml("got.xml"), self.xml()
@@ -56,7 +56,7 @@ class Hangs(SpoolCase):
     def findings(self, script, end_s):
         """Of a job that is killed then. A worker's begin tells the time. Returns how each starts."""
         script.at(end_s * SECOND).on(thread=1).begin("worker")
-        self.spooled(killed(script.barrier()), 2)
+        self.spooled(killed(script), 2)
         text = self.run_here(NESTLOG, "show", "spool", "--findings", env={"COLUMNS": "1000"}).stdout
         return re.findall(r"^\d\. (.*?)(?: takes| on |,)", text, re.MULTILINE)
 
@@ -146,7 +146,7 @@ class Jobs(SpoolCase):
         script = Script().mpi_init()
         for rank in 1, 2, 3:
             script.on(rank).init("1-3")
-        self.spooled(killed(script.barrier()), 5)
+        self.spooled(killed(script), 5)
         self.spool_files()[-1].unlink()
         self.recover()
         self.assert_valid("got.xml")
@@ -161,7 +161,7 @@ class Jobs(SpoolCase):
 
 class Damage(SpoolCase):
     def test_a_bad_file_is_skipped_by_name(self):
-        self.spooled(killed(started().call("work", 0, 5).barrier()), 3)
+        self.spooled(killed(started().call("work", 0, 5)), 3)
         first, file, _ = self.spool_files()
         whole = file.read_bytes()
         first_block, version = (header_field(whole, name, "I") for name in ("first_block", "version"))

@@ -39,7 +39,7 @@ class Files(SpoolCase):
     def test_the_first_ranks_setting_counts(self):
         script = Script().mpi_init()
         script.on(1).setenv("NESTLOG_SPOOL", "elsewhere")
-        self.spooled(killed(script.init("world").barrier()), 2)
+        self.spooled(killed(script.init("world")), 2)
         self.assertEqual((self.files(), len(self.spool_files())), (["spool"], 2))
 
     def test_off_makes_no_folder(self):
@@ -54,7 +54,7 @@ class Files(SpoolCase):
 
     def test_a_takeover_makes_one_job_of_all_ranks(self):
         script = Script().mpi_init().init("self").call("library", 0, 1).init("world").call("application", 1, 2)
-        self.spooled(killed(script.barrier()), 3)
+        self.spooled(killed(script), 3)
         self.assertEqual((len(self.spool_files()), self.recover().stderr), (3, ""))
         self.assertEqual(self.column("ranks", "got.csv"), {"": 3, "application": 3, "library": 3})
 

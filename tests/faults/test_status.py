@@ -32,7 +32,7 @@ class Status(SpoolCase):
                          r"rank 0: outside all events\n\nrank 0: last heartbeat \d+ s ago; dead or stopped\n$")
 
     def test_the_rank_that_fell_silent_first_is_named(self):
-        self.spooled(killed(started().barrier()), 3)
+        self.spooled(killed(started()), 3)
         now = int(time.time())
         for file, seconds in zip(self.spool_files(), (100, 500, 100)):
             file.write_bytes(with_header_field(file.read_bytes(), "heard", "q", now - seconds))
@@ -64,7 +64,7 @@ class Status(SpoolCase):
         script = started()
         for rank in range(15):
             script.on(rank).begin(f"at {min(rank, 13)}")
-        self.spooled(killed(script.barrier()), 15)
+        self.spooled(killed(script), 15)
         self.assertEqual(self.status().count(": at "), 14)
         self.assertIn("rank 6: at 6 for 0 s\n... 3 ranks on 3 other paths\nrank 10: at 10 for 0 s\n",
                       self.nestlog("recover", "spool").stdout)

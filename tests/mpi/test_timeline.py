@@ -111,7 +111,7 @@ class Waiting(CommandCase):
         script = play_calls(started(), ranks, seconds(5))
         for rank in range(3):  # a launcher ends the job when one rank leaves, so each writes its own file first
             script.on(rank).view("self", f"left.rank{rank}.xml")
-        self.play(killed(script.barrier()), 3, "none", status=None, NESTLOG_SPOOL="spool")
+        self.play(killed(script), 3, "none", status=None, NESTLOG_SPOOL="spool")
         self.nestlog("merge", *(f"left.rank{rank}.xml" for rank in range(3)), "-o", "merged.xml")
         self.assert_exact("merged.xml", ranks, 0, seconds(5))
         self.nestlog("recover", "spool", "-o", "recovered.xml")

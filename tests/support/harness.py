@@ -73,7 +73,7 @@ class Script:
     setenv NAME VALUE | chdir PATH | rmdir PATH | file_limit BYTES | locale NAME | print_half
     reduce COMM | sync COMM | print_error | eavesdrop | copy_zeros READ WRITTEN
     spin SECONDS | nap SECONDS | touch BYTES | leak BYTES | exit_in_clock | trap | round_up
-    system COMMAND | print WORD | wait | exit STATUS | exit_thread
+    system COMMAND | print WORD | wait | exit STATUS | exit_thread | die
     """
 
     def __init__(self, lines=None, rank="*", thread=0):

@@ -147,6 +147,18 @@ static int reduce_and_print(MPI_Comm comm)
     return status;
 }
 
+/* Every rank dies unheard. A slow one would else get the launcher's SIGTERM first, and record that. */
+static int die(void)
+{
+    int has_started, has_ended;
+    signal(SIGTERM, SIG_IGN);
+    MPI_Initialized(&has_started);
+    MPI_Finalized(&has_ended);
+    if (has_started && !has_ended)
+        MPI_Barrier(MPI_COMM_WORLD);
+    return raise(SIGKILL);
+}
+
 static int run_process_command(void)
 {
     int provided;
@@ -172,6 +184,8 @@ static int run_process_command(void)
         return !setlocale(LC_ALL, words[3]);
     if (is("signal"))
         return raise((int)number(3));
+    if (is("die"))
+        return die();
     if (is("wait")) /* for a line on standard input, which only the first rank has */
         return printf("%d waits\n", rank), fflush(stdout), getchar() == EOF;
     if (is("print"))
