@@ -66,7 +66,7 @@ static bool preload(const char *folder, const char *path)
 {
     if (!strchr(path, ' '))
         return append("LD_PRELOAD", path);
-    return append("LD_LIBRARY_PATH", folder) && append("LD_PRELOAD", strrchr(path, '/') + 1);
+    return append("LD_LIBRARY_PATH", folder) && append("LD_PRELOAD", basename(path));
 }
 
 /* GCC's address sanitizer refuses to start behind a preloaded library, in case that replaces malloc. Ours do not. */

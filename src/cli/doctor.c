@@ -85,7 +85,7 @@ static void load_libraries(const nl_string *paths, const char *word)
     for (const char *line = nl_string_text(paths); *line; line += strcspn(line, "\n") + 1) {
         char path[PATH_MAX];
         snprintf(path, sizeof path, "%.*s", (int)strcspn(line, "\n"), line);
-        const char *name = strrchr(path, '/') + 1;
+        const char *name = basename(path);
         if (strncmp(name, "lib", 3) == 0 && strstr(name, word) && !strstr(name, "nestlog") &&
             !dlopen(path, RTLD_LAZY | RTLD_LOCAL))
             print_line("note", dlerror());

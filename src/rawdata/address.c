@@ -16,7 +16,6 @@ bool nl_address_parse(const char *text, nl_address *address)
 
 void nl_add_bare_name(nl_string *name, const nl_address *address)
 {
-    const char *slash = strrchr(address->library, '/');
-    nl_string_format(name, "%s" NL_BEFORE_OFFSET "%llx", slash ? slash + 1 : address->library,
+    nl_string_format(name, "%s" NL_BEFORE_OFFSET "%llx", basename(address->library),
                      (unsigned long long)address->function);
 }

@@ -298,10 +298,10 @@ static void describe_run(nl_profile *profile, const nl_petsc_report *report)
     const char *labels[NL_PETSC_LABELS];
     for (int i = 0; i < NL_PETSC_LABELS; i++)
         labels[i] = report->texts.items + report->labels_at[i];
-    const char *program = labels[NL_PETSC_PROGRAM], *slash = strrchr(program, '/');
+    const char *program = labels[NL_PETSC_PROGRAM];
     nl_span all = profile->about.ranks;
     if (*program)
-        nl_metadata_add(profile, NL_META_PROGRAM, slash ? slash + 1 : program, program, 0, all);
+        nl_metadata_add(profile, NL_META_PROGRAM, basename(program), program, 0, all);
     /* The host is only the first rank's, and the date, which has no zone, is that of the writing. */
     static const char *const keys[] = {
         [NL_PETSC_HOST] = "first host", [NL_PETSC_DATE] = "written", [NL_PETSC_RELEASE] = "release"};
