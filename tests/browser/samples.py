@@ -8,7 +8,7 @@ from xml.sax.saxutils import quoteattr
 from browser import samples_of_code, samples_of_runs
 from command.scaling_runs import amdahl
 from command.test_patterns import RECEIVE, operation, pending
-from faults.spool_case import killed, stuck_job
+from faults.spool_case import stuck_job
 from mpi.test_formats import AWKWARD, NOT_TEXT, recursion
 from support import harness
 from support.harness import BUILD, NESTLOG, SECOND, alone, started
@@ -234,12 +234,12 @@ def main():
     (FOLDER / "library.folded").write_text(library())
     nestlog("convert", "library.folded", "-o", "library.xml")
     play("templates", templates())
-    play("scattered", killed(scattered()), 6, status=None, NESTLOG_SPOOL="scattered")
+    play("scattered", scattered().die(), 6, status=None, NESTLOG_SPOOL="scattered")
     nestlog("recover", "scattered", "-o", "scattered.xml")
     play("names", names())
     play("cycle", recursion(3, SECOND))
     play("deep", recursion(1000, SECOND))
-    play("killed", killed(stuck_job(3, odd_rank=2)), 3, status=None, NESTLOG_SPOOL="spool")
+    play("killed", stuck_job(3, odd_rank=2).die(), 3, status=None, NESTLOG_SPOOL="spool")
     nestlog("recover", "spool", "-o", "killed.xml")
     run(BUILD / "bin/poisson", "--size", 128, "--imbalance", 2, ranks=3, env={"NESTLOG_OUTPUT": "solver.xml"})
     run(BUILD / "tests/scale/simulate", 1000, 120, "alternate", "sampled.xml", "timeline")

@@ -3,7 +3,7 @@ import re
 from command.cases import CommandCase, seconds, solver
 from command.petsc_reports import NEW_LAYOUT, event, report
 from command.scaling_runs import hiding
-from faults.spool_case import killed, stuck_job
+from faults.spool_case import stuck_job
 from support.harness import FLAMEGRAPH, NESTLOG, alone, by_path, parse_csv
 
 FOLDED = "Both runs were read from folded stacks, taking a weight of 1 as 1 us."
@@ -140,7 +140,7 @@ class Diff(CommandCase):
         self.assertIn("unknown 500 ms hidden 500 ms hidden setup/halo", self.changes("run.xml", "pruned.xml"))
 
     def test_lost_ranks_are_not_passed_off_as_a_gain(self):
-        self.play(killed(stuck_job(3, odd_rank=2)), 3, status=None, NESTLOG_SPOOL="spool")
+        self.play(stuck_job(3, odd_rank=2).die(), 3, status=None, NESTLOG_SPOOL="spool")
         self.run_here(NESTLOG, "recover", "spool", "-o", "all.xml")
         next(self.folder.glob("spool/*.rank2.spool")).unlink()
         self.run_here(NESTLOG, "recover", "spool", "-o", "some.xml")

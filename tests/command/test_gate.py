@@ -3,7 +3,7 @@ import re
 
 from command.cases import CommandCase, seconds, solver
 from command.scaling_runs import hiding
-from faults.spool_case import killed, stuck_job
+from faults.spool_case import stuck_job
 from support.harness import NESTLOG, alone, by_path, parse_csv, started
 
 
@@ -181,7 +181,7 @@ class Gate(CommandCase):
 
     def test_a_killed_run_is_refused_and_a_plain_diff_warns(self):
         self.record(solver(), 2)
-        self.play(killed(stuck_job(2, odd_rank=1)), 2, outputs="none", status=None, NESTLOG_SPOOL="spool")
+        self.play(stuck_job(2, odd_rank=1).die(), 2, outputs="none", status=None, NESTLOG_SPOOL="spool")
         self.run_here(NESTLOG, "recover", "spool", "-o", "killed.xml")
         for pair in ("run.xml", "killed.xml"), ("killed.xml", "run.xml"):
             self.assertEqual(self.refusal("diff", *pair, "--fail-above", 10),

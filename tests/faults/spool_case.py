@@ -29,10 +29,6 @@ def offsets_of(name):
     return json.loads(run([BUILD / "tests/spool_layout"]).stdout)[name]
 
 
-def killed(script):
-    return script.die()
-
-
 def many_paths(script, count, start=0):
     for number in range(count):
         script.call(f"e{number}", start + 2 * number, start + 2 * number + 1)

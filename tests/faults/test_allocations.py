@@ -5,7 +5,7 @@ import shutil
 
 from command.scaling_runs import hiding
 from command.test_stored import STORED
-from faults.spool_case import SpoolCase, killed, some_of_everything, stuck_job
+from faults.spool_case import SpoolCase, some_of_everything, stuck_job
 from install.user import CACHE
 from support.harness import BUILD, FILE, MEMORY, Script, alone, said, started
 
@@ -145,7 +145,7 @@ class InTheCommand(Allocations):
 
     def setUp(self):
         super().setUp()
-        self.spooled(killed(some_of_everything(stuck_job(3, 1))), 3)
+        self.spooled(some_of_everything(stuck_job(3, 1)).die(), 3)
         self.spool_files()[0].unlink()
         self.recover()
 

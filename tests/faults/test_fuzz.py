@@ -2,7 +2,7 @@
 import os
 import re
 
-from faults.spool_case import SpoolCase, killed, some_of_everything
+from faults.spool_case import SpoolCase, some_of_everything
 from support.harness import alone
 
 RUNS = int(os.environ.get("NESTLOG_FUZZ_RUNS", 5000))
@@ -19,7 +19,7 @@ class Fuzz(SpoolCase):
         fuzzer = self.built("tests/fuzz_spool")
         script = some_of_everything(alone()).begin("open").iteration().gauge("peak", 3).here()
         script.on(thread=1).attach().begin("kernel").add("io/written", 1, "B")
-        self.spooled(killed(script))
+        self.spooled(script.die())
         (self.folder / "corpus").mkdir()
         (self.folder / "corpus/seed").write_bytes(as_patches(self.spool_files()[0].read_bytes()))
         result = self.run_here(fuzzer, "-seed=1", f"-runs={RUNS}", "-timeout=20", "corpus",

@@ -3,7 +3,7 @@ import os
 import re
 import signal
 
-from faults.spool_case import SpoolCase, header_field, killed, many_paths, stuck_job, with_header_field
+from faults.spool_case import SpoolCase, header_field, many_paths, stuck_job, with_header_field
 from support.harness import NESTLOG, SECOND, Script, alone, said, started
 
 
@@ -28,7 +28,7 @@ class Deaths(SpoolCase):
         script.on(1).call("only here", 40, 45, "mpi")
         script.on(thread=1).call("kernel", 50, 60)
         many_paths(script, 6000).at(20000).begin("open")
-        self.spooled(killed(script.view("world", "run.csv,run.xml")), 2, NESTLOG_THRESHOLD="3")
+        self.spooled(script.view("world", "run.csv,run.xml").die(), 2, NESTLOG_THRESHOLD="3")
         self.recover()
         self.assert_valid("got.xml")
         got, viewed = self.xml("got.xml"), self.xml()
@@ -40,14 +40,14 @@ class Deaths(SpoolCase):
 
     def test_the_programs_threshold_is_kept_whenever_it_was_set(self):
         for script, percent in (Script().threshold(4).init("null"), "4"), (alone().threshold(5).fork(), "5"):
-            self.spooled(killed(script), NESTLOG_THRESHOLD="3")
+            self.spooled(script.die(), NESTLOG_THRESHOLD="3")
             self.recover()
             self.assertEqual(self.xml("got.xml").find("run").get("threshold"), percent)
 
     def test_a_reset_counts_for_a_thread_that_has_not_seen_it(self):
         script = alone()
         script.on(thread=1).call("before", 0, 5)
-        self.spooled(killed(script.at(10).reset().call("after", 10, 13)))
+        self.spooled(script.at(10).reset().call("after", 10, 13).die())
         self.recover()
         self.assertEqual(self.column("time_mean_ns", "got.csv"), {"": 3, "after": 3})
 
@@ -56,7 +56,7 @@ class Hangs(SpoolCase):
     def findings(self, script, end_s):
         """Of a job that is killed then. A worker's begin tells the time. Returns how each starts."""
         script.at(end_s * SECOND).on(thread=1).begin("worker")
-        self.spooled(killed(script), 2)
+        self.spooled(script.die(), 2)
         text = self.run_here(NESTLOG, "show", "spool", "--findings", env={"COLUMNS": "1000"}).stdout
         return re.findall(r"^\d\. (.*?)(?: takes| on |,)", text, re.MULTILINE)
 
@@ -87,7 +87,7 @@ class Positions(SpoolCase):
 
     def setUp(self):
         super().setUp()
-        self.spooled(killed(stuck_job(4, 2)), 4)
+        self.spooled(stuck_job(4, 2).die(), 4)
 
     def test_open_events_count_and_are_marked(self):
         self.recover()
@@ -146,7 +146,7 @@ class Jobs(SpoolCase):
         script = Script().mpi_init()
         for rank in 1, 2, 3:
             script.on(rank).init("1-3")
-        self.spooled(killed(script), 5)
+        self.spooled(script.die(), 5)
         self.spool_files()[-1].unlink()
         self.recover()
         self.assert_valid("got.xml")
@@ -161,7 +161,7 @@ class Jobs(SpoolCase):
 
 class Damage(SpoolCase):
     def test_a_bad_file_is_skipped_by_name(self):
-        self.spooled(killed(started().call("work", 0, 5)), 3)
+        self.spooled(started().call("work", 0, 5).die(), 3)
         first, file, _ = self.spool_files()
         whole = file.read_bytes()
         first_block, version = (header_field(whole, name, "I") for name in ("first_block", "version"))
@@ -181,7 +181,7 @@ class Damage(SpoolCase):
             self.assertEqual(self.xml("got.xml").find("run").get("missing"), "1")
 
     def test_two_names_that_have_become_one_are_one_path(self):
-        self.spooled(killed(alone().call("name A", 0, 5).call("name B", 5, 7)))
+        self.spooled(alone().call("name A", 0, 5).call("name B", 5, 7).die())
         file, = self.spool_files()
         file.write_bytes(file.read_bytes().replace(b"name B", b"name A"))
         self.recover()
@@ -192,11 +192,11 @@ class Damage(SpoolCase):
         script = alone()
         for number in range(9):
             script.call(f"e{number}", 0, 2**62)
-        self.spooled(killed(script))
+        self.spooled(script.die())
         self.assertRegex(said(self.recover(status=2))[0], "^skipped .*: the recording is damaged$")
 
     def test_it_is_an_error_if_no_file_is_good(self):
-        self.spooled(killed(alone()))
+        self.spooled(alone().die())
         file, = self.spool_files()
         file.unlink()
         os.mkfifo(file)

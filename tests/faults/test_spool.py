@@ -2,13 +2,13 @@
 import os
 import shutil
 
-from faults.spool_case import SpoolCase, killed, many_paths, thread_count
+from faults.spool_case import SpoolCase, many_paths, thread_count
 from support.harness import ARGUMENT, FILE, Script, alone, printed, said, started
 
 
 class Files(SpoolCase):
     def test_a_run_that_ends_well_removes_its_own_files_and_nothing_else(self):
-        self.spooled(killed(alone()))
+        self.spooled(alone().die())
         (self.folder / "spool/notes.txt").write_text("mine")
         before = self.spool_files()
         for script, ranks in (started().mpi_finalize(), 3), (alone().finalize(), None), (alone(), None):
@@ -33,39 +33,39 @@ class Files(SpoolCase):
         self.assertEqual(self.read("got.csv"), self.read("run.csv"))
 
     def test_the_folder_is_made_and_may_name_the_batch_job(self):
-        self.spooled(killed(alone().chdir("/")), NESTLOG_SPOOL=" a b/%j/\r", SLURM_JOB_ID="77")
+        self.spooled(alone().chdir("/").die(), NESTLOG_SPOOL=" a b/%j/\r", SLURM_JOB_ID="77")
         self.assertRegex(os.listdir(self.folder / "a b/77")[0], r"^\d{8}-\d{6}-[0-9a-f]{9}\.rank0\.spool$")
 
     def test_the_first_ranks_setting_counts(self):
         script = Script().mpi_init()
         script.on(1).setenv("NESTLOG_SPOOL", "elsewhere")
-        self.spooled(killed(script.init("world")), 2)
+        self.spooled(script.init("world").die(), 2)
         self.assertEqual((self.files(), len(self.spool_files())), (["spool"], 2))
 
     def test_off_makes_no_folder(self):
         for settings in {"NESTLOG": "off"}, {"NESTLOG_SPOOL": "OFF"}, {"NESTLOG_SPOOL": "none"}, {"NESTLOG_SPOOL": ""}:
-            result = self.spooled(killed(alone()), **settings)
+            result = self.spooled(alone().die(), **settings)
             self.assertEqual((self.files(), result.stderr), ([], ""))
 
     def test_on_is_no_folder(self):
-        result = self.spooled(killed(alone()), NESTLOG_SPOOL="1")
+        result = self.spooled(alone().die(), NESTLOG_SPOOL="1")
         self.assertEqual((self.files(), printed(result), said(result)), (
             [], [f"0 init {ARGUMENT}"], ["NESTLOG_SPOOL=1 is ignored: it must be the path of a folder"]))
 
     def test_a_takeover_makes_one_job_of_all_ranks(self):
         script = Script().mpi_init().init("self").call("library", 0, 1).init("world").call("application", 1, 2)
-        self.spooled(killed(script), 3)
+        self.spooled(script.die(), 3)
         self.assertEqual((len(self.spool_files()), self.recover().stderr), (3, ""))
         self.assertEqual(self.column("ranks", "got.csv"), {"": 3, "application": 3, "library": 3})
 
     def test_a_new_init_after_the_end_spools_the_whole_run_again(self):
         script = many_paths(alone().call("first", 0, 1).finalize(), 5000).init("null").call("second", 1, 2)
-        self.spooled(killed(script))
+        self.spooled(script.die())
         self.recover()
         self.assertEqual(len(self.paths("got.csv")), 5003)
 
     def test_a_forked_child_leaves_the_spool_alone(self):
-        self.spooled(killed(alone().begin("parent").fork().call("after", 1, 2)))
+        self.spooled(alone().begin("parent").fork().call("after", 1, 2).die())
         self.recover()
         self.assertEqual(list(self.paths("got.csv")), ["", "parent", "parent/after"])
         self.assertNotIn("child", [fact.get("name") for fact in self.xml("got.xml").findall("run/fact")])
@@ -127,7 +127,7 @@ class NoRoom(SpoolCase):
 
     def test_a_spool_that_cannot_grow_keeps_what_came_before(self):
         script = many_paths(alone().file_limit(400000), 10000).call("e0", 30000, 40000).reset()
-        self.spooled(killed(script))
+        self.spooled(script.die())
         self.recover()
         times = self.column("time_mean_ns", "got.csv")
         del times[""]

@@ -1,7 +1,7 @@
 """nestlog status."""
 import time
 
-from faults.spool_case import SpoolCase, killed, many_paths, stuck_job, with_header_field
+from faults.spool_case import SpoolCase, many_paths, stuck_job, with_header_field
 from support.harness import NESTLOG, SECOND, TIMEOUT, alone, started
 
 
@@ -27,12 +27,12 @@ class Status(SpoolCase):
         self.once_it_says("rank 0: solve for 7.00 s\n")
 
     def test_a_process_that_is_silent_is_named(self):
-        self.spooled(killed(alone()))
+        self.spooled(alone().die())
         self.assertRegex(self.once_it_says("dead"),
                          r"rank 0: outside all events\n\nrank 0: last heartbeat \d+ s ago; dead or stopped\n$")
 
     def test_the_rank_that_fell_silent_first_is_named(self):
-        self.spooled(killed(started()), 3)
+        self.spooled(started().die(), 3)
         now = int(time.time())
         for file, seconds in zip(self.spool_files(), (100, 500, 100)):
             file.write_bytes(with_header_field(file.read_bytes(), "heard", "q", now - seconds))
@@ -57,14 +57,14 @@ class Status(SpoolCase):
         self.assertRegex(self.status(), r"rank 0: stopped spooling \d+ s ago\nthe spool could not grow: File too large")
 
     def test_names_stay_text(self):
-        self.spooled(killed(alone().begin("a\x1b[2J\nb")))
+        self.spooled(alone().begin("a\x1b[2J\nb").die())
         self.assertIn("rank 0: a\\x1b[2J\\nb for 0 s\n", self.status())
 
     def test_the_report_leaves_out_the_middle_of_a_long_list(self):
         script = started()
         for rank in range(15):
             script.on(rank).begin(f"at {min(rank, 13)}")
-        self.spooled(killed(script), 15)
+        self.spooled(script.die(), 15)
         self.assertEqual(self.status().count(": at "), 14)
         self.assertIn("rank 6: at 6 for 0 s\n... 3 ranks on 3 other paths\nrank 10: at 10 for 0 s\n",
                       self.nestlog("recover", "spool").stdout)
@@ -75,7 +75,7 @@ class Watch(SpoolCase):
         self.assertTrue(any(words in line for line in process.stdout), words)
 
     def test_it_follows_a_job_to_its_end_and_not_on_to_an_older_one(self):
-        self.spooled(killed(alone().begin("older")))
+        self.spooled(alone().begin("older").die())
         job = self.start_script(alone().begin("first").wait().end("first").begin("second").wait().end("second"))
         watch = self.start(NESTLOG, "status", "spool", "--watch")
         for words in "rank 0: first", "rank 0: second":
@@ -85,7 +85,7 @@ class Watch(SpoolCase):
         self.assertEqual(watch.wait(TIMEOUT), 0)
 
     def test_it_ends_with_its_reader(self):
-        self.spooled(killed(alone()))
+        self.spooled(alone().die())
         watch = self.start(NESTLOG, "status", "spool", "--watch")
         watch.stdout.close()
         self.assertEqual(watch.wait(TIMEOUT), 0)

@@ -3,7 +3,6 @@ import random
 from collections import Counter
 
 from command.cases import CommandCase, seconds, table
-from faults.spool_case import killed
 from support.harness import Script, alone, parse_csv, said, started
 
 MS = 10**6
@@ -111,7 +110,7 @@ class Waiting(CommandCase):
         script = play_calls(started(), ranks, seconds(5))
         for rank in range(3):  # a launcher ends the job when one rank leaves, so each writes its own file first
             script.on(rank).view("self", f"left.rank{rank}.xml")
-        self.play(killed(script), 3, "none", status=None, NESTLOG_SPOOL="spool")
+        self.play(script.die(), 3, "none", status=None, NESTLOG_SPOOL="spool")
         self.nestlog("merge", *(f"left.rank{rank}.xml" for rank in range(3)), "-o", "merged.xml")
         self.assert_exact("merged.xml", ranks, 0, seconds(5))
         self.nestlog("recover", "spool", "-o", "recovered.xml")
