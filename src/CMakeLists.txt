@@ -14,7 +14,7 @@ if(NOT NESTLOG_LIBRARY)
 endif()
 
 nl_layer(nl_recorder recorder recorder/callers recorder/files recorder/metrics recorder/storage sampling
-         sampling/unwind interpose)
+         sampling/python sampling/unwind interpose)
 # Optimised even in a parent project that names no build type.
 set_source_files_properties(recorder/begin_end.c recorder/metrics/add.c recorder/mpi_calls.c PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:>:-O2>")
 

@@ -78,19 +78,19 @@ nl_object nl_object_at(const void *address)
     return work.found;
 }
 
-static void *function_if_named(const nl_object *object, uint32_t index, const char *name)
+static void *symbol_if_named(const nl_object *object, uint32_t index, int type, const char *name)
 {
     const ElfW(Sym) *symbol = &object->symbols[index];
-    bool is_function = ELF64_ST_TYPE(symbol->st_info) == STT_FUNC || ELF64_ST_TYPE(symbol->st_info) == STT_NOTYPE;
+    bool has_type = ELF64_ST_TYPE(symbol->st_info) == type || ELF64_ST_TYPE(symbol->st_info) == STT_NOTYPE;
     bool is_exported = symbol->st_shndx != SHN_UNDEF && symbol->st_value && ELF64_ST_BIND(symbol->st_info) != STB_LOCAL;
-    return is_function && is_exported && strcmp(object->names + symbol->st_name, name) == 0
+    return has_type && is_exported && strcmp(object->names + symbol->st_name, name) == 0
                ? at(object->loaded.dlpi_addr + symbol->st_value)
                : NULL;
 }
 
 /* The table has a header of four words, a Bloom filter, the first symbol of each bucket, and each symbol's hash, whose
  * lowest bit marks the end of a bucket. */
-static void *function_by_gnu_hash(const nl_object *object, const char *name)
+static void *symbol_by_gnu_hash(const nl_object *object, int type, const char *name)
 {
     uint32_t hash = 5381;
     for (const char *letter = name; *letter; letter++)
@@ -99,23 +99,33 @@ static void *function_by_gnu_hash(const nl_object *object, const char *name)
     const uint32_t *buckets = object->gnu_hashes + 4 + object->gnu_hashes[2] * (sizeof(ElfW(Addr)) / sizeof(uint32_t));
     for (uint32_t index = bucket_count ? buckets[hash % bucket_count] : 0; index; index++) {
         uint32_t its_hash = buckets[bucket_count + index - first_hashed];
-        void *function = (its_hash | 1) == (hash | 1) ? function_if_named(object, index, name) : NULL;
-        if (function || its_hash & 1)
-            return function;
+        void *found = (its_hash | 1) == (hash | 1) ? symbol_if_named(object, index, type, name) : NULL;
+        if (found || its_hash & 1)
+            return found;
     }
     return NULL;
 }
 
-void *nl_object_function(const nl_object *object, const char *name)
+static void *find_symbol(const nl_object *object, int type, const char *name)
 {
     if (!object->symbols || !object->names)
         return NULL;
     if (object->gnu_hashes)
-        return function_by_gnu_hash(object, name);
-    void *function = NULL;
-    for (uint32_t index = 0; !function && object->hashes && index < object->hashes[1]; index++)
-        function = function_if_named(object, index, name);
-    return function;
+        return symbol_by_gnu_hash(object, type, name);
+    void *found = NULL;
+    for (uint32_t index = 0; !found && object->hashes && index < object->hashes[1]; index++)
+        found = symbol_if_named(object, index, type, name);
+    return found;
+}
+
+void *nl_object_function(const nl_object *object, const char *name)
+{
+    return find_symbol(object, STT_FUNC, name);
+}
+
+void *nl_object_variable(const nl_object *object, const char *name)
+{
+    return find_symbol(object, STT_OBJECT, name);
 }
 
 bool nl_object_mentions(const nl_object *object, const char *text)

@@ -25,9 +25,10 @@ bool nl_object_holds(const struct dl_phdr_info *loaded, const void *address);
 /* The one that holds this address. It is all zero if there is none. */
 nl_object nl_object_at(const void *address);
 
-/* The function that it exports by this name, or NULL. Unlike dlsym, this looks in no other object, takes no lock, and
- * needs no handle, whose opening may run constructors out of turn. */
+/* What it exports by this name, or NULL. Unlike dlsym, these look in no other object, take no lock, and
+ * need no handle, whose opening may run constructors out of turn. */
 void *nl_object_function(const nl_object *object, const char *name);
+void *nl_object_variable(const nl_object *object, const char *name);
 
 /* Whether this text is in the name of any symbol that it exports or imports. */
 bool nl_object_mentions(const nl_object *object, const char *text);

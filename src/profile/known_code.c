@@ -20,9 +20,14 @@ typedef struct {
 #define MPI_RUNTIME                                                                                                 \
     "libmpi libmpi_* libmpich* libmpifort* libmpicxx libopen-pal libopen-rte libpmix mca_* libmca_* libucp libucs " \
     "libuct* libfabric libpsm* libinfinipath libcxi"
-#define INTERPRETER "python python3 python3.* libpython3*"
+#define INTERPRETER "python python3 python3.* libpython3* libffi*"
 
 static const char runtime_libraries[] = C_RUNTIME " " CXX_RUNTIME " " FORTRAN_RUNTIME " " MPI_RUNTIME " " INTERPRETER;
+
+/* With their extension modules. A solver that is installed as a package is none. */
+static const char runtime_packages[] =
+    "numpy numpy.libs scipy scipy.libs pandas matplotlib h5py h5py.libs netCDF4 mpi4py petsc4py slepc4py cffi greenlet "
+    "pytest _pytest pluggy nestlog";
 
 /* These are compiled or linked into the program itself. */
 static const char runtime_functions[] = "std::* __gnu_cxx::* __cxa_* operator?new* operator?delete* _gfortran_* "
@@ -42,9 +47,9 @@ static const work_list work_of_libraries[] = {
  */
 static const work_list work_of_functions[] = {
     {NL_FORMATTING, "*printf* std::ostream::_M_insert* std::ostream::operator<< std::num_put* std::to_chars* "
-                    "std::__cxx11::to_string fmt::* PyOS_double_to_string"},
+                    "std::__cxx11::to_string fmt::* PyOS_double_to_string *.savetxt*"},
     {NL_PARSING, "*scanf* strtod* strtof* strtol* atof std::istream::_M_extract* std::istream::operator>> "
-                 "std::num_get* std::from_chars*"},
+                 "std::num_get* std::from_chars* *.loadtxt* *.genfromtxt*"},
     {NL_WRITING, "write* iwrite* pwrite* fwrite* fput* putc* puts* fflush* fsync* fdatasync* std::ostream::* "
                  "std::__ostream_insert* gfortran_st_write* gfortran_transfer_real_write "
                  "gfortran_transfer_integer_write gfortran_transfer_array_write for_write_*"},
@@ -108,6 +113,26 @@ nl_work nl_work_of_file_call(const char *name)
     return nl_is_io(work) ? work : NL_HANDLING_FILES;
 }
 
+nl_span nl_python_package_of(const char *path)
+{
+    static const char *const folders[] = {"/site-packages/", "/dist-packages/"};
+    for (size_t i = 0; i < NL_COUNT(folders); i++) {
+        const char *folder = strstr(path, folders[i]), *name = folder ? folder + strlen(folders[i]) : NULL;
+        if (name)
+            return (nl_span){.first = (uint32_t)(name - path), .count = (uint32_t)strcspn(name, "/")};
+    }
+    return (nl_span){0};
+}
+
+/* An import is the choice of the program, whatever is imported. */
+static bool is_pythons_runtime(const char *name, const char *library)
+{
+    nl_span package = nl_python_package_of(library);
+    bool is_standard = strcmp(library, NL_STANDARD_LIBRARY) == 0 || strstr(library, "/lib-dynload/");
+    return (is_standard || is_listed(library + package.first, package.count, runtime_packages)) &&
+           strncmp(name, NL_IMPORT, strlen(NL_IMPORT)) != 0;
+}
+
 nl_meaning nl_classify_function(const char *name, const char *library)
 {
     if (strcmp(name, NL_OWN_COST) == 0)
@@ -116,7 +141,7 @@ nl_meaning nl_classify_function(const char *name, const char *library)
     size_t length = ending ? (size_t)(ending - file) : strlen(file);
     nl_meaning meaning = {.work = find_work(work_of_libraries, NL_COUNT(work_of_libraries), file, length)};
     bool is_unnamed = strstr(name, NL_BEFORE_OFFSET);
-    if (meaning.work || is_listed(file, length, runtime_libraries) ||
+    if (meaning.work || is_listed(file, length, runtime_libraries) || is_pythons_runtime(name, library) ||
         is_listed(name, strlen(name), runtime_functions)) {
         meaning.category = NL_OF_RUNTIME;
         meaning.work = meaning.work || is_unnamed ? meaning.work : work_of_function(name);

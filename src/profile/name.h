@@ -11,6 +11,11 @@
 #define NL_OWN_COST "(nestlog)" /* the function that stands for all of our own frames */
 #define NL_BEFORE_OFFSET "+0x"  /* in the name of a function that has no symbol */
 
+/* Of Python's: the top level of the main script, the start of the name of a module's, and a library. */
+#define NL_MAIN_SCRIPT "__main__"
+#define NL_IMPORT "import "
+#define NL_STANDARD_LIBRARY "Python's standard library"
+
 /* Where a C string starts in the profile's `text`. 0 is the empty string. */
 typedef uint32_t nl_text;
 

@@ -248,10 +248,16 @@ static inline bool nl_is_runtime(const nl_profile *profile, const nl_node *node)
     return nl_node_meaning(profile, node).category == NL_OF_RUNTIME;
 }
 
-/* Whether it is a function of a runtime that another such has called. */
+/* Whether it is a function of a runtime that another such has called. A call of BLAS, LAPACK or FFTW says what the
+ * work is, so it is the start of a runtime of its own. */
 static inline bool nl_is_inside_runtime(const nl_profile *profile, const nl_node *node)
 {
-    return node->depth && nl_is_runtime(profile, node) && nl_is_runtime(profile, &profile->nodes.items[node->parent]);
+    if (!node->depth || !nl_is_runtime(profile, node))
+        return false;
+    nl_meaning own = nl_node_meaning(profile, node),
+               caller = nl_node_meaning(profile, &profile->nodes.items[node->parent]);
+    bool enters_solver = (own.work == NL_LINEAR_ALGEBRA || own.work == NL_FOURIER) && caller.work != own.work;
+    return caller.category == NL_OF_RUNTIME && !enters_solver;
 }
 
 /* Whether its time counts as time in MPI, and not as work. */

@@ -14,6 +14,22 @@ bool nl_address_parse(const char *text, nl_address *address)
     return space;
 }
 
+bool nl_python_address_parse(const char *text, nl_python_address *address)
+{
+    if (strncmp(text, NL_PYTHON_ADDRESS, strlen(NL_PYTHON_ADDRESS)) != 0)
+        return false;
+    char *rest;
+    address->line = (uint32_t)strtoul(text + strlen(NL_PYTHON_ADDRESS), &rest, 10);
+    address->is_users = strtoul(rest, &rest, 10);
+    const char *first_end = strchr(rest, '\n'), *second_end = first_end ? strchr(first_end + 1, '\n') : NULL;
+    if (!second_end || *rest != ' ')
+        return false;
+    address->function = rest + 1;
+    address->file = first_end + 1;
+    address->library = second_end + 1;
+    return true;
+}
+
 void nl_add_bare_name(nl_string *name, const nl_address *address)
 {
     nl_string_format(name, "%s" NL_BEFORE_OFFSET "%llx", basename(address->library),

@@ -29,9 +29,9 @@ static nl_profile *list_addresses(const nl_recording *recording, int rank, nl_er
     return list;
 }
 
-static nl_symbol_cache look_up(const nl_profile *list)
+static nl_symbol_cache look_up(const nl_profile *list, int64_t started)
 {
-    nl_symbolizer symbolizer = {0};
+    nl_symbolizer symbolizer = {.started = started};
     NL_EACH (const nl_name, name, list->names.items, list->names.count)
         if (name->kind == NL_FUNCTION_KIND)
             nl_symbolizer_add(&symbolizer, nl_text_of(list, name->text));
@@ -43,7 +43,7 @@ nl_symbol_cache nl_exchange_symbols(const nl_comm *comm, const nl_recording *rec
 {
     nl_error error = {0};
     nl_profile *list = nl_reduce(comm, list_addresses(recording, comm->rank, &error), &error);
-    nl_symbol_cache symbols = list ? look_up(list) : (nl_symbol_cache){0};
+    nl_symbol_cache symbols = list ? look_up(list, recording->started) : (nl_symbol_cache){0};
     nestlog_profile_free(list);
     uint32_t size = symbols.bytes.count;
     nl_comm_broadcast(comm, &size, sizeof size, &error);

@@ -31,12 +31,12 @@ static bool parse(const char *text, system_call *call)
 /* NULL if there is none, or what lies there now is none. */
 static const nl_call_site *copy_of(const nl_call_site *site)
 {
-    enum { MOST_WORDS = 3 * NL_MOST_FRAMES };
-    static _Alignas(nl_call_site) char bytes[sizeof(nl_call_site) + MOST_WORDS * sizeof(nl_stack_word)];
+    static _Alignas(nl_call_site) char bytes[sizeof(nl_call_site) + NL_MOST_SITE_WORDS * sizeof(nl_stack_word)];
     const nl_call_site *copy = (const void *)bytes;
-    if (!site || nl_safe_copy(bytes, (uintptr_t)site, sizeof *site) != sizeof *site || copy->word_count > MOST_WORDS)
+    if (!site || nl_safe_copy(bytes, (uintptr_t)site, sizeof *site) != sizeof *site ||
+        nl_call_site_words(copy) > NL_MOST_SITE_WORDS)
         return NULL;
-    nl_safe_copy(bytes + sizeof *site, (uintptr_t)site + sizeof *site, copy->word_count * sizeof *copy->words);
+    nl_safe_copy(bytes + sizeof *site, (uintptr_t)site + sizeof *site, nl_call_site_words(copy) * sizeof *copy->words);
     return copy;
 }
 
@@ -44,14 +44,15 @@ static bool has_programs_frame(const nl_stack_sample *sample)
 {
     NL_EACH (const uintptr_t, frame, sample->frames, sample->frame_count) {
         const nl_library *library = nl_library_of(*frame);
-        if (library && library->is_executable && nl_role_at(*frame) != NL_OUR_HOOK)
+        if (nl_is_python_frame(*frame) ? !nl_is_in_standard_library(*frame)
+                                       : library && library->is_executable && nl_role_at(*frame) != NL_OUR_HOOK)
             return true;
     }
     return false;
 }
 
-nl_sighting nl_sample_blocked(pid_t thread, nl_held_file *state_file, const nl_whereabouts *place,
-                              nl_stack_sample *sample)
+nl_sighting nl_sample_blocked(pid_t thread, nl_held_file *state_file, nl_python_thread *python,
+                              const nl_whereabouts *place, nl_stack_sample *sample)
 {
     char text[256];
     system_call call;
@@ -65,7 +66,9 @@ nl_sighting nl_sample_blocked(pid_t thread, nl_held_file *state_file, const nl_w
     sample->anchor = place->anchor;
     sample->activity = nl_activity_of_blocked(call.number, call.first_argument);
     sample->generation = __atomic_load_n(&nl_process.shared.generation, __ATOMIC_RELAXED);
-    nl_sample_unwind_blocked(sample, call.number < 0 ? call.code : call.code - 1, call.stack_pointer, event);
+    static nl_mixed_stack mixed;
+    nl_python_stack_read(&mixed.python, python);
+    nl_sample_unwind_blocked(sample, call.number < 0 ? call.code : call.code - 1, call.stack_pointer, &mixed, event);
     bool counts = place->has_job || sample->activity == NL_IN_FILES || has_programs_frame(sample);
     return counts ? NL_SEEN_BLOCKED : NL_SEEN_PASSED_OVER;
 }

@@ -15,5 +15,5 @@ typedef enum {
 
 /* With NL_SEEN_BLOCKED the sample is filled in, but for its times. The caller must make sure that the thread has not
  * run since before it found its whereabouts. `state_file` is as in nl_task_read. For one thread at a time. */
-nl_sighting nl_sample_blocked(pid_t thread, nl_held_file *state_file, const nl_whereabouts *place,
-                              nl_stack_sample *sample);
+nl_sighting nl_sample_blocked(pid_t thread, nl_held_file *state_file, nl_python_thread *python,
+                              const nl_whereabouts *place, nl_stack_sample *sample);

@@ -17,16 +17,17 @@ typedef struct {
     nl_activity activity;
     bool is_whole; /* it reaches the event, or the top of the stack */
     bool has_rest;
-    uintptr_t frames[NL_MOST_FRAMES]; /* from the innermost */
+    uintptr_t frames[NL_MOST_FRAMES]; /* from the innermost: addresses, and Python's frames */
 } nl_stack_sample;
 
-/* Gives it its frames and its size, within `room`. `event` is where the open event began, or NULL. False if there is
- * too little room. Safe in a signal handler, but sets errno. */
-bool nl_sample_unwind(nl_stack_sample *sample, size_t room, const ucontext_t *context, const nl_call_site *event);
+/* Gives it its frames and its size, within `room`. `mixed` has the thread's Python frames. `event` is where the open
+ * event began, or NULL. False if there is too little room. Safe in a signal handler, but sets errno. */
+bool nl_sample_unwind(nl_stack_sample *sample, size_t room, const ucontext_t *context, nl_mixed_stack *mixed,
+                      const nl_call_site *event);
 
-/* Copies it, and unwinds the rest. Not for a signal handler. */
+/* Copies it, and unwinds the rest. For one thread at a time, and not for a signal handler. */
 void nl_sample_finish(nl_stack_sample *finished, const nl_stack_sample *sample);
 
 /* For another thread, which is blocked at this instruction. Not for a signal handler. */
-void nl_sample_unwind_blocked(nl_stack_sample *sample, uintptr_t code, uintptr_t stack_pointer,
+void nl_sample_unwind_blocked(nl_stack_sample *sample, uintptr_t code, uintptr_t stack_pointer, nl_mixed_stack *mixed,
                               const nl_call_site *event);

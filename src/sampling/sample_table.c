@@ -90,7 +90,7 @@ uint32_t nl_sample_table_find(const nl_stack_sample *sample)
     nl_found frame;
     if (sample->generation != generation || !find_or_add(sample->anchor, &frame))
         return 0;
-    bool goes_on = sample->is_whole || descend(&frame, nl_register_address(NL_NOT_UNWOUND)), is_waiting = false;
+    bool goes_on = sample->is_whole || descend(&frame, nl_address_id(NL_MISSING_FRAMES)), is_waiting = false;
     if (goes_on && sample->event_code && nl_role_at(sample->event_code) == NL_PROGRAMS_CODE)
         goes_on = descend_to_line_of_event(&frame, nl_address_id(sample->event_code));
     uint32_t own = count_own_frames(sample), hidden = own ? own : count_openmp_frames(sample, &is_waiting);

@@ -69,6 +69,7 @@ static void make_round(void)
     if (period_ns && !is_held) {
         nl_gather_all(our_thread); /* first, while the list still has the libraries that have gone */
         nl_libraries_refresh();
+        nl_python_find();
         stop_timers_if_signal_is_lost();
         plan_next_look();
         nl_timers_update(); /* even without timers, so that the time of new threads is known to be missing */
@@ -83,6 +84,15 @@ static void count_gaps(nl_handler *own)
         if (microseconds)
             nl_count_warnings(own, NL_WARNING_NOT_SAMPLED, (int32_t)gap, 0, microseconds);
     }
+}
+
+static void warn_once_of_limits(nl_handler *own)
+{
+    static bool is_full, has_unknown_python;
+    if (!is_full && (is_full = nl_sample_table_is_full() || nl_code_table_is_full()))
+        nl_count_warning(own, NL_WARNING_TOO_MANY_STACKS, 0, 0);
+    if (!has_unknown_python && (has_unknown_python = nl_python_is_unknown()))
+        nl_count_warning(own, NL_WARNING_UNKNOWN_PYTHON, 0, 0);
 }
 
 void nl_sampler_hold(bool holds)
@@ -105,9 +115,8 @@ void nl_sampler_collect(void)
     pthread_mutex_unlock(&lock);
     if (nl_first_work_is_overdue())
         nl_warn("only the start of the run is sampled, since there was no safe moment to start our thread");
-    static bool has_warned;
-    if (own && !has_warned && (has_warned = nl_sample_table_is_full()))
-        nl_count_warning(own, NL_WARNING_TOO_MANY_STACKS, 0, 0);
+    if (own)
+        warn_once_of_limits(own);
 }
 
 static void set_rate(int rate)
@@ -155,6 +164,7 @@ static const char *prepare(void (*on_first_work)(void))
         return reason;
     pthread_once(&once, prepare_once);
     nl_libraries_refresh();
+    nl_python_find();
     nl_sampling_signal_take(nl_on_timer);
     if (nl_await_first_work(on_first_work))
         return NULL;

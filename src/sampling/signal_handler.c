@@ -24,24 +24,29 @@ typedef struct {
     const ucontext_t *context;
 } interruption;
 
-/* False if the buffer has no room. */
+/* False if the buffer has no room, or Python was changing its frames. If that goes on, they are left out. */
 static bool put_sample(const interruption *at, const nl_whereabouts *place, uint64_t ns)
 {
+    enum { MOST_TORN_STACKS = 3 };
     size_t room;
     nl_stack_sample *sample = nl_buffer_reserve(&at->thread->buffer, &room);
-    if (!sample)
+    nl_mixed_stack mixed;
+    at->thread->python.id = pthread_self();
+    at->thread->torn_stacks =
+        nl_python_stack_read(&mixed.python, &at->thread->python) ? 0 : at->thread->torn_stacks + 1;
+    if (!sample || (at->thread->torn_stacks && at->thread->torn_stacks <= MOST_TORN_STACKS))
         return false;
     sample->anchor = place->anchor;
     sample->ns = ns;
     sample->at_ns = place->has_timeline ? nl_system_ns() : 0;
     sample->generation = __atomic_load_n(&nl_process.shared.generation, __ATOMIC_RELAXED);
-    if (!nl_sample_unwind(sample, room, at->context, place->event))
+    if (!nl_sample_unwind(sample, room, at->context, &mixed, place->event))
         return false;
     nl_buffer_put(&at->thread->buffer, sample);
     return true;
 }
 
-/* If the buffer is full, the next sample stands for this one's time too. */
+/* If it cannot be put in the buffer, the next sample stands for this one's time too. */
 static void take_sample(void *context)
 {
     const interruption *at = context;

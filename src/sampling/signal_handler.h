@@ -20,6 +20,8 @@ typedef struct {
     _Atomic long period_ns;
     _Atomic bool
         fires_once; /* so it stops by itself if the program takes the signal before we have a thread to notice */
+    nl_python_thread python; /* its id is 0 until the thread has run our code */
+    uint64_t torn_stacks;    /* of Python's, in a row */
     nl_sample_buffer buffer;
 } nl_sampled_thread;
 

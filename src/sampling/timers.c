@@ -80,6 +80,7 @@ static void start_timer(struct slot *slot, bool is_new)
         return;
     thread->cpu_ns = nl_read_ns(clock) - (is_new ? thread->carried_ns : 0);
     thread->carried_ns = 0;
+    thread->python.id = slot->thread.id == syscall(SYS_gettid) ? pthread_self() : 0;
     thread->period_ns = period_ns;
     thread->timer = timer;
     nl_arm_timer(thread, is_new ? AT_FIRST_TICK_NS : period_ns);

@@ -35,6 +35,7 @@ const char *const nl_metadata_words[] = {
     [NL_WARNING_TOO_MANY_STACKS] = "too-many-stacks",
     [NL_WARNING_TOO_MANY_FILES] = "too-many-files",
     [NL_WARNING_NOT_SAMPLED] = "not-sampled",
+    [NL_WARNING_UNKNOWN_PYTHON] = "unknown-python",
     [NL_WARNING_OPENMP_GONE] = "openmp-gone",
     [NL_WARNING_SPOOL_FULL] = "spool-full",
     [NL_WARNING_LATER_WORD] = "later-word",

@@ -97,10 +97,13 @@ static void snapshot(nl_decoded *decoded)
         const nl_recorded_steps *recorded = (const void *)(block + 1);
         uint32_t index = nl_decoded_main_node(decoded, (uint32_t)(recorded->key >> 32));
         uint64_t count = nl_atomic_load(&recorded->count) & INT64_MAX;
-        if (index == NL_NONE || !count || !nl_decoded_is_current(decoded, block) ||
-            profile->nodes.items[index].steps.count)
+        if (index == NL_NONE || !count || !nl_decoded_is_current(decoded, block))
             continue;
-        nl_steps *steps = start_steps(profile, &profile->nodes.items[index], count);
+        nl_node *node = &profile->nodes.items[index];
+        if (node->steps.count && nl_node_steps(profile, node)->count >= count) /* from another line of its caller */
+            continue;
+        node->steps = (nl_span){0};
+        nl_steps *steps = start_steps(profile, node, count);
         if (!steps)
             return;
         add_recorded_bins(decoded, steps, recorded);

@@ -20,7 +20,8 @@ __attribute__((noinline)) static bool needs_learning(nl_stack_sample *finished)
     size_t room;
     getcontext(&context);
     nl_stack_sample *sample = nl_buffer_reserve(&buffer, &room);
-    assert_true(nl_sample_unwind(sample, room, &context, NULL));
+    static nl_mixed_stack without_python;
+    assert_true(nl_sample_unwind(sample, room, &context, &without_python, NULL));
     nl_sample_finish(finished, sample);
     return sample->has_rest;
 }

@@ -1,4 +1,4 @@
-/* Ids for places in the code. Not for a signal handler. */
+/* Ids for places in the code, native or Python. Not for a signal handler. */
 #pragma once
 
 #include "recorder/process.h"

@@ -1,22 +1,28 @@
 /* A *call site* is the whole call stack from which an event begins. Unwinding at every begin would cost too much. So
- * each site is cached with the words of the stack that its unwinding read, and a later begin compares only those. */
+ * each site is cached with the words of the stack that its unwinding read, and a later begin compares only those.
+ * Python's frames are not on that stack, so where there are any, they are read anew and compared too. */
 #pragma once
 
 #include "recorder/handler.h"
-#include "sampling/unwind/unwinder.h"
+#include "sampling/python/mixed_stack.h"
 
 typedef struct nl_call_site {
     struct nl_call_site *next; /* in its bucket */
     uint64_t key;              /* of the event's node, were there no functions */
     const void *frame;
     uint64_t unloaded;
-    nl_found node; /* that of a call or a parallel region lies under the functions that called it */
+    nl_found node; /* it may lie under the functions that called it */
     bool is_leaf;  /* a call of MPI's or on a file, inside which nothing is sampled */
-    uint32_t word_count;
-    nl_stack_word words[]; /* from the innermost */
+    uint32_t word_count, python_count;
+    nl_stack_word words[]; /* from the innermost, and then Python's frames */
 } nl_call_site;
 
-enum { NL_SITE_BUCKETS = 1024 };
+static inline size_t nl_call_site_words(const nl_call_site *site)
+{
+    return (size_t)site->word_count + site->python_count;
+}
+
+enum { NL_SITE_BUCKETS = 1024, NL_MOST_SITE_WORDS = 8 * NL_MOST_FRAMES };
 
 typedef struct nl_call_sites {
     const nl_call_site *of_level[NL_MAX_DEPTH + 1]; /* NULL where the stack is not known */
@@ -31,3 +37,9 @@ const nl_call_site *nl_call_site_find(nl_handler *handler, nestlog_id id);
 /* Whether the frame that was just unwound was already there when the site's event began. `*next` starts as 0, and
  * frames must come from the innermost. A site that is NULL has no frames. Safe in a signal handler. */
 bool nl_call_site_has_frame(const nl_call_site *site, const nl_frame_words *left, uint32_t *next);
+
+/* Starts a stack that is to end where the site's event began. */
+static inline void nl_call_site_start_stack(const nl_call_site *site, nl_mixed_stack *stack)
+{
+    nl_mixed_start(stack, site ? site->words + site->word_count : NULL, site ? site->python_count : 0);
+}

@@ -31,18 +31,18 @@ static const struct nl_opened *library_of(nl_symbolizer *symbolizer, const nl_ad
 }
 
 /* The sources of somebody else's build are not looked for, since their folders may take long to mount. */
-static const char *version_of(nl_symbolizer *symbolizer, const struct nl_opened *library, const char *path)
+static const char *version_of(nl_symbolizer *symbolizer, const char *path, uint64_t built_ns, bool is_users)
 {
     nl_string *versions = &symbolizer->versions;
     nl_lookup *starts = &symbolizer->version_starts;
-    uint64_t hash = nl_hash_bytes(NL_HASH_START ^ library->built_ns, path, strlen(path));
+    uint64_t hash = nl_hash_bytes(NL_HASH_START ^ built_ns, path, strlen(path));
     for (nl_search search = nl_lookup_start(starts, hash); !versions->failed && nl_lookup_next(starts, &search);)
         if (strcmp(versions->items + search.item, path) == 0)
             return versions->items + search.item + strlen(path) + 1;
     versions->failed |= !nl_lookup_add(starts, hash, versions->count);
     nl_string_add_bytes(versions, path, strlen(path) + 1);
     uint32_t start = versions->count;
-    nl_add_source_version(versions, library->is_users && *path == '/' ? path : NULL, library->built_ns);
+    nl_add_source_version(versions, is_users && *path == '/' ? path : NULL, built_ns);
     nl_string_add_char(versions, '\0');
     return versions->failed ? "" : versions->items + start;
 }
@@ -55,12 +55,31 @@ static bool lacks_std(const nl_source_frame *frame)
            strstr(frame->file, "/include/c++/");
 }
 
-void nl_symbolizer_add(nl_symbolizer *symbolizer, const char *text)
+/* Python has read its sources by about the start of the run. A frame needs a name, so one that has none gets a dash. */
+static void add_python(nl_symbolizer *symbolizer, const char *text, const nl_python_address *address)
+{
+    char *function = strndup(address->function, strcspn(address->function, "\n"));
+    char *file = strndup(address->file, strcspn(address->file, "\n"));
+    uint64_t read_ns = (uint64_t)(symbolizer->started + 1) * NL_SECOND_NS;
+    if (function && file) {
+        nl_source_frame frame = {.function = *function ? function : "-",
+                                 .file = file,
+                                 .version = version_of(symbolizer, file, read_ns, address->is_users),
+                                 .line = address->line};
+        nl_symbol_cache_start_entry(&symbolizer->symbols, text);
+        nl_symbol_cache_add_frame(&symbolizer->symbols, frame);
+        nl_symbol_cache_end_entry(&symbolizer->symbols);
+    }
+    symbolizer->symbols.bytes.failed |= !function || !file || symbolizer->versions.failed;
+    free(function);
+    free(file);
+}
+
+static void add_native(nl_symbolizer *symbolizer, const char *text)
 {
     nl_address address;
     const struct nl_opened *library = NULL;
-    if (nl_symbol_cache_find(&symbolizer->symbols, text) || !nl_address_parse(text, &address) ||
-        !(library = library_of(symbolizer, &address)) || !library->file)
+    if (!nl_address_parse(text, &address) || !(library = library_of(symbolizer, &address)) || !library->file)
         return;
     nl_source_frame frames[NL_MOST_INLINED] = {0};
     const char *folder = NULL, *symbol = nl_elf_file_symbol(library->file, &address);
@@ -81,7 +100,7 @@ void nl_symbolizer_add(nl_symbolizer *symbolizer, const char *text)
         nl_string_add(&path, frame->file ? frame->file : "");
         frame->function = nl_string_text(&name);
         frame->file = nl_string_text(&path);
-        frame->version = version_of(symbolizer, library, frame->file);
+        frame->version = version_of(symbolizer, frame->file, library->built_ns, library->is_users);
         nl_symbol_cache_add_frame(&symbolizer->symbols, *frame);
     }
     nl_symbol_cache_end_entry(&symbolizer->symbols);
@@ -90,8 +109,20 @@ void nl_symbolizer_add(nl_symbolizer *symbolizer, const char *text)
     free(path.items);
 }
 
+void nl_symbolizer_add(nl_symbolizer *symbolizer, const char *text)
+{
+    nl_python_address python;
+    if (nl_symbol_cache_find(&symbolizer->symbols, text))
+        return;
+    if (nl_python_address_parse(text, &python))
+        add_python(symbolizer, text, &python);
+    else
+        add_native(symbolizer, text);
+}
+
 void nl_symbolizer_add_all(nl_symbolizer *symbolizer, const nl_recording *recording)
 {
+    symbolizer->started = symbolizer->started ? symbolizer->started : recording->started;
     nl_text_records addresses = nl_recording_addresses(recording);
     for (uint32_t i = 0; i < addresses.count; i++)
         nl_symbolizer_add(symbolizer, addresses.items[i]->texts);

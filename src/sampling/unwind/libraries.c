@@ -49,6 +49,20 @@ static nl_library_role role_of(const char *path)
     return NL_PROGRAMS_CODE;
 }
 
+/* With the modules of its standard library, and the bindings that only pass a call on. */
+static bool is_part_of_python(const char *path)
+{
+    static const char *const files[] = {"python", "python[23]*", "libpython[23]*", "libffi*", "_cffi_backend*"};
+    static const char *const folders[] = {"/lib-dynload/", "/mpi4py/", "/petsc4py/", "/slepc4py/", "/greenlet/"};
+    for (size_t i = 0; i < NL_COUNT(files); i++)
+        if (fnmatch(files[i], basename(path), 0) == 0)
+            return true;
+    for (size_t i = 0; i < NL_COUNT(folders); i++)
+        if (strstr(path, folders[i]))
+            return true;
+    return false;
+}
+
 /* Linkers write it in one way: a version, three encodings, a pointer, a count, and the sorted pairs. */
 static void read_table(nl_library *library, uintptr_t start)
 {
@@ -120,6 +134,7 @@ static int list_object(struct dl_phdr_info *object, size_t size, void *data)
     if ((found.path = *name == '/' && *object->dlpi_name ? NULL : realpath(name, NULL)) ||
         (found.path = strdup(name))) {
         found.role = role_of(found.path);
+        found.is_part_of_python = is_part_of_python(found.path);
         found.is_vdso = found.base == getauxval(AT_SYSINFO_EHDR);
         found.is_executable = !*object->dlpi_name;
         memcpy(&libraries[count], &found, sizeof found);

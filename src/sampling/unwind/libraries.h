@@ -33,7 +33,7 @@ typedef struct {
     uintptr_t table_base, table; /* of .eh_frame_hdr: what its entries are relative to, and the first; or 0 */
     uint32_t table_entries;
     nl_library_role role;
-    bool is_executable, is_vdso;
+    bool is_executable, is_vdso, is_part_of_python;
     char *path;
     char build_id[NL_BUILD_ID_DIGITS + 1]; /* in hexadecimal, or "-" */
     _Atomic uint64_t seen;                 /* the loader's count of changes when it was last there */

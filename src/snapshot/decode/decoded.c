@@ -16,7 +16,8 @@ typedef struct {
     nl_u128 squares;
     uint64_t time_ns, self_ns, outside_mpi_ns;
     uint64_t children_ns, children_outside_mpi_ns;
-    uint32_t parent, node; /* `node` is in the builder */
+    uint32_t parent;
+    nl_placed at; /* in the builder */
     nestlog_id id;
     bool is_open, is_used;
 } path;
@@ -105,14 +106,14 @@ uint32_t nl_decoded_node(const nl_decoded *decoded, const nl_entries *each)
     nl_span nodes = decoded->threads.items[each->thread];
     uint32_t index = (uint32_t)(*(const uint64_t *)each->entry >> 32);
     if (index < nodes.count)
-        return decoded->built_nodes.items[nodes.first + index];
+        return decoded->built_nodes.items[nodes.first + index].node;
     nl_fail_damaged(decoded->error);
     return NL_NONE;
 }
 
 uint32_t nl_decoded_main_node(const nl_decoded *decoded, uint32_t index)
 {
-    return decoded->threads.count && index < decoded->threads.items[0].count ? decoded->built_nodes.items[index]
+    return decoded->threads.count && index < decoded->threads.items[0].count ? decoded->built_nodes.items[index].node
                                                                              : NL_NONE;
 }
 
@@ -146,7 +147,8 @@ static bool read_paths(thread_reader *work)
             job_end = work->decoded->blocks.items[each.block].block->job_end;
         const nl_recorded_node *node = each.entry;
         bool current = is_current(work->decoded, &each);
-        path read = {.parent = (uint32_t)(node->key >> 32) & ~NL_STAND_IN, .id = (int32_t)node->key, .node = NL_NONE};
+        path read = {
+            .parent = (uint32_t)(node->key >> 32) & ~NL_STAND_IN, .id = (int32_t)node->key, .at.node = NL_NONE};
         if (work->paths.count && read.parent >= work->paths.count)
             return nl_fail_damaged(work->decoded->error);
         if (current && (read.calls = atomic_load_explicit(&node->calls, memory_order_acquire))) {
@@ -178,6 +180,18 @@ static bool is_address(const thread_reader *work, uint32_t index)
     return index && nl_name_table_address(&work->decoded->name_table, work->paths.items[index].id);
 }
 
+static nl_placed place_event(nl_decoded *decoded, nl_placed parent, nestlog_id id)
+{
+    uint32_t name = nl_name_table_name(&decoded->name_table, id);
+    return nl_placed_in_event(parent, nl_builder_node(&decoded->builder, parent.node, name));
+}
+
+static bool is_call(const thread_reader *work, uint32_t index)
+{
+    const nl_profile *profile = work->decoded->builder.profile;
+    return nl_node_meaning(profile, &profile->nodes.items[work->paths.items[index].at.node]).call != NL_NO_CALL;
+}
+
 /* Gives the builder a node for each path that was used since the last reset, or holds one that was. */
 static bool place_paths(thread_reader *work)
 {
@@ -189,19 +203,18 @@ static bool place_paths(thread_reader *work)
         if (is_address(work, paths[i].parent) && !is_address(work, i)) /* its calls are those of MPI from there */
             paths[paths[i].parent].calls += paths[i].calls;
     }
-    paths[0].node = 0;
+    paths[0].at = (nl_placed){.node = 0, .own_line = NL_NONE};
     for (uint32_t i = 1; i < work->paths.count; i++) {
         if (!paths[i].is_used)
             continue;
         const char *address = nl_name_table_address(&decoded->name_table, paths[i].id);
-        uint32_t parent = paths[paths[i].parent].node;
+        nl_placed parent = paths[paths[i].parent].at;
         nl_line_figures passed = {.mpi_calls = paths[i].calls};
-        paths[i].node =
-            address ? nl_frames_place(&decoded->frames, (nl_placed){.node = parent}, address, passed).node
-                    : nl_builder_node(&decoded->builder, parent, nl_name_table_name(&decoded->name_table, paths[i].id));
+        paths[i].at = address ? nl_frames_place(&decoded->frames, parent, address, passed)
+                              : place_event(decoded, parent, paths[i].id);
         if (profile->names.failed || profile->nodes.failed || decoded->frames.lines.failed)
             return nl_fail_memory(decoded->error);
-        if (paths[i].node == NL_NONE || profile->nodes.items[paths[i].node].depth > NL_MAX_DEPTH)
+        if (paths[i].at.node == NL_NONE || profile->nodes.items[paths[i].at.node].depth > NL_MAX_DEPTH)
             return nl_fail_damaged(decoded->error);
     }
     return true;
@@ -224,8 +237,8 @@ static bool add_open_calls(thread_reader *work)
     NL_EACH (const path, own, work->paths.items + 1, work->paths.count - 1) {
         if (!own->is_open || !own->is_used)
             continue;
-        nl_open_call call = {.node = own->node,
-                             .parent = work->paths.items[own->parent].node,
+        nl_open_call call = {.node = own->at.node,
+                             .parent = work->paths.items[own->parent].at.node,
                              .age_ns = nl_decoded_ns(decoded, own->open_ticks)};
         NL_APPEND(&decoded->open_calls, call);
     }
@@ -241,13 +254,15 @@ static bool work_out_times(thread_reader *work)
         path *own = &work->paths.items[i];
         if (!own->is_used)
             continue;
-        bool is_mpi = nl_node_is_mpi(profile, &profile->nodes.items[own->node]);
+        bool is_mpi = nl_node_is_mpi(profile, &profile->nodes.items[own->at.node]);
         uint64_t measured_ns = nl_decoded_ns(work->decoded, own->ticks);
         own->time_ns = NL_MAX(measured_ns, own->children_ns);
         own->self_ns = own->time_ns - own->children_ns;
         own->outside_mpi_ns = is_mpi ? 0 : own->self_ns + own->children_outside_mpi_ns;
         if (!i)
             break;
+        if (own->at.own_line != NL_NONE && is_call(work, i)) /* which has no samples to give the line its time */
+            work->decoded->frames.lines.items[own->at.own_line].of.self_ns += own->self_ns;
         path *parent = &work->paths.items[own->parent];
         if (__builtin_add_overflow(parent->children_ns, own->time_ns, &parent->children_ns))
             return nl_fail_damaged(work->decoded->error);
@@ -280,11 +295,11 @@ static bool join_twins(thread_reader *work)
         return nl_fail_memory(work->decoded->error);
     for (uint32_t i = 1; i < work->paths.count; i++) {
         path *own = &work->paths.items[i];
-        if (own->is_used && first[own->node]) {
-            add_twin(&work->paths.items[first[own->node]], own);
+        if (own->is_used && first[own->at.node]) {
+            add_twin(&work->paths.items[first[own->at.node]], own);
             own->is_used = false;
         } else if (own->is_used) {
-            first[own->node] = i;
+            first[own->at.node] = i;
         }
     }
     free(first);
@@ -308,11 +323,11 @@ static bool add_thread_times(thread_reader *work)
     if (!NL_RESERVE(&decoded->thread_times, work->paths.count) || !NL_RESERVE(&decoded->built_nodes, work->paths.count))
         return nl_fail_memory(decoded->error);
     NL_EACH (const path, own, work->paths.items, work->paths.count) {
-        NL_APPEND_TO(&decoded->threads.items[work->thread], &decoded->built_nodes, own->node);
+        NL_APPEND_TO(&decoded->threads.items[work->thread], &decoded->built_nodes, own->at);
         if (!own->is_used)
             continue;
         decoded->thread_times.items[decoded->thread_times.count++] =
-            (nl_thread_times){.node = own->node,
+            (nl_thread_times){.node = own->at.node,
                               .thread = work->thread,
                               .calls = own->calls,
                               .time_ns = own->time_ns,
@@ -420,7 +435,7 @@ static bool add_thread_amounts(thread_reader *work)
             if (inclusive[i] == 0)
                 continue;
             nl_thread_amount amount = {
-                .node = own->node, .metric = metric, .thread = work->thread, .amount = inclusive[i]};
+                .node = own->at.node, .metric = metric, .thread = work->thread, .amount = inclusive[i]};
             NL_APPEND(&decoded->thread_amounts, amount);
             if (i)
                 inclusive[own->parent] =
@@ -477,7 +492,7 @@ static bool read_thread(thread_reader *work)
         return false;
     if (!work_out_times(work) || (may_have_twins && !join_twins(work)))
         return false;
-    nl_thread_position where = {.node = work->paths.items[work->innermost].node,
+    nl_thread_position where = {.node = work->paths.items[work->innermost].at.node,
                                 .thread = work->thread,
                                 .age_ns = nl_decoded_ns(decoded, work->paths.items[work->innermost].open_ticks)};
     if (work->thread == 0)

@@ -74,9 +74,9 @@ typedef struct {
     uint64_t timeline_origin;
     nl_sample_window timeline_window;
     NL_ARRAY(nl_timeline_sample) timeline_samples; /* one for each time in the window */
-    nl_indices built_nodes;         /* for each recorded node; NL_NONE if it was not used since the last reset */
-    NL_ARRAY(nl_span) threads;      /* in `built_nodes` */
-    NL_ARRAY(nl_block_view) blocks; /* the recording's, thread after thread */
+    NL_ARRAY(nl_placed) built_nodes; /* for each recorded one; its node is NL_NONE if unused since the last reset */
+    NL_ARRAY(nl_span) threads;       /* in `built_nodes` */
+    NL_ARRAY(nl_block_view) blocks;  /* the recording's, thread after thread */
 } nl_decoded;
 
 /* Call nl_decoded_free whether it fails or not. */

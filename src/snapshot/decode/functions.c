@@ -5,8 +5,8 @@
 /* An entry of the table of samples. */
 typedef struct {
     uint32_t parent, thread;
-    uint32_t event, node; /* in the builder; NL_NONE if it was not used since the last reset */
-    uint32_t own_line;    /* as in nl_placed */
+    uint32_t event; /* in the builder; NL_NONE if it was not used since the last reset */
+    nl_placed at;
     nestlog_id id;
     nl_activity activity;
     bool is_outside_events;
@@ -53,7 +53,9 @@ static bool read_anchor(function_reader *work, uint32_t flags, frame *anchor)
     if (owner >= decoded->threads.count || index >= decoded->threads.items[owner].count ||
         number >= (flags & NL_NO_HANDLER ? NL_MAX_SAMPLED_THREADS : decoded->threads.count))
         return false;
-    anchor->event = anchor->node = decoded->built_nodes.items[decoded->threads.items[owner].first + index];
+    nl_placed event = decoded->built_nodes.items[decoded->threads.items[owner].first + index];
+    anchor->event = event.node;
+    anchor->at = nl_placed_in_event(event, event.node);
     work->thread_count = NL_MAX(work->thread_count, anchor->thread + 1);
     return true;
 }
@@ -61,12 +63,11 @@ static bool read_anchor(function_reader *work, uint32_t flags, frame *anchor)
 static bool read_frames(function_reader *work)
 {
     nl_decoded *decoded = work->decoded;
-    NL_APPEND(&work->frames, ((frame){.event = NL_NONE, .node = NL_NONE}));
+    NL_APPEND(&work->frames, ((frame){.event = NL_NONE, .at.node = NL_NONE}));
     for (nl_entries each = {.kind = NL_STACK_SAMPLES}; !work->frames.failed && nl_decoded_next(decoded, &each);) {
         const nl_sampled_frame *entry = each.entry;
         uint32_t high = (uint32_t)(entry->key >> 32);
         frame read = {.parent = high & NL_ANCHOR ? 0 : high,
-                      .own_line = NL_NONE,
                       .id = (int32_t)entry->key,
                       .samples = nl_atomic_load(&entry->samples) & UINT32_MAX,
                       .ns = nl_atomic_load(&entry->ns) % (UINT64_C(1) << 56), /* bounds what damage can do */
@@ -83,12 +84,8 @@ static bool read_frames(function_reader *work)
 static void place_address(nl_frames *work, frame *own, const frame *parent, const char *address)
 {
     nl_line_figures passed = {.samples = own->passed};
-    nl_placed placed =
-        parent->parent && parent->id == NL_IN_EVENTS_FUNCTION
-            ? nl_frames_place_in_event(work, parent->node, address, passed)
-            : nl_frames_place(work, (nl_placed){.node = parent->node, .own_line = parent->own_line}, address, passed);
-    own->node = placed.node;
-    own->own_line = placed.own_line;
+    bool is_in_event = parent->parent && parent->id == NL_IN_EVENTS_FUNCTION;
+    own->at = (is_in_event ? nl_frames_place_in_event : nl_frames_place)(work, parent->at, address, passed);
 }
 
 static bool place_frames(function_reader *work)
@@ -106,8 +103,7 @@ static bool place_frames(function_reader *work)
         own->thread = parent->thread;
         own->is_outside_events = parent->is_outside_events;
         own->event = parent->event;
-        own->node = parent->node;
-        own->own_line = parent->own_line;
+        own->at = parent->at;
         if (own->id < 0 && own->id > -NL_ACTIVITIES)
             own->activity = (nl_activity)-own->id;
         if (own->activity || own->id == NL_IN_EVENTS_FUNCTION)
@@ -116,7 +112,7 @@ static bool place_frames(function_reader *work)
         if (!address)
             return nl_fail_damaged(decoded->error);
         if (!own->passed)
-            own->event = own->node = NL_NONE;
+            own->event = own->at.node = NL_NONE;
         if (own->event != NL_NONE)
             place_address(&decoded->frames, own, parent, address);
         if (decoded->frames.lines.failed)
@@ -133,7 +129,7 @@ static void refine_position(const function_reader *work)
         if (own->thread == 0 && own->ns && own->event != NL_NONE && (!last || own->latest > last->latest))
             last = own;
     if (last && last->event == work->decoded->innermost)
-        work->decoded->innermost = last->node;
+        work->decoded->innermost = last->at.node;
 }
 
 /* Gives each timeline sample the function and the activity that were sampled then. A stale one counts only in an event
@@ -148,7 +144,7 @@ static void refine_timeline_samples(const function_reader *work)
         bool holds = !(sample->frame & NL_STALE) || event->sampled_ns + event->no_core_ns > event->self_ns / 2;
         if (!holds || latest->thread != 0 || latest->event != sample->node)
             continue;
-        sample->node = latest->node;
+        sample->node = latest->at.node;
         if (sample->activity == NL_COMPUTE)
             sample->activity = latest->activity;
     }
@@ -183,19 +179,19 @@ static void move_samples(function_reader *work, uint32_t first)
             *(own->activity == NL_NO_CORE ? &event->no_core_ns : &event->sampled_ns) += own->ns;
     }
     for (const frame *own = &frames[first]; own != frames; own = &frames[own->next]) {
-        account *event = &work->accounts[own->event], *function = use_account(work, own->node);
+        account *event = &work->accounts[own->event], *function = use_account(work, own->at.node);
         uint64_t ns = own->is_outside_events ? own->ns : share_of_event(event, own);
         if (own->is_outside_events)
             function->extra_ns += ns;
         else
             event->times.self_ns -= ns;
         function->times.self_ns += ns;
-        if (own->own_line != NL_NONE)
-            nl_line_figures_add(&work->decoded->frames.lines.items[own->own_line].of,
+        if (own->at.own_line != NL_NONE)
+            nl_line_figures_add(&work->decoded->frames.lines.items[own->at.own_line].of,
                                 (nl_line_figures){.self_samples = own->samples, .self_ns = ns});
-        nl_sampled_activity part = {.node = own->node, .activity = own->activity, .ns = ns};
+        nl_sampled_activity part = {.node = own->at.node, .activity = own->activity, .ns = ns};
         if (own->thread == 0 && own->activity != NL_COMPUTE &&
-            nl_node_activity(work->decoded->builder.profile, own->node) == NL_COMPUTE)
+            nl_node_activity(work->decoded->builder.profile, own->at.node) == NL_COMPUTE)
             NL_APPEND(&work->decoded->sampled_activities, part);
     }
 }
