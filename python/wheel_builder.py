@@ -25,7 +25,7 @@ VERSION, SUMMARY = re.findall(r'project\(nestlog VERSION (\S+) .* DESCRIPTION "(
                               (SOURCE / "CMakeLists.txt").read_text(encoding="utf-8"))[0]
 STEM = f"nestlog-{VERSION}"
 TAG = "cp39-abi3-" + re.sub(r"\W", "_", sysconfig.get_platform())
-METADATA = f"Metadata-Version: 2.1\nName: nestlog\nVersion: {VERSION}\nSummary: {SUMMARY}\nRequires-Python: >=3.9\n"
+METADATA = f"Metadata-Version: 2.2\nName: nestlog\nVersion: {VERSION}\nSummary: {SUMMARY}\nRequires-Python: >=3.9\n"
 
 OPTIONS = ["-DCMAKE_BUILD_TYPE=Release", "-DBUILD_TESTING=OFF", "-DNESTLOG_EXAMPLES=OFF", "-DNESTLOG_FORTRAN=OFF",
            "-DCMAKE_INSTALL_BINDIR=nestlog/bin", "-DCMAKE_INSTALL_LIBDIR=nestlog/lib", "-DNL_PYTHON_FOLDER=.",

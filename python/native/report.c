@@ -56,6 +56,8 @@ WITHOUT_ARGUMENTS(start, (nl_start_once(), nl_none()))
 WITHOUT_ARGUMENTS(reset, (nestlog_reset(), nl_none()))
 WITHOUT_ARGUMENTS(join_ranks, (nestlog_private_join_ranks(), nl_none()))
 WITHOUT_ARGUMENTS(finalize_all, (nestlog_private_finalize_all(), nl_none()))
+WITHOUT_ARGUMENTS(expect_worker, (nestlog_private_expect_worker(), nl_none()))
+WITHOUT_ARGUMENTS(forget_start, (nl_has_started = false, nl_none()))
 WITHOUT_ARGUMENTS(has_started, PyBool_FromLong(nl_has_started))
 WITHOUT_ARGUMENTS(world, PyLong_FromUnsignedLongLong(nl_world()))
 WITHOUT_ARGUMENTS(world_size, PyLong_FromLong(nl_world_size()))
@@ -73,6 +75,8 @@ int nl_add_report(PyObject *module)
         {"start", start, METH_NOARGS},
         {"join_ranks", join_ranks, METH_NOARGS},
         {"finalize_all", finalize_all, METH_NOARGS},
+        {"expect_worker", expect_worker, METH_NOARGS},
+        {"forget_start", forget_start, METH_NOARGS},
         {"has_started", has_started, METH_NOARGS},
         {"world", world, METH_NOARGS},
         {"world_size", world_size, METH_NOARGS},

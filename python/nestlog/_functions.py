@@ -24,7 +24,9 @@ def _past_importlib(frame: FrameType | None) -> FrameType | None:
 
 
 def _module_of(frame: FrameType) -> str:
-    return str(frame.f_globals.get("__name__"))
+    """A worker that was not forked runs the main script again, under another name."""
+    name = str(frame.f_globals.get("__name__"))
+    return "__main__" if name == "__mp_main__" else name
 
 
 def _is_wanted(frame: FrameType) -> bool:

@@ -57,9 +57,17 @@ def _before_exit() -> None:
         _native.view(ALONE, b"none")  # or the library would tell a script that only reads profiles to call init
 
 
+def _before_fork() -> None:
+    """A worker starts to record at its first event."""
+    caller = sys._getframe().f_back
+    if caller and caller.f_globals.get("__name__") in ("multiprocessing.popen_fork", "multiprocessing.forkserver"):
+        _native.expect_worker()
+
+
 def arrange() -> None:
     """As the package is imported."""
     atexit.register(_before_exit)
+    os.register_at_fork(before=_before_fork, after_in_child=_native.forget_start)
     if _native.has_mpi_adapter():
         return
     _native.open_root()

@@ -59,6 +59,20 @@ static pid_t parent_of(pid_t process)
     return (pid_t)status_field(process, 4);
 }
 
+/* One that has ended and has not been waited for has no memory. */
+bool nl_process_is_running(pid_t process)
+{
+    enum { VIRTUAL_SIZE = 23 };
+    return status_field(process, VIRTUAL_SIZE);
+}
+
+bool nl_process_descends_from(pid_t process, pid_t ancestor)
+{
+    while (process && process != ancestor)
+        process = parent_of(process);
+    return process;
+}
+
 static int64_t ns_of_ticks(int64_t ticks)
 {
     return ticks * (NL_SECOND_NS / sysconf(_SC_CLK_TCK));
@@ -168,12 +182,12 @@ void nl_show_recording_to_helpers(void)
     close(file);
 }
 
-static bool shows_recording(pid_t process)
+static bool has_mapped(pid_t process, const char *name)
 {
     records mappings = open_records(process, "maps");
     bool is_found = false;
     while (!is_found && next_record(&mappings, '\n'))
-        is_found = strstr(mappings.text, "/memfd:" MARK);
+        is_found = strstr(mappings.text, name);
     close_records(&mappings);
     return is_found;
 }
@@ -182,6 +196,23 @@ pid_t nl_recording_ancestor(void)
 {
     pid_t found = 0;
     for (pid_t process = getppid(); process && nl_process_shares(process, tie()); process = parent_of(process))
-        found = shows_recording(process) ? process : found;
+        found = has_mapped(process, "/memfd:" MARK) ? process : found;
     return found;
+}
+
+static nl_python_role role_of_code(const char *code)
+{
+    if (strstr(code, "from multiprocessing.spawn import spawn_main"))
+        return NL_PYTHON_WORKER;
+    bool is_server = strstr(code, "from multiprocessing.forkserver import main") ||
+                     strstr(code, "from multiprocessing.resource_tracker import main");
+    return is_server ? NL_PYTHON_SERVER : NL_NO_ROLE;
+}
+
+nl_python_role nl_python_role_of(int count, char **words)
+{
+    nl_python_role role = NL_NO_ROLE;
+    for (int i = 1; !role && i + 1 < count; i++)
+        role = strcmp(words[i], "-c") == 0 ? role_of_code(words[i + 1]) : NL_NO_ROLE;
+    return role && has_mapped(getppid(), "/libnestlog.so") ? role : NL_NO_ROLE;
 }

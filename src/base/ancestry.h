@@ -9,6 +9,9 @@
 /* The launcher's process on this host: the nearest ancestor that is no part of this rank. Or 0. */
 pid_t nl_launchers_process(void);
 
+bool nl_process_is_running(pid_t process);
+bool nl_process_descends_from(pid_t process, pid_t ancestor);
+
 /* In nanoseconds since 1970; 0 if it is not known. */
 int64_t nl_process_start_ns(pid_t process);
 
@@ -29,3 +32,8 @@ uint64_t nl_descendants_cpu_ns(void);
  * The second gives the outermost that this one is a helper of, or 0. */
 void nl_show_recording_to_helpers(void);
 pid_t nl_recording_ancestor(void);
+
+/* What this process is to Python's multiprocessing, by its arguments. It has no role unless its parent has loaded our
+ * library. A server forks workers, or tidies up after them. */
+typedef enum { NL_NO_ROLE, NL_PYTHON_WORKER, NL_PYTHON_SERVER } nl_python_role;
+nl_python_role nl_python_role_of(int count, char **words);

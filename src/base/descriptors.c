@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <stdatomic.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -86,9 +87,9 @@ __attribute__((constructor(101))) static void note_streams(void)
 
 static _Atomic bool spared[STDERR_FILENO + 1];
 
-void nl_stream_spare(int descriptor, bool is_spared)
+bool nl_stream_spare(int descriptor, bool is_spared)
 {
-    spared[descriptor] = is_spared;
+    return atomic_exchange(&spared[descriptor], is_spared);
 }
 
 bool nl_stream_is_safe(int descriptor)

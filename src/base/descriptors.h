@@ -26,8 +26,9 @@ void nl_held_close(nl_held_file *held);
  * leads where it did at the start, to a terminal, or where the other one does. */
 bool nl_stream_is_safe(int descriptor);
 
-/* Makes it unsafe, for a stream that another process is reading as this one's output; or lifts that. */
-void nl_stream_spare(int descriptor, bool is_spared);
+/* Makes it unsafe, for a stream that another process is reading as this one's output; or lifts that. Returns whether it
+ * was spared before. */
+bool nl_stream_spare(int descriptor, bool is_spared);
 
 enum { NL_FOR_EVER = -1 };
 

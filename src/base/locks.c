@@ -36,6 +36,13 @@ bool nl_lock_take_within_a_second(nl_lock_kind kind)
     return false;
 }
 
+void nl_locks_forget_other_threads(void)
+{
+    for (int kind = 0; kind < NL_LOCKS; kind++)
+        if (!depths[kind])
+            pthread_mutex_init(&locks[kind], NULL);
+}
+
 bool nl_lock_is_held(nl_lock_kind kind)
 {
     return depths[kind] > 0;

@@ -18,6 +18,9 @@ void nl_lock_release(nl_lock_kind kind);
 /* For a thread that the lock's holder may be waiting for, and for one that must not be kept from exiting. */
 bool nl_lock_take_within_a_second(nl_lock_kind kind);
 
+/* In a forked child. */
+void nl_locks_forget_other_threads(void);
+
 /* Whether the calling thread has it. */
 bool nl_lock_is_held(nl_lock_kind kind);
 

@@ -22,6 +22,9 @@ NESTLOG_API void nestlog_private_join_ranks(void);
 NESTLOG_API void nestlog_private_init_for_stacks(char **arguments);
 NESTLOG_API void nestlog_private_wake(void);
 
+/* The calling thread's next fork makes a worker of Python's multiprocessing, which records once it has had an init. */
+NESTLOG_API void nestlog_private_expect_worker(void);
+
 /* The name of the function that holds this address of the process, or else FILE+0xOFFSET. The part of a function that a
  * compiler has split off has the function's name. The caller frees it. NULL outside any library, or without memory. */
 NESTLOG_API char *nestlog_private_function_at(const void *address);

@@ -122,8 +122,9 @@ static void redirect(const nl_file_hooks *hooks)
 
 void nl_file_hooks_set(bool are_on)
 {
-    if (are_on && !own_process) {
-        own_process = getpid();
+    bool is_first = are_on && !own_process;
+    own_process = are_on ? getpid() : own_process;
+    if (is_first) {
         nl_file_calls_prepare();
         nl_redirect(&nl_control_hooks);
         redirect(&nl_descriptor_hooks);

@@ -18,7 +18,7 @@ static pthread_key_t thread_end;
 static void on_thread_end(void *unused)
 {
     (void)unused;
-    if (!nl_process.is_forked)
+    if (!nl_process.is_retired)
         nl_timers_remove_own();
 }
 

@@ -69,7 +69,7 @@ static nestlog_status set_metadata(nl_metadata_kind kind, const char *subject, c
 
 nestlog_status nl_capture_metadata(nl_metadata_kind kind, const char *subject, const char *detail)
 {
-    if (nl_process.is_forked)
+    if (nl_process.is_retired)
         return NESTLOG_OK;
     nl_lock_take(NL_METADATA_LOCK);
     nl_lock();

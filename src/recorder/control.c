@@ -139,7 +139,7 @@ static bool only_root_is_open(void)
 
 nestlog_status nestlog_set_clock(uint64_t (*now_ns)(void *context), void *context)
 {
-    if (nl_process.is_forked)
+    if (nl_process.is_retired)
         return NESTLOG_OK;
     if (!only_root_is_open())
         return nl_set_error(NESTLOG_ERROR_STATE, "the clock cannot be set while an event is open");

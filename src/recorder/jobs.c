@@ -27,7 +27,7 @@ void nestlog_private_end_job(uint64_t job, nl_job_end *_Atomic const *workers, s
 
 bool nestlog_private_leave_ended_job(void)
 {
-    if (nl_process.is_forked || !nl_handler_is_idle(nl_this_handler))
+    if (nl_process.is_retired || !nl_handler_is_idle(nl_this_handler))
         return false;
     nl_handler *handler = nl_handler_if_any();
     nl_job_end *own = nl_job_end_of(handler);

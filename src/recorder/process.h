@@ -40,10 +40,10 @@ typedef struct {
     nl_shared shared;
     bool has_clock;
     _Atomic bool has_watchdog;
-    int64_t started;             /* when the root opened, in seconds since 1970; 0 before that */
-    _Atomic uint32_t revision;   /* of `shared` */
-    _Atomic nestlog_place stage; /* the main thread's innermost */
-    _Atomic bool is_forked;
+    int64_t started;                       /* when the root opened, in seconds since 1970; 0 before that */
+    _Atomic uint32_t revision;             /* of `shared` */
+    _Atomic nestlog_place stage;           /* the main thread's innermost */
+    _Atomic bool is_forked, is_retired;    /* the second unless it is a worker (fork.h) */
     _Alignas(64) _Atomic int open_kernels; /* as in base/private_api.h */
 } nl_process_state;
 

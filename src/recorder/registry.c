@@ -214,7 +214,7 @@ nestlog_id nestlog_register(nestlog_kind kind, const char *name, size_t length, 
     }
     if (!is_name(name, length) || !fits(category, SIZE_MAX, "category"))
         return 0;
-    if (nl_process.is_forked) /* the store may be the parent's */
+    if (nl_process.is_retired) /* the store may be the parent's */
         return kind == NESTLOG_STAGE ? NL_ROOT_ID : 1;
     char *ended = NULL;
     if (strnlen(name, length) == length && !(name = ended = strndup(name, length))) {
@@ -258,7 +258,7 @@ static nestlog_metric register_metric(const char *path, const char *unit, bool i
 {
     if (!is_name(path, SIZE_MAX) || !fits(unit, SIZE_MAX, "unit"))
         return 0;
-    if (nl_process.is_forked)
+    if (nl_process.is_retired)
         return NL_FLOPS;
     nl_lock();
     nestlog_metric metric = nl_registry_start() ? find_or_add_metric(path, unit, is_gauge) : 0;
@@ -278,7 +278,7 @@ nestlog_metric nestlog_gauge(const char *path, const char *unit)
 
 nestlog_status nestlog_describe(nestlog_metric metric, const char *label, const char *description)
 {
-    if (nl_process.is_forked)
+    if (nl_process.is_retired)
         return NESTLOG_OK;
     if (!nl_metric_is_known(metric))
         return nl_set_error(NESTLOG_ERROR_ARGUMENT, "%d is not a metric", metric);

@@ -93,7 +93,7 @@ static void make_idle(nl_handler *handler)
 static void on_thread_end(void *value)
 {
     nl_handler *handler = value;
-    if (nl_process.is_forked)
+    if (nl_process.is_retired)
         return;
     nestlog_private_leave_ended_job();
     nl_atomic_store(nl_job_end_of(handler), NL_NO_JOB);
@@ -106,6 +106,28 @@ static void on_thread_end(void *value)
     nl_lock();
     make_idle(handler);
     nl_unlock();
+}
+
+/* Another thread may have been anywhere in a begin or an end, so its stack need not have all its open nodes. */
+static void forget_thread(nl_handler *handler)
+{
+    nl_builtin_forget(&handler->builtin);
+    nl_event_stack_drop_all(handler);
+    for (uint32_t i = 1; i < nl_atomic_load(&handler->tables[NL_NODES].count); i++)
+        nl_atomic_store(&nl_handler_node(handler, i)->began, NL_CLOSED);
+    handler->thread_id = 0;
+    if (handler->number != 0)
+        make_idle(handler);
+}
+
+void nl_handlers_forget_threads(void)
+{
+    idle = NULL;
+    has_main_thread = false;
+    nl_this_handler = &no_handler;
+    for (nl_handler *handler = nl_handler_first(); handler; handler = handler->next)
+        forget_thread(handler);
+    nl_process.stage = nl_place_of(0, 0);
 }
 
 /* Needs the lock. The main thread's handler is made here, whichever thread comes first. */

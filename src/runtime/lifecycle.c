@@ -27,6 +27,8 @@
 #include "runtime/owner.h"
 #include "runtime/ownership.h"
 #include "runtime/per_rank.h"
+#include "runtime/worker_reports.h"
+#include "runtime/workers.h"
 #include "runtime/wrapper.h"
 #include "sampling/first_work.h"
 #include "sampling/sampler.h"
@@ -121,10 +123,20 @@ typedef struct {
     nestlog_status status;
 } request;
 
+static void serve_workers(void *context)
+{
+    const request *asked = context;
+    if (asked->event == NL_FINALIZE || asked->event == NL_FINALIZE_ALL || asked->event == NL_MPI_ENDS)
+        return;
+    nl_guest guest = enter();
+    nl_worker_start();
+    leave(&guest);
+}
+
 static nestlog_status carry_out(void (*serve)(void *), request asked)
 {
-    if (!nl_process.is_forked)
-        nl_call_with_room(serve, &asked);
+    if (!nl_process.is_retired)
+        nl_call_with_room(nl_is_for_workers() ? serve_workers : serve, &asked);
     return asked.status;
 }
 
@@ -169,7 +181,7 @@ static void before_any_hook(void)
 
 bool nestlog_private_will_meet(void)
 {
-    return run.owner.comm.ops && !nl_is_off();
+    return run.owner.comm.ops && !nl_is_off() && !nl_process.is_forked;
 }
 
 void nestlog_private_meet(void)
@@ -280,10 +292,12 @@ nestlog_status nestlog_init_with_mpi(void)
  * asks MPI nothing that another thread's MPI_Init could disturb. */
 static nestlog_status init_for_adapter(void (*on_first_work)(void))
 {
-    if (has_begun_init || !nl_lock_take_within_a_second(NL_LIFECYCLE_LOCK))
-        return NESTLOG_OK;
     request asked = {
         .event = NL_ADAPTER_TAKES_OVER, .if_not_taking_over = NL_ADAPTER_JOINS, .on_first_work = on_first_work};
+    if (nl_is_for_workers())
+        return carry_out(init, asked);
+    if (has_begun_init || !nl_lock_take_within_a_second(NL_LIFECYCLE_LOCK))
+        return NESTLOG_OK;
     nestlog_status status = has_begun_init ? NESTLOG_OK : carry_out(init, asked);
     nl_lock_release(NL_LIFECYCLE_LOCK);
     return status;
@@ -319,7 +333,7 @@ void nestlog_private_init_for_stacks(char **arguments)
 
 nestlog_status nestlog_init_without_mpi(void)
 {
-    if (nl_is_only_sampled && atomic_exchange(&nl_is_only_sampled, false)) {
+    if (nl_is_only_sampled && !nl_process.is_forked && atomic_exchange(&nl_is_only_sampled, false)) {
         nl_show_recording_to_helpers();
         nestlog_private_wake();
     }
@@ -331,7 +345,8 @@ nestlog_status nestlog_init_without_mpi(void)
 void nestlog_private_join_ranks(void)
 {
     static bool has_hook;
-    if (nl_process.is_forked || syscall(SYS_gettid) != getpid() || !nl_lock_take_within_a_second(NL_LIFECYCLE_LOCK))
+    if (nl_process.is_forked || nl_is_for_workers() || syscall(SYS_gettid) != getpid() ||
+        !nl_lock_take_within_a_second(NL_LIFECYCLE_LOCK))
         return;
     nl_mpi_ops_find(&(nl_error){0});
     nl_world_learn();
@@ -391,15 +406,29 @@ static void end_process(void *unused)
         nl_lock_release(NL_LIFECYCLE_LOCK);
 }
 
+static void report_workers(void *unused)
+{
+    (void)unused;
+    nl_guest guest = nl_guest_enter();
+    nl_report_workers(nl_has_had_init(run.ownership) ? &run.owner.settings : NULL);
+    nl_guest_leave(&guest);
+}
+
 /* A destructor runs after the program's own exit handlers, which may be where it finalizes. An exit may come from a
  * signal handler, so with nothing left to do this does not even allocate. */
 __attribute__((destructor)) static void on_exit_of_process(void)
 {
     if (nl_is_off())
         return;
+    if (nl_process.is_forked || nl_is_for_workers()) {
+        nl_worker_end();
+        return;
+    }
     bool is_done = nl_endings_exit_in_haste();
     nl_spool_set_state(NL_SPOOL_EXITED);
     if (!is_done && nl_capture_has_started() && !(is_reported && nl_per_rank_is_settled()))
         nl_call_with_room(end_process, NULL);
+    if (!is_done && nl_may_have_had_workers())
+        nl_call_with_room(report_workers, NULL);
     nl_signals_give_way();
 }

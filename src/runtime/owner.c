@@ -16,6 +16,7 @@
 #include "runtime/report.h"
 #include "runtime/spooling.h"
 #include "runtime/start.h"
+#include "runtime/workers.h"
 #include "sampling/sampler.h"
 #include "viewers/outputs/outputs.h"
 
@@ -49,7 +50,7 @@ static void find_job_by_launcher(nl_owner *owner)
     owner->job.is_bystander = owner->is_bystander && !nl_world_is_learnt();
 }
 
-/* A helper may be ended by its parent in the ordinary course of a run, as the workers of a pool are. */
+/* A helper may be ended by its parent in the ordinary course of a run. */
 static void start_watching(const nl_owner *owner)
 {
     const nl_settings *settings = &owner->settings;
@@ -96,6 +97,7 @@ void nl_owner_start(nl_owner *owner, const nl_takeover *takeover, nl_error *erro
     if (!takeover->on_first_work)
         nl_spooling_start(comm, &owner->job, settings, error);
     nl_start_sampling(comm, settings, takeover->on_first_work, error);
+    nl_watch_for_workers(settings);
     if (!takeover->on_first_work)
         start_watching(owner);
     else if (nl_process.shared.has_stacks)

@@ -60,7 +60,7 @@ static nl_outputs outputs_of(const nl_settings *settings, int rank)
 {
     nl_outputs outputs = nl_outputs_parse(settings->outputs, settings->folder, nl_writer_as(rank));
     if (settings->has_parents_outputs && !settings->has_own_outputs)
-        nl_outputs_add_process_id(&outputs);
+        nl_outputs_add_process_id(&outputs, getpid());
     NL_EACH (nl_output, output, outputs.items, outputs.count)
         output->spares.run = run_to_spare(settings);
     return outputs;
@@ -131,17 +131,17 @@ static void write_to_stderr(const nl_settings *settings, const nl_profile *profi
 }
 
 /* So that a first run need not be repeated. Nobody has asked for the file, so a failure is only a line. */
-static void write_under_fresh_name(const nl_settings *settings, const nl_profile *profile)
+static bool write_under_fresh_name(const nl_settings *settings, const nl_profile *profile, long process,
+                                   nl_string *name)
 {
     char date[32], path[2 * NL_SETTING_BYTES];
     strftime(date, sizeof date, "%Y%m%d-%H%M%S", localtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
     const char *folder = *settings->folder ? settings->folder : ".";
-    snprintf(path, sizeof path, "%s/nestlog-%.60s-%s-%ld.xml", folder, program_invocation_short_name, date,
-             (long)getpid());
+    snprintf(path, sizeof path, "%s/nestlog-%.60s-%s-%ld.xml", folder, program_invocation_short_name, date, process);
     nl_output output = {
         .viewer = nl_viewer_named("xml"), .name = path + strlen(folder) + 1, .path = path, .spares.all = true};
-    if (write_one(&output, profile, true, &(nl_error){0}))
-        nl_warn("the profile is in %s; open it in a browser, or with nestlog show", output.name);
+    nl_string_add(name, output.name);
+    return write_one(&output, profile, true, &(nl_error){0});
 }
 
 static void say_warnings(const nl_profile *profile)
@@ -166,9 +166,34 @@ void nl_report_deliver(const nl_settings *settings, const nl_profile *profile, i
         write_to_stderr(settings, profile, is_final, error);
     if (is_final)
         say_warnings(profile);
-    if (is_final && !*settings->outputs && run.first_process && !settings->is_for_helper)
-        write_under_fresh_name(settings, profile);
+    nl_string name = {0};
+    bool wants_fresh_file = is_final && !*settings->outputs && run.first_process && !settings->is_for_helper;
+    if (wants_fresh_file && write_under_fresh_name(settings, profile, getpid(), &name))
+        nl_warn("the profile is in %s; open it in a browser, or with nestlog show", nl_string_text(&name));
+    free(name.items);
     nl_outputs_free(&outputs);
+}
+
+/* Streams get it only if no file does, since there may be many workers. */
+bool nl_report_deliver_for_worker(const nl_settings *settings, const nl_profile *profile, int rank, long process,
+                                  nl_string *name)
+{
+    if (!*settings->outputs && run.first_process)
+        return write_under_fresh_name(settings, profile, process, name);
+    nl_error error = {0};
+    nl_outputs outputs =
+        nl_outputs_parse(settings->outputs, settings->folder, (nl_writer){.rank = rank, .process = process});
+    if (!strstr(settings->outputs, "%p"))
+        nl_outputs_add_process_id(&outputs, process);
+    const nl_output *first = nl_outputs_first_file(&outputs);
+    nl_string_add(name, first ? first->name : "");
+    NL_EACH (const nl_output, output, outputs.items, outputs.count)
+        if (!first || !(output->stream || nl_output_is_device(output)))
+            write_one(output, profile, false, &error);
+    if (!outputs.count)
+        write_to_stderr(settings, profile, false, &error);
+    nl_outputs_free(&outputs);
+    return error.status == NESTLOG_OK;
 }
 
 bool nl_report_write(const nl_comm *comm, const nl_settings *settings, bool is_final, nl_error *error)

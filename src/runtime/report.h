@@ -18,6 +18,11 @@ nl_profile *nl_report_reduce(const nl_comm *comm, const nl_settings *settings, b
 void nl_report_deliver(const nl_settings *settings, const nl_profile *profile, int rank, bool is_final,
                        nl_error *error);
 
+/* The same for a worker, whose process id goes in the name of each file. Adds that of the first to `name`. False if one
+ * could not be written. */
+bool nl_report_deliver_for_worker(const nl_settings *settings, const nl_profile *profile, int rank, long process,
+                                  nl_string *name);
+
 /* Reduces and delivers. Collective. False if the ranks could not be merged. */
 bool nl_report_write(const nl_comm *comm, const nl_settings *settings, bool is_final, nl_error *error);
 

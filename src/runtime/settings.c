@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/descriptors.h"
 #include "base/switch.h"
 #include "base/text.h"
 #include "base/variables.h"
@@ -203,6 +204,13 @@ bool nl_settings_read(nl_settings *settings, nl_error *error)
     nl_warn_lines(&slips);
     free(slips.items);
     return all_good;
+}
+
+void nl_settings_read_quietly(nl_settings *settings)
+{
+    bool was_spared = nl_stream_spare(STDERR_FILENO, true);
+    nl_settings_read(settings, &(nl_error){0});
+    nl_stream_spare(STDERR_FILENO, was_spared);
 }
 
 nl_detail_policy nl_settings_detail_policy(const nl_settings *settings, int position, int count, int world_rank)

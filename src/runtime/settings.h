@@ -29,5 +29,8 @@ typedef struct {
 /* From this process's environment. A bad value is printed, fails, and leaves the default. */
 bool nl_settings_read(nl_settings *settings, nl_error *error);
 
+/* For when another process has said what is wrong with them. */
+void nl_settings_read_quietly(nl_settings *settings);
+
 /* For the rank at `position` of `count`, which is `world_rank`. */
 nl_detail_policy nl_settings_detail_policy(const nl_settings *settings, int position, int count, int world_rank);

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/nanoseconds.h"
 #include "recorder/storage/spool.h"
 #include "runtime/identity.h"
 #include "runtime/report.h"
@@ -39,7 +40,7 @@ static int start_file(const nl_job *job, const nl_settings *settings)
             snprintf(named.name, sizeof named.name, "%.27s-0%d", job->shared.name, earlier);
         snprintf(path, sizeof path, "%s/" NL_SPOOL_FILE_NAME, settings->spool, named.name, rank);
         if (!(cause = make_folders(path)))
-            cause = nl_spool_start(path, &named, rank, policy);
+            cause = nl_spool_start(path, &named, rank, policy, NL_SECOND_NS);
     }
     return cause;
 }

@@ -144,6 +144,13 @@ static void after_fork(void)
 static void in_child(void)
 {
     nl_safe_read_close();
+    if (!nl_process.is_retired) {
+        period_ns = 0;
+        is_held = nl_process.shared.has_stacks = false;
+        nl_await_first_work(NULL);
+        nl_timers_forget_all();
+        nl_gather_reset(0);
+    }
     after_fork();
 }
 
@@ -154,15 +161,20 @@ static void prepare_once(void)
     pthread_atfork(before_fork, after_fork, in_child);
 }
 
-static const char *prepare(void (*on_first_work)(void))
+void nl_sampler_watch_forks(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, prepare_once);
+}
+
+static const char *prepare(void (*on_first_work)(void))
+{
     if (nl_is_under_valgrind())
         return "the program runs under Valgrind, which would report our reading of its stacks";
     const char *reason = nl_cfi_start();
     if (reason)
         return reason;
-    pthread_once(&once, prepare_once);
+    nl_sampler_watch_forks();
     nl_libraries_refresh();
     nl_python_find();
     nl_sampling_signal_take(nl_on_timer);

@@ -15,3 +15,6 @@ void nl_sampler_collect(void);
 
 /* While it is held, later samples wait in their threads' buffers. */
 void nl_sampler_hold(bool holds);
+
+/* A worker that is forked afterwards can start the sampling anew. Starting it calls this too. */
+void nl_sampler_watch_forks(void);

@@ -225,7 +225,14 @@ void nl_timers_add_own(void)
     pthread_mutex_unlock(&lock);
 }
 
-/* Its signal stack goes to the next thread with this number, so it gives that up. */
+/* A signal stack goes to the next thread with its number. False if the calling thread is on it, and so must keep it. */
+static bool give_up_signal_stack(const nl_sampled_thread *of)
+{
+    stack_t present;
+    bool has_it = of && sigaltstack(NULL, &present) == 0 && present.ss_sp == of->signal_stack;
+    return !has_it || sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL) == 0;
+}
+
 void nl_timers_remove_own(void)
 {
     pthread_mutex_lock(&lock);
@@ -235,9 +242,21 @@ void nl_timers_remove_own(void)
         stop_timer(slot, NL_SIGNAL_BLOCKED);
         thread->carried_ns = nl_ticks_between(thread->cpu_ns, nl_read_ns(CLOCK_THREAD_CPUTIME_ID));
     }
-    stack_t present;
-    bool has_our_stack = thread && sigaltstack(NULL, &present) == 0 && present.ss_sp == thread->signal_stack;
-    if (slot && (!has_our_stack || sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL) == 0))
+    if (slot && give_up_signal_stack(thread))
         release(slot);
     pthread_mutex_unlock(&lock);
+}
+
+void nl_timers_forget_all(void)
+{
+    pthread_mutex_init(&lock, NULL);
+    for (uint32_t number = 0; number < slot_count; number++) {
+        give_up_signal_stack(nl_sampled_threads[number]);
+        if (nl_sampled_threads[number])
+            nl_sampled_threads[number]->carried_ns = 0;
+    }
+    memset(slots, 0, slot_count * sizeof *slots);
+    memset(buckets, 0, sizeof buckets);
+    period_ns = slot_count = thread_count = first_free = 0;
+    nl_held_close(&tasks);
 }

@@ -15,6 +15,9 @@ typedef struct {
 /* For all threads from now on; 0 stops them. */
 void nl_timers_set(long period_ns);
 
+/* In a forked child, which has no timers and one thread. */
+void nl_timers_forget_all(void);
+
 /* All but the last two are for one thread at a time. */
 uint32_t nl_timers_count(void);
 nl_known_thread nl_timers_thread(uint32_t number);

@@ -143,14 +143,14 @@ nl_writer nl_writer_as(int rank)
     return (nl_writer){.rank = rank, .process = getpid()};
 }
 
-void nl_outputs_add_process_id(nl_outputs *outputs)
+void nl_outputs_add_process_id(nl_outputs *outputs, long process)
 {
     NL_EACH (nl_output, output, outputs->items, outputs->count) {
         if (!output->viewer || output->stream || nl_output_is_device(output))
             continue;
         const char *extension = nl_extension_of(output->path);
         nl_string path = {0};
-        nl_string_format(&path, "%.*s.%ld%s", (int)(extension - output->path), output->path, (long)getpid(), extension);
+        nl_string_format(&path, "%.*s.%ld%s", (int)(extension - output->path), output->path, process, extension);
         if (path.failed) {
             free(path.items);
             continue;
@@ -177,9 +177,10 @@ bool nl_outputs_announce(long first_process)
 {
     const char *list = getenv("NESTLOG_OUTPUT");
     char folder[PATH_MAX];
-    nl_outputs outputs = nl_outputs_parse(list ? list : "", getcwd(folder, sizeof folder) ? folder : "",
-                                          nl_writer_as(nl_launched_rank()));
     nl_launch run = nl_launch_new(first_process);
+    run.folder = getcwd(folder, sizeof folder) ? folder : "";
+    run.folder_bytes = (int)strlen(run.folder);
+    nl_outputs outputs = nl_outputs_parse(list ? list : "", run.folder, nl_writer_as(nl_launched_rank()));
     const nl_output *first = first_process ? nl_outputs_first_file(&outputs) : NULL;
     if (first && !first->spares.all) /* else it may get another name */
         run.first_file = first->path;

@@ -31,7 +31,7 @@ nl_outputs nl_outputs_parse(const char *list, const char *folder, nl_writer writ
 void nl_outputs_free(nl_outputs *outputs);
 
 /* run.xml becomes run.PID.xml, and so does every other file. */
-void nl_outputs_add_process_id(nl_outputs *outputs);
+void nl_outputs_add_process_id(nl_outputs *outputs, long process);
 
 /* Adds `pattern` with %j, %p, %r, %u and %% replaced. Returns whether it has %j, %p or %u. */
 bool nl_outputs_expand(nl_string *path, const char *pattern, nl_writer writer);

@@ -10,6 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/ancestry.h"
 #include "base/launch.h"
 #include "base/switch.h"
 #include "base/without.h"
@@ -41,7 +42,8 @@ static bool ends_with(const char *line, size_t length, char **words, int count)
 }
 
 /* The process that `nestlog run` became, or one that a wrapper such as timeout or mpirun was told to start. A script
- * that was named there has its interpreter in front. What else the program starts is not sampled. */
+ * that was named there has its interpreter in front. What else the program starts is not sampled, but for
+ * the workers of Python. */
 static bool is_the_program(const nl_launch *run, int count, char **words)
 {
     if (run->first_process == getpid())
@@ -83,7 +85,7 @@ __attribute__((constructor)) static void start_before_main(int count, char **wor
     bool is_asked = nl_asks_for_stacks() || nl_variable_is_on("NESTLOG_IO", false);
     if (is_asked && nl_variable_is_on("NESTLOG", true) && nl_launch_read(&run) &&
         (nl_is_left_out(NL_ADAPTER_MPI) || !dlsym(RTLD_DEFAULT, "PMPI_Initialized")) &&
-        is_the_program(&run, count, words))
+        (is_the_program(&run, count, words) || nl_python_role_of(count, words)))
         start_recording(words);
     dlerror();
     errno = their_errno;

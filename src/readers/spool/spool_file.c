@@ -184,7 +184,7 @@ nl_profile *nl_read_spool_file(int file, nl_spool_options wanted, nl_symbolizer 
     nl_recording recording = {0};
     nl_profile *profile = NULL;
     bool is_counted = count_entries(&work);
-    if (is_counted && wanted.exit_is_finish && header->ending.cause == NL_ENDED_BY_EXIT) {
+    if (is_counted && (wanted.is_finished || (wanted.exit_is_finish && header->ending.cause == NL_ENDED_BY_EXIT))) {
         header->state = NL_SPOOL_FINISHED;
         header->ending = (nl_ending){0};
     }

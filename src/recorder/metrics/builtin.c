@@ -173,6 +173,13 @@ void nl_builtin_end_thread(nl_builtin_state *state)
         nl_papi_end_thread();
 }
 
+void nl_builtin_forget(nl_builtin_state *state)
+{
+    state->has_papi = false;
+    stop(state);
+    chosen = (choice){0};
+}
+
 void nl_builtin_restart(nl_handler *handler)
 {
     nl_builtin_state *state = &handler->builtin;

@@ -25,3 +25,6 @@ static inline void nl_builtin_read(nl_handler *handler)
 /* The nanoseconds that they add to a begin and its end on this thread; 0 if it has none. */
 int64_t nl_builtin_measure_pair(nl_builtin_state *state);
 void nl_builtin_end_thread(nl_builtin_state *state);
+
+/* In a forked child, which must leave its parent's counters running. It has no metrics until they are chosen again. */
+void nl_builtin_forget(nl_builtin_state *state);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -146,4 +147,13 @@ void nl_heartbeat_stop(void (*beat)(void))
         pthread_cond_signal(&wake);
         pthread_join(thread, NULL);
     }
+}
+
+void nl_heartbeat_forget(void)
+{
+    pthread_mutex_init(&lock, NULL);
+    prepare();
+    is_wanted = false;
+    memset(jobs, 0, sizeof jobs);
+    extra.call = NULL;
 }

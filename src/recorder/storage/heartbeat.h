@@ -12,3 +12,6 @@ void nl_heartbeat_stop(void (*beat)(void));
 
 /* From inside a beat: has `extra` called once at this time of CLOCK_MONOTONIC, beside the beats. It may ask again. */
 void nl_heartbeat_also_call(void (*extra)(void), uint64_t due_ns);
+
+/* In a forked child, which has no such thread. */
+void nl_heartbeat_forget(void);

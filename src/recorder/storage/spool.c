@@ -80,24 +80,29 @@ bool nl_spool_set_ending(nl_ending ending)
 void nl_spool_set_threshold(double percent)
 {
     nl_lock();
-    if (spool.header && !nl_process.is_forked) /* a child's is its parent's file */
+    if (spool.header && !nl_process.is_retired) /* a child's is its parent's file */
         spool.header->job.threshold = percent;
     nl_unlock();
 }
 
 void nl_spool_remove(void)
 {
-    nl_spool_header *header = spool.header;
-    if (!header)
+    if (!spool.header)
         return;
     nl_heartbeat_stop(beat);
     nl_lock();
     nl_store_leave_file();
-    spool.header = NULL;
+    nl_spool_forget();
     nl_unlock();
-    munmap(header, header->first_block);
-    nl_held_close(&spool.file);
     unlink(spool.path);
+}
+
+void nl_spool_forget(void)
+{
+    nl_spool_header *header = atomic_exchange(&spool.header, NULL);
+    if (header)
+        munmap(header, header->first_block);
+    nl_held_close(&spool.file);
 }
 
 static int move_in(nl_spool_header *header)
@@ -114,7 +119,7 @@ static int move_in(nl_spool_header *header)
     return cause;
 }
 
-int nl_spool_start(const char *path, const nl_spool_job *job, int32_t rank, nl_detail_policy policy)
+int nl_spool_start(const char *path, const nl_spool_job *job, int32_t rank, nl_detail_policy policy, long beat_ns)
 {
     if (snprintf(spool.path, sizeof spool.path, "%s", path) >= (int)sizeof spool.path)
         return ENAMETOOLONG;
@@ -131,7 +136,7 @@ int nl_spool_start(const char *path, const nl_spool_job *job, int32_t rank, nl_d
     *header = (nl_spool_header){
         .version = NL_SPOOL_VERSION, .first_block = page, .rank = rank, .keeps_rows = policy, .job = *job};
     int cause = move_in(header);
-    if (cause || (cause = nl_heartbeat_start(beat, NL_SECOND_NS)))
+    if (cause || (cause = nl_heartbeat_start(beat, beat_ns)))
         nl_spool_remove();
     return cause;
 }

@@ -5,8 +5,9 @@
 #include "rawdata/spool_file.h"
 #include "transform/detail_policy.h"
 
-/* Moves the recording from memory to a new file at `path`. Returns 0, or an errno and leaves it in memory. */
-int nl_spool_start(const char *path, const nl_spool_job *job, int32_t rank, nl_detail_policy policy);
+/* Moves the recording from memory to a new file at `path`, which is told the time every `beat_ns`. Returns 0, or an
+ * errno and leaves it in memory. */
+int nl_spool_start(const char *path, const nl_spool_job *job, int32_t rank, nl_detail_policy policy, long beat_ns);
 
 /* Writes a copy of the recording so far to an empty file. The caller has filled in the header's state, rank, policy,
  * ending and job. Other threads may go on recording. Safe in a signal handler. Returns 0 or an errno. */
@@ -19,6 +20,7 @@ bool nl_spool_set_ending(nl_ending ending);
 
 /* The rest do nothing without a spool. */
 void nl_spool_remove(void);
+void nl_spool_forget(void); /* the file stays, as it must if it is a parent's */
 void nl_spool_set_state(nl_spool_state state);
 void nl_spool_set_threshold(double percent);
 

@@ -22,6 +22,7 @@ typedef struct extent {
     size_t size;
     _Atomic size_t used; /* by whole blocks. It is final once there is a next */
     uint64_t offset;     /* in the spool file, or 0 if it is not there */
+    void *copy;          /* for a child that is about to be forked */
     struct extent *_Atomic next;
 } extent;
 
@@ -66,6 +67,15 @@ static bool replace_pages(const extent *place, void *pages)
     return false;
 }
 
+/* Other threads may be counting in it. */
+static void *copy_extent(uint64_t *copy, const extent *from)
+{
+    size_t bytes = NL_MIN(from->used + sizeof(nl_block), from->size); /* with the mark of a gap */
+    for (size_t i = 0; i < bytes / sizeof *copy; i++)
+        copy[i] = nl_atomic_load((_Atomic uint64_t *)from->start + i);
+    return copy;
+}
+
 int nl_store_enter_file(int (*descriptor)(void), nl_spool_header *header)
 {
     nl_process_publish(); /* other threads wait for the lock at their next call, so the copy misses none that start */
@@ -74,11 +84,8 @@ int nl_store_enter_file(int (*descriptor)(void), nl_spool_header *header)
     spool.fault = 0;
     header->file_bytes = header->blocks_end = header->first_block;
     for (extent *each = first_extent; each; each = each->next) {
-        uint64_t *copy = (uint64_t *)map_in_spool(each);
-        size_t bytes = NL_MIN(each->used + sizeof(nl_block), each->size); /* with the mark of a gap */
-        for (size_t i = 0; copy && i < bytes / sizeof *copy; i++)
-            copy[i] = nl_atomic_load((_Atomic uint64_t *)each->start + i);
-        if (!copy || !replace_pages(each, copy)) {
+        void *copy = map_in_spool(each);
+        if (!copy || !replace_pages(each, copy_extent(copy, each))) {
             each->offset = 0;
             return errno;
         }
@@ -100,6 +107,42 @@ void nl_store_leave_file(void)
         each->offset = 0;
     }
     spool.header = NULL;
+}
+
+/* A child would share the file's pages, and a private mapping would still show what the parent adds to them. */
+bool nl_store_copy_for_child(void)
+{
+    for (extent *each = first_extent; each; each = each->next) {
+        if (!each->offset)
+            continue;
+        void *copy = mmap(NULL, each->size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (copy == MAP_FAILED)
+            return false;
+        each->copy = copy_extent(copy, each);
+    }
+    return true;
+}
+
+void nl_store_drop_copy(void)
+{
+    for (extent *each = first_extent; each; each = each->next) {
+        if (each->copy)
+            munmap(each->copy, each->size);
+        each->copy = NULL;
+    }
+}
+
+bool nl_store_adopt_copy(void)
+{
+    bool is_whole = true;
+    for (extent *each = first_extent; each; each = each->next) {
+        is_whole &= !each->copy || replace_pages(each, each->copy);
+        each->copy = NULL;
+        each->offset = 0;
+    }
+    spool.header = NULL;
+    spool.fault = 0;
+    return is_whole;
 }
 
 /* If the disk is full, the whole store leaves it: blocks that stayed would come to refer to those in memory. */

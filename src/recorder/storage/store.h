@@ -38,3 +38,9 @@ int nl_store_enter_file(int (*descriptor)(void), nl_spool_header *header);
 
 /* Goes on in memory. The file keeps what it has. */
 void nl_store_leave_file(void);
+
+/* Around the fork of a child that is to have a store of its own, and under the lock: before it, in the parent, and in
+ * the child. False if out of memory. */
+bool nl_store_copy_for_child(void);
+void nl_store_drop_copy(void);
+bool nl_store_adopt_copy(void);

@@ -34,6 +34,11 @@ static inline bool nl_is_python_frame(uintptr_t word)
     return word & NL_PYTHON_FRAME;
 }
 
+static inline const char *nl_python_module_of(uintptr_t word)
+{
+    return nl_code_table_at(nl_python_frame_unpack(word).code)->data;
+}
+
 /* These two are not for a signal handler. The first adds its text as an address (rawdata/address.h). */
 void nl_add_python_address(nl_string *text, uintptr_t word);
 bool nl_is_in_standard_library(uintptr_t word);
