@@ -4,6 +4,8 @@
 
 #include <dlfcn.h>
 
+#include "base/private_api.h"
+#include "rawdata/metadata.h"
 #include "start.h"
 
 enum { MOST_KNOWN = 1 << 16 }; /* a program may make code without end */
@@ -22,9 +24,19 @@ static PyObject *learn(PyObject *address, PyObject *code)
     return is_kept ? entry : NULL;
 }
 
+/* So that the report can tell what the hooks have cost. */
+static void count_call(void)
+{
+    enum { CALLS_AT_ONCE = 1 << 14 };
+    static unsigned calls;
+    if (++calls % CALLS_AT_ONCE == 0)
+        nestlog_private_count_warnings(NL_WARNING_PYTHON_HOOKS, CALLS_AT_ONCE);
+}
+
 /* False if it is known to be no event. */
 static bool pass(PyObject *code, bool is_starting)
 {
+    count_call();
     PyObject *address = PyLong_FromVoidPtr(code), *entry = address ? PyDict_GetItemWithError(known, address) : NULL;
     if (address && !entry)
         entry = learn(address, code);
@@ -45,6 +57,8 @@ static PyObject *answer(PyObject *value)
 }
 
 /* --- Before Python 3.12, and where other tools hold sys.monitoring --- */
+
+static uint64_t hooked_threads;
 
 enum { ON_CALL = 0, ON_RETURN = 3 };
 typedef int profile_function(PyObject *unused, PyFrameObject *frame, int what, PyObject *value);
@@ -70,12 +84,28 @@ static PyObject *on_profile(PyObject *module, PyObject *arguments)
         return NULL;
     void *set = dlsym(RTLD_DEFAULT, "PyEval_SetProfile");
     PyObject *self = PyObject_GetAttrString(module, "on_profile"); /* for sys.getprofile */
+    hooked_threads++;
     if (set && self)
         (__extension__(void (*)(profile_function *, PyObject *)) set)(profile, self);
     if (self && strncmp(what, "c_", 2) != 0)
         profile(NULL, (PyFrameObject *)frame, strcmp(what, "call") == 0 ? ON_CALL : ON_RETURN, value);
     Py_XDECREF(self);
     return answer(Py_None);
+}
+
+/* Python numbers its threads' states from 1, so a new one tells how many there have been. */
+static PyObject *warn_of_unhooked_threads(PyObject *module, PyObject *unused)
+{
+    (void)module, (void)unused;
+    PyThreadState *state = PyThreadState_New(PyInterpreterState_Get());
+    if (!state)
+        return nl_none();
+    uint64_t earlier = PyThreadState_GetID(state) - 1;
+    PyThreadState_Clear(state);
+    PyThreadState_Delete(state);
+    if (earlier > hooked_threads)
+        nestlog_private_count_warnings(NL_WARNING_UNHOOKED_THREADS, earlier - hooked_threads);
+    return nl_none();
 }
 
 /* --- Since then --- */
@@ -105,6 +135,13 @@ static PyObject *prepare_hooks(PyObject *module, PyObject *arguments)
     return nl_none();
 }
 
+static PyObject *warn_of_greenlets(PyObject *module, PyObject *unused)
+{
+    (void)module, (void)unused;
+    nestlog_private_count_warnings(NL_WARNING_GREENLETS, 1);
+    return nl_none();
+}
+
 static nestlog_id exit_event;
 
 static void end_exit(void)
@@ -125,11 +162,16 @@ static PyObject *time_exit(PyObject *module, PyObject *argument)
 
 int nl_add_hooks(PyObject *module)
 {
-    static PyMethodDef functions[] = {
-        {"prepare_hooks", prepare_hooks, METH_VARARGS},     {"time_exit", time_exit, METH_O},
-        {"on_profile", on_profile, METH_VARARGS},           {"on_start", NL_METHOD(on_start), METH_FASTCALL},
-        {"on_stop", NL_METHOD(on_stop), METH_FASTCALL},     {"on_throw", NL_METHOD(on_throw), METH_FASTCALL},
-        {"on_unwind", NL_METHOD(on_unwind), METH_FASTCALL}, {0}};
+    static PyMethodDef functions[] = {{"prepare_hooks", prepare_hooks, METH_VARARGS},
+                                      {"time_exit", time_exit, METH_O},
+                                      {"on_profile", on_profile, METH_VARARGS},
+                                      {"on_start", NL_METHOD(on_start), METH_FASTCALL},
+                                      {"on_stop", NL_METHOD(on_stop), METH_FASTCALL},
+                                      {"on_throw", NL_METHOD(on_throw), METH_FASTCALL},
+                                      {"on_unwind", NL_METHOD(on_unwind), METH_FASTCALL},
+                                      {"warn_of_greenlets", warn_of_greenlets, METH_NOARGS},
+                                      {"warn_of_unhooked_threads", warn_of_unhooked_threads, METH_NOARGS},
+                                      {0}};
     known = PyDict_New();
     return known ? PyModule_AddFunctions(module, functions) : -1;
 }

@@ -69,6 +69,8 @@ def _identify() -> int:
     frame = sys._getframe(1)
     if frame.f_code.co_name == "<module>" and _is_wanted(frame):
         _native.start()
+    if frame.f_code.co_name == "<module>" and _module_of(frame) == "greenlet":
+        _native.warn_of_greenlets()
     name = _name_of(frame)
     return _native.event(name, category="python")._id if name else 0
 
@@ -90,6 +92,7 @@ def record() -> None:
         # With a hook set, a call of the built-in itself would give the next profiler a return that had no call.
         setattr(sys, "setprofile", functools.update_wrapper(functools.partial(sys.setprofile), sys.setprofile))
         _native.prepare_hooks(_identify, None)
+        atexit.register(_native.warn_of_unhooked_threads)
         threading.setprofile(_native.on_profile)
         sys.setprofile(_native.on_profile)
         return

@@ -44,5 +44,5 @@ NESTLOG_API const void *nestlog_private_callee(const void *return_address);
 /* The place of the calling thread's open event, without that event. With stacks, it is among the event's callers. */
 NESTLOG_API nestlog_place nestlog_private_place_above(void);
 
-/* The OpenMP runtime has dropped its tool, while the program goes on. */
-NESTLOG_API void nestlog_private_lose_openmp(void);
+/* Counts a warning that has no subject, if the calling thread has recorded. `kind` is an nl_metadata_kind. */
+NESTLOG_API void nestlog_private_count_warnings(int kind, uint64_t count);

@@ -20,22 +20,23 @@ void nl_path_add_hash(nl_string *string, uint64_t hash)
     nl_string_add_bytes(string, digits, sizeof digits);
 }
 
-/* No escaped name starts like this. */
+/* No escaped name starts like these. */
 #define FUNCTION_MARK "\\~"
+#define STAGE_MARK "\\["
 
 static void add_escaped(nl_string *string, const char *name)
 {
     nl_text_escape(string, name, "/\\");
 }
 
-/* Whether an event or a stage beside this function has its name. They come before the functions. */
-static bool has_namesake(const nl_profile *profile, const nl_node *function)
+/* Whether one beside it that is of an earlier kind has its name. Siblings are in the order of their kinds. */
+static bool has_namesake(const nl_profile *profile, const nl_node *node)
 {
-    NL_EACH_CHILD (index, profile, function->parent) {
+    NL_EACH_CHILD (index, profile, node->parent) {
         const nl_node *sibling = &profile->nodes.items[index];
-        if (nl_is_function(profile, sibling))
+        if (nl_node_kind(profile, sibling) >= nl_node_kind(profile, node))
             break;
-        if (strcmp(nl_node_name(profile, sibling), nl_node_name(profile, function)) == 0)
+        if (strcmp(nl_node_name(profile, sibling), nl_node_name(profile, node)) == 0)
             return true;
     }
     return false;
@@ -43,9 +44,11 @@ static bool has_namesake(const nl_profile *profile, const nl_node *function)
 
 void nl_path_add_name(nl_string *string, const nl_profile *profile, const nl_node *node)
 {
-    if (node->depth && nl_is_function(profile, node) && has_namesake(profile, node))
-        nl_string_add(string, FUNCTION_MARK);
+    bool is_stage = nl_node_kind(profile, node) == NL_STAGE;
+    bool is_marked = node->depth && (is_stage || nl_is_function(profile, node)) && has_namesake(profile, node);
+    nl_string_add(string, !is_marked ? "" : is_stage ? STAGE_MARK : FUNCTION_MARK);
     add_escaped(string, nl_node_name(profile, node));
+    nl_string_add(string, is_marked && is_stage ? "]" : "");
 }
 
 enum { SENTENCE_NAMES = 6, NAMES_WITH_CALLER = 2, MOST_NAMES = 40, NAME_COLUMNS = 60, DOTS = 4 };
@@ -129,6 +132,8 @@ static const char *after_name(const nl_profile *profile, uint32_t index, const c
     add_escaped(scratch, nl_text_of(profile, name->text));
     if (name->kind == NL_FUNCTION_KIND && strncmp(text, FUNCTION_MARK, strlen(FUNCTION_MARK)) == 0)
         text += strlen(FUNCTION_MARK);
+    if (name->kind == NL_STAGE && strncmp(text, STAGE_MARK, strlen(STAGE_MARK)) == 0)
+        return after_word(text + 1, nl_string_text(scratch), true);
     const char *words[] = {nl_string_text(scratch), nl_text_of(profile, name->text)}, *rest = NULL;
     bool may_be_plain = spelling == NL_AS_TYPED || !strpbrk(words[1], "/\\");
     for (int i = 0; !rest && !scratch->failed && i < (may_be_plain ? 2 : 1); i++)

@@ -9,8 +9,8 @@ uint64_t nl_path_hash(uint64_t parent_hash, nl_kind kind, const char *name);
 /* 16 hexadecimal digits. */
 void nl_path_add_hash(nl_string *string, uint64_t hash);
 
-/* Adds the node's name as it stands in a path: / and \ get a \ before them, and a byte that is not printable is \xNN. A
- * function gets \~ before it if its path would otherwise be that of an event or a stage. */
+/* Adds the node's name as it stands in a path: / and \ get a \ before them, and a byte that is not printable is \xNN.
+ * If its path would otherwise be another's too, a stage is \[name] and a function \~name. */
 void nl_path_add_name(nl_string *string, const nl_profile *profile, const nl_node *node);
 
 /* For a sentence: without the root, and with "..." for the start of a long path and for callers that say nothing. */

@@ -34,6 +34,9 @@ typedef enum {
     NL_WARNING_TOO_MANY_FILES,
     NL_WARNING_NOT_SAMPLED, /* the subject is an nl_sampling_gap, and the count is in microseconds */
     NL_WARNING_UNKNOWN_PYTHON,
+    NL_WARNING_PYTHON_HOOKS, /* the count is that of the calls of --python-functions' hooks, rounded down */
+    NL_WARNING_GREENLETS,
+    NL_WARNING_UNHOOKED_THREADS,
     NL_WARNING_OPENMP_GONE,
     NL_WARNING_SPOOL_FULL, /* the subject is the cause */
     NL_WARNING_LATER_WORD, /* the subject is a word of a later format, the detail what the reader did with it */

@@ -35,11 +35,11 @@ nestlog_place nestlog_private_place_above(void)
     return nl_place_of(handler->number, has_own_node ? (uint32_t)(top->node->key >> 32) : top->index);
 }
 
-void nestlog_private_lose_openmp(void)
+void nestlog_private_count_warnings(int kind, uint64_t count)
 {
     nl_handler *handler = nl_is_off() ? NULL : nl_handler_if_any();
     if (handler)
-        nl_count_warning(handler, NL_WARNING_OPENMP_GONE, 0, 0);
+        nl_count_warnings(handler, (nl_metadata_kind)kind, 0, 0, count);
 }
 
 nestlog_status nestlog_attach(nestlog_place place)

@@ -91,10 +91,10 @@ static bool write_key(FILE *file, const listing *list)
 {
     const nl_profile *profile = list->view->profile;
     nl_string key = {0};
-    nl_string_add(
-        &key, list->shown ? "\nA line's time includes that of the runtimes which it calls, but not that of MPI calls. "
-              : list->lines.count ? "\nNo line reaches the threshold. "
-                                  : "\nNone of its time has a line of the program's source. ");
+    nl_string_add(&key, list->shown ? "\nA line's time includes that of the runtimes which it calls. Only a line of "
+                                      "Python also has its MPI calls and events. "
+                        : list->lines.count ? "\nNo line reaches the threshold. "
+                                            : "\nNone of its time has a line of the program's source. ");
     if (list->lacks_files)
         nl_string_add(&key, "--source DIR says where the sources are. ");
     if (!profile->lines.count)

@@ -60,6 +60,14 @@ static const struct {
     [NL_WARNING_UNKNOWN_PYTHON] = {.named = NULL,
                                    .unnamed = "the program's Python is not one of 3.10 to 3.14",
                                    .outcome = "stacks have the interpreter's functions in place of Python's"},
+    [NL_WARNING_GREENLETS] = {.named = NULL,
+                              .unnamed = "the program has greenlets, which --python-functions cannot tell apart",
+                              .outcome =
+                                  "those that take turns nest in each other, which they do not with --stacks alone"},
+    [NL_WARNING_UNHOOKED_THREADS] = {.named = NULL,
+                                     .unnamed = "Python ran on a thread that its module threading did not start",
+                                     .outcome =
+                                         "--python-functions misses that before Python 3.12, and --stacks does not"},
     [NL_WARNING_OPENMP_GONE] = {.named = NULL,
                                 .unnamed = "the OpenMP runtime let go of its tool, as it does at a hard pause",
                                 .outcome = "later parallel regions are not recorded"},
@@ -172,6 +180,24 @@ static void add_sampling_gaps(nl_string *lines, const nl_profile *profile)
     }
 }
 
+/* A hook also makes the interpreter leave its fast path, so the cost is a typical one and not a measured one. */
+static void add_cost_of_hooks(nl_string *lines, const nl_profile *profile)
+{
+    const double hook_ns = 75, least_share = 0.1;
+    const nl_metadata *entry = nl_metadata_find(profile, NL_WARNING_PYTHON_HOOKS, -1);
+    double mean_ns =
+        entry ? fmin(hook_ns * (double)entry->count / profile->about.rank_count, nl_profile_run_ns(profile)) : 0;
+    if (!(nl_profile_share(profile, mean_ns) >= least_share))
+        return;
+    nl_string_add(lines, "--python-functions itself takes about ");
+    nl_add_time(lines, mean_ns);
+    nl_string_add(lines, " (");
+    nl_add_percent(lines, nl_profile_share(profile, mean_ns));
+    nl_string_add(lines,
+                  " of the run), so code that makes many small calls or runs generators looks slower than it is; "
+                  "--stacks alone gives the true times\n");
+}
+
 static void add_open_events(nl_string *lines, const nl_profile *profile)
 {
     uint32_t deepest = 0, count = 0;
@@ -239,5 +265,6 @@ void nl_warnings(nl_string *lines, const nl_profile *profile)
     add_unmatched(lines, profile, NL_SET_EXCLUDE, "that could be left out");
     add_sampling_gaps(lines, profile);
     add_broken_stacks(lines, profile);
+    add_cost_of_hooks(lines, profile);
     add_open_events(lines, profile);
 }

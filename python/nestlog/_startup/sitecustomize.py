@@ -18,13 +18,25 @@ except ImportError as error:
 finally:
     sys.modules.setdefault("sitecustomize", ours)
 
+
+def is_subinterpreter():
+    """Only the main one may handle signals. This call changes nothing."""
+    import _signal
+    try:
+        _signal.set_wakeup_fd(_signal.set_wakeup_fd(-1))
+    except ValueError:
+        return True
+    return False
+
+
 obstacle = "older than 3.9" if sys.version_info < (3, 9) else "free-threaded" if "t" in sys.abiflags else None
-if not obstacle:
+is_first_process = os.environ.get("_NESTLOG_RUN", "").startswith("%d " % os.getpid())
+if not obstacle and not is_subinterpreter():
     sys.path.insert(0, os.path.dirname(os.path.dirname(folder)))
     try:
         import nestlog._functions
     finally:
         del sys.path[0]
     nestlog._functions.record()
-elif os.environ.get("_NESTLOG_RUN", "").startswith("%d " % os.getpid()):  # a child's streams are not ours
+elif obstacle and is_first_process:  # a child's streams are not ours
     sys.stderr.write("nestlog: the functions of this Python are not recorded: it is %s\n" % obstacle)

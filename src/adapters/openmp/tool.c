@@ -10,6 +10,7 @@
 #include "base/private_api.h"
 #include "base/without.h"
 #include "loader/export.h"
+#include "rawdata/metadata.h"
 
 static void on_parallel_begin(nl_ompt_data *task, const void *frame, nl_ompt_data *region, unsigned wanted_threads,
                               int flags, const void *return_address)
@@ -103,7 +104,7 @@ static void finalize(nl_ompt_data *data)
 {
     (void)data;
     if (!is_exiting)
-        nestlog_private_lose_openmp();
+        nestlog_private_count_warnings(NL_WARNING_OPENMP_GONE, 1);
 }
 
 NL_EXPORT nl_ompt_tool *ompt_start_tool(unsigned version, const char *runtime)
