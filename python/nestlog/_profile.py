@@ -77,7 +77,11 @@ class Profile:
 
     @cached_property
     def _by_path(self) -> dict[str, Node]:
-        return {node.path: node for node in reversed(self._nodes)}
+        """A name needs its mark only where the path would else be another's."""
+        import re
+        marked = re.compile(r"(?<=/)\\(?:~|\[((?:[^/\\]|\\.)*)\](?=/|$))")
+        unmarked = {marked.sub(r"\1", node.path): node for node in reversed(self._nodes)}
+        return unmarked | {node.path: node for node in self._nodes}
 
     @property
     def root(self) -> Node:

@@ -42,6 +42,26 @@ solver = Solver(0, 1, -1, -987654)
 stubs.dmumps_c(byref(solver))
 print(solver.job, MPI.COMM_WORLD.allreduce(1))
 """
+POOL = """
+import multiprocessing, sys
+def square(number): return sum(range(10**6)) and number * number
+if __name__ == "__main__":
+    for method in "fork", "spawn", "forkserver":
+        with multiprocessing.get_context(method).Pool(2) as pool:
+            print(pool.map(square, range(4)))
+"""
+RESTLESS = """
+import asyncio, greenlet, threading
+def down(depth): return down(depth - 1) + 1 if depth else 0
+async def wait(depth): return await wait(depth - 1) if depth else await asyncio.sleep(0, down(300))
+def work(results): results.append(sum(eval(f"asyncio.run(wait({i % 9}))") for i in range(200)))
+results = []
+threads = [threading.Thread(target=work, args=[results]) for _ in range(3)]
+for thread in threads: thread.start()
+greenlet.greenlet(work).switch(results)
+for thread in threads: thread.join()
+print(results)
+"""
 MPI4PY = "from mpi4py import MPI, bench; bench.helloworld(MPI.COMM_WORLD)\n" + (SOURCES / "sum.py").read_text()
 
 
@@ -67,6 +87,8 @@ Matrix = matrix.tests(
     futures=script(FUTURES, "-m", "mpi4py.futures", ranks=3,
                    env={"PYTHONPATH": str(PACKAGES), "NESTLOG_OUTPUT": "../run.csv"}),
     captured_child=script(CHILD, has_helpers=True),
+    pools=script(POOL, has_helpers=True),
+    restless_frames=script(RESTLESS, is_racy=True),
     profile_module=script(PROFILER),
     pytest=script(SUITE, "-m", "pytest", "-q", "-p", "no:cacheprovider", python=with_pytest,
                   steady=lambda text: re.sub(r"in [\d.]+s", "", text)),

@@ -56,8 +56,7 @@ class ModelCase(Case):
     def compare(self, round_, rows, rank_rows):
         paths, seen = {}, {}
         for row in parse_csv(self.read(f"{round_}.csv")):
-            name = row["path"].rpartition("/")[2]
-            step = f"[{name}]" if row["kind"] == "stage" else name
+            step = f"[{row['name']}]" if row["kind"] == "stage" else row["name"]
             path = paths[row["hash"]] = paths[row["parent_hash"]] + (step,) if row["parent_hash"] else ()
             seen[path] = figures(row, rows[()])
         self.assertEqual(list(seen), sorted(rows, key=lambda path: [(name[0] == "[", name) for name in path]))

@@ -138,10 +138,11 @@ class Csv(Case):
         self.play(alone().add(" =d", 1).add("=e", 1).add(" f", 1).finalize())
         self.assertEqual(self.read("run.csv").splitlines()[0].split(",")[-12:-8], ["' =d", " f", "'=e", "flops"])
 
-    def test_an_event_and_a_stage_of_one_name_differ_in_kind_and_hash(self):
+    def test_an_event_and_a_stage_of_one_name_differ_in_path_kind_and_hash(self):
         self.play(one_after_another(["solve", "[solve]"]).finalize())
         event, stage = parse_csv(self.read("run.csv"))[1:]
         self.assertEqual((event["kind"], stage["kind"]), ("event", "stage"))
+        self.assertEqual((event["path"], stage["path"]), ("Main Stage/solve", "Main Stage/\\[solve]"))
         self.assertNotEqual(event["hash"], stage["hash"])
 
     def test_hashes_never_change(self):

@@ -7,5 +7,6 @@ endif()
 foreach(name marks ranks functions profiles)
     nl_python_test(python/${name} sanitize)
 endforeach()
+nl_python_test(python/workers)
 nl_python_test(python/wheel slow)
 set_tests_properties(python/wheel PROPERTIES COST 100) # the long tests start first

@@ -113,6 +113,43 @@ class Functions(scripts.Case):
         self.assertEqual((result.stdout, " parent " in result.stderr, " child " in child.read_text()),
                          ("b'1\\n'\n", True, True))
 
+    def test_a_subinterpreter_runs_in_silence(self):
+        result = self.script("""
+            try:
+                import _interpreters as interpreters
+            except ImportError:
+                import _xxsubinterpreters as interpreters
+            def after(): pass
+            other = interpreters.create()
+            interpreters.run_string(other, "def inner(): print(1, flush=True)\\ninner()")
+            interpreters.destroy(other)
+            after()
+            """, run=RUN)
+        self.assertEqual((result.stdout, result.stderr, self.calls()["after"]), ("1\n", "", 1))
+
+    def test_it_says_when_its_own_cost_is_much_of_the_run(self):
+        code = scripts.PREAMBLE + "def tiny(): pass\nfor _ in range(100_000): tiny()\nspend({})"
+        line, = said(self.script(code.format(30_000_000), run=RUN))
+        self.assertRegex(line, r"^--python-functions itself takes about 1\d\.\d ms .* --stacks alone gives the true")
+        self.assertEqual(said(self.script(code.format(300_000_000), run=RUN)), [])
+
+    def test_it_says_that_it_cannot_follow_greenlets(self):
+        self.write("site-packages/greenlet.py", "")
+        line, = said(self.script("import greenlet", run=RUN))
+        self.assertIn("greenlets", line)
+
+    def test_a_thread_that_c_started_is_recorded_or_mentioned(self):
+        result = self.script("""
+            import ctypes, sys
+            def work(_): pass
+            libc, thread = ctypes.CDLL(None), ctypes.c_ulong()
+            start = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(work)
+            libc.pthread_create(ctypes.byref(thread), None, start, None), libc.pthread_join(thread, None)
+            print(sys.version_info >= (3, 12))
+            """, run=RUN)
+        has_hook = result.stdout == "True\n"
+        self.assertEqual(("work" in self.paths(), "did not start (once" in result.stderr), (has_hook, not has_hook))
+
     def test_mpi_calls_fall_under_the_functions(self):
         self.need("mpi4py")
         result = self.script("""

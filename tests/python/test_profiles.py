@@ -52,11 +52,40 @@ class Profiles(scripts.Case):
                     print(type(error).__name__, name in str(error))
             """), ["FileNotFoundError True", "ValueError True"])
 
-    def test_it_has_the_files(self):
+    def test_a_stage_and_an_event_of_one_name_can_both_be_reached(self):
+        self.assertEqual(self.printed("""
+            with nestlog.event("solve"): spend(7)
+            profile = nestlog.snapshot()
+            stage = profile["\\\\[solve]"]
+            print(profile["solve"].time_mean_ns, stage.name, stage.kind, len({node.path for node in profile}))
+            assert profile[stage.children[0].path.replace("\\\\[solve]", "solve")] is stage.children[0]
+            """), ["7 solve stage 4"])
+
+    def test_every_table_is_a_data_frame(self):
+        self.need("pandas")
         self.assertEqual(self.printed(f"""
-            row, = nestlog.read("{SOURCE}/tests/command/stored/1.2-files.xml").files
-            print(row["file"], row["files"], row["bytes_written"], profile.files)
-            """), ["/out/=u<#>.dat 2 2000000 []"])
+            def read(name): return nestlog.read("{SOURCE}/tests/command/stored/" + name)
+            print(*read("1.2-files.xml").files.loc[0, ["file", "files", "bytes_written"]], len(profile.files))
+            timed = read("1.1-timeline.xml")
+            print(len(timed.steps), timed.findings.text[1][:19], timed.findings.path[1] in timed)
+            print(*timed.activities.activity[:2], round(timed.activities.share.sum(), 2))
+            print(*read("1.1-hung.xml").messages.iloc[1])
+            print(read("1.2-lines.xml").lines.set_index("line").samples[12])
+            nestlog.set_metadata("mesh", "-8")
+            facts = nestlog.snapshot().facts.set_index("kind")
+            print(*facts.loc["metadata"], facts.value["elapsed_ns"], facts.value["ranks"])
+            """), ["/out/=u<#>.dat 2 2000000 0", "20 A late rank: rank 2 True", "compute mpi 1.0", "1 1 300 0", "91",
+                   "mesh -8 0 11 1"])
+
+    def test_a_table_is_fetched_once_and_only_when_it_is_asked_for(self):
+        self.assertEqual(self.printed("""
+            import sys
+            nestlog.view(outputs="now.xml.gz")
+            sys.addaudithook(lambda event, details: event == "subprocess.Popen" and print(details[1][3]))
+            stored = nestlog.read("now.xml.gz")
+            print("read")
+            print(len(stored), len(stored))
+            """), ["facts-csv:-", "read", "csv:-", "3 3"])
 
     def test_it_is_a_data_frame(self):
         self.need("pandas")

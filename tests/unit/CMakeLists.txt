@@ -13,8 +13,8 @@ function(nl_unit_test name)
         ENVIRONMENT "NESTLOG=;NESTLOG_OUTPUT=;NESTLOG_DETAIL=;NESTLOG_THRESHOLD=")
 endfunction()
 
-foreach(name amounts costs fallback_clock digits functions limits loops merge misuse nesting no_memory ownership pair_map ranks registry
-        samples tables timeline vectors)
+foreach(name amounts costs fallback_clock digits functions limits loops merge misuse nesting no_memory ownership pair_map python_frames
+        ranks registry samples tables timeline vectors)
     nl_unit_test(${name} sanitize)
 endforeach()
 foreach(name adapter_api control fast_path statistics threads)

@@ -94,7 +94,7 @@ bool nl_write_findings_csv(FILE *file, const nl_view *view)
     nl_findings findings = nl_findings_make(view->profile);
     nl_sheet sheet = {.view = view};
     nl_string text = {0};
-    fputs("path,time_ns,rank,text\n", file);
+    fputs("path,time_ns,text\n", file);
     for (uint32_t i = 0; i < findings.list.count; i++) {
         const nl_finding *finding = &findings.list.items[i];
         add_path(&text, view->profile, finding->node == NL_NONE ? 0 : finding->node);
@@ -102,7 +102,6 @@ bool nl_write_findings_csv(FILE *file, const nl_view *view)
         nl_row_start(&sheet);
         nl_string_cut(&text, 0);
         nl_field_real(&sheet, round(finding->stake_ns));
-        nl_field_integer(&sheet, finding->rank >= 0, (uint32_t)finding->rank);
         nl_add_finding(&text, NULL, view->profile, &findings, i);
         take_field(&sheet, &text);
         end_row(file, &sheet);

@@ -84,13 +84,19 @@ static bool starts(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-/* Code without a first line is the interpreter's own. */
+/* Code without a first line is the interpreter's own. The second file is that of NumPy's dispatchers, before 1.25. */
+static bool is_left_out(const nl_python_code *copy)
+{
+    const char *module = copy->data, *file = copy->data + copy->file_at;
+    return !copy->first_line || starts(file, "<frozen importlib") || starts(file, "<__array_function__") ||
+           strcmp(module, "runpy") == 0 || strcmp(module, "nestlog._decorators") == 0;
+}
+
 static nl_code_kind kind_of(const nl_python_code *copy)
 {
     const char *module = copy->data, *name = copy->data + copy->name_at, *dot = strrchr(name, '.');
     const char *own_name = dot ? dot + 1 : name;
-    if (!copy->first_line || starts(copy->data + copy->file_at, "<frozen importlib") || strcmp(module, "runpy") == 0 ||
-        strcmp(module, "nestlog._decorators") == 0)
+    if (is_left_out(copy))
         return NL_LEFT_OUT_CODE;
     if (strcmp(module, "multiprocessing.process") == 0 && strcmp(own_name, "_bootstrap") == 0)
         return NL_WORKER_START;

@@ -39,6 +39,12 @@ static inline const char *nl_python_module_of(uintptr_t word)
     return nl_code_table_at(nl_python_frame_unpack(word).code)->data;
 }
 
+static inline const char *nl_python_file_of(uintptr_t word)
+{
+    const nl_python_code *code = nl_code_table_at(nl_python_frame_unpack(word).code);
+    return code->data + code->file_at;
+}
+
 /* These two are not for a signal handler. The first adds its text as an address (rawdata/address.h). */
 void nl_add_python_address(nl_string *text, uintptr_t word);
 bool nl_is_in_standard_library(uintptr_t word);

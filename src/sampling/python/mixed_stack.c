@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "profile/known_code.h"
 #include "sampling/unwind/libraries.h"
 
 /* A caller is still the same call if all above it are at the same instructions. */
@@ -23,21 +24,20 @@ void nl_mixed_start(nl_mixed_stack *stack, const nl_stack_word *at_event, uint32
 }
 
 /* A lambda or a comprehension is part of its caller, if that is in the same file. */
-static bool is_part_of(uintptr_t callee, nl_python_frame caller)
+static bool is_part_of(uintptr_t callee, uintptr_t caller)
 {
-    if (!nl_is_python_frame(callee))
-        return false;
-    const nl_python_code *inner = nl_code_table_at(nl_python_frame_unpack(callee).function);
-    const nl_python_code *outer = nl_code_table_at(caller.code);
-    return inner->kind == NL_ANONYMOUS_CODE && strcmp(inner->data + inner->file_at, outer->data + outer->file_at) == 0;
+    return nl_is_python_frame(callee) &&
+           nl_code_table_at(nl_python_frame_unpack(callee).function)->kind == NL_ANONYMOUS_CODE &&
+           strcmp(nl_python_file_of(callee), nl_python_file_of(caller)) == 0;
 }
 
 static void add_next(nl_mixed_stack *stack, nl_frame_list *list)
 {
-    nl_python_frame frame = nl_python_frame_unpack(stack->python.frames[stack->next++].value);
+    uintptr_t word = stack->python.frames[stack->next++].value;
+    nl_python_frame frame = nl_python_frame_unpack(word);
     if (stack->ends_in_event && stack->next == stack->wanted)
         frame.function = 0;
-    if (list->count && is_part_of(list->frames[list->count - 1], frame)) {
+    if (list->count && is_part_of(list->frames[list->count - 1], word)) {
         nl_python_frame inner = nl_python_frame_unpack(list->frames[--list->count]);
         frame.code = inner.code;
         frame.instruction = inner.instruction;
@@ -64,11 +64,21 @@ bool nl_mixed_may_reach_event(const nl_mixed_stack *stack)
                                 : stack->next == stack->wanted;
 }
 
+/* As NumPy's dispatcher has, between the user's call of a function and that function. */
+static bool has_called_own_package(const nl_library *library, const nl_frame_list *list)
+{
+    uintptr_t callee = list->count ? list->frames[list->count - 1] : 0;
+    nl_span package = nl_is_python_frame(callee) ? nl_python_package_of(library->path) : (nl_span){0};
+    return package.count && strncmp(library->path, nl_python_file_of(callee), package.first + package.count + 1) == 0;
+}
+
+/* A stack that has broken off ends in any word at all, which must not pass for a frame of Python's. */
 void nl_mixed_add_native(const nl_mixed_stack *stack, nl_frame_list *list, uintptr_t code)
 {
     const nl_library *library = stack->python.count ? nl_library_of(code) : NULL;
-    if (list->count < NL_MOST_FRAMES && !(library && library->is_part_of_python))
-        list->frames[list->count++] = code;
+    bool is_left_out = library && (library->is_part_of_python || has_called_own_package(library, list));
+    if (list->count < NL_MOST_FRAMES && !is_left_out)
+        list->frames[list->count++] = nl_is_python_frame(code) ? 0 : code;
 }
 
 /* Above its last Python frame, the stack of a greenlet is what another has left there. */
