@@ -204,15 +204,28 @@ static nl_python_role role_of_code(const char *code)
 {
     if (strstr(code, "from multiprocessing.spawn import spawn_main"))
         return NL_PYTHON_WORKER;
-    bool is_server = strstr(code, "from multiprocessing.forkserver import main") ||
-                     strstr(code, "from multiprocessing.resource_tracker import main");
-    return is_server ? NL_PYTHON_SERVER : NL_NO_ROLE;
+    bool serves = strstr(code, "from multiprocessing.forkserver import main") ||
+                  strstr(code, "from multiprocessing.resource_tracker import main");
+    return serves ? NL_PYTHON_SERVER : NL_NO_ROLE;
 }
 
+static bool is_server(pid_t process)
+{
+    char code[128];
+    nl_process_option(process, "-c", code, sizeof code);
+    return role_of_code(code) == NL_PYTHON_SERVER;
+}
+
+/* A worker that a server has forked has that server's arguments, and may be the first to load our library. */
 nl_python_role nl_python_role_of(int count, char **words)
 {
     nl_python_role role = NL_NO_ROLE;
     for (int i = 1; !role && i + 1 < count; i++)
         role = strcmp(words[i], "-c") == 0 ? role_of_code(words[i + 1]) : NL_NO_ROLE;
-    return role && has_mapped(getppid(), "/libnestlog.so") ? role : NL_NO_ROLE;
+    pid_t program = getppid();
+    if (role == NL_PYTHON_SERVER && is_server(program)) {
+        role = NL_PYTHON_WORKER;
+        program = parent_of(program);
+    }
+    return role && has_mapped(program, "/libnestlog.so") ? role : NL_NO_ROLE;
 }

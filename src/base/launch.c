@@ -90,7 +90,7 @@ bool nl_is_under_valgrind(void)
     return preloaded && strstr(preloaded, "/vgpreload_core");
 }
 
-/* The variable is "PROCESS STARTED[,INODE]... LENGTH FOLDER FILE", where the length is that of the folder. */
+/* The variable is "PROCESS STARTED[,INODE]... LENGTH TEMPORARY FILE", where the length is that of the next. */
 bool nl_launch_read(nl_launch *launch)
 {
     char *rest = getenv(NL_RUN_VARIABLE);
@@ -101,16 +101,20 @@ bool nl_launch_read(nl_launch *launch)
     for (int i = 0; i < NL_MOST_EARLIER_FILES && *rest == ','; i++)
         launch->earlier_files[i] = strtoull(rest + 1, &rest, 10);
     size_t length = strtoul(rest, &rest, 10);
-    launch->folder = rest += *rest == ' ';
-    rest += launch->folder_bytes = (int)strnlen(rest, length);
+    launch->temporary = rest += *rest == ' ';
+    rest += launch->temporary_bytes = (int)strnlen(rest, length);
     launch->first_file = rest + (*rest == ' ');
     return true;
 }
 
 nl_launch nl_launch_new(long first_process)
 {
-    return (nl_launch){
-        .first_process = first_process, .started_ns = nl_ns_since_1970(), .folder = "", .first_file = ""};
+    const char *chosen = getenv("TMPDIR"), *temporary = chosen && *chosen == '/' ? chosen : P_tmpdir;
+    return (nl_launch){.first_process = first_process,
+                       .started_ns = nl_ns_since_1970(),
+                       .temporary = temporary,
+                       .temporary_bytes = (int)strnlen(temporary, PATH_MAX),
+                       .first_file = ""};
 }
 
 static bool is_of_starting_second(const nl_launch *launch, const struct stat *file)
@@ -142,8 +146,8 @@ bool nl_launch_announce(const nl_launch *launch)
     int length = snprintf(text, sizeof text, "%ld %lld", launch->first_process, (long long)launch->started_ns);
     for (int i = 0; i < NL_MOST_EARLIER_FILES && launch->earlier_files[i]; i++)
         length += snprintf(text + length, NUMBER_BYTES, ",%llu", (unsigned long long)launch->earlier_files[i]);
-    snprintf(text + length, sizeof text - (size_t)length, " %d %.*s %s", launch->folder_bytes, launch->folder_bytes,
-             launch->folder, launch->first_file);
+    snprintf(text + length, sizeof text - (size_t)length, " %d %.*s %s", launch->temporary_bytes,
+             launch->temporary_bytes, launch->temporary, launch->first_file);
     return setenv(NL_RUN_VARIABLE, text, true) == 0;
 }
 

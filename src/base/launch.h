@@ -26,10 +26,10 @@ enum { NL_MOST_EARLIER_FILES = 16 };
 
 /* A run is the process that `nestlog run` became, or else the first that loaded the library, and all that it starts. */
 typedef struct {
-    long first_process; /* 0 unless it came from `nestlog run` */
-    int64_t started_ns; /* since 1970 */
-    const char *folder; /* in which it started. It has `folder_bytes`, and no zero at its end */
-    int folder_bytes;
+    long first_process;    /* 0 unless it came from `nestlog run` */
+    int64_t started_ns;    /* since 1970 */
+    const char *temporary; /* the folder for such files. It has `temporary_bytes`, and no zero at its end */
+    int temporary_bytes;
     const char *first_file; /* the first output that is a file; "" if there is none or it is not known */
     /* Where a file system keeps whole seconds, the time cannot tell a file of this run from one that an earlier run
      * wrote in the same second. These are the inodes of the latter, and then zeros. */

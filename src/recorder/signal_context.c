@@ -43,10 +43,8 @@ __attribute__((noinline)) static bool may_be_handling(bool has_signal_stack, uin
     return false;
 }
 
-bool nl_may_allocate(void)
+bool nl_may_be_in_signal_handler(void)
 {
-    if (!nl_is_recording_file_call)
-        return true;
     int their_errno = errno;
     stack_t signal_stack = {.ss_flags = SS_DISABLE};
     sigaltstack(NULL, &signal_stack);
@@ -55,5 +53,10 @@ bool nl_may_allocate(void)
         signal_stack.ss_flags & SS_ONSTACK ||
         (may_be_handling(!(signal_stack.ss_flags & SS_DISABLE), &hidden_restorer) && is_on_stack(~hidden_restorer));
     errno = their_errno;
-    return !is_in_handler;
+    return is_in_handler;
+}
+
+bool nl_may_allocate(void)
+{
+    return !nl_is_recording_file_call || !nl_may_be_in_signal_handler();
 }

@@ -7,5 +7,8 @@
 /* Set while this thread records the begin or the end of such a call. */
 extern _Thread_local volatile bool nl_is_recording_file_call __attribute__((tls_model("initial-exec")));
 
-/* False if that is set, and the thread may be in a signal handler. It then takes some system calls. */
+/* It takes some system calls. */
+bool nl_may_be_in_signal_handler(void);
+
+/* False if that is set, and the thread may be in a signal handler. */
 bool nl_may_allocate(void);

@@ -109,6 +109,8 @@ static void write_report(nl_error *error)
     if (!run.owner.settings.is_off)
         nl_owner_report(&run.owner, false, error);
     nl_sampler_set(0, NULL);
+    if (!run.owner.settings.is_off && nl_has_workers_to_report()) /* the process may yet end by a signal */
+        nl_report_workers(&run.owner.settings, false);
     nl_file_hooks_set(false);
     nl_capture_close_files();
     nl_comm_free(&run.owner.comm);
@@ -410,7 +412,7 @@ static void report_workers(void *unused)
 {
     (void)unused;
     nl_guest guest = nl_guest_enter();
-    nl_report_workers(nl_has_had_init(run.ownership) ? &run.owner.settings : NULL);
+    nl_report_workers(nl_has_had_init(run.ownership) ? &run.owner.settings : NULL, true);
     nl_guest_leave(&guest);
 }
 
@@ -428,7 +430,7 @@ __attribute__((destructor)) static void on_exit_of_process(void)
     nl_spool_set_state(NL_SPOOL_EXITED);
     if (!is_done && nl_capture_has_started() && !(is_reported && nl_per_rank_is_settled()))
         nl_call_with_room(end_process, NULL);
-    if (!is_done && nl_may_have_had_workers())
+    if (!is_done && nl_has_workers_to_report())
         nl_call_with_room(report_workers, NULL);
     nl_signals_give_way();
 }

@@ -101,7 +101,7 @@ void nl_owner_start(nl_owner *owner, const nl_takeover *takeover, nl_error *erro
     if (!takeover->on_first_work)
         start_watching(owner);
     else if (nl_process.shared.has_stacks)
-        nl_endings_redirect();
+        nl_endings_redirect(NULL);
 }
 
 void nl_owner_wake(nl_owner *owner)

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,13 +14,14 @@
 #include "readers/spool/spool_file.h"
 #include "runtime/identity.h"
 #include "runtime/report.h"
+#include "runtime/worker_folder.h"
 #include "runtime/workers.h"
+#include "sampling/python/interpreter.h"
 #include "tables/activities.h"
 #include "tables/timeline.h"
 
 typedef struct {
     const nl_settings *settings;
-    char path[PATH_MAX];
     DIR *folder;
     nl_symbolizer symbolizer;
     nl_string last_written;
@@ -67,7 +69,7 @@ static bool report(collector *work, int file, pid_t worker)
     nl_profile *profile =
         nl_read_spool_file(file, (nl_spool_options){.is_finished = true}, &work->symbolizer, &header, &fault);
     if (!profile && header.magic)
-        nl_warn("cannot read the recording of worker %ld in %.800s: %s", (long)worker, work->path, fault.text);
+        nl_warn("cannot read the recording of worker %ld in %.800s: %s", (long)worker, nl_worker_folder(), fault.text);
     if (!profile)
         return !header.magic;
     bool is_done = !has_worked(profile);
@@ -106,29 +108,36 @@ static void take_file(collector *work, const char *name)
         close(file);
 }
 
-static void say_where(const collector *work)
+static void say_where(const collector *work, bool is_last_chance)
 {
     if (work->last_written.count && work->written == 1)
         nl_warn("the profile of a worker is in %s", work->last_written.items);
     else if (work->last_written.count && work->written)
         nl_warn("the profiles of %d workers are in %s and beside it", work->written, work->last_written.items);
-    if (work->running)
-        nl_warn("some workers are still running, and record into %.800s; nestlog show reads that folder", work->path);
+    if (work->running && is_last_chance)
+        nl_warn("some workers are still running, and record into %.800s; nestlog show reads that folder",
+                nl_worker_folder());
 }
 
-void nl_report_workers(const nl_settings *settings)
+bool nl_has_workers_to_report(void)
+{
+    nl_python_find();
+    return (nl_python || nl_python_is_unknown()) && nl_worker_folder_exists();
+}
+
+void nl_report_workers(const nl_settings *settings, bool is_last_chance)
 {
     static nl_settings own;
     if (!settings)
         nl_settings_read_quietly(&own);
-    collector work = {.settings = settings ? settings : &own};
-    if (!nl_workers_folder(work.path, work.settings) || !(work.folder = opendir(work.path)))
+    collector work = {.settings = settings ? settings : &own, .folder = opendir(nl_worker_folder())};
+    if (!work.folder)
         return;
     for (const struct dirent *entry; (entry = readdir(work.folder));)
         take_file(&work, entry->d_name);
     closedir(work.folder);
-    rmdir(work.path);
-    say_where(&work);
+    rmdir(nl_worker_folder());
+    say_where(&work, is_last_chance);
     nl_symbolizer_close_files(&work.symbolizer);
     nl_symbol_cache_free(&work.symbolizer.symbols);
     free(work.last_written.items);

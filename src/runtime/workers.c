@@ -1,10 +1,10 @@
 #include "runtime/workers.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/ancestry.h"
@@ -15,10 +15,12 @@
 #include "base/private_api.h"
 #include "recorder/fork.h"
 #include "recorder/process.h"
+#include "recorder/signal_context.h"
 #include "recorder/storage/spool.h"
 #include "runtime/endings/endings.h"
 #include "runtime/identity.h"
 #include "runtime/start.h"
+#include "runtime/worker_folder.h"
 #include "sampling/python/stack.h"
 #include "sampling/sampler.h"
 #include "viewers/outputs/outputs.h"
@@ -49,43 +51,17 @@ bool nl_is_for_workers(void)
     return role();
 }
 
-bool nl_may_have_had_workers(void)
-{
-    nl_python_find();
-    return nl_python || nl_python_is_unknown();
-}
-
-/* From the folder in which the run started, since the program may have moved on before it started this worker. */
-bool nl_workers_folder(char folder[PATH_MAX], const nl_settings *settings)
-{
-    nl_launch run = {0};
-    char start[PATH_MAX];
-    if (nl_launch_read(&run))
-        snprintf(start, sizeof start, "%.*s", run.folder_bytes, run.folder);
-    else
-        snprintf(start, sizeof start, "%s", settings->folder);
-    nl_outputs outputs = nl_outputs_parse(settings->outputs, start, (nl_writer){0});
-    const nl_output *first = nl_outputs_first_file(&outputs);
-    const char *place = first ? first->path : start;
-    int length = first ? (int)(basename(place) - place) - 1 : (int)strlen(place);
-    bool is_named = !outputs.failed && *place == '/' &&
-                    snprintf(folder, PATH_MAX, "%.*s/nestlog-workers-%llx", length, place,
-                             (unsigned long long)run.started_ns) < PATH_MAX;
-    nl_outputs_free(&outputs);
-    return is_named && !settings->is_off && !nl_outputs_say_none(settings->outputs);
-}
-
 /* Another rank may remove the folder at any time while it is empty. Returns 0 or an errno. */
-static int start_spool(const char *folder, const nl_settings *settings)
+static int start_spool(const nl_settings *settings)
 {
     enum { TRIES = 3 };
     nl_spool_job job = {.threshold = settings->threshold};
     char path[PATH_MAX + 64];
     snprintf(job.name, sizeof job.name, NL_WORKER_NAME, (unsigned)nl_host_hash(), (long)getpid());
-    snprintf(path, sizeof path, "%s/" NL_SPOOL_FILE_NAME, folder, job.name, nl_world_rank());
+    snprintf(path, sizeof path, "%s/" NL_SPOOL_FILE_NAME, nl_worker_folder(), job.name, nl_world_rank());
     int cause = ENOENT;
     for (int i = 0; i < TRIES && cause == ENOENT; i++) {
-        cause = mkdir(folder, 0777) == 0 || errno == EEXIST ? 0 : errno;
+        cause = nl_worker_folder_make();
         cause = cause ? cause : nl_spool_start(path, &job, nl_world_rank(), NL_ALWAYS_DETAILED, BEAT_NS);
     }
     return cause;
@@ -94,31 +70,33 @@ static int start_spool(const char *folder, const nl_settings *settings)
 void nl_worker_start(void)
 {
     static nl_settings settings;
-    char folder[PATH_MAX];
     if (atomic_exchange(&started_in, getpid()) == getpid())
         return;
     nl_settings_read_quietly(&settings);
     nl_watch_for_workers(&settings);
-    if (role() != NL_PYTHON_WORKER || !nl_workers_folder(folder, &settings))
+    if (role() != NL_PYTHON_WORKER || settings.is_off || nl_outputs_say_none(settings.outputs))
         return;
     if (nl_process.is_forked && strcasestr(settings.metrics, "papi")) /* whose counters are the parent's */
         *settings.metrics = '\0';
-    nl_debug("this worker records into %s", folder);
+    nl_debug("this worker records into %s", nl_worker_folder());
     nl_error error = {0};
     nl_identity_record();
     nl_start_recording(&nl_alone, &(nl_job){.size = 1}, &settings, true, &error);
-    int cause = start_spool(folder, &settings);
+    int cause = start_spool(&settings);
     if (cause) {
-        nl_warn("worker %ld is not recorded: cannot write in %.800s: %s", (long)getpid(), folder, strerror(cause));
+        nl_warn("worker %ld is not recorded: cannot write in %.800s: %s", (long)getpid(), nl_worker_folder(),
+                strerror(cause));
         return;
     }
     nl_start_sampling(&nl_alone, &settings, NULL, &error);
     if (nl_process.shared.has_stacks)
-        nl_endings_redirect();
+        nl_endings_redirect(nl_worker_end);
 }
 
 void nl_worker_end(void)
 {
+    if (started_in != getpid() || nl_may_be_in_signal_handler())
+        return;
     nl_sampler_collect();
     nl_spool_set_state(NL_SPOOL_EXITED);
 }
@@ -174,6 +152,7 @@ static void set_handlers(void)
 void nl_watch_for_workers(const nl_settings *settings)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    nl_worker_folder(); /* before a signal handler needs it */
     if (settings->is_off || !(settings->sampling_rate || settings->records_files))
         return;
     nl_python_find();

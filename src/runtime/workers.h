@@ -4,8 +4,6 @@
  * The report has no owner in a worker, nor in the processes that serve workers. */
 #pragma once
 
-#include <limits.h>
-
 #include "runtime/settings.h"
 
 /* Whether this is such a process, and the program that it works for records. */
@@ -14,17 +12,11 @@ bool nl_is_for_workers(void);
 /* Stands in for every init there. Needs NL_LIFECYCLE_LOCK, inside nl_guest_enter. */
 void nl_worker_start(void);
 
-/* At its exit. */
+/* At its exit, which may come from a signal handler. */
 void nl_worker_end(void);
 
 /* With stacks or calls on files, a forked worker starts at once, and nothing of Python's has to tell us of it. */
 void nl_watch_for_workers(const nl_settings *settings);
-
-/* Whether it has a Python. It takes nothing from the heap. */
-bool nl_may_have_had_workers(void);
-
-/* The folder of this run's spools. False if workers are not recorded. */
-bool nl_workers_folder(char folder[PATH_MAX], const nl_settings *settings);
 
 /* The job's name in a worker's spool: a hash of the host, and the process. */
 #define NL_WORKER_NAME "%08x-%ld"

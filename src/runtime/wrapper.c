@@ -15,6 +15,8 @@
 #include "base/error.h"
 #include "base/launch.h"
 #include "base/nanoseconds.h"
+#include "runtime/worker_folder.h"
+#include "sampling/python/interpreter.h"
 
 _Atomic bool nl_is_only_sampled;
 
@@ -69,18 +71,24 @@ static bool has_children(void)
     return waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) == 0;
 }
 
+/* Their work is the program's own. */
+static bool has_workers(void)
+{
+    return nl_python && nl_worker_folder_exists();
+}
+
 bool nl_may_be_wrapper(void)
 {
     struct rusage children;
     return nl_is_only_sampled && knows_run && getrusage(RUSAGE_CHILDREN, &children) == 0 &&
-           children.ru_minflt != children_at_start.ru_minflt;
+           children.ru_minflt != children_at_start.ru_minflt && !has_workers();
 }
 
 /* A real program may show any one of these signs, and a launcher does some work of its own. So it takes two. */
 bool nl_is_wrapper(bool has_worked)
 {
     if (!nl_may_be_wrapper())
-        return nl_is_only_sampled && names_program && has_children();
+        return nl_is_only_sampled && names_program && has_children() && !has_workers();
     struct rusage own, children;
     getrusage(RUSAGE_SELF, &own);
     getrusage(RUSAGE_CHILDREN, &children);

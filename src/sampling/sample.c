@@ -27,8 +27,8 @@ static nl_unwind_result take_frame(nl_stack_sample *sample, nl_frame_list *list,
     if (unwinder->lacks_frame_pointer)
         nl_find_frame_pointer(unwinder);
     nl_unwind_result result = nl_unwind_frame(unwinder, &left);
-    if (result == NL_NOT_LEARNT ||
-        (sample->is_whole = nl_mixed_add_python(mixed, list, start, unwinder->stack_pointer)))
+    nl_native_frame native = {.code = code, .start = start, .end = unwinder->stack_pointer};
+    if (result == NL_NOT_LEARNT || (sample->is_whole = nl_mixed_add_python(mixed, list, native)))
         return result;
     if (result == NL_UNWOUND && nl_mixed_may_reach_event(mixed) && nl_call_site_has_frame(event, &left, next_word)) {
         sample->is_whole = true;

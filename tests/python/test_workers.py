@@ -23,12 +23,16 @@ class Case(scripts.Case):
         for old in self.folder.glob("run*.csv"):
             old.unlink()
         self.write("app.py", code)
-        return self.start("app.py", *arguments, run=run, env={"NESTLOG_OUTPUT": "run.csv", **(env or {})}, **options)
+        self.temporary = self.installed_packages / "tmp"
+        self.temporary.mkdir(exist_ok=True)
+        env = {"NESTLOG_OUTPUT": "run.csv", "TMPDIR": str(self.temporary), **(env or {})}
+        return self.start("app.py", *arguments, run=run, env=env, **options)
 
     def workers(self):
         """The paths of each, and a check that nothing else was left."""
         names = [name for name in self.files() if re.fullmatch(r"run\.\d+\.csv", name)]
         self.assertLessEqual(set(self.files()) - set(names), {"app.py", "run.csv", "site-packages"})
+        self.assertEqual(list(self.temporary.glob("nestlog-*")), [])
         return [self.paths(name) for name in names]
 
     def calls_in_workers(self, name):
@@ -97,7 +101,7 @@ class Workers(AnyVersion, Case):
         """
 
     def test_marks_need_no_option_and_a_worker_has_only_its_own(self):
-        for method in "fork", "spawn":
+        for method in METHODS:
             with self.subTest(method):
                 self.launch(self.MARKED, method, run=None)
                 paths, = self.workers()
@@ -131,15 +135,36 @@ class Workers(AnyVersion, Case):
             """, run=["--python-functions"])
         self.assertEqual(self.workers(), [])
 
-    def test_the_workers_of_a_program_that_is_killed_can_be_read_from_their_folder(self):
-        self.launch("""
-            import multiprocessing, os, signal
-            def work(): pass
-            worker = multiprocessing.get_context("fork").Process(target=work)
-            worker.start(), worker.join()
-            os.kill(os.getpid(), signal.SIGKILL)
-            """, run=["--python-functions"], status=-9)
-        folder, = self.folder.glob("nestlog-workers-*")
+    def test_a_parent_that_only_waits_has_a_profile_and_short_workers_keep_their_last_samples(self):
+        self.need_stacks()
+        result = self.launch("""
+            import multiprocessing, os, time
+            def burn():
+                end = time.thread_time() + 0.012
+                while time.thread_time() < end: sum(range(1000))
+            for _ in range(8):
+                worker = multiprocessing.get_context("fork").Process(target=burn)
+                worker.start(), worker.join()
+            print(*sorted(os.listdir()))
+            """, "true", run=["--stacks"])
+        self.assertEqual((result.stdout, len(self.workers())), ("app.py site-packages\n", 8))
+        self.assertIn("", self.paths())
+
+    ENDED = """
+        import multiprocessing, os, signal, sys
+        def work(): pass
+        worker = multiprocessing.get_context("fork").Process(target=work)
+        worker.start(), worker.join()
+        os.kill(os.getpid(), int(sys.argv[1]))
+        """
+
+    def test_a_program_that_is_interrupted_still_reports_them(self):
+        self.launch(self.ENDED, 2, run=["--python-functions"], status=-2)
+        self.assertEqual(self.calls_in_workers("work"), [1])
+
+    def test_a_program_that_is_ended_says_where_they_can_be_read(self):
+        lines = said(self.launch(self.ENDED, 15, run=["--python-functions"], status=-15))
+        folder = re.fullmatch(r"the recordings of its workers are in (.*); nestlog show reads that folder", lines[1])[1]
         self.assertIn(" work ", self.run_here(NESTLOG, "show", folder, "--threshold", 0).stdout)
 
 

@@ -121,13 +121,30 @@ class AnyVersion:
                                           "__main__/drive/outer/inner": 1})
 
     def test_code_that_takes_the_place_of_other_code_has_its_own_name(self):
+        for i in range(8):
+            self.put(f"case{i}/settings.py", "import os, tools\nos.write(tools.sink, b'x')")
+        self.script("""
+            import os, runpy, tools
+            for i in range(20):
+                names = {"os": os, "sink": tools.sink}
+                exec(f"def kernel{i % 10}(): os.write(sink, b'x')", names)
+                names.pop(f"kernel{i % 10}")()
+            for i in range(8): runpy.run_path(f"case{i}/settings.py")
+            """)
+        self.assertEqual(self.callers(), {"__main__/settings.py": 8, **{f"__main__/kernel{i}": 2 for i in range(10)}})
+        files = {row["file"] for row in parse_csv(self.read("lines.csv")) if row["name"] == "settings.py"}
+        self.assertEqual(files, {f"case{i}/settings.py" for i in range(8)})
+
+    def test_a_deep_recursion_keeps_its_innermost_frames(self):
         self.script("""
             import os, tools
-            for i in range(20):
-                exec(compile("\\n" * i + f"def f{i}(): os.write(tools.sink, b'x')\\nf{i}()", "cell", "exec"))
-                del globals()[f"f{i}"]
+            def down(depth): return down(depth - 1) if depth else (tools.spin(0.2), os.write(tools.sink, b"x"))
+            down(600)
             """)
-        self.assertEqual(self.callers(), {f"__main__/__main__/f{i}": 1 for i in range(20)})
+        spinning = [row for path, row in self.paths().items() if path.endswith("/down/tools.spin")]
+        self.assertGreater(sum(int(row["time_mean_ns"]) for row in spinning), 0.1 * SECOND)
+        self.assertNotIn("__libc_start", " ".join(self.paths()))
+        self.assertRegex(" ".join(self.callers()), r"^\(not unwound\)(/down)+$")
 
     def test_samples_go_to_the_function_and_the_line_on_every_thread(self):
         result = self.script("""
@@ -248,15 +265,6 @@ class Debian(AnyVersion, Case):
             """)
         self.assertEqual(self.callers(), {"short_job": 4, "long_job": 4})
         self.assert_spent("long_job/tools.spin", 0.32)
-
-    def test_a_deep_recursion_keeps_its_innermost_frames(self):
-        self.script("""
-            import tools
-            def down(depth): return down(depth - 1) if depth else tools.spin(0.2)
-            down(600)
-            """)
-        self.assert_spent("(not unwound)", 0.2)
-        self.assertIn("down/down/tools.spin", " ".join(self.paths()))
 
     def test_a_source_that_has_changed_since_says_so(self):
         self.script("import os, tools\nos.write(tools.sink, b'x')")

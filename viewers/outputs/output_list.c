@@ -177,10 +177,9 @@ bool nl_outputs_announce(long first_process)
 {
     const char *list = getenv("NESTLOG_OUTPUT");
     char folder[PATH_MAX];
+    nl_outputs outputs = nl_outputs_parse(list ? list : "", getcwd(folder, sizeof folder) ? folder : "",
+                                          nl_writer_as(nl_launched_rank()));
     nl_launch run = nl_launch_new(first_process);
-    run.folder = getcwd(folder, sizeof folder) ? folder : "";
-    run.folder_bytes = (int)strlen(run.folder);
-    nl_outputs outputs = nl_outputs_parse(list ? list : "", run.folder, nl_writer_as(nl_launched_rank()));
     const nl_output *first = first_process ? nl_outputs_first_file(&outputs) : NULL;
     if (first && !first->spares.all) /* else it may get another name */
         run.first_file = first->path;

@@ -43,15 +43,16 @@ static void unwind(trace *found, const void *frame, const nl_call_site *enclosin
     while (result == NL_UNWOUND && found->word_count + NL_COUNT(left.words) <= NL_COUNT(found->words)) {
         memcpy(found->words + found->word_count, left.words, (size_t)left.count * sizeof *left.words);
         found->word_count += (uint32_t)left.count;
-        uintptr_t code = found->unwinder.code, start = found->unwinder.stack_pointer;
+        nl_native_frame native = {.code = found->unwinder.code, .start = found->unwinder.stack_pointer};
         result = nl_unwind_frame(&found->unwinder, &left);
+        native.end = found->unwinder.stack_pointer;
         if (found->is_whole || list.count == NL_MOST_FRAMES)
             continue;
-        found->is_whole = nl_mixed_add_python(&found->mixed, &list, start, found->unwinder.stack_pointer) ||
+        found->is_whole = nl_mixed_add_python(&found->mixed, &list, native) ||
                           (result == NL_UNWOUND && nl_mixed_may_reach_event(&found->mixed) &&
                            nl_call_site_has_frame(enclosing, &left, &next));
         if (!found->is_whole)
-            nl_mixed_add_native(&found->mixed, &list, code);
+            nl_mixed_add_native(&found->mixed, &list, native.code);
     }
     bool is_at_top = result == NL_AT_THE_TOP && list.count < NL_MOST_FRAMES;
     if (!found->is_whole && is_at_top)

@@ -18,6 +18,7 @@
 #include "runtime/endings/signals.h"
 #include "runtime/identity.h"
 #include "runtime/saves.h"
+#include "runtime/worker_folder.h"
 #include "runtime/wrapper.h"
 #include "transform/schedule.h"
 
@@ -34,6 +35,7 @@ enum {
 #define AFTERMATH_NS (30 * NL_SECOND_NS)
 
 static _Atomic pid_t armed; /* the process, or 0 */
+static void (*_Atomic before_exit)(void);
 
 /* Changed under the lock of the saves. */
 static struct {
@@ -151,6 +153,13 @@ static void speak(void *context)
     if (work->cause)
         add_fault(&line, work->cause);
     nl_write_line(line.text);
+    if (!nl_worker_folder_exists())
+        return;
+    line = (nl_fixed_text){0};
+    nl_fixed_add(&line, "the recordings of its workers are in ");
+    nl_fixed_add(&line, nl_worker_folder());
+    nl_fixed_add(&line, "; " NL_HOW_TO_READ);
+    nl_write_line(line.text);
 }
 
 /* --- Endings that allow only what a signal handler may do --- */
@@ -210,6 +219,9 @@ static void save_in_haste(nl_ending_cause cause, bool is_final, const sigset_t *
 static void on_last_call(nl_ending_cause cause)
 {
     int their_errno = errno;
+    void (*call)(void) = before_exit;
+    if (call && cause == NL_ENDED_BY_EXIT)
+        call();
     sigset_t all, theirs;
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, &theirs);
@@ -288,8 +300,9 @@ static bool may_have_thread(void)
     return nl_world_size() != 1 || nl_world_is_learnt() || nl_proc_number("/proc/self/status", "Threads") > 1;
 }
 
-void nl_endings_redirect(void)
+void nl_endings_redirect(void (*at_exit)(void))
 {
+    before_exit = at_exit;
     nl_hooks_set(on_last_call);
 }
 
@@ -303,7 +316,7 @@ void nl_endings_arm(const nl_job *job, const nl_settings *settings)
     state = (__typeof__(state)){.has_place = is_detailed, .started = now, .next_save = now + FIRST_SAVE_S};
     nl_saves_unlock();
     armed = getpid();
-    nl_endings_redirect();
+    nl_endings_redirect(NULL);
     nl_signals_cover(save_in_haste);
     if (is_detailed && !nl_spool_exists() && may_have_thread())
         nl_heartbeat_start(save_if_due, NL_SECOND_NS);

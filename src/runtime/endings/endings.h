@@ -17,8 +17,9 @@
 void nl_endings_arm(const nl_job *job, const nl_settings *settings);
 void nl_endings_disarm(void);
 
-/* Only redirects the calls of hooks.h, which lets the sampler share its signal with the program. */
-void nl_endings_redirect(void);
+/* Only redirects the calls of hooks.h, which lets the sampler share its signal with the program. `at_exit` is
+ * called before an _exit, unless it is NULL. */
+void nl_endings_redirect(void (*at_exit)(void));
 
 /* Whether the process has had its ending. MPICH's MPI_Abort returns, and the program runs on until it is killed. */
 bool nl_endings_are_over(void);

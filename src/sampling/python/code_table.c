@@ -103,6 +103,12 @@ static nl_code_kind kind_of(const nl_python_code *copy)
     return strcmp(name, "<module>") == 0 ? NL_MODULE_CODE : *own_name == '<' ? NL_ANONYMOUS_CODE : NL_NAMED_CODE;
 }
 
+/* The file's name of installed code stays in memory with its module, so no other code gets the same addresses. */
+static bool is_installed(const char *file)
+{
+    return starts(file, "<frozen ") || strstr(file, "-packages/") || strstr(file, "/lib/python3.");
+}
+
 /* These two follow guesses, so a read that fails is no fault. */
 static char *copy_module_and_class(nl_python_reader *reader, uintptr_t frame, uintptr_t code, nl_python_code *copy)
 {
@@ -131,6 +137,7 @@ static bool fill(nl_python_reader *reader, uintptr_t frame, uintptr_t code, nl_p
     copy->bytes = (uint32_t)(end - (char *)copy);
     copy->first_line = (uint32_t)nl_python_field_of(reader, code, NL_PY_CODE_FIRST_LINE);
     copy->kind = kind_of(copy);
+    copy->has_own_addresses = is_installed(copy->data + copy->file_at);
     return !reader->has_failed;
 }
 
@@ -154,6 +161,33 @@ __attribute__((noinline)) static uint32_t add(uintptr_t frame, uintptr_t code)
     return index;
 }
 
+static uint64_t mix_contents(nl_python_reader *reader, uint64_t hash, uintptr_t object, uintptr_t first_byte)
+{
+    enum { MOST_BYTES = 256 };
+    size_t bytes = nl_python_size(reader, object);
+    for (size_t at = 0; at < NL_MIN(bytes, MOST_BYTES); at += sizeof(uintptr_t))
+        hash = mixed(hash, nl_python_word(reader, first_byte + at));
+    return mixed(hash, bytes);
+}
+
+/* An instance of a subclass of str has its letters elsewhere. */
+static uint64_t mix_text(nl_python_reader *reader, uint64_t hash, uintptr_t text)
+{
+    enum { STATE = 32, IS_COMPACT = 0x20, LETTERS = 48 };
+    return nl_python_word(reader, text + STATE) & IS_COMPACT ? mix_contents(reader, hash, text, text + LETTERS) : hash;
+}
+
+/* Before 3.12, code has no version to tell it from earlier code at the same addresses. That takes more reading. */
+static uint32_t find_by_contents(nl_python_reader *reader, uintptr_t frame, uintptr_t code, uint64_t identity)
+{
+    uintptr_t lines = nl_python_field_of(reader, code, NL_PY_CODE_LINES);
+    identity = mix_text(reader, identity, nl_python_field_of(reader, code, NL_PY_CODE_FILE));
+    identity = mix_text(reader, identity, nl_python_field_of(reader, code, NL_PY_CODE_QUALIFIED_NAME));
+    identity = mix_contents(reader, identity, lines, nl_python_bytes(reader, lines));
+    uint32_t index = recall(identity);
+    return index ? index : remember(identity, add(frame, code));
+}
+
 /* Another code object may come to lie at the same address, so its fields are part of its identity. */
 uint32_t nl_code_table_find(nl_python_reader *reader, uintptr_t frame, uintptr_t code)
 {
@@ -164,5 +198,10 @@ uint32_t nl_code_table_find(nl_python_reader *reader, uintptr_t frame, uintptr_t
     if (reader->has_failed || (!table && !map_table()))
         return 0;
     uint32_t index = recall(identity);
-    return index ? index : remember(identity, add(frame, code));
+    if (reader->python->minor >= 12)
+        return index ? index : remember(identity, add(frame, code));
+    if (index && nl_code_table_at(index)->has_own_addresses)
+        return index;
+    uint32_t found = find_by_contents(reader, frame, code, identity);
+    return found == index ? found : remember(identity, found);
 }

@@ -17,6 +17,7 @@ typedef struct {
     uint32_t first_line;
     uint32_t name_at, file_at, lines_at; /* in `data`, where the module's name comes first and the line table last */
     nl_code_kind kind;
+    bool has_own_addresses; /* no other code will have them */
     char data[];
 } nl_python_code;
 

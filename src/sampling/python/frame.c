@@ -77,7 +77,7 @@ static void add_field(nl_string *text, const char *field, size_t length)
 static void add_function(nl_string *text, const nl_python_code *code)
 {
     static const char locals[] = "<locals>.";
-    bool is_main = is_in_main_script(code), has_module = !is_main && *code->data;
+    bool is_main = is_in_main_script(code), has_module = !is_main && *code->data && *code->data != '<';
     if (code->kind == NL_MODULE_CODE) {
         bool is_import = has_module && !is_generated(code);
         const char *name = is_main ? NL_MAIN_SCRIPT : is_import ? code->data : basename(file_of(code));

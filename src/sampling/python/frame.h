@@ -41,8 +41,8 @@ static inline const char *nl_python_module_of(uintptr_t word)
 
 static inline const char *nl_python_file_of(uintptr_t word)
 {
-    const nl_python_code *code = nl_code_table_at(nl_python_frame_unpack(word).code);
-    return code->data + code->file_at;
+    const nl_python_code *copy = nl_code_table_at(nl_python_frame_unpack(word).code);
+    return copy->data + copy->file_at;
 }
 
 /* These two are not for a signal handler. The first adds its text as an address (rawdata/address.h). */

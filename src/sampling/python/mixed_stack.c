@@ -50,10 +50,21 @@ static bool can_add(const nl_mixed_stack *stack, const nl_frame_list *list)
     return stack->next < stack->wanted && list->count < NL_MOST_FRAMES;
 }
 
-bool nl_mixed_add_python(nl_mixed_stack *stack, nl_frame_list *list, uintptr_t start, uintptr_t end)
+static bool is_pythons(uintptr_t code)
 {
-    const nl_stack_word *frames = stack->python.frames;
-    while (can_add(stack, list) && frames[stack->next].place >= start && frames[stack->next].place < end)
+    const nl_library *library = nl_library_of(code);
+    return library && library->is_part_of_python;
+}
+
+/* The last frames of a stack that was too deep to read have no place, and go to the interpreter's next frame. */
+static bool runs(nl_native_frame native, nl_stack_word frame)
+{
+    return frame.place ? frame.place >= native.start && frame.place < native.end : is_pythons(native.code);
+}
+
+bool nl_mixed_add_python(nl_mixed_stack *stack, nl_frame_list *list, nl_native_frame native)
+{
+    while (can_add(stack, list) && runs(native, stack->python.frames[stack->next]))
         add_next(stack, list);
     return stack->next == stack->wanted && (stack->ends_in_event || stack->python.is_workers);
 }

@@ -21,9 +21,12 @@ typedef struct {
 /* Once `python` has been read. `at_event` is what that held when the open event began. */
 void nl_mixed_start(nl_mixed_stack *stack, const nl_stack_word *at_event, uint32_t count);
 
-/* Adds the Python frames that a native one runs, which lies between these addresses. True if that makes the list whole.
- */
-bool nl_mixed_add_python(nl_mixed_stack *stack, nl_frame_list *list, uintptr_t start, uintptr_t end);
+typedef struct {
+    uintptr_t code, start, end; /* the last two are on the stack */
+} nl_native_frame;
+
+/* Adds the Python frames that it runs. True if that makes the list whole. */
+bool nl_mixed_add_python(nl_mixed_stack *stack, nl_frame_list *list, nl_native_frame native);
 
 /* Whether the next native frame can be the one that began the event. The interpreter calls all of its callees from the
  * same few places, so a return address says nothing unless Python's frames agree. */
