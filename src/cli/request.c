@@ -150,7 +150,7 @@ static const option options[] = {
     {"io", NULL, NL_RUN, FIELD(a_switch, io), "record the calls on files, by file and by caller"},
     {"all", NULL, NL_RUN, FIELD(a_switch, all), "--stacks and --io: the switch for a first look"},
     {"python-functions", NULL, NL_RUN, FIELD(a_switch, python_functions),
-     "make events of the functions of a Python program"},
+     "count the calls of a Python program's functions"},
     {"llvm-openmp", NULL, NL_RUN, FIELD(a_switch, llvm_openmp),
      "run on LLVM's OpenMP runtime, whose regions are events"},
     {"spool", "DIR", NL_RUN, FIELD(a_text, spool), "record into files in DIR, which outlive a killed job"},

@@ -19,11 +19,11 @@ finally:
     sys.modules.setdefault("sitecustomize", ours)
 
 
-def is_subinterpreter():
+def is_subinterpreter():  # type: () -> bool
     """Only the main one may handle signals. This call changes nothing."""
-    import _signal
+    signals = __import__("_signal")
     try:
-        _signal.set_wakeup_fd(_signal.set_wakeup_fd(-1))
+        signals.set_wakeup_fd(signals.set_wakeup_fd(-1))
     except ValueError:
         return True
     return False

@@ -30,21 +30,27 @@ static bool is_running(nl_python_reader *reader, uintptr_t state, pthread_t id)
     return nl_python_field_of(reader, state, NL_PY_THREAD_ID) == (uintptr_t)id && innermost_frame(reader, state);
 }
 
+static uintptr_t search_state(nl_python_reader *reader, pthread_t id)
+{
+    uintptr_t interpreter = nl_python_field_of(reader, reader->python->runtime, NL_PY_RUNTIME_INTERPRETERS);
+    for (int steps = 0; interpreter && steps < MOST_THREADS; steps++) {
+        uintptr_t state = nl_python_field_of(reader, interpreter, NL_PY_INTERPRETER_THREADS);
+        for (; state && steps < MOST_THREADS; state = nl_python_field_of(reader, state, NL_PY_THREAD_NEXT), steps++)
+            if (is_running(reader, state, id))
+                return state;
+        interpreter = nl_python_field_of(reader, interpreter, NL_PY_INTERPRETER_NEXT);
+    }
+    return 0;
+}
+
 /* 0 unless the thread is running Python. */
 static uintptr_t find_state(nl_python_reader *reader, nl_python_thread *thread)
 {
     uintptr_t state = thread->state;
-    if (state && is_running(reader, state, thread->id))
-        return state;
-    uintptr_t interpreter = nl_python_field_of(reader, reader->python->runtime, NL_PY_RUNTIME_INTERPRETERS);
-    for (int steps = 0; interpreter && steps < MOST_THREADS; steps++) {
-        state = nl_python_field_of(reader, interpreter, NL_PY_INTERPRETER_THREADS);
-        for (; state && steps < MOST_THREADS; state = nl_python_field_of(reader, state, NL_PY_THREAD_NEXT), steps++)
-            if (is_running(reader, state, thread->id))
-                return thread->state = state;
-        interpreter = nl_python_field_of(reader, interpreter, NL_PY_INTERPRETER_NEXT);
-    }
-    return 0;
+    if (!state || !is_running(reader, state, thread->id))
+        state = search_state(reader, thread->id);
+    thread->state = state;
+    return state;
 }
 
 /* A frame that has yet to start is at its first. */
