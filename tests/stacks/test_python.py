@@ -252,6 +252,17 @@ class Debian(AnyVersion, Case):
             self.script("import solver", *before, env={**env, "NESTLOG_PYTHON_MODULES": setting})
             self.assertEqual(2 in self.by_line("time_ns", "solver.py"), is_own, (before, setting))
 
+    def test_a_command_has_lines_and_a_generated_method_gives_its_time_to_its_caller(self):
+        code = """import dataclasses, functools, os, tools
+            def save(): os.write(tools.sink, b"x")
+            @dataclasses.dataclass
+            class Saved: size: int = dataclasses.field(default_factory=functools.partial(os.write, tools.sink, b"x"))
+            save()
+            Saved()"""
+        self.script("", "-c", code.replace("\n            ", "\n"))
+        timed = {(row["name"], row["line"]) for row in parse_csv(self.read("lines.csv")) if int(row["time_ns"])}
+        self.assertLessEqual({("save", "2"), ("__main__", "6")}, timed)
+
     def test_greenlets_do_not_nest(self):
         self.need("greenlet")
         self.script("""

@@ -57,12 +57,13 @@ static bool is_listed_by_user(const char *module)
     return false;
 }
 
-/* The script that pip makes for a package's command is no more the user's than the package is. */
+/* The script that pip makes for a package's command is no more the user's than the package is. Nor are the
+ * special methods that a dataclass gets, whose text the user never sees. */
 static bool is_users(const nl_python_code *code)
 {
     const char *file = file_of(code);
     if (is_generated(code))
-        return is_in_main_script(code) && code->kind != NL_NAMED_CODE;
+        return is_in_main_script(code) && fnmatch("*__", code->data + code->name_at, 0) != 0;
     bool is_command = fnmatch("*/bin/*", file, 0) == 0 && !strpbrk(strstr(file, "/bin/") + strlen("/bin/"), "./");
     return !(is_command || is_standard(code) || nl_python_package_of(file).count) || is_listed_by_user(code->data);
 }
