@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,18 +29,20 @@ typedef struct {
     int written, running;
 } collector;
 
-/* What any Python does as it starts and ends. */
-static bool is_routine(const char *name)
+/* What any Python does as it starts and ends. Sampled tasks lie below the start of the worker, or of a thread. */
+static bool is_routine(const nl_profile *profile, const nl_node *node)
 {
-    return strncmp(name, NL_IMPORT, strlen(NL_IMPORT)) == 0 || strcmp(name, "Python's exit") == 0;
+    const char *name = nl_node_name(profile, node);
+    bool is_outside_tasks = node->depth == 1 && nl_is_function(profile, node) && fnmatch("*._bootstrap", name, 0) != 0;
+    return is_outside_tasks || strncmp(name, NL_IMPORT, strlen(NL_IMPORT)) == 0 || strcmp(name, "Python's exit") == 0;
 }
 
+/* The standard library generates some of its code, whose file is in angle brackets. */
 static bool is_programs(const nl_profile *profile, const nl_node *node)
 {
-    if (nl_node_meaning(profile, node).category != NL_ANY_CATEGORY)
-        return false;
-    return !nl_is_function(profile, node) ||
-           (*nl_node_category(profile, node) && strcmp(nl_node_name(profile, node), NL_MAIN_SCRIPT) != 0);
+    const char *file = nl_node_category(profile, node);
+    return nl_node_meaning(profile, node).category == NL_ANY_CATEGORY &&
+           (!nl_is_function(profile, node) || (*file && *file != '<'));
 }
 
 /* A task that is a function of a runtime shows only by its time. */
@@ -49,7 +52,7 @@ static bool has_worked(const nl_profile *profile)
     nl_u128 busy_ns = 0;
     for (uint32_t i = 1; i < profile->nodes.count; i++) {
         const nl_node *node = &profile->nodes.items[i];
-        if (is_routine(nl_node_name(profile, node))) {
+        if (is_routine(profile, node)) {
             i += node->descendants;
             continue;
         }

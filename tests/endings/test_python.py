@@ -52,7 +52,9 @@ class OnDebian(cases.Language, cases.Case):
             "    for method in 'fork', 'spawn':\n"
             "        with multiprocessing.get_context(method).Pool(2) as pool: pool.map(abs, range(9))\n")
         result = self.finish(self.start(*RUN, self.python, "-B", "app.py", env=IMPORTING))
-        self.assertEqual((result.returncode, said(result)), (0, []))
+        line, = said(result)  # a worker that is spawned runs the mark too
+        self.assertEqual(result.returncode, 0)
+        self.assertRegex(line, r"^the profiles? of (a worker is|2 workers are) in run\.\d+\.xml")
         self.assertNotIn("run.spool", self.files())
 
 

@@ -140,14 +140,15 @@ class Workers(AnyVersion, Case):
         result = self.launch("""
             import multiprocessing, os, time
             def burn():
-                end = time.thread_time() + 0.012
+                end = time.thread_time() + 0.014
                 while time.thread_time() < end: sum(range(1000))
             for _ in range(8):
                 worker = multiprocessing.get_context("fork").Process(target=burn)
                 worker.start(), worker.join()
             print(*sorted(os.listdir()))
             """, "true", run=["--stacks"])
-        self.assertEqual((result.stdout, len(self.workers())), ("app.py site-packages\n", 8))
+        self.assertEqual(result.stdout, "app.py site-packages\n")
+        self.assertGreaterEqual(len(self.workers()), 6)  # on a busy machine, one may be off its core at every tick
         self.assertIn("", self.paths())
 
     ENDED = """

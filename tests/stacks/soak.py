@@ -14,7 +14,7 @@ END = time.monotonic() + int(os.environ["SECONDS"])
 
 
 def only_under_chain():
-    return sum(range(50))
+    return sum(range(500))
 
 
 def chain(depth):
@@ -58,7 +58,7 @@ def churn():
     number = 0
     while time.monotonic() < END:
         number += 1
-        assert [chain(depth) for depth in range(120, 200, 8)] == [1225] * 10
+        assert [chain(depth) for depth in range(120, 200, 8)] == [124750] * 10
         assert sum(nested(number % 30)) == 10
         new_code(number)
         try:
