@@ -1,6 +1,6 @@
 """`nestlog run --python-functions`."""
 from python import scripts
-from support.harness import said
+from support.harness import SANITIZERS, said
 
 RUN = ["--python-functions"]
 
@@ -214,6 +214,8 @@ class Petsc4pyOnConda(Petsc4py):
 class Dolfinx(scripts.Case):
     def test_an_unmarked_solver_is_explained(self):
         self.need("dolfinx")
+        if SANITIZERS:
+            self.skipTest("needs a build without sanitizers, whose libraries DOLFINx's compiler can load")
         result = self.start(scripts.HERE / "dolfinx_poisson.py", run=RUN, ranks=2,
                             env={"XDG_CACHE_HOME": str(self.folder)})
         self.assertEqual((result.stdout, said(result)), ("0.500\n", []))
