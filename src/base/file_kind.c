@@ -4,15 +4,12 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool starts(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
+#include "base/text.h"
 
 bool nl_may_name_file(const char *path)
 {
-    return !starts(path, "/proc/") && !starts(path, "/sys/") && !starts(path, "/memfd:") &&
-           (!starts(path, "/dev/") || starts(path, "/dev/shm/"));
+    return !nl_text_starts(path, "/proc/") && !nl_text_starts(path, "/sys/") && !nl_text_starts(path, "/memfd:") &&
+           (!nl_text_starts(path, "/dev/") || nl_text_starts(path, "/dev/shm/"));
 }
 
 bool nl_file_of_descriptor(int descriptor, char *path, size_t size)

@@ -1,7 +1,14 @@
 /* Users' text: any bytes but NUL on the way in, and only harmless UTF-8 on the way out. */
 #pragma once
 
+#include <string.h>
+
 #include "base/buffer.h"
+
+static inline bool nl_text_starts(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
 
 /* The length of the character at `text`, or 0 if it is not UTF-8, is a control character other than tab and the
  * line ends, or is one that XML cannot hold. */

@@ -3,12 +3,8 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "base/text.h"
 #include "profile/known_code.h"
-
-static bool starts(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
 
 static nl_meaning of_file_call(nl_category category, const char *name)
 {
@@ -21,9 +17,9 @@ static nl_meaning of_file_call(nl_category category, const char *name)
 
 static nl_call_kind call_of(const char *name)
 {
-    if (!starts(name, "MPI_"))
+    if (!nl_text_starts(name, "MPI_"))
         return strcmp(name, "waiting") == 0 ? NL_SYNC_BARRIER : NL_NO_CALL;
-    if (starts(name, "MPI_Test") || strcmp(name, "MPI_Win_test") == 0)
+    if (nl_text_starts(name, "MPI_Test") || strcmp(name, "MPI_Win_test") == 0)
         return NL_MPI_TEST;
     if (strcmp(name, "MPI_Iprobe") == 0 || strcmp(name, "MPI_Improbe") == 0)
         return NL_MPI_IPROBE;
@@ -40,7 +36,7 @@ nl_meaning nl_classify(nl_kind kind, const char *name, const char *category)
         return nl_classify_function(name, category);
     if (!*category)
         return (nl_meaning){0};
-    if (strcmp(category, "mpi") == 0 && starts(name, "MPI_File_"))
+    if (strcmp(category, "mpi") == 0 && nl_text_starts(name, "MPI_File_"))
         return of_file_call(NL_OF_MPI, name + strlen("MPI_File_"));
     if (strcmp(category, "mpi") == 0)
         return (nl_meaning){.activity = NL_IN_MPI, .category = NL_OF_MPI, .call = call_of(name)};

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "base/text.h"
 
 /* In all lists, a word that ends in * stands for any text that starts with it, and one that starts with * too for any
  * that holds it. A ? stands for a space. A library's name is matched without its ".so" and version. */
@@ -130,7 +131,7 @@ static bool is_pythons_runtime(const char *name, const char *library)
     nl_span package = nl_python_package_of(library);
     bool is_standard = strcmp(library, NL_STANDARD_LIBRARY) == 0 || strstr(library, "/lib-dynload/");
     return (is_standard || is_listed(library + package.first, package.count, runtime_packages)) &&
-           strncmp(name, NL_IMPORT, strlen(NL_IMPORT)) != 0;
+           !nl_text_starts(name, NL_IMPORT);
 }
 
 nl_meaning nl_classify_function(const char *name, const char *library)

@@ -130,9 +130,9 @@ static const char *after_name(const nl_profile *profile, uint32_t index, const c
     const nl_name *name = &profile->names.items[index];
     nl_string_cut(scratch, 0);
     add_escaped(scratch, nl_text_of(profile, name->text));
-    if (name->kind == NL_FUNCTION_KIND && strncmp(text, FUNCTION_MARK, strlen(FUNCTION_MARK)) == 0)
+    if (name->kind == NL_FUNCTION_KIND && nl_text_starts(text, FUNCTION_MARK))
         text += strlen(FUNCTION_MARK);
-    if (name->kind == NL_STAGE && strncmp(text, STAGE_MARK, strlen(STAGE_MARK)) == 0)
+    if (name->kind == NL_STAGE && nl_text_starts(text, STAGE_MARK))
         return after_word(text + 1, nl_string_text(scratch), true);
     const char *words[] = {nl_string_text(scratch), nl_text_of(profile, name->text)}, *rest = NULL;
     bool may_be_plain = spelling == NL_AS_TYPED || !strpbrk(words[1], "/\\");

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
+
 bool nl_address_parse(const char *text, nl_address *address)
 {
     char *rest;
@@ -16,7 +18,7 @@ bool nl_address_parse(const char *text, nl_address *address)
 
 bool nl_python_address_parse(const char *text, nl_python_address *address)
 {
-    if (strncmp(text, NL_PYTHON_ADDRESS, strlen(NL_PYTHON_ADDRESS)) != 0)
+    if (!nl_text_starts(text, NL_PYTHON_ADDRESS))
         return false;
     char *rest;
     address->line = (uint32_t)strtoul(text + strlen(NL_PYTHON_ADDRESS), &rest, 10);

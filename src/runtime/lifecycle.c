@@ -125,20 +125,13 @@ typedef struct {
     nestlog_status status;
 } request;
 
-static void serve_workers(void *context)
-{
-    const request *asked = context;
-    if (asked->event == NL_FINALIZE || asked->event == NL_FINALIZE_ALL || asked->event == NL_MPI_ENDS)
-        return;
-    nl_guest guest = enter();
-    nl_worker_start();
-    leave(&guest);
-}
-
 static nestlog_status carry_out(void (*serve)(void *), request asked)
 {
-    if (!nl_process.is_retired)
-        nl_call_with_room(nl_is_for_workers() ? serve_workers : serve, &asked);
+    bool is_finalize = asked.event == NL_FINALIZE || asked.event == NL_FINALIZE_ALL || asked.event == NL_MPI_ENDS;
+    if (nl_is_for_workers() && !is_finalize)
+        nl_worker_start();
+    else if (!nl_is_for_workers() && !nl_process.is_retired)
+        nl_call_with_room(serve, &asked);
     return asked.status;
 }
 
@@ -422,7 +415,7 @@ __attribute__((destructor)) static void on_exit_of_process(void)
 {
     if (nl_is_off())
         return;
-    if (nl_process.is_forked || nl_is_for_workers()) {
+    if (nl_is_for_workers()) {
         nl_worker_end();
         return;
     }

@@ -11,6 +11,7 @@
 
 #include "base/ancestry.h"
 #include "base/nanoseconds.h"
+#include "base/text.h"
 #include "profile/query.h"
 #include "readers/spool/spool_file.h"
 #include "runtime/identity.h"
@@ -34,7 +35,7 @@ static bool is_routine(const nl_profile *profile, const nl_node *node)
 {
     const char *name = nl_node_name(profile, node);
     bool is_outside_tasks = node->depth == 1 && nl_is_function(profile, node) && fnmatch("*._bootstrap", name, 0) != 0;
-    return is_outside_tasks || strncmp(name, NL_IMPORT, strlen(NL_IMPORT)) == 0 || strcmp(name, "Python's exit") == 0;
+    return is_outside_tasks || nl_text_starts(name, NL_IMPORT) || strcmp(name, "Python's exit") == 0;
 }
 
 /* The standard library generates some of its code, whose file is in angle brackets. */
@@ -90,7 +91,7 @@ static bool report(collector *work, int file, pid_t worker)
 static void take_file(collector *work, const char *name)
 {
     char host[16], taken[NAME_MAX + 8];
-    int length = snprintf(host, sizeof host, "%08x-", (unsigned)nl_host_hash());
+    int length = snprintf(host, sizeof host, NL_WORKER_HOST, (unsigned)nl_host_hash());
     if (strncmp(name, host, (size_t)length) != 0)
         return;
     pid_t worker = (pid_t)strtol(name + length, NULL, 10);

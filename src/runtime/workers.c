@@ -67,7 +67,7 @@ static int start_spool(const nl_settings *settings)
     return cause;
 }
 
-void nl_worker_start(void)
+static void start(void)
 {
     static nl_settings settings;
     if (atomic_exchange(&started_in, getpid()) == getpid())
@@ -91,6 +91,21 @@ void nl_worker_start(void)
     nl_start_sampling(&nl_alone, &settings, NULL, &error);
     if (nl_process.shared.has_stacks)
         nl_endings_redirect(nl_worker_end);
+}
+
+static void start_as_guest(void *unused)
+{
+    (void)unused;
+    nl_lock_take(NL_LIFECYCLE_LOCK);
+    nl_guest guest = nl_guest_enter();
+    start();
+    nl_guest_leave(&guest);
+    nl_lock_release(NL_LIFECYCLE_LOCK);
+}
+
+void nl_worker_start(void)
+{
+    nl_call_with_room(start_as_guest, NULL);
 }
 
 void nl_worker_end(void)
@@ -126,20 +141,10 @@ static void before_fork(void)
     errno = their_errno;
 }
 
-static void start_in_child(void *unused)
-{
-    (void)unused;
-    nl_lock_take(NL_LIFECYCLE_LOCK);
-    nl_guest guest = nl_guest_enter();
-    nl_worker_start();
-    nl_guest_leave(&guest);
-    nl_lock_release(NL_LIFECYCLE_LOCK);
-}
-
 static void in_child(void)
 {
     if (!nl_process.is_retired)
-        nl_call_with_room(start_in_child, NULL);
+        nl_worker_start();
 }
 
 /* In the child, the handlers that were set earlier run first. */

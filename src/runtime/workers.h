@@ -9,7 +9,7 @@
 /* Whether this is such a process, and the program that it works for records. */
 bool nl_is_for_workers(void);
 
-/* Stands in for every init there. Needs NL_LIFECYCLE_LOCK, inside nl_guest_enter. */
+/* Stands in for every init there. */
 void nl_worker_start(void);
 
 /* At its exit, which may come from a signal handler. */
@@ -19,4 +19,5 @@ void nl_worker_end(void);
 void nl_watch_for_workers(const nl_settings *settings);
 
 /* The job's name in a worker's spool: a hash of the host, and the process. */
-#define NL_WORKER_NAME "%08x-%ld"
+#define NL_WORKER_HOST "%08x-"
+#define NL_WORKER_NAME NL_WORKER_HOST "%ld"

@@ -27,15 +27,14 @@ static nl_unwind_result take_frame(nl_stack_sample *sample, nl_frame_list *list,
     if (unwinder->lacks_frame_pointer)
         nl_find_frame_pointer(unwinder);
     nl_unwind_result result = nl_unwind_frame(unwinder, &left);
-    nl_native_frame native = {.code = code, .start = start, .end = unwinder->stack_pointer};
-    if (result == NL_NOT_LEARNT || (sample->is_whole = nl_mixed_add_python(mixed, list, native)))
+    if (result == NL_NOT_LEARNT)
         return result;
-    if (result == NL_UNWOUND && nl_mixed_may_reach_event(mixed) && nl_call_site_has_frame(event, &left, next_word)) {
-        sample->is_whole = true;
+    nl_native_frame native = {.code = code, .start = start, .end = unwinder->stack_pointer};
+    nl_stack_end end =
+        nl_call_site_add_frame(event, mixed, list, native, result == NL_UNWOUND ? &left : NULL, next_word);
+    sample->is_whole = end != NL_STACK_GOES_ON;
+    if (end == NL_ENDS_IN_NATIVE_FRAME)
         sample->event_code = code;
-    } else {
-        nl_mixed_add_native(mixed, list, code);
-    }
     return result;
 }
 

@@ -42,6 +42,10 @@ class Case(harness.Case):
             self.skipTest(reason)
         return PROGRAMS / name
 
+    def need_stacks(self):
+        if "stacks    yes" not in self.run_here(harness.NESTLOG, "doctor").stdout:
+            self.skipTest("this build has no stacks")
+
     def install(self, name):
         """The command of an installed copy that has been moved."""
         self.run_here("cmake", "--install", harness.BUILD, "--prefix", self.folder / "first")

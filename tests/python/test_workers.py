@@ -59,10 +59,6 @@ class AnyVersion:
                 self.assertEqual(self.calls_in_workers("crunch"), [1])
                 self.assertEqual(self.calls()["drive"], 1)
 
-    def need_stacks(self):
-        if "stacks    yes" not in self.run_here(NESTLOG, "doctor").stdout:
-            self.skipTest("this build has no stacks")
-
 
 class Workers(AnyVersion, Case):
     def test_a_worker_loses_no_call_however_it_ends(self):

@@ -2,7 +2,7 @@
 from pathlib import Path
 
 from adapters import profiled
-from support.harness import BUILD, NESTLOG, SECOND
+from support.harness import BUILD, SECOND
 
 PROGRAMS = BUILD / "tests/stacks"
 SOURCES = Path(__file__).parent
@@ -15,8 +15,7 @@ def line_of(source, words):
 class Case(profiled.Case):
     def setUp(self):
         super().setUp()
-        if "stacks    yes" not in self.run_here(NESTLOG, "doctor").stdout:
-            self.skipTest("this build has no stacks")
+        self.need_stacks()
 
     def sample(self, *command, flags=(), **options):
         return self.profile(*command, flags=["--stacks", "-o", "run.xml", *flags], **options)

@@ -21,13 +21,24 @@ typedef struct {
     bool is_whole; /* it reaches the enclosing event, or the top */
 } trace;
 
-bool nl_call_site_has_frame(const nl_call_site *site, const nl_frame_words *left, uint32_t *next)
+static bool has_frame(const nl_call_site *site, const nl_frame_words *left, uint32_t *next)
 {
     const nl_stack_word *return_address = &left->words[left->count - 1];
     while (site && *next < site->word_count && site->words[*next].place < return_address->place)
         ++*next;
     return site && *next < site->word_count && site->words[*next].place == return_address->place &&
            site->words[*next].value == return_address->value;
+}
+
+nl_stack_end nl_call_site_add_frame(const nl_call_site *site, nl_mixed_stack *stack, nl_frame_list *list,
+                                    nl_native_frame native, const nl_frame_words *left, uint32_t *next)
+{
+    if (nl_mixed_add_python(stack, list, native))
+        return NL_ENDS_IN_PYTHON;
+    if (left && nl_mixed_may_reach_event(stack) && has_frame(site, left, next))
+        return NL_ENDS_IN_NATIVE_FRAME;
+    nl_mixed_add_native(stack, list, native.code);
+    return NL_STACK_GOES_ON;
 }
 
 /* The words go on to the top, whichever frames are new. */
@@ -46,13 +57,9 @@ static void unwind(trace *found, const void *frame, const nl_call_site *enclosin
         nl_native_frame native = {.code = found->unwinder.code, .start = found->unwinder.stack_pointer};
         result = nl_unwind_frame(&found->unwinder, &left);
         native.end = found->unwinder.stack_pointer;
-        if (found->is_whole || list.count == NL_MOST_FRAMES)
-            continue;
-        found->is_whole = nl_mixed_add_python(&found->mixed, &list, native) ||
-                          (result == NL_UNWOUND && nl_mixed_may_reach_event(&found->mixed) &&
-                           nl_call_site_has_frame(enclosing, &left, &next));
-        if (!found->is_whole)
-            nl_mixed_add_native(&found->mixed, &list, native.code);
+        if (!found->is_whole && list.count < NL_MOST_FRAMES)
+            found->is_whole = nl_call_site_add_frame(enclosing, &found->mixed, &list, native,
+                                                     result == NL_UNWOUND ? &left : NULL, &next) != NL_STACK_GOES_ON;
     }
     bool is_at_top = result == NL_AT_THE_TOP && list.count < NL_MOST_FRAMES;
     if (!found->is_whole && is_at_top)

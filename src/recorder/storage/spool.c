@@ -85,15 +85,23 @@ void nl_spool_set_threshold(double percent)
     nl_unlock();
 }
 
+static void let_go_of_file(nl_spool_header *header)
+{
+    munmap(header, header->first_block);
+    nl_held_close(&spool.file);
+}
+
 void nl_spool_remove(void)
 {
-    if (!spool.header)
+    nl_spool_header *header = spool.header;
+    if (!header)
         return;
     nl_heartbeat_stop(beat);
     nl_lock();
     nl_store_leave_file();
-    nl_spool_forget();
+    spool.header = NULL;
     nl_unlock();
+    let_go_of_file(header);
     unlink(spool.path);
 }
 
@@ -101,8 +109,7 @@ void nl_spool_forget(void)
 {
     nl_spool_header *header = atomic_exchange(&spool.header, NULL);
     if (header)
-        munmap(header, header->first_block);
-    nl_held_close(&spool.file);
+        let_go_of_file(header);
 }
 
 static int move_in(nl_spool_header *header)

@@ -6,6 +6,7 @@
 
 #include "base/array.h"
 #include "base/lookup.h"
+#include "base/text.h"
 
 enum { UNIT_BYTES = 32, UNITS = 1 << NL_CODE_INDEX_BITS, SLOT_BITS = 16, MOST_LINE_BYTES = 1 << 20, TEXTS = 4 };
 
@@ -79,17 +80,13 @@ static void keep_only(uint32_t first, uint32_t reserved, uint32_t kept)
     atomic_compare_exchange_strong(&used, &(uint32_t){first + reserved}, first + kept);
 }
 
-static bool starts(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 /* Code without a first line is the interpreter's own. The second file is that of NumPy's dispatchers, before 1.25. */
 static bool is_left_out(const nl_python_code *copy)
 {
-    const char *module = copy->data, *file = copy->data + copy->file_at;
-    return !copy->first_line || starts(file, "<frozen importlib") || starts(file, "<__array_function__") ||
-           strcmp(module, "runpy") == 0 || strcmp(module, "nestlog._decorators") == 0;
+    const char *module = copy->data, *file = nl_code_file(copy);
+    return !copy->first_line || nl_text_starts(file, "<frozen importlib") ||
+           nl_text_starts(file, "<__array_function__") || strcmp(module, "runpy") == 0 ||
+           strcmp(module, "nestlog._decorators") == 0;
 }
 
 static nl_code_kind kind_of(const nl_python_code *copy)
@@ -106,7 +103,7 @@ static nl_code_kind kind_of(const nl_python_code *copy)
 /* The file's name of installed code stays in memory with its module, so no other code gets the same addresses. */
 static bool is_installed(const char *file)
 {
-    return starts(file, "<frozen ") || strstr(file, "-packages/") || strstr(file, "/lib/python3.");
+    return nl_text_starts(file, "<frozen ") || strstr(file, "-packages/") || strstr(file, "/lib/python3.");
 }
 
 /* These two follow guesses, so a read that fails is no fault. */
@@ -137,7 +134,7 @@ static bool fill(nl_python_reader *reader, uintptr_t frame, uintptr_t code, nl_p
     copy->bytes = (uint32_t)(end - (char *)copy);
     copy->first_line = (uint32_t)nl_python_field_of(reader, code, NL_PY_CODE_FIRST_LINE);
     copy->kind = kind_of(copy);
-    copy->has_own_addresses = is_installed(copy->data + copy->file_at);
+    copy->has_own_addresses = is_installed(nl_code_file(copy));
     return !reader->has_failed;
 }
 

@@ -21,6 +21,11 @@ typedef struct {
     char data[];
 } nl_python_code;
 
+static inline const char *nl_code_file(const nl_python_code *copy)
+{
+    return copy->data + copy->file_at;
+}
+
 enum { NL_CODE_INDEX_BITS = 21 };
 
 /* The index of the copy of `code`, which `frame` runs. 0 if it cannot be read, or the table is full. It takes no lock,

@@ -6,14 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "profile/known_code.h"
 #include "rawdata/address.h"
 #include "sampling/python/line_table.h"
-
-static const char *file_of(const nl_python_code *code)
-{
-    return code->data + code->file_at;
-}
 
 /* A worker that was not forked runs the main script again, under the second name. */
 static bool is_in_main_script(const nl_python_code *code)
@@ -23,18 +19,18 @@ static bool is_in_main_script(const nl_python_code *code)
 
 static bool is_frozen(const nl_python_code *code)
 {
-    return strncmp(file_of(code), "<frozen ", strlen("<frozen ")) == 0;
+    return nl_text_starts(nl_code_file(code), "<frozen ");
 }
 
 /* Its text has no file, as that of `python -c` or of a dataclass's methods. */
 static bool is_generated(const nl_python_code *code)
 {
-    return *file_of(code) == '<' && !is_frozen(code);
+    return *nl_code_file(code) == '<' && !is_frozen(code);
 }
 
 static bool is_standard(const nl_python_code *code)
 {
-    const char *file = file_of(code);
+    const char *file = nl_code_file(code);
     return is_frozen(code) || (!nl_python_package_of(file).count && fnmatch("*/lib*/python3.[0-9]*/*", file, 0) == 0);
 }
 
@@ -61,7 +57,7 @@ static bool is_listed_by_user(const char *module)
  * special methods that a dataclass gets, whose text the user never sees. */
 static bool is_users(const nl_python_code *code)
 {
-    const char *file = file_of(code);
+    const char *file = nl_code_file(code);
     if (is_generated(code))
         return is_in_main_script(code) && fnmatch("*__", code->data + code->name_at, 0) != 0;
     bool is_command = fnmatch("*/bin/*", file, 0) == 0 && !strpbrk(strstr(file, "/bin/") + strlen("/bin/"), "./");
@@ -81,7 +77,7 @@ static void add_function(nl_string *text, const nl_python_code *code)
     bool is_main = is_in_main_script(code), has_module = !is_main && *code->data && *code->data != '<';
     if (code->kind == NL_MODULE_CODE) {
         bool is_import = has_module && !is_generated(code);
-        const char *name = is_main ? NL_MAIN_SCRIPT : is_import ? code->data : basename(file_of(code));
+        const char *name = is_main ? NL_MAIN_SCRIPT : is_import ? code->data : basename(nl_code_file(code));
         nl_string_add(text, is_import ? NL_IMPORT : "");
         add_field(text, name, strlen(name));
         return;
@@ -97,11 +93,11 @@ static void add_function(nl_string *text, const nl_python_code *code)
 /* The folder of an installed package, or the user's file. */
 static void add_library(nl_string *text, const nl_python_code *code)
 {
-    nl_span package = nl_python_package_of(file_of(code));
+    nl_span package = nl_python_package_of(nl_code_file(code));
     if (is_standard(code))
         nl_string_add(text, NL_STANDARD_LIBRARY);
     else
-        add_field(text, file_of(code), package.count ? package.first + package.count : strlen(file_of(code)));
+        add_field(text, nl_code_file(code), package.count ? package.first + package.count : strlen(nl_code_file(code)));
 }
 
 static uint32_t line_of(const nl_python_code *code, uint32_t instruction)
@@ -119,7 +115,7 @@ void nl_add_python_address(nl_string *text, uintptr_t word)
     if (frame.function)
         add_function(text, nl_code_table_at(frame.function));
     nl_string_add_char(text, '\n');
-    add_field(text, file_of(code), strlen(file_of(code)));
+    add_field(text, nl_code_file(code), strlen(nl_code_file(code)));
     nl_string_add_char(text, '\n');
     add_library(text, code);
 }

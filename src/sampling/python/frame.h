@@ -41,8 +41,7 @@ static inline const char *nl_python_module_of(uintptr_t word)
 
 static inline const char *nl_python_file_of(uintptr_t word)
 {
-    const nl_python_code *copy = nl_code_table_at(nl_python_frame_unpack(word).code);
-    return copy->data + copy->file_at;
+    return nl_code_file(nl_code_table_at(nl_python_frame_unpack(word).code));
 }
 
 /* These two are not for a signal handler. The first adds its text as an address (rawdata/address.h). */

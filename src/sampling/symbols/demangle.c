@@ -5,12 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "loader/on_demand.h"
-
-static bool starts(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
 
 typedef char *demangler(const char *symbol, char *buffer, size_t *length, int *status);
 enum { DEMANGLER_LACKS_MEMORY = -1 };
@@ -32,8 +28,9 @@ static demangler *find_demangler(void)
  * The caller frees it. NULL if it is no symbol of C++. */
 static char *demangle_name(char *symbol, bool *lacks_memory)
 {
-    demangler *demangle = starts(symbol, "_Z") ? find_demangler() : NULL;
-    bool ends_in_e = starts(symbol, "_ZN") || starts(symbol, "_ZZ"); /* as scopes and template arguments do */
+    demangler *demangle = nl_text_starts(symbol, "_Z") ? find_demangler() : NULL;
+    bool ends_in_e =
+        nl_text_starts(symbol, "_ZN") || nl_text_starts(symbol, "_ZZ"); /* as scopes and template arguments do */
     for (char *end = symbol + 1; demangle && *end++;) {
         char next = *end;
         if (next && ends_in_e && end[-1] != 'E')
@@ -57,7 +54,7 @@ static const char *after_qualifiers(const char *at)
 {
     static const char *const qualifiers[] = {" const", " volatile", " restrict", " &&", " &"};
     for (size_t i = 0; i < NL_COUNT(qualifiers); i++)
-        at += starts(at, qualifiers[i]) ? strlen(qualifiers[i]) : 0;
+        at += nl_text_starts(at, qualifiers[i]) ? strlen(qualifiers[i]) : 0;
     return at;
 }
 
@@ -74,15 +71,15 @@ static const char *after_parentheses(const char *at)
  * function that is the scope of a lambda or a class. */
 static const char *after_signature(const char *text, const char *at)
 {
-    if (starts(at, "[abi:") && strchr(at, ']'))
+    if (nl_text_starts(at, "[abi:") && strchr(at, ']'))
         return strchr(at, ']') + 1;
     if (*at == ' ' && !*after_qualifiers(at))
         return after_qualifiers(at);
     bool follows_a_name = at > text && at[-1] != ' '; /* unlike in "decltype (x)::type" */
-    if (*at != '(' || !follows_a_name || starts(at, "(anonymous namespace)"))
+    if (*at != '(' || !follows_a_name || nl_text_starts(at, "(anonymous namespace)"))
         return at;
     const char *end = after_qualifiers(after_parentheses(at));
-    return starts(end, "::") ? end : at;
+    return nl_text_starts(end, "::") ? end : at;
 }
 
 /* A thunk or a clone goes by the function that it stands for. */
@@ -91,7 +88,7 @@ static const char *after_stand_in(const char *text)
     static const char *const kinds[] = {"virtual thunk to ", "non-virtual thunk to ", "covariant return thunk to ",
                                         "transaction clone for "};
     for (size_t i = 0; i < NL_COUNT(kinds); i++)
-        if (starts(text, kinds[i]))
+        if (nl_text_starts(text, kinds[i]))
             return text + strlen(kinds[i]);
     return text;
 }
@@ -113,7 +110,7 @@ static bool add_module_procedure(nl_string *name, const char *symbol)
         const char *before, *between, *after;
     } spellings[] = {{"__", "_MOD_", ""}, {"", "_mp_", "_"}, {"_QM", "P", ""}};
     NL_EACH (const __typeof__(*spellings), spelling, spellings, NL_COUNT(spellings)) {
-        const char *module = starts(symbol, spelling->before) ? symbol + strlen(spelling->before) : "";
+        const char *module = nl_text_starts(symbol, spelling->before) ? symbol + strlen(spelling->before) : "";
         const char *between = strstr(module, spelling->between);
         const char *procedure = between ? between + strlen(spelling->between) : "";
         int length = (int)strlen(procedure) - (int)strlen(spelling->after);
