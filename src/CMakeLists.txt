@@ -13,11 +13,11 @@ if(NOT NESTLOG_LIBRARY)
     return()
 endif()
 
-nl_layer(nl_recorder recorder recorder/callers recorder/files recorder/metrics recorder/storage sampling
-         sampling/python sampling/unwind interpose)
+nl_layer(nl_recorder recorder recorder/callers recorder/files recorder/heap recorder/metrics recorder/storage
+         sampling sampling/python sampling/unwind interpose)
 # Optimised even in a parent project that names no build type.
-set_source_files_properties(recorder/begin_end.c recorder/metrics/add.c recorder/mpi_calls.c PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:>:-O2>")
-
+set_source_files_properties(recorder/begin_end.c recorder/metrics/add.c recorder/mpi_calls.c interpose/heap_hooks.c
+                            PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:>:-O2>")
 
 nl_layer(nl_runtime reduce runtime runtime/endings)
 if(BUILD_SHARED_LIBS)

@@ -143,6 +143,11 @@ class Profile:
         return _tables.data_frame(self._text("files-csv"))
 
     @property
+    def memory(self) -> Any:
+        """A DataFrame of the peaks of memory, of each host and each kept rank."""
+        return _tables.data_frame(self._text("memory-csv"))
+
+    @property
     def lines(self) -> Any:
         """A DataFrame of the source lines of each path."""
         return _tables.data_frame(self._text("lines-csv"))

@@ -5,6 +5,7 @@
 #include "analysis/own_code.h"
 #include "analysis/threads.h"
 #include "tables/files.h"
+#include "tables/memory.h"
 
 /* The first two come before all others, and the last three after them. The rest go by the time at stake, and on a tie
  * in this order. */
@@ -35,7 +36,9 @@ typedef enum {
     NL_FOUND_ACROSS_HOSTS,
     NL_FOUND_MPI_CALL,
     NL_FOUND_SHORT_CALLS,
+    NL_FOUND_FULL_HOST,
     NL_FOUND_GROWTH,
+    NL_FOUND_LARGE_RANK,
     NL_FOUND_NUMBERED_NAMES,
     NL_FOUND_UNMARKED,
     NL_FOUND_LIBRARY,
@@ -102,8 +105,13 @@ typedef struct {
             uint32_t paths;
         } call;
         struct {
-            double from_bytes, to_bytes, ns;
+            double from_bytes, to_bytes, ns; /* resident; all 0 if only the heap is seen to grow */
+            double gained_bytes;             /* by `node`, on one rank; 0 if no holder is named */
         } growth;
+        struct { /* full host and large rank */
+            const nl_host_memory *host;
+            double held_bytes; /* by `node`, or for a large rank beyond the others; 0 if no holder is named */
+        } peak;
         struct {
             double messages, bytes; /* of one sender */
             double share;           /* that goes to the hub, or across hosts */

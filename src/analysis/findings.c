@@ -21,7 +21,8 @@ static nl_check *const rules[] = {
     nl_find_spikes,     nl_find_small_messages,
     nl_find_hub,        nl_find_traffic_across_hosts,
     nl_find_mpi_calls,  nl_find_short_calls,
-    nl_find_growth,     nl_find_numbered_names,
+    nl_find_growth,     nl_find_large_rank,
+    nl_find_full_host,  nl_find_numbered_names,
     nl_find_unmarked,   nl_find_sampled_cost,
     nl_find_self_times, nl_find_own_cost,
 };
@@ -44,8 +45,8 @@ static int compare_findings(const void *left, const void *right)
 /* Whether the hang may be half of what is at stake. Advice on a wait that never ended would be of no use. */
 static bool is_owed_to_hang(const nl_profile *profile, const nl_finding *finding, double hang_ns)
 {
-    bool holds_anyway = finding->kind == NL_FOUND_SLOWDOWN || finding->kind == NL_FOUND_GROWTH ||
-                        finding->kind == NL_FOUND_HUB || finding->kind == NL_FOUND_NUMBERED_NAMES;
+    bool holds_anyway = finding->kind == NL_FOUND_SLOWDOWN || finding->kind == NL_FOUND_HUB ||
+                        (finding->kind >= NL_FOUND_FULL_HOST && finding->kind <= NL_FOUND_NUMBERED_NAMES);
     if (holds_anyway || hang_ns == 0 || finding->stake_ns > 2 * hang_ns)
         return false;
     return finding->node == NL_NONE || nl_may_hold_hang(profile, finding->node);

@@ -49,7 +49,9 @@ static void set_group_keys(nl_study *study)
 {
     bool is_stated = goes_by_stated_threads(study);
     NL_EACH (nl_study_run, run, study->runs.items, study->runs.count) {
-        uint64_t threads = is_stated ? stated_threads(run->profile) : recorded_threads(run->profile);
+        uint64_t threads = study->metric ? 1
+                           : is_stated   ? stated_threads(run->profile)
+                                         : recorded_threads(run->profile);
         run->group_key = run->profile->about.rank_count * threads * MOST_THREADS + (threads - 1);
     }
 }
@@ -62,7 +64,7 @@ static bool can_be_split(const nl_study *study)
             return false;
         knows_waiting |= nl_profile_knows_mpi(run->profile);
     }
-    return knows_waiting;
+    return knows_waiting && !study->metric;
 }
 
 static void name_programs(nl_scaling *scaling)
@@ -95,10 +97,11 @@ static bool have_common_paths(const nl_profile *shape, const nl_group *a, const 
     return !a_has_any || !b_has_any;
 }
 
-static nl_efficiency efficiency_of(const nl_profile *profile)
+static nl_efficiency efficiency_of(const nl_study *study, const nl_group *group, bool takes_slower)
 {
+    const nl_profile *profile = nl_middle_run(study, group, takes_slower)->profile;
     nl_efficiency known;
-    if (nl_profile_knows_mpi(profile) && nl_node_efficiency(profile, profile->nodes.items, &known))
+    if (!study->metric && nl_profile_knows_mpi(profile) && nl_node_efficiency(profile, profile->nodes.items, &known))
         return known;
     return (nl_efficiency){
         .load_balance = NAN, .communication = NAN, .parallel = NAN, .serialisation = NAN, .transfer = NAN};
@@ -106,8 +109,7 @@ static nl_efficiency efficiency_of(const nl_profile *profile)
 
 static nl_efficiency middle_efficiency(const nl_study *study, const nl_group *group)
 {
-    nl_efficiency a = efficiency_of(nl_middle_run(study, group, false)->profile);
-    nl_efficiency b = efficiency_of(nl_middle_run(study, group, true)->profile);
+    nl_efficiency a = efficiency_of(study, group, false), b = efficiency_of(study, group, true);
     return (nl_efficiency){.load_balance = (a.load_balance + b.load_balance) / 2,
                            .communication = (a.communication + b.communication) / 2,
                            .parallel = (a.parallel + b.parallel) / 2,
@@ -138,6 +140,7 @@ static bool add_scale(nl_scaling *scaling, const nl_group *group)
     const nl_study *study = scaling->study;
     const nl_study_run *run = &study->runs.items[group->runs.first];
     nl_scale scale = {.group = group,
+                      .cost = study->metric ? NL_OF_MOST_AMOUNT : NL_OF_SLOWEST,
                       .ranks = run->profile->about.rank_count,
                       .threads = (uint32_t)(run->group_key % MOST_THREADS) + 1,
                       .efficiency = middle_efficiency(study, group)};
@@ -153,7 +156,7 @@ static bool add_scale(nl_scaling *scaling, const nl_group *group)
     if (scaling->is_split)
         return add_attributions(scale.losses, study, group);
     for (uint32_t i = 0; i < study->shape->nodes.count; i++)
-        scale.losses[i].ns[NL_FOR_WORK] = group->paths[i].is_hidden ? 0 : nl_time_at(&scale, i).median;
+        scale.losses[i].ns[NL_FOR_WORK] = group->paths[i].is_hidden ? 0 : nl_cost_at(&scale, i).median;
     return true;
 }
 
@@ -204,7 +207,7 @@ static int compare_culprits(const void *left, const void *right)
  * is spread over many small paths shows at their parent. */
 static bool find_culprits(nl_scale *scale, const nl_profile *shape)
 {
-    double least_ns = fmax(CULPRIT_SHARE * nl_attribution_ns(scale->losses), LEAST_SHARE * nl_time_at(scale, 0).median);
+    double least_ns = fmax(CULPRIT_SHARE * nl_attribution_ns(scale->losses), LEAST_SHARE * nl_cost_at(scale, 0).median);
     nl_attribution *taken = nl_zeroed(shape->nodes.count, sizeof *taken);
     for (uint32_t i = shape->nodes.count; taken && i--;) {
         nl_culprit culprit = {.node = i, .is_rest = nl_attribution_ns(&taken[i]) > 0, .loss = scale->losses[i]};
@@ -269,8 +272,8 @@ void nl_scaling_free(nl_scaling *scaling)
 
 nl_progress nl_progress_of(const nl_scaling *scaling, const nl_scale *scale, uint32_t node)
 {
-    double ns = scaling->study->is_unlike[node] ? NAN : nl_time_at(scale, node).median,
-           ideal_ns = scale->ideal * nl_time_at(scaling->scales.items, node).median;
+    double ns = scaling->study->is_unlike[node] ? NAN : nl_cost_at(scale, node).median,
+           ideal_ns = scale->ideal * nl_cost_at(scaling->scales.items, node).median;
     double efficiency = ns > 0 && ideal_ns > 0 ? ideal_ns / ns : NAN;
     return (nl_progress){
         .speedup = efficiency * scale->times_larger, .efficiency = efficiency, .lost_ns = ns - ideal_ns};

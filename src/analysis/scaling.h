@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     const nl_group *group;
+    nl_figure cost; /* what should shrink: the time or, if the study has a metric, the most of it on one rank */
     uint32_t ranks, threads;
     double times_larger; /* than the smallest */
     double ideal;        /* the fraction of the smallest run's time that it should take */
@@ -37,7 +38,8 @@ typedef struct nl_scaling {
     uint32_t focus;            /* the deepest path that holds half of the largest size's loss; or the root */
 } nl_scaling;
 
-/* Groups the runs by their ranks and threads, and aligns the study. False if out of memory; free it either way. */
+/* With a metric, all that is in nanoseconds is in its unit, and threads do not count.
+ * Groups the runs by their ranks and threads, and aligns the study. False if out of memory; free it either way. */
 bool nl_scaling_make(nl_scaling *scaling, nl_study *study, bool is_weak);
 void nl_scaling_free(nl_scaling *scaling);
 
@@ -65,7 +67,7 @@ static inline bool nl_says_how_it_scales(const nl_scaling *scaling)
     return nl_is_of_one_program(scaling) && nl_largest(scaling)->times_larger > 1;
 }
 
-static inline nl_repeated nl_time_at(const nl_scale *scale, uint32_t node)
+static inline nl_repeated nl_cost_at(const nl_scale *scale, uint32_t node)
 {
-    return scale->group->paths[node].of[NL_OF_SLOWEST];
+    return scale->group->paths[node].of[scale->cost];
 }

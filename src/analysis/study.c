@@ -144,6 +144,8 @@ static void measure(figures of, const nl_profile *profile, uint32_t index, uint3
         of[NL_OF_AMOUNT] = isnan(of[NL_OF_CALLS]) ? NAN : (double)node->over_ranks[NL_CALLS].sum;
     else
         of[NL_OF_AMOUNT] = nl_node_metric(profile, node, metric);
+    of[NL_OF_MOST_AMOUNT] =
+        metric == NL_NONE ? nl_node_spread(profile, node, NL_CALLS).max : nl_node_metric_most(profile, node, metric);
     bool adds_up = metric != NL_NONE && !profile->metrics.items[metric].is_gauge;
     of[NL_OF_SELF_AMOUNT] = adds_up ? nl_node_metric_self(profile, index, metric) : of[NL_OF_AMOUNT];
 }

@@ -15,7 +15,8 @@ typedef enum {
     NL_OF_CALLS,   /* as a mean over ranks */
     NL_OF_AMOUNT,  /* of the study's metric, over all ranks */
     NL_OF_SELF_AMOUNT,
-    NL_OF_ALL_SITES, /* the amount, or without a metric the time, of the path's event over all its call sites */
+    NL_OF_MOST_AMOUNT, /* on one rank */
+    NL_OF_ALL_SITES,   /* the amount, or without a metric the time, of the path's event over all its call sites */
     NL_FIGURES
 } nl_figure;
 

@@ -5,7 +5,7 @@
 #include <time.h>
 
 static _Alignas(64) pthread_mutex_t locks[NL_LOCKS] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
-                                                       PTHREAD_MUTEX_INITIALIZER};
+                                                       PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER};
 
 /* We count the nesting ourselves. A recursive mutex would deadlock if the signal came after it was locked and before it
  * had stored its owner. */

@@ -9,6 +9,7 @@ typedef enum {
     NL_LIFECYCLE_LOCK, /* held through a whole init or finalize, and while we look for MPI */
     NL_METADATA_LOCK,  /* so that no snapshot sees half a value; holds up no thread that records */
     NL_PROCESS_LOCK,   /* guards nl_process, the store and the registry; never taken for a path that was seen before */
+    NL_HEAP_LOCK,      /* guards the samples of the heap; its holder neither allocates nor waits */
     NL_LOCKS
 } nl_lock_kind;
 

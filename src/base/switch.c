@@ -26,13 +26,23 @@ bool nl_variable_is_on(const char *name, bool usually)
     return typed && nl_text_to_switch(typed, &is_on) ? is_on : usually;
 }
 
+bool nl_asks_for_memory(void)
+{
+    return nl_variable_is_on("NESTLOG_MEMORY", false);
+}
+
 bool nl_asks_for_stacks(void)
 {
     const char *typed = getenv("NESTLOG_STACKS");
-    return typed && typed[strspn(typed, NL_BLANKS)] && nl_variable_is_on("NESTLOG_STACKS", true);
+    return typed && typed[strspn(typed, NL_BLANKS)] ? nl_variable_is_on("NESTLOG_STACKS", true) : nl_asks_for_memory();
 }
 
 bool nl_is_per_rank(void)
 {
     return nl_variable_is_on("NESTLOG_PER_RANK", false);
+}
+
+bool nl_records_without_mpi(void)
+{
+    return nl_asks_for_stacks() || nl_asks_for_memory() || nl_variable_is_on("NESTLOG_IO", false);
 }

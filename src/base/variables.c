@@ -22,6 +22,7 @@ const char *const nl_variable_names[] = {
     [NL_SET_PER_RANK] = "NESTLOG_PER_RANK",
     [NL_SET_WATCHDOG] = "NESTLOG_WATCHDOG",
     [NL_SET_IO] = "NESTLOG_IO",
+    [NL_SET_MEMORY] = "NESTLOG_MEMORY",
 };
 
 enum { LONGEST = 40, MOST_SLIPS = 2, SHORTEST_PART = sizeof "NESTLOG_OUT" - 1 };

@@ -21,6 +21,7 @@ typedef enum {
     NL_SET_PER_RANK,
     NL_SET_WATCHDOG,
     NL_SET_IO,
+    NL_SET_MEMORY,
     NL_VARIABLES
 } nl_variable;
 

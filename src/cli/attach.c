@@ -134,8 +134,7 @@ bool nl_attach_adapters(const nl_request *request, nl_error *error)
     bool has_mpi = !nl_is_left_out(NL_ADAPTER_MPI), is_set = tell_sanitizer();
     if (is_set && has_mpi && find_file(path, folder, MPI_ADAPTER))
         is_set = preload(folder, path);
-    if (is_set && (!has_mpi || nl_asks_for_stacks() || nl_variable_is_on("NESTLOG_IO", false)) &&
-        find_file(path, folder, START_ADAPTER))
+    if (is_set && (!has_mpi || nl_records_without_mpi()) && find_file(path, folder, START_ADAPTER))
         is_set = preload(folder, path);
     if (is_set && !nl_is_left_out(NL_ADAPTER_PETSC) && find_file(path, folder, PETSC_ADAPTER))
         is_set = preload(folder, path) && tell_petsc(path);

@@ -38,7 +38,7 @@ typedef struct {
     nl_sort_key sort;
     bool help, per_rank, sync, stacks, io, all, python_functions, llvm_openmp, no_functions, all_frames, sum, renumber,
         all_detail, watch, weak;
-    bool flat, loops, metrics, findings, timeline, waiting, steps, messages, files, lines,
+    bool flat, loops, metrics, findings, timeline, waiting, steps, messages, files, memory, lines,
         libraries; /* the parts of `show` */
 } nl_request;
 

@@ -52,6 +52,7 @@ nl_outcome nl_verb_run(const nl_request *request, nl_error *error)
         pass_on("NESTLOG_WATCHDOG", request->watchdog, error) &&
         pass_on("NESTLOG_STACKS", (request->stacks || request->all) && !has_rate() ? "on" : NULL, error) &&
         pass_on("NESTLOG_IO", request->io || request->all ? "on" : NULL, error) &&
+        pass_on("NESTLOG_MEMORY", request->memory || request->all ? "on" : NULL, error) &&
         (nl_outputs_announce(getpid()) || nl_fail_memory(error)) && nl_attach_adapters(request, error)) {
         execvp(request->words[0], request->words);
         explain_failure(request->words[0], errno, error);

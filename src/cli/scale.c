@@ -33,7 +33,7 @@ static nl_outcome deliver_scaling(nl_study *study, const nl_outputs *outputs, co
 nl_outcome nl_verb_scale(const nl_request *request, nl_error *error)
 {
     nl_outputs outputs;
-    nl_study study = {0};
+    nl_study study = {.metric = request->metric};
     bool is_read = nl_plan_outputs(&outputs, request, NL_SCALING, "-", error) && read_runs(&study, request, error);
     nl_outcome outcome =
         is_read ? nl_deliver_in_own_terms(deliver_scaling, &study, &outputs, request, error) : NL_FAILED;

@@ -51,7 +51,7 @@ static bool asks_for_parts(const nl_request *request)
 {
     return request->flat || request->callers || request->loops || request->metrics || request->findings ||
            request->timeline || request->waiting || request->steps || request->messages || request->files ||
-           request->lines || request->libraries;
+           request->memory || request->lines || request->libraries;
 }
 
 static bool print_parts(const nl_request *request, nl_view view, nl_error *error)
@@ -73,6 +73,7 @@ static bool print_parts(const nl_request *request, nl_view view, nl_error *error
                                request->steps ? nl_write_steps : NULL,
                                request->messages ? nl_write_messages : NULL,
                                request->files ? nl_write_files : NULL,
+                               request->memory ? nl_write_memory : NULL,
                                request->libraries ? nl_write_libraries : NULL,
                                request->lines ? nl_write_lines : NULL,
                                request->findings ? nl_write_findings : NULL,

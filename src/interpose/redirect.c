@@ -53,8 +53,10 @@ static bool make_plan(plan *work, const nl_hook_set *set)
         nl_function original = set->source == NL_IF_DEFINED_ONCE ? work->list[i].original : *hook->original;
         if (original)
             *hook->original = original;
-        work->list[i] = (nl_redirection){
-            .name = hook->name, .original = can_replace(hook) ? original : NULL, .replacement = hook->replacement};
+        work->list[i] = (nl_redirection){.name = hook->name,
+                                         .original = can_replace(hook) ? original : NULL,
+                                         .replacement = hook->replacement,
+                                         .is_for_definer = set->is_for_definer};
         has_any |= work->list[i].original != NULL;
     }
     return has_any;
@@ -74,7 +76,7 @@ void nl_on_start(void)
 /* The new library may lie where one that has gone did, so stacks must hear of it before it makes a call. */
 void nl_on_load(nl_group *group)
 {
-    if (nl_process.shared.has_stacks)
+    if (nl_process.shared.has_stacks || nl_process.has_heap_samples)
         nl_libraries_refresh();
     plan work;
     for (size_t i = 0; i < NL_COUNT(sets) && sets[i]; i++)

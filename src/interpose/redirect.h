@@ -25,6 +25,7 @@ typedef struct {
     nl_hook_source source;
     const char *hallmark;                       /* if not NULL, only libraries that define this are sources */
     bool (*is_for_caller)(const nl_object *in); /* NULL for all */
+    bool is_for_definer;                        /* as in nl_redirection */
 } nl_hook_set;
 
 /* For good, and in libraries that are loaded later too. A second call with the same set does nothing. Needs

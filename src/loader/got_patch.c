@@ -16,14 +16,21 @@ static const nl_redirection *find(const char *name, const nl_redirection *list, 
     return NULL;
 }
 
-/* An original in the object itself is the PLT entry that leads through this very slot. */
-static bool would_loop(const nl_object *object, const nl_redirection *wish)
+/* An original in an object that does not define it is the PLT entry that leads through this very slot. */
+static bool is_for(const nl_object *object, const ElfW(Sym) * symbol, const nl_redirection *wish)
 {
-    return nl_object_holds(&object->loaded, __extension__(const void *) wish->original);
+    if (symbol->st_shndx != SHN_UNDEF)
+        return wish->is_for_definer;
+    return !nl_object_holds(&object->loaded, __extension__(const void *) wish->original);
 }
 
-/* A symbol that this object defines is left alone. A lazily bound PLT slot still points at the resolver, so it is
- * patched whatever it holds. */
+/* A lazily bound PLT slot still points into its own object. Any other slot that leads elsewhere is left alone, since
+ * the loader or another library has a reason: UCX, for one, must hear of each munmap. */
+static bool leads_to(const nl_object *object, int table, void *const *slot, nl_function original)
+{
+    return *slot == __extension__(void *) original || (table == NL_OF_CALLS && nl_object_holds(&object->loaded, *slot));
+}
+
 void nl_got_patch(const nl_object *object, const nl_redirection *list, size_t count)
 {
     uint64_t bits = 0;
@@ -34,11 +41,11 @@ void nl_got_patch(const nl_object *object, const nl_redirection *list, size_t co
             const ElfW(Rela) *relocation = &object->relocations[table][i];
             const ElfW(Sym) *symbol = nl_object_symbol(object, relocation);
             const char *name = object->names + symbol->st_name;
-            if (symbol->st_shndx != SHN_UNDEF || !symbol->st_name || !(bits & bit_of(name)))
+            if (!symbol->st_name || !(bits & bit_of(name)))
                 continue;
             const nl_redirection *wish = find(name, list, count);
             ElfW(Addr) *word = nl_object_word(object, relocation);
-            if (wish && !would_loop(object, wish) && (table == NL_OF_CALLS || *word == (uintptr_t)wish->original))
+            if (wish && is_for(object, symbol, wish) && leads_to(object, table, (void *const *)word, wish->original))
                 nl_object_store(object, word, (uintptr_t)wish->replacement);
         }
     }

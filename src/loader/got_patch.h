@@ -8,6 +8,7 @@
 typedef struct {
     const char *name;
     nl_function original, replacement;
+    bool is_for_definer; /* also in a library that has a function of this name itself, and calls it through a slot */
 } nl_redirection;
 
 /* A call through a pointer that the object has kept is missed. */

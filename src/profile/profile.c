@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "profile/classify.h"
 
 /* These words are part of the XML format. */
@@ -69,7 +70,8 @@ nl_name nl_profile_make_name(nl_profile *profile, nl_kind kind, const char *text
 void nl_profile_add_metric(nl_profile *profile, bool is_gauge, const char *path, const char *unit, const char *label,
                            const char *description)
 {
-    nl_metric metric = {.is_gauge = is_gauge};
+    nl_metric metric = {.is_gauge = is_gauge,
+                        .has_rate = !is_gauge && !nl_text_starts(path, "heap/at_") && strcmp(path, "heap/growth") != 0};
     metric.path = nl_profile_add_text(profile, path);
     metric.unit = nl_profile_add_text(profile, unit);
     metric.label = nl_profile_add_text(profile, label);

@@ -23,6 +23,7 @@
 typedef struct {
     nl_text path, unit, label, description;
     bool is_gauge;
+    bool has_rate; /* a gauge has none, nor has what the heap holds */
 } nl_metric;
 
 typedef enum {
@@ -74,14 +75,15 @@ typedef struct {
     nl_span positions, amounts, activities, teams, loops, steps, lines, occupancies, sizes, rows;
 } nl_node;
 
-/* A rank whose rows are kept only for as long as it is among those with the most or the least work
+/* A rank whose rows are kept only for as long as it is among those with the most or the least work, or the most memory
  * (transform/detail_policy.h). */
 typedef struct {
     uint64_t work_ns;
+    uint64_t peak_bytes; /* resident; 0 unless its heap was sampled */
     int32_t rank;
 } nl_outlier_rank;
 
-enum { NL_MOST_WORK_KEPT = 4, NL_LEAST_WORK_KEPT = 2, NL_OUTLIER_RANKS = NL_MOST_WORK_KEPT + NL_LEAST_WORK_KEPT };
+enum { NL_MOST_WORK_KEPT = 4, NL_LEAST_WORK_KEPT = 2, NL_OUTLIER_RANKS = NL_MOST_WORK_KEPT + NL_LEAST_WORK_KEPT + 1 };
 
 typedef struct {
     nl_span ranks, detail_ranks; /* those covered, and those that have rows */
@@ -123,6 +125,8 @@ typedef NL_ARRAY(struct nl_flow) nl_flows;
     X(NL_ARRAY(struct nl_occupancy), occupancies)                                          \
     X(NL_ARRAY(struct nl_cores), cores) /* at most one */                                  \
     X(NL_ARRAY(struct nl_core_row), core_rows)                                             \
+    X(NL_ARRAY(struct nl_rank_memory), rank_memory)                                        \
+    X(NL_ARRAY(struct nl_host_memory), host_memory)                                        \
     X(NL_ARRAY(struct nl_exchange), exchange) /* at most one */                            \
     X(nl_flows, matrix)                                                                    \
     X(nl_flows, flows) /* from the kept ranks */                                           \

@@ -3,6 +3,7 @@
 
 #include "rawdata/cells.h"
 #include "rawdata/files.h"
+#include "rawdata/heap.h"
 #include "rawdata/loops.h"
 #include "rawdata/metadata.h"
 #include "rawdata/nodes.h"
@@ -24,6 +25,8 @@ static const nl_block_type nl_block_types[] = {
     [NL_FILE_CALLS] = NL_FILE_CALLS_BLOCK,
     [NL_TEAMS] = NL_TEAMS_BLOCK,
     [NL_STACK_SAMPLES] = NL_STACK_SAMPLES_BLOCK,
+    [NL_HEAP_HOLDERS] = NL_HEAP_HOLDERS_BLOCK,
+    [NL_HEAP] = NL_HEAP_BLOCK,
     [NL_FILE_ROWS] = NL_FILE_ROWS_BLOCK,
     [NL_STEPS] = NL_STEPS_BLOCK,
     [NL_TIMELINE] = NL_TIMELINE_BLOCK,
@@ -37,6 +40,12 @@ typedef struct {
     uint64_t blocked_ns; /* the rest, less what it slept in recorded calls on files and waits for threads */
 } nl_core_use;
 
+/* The most that a process has had resident in its whole life, and what its host or its control group allows. */
+typedef struct {
+    uint64_t peak_bytes, limit_bytes;
+    uint64_t peak_ticks; /* when that was first seen; 0 if at init */
+} nl_memory_use;
+
 typedef struct {
     const nl_block *block;
     uint32_t count; /* what it held when it was listed */
@@ -48,7 +57,8 @@ typedef struct {
     uint64_t now_ticks, reset_ticks;
     double ns_per_tick;
     uint32_t generation;
-    int64_t started, heard; /* seconds since 1970; the second is that of `now_ticks` in a spool */
-    nl_core_use core_use;   /* since init or the last reset; zero if it is not known */
-    int spool_fault;        /* the errno with which the spool stopped growing, or 0 */
+    int64_t started, heard;   /* seconds since 1970; the second is that of `now_ticks` in a spool */
+    nl_core_use core_use;     /* since init or the last reset; zero if it is not known */
+    nl_memory_use memory_use; /* zero if it is not known */
+    int spool_fault;          /* the errno with which the spool stopped growing, or 0 */
 } nl_recording;

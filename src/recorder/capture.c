@@ -8,6 +8,7 @@
 #include "recorder/metrics/builtin.h"
 #include "recorder/metrics/cores.h"
 #include "recorder/metrics/external.h"
+#include "recorder/metrics/resident.h"
 #include "recorder/registry.h"
 #include "recorder/storage/store.h"
 #include "recorder/thread.h"
@@ -120,6 +121,7 @@ nl_recording nl_capture_now(void)
                                    .generation = shared->generation,
                                    .started = nl_process.started,
                                    .core_use = nl_cores_read()};
+        recording.memory_use = nl_resident_read(recording.now_ticks);
     }
     nl_store_list(&recording);
     nl_unlock();

@@ -2,11 +2,13 @@
 
 #include "base/private_api.h"
 #include "nestlog/adapter.h"
+#include "recorder/heap/holders.h"
 #include "recorder/jobs.h"
 #include "recorder/last_error.h"
 #include "recorder/loop.h"
 #include "recorder/metrics/cores.h"
 #include "recorder/metrics/external.h"
+#include "recorder/metrics/resident.h"
 #include "recorder/place.h"
 #include "recorder/storage/spool.h"
 #include "recorder/thread.h"
@@ -110,6 +112,8 @@ static void announce_reset(void)
     nl_timeline_plan_reset();
     nl_jobs_forget_ended();
     nl_cores_reset();
+    nl_resident_reset();
+    nl_holders_reset();
     nl_spool_beat_now();
     nl_process_publish();
 }

@@ -39,7 +39,7 @@ typedef struct {
 typedef struct {
     nl_shared shared;
     bool has_clock;
-    _Atomic bool has_watchdog;
+    _Atomic bool has_watchdog, has_heap_samples;
     int64_t started;                       /* when the root opened, in seconds since 1970; 0 before that */
     _Atomic uint32_t revision;             /* of `shared` */
     _Atomic nestlog_place stage;           /* the main thread's innermost */

@@ -4,6 +4,7 @@
 
 #include "rawdata/series.h"
 #include "recorder/metrics/kernel_counts.h"
+#include "recorder/metrics/resident.h"
 #include "recorder/storage/store.h"
 
 enum { SAMPLES_PER_MEMORY_READ = 8 };
@@ -65,14 +66,17 @@ void nl_timeline_stop(const nl_handler *own)
 }
 
 /* Memory is read only at every eighth sample time, and that value stands for the samples since the one before. */
-static void record_memory(nl_recorded_timeline *recorded, uint64_t ns)
+static void record_memory(nl_recorded_timeline *recorded, uint64_t ns, uint64_t ticks)
 {
     if (ns >= memory.due_ns && reads_memory) {
         int their_errno = errno;
         int64_t values[NL_KERNEL_COUNTS];
-        memory.reader.wanted = 1 << NL_RESIDENT;
-        if (nl_kernel_read(&memory.reader, values))
+        if (!memory.reader.wanted)
+            nl_kernel_open(&memory.reader, 1 << NL_RESIDENT | 1 << NL_PEAK_RESIDENT);
+        if (nl_kernel_read(&memory.reader, values)) {
             nl_atomic_store(&recorded->resident_kib, (uint32_t)NL_MIN(values[NL_RESIDENT] / 1024, UINT32_MAX));
+            nl_resident_note_peak((uint64_t)values[NL_PEAK_RESIDENT], ticks);
+        }
         errno = their_errno;
         uint64_t period = SAMPLES_PER_MEMORY_READ * nl_interval_ns(nl_series_window(&recorded->nodes).level);
         memory.due_ns = (ns / period + 1) * period;
@@ -93,7 +97,7 @@ void nl_timeline_record(nl_handler *handler, const nl_level *open, uint64_t now)
     uint64_t clock_ns = clock->now_ns ? now : nl_system_ns();
     uint64_t ns = NL_MIN(nl_ticks_between(plan->init_ns, clock_ns), NL_LATEST_NS);
     nl_series_extend(&recorded->nodes, open->index, ns);
-    record_memory(recorded, ns);
+    record_memory(recorded, ns, now);
     nl_atomic_store(&recorded->ticks, now);
     nl_atomic_store(&recorded->ns, ns);
 

@@ -14,6 +14,7 @@
 #include "base/private_api.h"
 #include "base/switch.h"
 #include "interpose/file_hooks.h"
+#include "interpose/heap_hooks.h"
 #include "nestlog/adapter.h"
 #include "recorder/capture.h"
 #include "recorder/last_error.h"
@@ -109,6 +110,7 @@ static void write_report(nl_error *error)
     if (!run.owner.settings.is_off)
         nl_owner_report(&run.owner, false, error);
     nl_sampler_set(0, NULL);
+    nl_heap_hooks_stop();
     if (!run.owner.settings.is_off && nl_has_workers_to_report()) /* the process may yet end by a signal */
         nl_report_workers(&run.owner.settings, false);
     nl_file_hooks_set(false);
@@ -322,7 +324,7 @@ void nestlog_private_init_for_stacks(char **arguments)
 {
     init_for_adapter(nestlog_private_wake);
     nl_wrapper_note_start(arguments);
-    if (!nl_awaits_first_work() && (nl_process.shared.has_stacks || run.owner.settings.records_files))
+    if (!nl_awaits_first_work() && nl_settings_record_by_themselves(&run.owner.settings))
         nestlog_private_wake();
 }
 

@@ -7,6 +7,7 @@
 #include "base/debug.h"
 #include "base/descriptors.h"
 #include "base/variables.h"
+#include "interpose/heap_hooks.h"
 #include "recorder/process.h"
 #include "recorder/storage/spool.h"
 #include "runtime/endings/endings.h"
@@ -81,6 +82,7 @@ void nl_owner_start(nl_owner *owner, const nl_takeover *takeover, nl_error *erro
     nl_switch(!settings->is_off);
     if (settings->is_off) {
         nl_debug("recording is off");
+        nl_heap_hooks_stop();
         nl_spooling_start(comm, &owner->job, settings, error); /* which ends an earlier owner's spool */
         return;
     }

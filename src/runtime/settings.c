@@ -16,6 +16,8 @@
 #include "runtime/identity.h"
 #include "viewers/outputs/outputs.h"
 
+enum { USUAL_RATE = 250, HIGHEST_RATE = 10000 };
+
 /* Each takes a trimmed value that is not empty, and returns whether it is good. */
 
 static bool take_switch(nl_settings *settings, char *value)
@@ -47,7 +49,6 @@ static bool take_sync(nl_settings *settings, char *value)
 
 static bool take_stacks(nl_settings *settings, char *value)
 {
-    enum { USUAL_RATE = 250, HIGHEST_RATE = 10000 };
     bool is_on;
     double rate;
     if (nl_text_to_switch(value, &is_on))
@@ -66,6 +67,11 @@ static bool take_timeline(nl_settings *settings, char *value)
 static bool take_io(nl_settings *settings, char *value)
 {
     return nl_text_to_switch(value, &settings->records_files);
+}
+
+static bool take_memory(nl_settings *settings, char *value)
+{
+    return nl_text_to_switch(value, &settings->samples_heap);
 }
 
 static bool take_step(nl_settings *settings, char *value)
@@ -166,6 +172,7 @@ static const struct {
     [NL_SET_PER_RANK] = {.take = check_switch, .expected = "on or off"},
     [NL_SET_WATCHDOG] = {.take = take_watchdog, .expected = NL_PATIENCE},
     [NL_SET_IO] = {.take = take_io, .expected = "on or off"},
+    [NL_SET_MEMORY] = {.take = take_memory, .expected = "on or off"},
 };
 
 bool nl_settings_read(nl_settings *settings, nl_error *error)
@@ -173,6 +180,7 @@ bool nl_settings_read(nl_settings *settings, nl_error *error)
     memset(settings, 0, sizeof *settings);
     settings->threshold = NL_DEFAULT_THRESHOLD;
     settings->has_timeline = true;
+    settings->sampling_rate = nl_asks_for_memory() ? USUAL_RATE : 0; /* holders are functions of the same tree */
     if (!getcwd(settings->folder, sizeof settings->folder))
         settings->folder[0] = '\0';
     bool all_good = true;

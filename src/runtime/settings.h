@@ -10,7 +10,7 @@ enum { NL_SETTING_BYTES = 4096 };
 typedef enum { NL_DETAIL_SPREAD, NL_DETAIL_ALL, NL_DETAIL_NONE, NL_DETAIL_LISTED } nl_detail;
 
 typedef struct {
-    bool is_off, wants_sync, has_timeline, records_files;
+    bool is_off, wants_sync, has_timeline, records_files, samples_heap;
     bool has_own_outputs;     /* from a call, and not from NESTLOG_OUTPUT */
     bool is_for_helper;       /* as in base/ancestry.h */
     bool has_parents_outputs; /* a helper has inherited them, and leaves those names to the process that it helps */
@@ -25,6 +25,12 @@ typedef struct {
     char step[NL_SETTING_BYTES];   /* the event whose calls are steps; empty for the default */
     char spool[NL_SETTING_BYTES];  /* a folder, or empty */
 } nl_settings;
+
+/* Whether a program has something to record even if it has no MPI and no marks. */
+static inline bool nl_settings_record_by_themselves(const nl_settings *settings)
+{
+    return settings->sampling_rate || settings->records_files || settings->samples_heap;
+}
 
 /* From this process's environment. A bad value is printed, fails, and leaves the default. */
 bool nl_settings_read(nl_settings *settings, nl_error *error);

@@ -3,13 +3,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/guest.h"
 #include "base/nanoseconds.h"
+#include "base/switch.h"
 #include "base/without.h"
 #include "interpose/file_hooks.h"
 #include "interpose/gcc_openmp.h"
+#include "interpose/heap_hooks.h"
 #include "interpose/new_threads.h"
 #include "recorder/capture.h"
 #include "recorder/metrics/cores.h"
+#include "recorder/metrics/resident.h"
 #include "recorder/process.h"
 #include "recorder/registry.h"
 #include "reduce/align_clocks.h"
@@ -30,6 +34,27 @@ static void choose_metrics(const nl_comm *comm, const nl_settings *settings, nl_
     free(complaints.items);
 }
 
+/* Ranks may be different programs: the lowest that cannot speaks. */
+static void decline(const nl_comm *comm, const char *variable, const char *reason, nl_error *error)
+{
+    if (nl_comm_lowest_rank(comm, reason, error) != comm->rank)
+        return;
+    nl_warn("%s is ignored: %s", variable, reason);
+    nl_fail(error, NESTLOG_ERROR_STATE, "%s", reason);
+}
+
+/* A program may read its whole input before init. */
+__attribute__((constructor)) static void start_heap_early(void)
+{
+    if (!nl_asks_for_memory() || !nl_variable_is_on("NESTLOG", true))
+        return;
+    nl_lock_take(NL_LIFECYCLE_LOCK);
+    nl_guest guest = nl_guest_enter();
+    nl_heap_hooks_start(nl_asks_for_stacks()); /* if it cannot, init says so */
+    nl_guest_leave(&guest);
+    nl_lock_release(NL_LIFECYCLE_LOCK);
+}
+
 void nl_start_sampling(const nl_comm *comm, const nl_settings *settings, void (*on_first_work)(void), nl_error *error)
 {
     const char *reason = nl_sampler_set(settings->sampling_rate, on_first_work);
@@ -37,10 +62,12 @@ void nl_start_sampling(const nl_comm *comm, const nl_settings *settings, void (*
         nl_capture_metadata(NL_META_SAMPLED, NL_WALL_TIME, "");
         nl_watch_new_threads();
     }
-    if (settings->sampling_rate && nl_comm_lowest_rank(comm, reason, error) == comm->rank) {
-        nl_warn("NESTLOG_STACKS is ignored: %s", reason);
-        nl_fail(error, NESTLOG_ERROR_STATE, "%s", reason);
-    }
+    if (settings->sampling_rate)
+        decline(comm, "NESTLOG_STACKS", reason, error);
+    if (settings->samples_heap)
+        decline(comm, "NESTLOG_MEMORY", nl_heap_hooks_start(settings->sampling_rate), error);
+    else
+        nl_heap_hooks_stop();
 }
 
 /* Collective. It comes before the root opens, so that it is no part of the run. */
@@ -62,6 +89,7 @@ void nl_start_recording(const nl_comm *comm, const nl_job *job, const nl_setting
     if (nl_capture_start(may_be_main) != NESTLOG_OK)
         nl_fail_memory(error);
     nl_cores_start();
+    nl_resident_start();
     const char *step = *settings->step ? settings->step : "TSStep"; /* PETSc's */
     if (has_timeline && nl_capture_timeline(plan.origin, plan.init_ns, step) != NESTLOG_OK)
         nl_fail_memory(error);

@@ -158,7 +158,7 @@ void nl_watch_for_workers(const nl_settings *settings)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     nl_worker_folder(); /* before a signal handler needs it */
-    if (settings->is_off || !(settings->sampling_rate || settings->records_files))
+    if (settings->is_off || !nl_settings_record_by_themselves(settings))
         return;
     nl_python_find();
     pthread_once(&once, set_handlers);

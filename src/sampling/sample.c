@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "recorder/callers/trace.h"
 #include "sampling/unwind/cfi.h"
 #include "sampling/unwind/frame_pointer.h"
 

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/launch.h"
 #include "base/nanoseconds.h"
+#include "recorder/heap/holders.h"
 #include "recorder/storage/heartbeat.h"
 #include "recorder/thread.h"
 #include "recorder/timeline.h"
@@ -89,7 +90,7 @@ static void count_gaps(nl_handler *own)
 static void warn_once_of_limits(nl_handler *own)
 {
     static bool is_full, has_unknown_python;
-    if (!is_full && (is_full = nl_sample_table_is_full() || nl_code_table_is_full()))
+    if (!is_full && (is_full = nl_sample_table_is_full() || nl_code_table_is_full() || nl_holders_are_full()))
         nl_count_warning(own, NL_WARNING_TOO_MANY_STACKS, 0, 0);
     if (!has_unknown_python && (has_unknown_python = nl_python_is_unknown()))
         nl_count_warning(own, NL_WARNING_UNKNOWN_PYTHON, 0, 0);

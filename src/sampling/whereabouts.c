@@ -4,6 +4,8 @@ static uint64_t anchor_outside_events(uint32_t thread, nestlog_place place)
 {
     if (!place || nl_thread_of_place(place) >= NL_MAX_FOREIGN_THREADS)
         place = nl_process.stage;
+    if (!place) /* the root has yet to open */
+        place = nl_place_of(0, 0);
     return nl_pair(NL_ANCHOR | NL_OUTSIDE_EVENTS | thread,
                    (int32_t)nl_foreign_node(nl_thread_of_place(place), (uint32_t)place));
 }

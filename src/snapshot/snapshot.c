@@ -1,6 +1,7 @@
 #include "snapshot/snapshot.h"
 
 #include "snapshot/decode/functions.h"
+#include "snapshot/decode/heap.h"
 #include "snapshot/decode/timeline_samples.h"
 #include "tables/all.h"
 
@@ -22,7 +23,8 @@ nl_profile *nl_snapshot(const nl_recording *recording, nl_snapshot_options optio
 {
     nl_decoded decoded;
     bool is_filled = nl_decode(&decoded, recording, options, error) && nl_decode_timeline(&decoded) &&
-                     nl_decode_functions(&decoded) && fill_tables(&decoded);
+                     nl_decode_holders(&decoded) && nl_decode_functions(&decoded) && nl_add_heap_amounts(&decoded) &&
+                     fill_tables(&decoded);
     nl_profile *profile = is_filled ? nl_builder_finish(&decoded.builder) : NULL;
     nl_decoded_free(&decoded);
     if (!profile)

@@ -8,7 +8,7 @@
 #define NODE_TABLES(X) \
     X(entered_ranks)   \
     X(positions) X(times) X(amounts) X(activities) X(teams) X(loops) X(steps) X(lines) X(occupancy) X(sizes) X(rows)
-#define RUN_TABLES(X) X(metadata) X(cores) X(timeline) X(messages) X(files) X(waiters)
+#define RUN_TABLES(X) X(metadata) X(cores) X(memory) X(timeline) X(messages) X(files) X(waiters)
 
 #define DECLARE_NODE_TABLE(name) extern const nl_node_table nl_##name##_table;
 #define DECLARE_RUN_TABLE(name) extern const nl_run_table nl_##name##_table;

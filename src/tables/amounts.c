@@ -36,6 +36,12 @@ double nl_node_metric(const nl_profile *profile, const nl_node *node, uint32_t m
     return nl_combined(profile->metrics.items[metric].is_gauge, found);
 }
 
+double nl_node_metric_most(const nl_profile *profile, const nl_node *node, uint32_t metric)
+{
+    const nl_real_stat *found = find_amount(profile, node, metric);
+    return found ? fmax(found->max, found->sum / profile->about.rank_count) : nl_node_metric(profile, node, metric);
+}
+
 double nl_node_metric_self(const nl_profile *profile, uint32_t index, uint32_t metric)
 {
     double inclusive = nl_node_metric(profile, &profile->nodes.items[index], metric), self = inclusive;
@@ -49,7 +55,7 @@ double nl_node_metric_self(const nl_profile *profile, uint32_t index, uint32_t m
 double nl_node_rate(const nl_profile *profile, const nl_node *node, uint32_t metric)
 {
     double ns = nl_node_elapsed_ns(profile, node);
-    return ns > 0 && !profile->metrics.items[metric].is_gauge ? nl_node_metric(profile, node, metric) * 1e9 / ns : NAN;
+    return ns > 0 && profile->metrics.items[metric].has_rate ? nl_node_metric(profile, node, metric) * 1e9 / ns : NAN;
 }
 
 bool nl_profile_holds_metric(const nl_profile *profile, uint32_t metric)

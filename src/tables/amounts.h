@@ -15,10 +15,13 @@ nl_spread nl_node_metric_spread(const nl_profile *profile, const nl_node *node, 
 /* Inclusive, and combined over ranks: a counter's sum, a gauge's maximum. NaN if unknown. */
 double nl_node_metric(const nl_profile *profile, const nl_node *node, uint32_t metric);
 
+/* On the rank that has the most, or the mean where that is all there is. */
+double nl_node_metric_most(const nl_profile *profile, const nl_node *node, uint32_t metric);
+
 /* A counter's sum over ranks, less that of the node's children. */
 double nl_node_metric_self(const nl_profile *profile, uint32_t index, uint32_t metric);
 
-/* A counter's sum over ranks for each second of the slowest thread. NaN for a gauge, or where no time passed. */
+/* A counter's sum over ranks for each second of the slowest thread. NaN if it has no rate, or where no time passed. */
 double nl_node_rate(const nl_profile *profile, const nl_node *node, uint32_t metric);
 
 /* Whether any node has an amount of it. */

@@ -23,6 +23,26 @@ static void remove_timeline(nl_profile *profile)
         node->occupancies = (nl_span){0};
 }
 
+static void keep_larger_resident(nl_sample_totals *into, const nl_sample_totals *other)
+{
+    bool is_lower_rank =
+        other->resident_max == into->resident_max && other->resident_max_rank < into->resident_max_rank;
+    if (other->resident_max > into->resident_max || is_lower_rank) {
+        into->resident_max = other->resident_max;
+        into->resident_max_rank = other->resident_max_rank;
+    }
+}
+
+/* So that thinning loses no spike, a sample has the most memory of all that were in its interval. */
+static void keep_peaks(nl_profile *profile, const nl_sample_totals *old, nl_sample_window from, nl_sample_window to)
+{
+    for (uint32_t i = 0; i < from.count; i++) {
+        uint64_t position = ((from.first + i) >> (to.level - from.level)) - to.first;
+        if (position < to.count)
+            keep_larger_resident(&profile->sample_totals.items[position], &old[i]);
+    }
+}
+
 /* `to` covers the profile's window. */
 static void change_window(nl_profile *profile, nl_sample_window to)
 {
@@ -37,6 +57,7 @@ static void change_window(nl_profile *profile, nl_sample_window to)
         for (uint32_t i = 0; i < before.window.count; i++)
             if ((moved_to[i] = nl_window_move(before.window, i, to)) != NL_NONE)
                 profile->sample_totals.items[moved_to[i]] = old[i];
+        keep_peaks(profile, old, before.window, to);
         nl_occupancy_move(profile, moved_to);
     }
     free(moved_to);
@@ -99,12 +120,7 @@ static void add_totals(nl_profile *out, const nl_profile *from)
         sum->waiting += part->waiting;
         sum->working += part->working;
         sum->resident_sum += part->resident_sum;
-        bool is_lower_rank =
-            part->resident_max == sum->resident_max && part->resident_max_rank < sum->resident_max_rank;
-        if (part->resident_max > sum->resident_max || is_lower_rank) {
-            sum->resident_max = part->resident_max;
-            sum->resident_max_rank = part->resident_max_rank;
-        }
+        keep_larger_resident(sum, part);
     }
 }
 

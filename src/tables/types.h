@@ -7,6 +7,7 @@
 #include "tables/files.h"
 #include "tables/lines.h"
 #include "tables/loops.h"
+#include "tables/memory.h"
 #include "tables/messages.h"
 #include "tables/metadata.h"
 #include "tables/occupancy.h"

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "tables/all.h"
+#include "tables/memory.h"
 #include "transform/schedule.h"
 
 nl_detail_policy nl_default_detail_policy(int64_t position, int64_t count)
@@ -18,6 +19,8 @@ void nl_outlier_ranks_offer(nl_profile *profile)
     nl_outlier_rank *own = profile->about.outlier_ranks;
     own->work_ns = profile->nodes.items->over_ranks[NL_OUTSIDE_MPI].max;
     own->rank = nl_ranks_at(nl_ranks_of(profile, profile->about.ranks), 0);
+    const nl_host_memory *host = nl_host_of_largest_rank(profile);
+    own->peak_bytes = host && host->largest.exact_from_bytes ? host->largest.peak_bytes : 0;
     profile->about.outlier_count = 1;
 }
 
@@ -25,6 +28,14 @@ static int compare_work(const void *left, const void *right)
 {
     const nl_outlier_rank *a = left, *b = right;
     return a->work_ns != b->work_ns ? NL_COMPARE(b->work_ns, a->work_ns) : NL_COMPARE(a->rank, b->rank);
+}
+
+static bool has_most_memory(const nl_outlier_rank *own, const nl_outlier_rank *all, uint32_t count)
+{
+    NL_EACH (const nl_outlier_rank, other, all, count)
+        if (other->peak_bytes > own->peak_bytes || (other->peak_bytes == own->peak_bytes && other->rank < own->rank))
+            return false;
+    return own->peak_bytes;
 }
 
 static void drop_detail(nl_profile *profile, nl_ranks dropped)
@@ -53,7 +64,7 @@ void nl_outlier_ranks_select(nl_profile *a, nl_profile *b)
     nl_sort(all, count, sizeof *all, compare_work);
     nl_indices dropped = {0};
     for (uint32_t i = 0; i < count; i++) {
-        if (i < NL_MOST_WORK_KEPT || count - i <= NL_LEAST_WORK_KEPT) {
+        if (i < NL_MOST_WORK_KEPT || count - i <= NL_LEAST_WORK_KEPT || has_most_memory(&all[i], all, count)) {
             a->about.outlier_ranks[kept] = b->about.outlier_ranks[kept] = all[i];
             kept++;
         } else {

@@ -1,6 +1,6 @@
 /* Which ranks keep their rows. Beside those that are chosen beforehand, a profile keeps a few *outlier ranks*: those
- * with the most and the least work, which is the root's time outside MPI. Each rank knows its own work, so the choice
- * is the same in any order of merging. */
+ * with the most and the least work, which is the root's time outside MPI; and if the heap was sampled, the one with the
+ * most memory. Each rank knows its own figures, so the choice is the same in any order of merging. */
 #pragma once
 
 #include "nestlog/profile.h"

@@ -5,6 +5,7 @@
 
 #include "profile/query.h"
 #include "tables/all.h"
+#include "tables/amounts.h"
 
 /* What becomes of one node. */
 typedef struct {
@@ -52,7 +53,9 @@ static void choose(pruning *work)
     for (uint32_t i = by.root + 1; i < work->end; i++) {
         bool passes_filter = verdicts[i].is_under_match || verdicts[i].is_above_match;
         bool is_within_levels = !by.levels || nodes[i].depth - nodes[by.root].depth < by.levels;
-        bool is_large = nl_node_slowest_ns(work->from, &nodes[i]) >= by.threshold_ns;
+        bool is_large =
+            nl_node_slowest_ns(work->from, &nodes[i]) >= by.threshold_ns ||
+            (by.least_amount > 0 && fabs(nl_node_metric(work->from, &nodes[i], by.metric)) >= by.least_amount);
         bool is_path = nl_node_kind(work->from, &nodes[i]) != NL_OTHER && !verdicts[i].is_numbered;
         verdicts[i].is_kept =
             verdicts[nodes[i].parent].is_kept && passes_filter && is_within_levels && is_large && is_path;

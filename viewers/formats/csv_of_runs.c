@@ -41,7 +41,7 @@ static void add_scaling_rows(nl_sheet *sheet, uint32_t node)
     const nl_scaling *scaling = sheet->view->scaling;
     NL_EACH (const nl_scale, scale, scaling->scales.items, scaling->scales.count) {
         bool is_there = scale->group->paths[node].is_there;
-        nl_repeated time = nl_time_at(scale, node);
+        nl_repeated time = nl_cost_at(scale, node);
         nl_progress progress = nl_progress_of(scaling, scale, node);
         nl_row_start(sheet);
         nl_field_integer(sheet, true, scale->ranks);
@@ -53,7 +53,7 @@ static void add_scaling_rows(nl_sheet *sheet, uint32_t node)
         nl_field_real(sheet, round(progress.lost_ns));
         nl_field_real(sheet, is_there ? round(time.least) : NAN);
         nl_field_real(sheet, is_there ? round(time.most) : NAN);
-        for (int cause = 0; cause < NL_CAUSES; cause++)
+        for (int cause = 0; !scaling->study->metric && cause < NL_CAUSES; cause++)
             nl_field_real(sheet,
                           scaling->is_split && !isnan(progress.lost_ns) ? round(scale->losses[node].ns[cause]) : NAN);
         nl_field_hash(sheet, node);
@@ -63,7 +63,9 @@ static void add_scaling_rows(nl_sheet *sheet, uint32_t node)
 
 bool nl_write_scaling_csv(FILE *file, const nl_view *view)
 {
-    const char *columns = "ranks,threads,runs,time_ns,speedup,efficiency,lost_ns,time_least_ns,time_most_ns,"
-                          "lost_to_work_ns,lost_to_waiting_ns,lost_to_transfer_ns,hash";
+    const char *columns = view->scaling->study->metric
+                              ? "ranks,threads,runs,amount,shrinks_by,efficiency,lost,amount_least,amount_most,hash"
+                              : "ranks,threads,runs,time_ns,speedup,efficiency,lost_ns,time_least_ns,time_most_ns,"
+                                "lost_to_work_ns,lost_to_waiting_ns,lost_to_transfer_ns,hash";
     return nl_sheet_write(file, (nl_sheet){.view = view, .columns = columns, .add_rows = add_scaling_rows}, "");
 }

@@ -28,6 +28,7 @@ typedef struct {
 /* The parts of that element. The first comes before any other, since it also writes attributes. */
 void nl_page_notes_of(nl_xml *xml, const nl_page_tree *tree, const nl_findings *findings);
 void nl_page_hot_lines(nl_xml *xml, const nl_profile *profile);
+void nl_page_memory(nl_xml *xml, const nl_profile *profile);
 void nl_page_sources(nl_xml *xml, const nl_view *view);
 void nl_page_own_code(nl_xml *xml, const nl_profile *whole, const nl_findings *findings);
 

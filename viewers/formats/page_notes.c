@@ -221,6 +221,7 @@ void nl_page_notes_of(nl_xml *xml, const nl_page_tree *tree, const nl_findings *
     write_locality(xml, profile);
     write_findings(xml, tree, findings);
     nl_page_hot_lines(xml, profile);
+    nl_page_memory(xml, profile);
     write_positions(xml, profile);
     write_numbered(xml, profile);
     if (nl_profile_knows_mpi(profile))

@@ -18,7 +18,7 @@ static void add_loss(nl_xml *xml, const nl_attribution *loss)
 static void write_figures(nl_xml *xml, const nl_view *view, uint32_t node)
 {
     NL_EACH (const nl_scale, scale, view->scaling->scales.items, view->scaling->scales.count) {
-        nl_repeated time = nl_time_at(scale, node);
+        nl_repeated time = nl_cost_at(scale, node);
         nl_xml_next_group(xml);
         nl_xml_add_real(xml, round(time.median));
         nl_xml_add_real(xml, round(time.least));
@@ -50,7 +50,8 @@ static void write_size(nl_xml *xml, const nl_scaling *scaling, const nl_scale *s
     nl_page_fraction(xml, "ideal", scale->ideal);
     nl_page_fraction(xml, "work", scale->work_efficiency);
     nl_page_efficiency(xml, &scale->efficiency);
-    nl_page_split(xml, &scale->group->split);
+    if (!scaling->study->metric)
+        nl_page_split(xml, &scale->group->split);
     NL_EACH (const nl_culprit, culprit, scale->culprits.items, scale->culprits.count)
         write_culprit(xml, culprit);
     nl_xml_end(xml);
@@ -79,6 +80,8 @@ static void write_body(nl_xml *xml, const nl_view *view)
     nl_add_scaling_title(&xml->value, scaling);
     nl_xml_attribute(xml, "title");
     nl_xml_text_attribute(xml, "key", nl_losses_key(scaling));
+    nl_xml_text_attribute(xml, "metric", scaling->study->metric ? scaling->study->metric : "");
+    nl_xml_text_attribute(xml, "unit", nl_unit_of_cost(scaling));
     nl_xml_text_attribute(xml, "split", scaling->is_split ? "true" : "");
     nl_xml_text_attribute(xml, "scales", nl_says_how_it_scales(scaling) ? "true" : "");
     nl_xml_text_attribute(xml, "subtree", nl_profile_is_whole_run(view->profile) ? "" : "true");

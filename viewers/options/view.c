@@ -1,12 +1,27 @@
 #include "viewers/options/view.h"
 
+#include <math.h>
+
 #include "profile/query.h"
+#include "tables/amounts.h"
 #include "transform/regroup.h"
+#include "viewers/options/order.h"
+
+nl_selection nl_view_threshold(const nl_view *view)
+{
+    const nl_profile *profile = view->profile;
+    nl_selection selection = {.threshold_ns = nl_threshold_ns(profile, profile->about.threshold),
+                              .metric = nl_view_metric(view)};
+    if (selection.metric != NL_NONE && !profile->metrics.items[selection.metric].is_gauge)
+        selection.least_amount =
+            profile->about.threshold / 100 * fabs(nl_node_metric(profile, profile->nodes.items, selection.metric));
+    return selection;
+}
 
 bool nl_write_above_threshold(FILE *file, const nl_view *view, nl_write *write)
 {
     const nl_profile *profile = view->profile;
-    nl_selection selection = {.threshold_ns = nl_threshold_ns(profile, profile->about.threshold)};
+    nl_selection selection = nl_view_threshold(view);
     bool hides_any = false;
     NL_EACH (const nl_node, node, profile->nodes.items, profile->nodes.count)
         hides_any |= nl_node_slowest_ns(profile, node) < selection.threshold_ns;

@@ -28,6 +28,7 @@ static const nl_viewer viewers[] = {
     {.name = "messages-csv", .write = {nl_write_messages_csv}},
     {.name = "sizes-csv", .write = {nl_write_sizes_csv}},
     {.name = "files-csv", .write = {nl_write_files_csv}},
+    {.name = "memory-csv", .write = {nl_write_memory_csv}},
     {.name = "lines-csv", .write = {nl_write_lines_csv}},
     {.name = "facts-csv", .write = {nl_write_facts_csv}},
     {.name = "findings-csv", .write = {nl_write_findings_csv}},

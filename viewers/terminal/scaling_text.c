@@ -31,6 +31,21 @@ static void add_percent(nl_grid *grid, uint32_t column, double fraction)
         nl_add_percent(nl_grid_cell_at(grid, column, NL_PLAIN), fraction);
 }
 
+static void add_cost(nl_string *cell, const nl_scaling *scaling, double cost)
+{
+    nl_add_amount(cell, cost, nl_unit_of_cost(scaling));
+}
+
+static const char *cost_title(const nl_view *view)
+{
+    return view->scaling->study->metric ? "amount" : "time";
+}
+
+static const char *gain_title(const nl_view *view)
+{
+    return view->scaling->study->metric ? "shrinks by" : "speed-up";
+}
+
 static void add_progress(nl_grid *grid, uint32_t column, nl_progress progress)
 {
     if (!isnan(progress.speedup))
@@ -41,26 +56,26 @@ static void add_progress(nl_grid *grid, uint32_t column, nl_progress progress)
 static bool write_sizes(FILE *file, const nl_view *view)
 {
     enum { SIZE, RUNS, TIME, RANGE, SPEEDUP, EFFICIENCY, WORK, BALANCE, COMMUNICATION, SERIALISATION, TRANSFER, ALL };
-    static const nl_column columns[ALL] = {{.title = "size"},
-                                           {.title = "runs"},
-                                           {.title = "time"},
-                                           {.title = "range", .spare = 1},
-                                           {.title = "speed-up"},
-                                           {.title = "efficiency"},
-                                           {.title = "work", .spare = 2},
-                                           {.title = "balance", .spare = 2},
-                                           {.title = "communication", .spare = 2},
-                                           {.title = "serialisation", .spare = 3},
-                                           {.title = "transfer", .spare = 2}};
+    const nl_column columns[ALL] = {{.title = "size"},
+                                    {.title = "runs"},
+                                    {.title = cost_title(view)},
+                                    {.title = "range", .spare = 1},
+                                    {.title = gain_title(view)},
+                                    {.title = "efficiency"},
+                                    {.title = "work", .spare = 2},
+                                    {.title = "balance", .spare = 2},
+                                    {.title = "communication", .spare = 2},
+                                    {.title = "serialisation", .spare = 3},
+                                    {.title = "transfer", .spare = 2}};
     const nl_scaling *scaling = view->scaling;
     nl_grid grid = {.columns = columns, .column_count = ALL};
     NL_EACH (const nl_scale, scale, scaling->scales.items, scaling->scales.count) {
-        nl_repeated time = nl_time_at(scale, 0);
+        nl_repeated time = nl_cost_at(scale, 0);
         nl_add_scale(nl_grid_cell_at(&grid, SIZE, NL_PLAIN), scaling, scale);
         nl_add_count(nl_grid_cell_at(&grid, RUNS, NL_PLAIN), scale->group->runs.count);
-        nl_add_duration(nl_grid_cell_at(&grid, TIME, NL_PLAIN), time.median);
+        add_cost(nl_grid_cell_at(&grid, TIME, NL_PLAIN), scaling, time.median);
         if (scale->group->runs.count > 1)
-            nl_add_duration(nl_grid_cell_at(&grid, RANGE, NL_PLAIN), time.most - time.least);
+            add_cost(nl_grid_cell_at(&grid, RANGE, NL_PLAIN), scaling, time.most - time.least);
         add_progress(&grid, SPEEDUP, nl_progress_of(scaling, scale, 0));
         add_percent(&grid, WORK, scale->work_efficiency);
         add_percent(&grid, BALANCE, scale->efficiency.load_balance);
@@ -83,7 +98,7 @@ static bool write_activities(FILE *file, const nl_view *view)
             is_shown[activity] |= scale->group->split.ns[activity] > 0;
         }
     }
-    if (!says_anything)
+    if (!says_anything || scaling->study->metric)
         return true;
     nl_grid grid = {.columns = columns, .column_count = NL_COUNT(columns)};
     NL_EACH (const nl_scale, scale, scaling->scales.items, scaling->scales.count) {
@@ -100,32 +115,32 @@ static bool write_activities(FILE *file, const nl_view *view)
 static bool write_culprits(FILE *file, const nl_view *view)
 {
     enum { START, LOST, FIRST_CAUSE, TIME = FIRST_CAUSE + NL_CAUSES, SPEEDUP, EFFICIENCY, PATH, ALL };
-    static const nl_column columns[ALL] = {{.title = ""},
-                                           {.title = "lost"},
-                                           {.title = "more work"},
-                                           {.title = "waiting"},
-                                           {.title = "transfer"},
-                                           {.title = "time", .spare = 3},
-                                           {.title = "speed-up", .spare = 1},
-                                           {.title = "efficiency", .spare = 2},
-                                           {.title = "path", .is_words = true, .overhangs = true}};
+    const nl_column columns[ALL] = {{.title = ""},
+                                    {.title = "lost"},
+                                    {.title = "more work"},
+                                    {.title = "waiting"},
+                                    {.title = "transfer"},
+                                    {.title = cost_title(view), .spare = 3},
+                                    {.title = gain_title(view), .spare = 1},
+                                    {.title = "efficiency", .spare = 2},
+                                    {.title = "path", .is_words = true, .overhangs = true}};
     const nl_scaling *scaling = view->scaling;
     nl_grid grid = {.columns = columns, .column_count = ALL, .fits_screen = true};
     NL_EACH (const nl_culprit, culprit, nl_largest(scaling)->culprits.items, nl_largest(scaling)->culprits.count) {
         nl_grid_cell_at(&grid, START, NL_PLAIN);
-        nl_add_duration(nl_grid_cell_at(&grid, LOST, NL_BOLD), round(nl_attribution_ns(&culprit->loss)));
+        add_cost(nl_grid_cell_at(&grid, LOST, NL_BOLD), scaling, round(nl_attribution_ns(&culprit->loss)));
         for (int cause = 0; scaling->is_split && cause < NL_CAUSES; cause++)
             nl_add_duration(nl_grid_cell_at(&grid, FIRST_CAUSE + cause, NL_PLAIN), round(culprit->loss.ns[cause]));
         if (!culprit->is_rest) {
-            nl_add_duration(nl_grid_cell_at(&grid, TIME, NL_PLAIN),
-                            nl_time_at(nl_largest(scaling), culprit->node).median);
+            add_cost(nl_grid_cell_at(&grid, TIME, NL_PLAIN), scaling,
+                     nl_cost_at(nl_largest(scaling), culprit->node).median);
             add_progress(&grid, SPEEDUP, nl_progress_of(scaling, nl_largest(scaling), culprit->node));
         }
         nl_string_add(nl_grid_path(&grid, PATH, culprit->node),
                       culprit->is_rest ? "the rest of " : nl_task_prefix(scaling->study, culprit->node));
     }
     nl_string title = {0};
-    nl_string_add(&title, "\nWhere the time is lost on ");
+    nl_string_add(&title, scaling->study->metric ? "\nWhere there is too much on " : "\nWhere the time is lost on ");
     nl_add_scale(&title, scaling, nl_largest(scaling));
     bool done = nl_prose_write(&title, "", file, view);
     done &= nl_grid_write(&grid, file, view);

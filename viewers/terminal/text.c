@@ -9,6 +9,7 @@
 #include "viewers/terminal/grid.h"
 #include "viewers/wording/ending.h"
 #include "viewers/wording/hang.h"
+#include "viewers/wording/memory.h"
 #include "viewers/wording/positions.h"
 #include "viewers/wording/run.h"
 #include "viewers/wording/sources.h"
@@ -43,6 +44,10 @@ bool nl_write_heading(FILE *file, const nl_view *view)
     if (profile->about.started) {
         nl_string_add(&lines, ", started ");
         nl_string_add_date(&lines, profile->about.started);
+    }
+    if (profile->host_memory.count) {
+        nl_string_add(&lines, ", peak memory ");
+        nl_add_peak(&lines, profile);
     }
     nl_string_add_char(&lines, '\n');
     add_metadata(&lines, profile);
@@ -104,7 +109,8 @@ static bool write_folded_paths(FILE *file, const nl_view *view, const nl_profile
     brief.about.threshold = view->most_rows ? nl_threshold_for(folded, view->most_rows) : own;
     nl_view shown = *view;
     shown.profile = &brief;
-    nl_selection selection = {.threshold_ns = nl_threshold_ns(&brief, brief.about.threshold), .numbered = numbered};
+    nl_selection selection = nl_view_threshold(&shown);
+    selection.numbered = numbered;
     bool done = numbered->sets.count ? nl_write_selection(file, &shown, selection, write_tree_and_loops)
                                      : nl_write_above_threshold(file, &shown, write_tree_and_loops);
     return done && (brief.about.threshold == own || write_how_to_see_more(file, view, folded, brief.about.threshold));

@@ -14,8 +14,8 @@ nl_write nl_write_positions, nl_write_tree, nl_write_loops, nl_write_metrics, nl
 nl_write nl_write_flat, nl_write_callers, nl_write_findings, nl_write_top_findings;
 
 /* These start with a blank line too, and say so if the profile lacks what they show. */
-nl_write nl_write_timeline, nl_write_waiting, nl_write_steps, nl_write_messages, nl_write_files, nl_write_lines,
-    nl_write_libraries;
+nl_write nl_write_timeline, nl_write_waiting, nl_write_steps, nl_write_messages, nl_write_files, nl_write_memory,
+    nl_write_lines, nl_write_libraries;
 
 /* The note for a profile without timeline samples. */
 #define NL_NO_TIMELINE                                                                                              \

@@ -98,7 +98,7 @@ static nl_weighted weigh(const listing *list, const nl_total *total, nl_sort_key
 bool nl_write_flat(FILE *file, const nl_view *view)
 {
     const nl_profile *profile = view->profile;
-    double threshold_ns = nl_threshold_ns(profile, profile->about.threshold);
+    nl_selection least = nl_view_threshold(view);
     listing list;
     bool *matches = nl_path_matches(profile, view->filter ? view->filter : "");
     bool done = start(&list, view, matches) && matches;
@@ -108,7 +108,8 @@ bool nl_write_flat(FILE *file, const nl_view *view)
         const nl_total *total = &list.tables.names[name];
         if (!total->paths)
             continue;
-        if (nl_total_is_shown(total, threshold_ns))
+        if (nl_total_is_shown(total, least.threshold_ns) ||
+            (least.least_amount > 0 && total->amount >= least.least_amount))
             list.rows[count++] = weigh(&list, total, view->sort ? view->sort : NL_BY_SELF, name, name);
         else
             hidden++;

@@ -68,7 +68,7 @@ static void add_figures(nl_grid *grid, const nl_profile *profile, uint32_t index
     nl_add_amount(nl_grid_cell_at(grid, TOTAL, NL_PLAIN), nl_node_metric(profile, root, index), unit);
     if (metric->is_gauge)
         nl_string_add(nl_grid_cell_at(grid, RATE, NL_DIM), "(peak)");
-    else
+    else if (metric->has_rate)
         nl_add_rate(nl_grid_cell_at(grid, RATE, NL_PLAIN), nl_node_rate(profile, root, index), unit);
     nl_spread spread = nl_node_metric_spread(profile, root, index);
     if (profile->about.rank_count > 1 && spread.max_rank >= 0) {

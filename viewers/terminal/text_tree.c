@@ -133,7 +133,8 @@ static bool is_left_out(const tree *shown, uint32_t index)
     const nl_profile *profile = shown->profile;
     const nl_node *node = &profile->nodes.items[index];
     double threshold_ns = nl_threshold_ns(profile, profile->about.threshold);
-    if (shown->view->all_frames || shown->view->is_partial || !shown->has_functions || !threshold_ns)
+    if (shown->view->all_frames || shown->view->is_partial || shown->view->metric || !shown->has_functions ||
+        !threshold_ns)
         return false;
     if (nl_node_kind(profile, node) == NL_OTHER)
         return index && !nl_has_row_for_hidden(profile, node->parent, threshold_ns);

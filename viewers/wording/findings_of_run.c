@@ -86,42 +86,6 @@ void nl_word_blocked(const nl_sentence *out)
     nl_put(out, ". No core works meanwhile: look for a sleep, a lock, a pipe or a child process");
 }
 
-/* Of the loop that takes longest, or 0. */
-static double step_ns(const nl_profile *profile)
-{
-    double longest_ns = 0, mean_ns = 0;
-    NL_EACH (const nl_node, node, profile->nodes.items, profile->nodes.count) {
-        if (!node->steps.count)
-            continue;
-        nl_step_series series = nl_step_series_of(profile, node);
-        double own_ns = nl_step_mean_ns(&series, NULL, (nl_span){.count = series.bin_count});
-        if (own_ns * (double)series.steps->count > fmax(longest_ns, nl_profile_run_ns(profile) / 2)) {
-            longest_ns = own_ns * (double)series.steps->count;
-            mean_ns = own_ns;
-        }
-    }
-    return mean_ns;
-}
-
-void nl_word_growth(const nl_sentence *out)
-{
-    const nl_finding *finding = out->finding;
-    double per_ns = (finding->growth.to_bytes - finding->growth.from_bytes) / finding->growth.ns;
-    nl_put(out, "Memory keeps growing");
-    if (finding->rank >= 0)
-        nl_put_rank(out, " on ", finding->rank);
-    nl_put_bytes(out, ": from ", finding->growth.from_bytes);
-    nl_put_bytes(out, " to ", finding->growth.to_bytes);
-    nl_put_time(out, " resident in ", finding->growth.ns);
-    nl_put_bytes(out, ", which is ", per_ns * 1e9);
-    nl_put(out, "/s");
-    if (step_ns(out->profile) > 0) {
-        nl_put_bytes(out, ", or ", per_ns * step_ns(out->profile));
-        nl_put(out, " a step");
-    }
-    nl_put(out, ". Run it again with NESTLOG_METRICS=memory to see in which path");
-}
-
 static void put_steps(const nl_sentence *out, const char *words)
 {
     nl_put(out, words);

@@ -3,6 +3,8 @@
 
 #include "base/text.h"
 #include "profile/query.h"
+#include "rawdata/heap.h"
+#include "tables/amounts.h"
 #include "viewers/wording/sentence.h"
 #include "viewers/wording/work.h"
 
@@ -44,6 +46,17 @@ void nl_word_io(const nl_sentence *out)
     nl_string_format(out->line, ". %s", words[finding->work.kind].advice);
 }
 
+static void put_allocated(const nl_sentence *out, uint32_t node)
+{
+    const nl_profile *profile = out->profile;
+    uint32_t metric = nl_profile_find_metric(profile, nl_heap_paths[NL_HEAP_ALLOCATED]);
+    double bytes = metric == NL_NONE ? 0 : nl_node_metric(profile, &profile->nodes.items[node], metric);
+    if (bytes > 0)
+        nl_put_bytes(out, profile->about.rank_count > 1 ? ". A rank allocates about " : ". It allocates about ",
+                     bytes / profile->about.rank_count);
+    nl_put(out, bytes > 0 && node ? " there" : "");
+}
+
 void nl_word_library_work(const nl_sentence *out)
 {
     const nl_finding *finding = out->finding;
@@ -58,6 +71,8 @@ void nl_word_library_work(const nl_sentence *out)
             nl_text_show(out->line, nl_node_category(out->profile, call), 100);
         }
     }
+    if (finding->work.kind == NL_ALLOCATING)
+        put_allocated(out, finding->node);
     nl_string_format(out->line, ". %s", words[finding->work.kind].advice);
 }
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "profile/path.h"
 #include "profile/query.h"
+#include "viewers/wording/units.h"
 #include "viewers/wording/work.h"
 
 #define GOOD_EFFICIENCY 0.95
@@ -17,6 +18,13 @@ void nl_add_scale(nl_string *string, const nl_scaling *scaling, const nl_scale *
     nl_string_format(string, "%u rank%s", scale->ranks, scale->ranks == 1 ? "" : "s");
     if (scaling->has_threads)
         nl_string_format(string, " x %u thread%s", scale->threads, scale->threads == 1 ? "" : "s");
+}
+
+const char *nl_unit_of_cost(const nl_scaling *scaling)
+{
+    const nl_profile *owner;
+    const nl_metric *metric = nl_study_metric(scaling->study, &owner);
+    return metric ? nl_text_of(owner, metric->unit) : scaling->study->metric ? "" : "ns";
 }
 
 static bool is_of_whole_runs(const nl_scaling *scaling)
@@ -35,6 +43,10 @@ void nl_add_scaling_title(nl_string *string, const nl_scaling *scaling)
         nl_string_add(string, is_of_whole_runs(scaling) ? " of " : " in ");
         nl_text_show(string, scaling->programs[0], 40);
     }
+    if (scaling->study->metric) {
+        nl_string_add(string, ", by ");
+        nl_text_show(string, scaling->study->metric, 60);
+    }
 }
 
 static double run_loss_ns(const nl_scaling *scaling)
@@ -46,7 +58,7 @@ static double run_loss_ns(const nl_scaling *scaling)
 static bool is_within_repeats(const nl_scaling *scaling)
 {
     const nl_scale *largest = nl_largest(scaling);
-    return nl_time_at(largest, 0).least <= largest->ideal * nl_time_at(scaling->scales.items, 0).most;
+    return nl_cost_at(largest, 0).least <= largest->ideal * nl_cost_at(scaling->scales.items, 0).most;
 }
 
 static bool loses_time(const nl_scaling *scaling)
@@ -84,6 +96,15 @@ static void put_scale(const nl_sentence *out, const char *words, const nl_scalin
     nl_add_scale(out->line, scaling, scale);
 }
 
+static void put_cost(const nl_sentence *out, const char *words, const nl_scaling *scaling, double cost)
+{
+    nl_put(out, words);
+    if (scaling->study->metric)
+        nl_add_amount(out->line, cost, nl_unit_of_cost(scaling));
+    else
+        nl_add_time(out->line, cost);
+}
+
 static nl_cause main_cause(const nl_attribution *loss)
 {
     nl_cause most = NL_FOR_WORK;
@@ -105,7 +126,7 @@ static const nl_scale *quickest_of(const nl_scaling *scaling)
 {
     const nl_scale *quickest = nl_largest(scaling);
     NL_EACH (const nl_scale, scale, scaling->scales.items, scaling->scales.count)
-        quickest = nl_time_at(scale, 0).median < nl_time_at(quickest, 0).median ? scale : quickest;
+        quickest = nl_cost_at(scale, 0).median < nl_cost_at(quickest, 0).median ? scale : quickest;
     return quickest;
 }
 
@@ -147,7 +168,7 @@ static void put_one_size(const nl_sentence *out, const nl_scaling *scaling)
     nl_put_count(out, "Every run has ", (double)first->ranks * first->threads);
     put_scale(out, " threads in all, so there is no other size to compare with. The quickest layout is ", scaling,
               quickest);
-    nl_put_time(out, ", with ", nl_time_at(quickest, 0).median);
+    nl_put_time(out, ", with ", nl_cost_at(quickest, 0).median);
     nl_put(out, ".");
 }
 
@@ -171,8 +192,8 @@ static void put_progress(const nl_sentence *out, const nl_scaling *scaling)
     put_scale(out, "From ", scaling, scaling->scales.items);
     put_scale(out, " to ", scaling, largest);
     if (scaling->is_weak) {
-        nl_put_time(out, ", the time goes from ", nl_time_at(scaling->scales.items, 0).median);
-        nl_put_time(out, " to ", nl_time_at(largest, 0).median);
+        nl_put_time(out, ", the time goes from ", nl_cost_at(scaling->scales.items, 0).median);
+        nl_put_time(out, " to ", nl_cost_at(largest, 0).median);
     } else {
         nl_put_count(out, ", the speed-up is ", run.speedup);
         nl_put_count(out, " of an ideal ", largest->times_larger);
@@ -188,6 +209,31 @@ static void put_progress(const nl_sentence *out, const nl_scaling *scaling)
     nl_put(out, ".");
     if (!scaling->is_weak)
         put_limit(out, scaling);
+}
+
+static void put_amounts(const nl_sentence *out, const nl_scaling *scaling, uint32_t node)
+{
+    put_cost(out, " goes from ", scaling, nl_cost_at(scaling->scales.items, node).median);
+    put_cost(out, " to ", scaling, nl_cost_at(nl_largest(scaling), node).median);
+    put_cost(out, ", where ", scaling, nl_largest(scaling)->ideal * nl_cost_at(scaling->scales.items, node).median);
+    nl_put(out, " would be ideal.");
+}
+
+static void put_progress_of_metric(const nl_sentence *out, const nl_scaling *scaling)
+{
+    put_scale(out, "From ", scaling, scaling->scales.items);
+    put_scale(out, " to ", scaling, nl_largest(scaling));
+    nl_put(out, ", the most on one rank");
+    put_amounts(out, scaling, 0);
+}
+
+static void put_culprit_of_metric(const nl_sentence *out, const nl_scaling *scaling, const nl_culprit *culprit)
+{
+    nl_put_path(out, culprit->is_rest ? "The rest of " : "", culprit->node);
+    put_cost(out, " has ", scaling, nl_attribution_ns(&culprit->loss));
+    nl_put(out, culprit->is_rest ? " too much." : " too much: it");
+    if (!culprit->is_rest)
+        put_amounts(out, scaling, culprit->node);
 }
 
 static const char *explanation(const nl_scaling *scaling, const nl_attribution *loss, nl_activity activity)
@@ -235,10 +281,11 @@ void nl_add_scaling_finding(nl_string *line, nl_mentions *mentions, const nl_sca
 {
     nl_sentence out = {.line = line, .mentions = mentions, .profile = scaling->study->shape};
     nl_culprit chosen[MOST_PATH_FINDINGS];
+    bool is_of_metric = scaling->study->metric;
     if (index && index <= choose_paths(scaling, chosen))
-        put_culprit(&out, scaling, &chosen[index - 1]);
+        (is_of_metric ? put_culprit_of_metric : put_culprit)(&out, scaling, &chosen[index - 1]);
     else if (nl_says_how_it_scales(scaling))
-        put_progress(&out, scaling);
+        (is_of_metric ? put_progress_of_metric : put_progress)(&out, scaling);
     else if (nl_is_of_one_program(scaling))
         put_one_size(&out, scaling);
     else
@@ -247,6 +294,8 @@ void nl_add_scaling_finding(nl_string *line, nl_mentions *mentions, const nl_sca
 
 const char *nl_losses_key(const nl_scaling *scaling)
 {
+    if (scaling->study->metric)
+        return "Each figure is the most on one rank, and a loss is what that has above the ideal.";
     return scaling->is_split
                ? "A loss is time above the ideal, as a mean over ranks. Waiting is charged to the path that caused it."
                : "A loss is the slowest rank's time above the ideal. Some run lacks MPI calls or enough of a timeline, "

@@ -16,3 +16,6 @@ void nl_add_scaling_finding(nl_string *line, nl_mentions *mentions, const nl_sca
 
 /* How the losses were worked out. */
 const char *nl_losses_key(const nl_scaling *scaling);
+
+/* "ns", or that of the study's metric. */
+const char *nl_unit_of_cost(const nl_scaling *scaling);

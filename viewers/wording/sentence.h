@@ -26,8 +26,8 @@ typedef void nl_wording(const nl_sentence *out);
 nl_wording nl_word_late, nl_word_idle, nl_word_uneven, nl_word_turns, nl_word_rotation, nl_word_polling,
     nl_word_imbalance, nl_word_waiting;
 nl_wording nl_word_one_writer, nl_word_small_file_calls, nl_word_opens_or_syncs, nl_word_many_files, nl_word_files;
-nl_wording nl_word_threads, nl_word_own_cost, nl_word_no_core, nl_word_blocked, nl_word_growth, nl_word_slowdown,
-    nl_word_spikes;
+nl_wording nl_word_threads, nl_word_own_cost, nl_word_no_core, nl_word_blocked, nl_word_slowdown, nl_word_spikes;
+nl_wording nl_word_growth, nl_word_large_rank, nl_word_full_host;
 nl_wording nl_word_io, nl_word_library_work;
 nl_wording nl_word_small_messages, nl_word_hub, nl_word_across_hosts;
 nl_wording nl_word_mpi_call, nl_word_short_calls, nl_word_numbered_names, nl_word_unmarked, nl_word_self_times;

@@ -60,15 +60,21 @@ static bool is_the_program(const nl_launch *run, int count, char **words)
             (count > 1 && access(words[1], X_OK) == 0 && ends_with(line, (size_t)length, words + 1, count - 1)));
 }
 
-static void start_recording(char **words)
+/* NULL if it cannot. */
+static void *load_library(void)
 {
     Dl_info own;
     char path[PATH_MAX + 32];
     const char *slash = dladdr((void *)&wake, &own) ? strrchr(own.dli_fname, '/') : NULL;
     if (!slash)
-        return;
+        return NULL;
     snprintf(path, sizeof path, "%.*s/libnestlog.so.0", (int)(slash - own.dli_fname), own.dli_fname);
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    return dlopen(path, RTLD_NOW | RTLD_LOCAL);
+}
+
+static void start_recording(char **words)
+{
+    void *library = load_library();
     void *init = library ? dlsym(library, "nestlog_private_init_for_stacks") : NULL;
     if (!init)
         return;
@@ -77,15 +83,19 @@ static void start_recording(char **words)
     wake = __extension__(void (*)(void)) dlsym(library, "nestlog_private_wake");
 }
 
-/* The C library passes a constructor the arguments of main. A program that is linked to MPI is left to MPI_Init. */
+/* The C library passes a constructor the arguments of main. A program that is linked to MPI is left to MPI_Init, but
+ * for its heap, which the library samples as soon as it is loaded. */
 __attribute__((constructor)) static void start_before_main(int count, char **words)
 {
     int their_errno = errno;
     nl_launch run;
-    bool is_asked = nl_asks_for_stacks() || nl_variable_is_on("NESTLOG_IO", false);
-    if (is_asked && nl_variable_is_on("NESTLOG", true) && nl_launch_read(&run) &&
-        (nl_is_left_out(NL_ADAPTER_MPI) || !dlsym(RTLD_DEFAULT, "PMPI_Initialized")) &&
-        (is_the_program(&run, count, words) || nl_python_role_of(count, words)))
+    if (!nl_records_without_mpi() || !nl_variable_is_on("NESTLOG", true))
+        return;
+    bool has_mpi = !nl_is_left_out(NL_ADAPTER_MPI) && dlsym(RTLD_DEFAULT, "PMPI_Initialized");
+    if (has_mpi && nl_asks_for_memory())
+        load_library();
+    else if (!has_mpi && nl_launch_read(&run) &&
+             (is_the_program(&run, count, words) || nl_python_role_of(count, words)))
         start_recording(words);
     dlerror();
     errno = their_errno;

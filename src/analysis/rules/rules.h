@@ -20,7 +20,8 @@ typedef struct {
 typedef void nl_check(nl_rule_context *context);
 
 nl_check nl_find_no_core, nl_find_delays, nl_find_polling, nl_find_imbalance, nl_find_waiting, nl_find_uneven_threads;
-nl_check nl_find_slowdowns, nl_find_spikes, nl_find_mpi_calls, nl_find_short_calls, nl_find_growth;
+nl_check nl_find_slowdowns, nl_find_spikes, nl_find_mpi_calls, nl_find_short_calls;
+nl_check nl_find_growth, nl_find_large_rank, nl_find_full_host;
 nl_check nl_find_small_messages, nl_find_hub, nl_find_traffic_across_hosts;
 nl_check nl_find_one_writer, nl_find_costly_file_calls, nl_find_many_files, nl_find_file_time, nl_find_blocked;
 nl_check nl_find_io, nl_find_library_work, nl_find_sampled_cost;

@@ -163,6 +163,7 @@ static bool copy_recording(reader *work, nl_recording *recording)
                                 .started = beat->started,
                                 .heard = beat->heard,
                                 .core_use = beat->core_use,
+                                .memory_use = beat->memory_use,
                                 .spool_fault = work->header->fault};
     if (!NL_RESERVE(&recording->blocks, work->blocks.count))
         return nl_fail_memory(work->error);

@@ -33,17 +33,3 @@ typedef struct nl_call_sites {
 /* For an event that begins now, inside the top level. If no more can be remembered it is NULL, or for a leaf one
  * without a node. With the id 0, its node is that of the calling function. */
 const nl_call_site *nl_call_site_find(nl_handler *handler, nestlog_id id);
-
-typedef enum { NL_STACK_GOES_ON, NL_ENDS_IN_PYTHON, NL_ENDS_IN_NATIVE_FRAME } nl_stack_end;
-
-/* Adds what stands for a frame that has just been unwound, unless it was already there when the site's event began.
- * `left` is NULL if the frame has no caller. `*next` starts as 0, and frames must come from the innermost. A site that
- * is NULL has no frames. Safe in a signal handler. */
-nl_stack_end nl_call_site_add_frame(const nl_call_site *site, nl_mixed_stack *stack, nl_frame_list *list,
-                                    nl_native_frame native, const nl_frame_words *left, uint32_t *next);
-
-/* Starts a stack that is to end where the site's event began. */
-static inline void nl_call_site_start_stack(const nl_call_site *site, nl_mixed_stack *stack)
-{
-    nl_mixed_start(stack, site ? site->words + site->word_count : NULL, site ? site->python_count : 0);
-}

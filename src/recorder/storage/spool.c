@@ -11,6 +11,7 @@
 #include "base/descriptors.h"
 #include "base/nanoseconds.h"
 #include "recorder/metrics/cores.h"
+#include "recorder/metrics/resident.h"
 #include "recorder/process.h"
 #include "recorder/storage/heartbeat.h"
 #include "recorder/storage/store.h"
@@ -34,12 +35,14 @@ bool nl_spool_exists(void)
 static nl_spool_beat take_beat(void)
 {
     const nl_shared *shared = &nl_process.shared;
-    return (nl_spool_beat){.now_ticks = nl_clock_peek(&shared->clock),
+    uint64_t now_ticks = nl_clock_peek(&shared->clock);
+    return (nl_spool_beat){.now_ticks = now_ticks,
                            .reset_ticks = shared->reset_ticks,
                            .ns_per_tick = nl_clock_ns_per_tick(&shared->clock),
                            .started = nl_process.started,
                            .heard = time(NULL),
                            .core_use = nl_cores_read(),
+                           .memory_use = nl_resident_read(now_ticks),
                            .generation = shared->generation};
 }
 

@@ -10,6 +10,7 @@
 #include "base/guest.h"
 #include "base/nanoseconds.h"
 #include "base/proc.h"
+#include "recorder/heap/holders.h"
 #include "recorder/storage/heartbeat.h"
 #include "recorder/storage/spool.h"
 #include "recorder/storage/store.h"
@@ -43,6 +44,7 @@ static struct {
     bool has_place, has_spoken, has_arrived;
     int64_t stalled_ns; /* when the disk last failed to answer, since 1970 */
     time_t started, next_save;
+    uint64_t saved_heap_bytes; /* its peak, at the last save */
 } state;
 
 typedef struct {
@@ -279,14 +281,22 @@ void nl_endings_watchdog(int64_t when_ns, bool is_suspect)
 
 /* --- Periodic saves --- */
 
+/* The out-of-memory killer may come long before the next save is due. */
+static bool heap_has_grown(void)
+{
+    enum { LEAST_BYTES = 64 << 20 };
+    return nl_holders_peak_bytes() > state.saved_heap_bytes + NL_MAX(state.saved_heap_bytes / 4, LEAST_BYTES);
+}
+
 /* One that fails leaves the last as it was. */
 static void save_if_due(void)
 {
     time_t now = time(NULL);
     if (!nl_saves_lock(0))
         return;
-    if (now >= state.next_save && !nl_saves_are_over() && !nl_is_wrapper(true)) {
-        state.next_save = now + (now - state.started) / 4;
+    if ((now >= state.next_save || heap_has_grown()) && !nl_saves_are_over() && !nl_is_wrapper(true)) {
+        state.next_save = NL_MAX(state.next_save, now + (now - state.started) / 4);
+        state.saved_heap_bytes = nl_holders_peak_bytes();
         nl_guest guest = nl_guest_enter();
         nl_saves_write(NL_SPOOL_SAVED, is_recent(state.latest.when_ns) ? state.latest : (nl_ending){0});
         nl_guest_leave(&guest);
@@ -294,10 +304,12 @@ static void save_if_due(void)
     nl_saves_unlock();
 }
 
-/* A second thread changes a plain serial program: malloc and stdio begin to lock, and Python warns of fork. */
+/* A second thread changes a plain serial program: malloc and stdio begin to lock, and Python warns of fork. Whoever
+ * samples the heap has asked for one. */
 static bool may_have_thread(void)
 {
-    return nl_world_size() != 1 || nl_world_is_learnt() || nl_proc_number("/proc/self/status", "Threads") > 1;
+    return nl_process.has_heap_samples || nl_world_size() != 1 || nl_world_is_learnt() ||
+           nl_proc_number("/proc/self/status", "Threads") > 1;
 }
 
 void nl_endings_redirect(void (*at_exit)(void))

@@ -400,12 +400,25 @@ static void read_file_bytes(thread_reader *work)
     }
 }
 
+/* An event that has not been entered since the last reset may still hold memory. */
+static void use_paths_that_hold_memory(thread_reader *work)
+{
+    for (nl_entries each = {.kind = NL_HEAP_HOLDERS}; next_current_of_thread(work->decoded, &each);) {
+        const nl_recorded_holder *holder = each.entry;
+        uint32_t index = (uint32_t)holder->key % (1u << NL_FOREIGN_INDEX_BITS);
+        if ((uint32_t)holder->key == nl_foreign_node(work->thread, index) && index < work->paths.count)
+            work->paths.items[index].is_used |= nl_atomic_load(&holder->held) || nl_atomic_load(&holder->held_at_peak);
+    }
+}
+
 /* Those of the thread's tables that can put a path to use. */
 static bool read_tables(thread_reader *work)
 {
     read_cells(work);
     read_traffic(work);
     read_file_bytes(work);
+    if (work->decoded->recording->generation)
+        use_paths_that_hold_memory(work);
     for (nl_entries each = {.kind = NL_TEAMS, .thread = work->thread}; next_current_of_thread(work->decoded, &each);)
         use_path(work, &each, nl_atomic_load(&((const nl_recorded_team *)each.entry)->regions));
     return work->amounts.failed ? nl_fail_memory(work->decoded->error) : work->decoded->error->status == NESTLOG_OK;
@@ -567,6 +580,7 @@ void nl_decoded_free(nl_decoded *decoded)
     free(decoded->thread_amounts.items);
     free(decoded->sampled_activities.items);
     nl_frames_free(&decoded->frames);
+    free(decoded->holders.items);
     free(decoded->timeline_samples.items);
     free(decoded->thread_positions.items);
     free(decoded->open_calls.items);

@@ -57,6 +57,16 @@ typedef struct {
     nl_activity activity;
 } nl_timeline_sample;
 
+/* All zero if the heap was not sampled. */
+typedef struct {
+    uint64_t peak_bytes, peak_ticks, period_bytes;
+} nl_decoded_heap;
+
+typedef struct {
+    uint32_t frame, node; /* its entry among the sampled frames, and its node in the builder */
+    uint64_t bytes[NL_HEAP_AMOUNTS];
+} nl_decoded_holder;
+
 typedef struct {
     const nl_recording *recording;
     nl_snapshot_options options;
@@ -67,6 +77,8 @@ typedef struct {
     NL_ARRAY(nl_thread_amount) thread_amounts;        /* sorted by node, metric and thread */
     NL_ARRAY(nl_sampled_activity) sampled_activities; /* in any order, and perhaps in several parts */
     nl_frames frames;
+    nl_decoded_heap heap;
+    NL_ARRAY(nl_decoded_holder) holders;
     uint32_t innermost;                            /* the main thread's open node */
     NL_ARRAY(nl_thread_position) thread_positions; /* of the main thread, and of each worker that has an event open */
     NL_ARRAY(nl_open_call) open_calls;

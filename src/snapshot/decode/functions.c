@@ -10,6 +10,7 @@ typedef struct {
     nestlog_id id;
     nl_activity activity;
     bool is_outside_events;
+    bool has_holder; /* at it or below it */
     uint64_t samples, ns, latest;
     uint64_t passed; /* its samples and those of the frames below it */
     uint32_t next;   /* of its thread, or 0 */
@@ -60,20 +61,22 @@ static bool read_anchor(function_reader *work, uint32_t flags, frame *anchor)
     return true;
 }
 
+/* Those from before the last reset have no samples, but may hold memory. */
 static bool read_frames(function_reader *work)
 {
     nl_decoded *decoded = work->decoded;
     NL_APPEND(&work->frames, ((frame){.event = NL_NONE, .at.node = NL_NONE}));
-    for (nl_entries each = {.kind = NL_STACK_SAMPLES}; !work->frames.failed && nl_decoded_next(decoded, &each);) {
+    for (nl_entries each = {.kind = NL_STACK_SAMPLES}; !work->frames.failed && nl_decoded_next_any(decoded, &each);) {
         const nl_sampled_frame *entry = each.entry;
+        if (each.index == 1)
+            continue;
         uint32_t high = (uint32_t)(entry->key >> 32);
-        frame read = {.parent = high & NL_ANCHOR ? 0 : high,
-                      .id = (int32_t)entry->key,
-                      .samples = nl_atomic_load(&entry->samples) & UINT32_MAX,
-                      .ns = nl_atomic_load(&entry->ns) % (UINT64_C(1) << 56), /* bounds what damage can do */
-                      .latest = nl_atomic_load(&entry->latest)};
-        if (each.index != work->frames.count + 1) /* a reset is passing through the blocks */
-            break;
+        frame read = {.parent = high & NL_ANCHOR ? 0 : high, .id = (int32_t)entry->key};
+        if (nl_decoded_is_current(decoded, decoded->blocks.items[each.block].block)) {
+            read.samples = nl_atomic_load(&entry->samples) & UINT32_MAX;
+            read.ns = nl_atomic_load(&entry->ns) % (UINT64_C(1) << 56); /* bounds what damage can do */
+            read.latest = nl_atomic_load(&entry->latest);
+        }
         if (read.parent >= work->frames.count || (high & NL_ANCHOR && !read_anchor(work, high, &read)))
             return nl_fail_damaged(decoded->error);
         NL_APPEND(&work->frames, read);
@@ -88,11 +91,20 @@ static void place_address(nl_frames *work, frame *own, const frame *parent, cons
     own->at = (is_in_event ? nl_frames_place_in_event : nl_frames_place)(work, parent->at, address, passed);
 }
 
+/* That of the root if a damaged holder has none. */
+static frame *frame_of(const function_reader *work, const nl_decoded_holder *holder)
+{
+    return &work->frames.items[holder->frame < work->frames.count ? holder->frame : 0];
+}
+
 static bool place_frames(function_reader *work)
 {
     nl_decoded *decoded = work->decoded;
     frame *frames = work->frames.items;
+    NL_EACH (const nl_decoded_holder, holder, decoded->holders.items, decoded->holders.count)
+        frame_of(work, holder)->has_holder = true;
     for (uint32_t i = work->frames.count - 1; i > 0; i--) {
+        frames[frames[i].parent].has_holder |= frames[i].has_holder;
         frames[i].passed += frames[i].samples;
         frames[frames[i].parent].passed += frames[i].passed;
     }
@@ -111,13 +123,15 @@ static bool place_frames(function_reader *work)
         const char *address = nl_name_table_address(&decoded->name_table, own->id);
         if (!address)
             return nl_fail_damaged(decoded->error);
-        if (!own->passed)
+        if (!own->passed && !own->has_holder)
             own->event = own->at.node = NL_NONE;
         if (own->event != NL_NONE)
             place_address(&decoded->frames, own, parent, address);
         if (decoded->frames.lines.failed)
             return nl_fail_memory(decoded->error);
     }
+    NL_EACH (nl_decoded_holder, holder, decoded->holders.items, decoded->holders.count)
+        holder->node = frame_of(work, holder)->at.node == NL_NONE ? 0 : frame_of(work, holder)->at.node;
     return true;
 }
 
@@ -260,6 +274,8 @@ static bool remake_thread_times(function_reader *work)
         move_samples(work, first_frames[thread]);
         if (thread == 0)
             refine_timeline_samples(work);
+        NL_EACH (const nl_decoded_holder, holder, decoded->holders.items, thread == 0 ? decoded->holders.count : 0)
+            use_account(work, holder->node); /* so that its amounts have rows */
         add_up(work);
         close_accounts(work, thread);
     }
@@ -284,7 +300,7 @@ static bool lift_amounts(nl_decoded *decoded)
 
 bool nl_decode_functions(nl_decoded *decoded)
 {
-    if (!decoded->name_table.has_addresses)
+    if (!decoded->built_nodes.count || (!decoded->name_table.has_addresses && !decoded->holders.count))
         return true;
     function_reader work = {.decoded = decoded, .thread_count = decoded->threads.count};
     bool done = read_frames(&work) && place_frames(&work) && remake_thread_times(&work) && lift_amounts(decoded);

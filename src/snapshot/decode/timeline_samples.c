@@ -63,6 +63,19 @@ static bool add_samples(nl_decoded *decoded, const nl_recorded_timeline *copy)
     return decoded->has_timeline = true;
 }
 
+/* A spike may have come and gone between two readings. It goes to the last sample before the one that found it. */
+static void add_peak_of_memory(nl_decoded *decoded, const nl_recorded_timeline *recorded)
+{
+    const nl_recording *recording = decoded->recording;
+    const nl_memory_use *use = &recording->memory_use;
+    uint64_t age_ns = nl_decoded_ns(decoded, nl_ticks_between(use->peak_ticks, recording->now_ticks));
+    uint64_t ns = nl_ticks_between(age_ns, ns_since_init(decoded, recorded, recording->now_ticks));
+    nl_sample_window window = decoded->timeline_window;
+    uint64_t position = nl_sample_times_before(window.level, NL_MIN(ns, NL_LATEST_NS)) - window.first - 1;
+    if (use->peak_ticks && position < window.count)
+        decoded->timeline_samples.items[position].resident_kib = (uint32_t)NL_MIN(use->peak_bytes / 1024, UINT32_MAX);
+}
+
 bool nl_decode_timeline(nl_decoded *decoded)
 {
     const nl_block *block = nl_decoded_next_block(decoded, NL_TIMELINE, &(uint32_t){0});
@@ -73,6 +86,8 @@ bool nl_decode_timeline(nl_decoded *decoded)
         return nl_fail_memory(decoded->error);
     decoded->timeline_origin = nl_atomic_load(&((const nl_recorded_timeline *)(block + 1))->origin);
     bool done = bring_up_to_now(decoded, block, copy) && add_samples(decoded, copy);
+    if (done)
+        add_peak_of_memory(decoded, (const void *)(block + 1));
     free(copy);
     return done;
 }

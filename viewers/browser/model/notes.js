@@ -15,6 +15,7 @@ import {
  * @typedef {Record<"parallel" | "loadBalance" | "communication" | "serialisation" | "transfer", number>} Efficiency
  */
 /** @typedef {{step: number, node: number, rank: number}} Spike with its cause, of which either part may be NaN */
+/** @typedef {ReturnType<typeof readPeak>} Peak */
 /** @typedef {ReturnType<typeof readNotes>} Notes */
 
 /** @param {Element} element */
@@ -69,6 +70,19 @@ function readSpike(element) {
   return { step, node, rank };
 }
 
+/** @param {Element} element */
+function readPeak(element) {
+  const holders = childNamed(element, "holders");
+  return {
+    text: textAttribute(element, "text"),
+    lines: childrenNamed(element, "line").map((line) => textAttribute(line, "text")),
+    title: textAttribute(holders, "title"),
+    key: textAttribute(holders, "key"),
+    /** Each has its bytes at the peak, at the end, of growth, and allocated. */
+    holders: groupsAttribute(holders, "values").map(([node, ...bytes]) => ({ node, bytes }))
+  };
+}
+
 /** @param {Element} root */
 export function readNotes(root) {
   const page = childNamed(root, "page");
@@ -82,6 +96,8 @@ export function readNotes(root) {
     positions: childrenNamed(page, "position").map(readPosition),
     ending: childrenNamed(page, "ending").map((line) => [readPart(line)]),
     stuck: childrenNamed(page, "stuck").map((stuck) => [readPart(stuck)]),
+    /** Of memory, if the profile has any. */
+    peak: childrenNamed(page, "peak").map(readPeak).at(0),
     /** Where the elapsed time went. */
     shares: readShares(page),
     threadEfficiency: fractionAttribute(page, "thread-efficiency"),

@@ -33,7 +33,9 @@ function readMetric(element, index) {
     label: textAttribute(element, "label") || path,
     description: textAttribute(element, "description"),
     unit: clipped(textAttribute(element, "unit"), 16),
-    isGauge: attribute(element, "combine") === "max"
+    isGauge: attribute(element, "combine") === "max",
+    /** Whether it is what the heap holds, which has no rate. */
+    isHeld: /^heap\/(at_|growth$)/.test(textAttribute(element, "path"))
   };
 }
 

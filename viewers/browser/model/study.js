@@ -11,6 +11,7 @@ import {
 import { Measure } from "./measure.js";
 import { fractionAttribute, readEfficiency } from "./notes.js";
 import { Tree } from "./tree.js";
+import { formatAmount } from "./units.js";
 
 /** @typedef {{work: number, waiting: number, transfer: number, total: number}} Loss in nanoseconds */
 /** @typedef {{median: number, least: number, most: number}} Repeated */
@@ -55,6 +56,11 @@ export class Study {
     const about = childNamed(root, "study");
     this.tree = new Tree(root);
     this.title = textAttribute(about, "title");
+    /** Of a metric that takes the place of the time, or else "ns". */
+    this.unit = textAttribute(about, "unit");
+    this.words = textAttribute(about, "metric")
+      ? { cost: "Amount", gain: "Shrinks by", lost: "Excess", worst: "The rank with the most" }
+      : { cost: "Time", gain: "Speed-up", lost: "Time lost", worst: "The slowest rank" };
     /** How the losses were worked out, in words. */
     this.key = textAttribute(about, "key");
     /** Whether a loss has parts. If not, it is all held as work. */
@@ -68,6 +74,12 @@ export class Study {
     this.subject = about?.hasAttribute("subtree") ? this.tree.name[0].label : "The run";
     this.#figures = this.tree.elements.map((element) => groupsAttribute(element, "sizes"));
   }
+
+  /**
+   * A time or an amount. Empty if it is unknown.
+   * @param {number} value
+   */
+  format = (value) => formatAmount(value, this.unit);
 
   /**
    * "4×2" for 4 ranks of 2 threads; or "4", if no run has threads.
@@ -136,6 +148,6 @@ export class Study {
     /** @param {number} node */
     const self = (node) =>
       this.tree.children(node).reduce((rest, child) => rest - (inclusive(child) || 0), inclusive(node));
-    return new Measure(this.tree, { label: "Time lost", unit: "ns", divisor: 1, inclusive, self });
+    return new Measure(this.tree, { label: this.words.lost, unit: this.unit, divisor: 1, inclusive, self });
   }
 }

@@ -128,7 +128,7 @@ function lateActivityColumn(projection) {
  * @param {Metric} metric
  * @returns {NodeColumn[]}
  */
-function metricColumns({ scope }, { index, path, description, unit, isGauge }) {
+function metricColumns({ scope }, { index, path, description, unit, isGauge, isHeld }) {
   const width = Math.min(Math.max(92, 7 * path.length + 24), 200);
   /** @type {NodeColumn} */
   const amount = numberColumn(
@@ -145,7 +145,8 @@ function metricColumns({ scope }, { index, path, description, unit, isGauge }) {
     102
   );
   amount.tip = description || path;
-  return isGauge ? [amount] : [amount, { ...rate, label: "Rate", tip: `${path} for each second of the slowest rank` }];
+  if (isGauge || isHeld) return [amount];
+  return [amount, { ...rate, label: "Rate", tip: `${path} for each second of the slowest rank` }];
 }
 
 /**

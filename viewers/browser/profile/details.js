@@ -174,10 +174,10 @@ function metricFigures({ profile, scope }, node) {
     titled(
       "Metrics",
       figureList(
-        held.map(({ index, path, description, unit, isGauge }) => ({
+        held.map(({ index, path, description, unit, isGauge, isHeld }) => ({
           label: path,
           value: formatAmount(scope.total(index, node), unit),
-          note: isGauge ? "at most" : formatRate(rateOf(scope, index, node), unit),
+          note: isGauge ? "at most" : isHeld ? "" : formatRate(rateOf(scope, index, node), unit),
           tip: description
         }))
       )

@@ -26,6 +26,7 @@ import { filesView } from "./files.js";
 import { heatMapView } from "./heat_map.js";
 import { hotLinesView } from "./hot_lines.js";
 import { loopsView } from "./loops.js";
+import { memoryView } from "./memory.js";
 import { messagesView } from "./messages.js";
 import { runHeadlines, runOverview, runSummary, runView } from "./run.js";
 import { stepsView } from "./steps.js";
@@ -65,6 +66,7 @@ function profileTree(report, store) {
  */
 function profileTabs(report, store) {
   const { timeline, hasSteps, hasMessages, hasFiles, hasLoops, sources } = report.profile;
+  const { peak } = report.notes;
   return [
     { id: "tree", label: "Tree", make: () => profileTree(report, store) },
     !!timeline && {
@@ -77,6 +79,7 @@ function profileTabs(report, store) {
     report.ranks.count > 0 && { id: "ranks", label: "Ranks", make: () => heatMapView(report, store) },
     hasMessages && { id: "messages", label: "Messages", isChart: true, make: () => messagesView(report, store) },
     hasFiles && { id: "files", label: "Files", make: () => ofAllRanks(filesView(report, store)) },
+    !!peak && { id: "memory", label: "Memory", make: () => memoryView(report, store, peak) },
     { id: "flat", label: "Flat", make: () => flatView(report, store) },
     { id: "callers", label: "Callers", make: () => callersView(report, store) },
     sources.hotLines.length > 0 && { id: "lines", label: "Lines", make: () => ofAllRanks(hotLinesView(report, store)) },
@@ -141,7 +144,7 @@ export function profileReport(root) {
     frames: frames ? { shown: frames, ofFile: chosenFrames(root, null) } : undefined,
     title: profile.metadataOf("program")[0]?.name || "Profile",
     summary: runSummary(profile),
-    headlines: runHeadlines(profile),
+    headlines: runHeadlines(profile, notes),
     overview: runOverview(profile, notes),
     ranks: profile.ranks.count > 1 ? profile.kept : new RankSet(""),
     colourings: profileColourings(profile, projection, splits),

@@ -60,10 +60,14 @@ export function runSummary(profile) {
 
 /**
  * @param {Profile} profile
+ * @param {Notes} notes
  * @returns {Figure[]}
  */
-export function runHeadlines(profile) {
-  return [{ label: profile.holds("extremes") ? "Elapsed" : "Time", value: formatDuration(profile.runNs) }];
+export function runHeadlines(profile, { peak }) {
+  return [
+    { label: profile.holds("extremes") ? "Elapsed" : "Time", value: formatDuration(profile.runNs) },
+    ...(peak ? [{ label: "Peak memory", value: peak.text, tip: "The most that one rank had resident" }] : [])
+  ];
 }
 
 /**

@@ -1,6 +1,6 @@
 // The time and the speed-up against the ideal, and the efficiencies side by side.
 import { memo } from "../model/memo.js";
-import { formatCount, formatDuration, formatPercent } from "../model/units.js";
+import { formatCount, formatPercent } from "../model/units.js";
 import { button, el, fill, saveFile } from "../widgets/dom.js";
 import { lineChart } from "../widgets/line_chart.js";
 import { paletteOf } from "../widgets/palette.js";
@@ -61,7 +61,7 @@ function timeAndSpeedup(study, looks, nodes, palette) {
     ...looks[i],
     points: overSizes(study, (size) => {
       const { median, least, most } = study.time(node, size);
-      return { y: median, least, most, tip: tip(node, size, formatDuration(median)) };
+      return { y: median, least, most, tip: tip(node, size, study.format(median)) };
     })
   }));
   const idealTimes = nodes.map((node) => ({
@@ -83,8 +83,8 @@ function timeAndSpeedup(study, looks, nodes, palette) {
   /** @param {(value: number) => string} format */
   const round = (format) => (/** @type {number} */ value) => format(value).replace(/\.0+\b|(?<=\.\d)0\b/, "");
   return [
-    { title: "Time", isLogarithmic: true, format: round(formatDuration), series: [...times, ...idealTimes] },
-    { title: "Speed-up", isLogarithmic: true, format: round(formatCount), series: [...speedups, ideal] }
+    { title: study.words.cost, isLogarithmic: true, format: round(study.format), series: [...times, ...idealTimes] },
+    { title: study.words.gain, isLogarithmic: true, format: round(formatCount), series: [...speedups, ideal] }
   ];
 }
 

@@ -4,7 +4,7 @@ import { readNotes } from "../model/notes.js";
 import { RankSet } from "../model/rank_set.js";
 import { findMatches, matchedValue } from "../model/search.js";
 import { Study } from "../model/study.js";
-import { counted, formatCount, formatDuration, formatPercent } from "../model/units.js";
+import { counted, formatCount, formatPercent } from "../model/units.js";
 import { detailsView, titled } from "../shell/details.js";
 import { activityBars } from "../widgets/activity_bar.js";
 import { chosen, el } from "../widgets/dom.js";
@@ -68,8 +68,8 @@ function scalingColourings(study, sizeOf) {
 function lossFigures(study, node, size) {
   const loss = study.loss(node, size);
   return [
-    { label: "Lost", value: lossText(loss.total), note: `on ${study.sizes[size].label}` },
-    ...(study.isSplit ? CAUSES : []).map(({ part, label }) => ({ label, value: formatDuration(loss[part]) }))
+    { label: "Lost", value: lossText(study, loss.total), note: `on ${study.sizes[size].label}` },
+    ...(study.isSplit ? CAUSES : []).map(({ part, label }) => ({ label, value: study.format(loss[part]) }))
   ];
 }
 
@@ -80,8 +80,8 @@ function lossFigures(study, node, size) {
  */
 function progressFigures(study, node, size) {
   return [
-    { label: "Time", value: timeText(study.time(node, size).median) },
-    { label: "Speed-up", value: formatCount(study.speedup(node, size)) },
+    { label: study.words.cost, value: timeText(study, study.time(node, size).median) },
+    { label: study.words.gain, value: formatCount(study.speedup(node, size)) },
     { label: "Efficiency", value: formatPercent(study.efficiency(node, size)) }
   ];
 }
@@ -95,7 +95,7 @@ function progressTable(study, node) {
     study.hasThreads ? study.layout(size) : label,
     ...progressFigures(study, node, size).map(({ value }) => value)
   ]);
-  return titled("The slowest rank", plainTable("Over the sizes", ["Size", "Time", "Speed-up", "Eff."], rows));
+  return titled(study.words.worst, plainTable("Over the sizes", ["Size", study.words.cost, study.words.gain, "Eff."], rows));
 }
 
 /**
@@ -106,7 +106,7 @@ export function scalingReport(root) {
   const study = new Study(root);
   const { tree, sizes, largest } = study;
   const widths = sizes
-    .map(({ label }, size) => ({ id: String(size), label: `Time lost on ${label}`, size }))
+    .map(({ label }, size) => ({ id: String(size), label: `${study.words.lost} on ${label}`, size }))
     .slice(largest ? 1 : 0)
     .reverse();
   /** @param {State} state */
@@ -135,9 +135,9 @@ export function scalingReport(root) {
     matched: (state, matches) =>
       matches.nodes.every((node) => Number.isNaN(study.loss(node, sizeOf(state)).total))
         ? "the loss is unknown"
-        : `${formatDuration(matchedValue(tree, matches, report.measure(state)))} lost`,
+        : `${study.format(matchedValue(tree, matches, report.measure(state)))} lost`,
     meaning: (state) => chosen(widths, state.width).label,
-    caption: (state, node) => lossText(study.loss(node, sizeOf(state)).total),
+    caption: (state, node) => lossText(study, study.loss(node, sizeOf(state)).total),
     brief: (state, node) => [
       ...lossFigures(study, node, sizeOf(state)),
       ...progressFigures(study, node, sizeOf(state))

@@ -1,6 +1,6 @@
 // The tabs of a scaling study: the paths that lose most, the tree, and the sizes.
 import { cached, memo } from "../model/memo.js";
-import { formatCount, formatDuration, formatPercent } from "../model/units.js";
+import { formatCount, formatPercent } from "../model/units.js";
 import { listView } from "../shell/list.js";
 import { TreeTable } from "../shell/tree_table.js";
 import { activityBars } from "../widgets/activity_bar.js";
@@ -25,14 +25,20 @@ export const CAUSES = [
   { part: "transfer", label: "Transfer" }
 ];
 
-/** @param {number} ns of a path */
-export function timeText(ns) {
-  return formatDuration(ns) || "hidden";
+/**
+ * @param {Study} study
+ * @param {number} ns of a path
+ */
+export function timeText(study, ns) {
+  return study.format(ns) || "hidden";
 }
 
-/** @param {number} ns */
-export function lossText(ns) {
-  return formatDuration(ns) || "unknown";
+/**
+ * @param {Study} study
+ * @param {number} ns
+ */
+export function lossText(study, ns) {
+  return study.format(ns) || "unknown";
 }
 
 /**
@@ -48,15 +54,15 @@ function lossColumns(study, size, lossOfRow, nodeOfRow) {
   const ofNode = (figure) => (row) => (nodeOfRow(row) < 0 ? NaN : figure(nodeOfRow(row)));
   /** @type {(title: string, part: keyof Loss) => Column<Row>} */
   const partColumn = (title, part) =>
-    numberColumn(title, (row) => lossOfRow(row)[part], part === "total" ? lossText : formatDuration, 84);
+    numberColumn(title, (row) => lossOfRow(row)[part], part === "total" ? (ns) => lossText(study, ns) : study.format, 84);
   const timeOf = ofNode((node) => study.time(node, size).median);
   const speedupOf = ofNode((node) => study.speedup(node, size));
   const efficiencyOf = ofNode((node) => study.efficiency(node, size));
   return [
     partColumn("Lost", "total"),
     ...(study.isSplit ? CAUSES : []).map(({ part, label }) => partColumn(label, part)),
-    { ...numberColumn("Time", timeOf, timeText), cell: (row) => nodeOfRow(row) >= 0 && timeText(timeOf(row)) },
-    numberColumn("Speed-up", speedupOf, formatCount),
+    { ...numberColumn(study.words.cost, timeOf, study.format), cell: (row) => nodeOfRow(row) >= 0 && timeText(study, timeOf(row)) },
+    numberColumn(study.words.gain, speedupOf, formatCount),
     numberColumn("Efficiency", efficiencyOf, formatPercent, 84)
   ];
 }
@@ -109,12 +115,12 @@ function sizesView(study) {
     return [
       label,
       String(runs),
-      ...[median, least, most].map(formatDuration),
+      ...[median, least, most].map(study.format),
       formatCount(study.speedup(0, size)),
       ...[study.efficiency(0, size), ...factors.map(({ values }) => values[size])].map((each) => formatPercent(each))
     ];
   });
-  const titles = ["Size", "Runs", "Time", "Least", "Most", "Speed-up", "Efficiency"];
+  const titles = ["Size", "Runs", study.words.cost, "Least", "Most", study.words.gain, "Efficiency"];
   const table = plainTable("Sizes", [...titles, ...factors.map(({ label }) => label)], rows);
   const bars = activityBars(study.sizes, "percent");
   return { element: el("div", { class: "sheet", tabindex: 0 }, table, bars), update() {} };

@@ -1,0 +1,172 @@
+/* Memory that grows, a rank that holds far more than the others, and a host that is nearly full. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/memory.h"
+#include "analysis/rules/rules.h"
+#include "profile/query.h"
+#include "tables/amounts.h"
+#include "tables/timeline.h"
+
+#define RANKS_AS 0.2 /* of the run: it costs no time yet, but may end a longer or larger run */
+#define LEAST_GROWTH_BYTES 16e6
+#define LEAST_GROWTH 0.05          /* of what was held */
+#define LEAST_NS_BY_HEAP_ALONE 2e9 /* a shorter run may be all setting up */
+#define EXPLAINS 0.2               /* of what the resident memory gained */
+#define LEAST_EXCESS_BYTES 100e6
+#define FAR_MORE 1.5
+#define NEARLY_FULL 0.9
+enum { PARTS = 8, PARTS_OF_SETTING_UP = 2, LEAST_SAMPLES = 16 * PARTS };
+
+/* --- Growth --- */
+
+/* The least from this part of the run on, which what is allocated and freed again does not raise. The last part has
+ * only its own start, since the program may free everything as it ends. */
+static const nl_sample_totals *lowest_from(const nl_profile *profile, uint32_t part)
+{
+    const nl_sample_totals *samples = profile->sample_totals.items;
+    uint32_t count = profile->sample_totals.count;
+    const nl_sample_totals *lowest = &samples[count * part / PARTS];
+    for (const nl_sample_totals *totals = lowest; totals < samples + count - count / PARTS / 2; totals++)
+        lowest = totals->resident_max < lowest->resident_max ? totals : lowest;
+    return lowest;
+}
+
+/* The sum of the lasting rises between two samples, of which none counts for more than `most_bytes`. */
+static double sum_of_rises(const nl_sample_totals *first, const nl_sample_totals *last, double most_bytes)
+{
+    double sum_bytes = 0;
+    for (uint64_t level = last->resident_max; last-- > first; level = NL_MIN(level, last->resident_max))
+        sum_bytes += fmin(fmax((double)level - (double)last->resident_max, 0), most_bytes);
+    return sum_bytes;
+}
+
+/* Setting up takes memory in a few leaps, or early. A leak adds some again and again, though not while the run stalls.
+ */
+static bool is_steady(const nl_profile *profile, const nl_sample_totals *first, const nl_sample_totals *last)
+{
+    double gain = (double)last->resident_max - (double)first->resident_max;
+    uint32_t gaining_parts = 0, latest = 0;
+    for (uint32_t part = PARTS_OF_SETTING_UP + 1; part < PARTS; part++) {
+        uint64_t own = lowest_from(profile, part)->resident_max - lowest_from(profile, part - 1)->resident_max;
+        gaining_parts += (double)own >= gain / PARTS / 3;
+        latest = (double)own >= gain / PARTS / 3 ? part : latest;
+    }
+    return gaining_parts >= 2 && latest >= PARTS - 2 && sum_of_rises(first, last, gain / PARTS) >= 0.6 * gain;
+}
+
+static bool find_resident_growth(const nl_profile *profile, nl_finding *finding)
+{
+    const nl_sample_totals *first = lowest_from(profile, PARTS_OF_SETTING_UP), *last = lowest_from(profile, PARTS - 1);
+    double from = (double)first->resident_max, to = (double)last->resident_max;
+    if (from == 0 || to - from < fmax(LEAST_GROWTH_BYTES, LEAST_GROWTH * from) || !is_steady(profile, first, last))
+        return false;
+    double mean_gain = (double)last->resident_sum / (last->waiting + last->working) -
+                       (double)first->resident_sum / (first->waiting + first->working);
+    finding->rank = mean_gain < 0.75 * (to - from) ? last->resident_max_rank : -1;
+    finding->growth.from_bytes = from;
+    finding->growth.to_bytes = to;
+    finding->growth.ns = (double)(last - first) * (double)nl_interval_ns(profile->timeline.items->window.level);
+    return true;
+}
+
+/* Resident memory is read only as events begin and end. */
+static bool has_readings_of_memory(const nl_profile *profile)
+{
+    uint32_t changes = 0;
+    for (uint32_t i = 1; i < profile->sample_totals.count; i++)
+        changes += profile->sample_totals.items[i].resident_max != profile->sample_totals.items[i - 1].resident_max;
+    return profile->sample_totals.count >= LEAST_SAMPLES && changes >= PARTS;
+}
+
+/* Names the holder that has gained most, on the finding's rank or else on the rank that has. Returns that rank's heap.
+ */
+static nl_holder name_grower(nl_rule_context *context, nl_finding *finding)
+{
+    const nl_profile *profile = context->profile;
+    uint32_t metric = nl_profile_find_metric(profile, nl_heap_paths[NL_HEAP_GROWTH]);
+    if (metric == NL_NONE)
+        return (nl_holder){0};
+    int32_t most = nl_node_metric_spread(profile, profile->nodes.items, metric).max_rank;
+    nl_holders holders = nl_holders_on(profile, finding->rank >= 0 ? finding->rank : most);
+    double ranks = holders.rank < 0 && finding->rank < 0 ? profile->about.rank_count : 1;
+    uint32_t node = nl_largest_holder(&holders, NL_HEAP_GROWTH);
+    double gain = finding->growth.to_bytes - finding->growth.from_bytes;
+    if (node != NL_NONE && holders.all.bytes[NL_HEAP_GROWTH] / ranks >= EXPLAINS * gain) {
+        finding->node = node;
+        finding->growth.gained_bytes = holders.of.items[node].bytes[NL_HEAP_GROWTH] / ranks;
+    }
+    context->found.list.failed |= holders.of.failed;
+    free(holders.of.items);
+    return holders.all;
+}
+
+void nl_find_growth(nl_rule_context *context)
+{
+    const nl_profile *profile = context->profile;
+    nl_finding finding = nl_finding_of(NL_FOUND_GROWTH, RANKS_AS * context->run_ns, 0);
+    bool has_readings = has_readings_of_memory(profile);
+    if (!nl_profile_is_whole_run(profile) || (has_readings && !find_resident_growth(profile, &finding)))
+        return;
+    nl_holder heap = name_grower(context, &finding);
+    bool heap_grows =
+        finding.growth.gained_bytes >= fmax(LEAST_GROWTH_BYTES, LEAST_GROWTH * heap.bytes[NL_HEAP_AT_END]);
+    if (has_readings || (heap_grows && context->run_ns >= LEAST_NS_BY_HEAP_ALONE))
+        NL_APPEND(&context->found.list, finding);
+}
+
+/* --- Peaks --- */
+
+/* The holder that has most on this rank at its peak: in all, or beyond its mean on the others. */
+static void name_holder(nl_rule_context *context, nl_finding *finding, bool goes_by_excess)
+{
+    const nl_profile *profile = context->profile;
+    nl_holders own = nl_holders_on(profile, finding->rank), all = nl_holders_on(profile, -1);
+    double most_bytes = 0, others = profile->about.rank_count - 1;
+    for (uint32_t i = 0; own.rank >= 0 && i < NL_MIN(own.of.count, all.of.count); i++) {
+        double bytes = own.of.items[i].bytes[NL_HEAP_AT_PEAK];
+        bytes -= goes_by_excess ? (all.of.items[i].bytes[NL_HEAP_AT_PEAK] - bytes) / others : 0;
+        finding->node = bytes > most_bytes ? i : finding->node;
+        most_bytes = fmax(most_bytes, bytes);
+    }
+    finding->peak.held_bytes = most_bytes;
+    context->found.list.failed |= own.of.failed || all.of.failed;
+    free(own.of.items);
+    free(all.of.items);
+}
+
+static nl_finding finding_on(const nl_rule_context *context, nl_finding_kind kind, const nl_host_memory *host)
+{
+    nl_finding finding = nl_finding_of(kind, RANKS_AS * context->run_ns, 0);
+    finding.rank = host->largest.rank;
+    finding.peak.host = host;
+    return finding;
+}
+
+void nl_find_large_rank(nl_rule_context *context)
+{
+    const nl_profile *profile = context->profile;
+    const nl_host_memory *host = nl_host_of_largest_rank(profile);
+    double others_bytes = nl_mean_peak_of_others(profile);
+    if (isnan(others_bytes) || !nl_profile_is_whole_run(profile))
+        return;
+    double excess_bytes = (double)host->largest.peak_bytes - others_bytes;
+    if (excess_bytes < fmax(LEAST_EXCESS_BYTES, (FAR_MORE - 1) * others_bytes))
+        return;
+    nl_finding finding = finding_on(context, NL_FOUND_LARGE_RANK, host);
+    name_holder(context, &finding, true);
+    if (finding.peak.held_bytes < EXPLAINS * excess_bytes)
+        finding = finding_on(context, NL_FOUND_LARGE_RANK, host);
+    finding.stake_ns = NL_COSTLY * context->run_ns; /* it is common, and harmless while there is room */
+    NL_APPEND(&context->found.list, finding);
+}
+
+void nl_find_full_host(nl_rule_context *context)
+{
+    const nl_host_memory *host = nl_fullest_host(context->profile);
+    if (!host || !(nl_host_fullness(host) >= NEARLY_FULL) || !nl_profile_is_whole_run(context->profile))
+        return;
+    nl_finding finding = finding_on(context, NL_FOUND_FULL_HOST, host);
+    name_holder(context, &finding, false);
+    NL_APPEND(&context->found.list, finding);
+}

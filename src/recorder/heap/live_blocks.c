@@ -1,0 +1,255 @@
+#include "recorder/heap/live_blocks.h"
+
+#include <assert.h>
+#include <unistd.h>
+
+#include "recorder/heap/countdown.h"
+
+typedef struct {
+    _Atomic uintptr_t hidden_start; /* inverted, so that no leak checker or garbage collector takes it for a pointer */
+    _Atomic uint16_t next;
+    size_t mapped_bytes;
+    nl_heap_sample sample;
+} live_block;
+
+_Atomic uint16_t nl_live_buckets[NL_LIVE_BUCKETS];
+
+/* Changed under NL_HEAP_LOCK. A mapping may be unmapped in part, so all are in one chain that is searched by range. */
+static live_block blocks[1 + NL_MOST_LIVE_BLOCKS];
+static _Atomic uint16_t mappings;
+static uint16_t spare, ever_used;
+static uint32_t count;
+static uint64_t random_state;
+
+/* A search without the lock may follow a block to another chain. It knows by this that it may have. */
+static _Atomic uint64_t removals;
+
+static _Atomic size_t period;
+static _Atomic pid_t process;
+static _Atomic bool is_on;
+
+static void set_period(size_t bytes)
+{
+    period = bytes;
+    nl_holders_set_period(bytes);
+}
+
+static void forget_all(void)
+{
+    for (uint32_t i = 0; ever_used && i < NL_LIVE_BUCKETS; i++)
+        nl_atomic_store(&nl_live_buckets[i], 0);
+    mappings = spare = ever_used = 0;
+    count = 0;
+    nl_holders_empty();
+}
+
+bool nl_live_blocks_start(void)
+{
+    if (!nl_holders_start())
+        return false;
+    nl_lock_take(NL_HEAP_LOCK);
+    if (process != getpid() || !is_on) {
+        forget_all();
+        set_period(NL_FIRST_HEAP_PERIOD);
+        random_state = nl_system_ns();
+    }
+    process = getpid();
+    is_on = true;
+    nl_lock_release(NL_HEAP_LOCK);
+    return true;
+}
+
+void nl_live_blocks_stop(void)
+{
+    is_on = false;
+}
+
+size_t nl_heap_period(void)
+{
+    return is_on ? period : 0;
+}
+
+/* The lock is not held through a fork, since another library's handler may then wait for a thread that frees. */
+bool nl_heap_enter(void)
+{
+    if (!is_on || nl_lock_is_held(NL_HEAP_LOCK) || getpid() != process)
+        return false;
+    nl_lock_take(NL_HEAP_LOCK);
+    return true;
+}
+
+void nl_heap_leave(void)
+{
+    nl_lock_release(NL_HEAP_LOCK);
+}
+
+static uintptr_t start_of(const live_block *block)
+{
+    return ~block->hidden_start;
+}
+
+static void reweigh(live_block *block, uint64_t weight)
+{
+    nl_holder_reweigh(block->sample.holder, block->sample.weight, weight);
+    block->sample.weight = weight;
+}
+
+static void remove_at(_Atomic uint16_t *link)
+{
+    uint16_t index = *link;
+    reweigh(&blocks[index], 0);
+    *link = blocks[index].next;
+    removals++;
+    blocks[index].next = spare;
+    spare = index;
+    count--;
+}
+
+/* --- Thinning --- */
+
+/* The weights are laid end to end from a random start, and a block stays if a multiple of the period falls in it. */
+static void thin_chain(_Atomic uint16_t *link, uint64_t *laid)
+{
+    while (*link) {
+        live_block *block = &blocks[*link];
+        bool is_small = block->sample.weight < period;
+        *laid += is_small ? block->sample.weight : 0;
+        if (is_small && *laid < period) {
+            remove_at(link);
+            continue;
+        }
+        if (is_small) {
+            *laid -= period;
+            reweigh(block, period);
+        }
+        link = &block->next;
+    }
+}
+
+static void make_room(void)
+{
+    enum { MOST_AFTERWARDS = NL_MOST_LIVE_BLOCKS / 4 * 3 };
+    if (count < NL_MOST_LIVE_BLOCKS)
+        return;
+    while (count > MOST_AFTERWARDS) {
+        set_period(2 * period);
+        uint64_t laid = nl_random_below(&random_state, period);
+        NL_EACH (_Atomic uint16_t, bucket, nl_live_buckets, NL_LIVE_BUCKETS)
+            thin_chain(bucket, &laid);
+        thin_chain(&mappings, &laid);
+    }
+}
+
+/* Its holder has counted it, and there is room. */
+static void insert(_Atomic uint16_t *chain, uintptr_t start, size_t mapped_bytes, nl_heap_sample sample)
+{
+    assert(nl_lock_is_held(NL_HEAP_LOCK) && count < NL_MOST_LIVE_BLOCKS);
+    uint16_t index = spare ? spare : ++ever_used;
+    live_block *block = &blocks[index];
+    spare = spare ? block->next : 0;
+    block->hidden_start = ~start;
+    block->mapped_bytes = mapped_bytes;
+    block->sample = sample;
+    block->next = *chain;
+    *chain = index;
+    count++;
+}
+
+/* --- Blocks --- */
+
+/* NULL if it is not there. Without the lock, the chain may seem to have no end. */
+static _Atomic uint16_t *link_to(const void *start)
+{
+    _Atomic uint16_t *link = nl_bucket_of(start);
+    for (uint16_t index, steps = 0; (index = *link) && steps < NL_MOST_LIVE_BLOCKS; steps++) {
+        if (start_of(&blocks[index]) == (uintptr_t)start)
+            return link;
+        link = &blocks[index].next;
+    }
+    return NULL;
+}
+
+static nl_heap_sample remove_if_there(const void *block)
+{
+    _Atomic uint16_t *link = link_to(block);
+    if (!link)
+        return (nl_heap_sample){0};
+    nl_heap_sample sample = blocks[*link].sample;
+    remove_at(link);
+    return sample;
+}
+
+/* An earlier one at this address was freed in a way that we do not see. */
+void nl_live_blocks_add(const void *block, nl_heap_sample sample)
+{
+    remove_if_there(block);
+    make_room();
+    nl_holder_allocate(sample.holder, sample.weight);
+    insert(nl_bucket_of(block), (uintptr_t)block, 0, sample);
+}
+
+nl_heap_sample nl_live_blocks_remove(const void *block)
+{
+    uint64_t removals_before = removals;
+    bool is_absent = !link_to(block) && removals == removals_before;
+    if (is_absent || !nl_heap_enter())
+        return (nl_heap_sample){0};
+    nl_heap_sample sample = remove_if_there(block);
+    nl_heap_leave();
+    return sample;
+}
+
+void nl_live_blocks_put_back(const void *block, nl_heap_sample sample)
+{
+    if (!sample.holder || !nl_heap_enter())
+        return;
+    make_room();
+    nl_holder_reweigh(sample.holder, 0, sample.weight);
+    insert(nl_bucket_of(block), (uintptr_t)block, 0, sample);
+    nl_heap_leave();
+}
+
+/* --- Mappings --- */
+
+void nl_live_blocks_add_mapping(const void *start, size_t bytes, nl_recorded_holder *holder)
+{
+    make_room();
+    nl_holder_allocate(holder, bytes);
+    insert(&mappings, (uintptr_t)start, bytes, (nl_heap_sample){.holder = holder, .weight = bytes});
+}
+
+/* Keeps a part of a mapping that has been removed. */
+static void keep_part(nl_heap_sample whole, size_t whole_bytes, uintptr_t start, uintptr_t end)
+{
+    if (start >= end)
+        return;
+    whole.weight = (uint64_t)((nl_u128)whole.weight * (end - start) / whole_bytes);
+    nl_holder_reweigh(whole.holder, 0, whole.weight);
+    insert(&mappings, start, end - start, whole);
+}
+
+bool nl_live_blocks_unmap(const void *from, size_t bytes)
+{
+    if (!mappings || !nl_heap_enter())
+        return false;
+    make_room(); /* one may be split in two */
+    bool has_found = false;
+    uintptr_t gap_start = (uintptr_t)from, gap_end = gap_start + bytes;
+    for (_Atomic uint16_t *link = &mappings; *link;) {
+        live_block *block = &blocks[*link];
+        uintptr_t start = start_of(block), end = start + block->mapped_bytes;
+        if (end <= gap_start || start >= gap_end) {
+            link = &block->next;
+            continue;
+        }
+        nl_heap_sample whole = block->sample;
+        has_found = true;
+        remove_at(link);
+        keep_part(whole, end - start, start, gap_start);
+        keep_part(whole, end - start, gap_end, end);
+        if (start <= gap_start && end >= gap_end)
+            break;
+    }
+    nl_heap_leave();
+    return has_found;
+}
