@@ -37,14 +37,14 @@ target_link_libraries(play nestlog Threads::Threads m)
 
 nl_python_test(support/runner)
 
-foreach(folder bench unit mpi scale command faults adapters python stacks files endings matrix browser install docs)
+foreach(folder bench unit mpi scale command faults adapters python stacks files heap endings matrix browser install docs)
     add_subdirectory(${folder})
 endforeach()
 
 # What the tests with the label `threads` run.
 add_custom_target(threaded_tests)
 add_dependencies(threaded_tests nestlog-command play busy_workers short_threads racing_inits churn
-                 unit_adapter_api unit_control unit_fast_path unit_statistics unit_threads)
+                 unit_adapter_api unit_control unit_fast_path unit_heap unit_statistics unit_threads)
 foreach(target nestlog-mpi-preload nestlog-start shared_requests sampled_threads starts_when_loaded)
     if(TARGET ${target})
         add_dependencies(threaded_tests ${target})

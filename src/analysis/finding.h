@@ -104,14 +104,12 @@ typedef struct {
             double total_ns, transfer_ns, calls;
             uint32_t paths;
         } call;
-        struct {
-            double from_bytes, to_bytes, ns; /* resident; all 0 if only the heap is seen to grow */
-            double gained_bytes;             /* by `node`, on one rank; 0 if no holder is named */
-        } growth;
-        struct { /* full host and large rank */
+        struct {                             /* full host, growth and large rank */
+            double from_bytes, to_bytes, ns; /* of resident growth; all 0 if only the heap is seen to grow */
             const nl_host_memory *host;
-            double held_bytes; /* by `node`, or for a large rank beyond the others; 0 if no holder is named */
-        } peak;
+            double held_bytes; /* by the name of `node`, on one rank: in all, as growth, or beyond the others */
+            uint32_t paths;    /* of that name; 0 if no holder is named */
+        } memory;
         struct {
             double messages, bytes; /* of one sender */
             double share;           /* that goes to the hub, or across hosts */

@@ -97,12 +97,43 @@ nl_holders nl_holders_on(const nl_profile *profile, int32_t rank)
     return holders;
 }
 
-uint32_t nl_largest_holder(const nl_holders *holders, nl_heap_amount amount)
+static void add_bytes(nl_holder *sum, const nl_holder *part)
 {
-    const nl_holder *largest = NULL;
+    for (int amount = 0; amount < NL_HEAP_AMOUNTS; amount++)
+        sum->bytes[amount] += part->bytes[amount];
+}
+
+static bool has_any(const nl_holder *holder)
+{
+    return holder->bytes[NL_HEAP_AT_PEAK] != 0 || holder->bytes[NL_HEAP_AT_END] > 0 ||
+           holder->bytes[NL_HEAP_ALLOCATED] > 0;
+}
+
+void nl_join_holders(nl_holders *holders, const nl_profile *profile, nl_heap_amount chooses_path)
+{
+    nl_holder *names = nl_zeroed(profile->names.count, sizeof *names);
+    holders->of.failed |= !names;
+    NL_EACH (const nl_holder, own, holders->of.items, names ? holders->of.count : 0) {
+        if (!has_any(own))
+            continue;
+        nl_holder *sum = &names[profile->nodes.items[own->node].name];
+        if (!sum->paths++ || own->bytes[chooses_path] > holders->of.items[sum->node].bytes[chooses_path])
+            sum->node = own->node;
+        add_bytes(sum, own);
+    }
+    holders->of.count = 0;
+    NL_EACH (const nl_holder, sum, names, names ? profile->names.count : 0)
+        if (sum->paths)
+            holders->of.items[holders->of.count++] = *sum;
+    free(names);
+}
+
+nl_holder nl_largest_holder(const nl_holders *holders, nl_heap_amount amount)
+{
+    nl_holder largest = {0};
     NL_EACH (const nl_holder, holder, holders->of.items, holders->of.count)
-        largest = holder->bytes[amount] > (largest ? largest->bytes[amount] : 0) ? holder : largest;
-    return largest ? largest->node : NL_NONE;
+        largest = holder->bytes[amount] > largest.bytes[amount] ? *holder : largest;
+    return largest;
 }
 
 static int compare_holders(const void *left, const void *right)
@@ -123,11 +154,12 @@ static bool stands_out(const nl_holder *holder, const nl_holder *all)
            holder->bytes[NL_HEAP_GROWTH] > growing * all->bytes[NL_HEAP_AT_END];
 }
 
-nl_holder nl_keep_main_holders(nl_holders *holders)
+nl_holder nl_keep_main_holders(nl_holders *holders, const nl_profile *profile)
 {
     enum { MOST_BY_PEAK = 12 };
     const double least_share = 0.005, least_samples = 2; /* fewer say little */
     double least_bytes = fmax(least_share * holders->all.bytes[NL_HEAP_AT_PEAK], least_samples * holders->period_bytes);
+    nl_join_holders(holders, profile, NL_HEAP_AT_PEAK);
     nl_sort(holders->of.items, holders->of.count, sizeof(nl_holder), compare_holders);
     nl_holder rest = {.node = NL_NONE};
     uint32_t kept = 0;
@@ -136,8 +168,7 @@ nl_holder nl_keep_main_holders(nl_holders *holders)
         if ((is_large && kept < MOST_BY_PEAK) || stands_out(holder, &holders->all))
             holders->of.items[kept++] = *holder;
         else
-            for (int amount = 0; amount < NL_HEAP_AMOUNTS; amount++)
-                rest.bytes[amount] += holder->bytes[amount];
+            add_bytes(&rest, holder);
     }
     holders->of.count = kept;
     return rest;

@@ -17,7 +17,7 @@ double nl_mean_peak_of_others(const nl_profile *profile);
 bool nl_profile_has_heap(const nl_profile *profile);
 
 typedef struct {
-    uint32_t node;
+    uint32_t node, paths; /* of a name: the path that has most, and how many have any */
     double bytes[NL_HEAP_AMOUNTS];
 } nl_holder;
 
@@ -31,8 +31,12 @@ typedef struct {
 /* Those of this rank if its rows are kept, and else of all. The caller frees `of`, and looks whether it has failed. */
 nl_holders nl_holders_on(const nl_profile *profile, int32_t rank);
 
-/* The node that has the most of an amount; or NL_NONE. */
-uint32_t nl_largest_holder(const nl_holders *holders, nl_heap_amount amount);
+/* Leaves in `of` one for each name, with all its paths. A function is often called on hundreds, each with a little. */
+void nl_join_holders(nl_holders *holders, const nl_profile *profile, nl_heap_amount chooses_path);
 
-/* Leaves in `of` those that a short table needs, the largest at the peak first, and gives the sum of the others. */
-nl_holder nl_keep_main_holders(nl_holders *holders);
+/* The one that has the most of an amount; or all zero. */
+nl_holder nl_largest_holder(const nl_holders *holders, nl_heap_amount amount);
+
+/* Joins them, and leaves those that a short table needs, the largest at the peak first, and gives the sum of the
+ * others. */
+nl_holder nl_keep_main_holders(nl_holders *holders, const nl_profile *profile);

@@ -4,6 +4,8 @@
 #include <pthread.h>
 #include <time.h>
 
+#include "base/nanoseconds.h"
+
 static _Alignas(64) pthread_mutex_t locks[NL_LOCKS] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
                                                        PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER};
 
@@ -25,11 +27,10 @@ void nl_lock_release(nl_lock_kind kind)
     depths[kind]--;
 }
 
-bool nl_lock_take_within_a_second(nl_lock_kind kind)
+bool nl_lock_take_within(nl_lock_kind kind, int milliseconds)
 {
-    struct timespec due;
-    clock_gettime(CLOCK_REALTIME, &due);
-    due.tv_sec++;
+    int64_t due_ns = nl_ns_since_1970() + milliseconds * (NL_SECOND_NS / 1000);
+    struct timespec due = {.tv_sec = due_ns / NL_SECOND_NS, .tv_nsec = due_ns % NL_SECOND_NS};
     if (depths[kind]++ > 0 || pthread_mutex_timedlock(&locks[kind], &due) == 0)
         return true;
     depths[kind]--;

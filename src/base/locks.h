@@ -17,7 +17,12 @@ void nl_lock_take(nl_lock_kind kind);
 void nl_lock_release(nl_lock_kind kind);
 
 /* For a thread that the lock's holder may be waiting for, and for one that must not be kept from exiting. */
-bool nl_lock_take_within_a_second(nl_lock_kind kind);
+bool nl_lock_take_within(nl_lock_kind kind, int milliseconds);
+
+static inline bool nl_lock_take_within_a_second(nl_lock_kind kind)
+{
+    return nl_lock_take_within(kind, 1000);
+}
 
 /* In a forked child. */
 void nl_locks_forget_other_threads(void);

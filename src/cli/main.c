@@ -43,8 +43,7 @@ static const verb verbs[] = {
     {"scale", NL_SCALE, nl_verb_scale, 1, INT_MAX, "FILE... [OPTION...]",
      "Tell what stops scaling, from runs on different numbers of ranks or threads",
      "  nestlog scale run-*.xml -o -,scaling.html\n"
-     "  nestlog scale run-*.xml --weak --subtree solve -o scaling.csv\n"
-     "  nestlog scale run-*.xml --metric heap/at_peak\n"},
+     "  nestlog scale run-*.xml --weak --subtree solve -o scaling.csv\n"},
     {"symbolize", NL_SYMBOLIZE, nl_verb_symbolize, 1, 1, "FILE --debug-dir DIR [-o OUTPUTS] [OPTION...]",
      "Give names and source lines to a profile that was taken without them",
      "  nestlog symbolize run.xml --debug-dir build -o named.xml\n"

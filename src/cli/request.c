@@ -187,7 +187,7 @@ static const option options[] = {
     {"rank", "N", SELECTS, FIELD(a_whole, rank), "one rank, in place of the mean"},
     {"metric", "PATH", NL_SHOW | NL_CONVERT, FIELD(a_text, metric), "show this metric; it weighs stacks"},
     {"metric", "PATH", NL_DIFF, FIELD(a_text, metric), "compare this metric, or calls, in place of time"},
-    {"metric", "PATH", NL_SCALE, FIELD(a_text, metric), "find what does not shrink of this metric, in place of time"},
+    {"metric", "PATH", NL_SCALE, FIELD(a_text, metric), "in place of time, a metric such as heap/at_peak"},
     {"sort", "KEY", SELECTS, FIELD(a_sort_key, sort), "by time, self, calls, max, name or metric"},
     {"sum", NULL, NL_CONVERT, FIELD(a_switch, sum), "stacks hold the sum over ranks, not the mean"},
     {"renumber", NULL, NL_MERGE, FIELD(a_switch, renumber), "number the ranks anew, in the order of the files"},

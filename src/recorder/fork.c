@@ -20,6 +20,7 @@ void nl_expect_worker(void)
 static void before_fork(void)
 {
     nl_lock();
+    nl_process.is_forking = true;
     forks_worker = forks_worker && !nl_is_off() && nl_store_copy_for_child();
 }
 
@@ -27,6 +28,7 @@ static void in_parent(void)
 {
     nl_store_drop_copy();
     forks_worker = false;
+    nl_process.is_forking = false;
     nl_unlock();
 }
 
@@ -47,6 +49,7 @@ static void start_afresh(void)
 
 static void in_child(void)
 {
+    nl_process.is_forking = false;
     nl_process.is_forked = true;
     nl_process.is_retired = !(forks_worker && nl_store_adopt_copy());
     forks_worker = false;

@@ -44,6 +44,7 @@ typedef struct {
     _Atomic uint32_t revision;             /* of `shared` */
     _Atomic nestlog_place stage;           /* the main thread's innermost */
     _Atomic bool is_forked, is_retired;    /* the second unless it is a worker (fork.h) */
+    _Atomic bool is_forking;               /* and holds the lock meanwhile */
     _Alignas(64) _Atomic int open_kernels; /* as in base/private_api.h */
 } nl_process_state;
 

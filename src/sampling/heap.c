@@ -38,6 +38,7 @@ bool nl_heap_start(bool wants_callers)
 {
     finds_callers = wants_callers && !nl_is_under_valgrind() && !nl_cfi_start();
     nl_lock();
+    nl_libraries_refresh();
     own_stack = own_stack ? own_stack : nl_map_stack();
     if (nl_process.is_forked) /* another thread may have been changing them */
         memset(sites.buckets, 0, sizeof sites.buckets);
@@ -84,13 +85,14 @@ static uint32_t event_of(uint64_t anchor)
     return thread < NL_MAX_FOREIGN_THREADS ? nl_foreign_node(thread, node) : 0;
 }
 
+/* It does not ask the loader for news, whose lock an allocating thread may hold. Each load tells us by itself. */
 static void add_site(void *context)
 {
     allocation *made = context;
     trace.word_count = trace.frame_count = trace.mixed.python.count = 0;
     trace.is_whole = true;
     if (made->frame) {
-        nl_trace_prepare();
+        nl_safe_read_prepare();
         nl_trace_unwind(&trace, made->frame, made->place.event);
     }
     stack_sample = (nl_stack_sample){.anchor = made->place.anchor,
@@ -105,13 +107,23 @@ static void add_site(void *context)
     }
 }
 
-/* The caller may hold any lock of the program's or the loader's, for which the holder of ours may be waiting. */
+/* The caller may hold any lock of the program's or the loader's, for which the holder of ours may be waiting. That is
+ * likely in a fork, for which libraries take their locks. */
+static bool take_process_lock(void)
+{
+    enum { MOST_MS = 1000 };
+    for (int ms = 0; ms < MOST_MS && !nl_process.is_forking; ms++)
+        if (nl_lock_take_within(NL_PROCESS_LOCK, 1))
+            return true;
+    return false;
+}
+
 static void find_new_holder(allocation *made)
 {
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     nl_own_work++;
-    if (nl_lock_take_within_a_second(NL_PROCESS_LOCK)) {
+    if (take_process_lock()) {
         nl_call_on_stack(own_stack + NL_STACK_BYTES, add_site, made);
         nl_unlock();
     }

@@ -9,6 +9,9 @@ target_link_libraries(bench_recording nestlog bench_timing)
 add_executable(bench_files files.c)
 target_link_libraries(bench_files nestlog bench_timing ${CMAKE_DL_LIBS})
 
+add_executable(bench_memory memory.c)
+target_link_libraries(bench_memory nestlog bench_timing ${CMAKE_DL_LIBS})
+
 # part_peer.py builds the same source for PETSc, which may have an MPI of its own.
 add_executable(bench_side_by_side side_by_side.c)
 target_link_libraries(bench_side_by_side nestlog bench_timing)

@@ -16,8 +16,9 @@ SETTINGS = {"OMPI_MCA_mpi_yield_when_idle": "0", "OMPI_MCA_hwloc_base_binding_po
 RUN = [harness.NESTLOG, "run", "-o", "run.xml"]
 PERF = 'exec perf record -q -F 250 --call-graph dwarf -o "perf.$$" "$@"'
 LAUNCHERS = {"plain": [], "nestlog run": [*RUN, "--"], "nestlog run --stacks": [*RUN, "--stacks", "--"],
+             "nestlog run --memory": [*RUN, "--memory", "--"], "heaptrack": ["heaptrack"],
              "perf record --call-graph dwarf": ["sh", "-c", PERF, "-"]}
-TARGETS = {"nestlog run": 1, "nestlog run --stacks": 2}
+TARGETS = {"nestlog run": 1, "nestlog run --stacks": 2, "nestlog run --memory": 1}
 
 
 def seconds(command):
@@ -29,7 +30,7 @@ def seconds(command):
 
 def compare(name, program):
     """Each round starts with another way, so that none always follows the same one."""
-    ways = [way for way in LAUNCHERS if shutil.which("perf") or not way.startswith("perf")]
+    ways = [way for way in LAUNCHERS if way.startswith(("plain", "nestlog")) or shutil.which(way.split()[0])]
     times = {way: [] for way in ways}
     for turn in range(ROUNDS):
         for way in ways[turn % len(ways):] + ways[:turn % len(ways)]:

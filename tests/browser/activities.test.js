@@ -41,7 +41,7 @@ async function frames(reader, ...places) {
 pageTest("the head has the activities, and then the efficiencies", "busy.xml", async (reader) => {
   assert.deepEqual(await head(reader), ["compute 55.0%", "MPI 15.0%", "files 20.0%", "threads 10.0%"]);
   assert.deepEqual(await widths(reader, "header"), [[55, 15, 20, 10]]);
-  assert.deepEqual(await reader.figures("header"), {
+  assert.deepEqual(await reader.headlines(), {
     Elapsed: "10.0 s",
     "Parallel efficiency": "85.0%",
     "Load balance": "85.0%",
@@ -59,7 +59,7 @@ pageTest("the head has the activities, and then the efficiencies", "busy.xml", a
 
 pageTest("a job that sleeps does not look efficient", "sleepy.xml#tab=run", async (reader) => {
   assert.deepEqual(await head(reader), SLEEPY);
-  assert.deepEqual(await reader.figures("header"), { Elapsed: "10.0 s" });
+  assert.deepEqual(await reader.headlines(), { Elapsed: "10.0 s" });
   assert.deepEqual(await reader.texts("header .caveat, [aria-label=Efficiency] > p"), [MISLEAD, MISLEAD]);
   assertHolds(await reader.figures(".sheet"), { "Thread efficiency": "55.9%" });
 });

@@ -136,7 +136,7 @@ pageTest("recursion counts once in the flat table", "cycle.xml", async (reader) 
 pageTest("the top has the command's findings, as links, and the efficiencies", "job.xml", async (reader) => {
   const printed = [...nestlog("show", "job.xml", "--findings").matchAll(/^\d+\. (.*)/gm)].map((match) => match[1]);
   assert.deepEqual(await reader.texts(".findings li"), printed);
-  assert.deepEqual(await reader.figures("header"), {
+  assert.deepEqual(await reader.headlines(), {
     Elapsed: "10.0 s",
     "Parallel efficiency": "60.0%",
     "Load balance": "66.7%",

@@ -63,5 +63,5 @@ pageTest("all files can be sorted, reached and searched", FILES, async (reader) 
 });
 
 pageTest("a profile without files has no such tab", "job.xml#tab=files", async (reader) => {
-  assert.deepEqual(await reader.texts("[role=tab]"), ["Tree", "Timeline", "Ranks", "Flat", "Callers", "Loops", "Run"]);
+  assert.equal((await reader.texts("[role=tab]")).join(" "), "Tree Timeline Ranks Memory Flat Callers Loops Run");
 });

@@ -156,7 +156,7 @@ pageTest(
     await tabTo("solve/step/work");
     await reader.press("Enter");
     await tabTo("Tree");
-    await reader.press("ArrowRight", "ArrowRight", "ArrowRight");
+    await reader.press("ArrowRight", "ArrowRight", "ArrowRight", "ArrowRight");
     await tabTo("Name");
     await reader.press("Enter");
     assert.deepEqual((await reader.lines("Flat", "Name")).slice(0, 3), ["Main Stage", "reduce", "solve"]);

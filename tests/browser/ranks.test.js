@@ -60,7 +60,7 @@ pageTest("a sample of ranks is said to be one", "sampled.xml#tab=ranks", async (
 });
 
 pageTest("with no ranks kept there are still the extremes", "faster.xml", async (reader) => {
-  assert.deepEqual(await reader.texts("[role=tab]"), ["Tree", "Timeline", "Flat", "Callers", "Loops", "Run"]);
+  assert.deepEqual(await reader.texts("[role=tab]"), ["Tree", "Timeline", "Memory", "Flat", "Callers", "Loops", "Run"]);
   assertHolds((await reader.table("Tree"))[4], { Path: "work", Max: "4.00 s", Slowest: "3" });
 });
 

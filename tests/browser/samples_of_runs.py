@@ -1,6 +1,7 @@
 """The comparisons and scaling studies among the samples that need runs of their own."""
 from command.petsc_reports import event, report
 from command.scaling_runs import hiding, layout
+from heap.test_reports import BY_EVENT, replicated, spike_and_leak
 from support.harness import SECOND, alone
 
 LONG = "exchange_the_ghost_cells_of_every_field_with_all_neighbours"
@@ -39,3 +40,7 @@ def write(folder, play, nestlog):
     nestlog("scale", "hiding1.xml", "hiding2.xml", "-o", "hiding_scaling.html")
     nestlog("scale", "twins1.xml", "twins2.xml", "-o", "twins.html")
     nestlog("scale", "size1.xml", "size4.xml", "--subtree", "step", "-o", "subtree.html")
+    play("memory", spike_and_leak(), 2, **BY_EVENT)
+    for ranks in 1, 4:
+        play(f"heap{ranks}", replicated(ranks), ranks, **BY_EVENT)
+    nestlog("scale", "heap1.xml", "heap4.xml", "--metric", "heap/at_peak", "-o", "heap_scaling.html")

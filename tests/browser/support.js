@@ -118,6 +118,14 @@ class Reader {
     );
   }
 
+  /** Those of the head, less the peak of memory, which no clock drives. */
+  async headlines() {
+    const figures = await this.figures("header");
+    assert.match(figures["Peak memory"], /^[\d.]+ MB/);
+    delete figures["Peak memory"];
+    return figures;
+  }
+
   texts(selector) {
     return this.page.locator(selector).allTextContents();
   }

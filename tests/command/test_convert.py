@@ -6,7 +6,7 @@ from command.cases import CommandCase, every_feature, seconds, solver
 from support.harness import alone, parse_folded, started
 
 FORMATS = ["xml", "html", "folded", "text", "csv", "ranks-csv", "steps-csv", "messages-csv", "sizes-csv",
-           "files-csv", "lines-csv", "facts-csv", "findings-csv", "activities-csv", "petsc-xml",
+           "files-csv", "memory-csv", "lines-csv", "facts-csv", "findings-csv", "activities-csv", "petsc-xml",
            "dot", "speedscope", "hatchet"]
 
 

@@ -16,7 +16,7 @@ class Merge(CommandCase):
             own.end("top")
         self.record(script.view("self", "part%r.xml").view("world", "whole.xml").mpi_finalize(), 7, "none")
         self.nestlog("merge", *(f"part{rank}.xml" for rank in chance.sample(range(7), 7)), "-o", "merged.xml")
-        self.assertEqual(self.read("merged.xml"), self.read("whole.xml"))
+        self.assertEqual(self.read_steady("merged.xml"), self.read_steady("whole.xml"))
 
     def test_the_same_rank_twice_is_an_error(self):
         self.record(solver(), 2, "whole.xml")

@@ -33,6 +33,8 @@ class Deaths(SpoolCase):
         self.assert_valid("got.xml")
         got, viewed = self.xml("got.xml"), self.xml()
         got.find("run").remove(got.find("run/fact[@kind='source']"))
+        for run in got.find("run"), viewed.find("run"):
+            run.remove(run.find("memory"))  # which the view has raised
         for node in got.iter("node"):
             node.attrib = {key: value for key, value in node.attrib.items() if not key.startswith("stopped")}
         for part in "run", "nodes":

@@ -22,6 +22,7 @@ WAYS = {
     "default": ([], {}),
     "stacks": (["--stacks"], {}),
     "io": (["--io"], {}),
+    "memory": (["--memory"], {}),
     "sync": (["--sync", *SPOOL], {}),
     "watchdog": (["--watchdog", "30s"], {}),
     "per-rank": (["--per-rank"], {}),

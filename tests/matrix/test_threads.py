@@ -49,5 +49,6 @@ Matrix = matrix.tests(
     signal_stack=cramped("signal_stack"),
     coroutine=cramped("coroutine"),
     sandbox=cramped("sandbox"),
+    heap=Host(lambda case: [BUILD / "tests/heap/heap_hazards"], {"MPI_Barrier": 1}, ranks=1),
     rust=Host(rust),
 )

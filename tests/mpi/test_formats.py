@@ -210,7 +210,7 @@ class Locale(Case):
         self.assertEqual(result.stdout, "0,5\n")
         self.assertEqual(self.xml("comma.xml").find("run").get("threshold"), "0.5")
         for extension in "xml", "html", "folded", "txt", "csv":
-            self.assertEqual(self.read(f"comma.{extension}"), self.read(f"point.{extension}"))
+            self.assertEqual(self.read_steady(f"comma.{extension}"), self.read_steady(f"point.{extension}"))
 
 
 class FloatingPoint(Case):

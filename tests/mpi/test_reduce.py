@@ -89,7 +89,7 @@ class Collectives(Case):
             script.on(rank).call("a", 0, 5).call(f"own {rank}", 5, 6 + rank)
         script.view("world", "world.xml").view("reversed", "reversed.xml")
         self.play(script.mpi_finalize(), 3, "none")
-        self.assertEqual(self.read("reversed.xml"), self.read("world.xml"))
+        self.assertEqual(self.read_steady("reversed.xml"), self.read_steady("world.xml"))
 
     def test_only_the_first_rank_gets_the_reduced_profile(self):
         script = started()

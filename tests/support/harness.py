@@ -2,6 +2,7 @@
 import csv
 import io
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -173,6 +174,10 @@ class Case(unittest.TestCase):
 
     def read(self, name):
         return (self.folder / name).read_bytes().decode()
+
+    def read_steady(self, name):
+        """Less the peaks of memory, which no clock drives."""
+        return re.sub(r'(?s)<(memory|peak) .*?</\1>|, peak memory [^\n]*', "", self.read(name))
 
     def files(self):
         return sorted(path.name for path in self.folder.iterdir())

@@ -17,7 +17,7 @@ foreach(name amounts costs fallback_clock digits functions limits loops merge mi
         ranks registry samples tables timeline vectors)
     nl_unit_test(${name} sanitize)
 endforeach()
-foreach(name adapter_api control fast_path statistics threads)
+foreach(name adapter_api control fast_path heap statistics threads)
     nl_unit_test(${name} sanitize threads)
 endforeach()
 target_link_options(unit_costs PRIVATE LINKER:--wrap=calloc,--wrap=realloc,--wrap=pthread_mutex_lock)

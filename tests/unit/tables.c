@@ -67,6 +67,7 @@ static nl_profile *rank_in_detail(int rank, int size, bool keeps_rows)
     nl_snapshot_options options = {.rank = rank, .keeps_rows = keeps_rows, .is_recovered = true};
     nl_recording recording = nl_capture_now();
     recording.core_use = (nl_core_use){.cpu_ns = 100 * size, .queue_ns = size};
+    recording.memory_use = (nl_memory_use){.peak_bytes = 4096 * size, .limit_bytes = 1 << 20};
     nl_profile *own = nl_capture_from(recording, options, &(nl_error){0});
     NL_EACH (nl_sample_totals, totals, own->sample_totals.items, own->sample_totals.count)
         totals->resident_sum = totals->resident_max = 4096 * size; /* in place of this process's, which changes */
@@ -143,7 +144,7 @@ TEST(one_rank_of_a_merge_owes_nothing_to_the_other)
 TEST(a_rank_that_stands_out_no_more_leaves_what_it_would_have_without_detail)
 {
     nl_profile *offered = NULL, *chosen = NULL;
-    for (int rank = 0; rank < NL_OUTLIER_RANKS + 2; rank++) {
+    for (int rank = 0; rank < NL_MOST_WORK_KEPT + 2 + NL_LEAST_WORK_KEPT; rank++) {
         bool stands_out = rank < NL_MOST_WORK_KEPT || rank >= NL_MOST_WORK_KEPT + 2; /* their work is equal */
         nl_profile *own = rank_in_detail(rank, 1 + rank, true), *other = rank_in_detail(rank, 1 + rank, stands_out);
         nl_outlier_ranks_offer(own);

@@ -13,10 +13,11 @@ static void write_holders(nl_xml *xml, const nl_profile *profile, int32_t rank)
     nl_xml_attribute(xml, "title");
     nl_add_holders_key(&xml->value, &holders);
     nl_xml_attribute(xml, "key");
-    nl_keep_main_holders(&holders);
+    nl_keep_main_holders(&holders, profile);
     NL_EACH (const nl_holder, holder, holders.of.items, holders.of.count) {
         nl_xml_next_group(xml);
         nl_xml_add_integer(xml, holder->node);
+        nl_xml_add_integer(xml, holder->paths);
         for (int amount = 0; amount < NL_HEAP_AMOUNTS; amount++)
             nl_xml_add_real(xml, holder->bytes[amount]);
     }

@@ -15,7 +15,7 @@ static void add_bytes(nl_grid *grid, uint32_t column, double bytes)
         nl_add_amount(nl_grid_cell_at(grid, column, NL_PLAIN), bytes, "B");
 }
 
-enum { START, AT_PEAK, SHARE, AT_END, GROWTH, ALLOCATED, PATH, HOLDER_COLUMNS };
+enum { START, AT_PEAK, SHARE, AT_END, GROWTH, ALLOCATED, PATHS, PATH, HOLDER_COLUMNS };
 
 static void add_holder(nl_grid *grid, const nl_holder *holder, const nl_holder *all)
 {
@@ -27,6 +27,8 @@ static void add_holder(nl_grid *grid, const nl_holder *holder, const nl_holder *
     add_bytes(grid, AT_END, holder->bytes[NL_HEAP_AT_END]);
     add_bytes(grid, GROWTH, holder->bytes[NL_HEAP_GROWTH]);
     add_bytes(grid, ALLOCATED, holder->bytes[NL_HEAP_ALLOCATED]);
+    if (holder->paths > 1)
+        nl_add_count(nl_grid_cell_at(grid, PATHS, NL_PLAIN), holder->paths);
     if (holder->node == NL_NONE)
         nl_string_add(nl_grid_cell_at(grid, PATH, NL_DIM), "(other)");
     else
@@ -41,11 +43,12 @@ static bool write_holders(FILE *file, const nl_view *view)
                                                       [AT_END] = {.title = "at end"},
                                                       [GROWTH] = {.title = "growth"},
                                                       [ALLOCATED] = {.title = "allocated", .spare = 1},
+                                                      [PATHS] = {.title = "paths"},
                                                       [PATH] = {.title = "path", .is_words = true, .overhangs = true}};
     const nl_profile *profile = view->profile;
     const nl_host_memory *host = nl_host_of_largest_rank(profile);
     nl_holders holders = nl_holders_on(profile, host ? host->largest.rank : -1);
-    nl_holder rest = nl_keep_main_holders(&holders);
+    nl_holder rest = nl_keep_main_holders(&holders, profile);
     nl_grid grid = {.columns = columns, .column_count = HOLDER_COLUMNS, .fits_screen = true};
     NL_EACH (const nl_holder, holder, holders.of.items, holders.of.count)
         add_holder(&grid, holder, &holders.all);

@@ -24,6 +24,18 @@ static double step_ns(const nl_profile *profile)
     return mean_ns;
 }
 
+static void put_holder(const nl_sentence *out, const char *words)
+{
+    const nl_finding *finding = out->finding;
+    if (finding->memory.paths > 1) {
+        nl_put_name_of(out, words, finding->node);
+        nl_put_path(out, " (most on the path ", finding->node);
+        nl_put(out, ")");
+    } else {
+        nl_put_path(out, words, finding->node);
+    }
+}
+
 static void put_lack_of_holder(const nl_sentence *out)
 {
     if (!nl_profile_has_heap(out->profile))
@@ -35,10 +47,10 @@ static void put_lack_of_holder(const nl_sentence *out)
 static void put_resident_growth(const nl_sentence *out)
 {
     const nl_finding *finding = out->finding;
-    double per_ns = (finding->growth.to_bytes - finding->growth.from_bytes) / finding->growth.ns;
-    nl_put_bytes(out, ": from ", finding->growth.from_bytes);
-    nl_put_bytes(out, " to ", finding->growth.to_bytes);
-    nl_put_time(out, " resident in ", finding->growth.ns);
+    double per_ns = (finding->memory.to_bytes - finding->memory.from_bytes) / finding->memory.ns;
+    nl_put_bytes(out, ": from ", finding->memory.from_bytes);
+    nl_put_bytes(out, " to ", finding->memory.to_bytes);
+    nl_put_time(out, " resident in ", finding->memory.ns);
     nl_put_bytes(out, ", which is ", per_ns * 1e9);
     nl_put(out, "/s");
     if (step_ns(out->profile) > 0) {
@@ -53,14 +65,14 @@ void nl_word_growth(const nl_sentence *out)
     nl_put(out, "Memory keeps growing");
     if (finding->rank >= 0)
         nl_put_rank(out, " on ", finding->rank);
-    if (finding->growth.ns > 0)
+    if (finding->memory.ns > 0)
         put_resident_growth(out);
-    if (finding->growth.gained_bytes == 0) {
+    if (!finding->memory.paths) {
         put_lack_of_holder(out);
         return;
     }
-    nl_put_path(out, ". It grows most in ", finding->node);
-    nl_put_bytes(out, ", which gained ", finding->growth.gained_bytes);
+    put_holder(out, ". It grows most in ");
+    nl_put_bytes(out, ", which gained ", finding->memory.held_bytes);
     nl_put(out, " in the second half of the run, and still holds it");
 }
 
@@ -68,30 +80,30 @@ void nl_word_large_rank(const nl_sentence *out)
 {
     const nl_finding *finding = out->finding;
     nl_put_rank(out, "One rank needs far more memory: ", finding->rank);
-    nl_put_bytes(out, " peaks at ", (double)finding->peak.host->largest.peak_bytes);
+    nl_put_bytes(out, " peaks at ", (double)finding->memory.host->largest.peak_bytes);
     nl_put_bytes(out, ", and the others at a mean of ", nl_mean_peak_of_others(out->profile));
-    if (finding->peak.held_bytes == 0) {
+    if (!finding->memory.paths) {
         put_lack_of_holder(out);
         return;
     }
-    nl_put_path(out, ". At its peak, ", finding->node);
-    nl_put_bytes(out, " holds ", finding->peak.held_bytes);
+    put_holder(out, ". At its peak, ");
+    nl_put_bytes(out, " holds ", finding->memory.held_bytes);
     nl_put(out, " more than on the others");
 }
 
 void nl_word_full_host(const nl_sentence *out)
 {
     const nl_finding *finding = out->finding;
-    const nl_host_memory *host = finding->peak.host;
+    const nl_host_memory *host = finding->memory.host;
     nl_put(out, "A host is nearly out of memory: the peaks of the ranks on ");
     nl_text_show(out->line, nl_text_of(out->profile, host->name), 60);
     nl_put_bytes(out, " add up to ", (double)host->sum_bytes);
     nl_put_bytes(out, ", and the job may use ", (double)host->largest.limit_bytes);
-    if (finding->peak.held_bytes == 0) {
+    if (!finding->memory.paths) {
         put_lack_of_holder(out);
         return;
     }
     nl_string_format(out->line, ". The largest is rank %d", finding->rank);
-    nl_put_path(out, ", above all by ", finding->node);
-    nl_put_bytes(out, ", which holds ", finding->peak.held_bytes);
+    put_holder(out, ", above all by ");
+    nl_put_bytes(out, ", which holds ", finding->memory.held_bytes);
 }

@@ -104,7 +104,8 @@ void nl_add_holders_title(nl_string *string, const nl_profile *profile, const nl
 
 void nl_add_holders_key(nl_string *string, const nl_holders *holders)
 {
-    nl_string_add(string, "Growth is what a holder gained bit by bit in the second half of the run.");
+    nl_string_add(string, "A row sums all paths that end in one name, and shows the largest. Growth is what it gained "
+                          "bit by bit in the second half of the run.");
     if (holders->period_bytes == 0)
         return;
     nl_string_add(string, " Blocks of ");

@@ -18,6 +18,13 @@
 #define NEARLY_FULL 0.9
 enum { PARTS = 8, PARTS_OF_SETTING_UP = 2, LEAST_SAMPLES = 16 * PARTS };
 
+static void name(nl_finding *finding, const nl_holder *holder, double bytes)
+{
+    finding->node = holder->node;
+    finding->memory.paths = holder->paths;
+    finding->memory.held_bytes = bytes;
+}
+
 /* --- Growth --- */
 
 /* The least from this part of the run on, which what is allocated and freed again does not raise. The last part has
@@ -64,9 +71,9 @@ static bool find_resident_growth(const nl_profile *profile, nl_finding *finding)
     double mean_gain = (double)last->resident_sum / (last->waiting + last->working) -
                        (double)first->resident_sum / (first->waiting + first->working);
     finding->rank = mean_gain < 0.75 * (to - from) ? last->resident_max_rank : -1;
-    finding->growth.from_bytes = from;
-    finding->growth.to_bytes = to;
-    finding->growth.ns = (double)(last - first) * (double)nl_interval_ns(profile->timeline.items->window.level);
+    finding->memory.from_bytes = from;
+    finding->memory.to_bytes = to;
+    finding->memory.ns = (double)(last - first) * (double)nl_interval_ns(profile->timeline.items->window.level);
     return true;
 }
 
@@ -90,12 +97,10 @@ static nl_holder name_grower(nl_rule_context *context, nl_finding *finding)
     int32_t most = nl_node_metric_spread(profile, profile->nodes.items, metric).max_rank;
     nl_holders holders = nl_holders_on(profile, finding->rank >= 0 ? finding->rank : most);
     double ranks = holders.rank < 0 && finding->rank < 0 ? profile->about.rank_count : 1;
-    uint32_t node = nl_largest_holder(&holders, NL_HEAP_GROWTH);
-    double gain = finding->growth.to_bytes - finding->growth.from_bytes;
-    if (node != NL_NONE && holders.all.bytes[NL_HEAP_GROWTH] / ranks >= EXPLAINS * gain) {
-        finding->node = node;
-        finding->growth.gained_bytes = holders.of.items[node].bytes[NL_HEAP_GROWTH] / ranks;
-    }
+    nl_join_holders(&holders, profile, NL_HEAP_GROWTH);
+    nl_holder grower = nl_largest_holder(&holders, NL_HEAP_GROWTH);
+    if (holders.all.bytes[NL_HEAP_GROWTH] / ranks >= EXPLAINS * (finding->memory.to_bytes - finding->memory.from_bytes))
+        name(finding, &grower, grower.bytes[NL_HEAP_GROWTH] / ranks);
     context->found.list.failed |= holders.of.failed;
     free(holders.of.items);
     return holders.all;
@@ -109,8 +114,7 @@ void nl_find_growth(nl_rule_context *context)
     if (!nl_profile_is_whole_run(profile) || (has_readings && !find_resident_growth(profile, &finding)))
         return;
     nl_holder heap = name_grower(context, &finding);
-    bool heap_grows =
-        finding.growth.gained_bytes >= fmax(LEAST_GROWTH_BYTES, LEAST_GROWTH * heap.bytes[NL_HEAP_AT_END]);
+    bool heap_grows = finding.memory.held_bytes >= fmax(LEAST_GROWTH_BYTES, LEAST_GROWTH * heap.bytes[NL_HEAP_AT_END]);
     if (has_readings || (heap_grows && context->run_ns >= LEAST_NS_BY_HEAP_ALONE))
         NL_APPEND(&context->found.list, finding);
 }
@@ -118,18 +122,18 @@ void nl_find_growth(nl_rule_context *context)
 /* --- Peaks --- */
 
 /* The holder that has most on this rank at its peak: in all, or beyond its mean on the others. */
-static void name_holder(nl_rule_context *context, nl_finding *finding, bool goes_by_excess)
+static void name_holder(nl_rule_context *context, nl_finding *finding, bool goes_by_excess, double least_bytes)
 {
     const nl_profile *profile = context->profile;
     nl_holders own = nl_holders_on(profile, finding->rank), all = nl_holders_on(profile, -1);
-    double most_bytes = 0, others = profile->about.rank_count - 1;
-    for (uint32_t i = 0; own.rank >= 0 && i < NL_MIN(own.of.count, all.of.count); i++) {
-        double bytes = own.of.items[i].bytes[NL_HEAP_AT_PEAK];
-        bytes -= goes_by_excess ? (all.of.items[i].bytes[NL_HEAP_AT_PEAK] - bytes) / others : 0;
-        finding->node = bytes > most_bytes ? i : finding->node;
-        most_bytes = fmax(most_bytes, bytes);
+    for (uint32_t i = 0; goes_by_excess && i < NL_MIN(own.of.count, all.of.count); i++) {
+        double *bytes = &own.of.items[i].bytes[NL_HEAP_AT_PEAK];
+        *bytes -= (all.of.items[i].bytes[NL_HEAP_AT_PEAK] - *bytes) / (profile->about.rank_count - 1);
     }
-    finding->peak.held_bytes = most_bytes;
+    nl_join_holders(&own, profile, NL_HEAP_AT_PEAK);
+    nl_holder largest = nl_largest_holder(&own, NL_HEAP_AT_PEAK);
+    if (own.rank >= 0 && largest.bytes[NL_HEAP_AT_PEAK] >= least_bytes)
+        name(finding, &largest, largest.bytes[NL_HEAP_AT_PEAK]);
     context->found.list.failed |= own.of.failed || all.of.failed;
     free(own.of.items);
     free(all.of.items);
@@ -139,7 +143,7 @@ static nl_finding finding_on(const nl_rule_context *context, nl_finding_kind kin
 {
     nl_finding finding = nl_finding_of(kind, RANKS_AS * context->run_ns, 0);
     finding.rank = host->largest.rank;
-    finding.peak.host = host;
+    finding.memory.host = host;
     return finding;
 }
 
@@ -154,9 +158,7 @@ void nl_find_large_rank(nl_rule_context *context)
     if (excess_bytes < fmax(LEAST_EXCESS_BYTES, (FAR_MORE - 1) * others_bytes))
         return;
     nl_finding finding = finding_on(context, NL_FOUND_LARGE_RANK, host);
-    name_holder(context, &finding, true);
-    if (finding.peak.held_bytes < EXPLAINS * excess_bytes)
-        finding = finding_on(context, NL_FOUND_LARGE_RANK, host);
+    name_holder(context, &finding, true, EXPLAINS * excess_bytes);
     finding.stake_ns = NL_COSTLY * context->run_ns; /* it is common, and harmless while there is room */
     NL_APPEND(&context->found.list, finding);
 }
@@ -167,6 +169,6 @@ void nl_find_full_host(nl_rule_context *context)
     if (!host || !(nl_host_fullness(host) >= NEARLY_FULL) || !nl_profile_is_whole_run(context->profile))
         return;
     nl_finding finding = finding_on(context, NL_FOUND_FULL_HOST, host);
-    name_holder(context, &finding, false);
+    name_holder(context, &finding, false, 0);
     NL_APPEND(&context->found.list, finding);
 }

@@ -59,8 +59,10 @@ static bool descend_through_callers(nl_handler *handler, nl_found *node, const n
 
 static nl_call_site *make_site(nl_handler *handler, nestlog_id id, const void *frame, nl_trace *found)
 {
-    nl_lock();
-    nl_trace_prepare();
+    nl_lock(); /* so that no fork leaves a child with the loader's lock */
+    nl_libraries_refresh();
+    nl_safe_read_prepare();
+    nl_python_find();
     nl_unlock();
     nl_trace_unwind(found, frame, handler->sites->of_level[handler->top - handler->levels]);
     size_t bytes = nl_trace_site_bytes(found);

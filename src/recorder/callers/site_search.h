@@ -1,7 +1,7 @@
 /* Finds the call site that fits the calling thread's stack, in a hash table of them. */
 #pragma once
 
-#include "recorder/callers/call_sites.h"
+#include "recorder/callers/site.h"
 #include "sampling/unwind/libraries.h"
 
 static inline nl_call_site **nl_site_bucket(nl_call_site **buckets, size_t count, uint64_t key, const void *frame)

@@ -24,13 +24,6 @@ nl_stack_end nl_call_site_add_frame(const nl_call_site *site, nl_mixed_stack *st
     return NL_STACK_GOES_ON;
 }
 
-void nl_trace_prepare(void)
-{
-    nl_libraries_refresh();
-    nl_safe_read_prepare();
-    nl_python_find();
-}
-
 /* The words go on to the top, whichever frames are new. */
 void nl_trace_unwind(nl_trace *trace, const void *frame, const nl_call_site *enclosing)
 {

@@ -1,7 +1,7 @@
-/* Unwinds the calling thread's stack, and makes a call site of it (call_sites.h). */
+/* Unwinds the calling thread's stack, and makes a call site of it. */
 #pragma once
 
-#include "recorder/callers/call_sites.h"
+#include "recorder/callers/site.h"
 
 typedef enum { NL_STACK_GOES_ON, NL_ENDS_IN_PYTHON, NL_ENDS_IN_NATIVE_FRAME } nl_stack_end;
 
@@ -26,10 +26,6 @@ typedef struct {
     uint32_t word_count, frame_count;
     bool is_whole; /* it reaches the enclosing event, or the top */
 } nl_trace;
-
-/* Catches up with the loader, and with what the program has closed. Needs the lock, so that no fork leaves a child with
- * the loader's. */
-void nl_trace_prepare(void);
 
 /* From the caller of the function whose __builtin_frame_address(0) this is. `enclosing` may be NULL. */
 void nl_trace_unwind(nl_trace *trace, const void *frame, const nl_call_site *enclosing);

@@ -29,6 +29,3 @@ static inline bool nl_countdown_passes(nl_countdown *countdown, size_t bytes)
 
 /* 0 if the block is no sample. `period` is for those that have yet to start. */
 uint64_t nl_countdown_weigh(nl_countdown *countdown, size_t bytes, size_t period);
-
-/* The next of a sequence that may start anywhere, from 0 to `count` - 1. */
-uint64_t nl_random_below(uint64_t *state, uint64_t count);

@@ -71,7 +71,7 @@ bool nl_holders_are_full(void)
 
 uint64_t nl_holders_peak_bytes(void)
 {
-    return nl_process.has_heap_samples ? nl_atomic_load(&totals->held_at_peak) : 0;
+    return nl_atomic_load(&totals->held_at_peak);
 }
 
 static void catch_up(nl_recorded_holder *holder, uint64_t now_ticks)

@@ -14,7 +14,7 @@ nl_recorded_holder *nl_holder_of(uint32_t frame, uint32_t event);
 nl_recorded_holder *nl_unknown_holder(void);
 bool nl_holders_are_full(void);
 
-/* The most that all have held at one time. */
+/* The most that all have held at one time, once it has started. */
 uint64_t nl_holders_peak_bytes(void);
 
 /* These need NL_HEAP_LOCK. The first counts as allocated. The second gives a block another weight, or 0 as it goes. */

@@ -19,7 +19,6 @@ static live_block blocks[1 + NL_MOST_LIVE_BLOCKS];
 static _Atomic uint16_t mappings;
 static uint16_t spare, ever_used;
 static uint32_t count;
-static uint64_t random_state;
 
 /* A search without the lock may follow a block to another chain. It knows by this that it may have. */
 static _Atomic uint64_t removals;
@@ -51,7 +50,6 @@ bool nl_live_blocks_start(void)
     if (process != getpid() || !is_on) {
         forget_all();
         set_period(NL_FIRST_HEAP_PERIOD);
-        random_state = nl_system_ns();
     }
     process = getpid();
     is_on = true;
@@ -107,22 +105,16 @@ static void remove_at(_Atomic uint16_t *link)
 
 /* --- Thinning --- */
 
-/* The weights are laid end to end from a random start, and a block stays if a multiple of the period falls in it. */
-static void thin_chain(_Atomic uint16_t *link, uint64_t *laid)
+static void thin_chain(_Atomic uint16_t *link, nl_countdown *countdown)
 {
     while (*link) {
-        live_block *block = &blocks[*link];
-        bool is_small = block->sample.weight < period;
-        *laid += is_small ? block->sample.weight : 0;
-        if (is_small && *laid < period) {
+        uint64_t weight = nl_countdown_weigh(countdown, blocks[*link].sample.weight, period);
+        if (weight) {
+            reweigh(&blocks[*link], weight);
+            link = &blocks[*link].next;
+        } else {
             remove_at(link);
-            continue;
         }
-        if (is_small) {
-            *laid -= period;
-            reweigh(block, period);
-        }
-        link = &block->next;
     }
 }
 
@@ -133,10 +125,10 @@ static void make_room(void)
         return;
     while (count > MOST_AFTERWARDS) {
         set_period(2 * period);
-        uint64_t laid = nl_random_below(&random_state, period);
+        nl_countdown countdown = {.random = nl_system_ns()};
         NL_EACH (_Atomic uint16_t, bucket, nl_live_buckets, NL_LIVE_BUCKETS)
-            thin_chain(bucket, &laid);
-        thin_chain(&mappings, &laid);
+            thin_chain(bucket, &countdown);
+        thin_chain(&mappings, &countdown);
     }
 }
 

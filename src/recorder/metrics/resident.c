@@ -32,7 +32,7 @@ static uint64_t number_in(const char *path, const char *title)
 }
 
 /* Not getrusage, whose peak is never below that of the program before the exec. */
-static uint64_t read_peak(void)
+uint64_t nl_resident_peak_bytes(void)
 {
     if (!process)
         return 0;
@@ -90,7 +90,7 @@ void nl_resident_start(void)
 
 void nl_resident_reset(void)
 {
-    noted_bytes = read_peak();
+    noted_bytes = nl_resident_peak_bytes();
     noted_ticks = 0;
 }
 
@@ -105,7 +105,7 @@ void nl_resident_note_peak(uint64_t bytes, uint64_t now_ticks)
 
 nl_memory_use nl_resident_read(uint64_t now_ticks)
 {
-    uint64_t bytes = read_peak();
+    uint64_t bytes = nl_resident_peak_bytes();
     if (!bytes)
         return (nl_memory_use){0};
     nl_resident_note_peak(bytes, now_ticks);

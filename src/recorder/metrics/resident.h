@@ -12,5 +12,6 @@ void nl_resident_reset(void);
 /* The kernel does not say when the peak was, so whoever reads it tells. Safe in a signal handler. */
 void nl_resident_note_peak(uint64_t bytes, uint64_t now_ticks);
 
-/* Safe in a signal handler, and in the process that saves for one. */
+/* These are safe in a signal handler, and in the process that saves for one. The first is 0 if it is not known. */
+uint64_t nl_resident_peak_bytes(void);
 nl_memory_use nl_resident_read(uint64_t now_ticks);

@@ -11,6 +11,7 @@
 #include "base/nanoseconds.h"
 #include "base/proc.h"
 #include "recorder/heap/holders.h"
+#include "recorder/metrics/resident.h"
 #include "recorder/storage/heartbeat.h"
 #include "recorder/storage/spool.h"
 #include "recorder/storage/store.h"
@@ -44,7 +45,7 @@ static struct {
     bool has_place, has_spoken, has_arrived;
     int64_t stalled_ns; /* when the disk last failed to answer, since 1970 */
     time_t started, next_save;
-    uint64_t saved_heap_bytes; /* its peak, at the last save */
+    uint64_t saved_bytes; /* sum_of_peaks at the last save */
 } state;
 
 typedef struct {
@@ -281,11 +282,18 @@ void nl_endings_watchdog(int64_t when_ns, bool is_suspect)
 
 /* --- Periodic saves --- */
 
+/* Of the heap and of the resident memory, which follows it only as the pages are written. 0 unless the heap is sampled.
+ */
+static uint64_t sum_of_peaks(void)
+{
+    return nl_process.has_heap_samples ? nl_holders_peak_bytes() + nl_resident_peak_bytes() : 0;
+}
+
 /* The out-of-memory killer may come long before the next save is due. */
-static bool heap_has_grown(void)
+static bool memory_has_grown(void)
 {
     enum { LEAST_BYTES = 64 << 20 };
-    return nl_holders_peak_bytes() > state.saved_heap_bytes + NL_MAX(state.saved_heap_bytes / 4, LEAST_BYTES);
+    return sum_of_peaks() > state.saved_bytes + NL_MAX(state.saved_bytes / 4, LEAST_BYTES);
 }
 
 /* One that fails leaves the last as it was. */
@@ -294,9 +302,9 @@ static void save_if_due(void)
     time_t now = time(NULL);
     if (!nl_saves_lock(0))
         return;
-    if ((now >= state.next_save || heap_has_grown()) && !nl_saves_are_over() && !nl_is_wrapper(true)) {
+    if ((now >= state.next_save || memory_has_grown()) && !nl_saves_are_over() && !nl_is_wrapper(true)) {
         state.next_save = NL_MAX(state.next_save, now + (now - state.started) / 4);
-        state.saved_heap_bytes = nl_holders_peak_bytes();
+        state.saved_bytes = sum_of_peaks();
         nl_guest guest = nl_guest_enter();
         nl_saves_write(NL_SPOOL_SAVED, is_recent(state.latest.when_ns) ? state.latest : (nl_ending){0});
         nl_guest_leave(&guest);

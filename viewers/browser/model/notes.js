@@ -79,7 +79,7 @@ function readPeak(element) {
     title: textAttribute(holders, "title"),
     key: textAttribute(holders, "key"),
     /** Each has its bytes at the peak, at the end, of growth, and allocated. */
-    holders: groupsAttribute(holders, "values").map(([node, ...bytes]) => ({ node, bytes }))
+    holders: groupsAttribute(holders, "values").map(([node, paths, ...bytes]) => ({ node, paths, bytes }))
   };
 }
 

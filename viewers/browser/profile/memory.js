@@ -37,7 +37,8 @@ function holdersList(report, store, { title, holders }) {
         (/** @type {Holder} */ { bytes }) => bytes[i],
         (bytes) => bytes > 0 && formatAmount(bytes, "B")
       )
-    )
+    ),
+    numberColumn("Paths", ({ paths }) => paths, String, 60)
   ];
   const listing = memo((/** @type {Matches | null} */ matches) => ({
     columns,

@@ -95,7 +95,10 @@ function progressTable(study, node) {
     study.hasThreads ? study.layout(size) : label,
     ...progressFigures(study, node, size).map(({ value }) => value)
   ]);
-  return titled(study.words.worst, plainTable("Over the sizes", ["Size", study.words.cost, study.words.gain, "Eff."], rows));
+  return titled(
+    study.words.worst,
+    plainTable("Over the sizes", ["Size", study.words.cost, study.words.gain, "Eff."], rows)
+  );
 }
 
 /**

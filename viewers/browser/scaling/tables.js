@@ -54,14 +54,22 @@ function lossColumns(study, size, lossOfRow, nodeOfRow) {
   const ofNode = (figure) => (row) => (nodeOfRow(row) < 0 ? NaN : figure(nodeOfRow(row)));
   /** @type {(title: string, part: keyof Loss) => Column<Row>} */
   const partColumn = (title, part) =>
-    numberColumn(title, (row) => lossOfRow(row)[part], part === "total" ? (ns) => lossText(study, ns) : study.format, 84);
+    numberColumn(
+      title,
+      (row) => lossOfRow(row)[part],
+      part === "total" ? (ns) => lossText(study, ns) : study.format,
+      84
+    );
   const timeOf = ofNode((node) => study.time(node, size).median);
   const speedupOf = ofNode((node) => study.speedup(node, size));
   const efficiencyOf = ofNode((node) => study.efficiency(node, size));
   return [
     partColumn("Lost", "total"),
     ...(study.isSplit ? CAUSES : []).map(({ part, label }) => partColumn(label, part)),
-    { ...numberColumn(study.words.cost, timeOf, study.format), cell: (row) => nodeOfRow(row) >= 0 && timeText(study, timeOf(row)) },
+    {
+      ...numberColumn(study.words.cost, timeOf, study.format),
+      cell: (row) => nodeOfRow(row) >= 0 && timeText(study, timeOf(row))
+    },
     numberColumn(study.words.gain, speedupOf, formatCount),
     numberColumn("Efficiency", efficiencyOf, formatPercent, 84)
   ];

@@ -1,0 +1,80 @@
+/* What is added to an allocation, by comparing it with the C library's own, which is never redirected or interposed;
+ * and the memory that this takes for itself. */
+#include <dlfcn.h>
+#include <nestlog.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+
+#include "timing.h"
+
+static void *(*bare_malloc)(size_t);
+static void (*bare_free)(void *);
+static void *volatile block;
+static size_t bytes;
+
+static void run_pair(int repeats)
+{
+    for (int i = 0; i < repeats; i++) {
+        block = malloc(bytes);
+        free(block);
+    }
+}
+
+static void run_bare_pair(int repeats)
+{
+    for (int i = 0; i < repeats; i++) {
+        block = bare_malloc(bytes);
+        bare_free(block);
+    }
+}
+
+/* Each round is long enough to hold several samples. */
+static void time_pairs(const char *label, size_t size, int repeats, double target_ns)
+{
+    bytes = size;
+    workload ways[] = {{"pair", run_pair}, {"bare", run_bare_pair}};
+    measure(ways, 2, repeats, 100);
+    char name[80], aside[80];
+    snprintf(name, sizeof name, "added to a pair of %zu bytes, %s", size, label);
+    snprintf(aside, sizeof aside, "%.1f ns against %.1f", ways[0].best_ns, ways[1].best_ns);
+    print_result(name, ways[0].best_ns - ways[1].best_ns, "ns", target_ns, aside);
+}
+
+static double peak_mb(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return (double)usage.ru_maxrss * 1024 / 1e6;
+}
+
+static double growth_mb(void *(*allocate)(size_t), size_t size, int count)
+{
+    double before = peak_mb();
+    for (int i = 0; i < count; i++)
+        block = allocate(size);
+    return peak_mb() - before;
+}
+
+/* Each block takes one page, for its header, and has an even chance of being a sample at first. */
+static void measure_own_memory(const char *label, int count)
+{
+    double bare_mb = growth_mb(bare_malloc, 32000, count);
+    char name[80];
+    snprintf(name, sizeof name, "memory for %d live blocks, %s", count, label);
+    print_result(name, growth_mb(malloc, 32000, count) - bare_mb, "MB", 0, "");
+}
+
+/* The arguments are a label, the target for small blocks, and the number of live blocks. */
+int main(int argc, char **argv)
+{
+    if (argc != 4 || nestlog_init(MPI_COMM_NULL) != NESTLOG_OK)
+        return 1;
+    void *library = dlopen("libc.so.6", RTLD_LAZY);
+    bare_malloc = __extension__(__typeof__(bare_malloc)) dlsym(library, "malloc");
+    bare_free = __extension__(__typeof__(bare_free)) dlsym(library, "free");
+    time_pairs(argv[1], 64, 20000, strtod(argv[2], NULL));
+    time_pairs(argv[1], 100000, 1000, 0);
+    measure_own_memory(argv[1], (int)strtol(argv[3], NULL, 10));
+    return (int)nestlog_finalize();
+}

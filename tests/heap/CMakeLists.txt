@@ -1,0 +1,15 @@
+if(NOT TARGET nestlog-mpi)
+    return()
+endif()
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
+add_compile_options(-g -fno-builtin -fno-inline -fno-optimize-sibling-calls)
+
+nl_test_program(allocations.c MPI::MPI_C Threads::Threads)
+nl_test_program(heap_hazards.c MPI::MPI_C Threads::Threads m ${CMAKE_DL_LIBS})
+
+nl_python_test(heap/allocations sanitize)
+nl_python_test(heap/reports sanitize)
+if(NOT NESTLOG_SANITIZE)
+    nl_python_test(heap/programs slow)
+endif()
