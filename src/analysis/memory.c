@@ -32,6 +32,14 @@ double nl_mean_peak_of_others(const nl_profile *profile)
     return ranks > 1 ? (sum_bytes - (double)nl_host_of_largest_rank(profile)->largest.peak_bytes) / (ranks - 1) : NAN;
 }
 
+bool nl_is_heap_metric(const char *path)
+{
+    for (int amount = 0; path && amount < NL_HEAP_AMOUNTS; amount++)
+        if (strcmp(path, nl_heap_paths[amount]) == 0)
+            return true;
+    return false;
+}
+
 bool nl_profile_has_heap(const nl_profile *profile)
 {
     return nl_profile_find_metric(profile, nl_heap_paths[NL_HEAP_AT_PEAK]) != NL_NONE;
@@ -51,14 +59,15 @@ static bool allocates_for_others(const char *name)
     return false;
 }
 
-/* The call that enters a runtime, such as MPI_Init or numpy.zeros, says more than its caller does, if it has a name. */
-static bool is_holder(const nl_profile *profile, const nl_node *node)
+/* The call that enters a runtime, such as MPI_Init or numpy.zeros, says more than its caller does. An offset in a
+ * library says less. */
+bool nl_is_holder(const nl_profile *profile, const nl_node *node)
 {
     if (!node->depth || !nl_is_function(profile, node))
         return true;
     const char *name = nl_node_name(profile, node);
-    bool says_nothing = nl_is_runtime(profile, node) && strstr(name, NL_BEFORE_OFFSET);
-    return !says_nothing && !nl_is_inside_runtime(profile, node) && !allocates_for_others(name);
+    bool is_offset_in_library = strstr(name, NL_BEFORE_OFFSET) && (nl_is_runtime(profile, node) || strstr(name, ".so"));
+    return !is_offset_in_library && !nl_is_inside_runtime(profile, node) && !allocates_for_others(name);
 }
 
 static double inclusive_bytes(const nl_profile *profile, const nl_node *node, uint32_t metric, int32_t rank)
@@ -88,7 +97,7 @@ nl_holders nl_holders_on(const nl_profile *profile, int32_t rank)
     for (uint32_t i = 1; i < profile->nodes.count; i++) { /* a holder takes its part from the one above it */
         const nl_node *node = &profile->nodes.items[i];
         nl_holder *above = &of[of[node->parent].node];
-        of[i] = (nl_holder){.node = node->amounts.count && is_holder(profile, node) ? i : above->node};
+        of[i] = (nl_holder){.node = node->amounts.count && nl_is_holder(profile, node) ? i : above->node};
         for (int amount = 0; of[i].node == i && amount < NL_HEAP_AMOUNTS; amount++) {
             of[i].bytes[amount] = inclusive_bytes(profile, node, metrics[amount], holders.rank);
             above->bytes[amount] -= of[i].bytes[amount];
@@ -151,7 +160,7 @@ static bool stands_out(const nl_holder *holder, const nl_holder *all)
     const double large = 0.1, growing = 0.02;
     return holder->bytes[NL_HEAP_AT_END] > large * all->bytes[NL_HEAP_AT_END] ||
            holder->bytes[NL_HEAP_ALLOCATED] > large * all->bytes[NL_HEAP_ALLOCATED] ||
-           holder->bytes[NL_HEAP_GROWTH] > growing * all->bytes[NL_HEAP_AT_END];
+           holder->bytes[NL_HEAP_GROWTH] > growing * all->bytes[NL_HEAP_AT_PEAK];
 }
 
 nl_holder nl_keep_main_holders(nl_holders *holders, const nl_profile *profile)

@@ -14,7 +14,9 @@ const nl_host_memory *nl_fullest_host(const nl_profile *profile);
 /* Of all ranks but the largest; NaN if there are none. */
 double nl_mean_peak_of_others(const nl_profile *profile);
 
+bool nl_is_heap_metric(const char *path); /* which may be NULL */
 bool nl_profile_has_heap(const nl_profile *profile);
+bool nl_is_holder(const nl_profile *profile, const nl_node *node);
 
 typedef struct {
     uint32_t node, paths; /* of a name: the path that has most, and how many have any */

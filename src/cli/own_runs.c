@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analysis/memory.h"
 #include "profile/filter.h"
 #include "profile/query.h"
 #include "transform/regroup.h"
@@ -56,6 +57,7 @@ static nl_profile *in_own_terms(const nl_study *own, const nl_profile *profile)
         const nl_node *node = &profile->nodes.items[i];
         bool is_programs = nl_is_function(profile, node) && nl_node_meaning(profile, node).category != NL_OF_NESTLOG;
         is_absorbed[i] = i < task_end ? is_programs : nl_is_inside_runtime(profile, node);
+        is_absorbed[i] |= nl_is_heap_metric(own->metric) && !nl_is_holder(profile, node);
         if (i >= task_end && nl_study_task_of(own, node->hash))
             task_end = i + node->descendants + 1;
     }

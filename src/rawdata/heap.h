@@ -50,16 +50,18 @@ static inline uint64_t nl_held_at_checkpoint(const nl_recorded_holder *holder, u
     return nl_atomic_load(age < missed ? &holder->held : &holder->held_at_checkpoints[age - missed]);
 }
 
-/* What it has gained since the oldest checkpoint; or 0 if it took that at one time. */
+/* What it has gained since the oldest checkpoint; or 0 unless it has gained again and again. What it has given back
+ * since the latest does not count, since a program may free everything as it ends. */
 static inline uint64_t nl_growth_of(const nl_recorded_holder *holder, uint64_t checkpoint)
 {
-    uint64_t held = nl_atomic_load(&holder->held), later = held, rises = 0;
+    uint64_t most = NL_MAX(nl_atomic_load(&holder->held), nl_held_at_checkpoint(holder, checkpoint, 0)), later = most;
+    int rises_less_falls = 0;
     for (uint64_t age = 0; age < NL_KEPT_CHECKPOINTS; age++) {
         uint64_t earlier = nl_held_at_checkpoint(holder, checkpoint, age);
-        rises += earlier < later;
+        rises_less_falls += NL_COMPARE(later, earlier);
         later = earlier;
     }
-    return rises > 1 && held > later ? held - later : 0;
+    return rises_less_falls > 1 && most > later ? most - later : 0;
 }
 
 /* What it holds stays, and counts as held from the start. */

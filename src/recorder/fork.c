@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "recorder/capture.h"
+#include "recorder/heap/live_blocks.h"
 #include "recorder/storage/heartbeat.h"
 #include "recorder/storage/spool.h"
 #include "recorder/storage/store.h"
@@ -49,6 +50,7 @@ static void start_afresh(void)
 
 static void in_child(void)
 {
+    nl_live_blocks_stop();
     nl_process.is_forking = false;
     nl_process.is_forked = true;
     nl_process.is_retired = !(forks_worker && nl_store_adopt_copy());

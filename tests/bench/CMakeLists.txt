@@ -11,6 +11,7 @@ target_link_libraries(bench_files nestlog bench_timing ${CMAKE_DL_LIBS})
 
 add_executable(bench_memory memory.c)
 target_link_libraries(bench_memory nestlog bench_timing ${CMAKE_DL_LIBS})
+target_compile_options(bench_memory PRIVATE -fno-plt) # so that both ways are one indirect call
 
 # part_peer.py builds the same source for PETSc, which may have an MPI of its own.
 add_executable(bench_side_by_side side_by_side.c)

@@ -4,7 +4,8 @@
 #include <nestlog.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "timing.h"
 
@@ -41,28 +42,24 @@ static void time_pairs(const char *label, size_t size, int repeats, double targe
     print_result(name, ways[0].best_ns - ways[1].best_ns, "ns", target_ns, aside);
 }
 
-static double peak_mb(void)
+static double resident_mb(void)
 {
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    return (double)usage.ru_maxrss * 1024 / 1e6;
-}
-
-static double growth_mb(void *(*allocate)(size_t), size_t size, int count)
-{
-    double before = peak_mb();
-    for (int i = 0; i < count; i++)
-        block = allocate(size);
-    return peak_mb() - before;
+    char sizes[128] = "";
+    FILE *file = fopen("/proc/self/statm", "r");
+    if (!file || !fgets(sizes, sizeof sizes, file) || fclose(file) != 0)
+        exit(1);
+    return strtod(strchr(sizes, ' '), NULL) * getpagesize() / 1e6;
 }
 
 /* Each block takes one page, for its header, and has an even chance of being a sample at first. */
 static void measure_own_memory(const char *label, int count)
 {
-    double bare_mb = growth_mb(bare_malloc, 32000, count);
+    double before_mb = resident_mb();
+    for (int i = 0; i < count; i++)
+        block = malloc(32000);
     char name[80];
     snprintf(name, sizeof name, "memory for %d live blocks, %s", count, label);
-    print_result(name, growth_mb(malloc, 32000, count) - bare_mb, "MB", 0, "");
+    print_result(name, resident_mb() - before_mb - (double)count * getpagesize() / 1e6, "MB", 0, "");
 }
 
 /* The arguments are a label, the target for small blocks, and the number of live blocks. */

@@ -114,7 +114,7 @@ static void small_blocks(void)
     }
 }
 
-KEEPS(fills, memset(malloc(100 * MIB), 1, 100 * MIB))
+KEEPS(fills, memset(malloc(300 * MIB), 1, 300 * MIB))
 
 /* It waits for the file that the test makes once it has seen a save. */
 static void killed(void)

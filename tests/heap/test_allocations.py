@@ -95,7 +95,7 @@ class Calls(Case):
                 (self.folder / "go").touch()
             self.assertEqual(job.wait(), -9)
         self.run_here(NESTLOG, "convert", folder, "-o", "run.csv,memory-csv:memory.csv")
-        self.assert_held({"fills": 100 * MIB}, "at_peak")
+        self.assert_held({"fills": 300 * MIB}, "at_peak")
         self.assertGreater(int(self.rows("memory.csv")[0]["peak_bytes"]), 100 * MIB)
 
     def test_a_killed_job_has_saved_its_holders(self):

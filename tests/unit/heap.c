@@ -102,20 +102,24 @@ TEST(the_peak_is_what_was_held_when_the_heap_was_largest)
     }
 }
 
-/* At 1,000 the oldest checkpoint is 448. */
+/* At 1,000 the checkpoints are from 448 to 896. */
 TEST(growth_is_what_came_bit_by_bit_in_the_second_half)
 {
     for (uint64_t ns = 0; ns < 1000; ns += 10) {
         allocate_in("leaks", ns, ns, PERIOD);
         allocate_in("replaces", ns, 1, PERIOD);
+        allocate_in("cleans up", ns, ns + 5, PERIOD);
         if (ns < 400)
             allocate_in("sets up", ns, ns + 2, PERIOD);
         if (ns == 700)
             allocate_in("leaps", ns, 3, 100 * PERIOD);
     }
+    for (uint64_t ns = 0; ns < 1000; ns += 10)
+        nl_live_blocks_remove(block_number(ns + 5));
     call("last", 1000, 1000);
+    assert_real_equal(amount("cleans up", "heap/growth"), 45.0 * PERIOD);
     assert_real_equal(amount("leaks", "heap/growth"), 55.0 * PERIOD);
-    assert_real_equal(amount(ROOT, "heap/growth"), 55.0 * PERIOD);
+    assert_real_equal(amount(ROOT, "heap/growth"), 100.0 * PERIOD);
 }
 
 TEST(more_blocks_than_there_is_room_for_keep_their_sum_and_the_large_stay_exact)

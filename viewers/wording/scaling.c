@@ -213,6 +213,11 @@ static void put_progress(const nl_sentence *out, const nl_scaling *scaling)
 
 static void put_amounts(const nl_sentence *out, const nl_scaling *scaling, uint32_t node)
 {
+    if (nl_cost_at(scaling->scales.items, node).median == 0) {
+        put_scale(out, " has none on ", scaling, scaling->scales.items);
+        nl_put(out, ".");
+        return;
+    }
     put_cost(out, " goes from ", scaling, nl_cost_at(scaling->scales.items, node).median);
     put_cost(out, " to ", scaling, nl_cost_at(nl_largest(scaling), node).median);
     put_cost(out, ", where ", scaling, nl_largest(scaling)->ideal * nl_cost_at(scaling->scales.items, node).median);
@@ -223,7 +228,7 @@ static void put_progress_of_metric(const nl_sentence *out, const nl_scaling *sca
 {
     put_scale(out, "From ", scaling, scaling->scales.items);
     put_scale(out, " to ", scaling, nl_largest(scaling));
-    nl_put(out, ", the most on one rank");
+    nl_put(out, ", the rank with the most");
     put_amounts(out, scaling, 0);
 }
 

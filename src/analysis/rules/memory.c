@@ -13,10 +13,11 @@
 #define LEAST_GROWTH 0.05          /* of what was held */
 #define LEAST_NS_BY_HEAP_ALONE 2e9 /* a shorter run may be all setting up */
 #define EXPLAINS 0.2               /* of what the resident memory gained */
+#define IN_SMALL_STEPS 0.6         /* of it */
 #define LEAST_EXCESS_BYTES 100e6
 #define FAR_MORE 1.5
 #define NEARLY_FULL 0.9
-enum { PARTS = 8, PARTS_OF_SETTING_UP = 2, LEAST_SAMPLES = 16 * PARTS };
+enum { PARTS = 8, PARTS_OF_SETTING_UP = 2, MOST_IDLE_PARTS = 3, LEAST_SAMPLES = 16 * PARTS };
 
 static void name(nl_finding *finding, const nl_holder *holder, double bytes)
 {
@@ -48,18 +49,26 @@ static double sum_of_rises(const nl_sample_totals *first, const nl_sample_totals
     return sum_bytes;
 }
 
-/* Setting up takes memory in a few leaps, or early. A leak adds some again and again, though not while the run stalls.
- */
+static bool has_spike(const nl_sample_totals *first, const nl_sample_totals *last, double least_bytes)
+{
+    for (const nl_sample_totals *totals = first; totals < last; totals++)
+        if ((double)totals->resident_max >= (double)last->resident_max + least_bytes)
+            return true;
+    return false;
+}
+
+/* Setting up takes memory in a few leaps. A leak adds some in every part of the run, but for those that a spike holds
+ * up. */
 static bool is_steady(const nl_profile *profile, const nl_sample_totals *first, const nl_sample_totals *last)
 {
     double gain = (double)last->resident_max - (double)first->resident_max;
-    uint32_t gaining_parts = 0, latest = 0;
+    uint32_t idle_parts = 0;
     for (uint32_t part = PARTS_OF_SETTING_UP + 1; part < PARTS; part++) {
         uint64_t own = lowest_from(profile, part)->resident_max - lowest_from(profile, part - 1)->resident_max;
-        gaining_parts += (double)own >= gain / PARTS / 3;
-        latest = (double)own >= gain / PARTS / 3 ? part : latest;
+        idle_parts += (double)own < gain / PARTS / 3;
     }
-    return gaining_parts >= 2 && latest >= PARTS - 2 && sum_of_rises(first, last, gain / PARTS) >= 0.6 * gain;
+    bool is_in_small_steps = sum_of_rises(first, last, gain / PARTS) >= IN_SMALL_STEPS * gain;
+    return !idle_parts || (idle_parts <= MOST_IDLE_PARTS && is_in_small_steps && has_spike(first, last, gain / 2));
 }
 
 static bool find_resident_growth(const nl_profile *profile, nl_finding *finding)
@@ -75,15 +84,6 @@ static bool find_resident_growth(const nl_profile *profile, nl_finding *finding)
     finding->memory.to_bytes = to;
     finding->memory.ns = (double)(last - first) * (double)nl_interval_ns(profile->timeline.items->window.level);
     return true;
-}
-
-/* Resident memory is read only as events begin and end. */
-static bool has_readings_of_memory(const nl_profile *profile)
-{
-    uint32_t changes = 0;
-    for (uint32_t i = 1; i < profile->sample_totals.count; i++)
-        changes += profile->sample_totals.items[i].resident_max != profile->sample_totals.items[i - 1].resident_max;
-    return profile->sample_totals.count >= LEAST_SAMPLES && changes >= PARTS;
 }
 
 /* Names the holder that has gained most, on the finding's rank or else on the rank that has. Returns that rank's heap.
@@ -106,16 +106,17 @@ static nl_holder name_grower(nl_rule_context *context, nl_finding *finding)
     return holders.all;
 }
 
+/* The heap may show it where the resident memory does not, which is read only as events begin and end. */
 void nl_find_growth(nl_rule_context *context)
 {
     const nl_profile *profile = context->profile;
     nl_finding finding = nl_finding_of(NL_FOUND_GROWTH, RANKS_AS * context->run_ns, 0);
-    bool has_readings = has_readings_of_memory(profile);
-    if (!nl_profile_is_whole_run(profile) || (has_readings && !find_resident_growth(profile, &finding)))
+    if (!nl_profile_is_whole_run(profile))
         return;
+    bool resident_grows = profile->sample_totals.count >= LEAST_SAMPLES && find_resident_growth(profile, &finding);
     nl_holder heap = name_grower(context, &finding);
-    bool heap_grows = finding.memory.held_bytes >= fmax(LEAST_GROWTH_BYTES, LEAST_GROWTH * heap.bytes[NL_HEAP_AT_END]);
-    if (has_readings || (heap_grows && context->run_ns >= LEAST_NS_BY_HEAP_ALONE))
+    bool heap_grows = finding.memory.held_bytes >= fmax(LEAST_GROWTH_BYTES, LEAST_GROWTH * heap.bytes[NL_HEAP_AT_PEAK]);
+    if (resident_grows || (heap_grows && context->run_ns >= LEAST_NS_BY_HEAP_ALONE))
         NL_APPEND(&context->found.list, finding);
 }
 

@@ -47,7 +47,7 @@ bool nl_live_blocks_start(void)
     if (!nl_holders_start())
         return false;
     nl_lock_take(NL_HEAP_LOCK);
-    if (process != getpid() || !is_on) {
+    if (!is_on) {
         forget_all();
         set_period(NL_FIRST_HEAP_PERIOD);
     }
@@ -67,10 +67,11 @@ size_t nl_heap_period(void)
     return is_on ? period : 0;
 }
 
-/* The lock is not held through a fork, since another library's handler may then wait for a thread that frees. */
+/* The lock is not held through a fork, since another library's handler may then wait for a thread that frees. In the
+ * child, those handlers may run before ours has stopped the sampling. */
 bool nl_heap_enter(void)
 {
-    if (!is_on || nl_lock_is_held(NL_HEAP_LOCK) || getpid() != process)
+    if (!is_on || nl_lock_is_held(NL_HEAP_LOCK) || (nl_process.is_forking && getpid() != process))
         return false;
     nl_lock_take(NL_HEAP_LOCK);
     return true;

@@ -26,7 +26,7 @@ static inline bool nl_may_be_sample(const void *block)
     return __builtin_expect(nl_atomic_load(nl_bucket_of(block)) != 0, 0);
 }
 
-/* Needs the lock. In a new process it starts with nothing held. False if out of memory. */
+/* Needs the lock. Unless it is on already, it starts with nothing held. False if out of memory. */
 bool nl_live_blocks_start(void);
 void nl_live_blocks_stop(void);
 
