@@ -74,6 +74,8 @@ class Stored(CommandCase):
         self.assertRegex(self.nestlog("show", "--waiting", STORED / "1.2-blocked.xml", env={"COLUMNS": "200"}),
                          r"write_log\S* .* blocked\n")
         self.assertIn("Thread efficiency 61.8%", self.nestlog("show", STORED / "1.2-team.xml"))
+        self.assert_row(self.csv_of(STORED / "1.2-memory.xml")["workspace"], **{"heap/at_peak": 300 * 2**20})
+        self.assertIn("The heap of rank 1 held at most 4", self.nestlog("show", "--memory", STORED / "1.2-memory.xml"))
 
     def test_version_1_0_keeps_its_meaning(self):
         rows = self.csv_of(STORED / "1.0-recovered.xml")

@@ -1,5 +1,6 @@
 """What is said of memory. The player maps what it is told to, and has no callers here, so the holders are events."""
 import re
+import shutil
 
 from command.cases import CommandCase
 from heap.cases import MIB, PERIOD
@@ -98,12 +99,23 @@ class Reports(CommandCase):
         hosts = host("fat", 1, 50, 500, 0, 50) + host("thin&lt;", 2, 60, 64, 2, 35)
         self.write("run.xml", re.sub(r"(?s)<memory .*</memory>", f"<memory>{hosts}</memory>", self.read("run.xml")))
         self.assertIn("The host nearest to its memory is thin<, where the peaks of 2 ranks add up to 60.0 GB, or 93.8% "
-                      "of the 64.0 GB that the job may use. Its largest is rank 2, with 35.0 GB by 2.00 s into the run.",
-                      self.show("--memory"))
+                      "of the 64.0 GB that the job may use. Its largest is rank 2, with 35.0 GB by 2.00 s into the "
+                      "run.", self.show("--memory"))
         self.assertIn(", peak memory 50.0 GB on rank 0\n", self.show())
         self.assertIn("A host is nearly out of memory: the peaks of the ranks on thin< add up to 60.0 GB", self.show())
         self.write("run.xml", self.read("run.xml").replace("fat", "wide"))
         self.assertRegex(self.refusal("show", "run.xml"), "the hosts of <memory> must be in order")
+
+    def test_the_limit_is_the_least_of_the_control_groups_above_the_process(self):
+        """It has the files of both versions, of which the process's own list chooses."""
+        limited = ["unshare", "--map-root-user", "--mount", "sh", "-c",
+                   'mount -t tmpfs none /sys/fs/cgroup && cd /sys/fs/cgroup && mkdir memory && '
+                   'echo 1500000000 | tee memory.max > memory/memory.limit_in_bytes && cd - && "$@"', "-"]
+        if not shutil.which("unshare") or self.run_here(*limited, "true", status=None).returncode:
+            self.skipTest("this machine does not let the user mount a small disk")
+        self.write("script", "".join(alone().finalize().lines))
+        self.run_here(*limited, self.player, "script", env={"NESTLOG_OUTPUT": "run.xml"})
+        self.assertIn("of the 1.50 GB that the job may use", self.show("--memory"))
 
     def test_diff_and_scale_find_what_does_not_shrink(self):
         for ranks in 1, 4:

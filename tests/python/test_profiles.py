@@ -71,11 +71,12 @@ class Profiles(scripts.Case):
             print(*timed.activities.activity[:2], round(timed.activities.share.sum(), 2))
             print(*read("1.1-hung.xml").messages.iloc[1])
             print(read("1.2-lines.xml").lines.set_index("line").samples[12])
+            print(*read("1.2-memory.xml").memory.iloc[0][["kind", "host", "rank"]])
             nestlog.set_metadata("mesh", "-8")
             facts = nestlog.snapshot().facts.set_index("kind")
             print(*facts.loc["metadata"], facts.value["elapsed_ns"], facts.value["ranks"])
             """), ["/out/=u<#>.dat 2 2000000 0", "20 A late rank: rank 2 True", "compute mpi 1.0", "1 1 300 0", "91",
-                   "mesh -8 0 11 1"])
+                   "host node1 1", "mesh -8 0 11 1"])
 
     def test_a_table_is_fetched_once_and_only_when_it_is_asked_for(self):
         self.assertEqual(self.printed("""

@@ -8,7 +8,6 @@
 #include "tables/amounts.h"
 #include "viewers/formats/folded_names.h"
 #include "viewers/formats/formats.h"
-#include "viewers/options/order.h"
 
 typedef struct {
     const nl_view *view;

@@ -10,7 +10,6 @@
 #include "tables/amounts.h"
 #include "tables/rows.h"
 #include "viewers/formats/formats.h"
-#include "viewers/options/order.h"
 #include "viewers/wording/run.h"
 
 enum { ALL_RANKS = -1 };

@@ -23,11 +23,6 @@ void nl_sort_weighted(nl_weighted *items, uint32_t count)
     nl_sort(items, count, sizeof *items, compare_weighted);
 }
 
-uint32_t nl_view_metric(const nl_view *view)
-{
-    return view->metric ? nl_profile_find_metric(view->profile, view->metric) : NL_NONE;
-}
-
 static double weight_of(const nl_view *view, uint32_t index, uint32_t metric)
 {
     const nl_node *node = &view->profile->nodes.items[index];

@@ -16,8 +16,5 @@ void nl_sort_weighted(nl_weighted *items, uint32_t count);
  * NULL if out of memory. */
 uint32_t *nl_tree_order(const nl_view *view);
 
-/* The index of the view's metric, or NL_NONE. */
-uint32_t nl_view_metric(const nl_view *view);
-
 /* The rows of files, the costliest first. The caller frees them. NULL if out of memory. */
 nl_weighted *nl_files_by_time(const nl_profile *profile);

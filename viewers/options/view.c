@@ -5,7 +5,11 @@
 #include "profile/query.h"
 #include "tables/amounts.h"
 #include "transform/regroup.h"
-#include "viewers/options/order.h"
+
+uint32_t nl_view_metric(const nl_view *view)
+{
+    return view->metric ? nl_profile_find_metric(view->profile, view->metric) : NL_NONE;
+}
 
 nl_selection nl_view_threshold(const nl_view *view)
 {

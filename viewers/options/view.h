@@ -42,6 +42,9 @@ nl_own_code nl_view_own_code(const nl_view *view);
 /* Calls `write` on the profile without the insides of runtimes, unless the view has all frames. */
 bool nl_write_own_code(FILE *file, const nl_view *view, nl_write *write);
 
+/* The index of the view's metric, or NL_NONE. */
+uint32_t nl_view_metric(const nl_view *view);
+
 /* What its threshold hides: the paths that have little of the time, and little of the view's counter too. */
 nl_selection nl_view_threshold(const nl_view *view);
 

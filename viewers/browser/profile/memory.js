@@ -64,11 +64,12 @@ export function memoryView(report, store, peak) {
   const list = peak.holders.length > 0 && holdersList(report, store, peak);
   const lines = [...peak.lines, peak.key].filter(Boolean).map((line) => el("p", "", line));
   const widths = report.widths.filter(({ id }) => id.startsWith("metric/heap/at_"));
+  const buttons = widths.map(({ id, label }) =>
+    button(label, "Make the flame graph as wide as this", () => store.set({ width: id }))
+  );
   return {
     element: el("div", "stack", el("div", "sample", lines), list && list.element),
-    controls: widths.map(({ id, label }) =>
-      button(label, "Make the flame graph as wide as this", () => store.set({ width: id }))
-    ),
+    controls: el("div", "controls", buttons),
     update: (state) => list && list.update(state)
   };
 }
