@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
+#include "profile/holder.h"
 #include "profile/query.h"
 #include "tables/amounts.h"
 #include "tables/rows.h"
@@ -42,32 +42,12 @@ bool nl_is_heap_metric(const char *path)
 
 bool nl_profile_has_heap(const nl_profile *profile)
 {
-    return nl_profile_find_metric(profile, nl_heap_paths[NL_HEAP_AT_PEAK]) != NL_NONE;
-}
-
-/* Nearly every large code has such functions of its own, as PetscMallocA, Memory::smalloc and gsl_block_alloc are. */
-static bool allocates_for_others(const char *name)
-{
-    static const char *const patterns[] = {"*malloc*",   "*calloc*", "*alloc",       "*allocator*::*",
-                                           "*memory::*", "std::*",   "__gnu_cxx::*", "operator new*"};
-    char plain[256];
-    size_t length = NL_MIN(strcspn(name, "<("), sizeof plain - 1);
-    *(char *)mempcpy(plain, name, length) = '\0';
-    for (size_t i = 0; i < NL_COUNT(patterns); i++)
-        if (nl_text_matches(plain, patterns[i]))
+    for (int amount = 0; amount < NL_HEAP_AMOUNTS; amount++) {
+        uint32_t metric = nl_profile_find_metric(profile, nl_heap_paths[amount]);
+        if (metric != NL_NONE && nl_node_metric(profile, profile->nodes.items, metric) > 0)
             return true;
+    }
     return false;
-}
-
-/* The call that enters a runtime, such as MPI_Init or numpy.zeros, says more than its caller does. An offset in a
- * library says less. */
-bool nl_is_holder(const nl_profile *profile, const nl_node *node)
-{
-    if (!node->depth || !nl_is_function(profile, node))
-        return true;
-    const char *name = nl_node_name(profile, node);
-    bool is_offset_in_library = strstr(name, NL_BEFORE_OFFSET) && (nl_is_runtime(profile, node) || strstr(name, ".so"));
-    return !is_offset_in_library && !nl_is_inside_runtime(profile, node) && !allocates_for_others(name);
 }
 
 static double inclusive_bytes(const nl_profile *profile, const nl_node *node, uint32_t metric, int32_t rank)

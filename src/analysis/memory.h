@@ -1,5 +1,4 @@
-/* Who came nearest to their memory, and which code held it. The *holder* of a node's allocations is the code that has
- * asked for them: the node, or the first above it that neither lies inside a runtime nor only allocates for others. */
+/* Who came nearest to their memory, and which code held it (profile/holder.h). */
 #pragma once
 
 #include "rawdata/heap.h"
@@ -16,7 +15,6 @@ double nl_mean_peak_of_others(const nl_profile *profile);
 
 bool nl_is_heap_metric(const char *path); /* which may be NULL */
 bool nl_profile_has_heap(const nl_profile *profile);
-bool nl_is_holder(const nl_profile *profile, const nl_node *node);
 
 typedef struct {
     uint32_t node, paths; /* of a name: the path that has most, and how many have any */

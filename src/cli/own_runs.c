@@ -4,6 +4,7 @@
 
 #include "analysis/memory.h"
 #include "profile/filter.h"
+#include "profile/holder.h"
 #include "profile/query.h"
 #include "transform/regroup.h"
 

@@ -10,14 +10,14 @@
 
 /* --- Blocks --- */
 
-#define ALLOCATES(name, parameters, arguments, bytes)       \
-    NL_DEFINE_HOOK(void *, name, parameters)                \
-    {                                                       \
-        if (nl_countdown_passes(&nl_heap_countdown, bytes)) \
-            return NL_ORIGINAL(name) arguments;             \
-        void *block = NL_ORIGINAL(name) arguments;          \
-        nl_heap_sample_block(block, bytes);                 \
-        return block;                                       \
+#define ALLOCATES(name, parameters, arguments, bytes)                    \
+    NL_DEFINE_HOOK(void *, name, parameters)                             \
+    {                                                                    \
+        if (nl_countdown_passes(&nl_heap_countdown, bytes))              \
+            return NL_ORIGINAL(name) arguments;                          \
+        void *block = NL_ORIGINAL(name) arguments;                       \
+        nl_heap_sample_block(block, bytes, __builtin_return_address(0)); \
+        return block;                                                    \
     }
 
 ALLOCATES(malloc, (size_t bytes), (bytes), bytes)
@@ -31,7 +31,7 @@ NL_DEFINE_HOOK(int, posix_memalign, (void **block, size_t alignment, size_t byte
 {
     int cause = NL_ORIGINAL(posix_memalign)(block, alignment, bytes);
     if (!cause && !nl_countdown_passes(&nl_heap_countdown, bytes))
-        nl_heap_sample_block(*block, bytes);
+        nl_heap_sample_block(*block, bytes, __builtin_return_address(0));
     return cause;
 }
 
@@ -42,7 +42,7 @@ NL_DEFINE_HOOK(void *, realloc, (void *old, size_t bytes))
     if (!block && bytes)
         nl_live_blocks_put_back(old, sample);
     else if (!nl_countdown_passes(&nl_heap_countdown, bytes))
-        nl_heap_sample_block(block, bytes);
+        nl_heap_sample_block(block, bytes, __builtin_return_address(0));
     return block;
 }
 

@@ -12,8 +12,8 @@ typedef enum { NL_HEAP_AT_PEAK, NL_HEAP_AT_END, NL_HEAP_GROWTH, NL_HEAP_ALLOCATE
 static const char *const nl_heap_paths[NL_HEAP_AMOUNTS] = {"heap/at_peak", "heap/at_end", "heap/growth",
                                                            "heap/allocated"};
 
-/* There are four in each doubling of the run's length. So the oldest of the last five is 40% to 50% into the run. */
-enum { NL_KEPT_CHECKPOINTS = 5 };
+/* There are four in each doubling of the run's length. So the oldest that is kept is 20% to 25% into the run. */
+enum { NL_KEPT_CHECKPOINTS = 9 };
 
 /* The number of the last one so far. */
 static inline uint64_t nl_checkpoint_at(uint64_t run_ticks)
@@ -48,20 +48,6 @@ static inline uint64_t nl_held_at_checkpoint(const nl_recorded_holder *holder, u
 {
     uint64_t missed = nl_ticks_between(nl_atomic_load(&holder->checkpoint), checkpoint);
     return nl_atomic_load(age < missed ? &holder->held : &holder->held_at_checkpoints[age - missed]);
-}
-
-/* What it has gained since the oldest checkpoint; or 0 unless it has gained again and again. What it has given back
- * since the latest does not count, since a program may free everything as it ends. */
-static inline uint64_t nl_growth_of(const nl_recorded_holder *holder, uint64_t checkpoint)
-{
-    uint64_t most = NL_MAX(nl_atomic_load(&holder->held), nl_held_at_checkpoint(holder, checkpoint, 0)), later = most;
-    int rises_less_falls = 0;
-    for (uint64_t age = 0; age < NL_KEPT_CHECKPOINTS; age++) {
-        uint64_t earlier = nl_held_at_checkpoint(holder, checkpoint, age);
-        rises_less_falls += NL_COMPARE(later, earlier);
-        later = earlier;
-    }
-    return rises_less_falls > 1 && most > later ? most - later : 0;
 }
 
 /* What it holds stays, and counts as held from the start. */

@@ -74,20 +74,30 @@ static bool may_start_thread(const ucontext_t *context)
     return library && library->role == NL_PROGRAMS_CODE && library != allocator && !may_be_in_programs_handler(context);
 }
 
-void nl_count_first_work(const ucontext_t *context, uint64_t cpu_ns)
+static void start_thread(void)
 {
-    if (!awaited)
-        return;
-    first_ns = first_ns ? first_ns : cpu_ns;
-    worked_ns = cpu_ns - first_ns;
-    if (worked_ns < FIRST_WORK_NS || !may_start_thread(context))
-        return;
     void (*action)(void) = atomic_exchange(&awaited, no_action);
     pthread_t thread;
     is_starting = true;
     if (action && pthread_create(&thread, NULL, act, __extension__(void *) action) == 0)
         pthread_detach(thread);
     is_starting = false;
+}
+
+void nl_note_large_heap(const void *caller)
+{
+    if (nl_role_at((uintptr_t)caller) == NL_PROGRAMS_CODE)
+        start_thread();
+}
+
+void nl_count_first_work(const ucontext_t *context, uint64_t cpu_ns)
+{
+    if (!awaited)
+        return;
+    first_ns = first_ns ? first_ns : cpu_ns;
+    worked_ns = cpu_ns - first_ns;
+    if (worked_ns >= FIRST_WORK_NS && may_start_thread(context))
+        start_thread();
 }
 
 bool nl_is_starting_first_work(void)

@@ -18,5 +18,9 @@ bool nl_first_work_is_overdue(void);
 /* For the signal handler. `cpu_ns` is the thread's processor time so far. */
 void nl_count_first_work(const ucontext_t *context, uint64_t cpu_ns);
 
-/* Whether the caller is that handler, starting the thread. */
+/* That is work too, and the kernel may soon end the process for it. For a hook of the allocator, which this code
+ * called. */
+void nl_note_large_heap(const void *caller);
+
+/* Whether the caller is one of those two, starting the thread. */
 bool nl_is_starting_first_work(void);

@@ -11,11 +11,12 @@
 #include "recorder/callers/trace.h"
 #include "recorder/signal_context.h"
 #include "recorder/thread.h"
+#include "sampling/first_work.h"
 #include "sampling/sample_table.h"
 #include "sampling/unwind/cfi.h"
 #include "sampling/whereabouts.h"
 
-enum { BUCKETS = 4096, MOST_IN_BUCKET = 256, SITES_BYTES = 4 << 20 };
+enum { BUCKETS = 4096, MOST_IN_BUCKET = 256, SITES_BYTES = 4 << 20, LARGE_HEAP_BYTES = 64 << 20 };
 
 _Thread_local nl_countdown nl_heap_countdown;
 
@@ -42,7 +43,9 @@ bool nl_heap_start(bool wants_callers)
     own_stack = own_stack ? own_stack : nl_map_stack();
     if (nl_process.is_forked) /* another thread may have been changing them */
         memset(sites.buckets, 0, sizeof sites.buckets);
-    bool has_started = nl_process.has_heap_samples = own_stack && nl_live_blocks_start();
+    bool has_started = own_stack && nl_live_blocks_start();
+    if (has_started)
+        nl_process.has_heap_samples = true;
     nl_unlock();
     return has_started;
 }
@@ -157,7 +160,7 @@ static uint64_t weigh(size_t bytes)
     return nl_countdown_weigh(countdown, bytes, NL_MAX(nl_heap_period(), NL_FIRST_HEAP_PERIOD));
 }
 
-__attribute__((noinline)) void nl_heap_sample_block(const void *block, size_t bytes)
+__attribute__((noinline)) void nl_heap_sample_block(const void *block, size_t bytes, const void *hooks_caller)
 {
     nl_heap_sample sample = {.weight = block ? weigh(bytes) : 0};
     if (!sample.weight)
@@ -166,6 +169,8 @@ __attribute__((noinline)) void nl_heap_sample_block(const void *block, size_t by
     if ((sample.holder = enter_with_holder(__builtin_frame_address(0), false))) {
         nl_live_blocks_add(block, sample);
         nl_heap_leave();
+        if (nl_awaits_first_work() && nl_holders_peak_bytes() >= LARGE_HEAP_BYTES)
+            nl_note_large_heap(hooks_caller);
     }
     errno = their_errno;
 }

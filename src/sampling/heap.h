@@ -12,5 +12,5 @@ extern NL_HIDDEN _Thread_local nl_countdown nl_heap_countdown __attribute__((tls
 bool nl_heap_start(bool wants_callers);
 
 /* A hook must call these itself. The first is for a block that the countdown did not pass, and may be NULL. */
-void nl_heap_sample_block(const void *block, size_t bytes);
+void nl_heap_sample_block(const void *block, size_t bytes, const void *hooks_caller);
 void nl_heap_sample_mapping(const void *start, size_t bytes);

@@ -12,7 +12,7 @@ pageTest("the peaks and the holders are the command's", MEMORY, async (reader) =
   assert.deepEqual(holders.slice(0, 3), [
     "workspace | 315 MB |  | ",
     "set_up | 67.1 MB | 67.1 MB | ",
-    "history | 62.9 MB | 105 MB | 41.9 MB"
+    "history | 62.9 MB | 105 MB | 69.2 MB"
   ]);
 });
 

@@ -5,7 +5,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
 add_compile_options(-g -fno-builtin -fno-inline -fno-optimize-sibling-calls)
 
-nl_test_program(allocations.c MPI::MPI_C Threads::Threads)
+add_library(early_library SHARED early_library.c)
+set_target_properties(early_library PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} C_VISIBILITY_PRESET default)
+nl_test_program(allocations.c early_library MPI::MPI_C Threads::Threads)
 nl_test_program(heap_hazards.c MPI::MPI_C Threads::Threads m ${CMAKE_DL_LIBS})
 
 nl_python_test(heap/allocations sanitize)

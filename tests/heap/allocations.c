@@ -12,6 +12,8 @@
 
 #define MIB ((size_t)1 << 20)
 
+void free_by_pointer(void);
+
 static void *volatile kept;
 static char text[3 * MIB];
 
@@ -130,7 +132,11 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*play)(void);
-    } scenes[] = {{"kinds", kinds}, {"threads", handed_over}, {"small_blocks", small_blocks}, {"killed", killed}};
+    } scenes[] = {{"kinds", kinds},
+                  {"threads", handed_over},
+                  {"small_blocks", small_blocks},
+                  {"killed", killed},
+                  {"early", free_by_pointer}};
     before_init();
     MPI_Init(&argc, &argv);
     for (size_t i = 0; i < sizeof scenes / sizeof *scenes; i++)

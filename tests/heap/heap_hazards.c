@@ -23,7 +23,7 @@ static pthread_mutex_t pool_lock = PTHREAD_MUTEX_INITIALIZER;
 static void *early;
 
 /* Each depth is a call stack of its own. */
-static void churn(int depth)
+static void churn(int depth) /* NOLINT(misc-no-recursion) */
 {
     void *block = malloc(LARGE);
     if (depth)

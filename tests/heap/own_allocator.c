@@ -34,5 +34,8 @@ void free(void *block)
 
 int main(void)
 {
-    return puts(strdup("done")) < 0;
+    char *text = strdup("done");
+    puts(text);
+    free(text);
+    return 0;
 }

@@ -21,6 +21,10 @@ class Calls(Case):
         self.assert_held({"trimmed": 8 * MIB, "small": 0, "grown": 8 * MIB}, "at_peak")
         self.assert_valid()
 
+    def test_a_librarys_constructor_is_seen_and_notices_nothing(self):
+        self.assertEqual(self.sample(ALLOCATIONS, "early", ranks=1).stdout, "the same\n")
+        self.assert_held({"build_table": 16 * MIB, "free_by_pointer": 0}, within=PERIOD)
+
     def test_any_thread_may_free(self):
         self.sample(ALLOCATIONS, "threads", ranks=1)
         self.assert_held({"on_worker": 6 * MIB})
@@ -84,9 +88,9 @@ class Calls(Case):
         self.assertAlmostEqual(held["work"], 40e6, delta=PERIOD)
         self.assertNotIn("grid", held)
 
-    def assert_killed_holding(self, folder, *flags):
+    def assert_killed_holding(self, folder, *flags, program=ALLOCATIONS):
         self.need_stacks()
-        command = [NESTLOG, "run", "--memory", "-o", "run.xml", *flags, "--", ALLOCATIONS, "killed"]
+        command = [NESTLOG, "run", "--memory", "-o", "run.xml", *flags, "--", program, "killed"]
         with subprocess.Popen(command, cwd=self.folder, env=ENVIRONMENT, stderr=subprocess.DEVNULL) as job:
             try:
                 self.eventually(lambda: self.run_here(NESTLOG, "show", "--memory", folder, status=None).stdout,
@@ -103,6 +107,12 @@ class Calls(Case):
 
     def test_so_has_its_spool(self):
         self.assert_killed_holding("spool", "--spool", "spool")
+
+    def test_so_has_a_program_without_mpi_that_hardly_computes(self):
+        stubs = self.folder / "mpi.h"
+        stubs.write_text("#define MPI_Init(count, words)\n#define MPI_Finalize() 0\n")
+        self.assert_killed_holding("run.spool", program=self.compile(
+            "cc", SOURCES / "allocations.c", SOURCES / "early_library.c", "-D_GNU_SOURCE", "-fno-builtin", "-I."))
 
 
 class Hazards(Case):

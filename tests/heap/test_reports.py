@@ -56,6 +56,10 @@ class Reports(CommandCase):
         self.assertRegex(self.show("--findings"), f"rank 1 on .* peaks at {peak}, and the others{advice}")
         self.assertIn("Its heap was not sampled.", self.show("--memory"))
 
+    def test_the_peak_outlasts_the_main_thread(self):
+        self.play(alone().exit_thread(), NESTLOG_SPOOL="spool")  # whose thread is then the last
+        self.assertIn(", peak memory ", self.show())
+
     def test_both_are_named(self):
         self.play(spike_and_leak(), 2, **BY_EVENT)
         self.assertEqual(self.amounts("at_peak", "history"), [100 * MIB, 60 * MIB])
@@ -64,11 +68,12 @@ class Reports(CommandCase):
         self.assertEqual(self.amounts("growth", "set_up"), [0, 0])
         self.assert_row(self.rows_of("memory-csv")[2], heap_peak_ns=600 * MS)
         findings = self.show("--findings")
-        self.assertRegex(findings, "It grows most in history, which gained 41.9 MB in the second half of the run")
+        self.assertRegex(findings, "It grows most in history, which gained 69.2 MB since the first quarter")
         self.assertIn("At its peak, workspace holds 315 MB more than on the others.", findings)
         memory = self.show("--memory")
         self.assertRegex(memory, r"The heap of rank 1 held at most 4\d\d MB, 600 ms into the run. It does not explain")
         self.assertRegex(memory, r"heap of rank 1\n.*\n +315 MB +\S+% +315 MB +workspace\n67.1 MB .* set_up\n")
+        self.assertIn("heap of rank 1, within history\n", self.show("--memory", "--subtree", "history"))
         self.assertIn(" 105 MB  history\n", self.show("--memory", "--rank", 0))
         self.assert_valid()
 
@@ -92,7 +97,7 @@ class Reports(CommandCase):
         for step in range(40):
             script.at(step * SECOND).begin("history").leak(MIB).end("history")
         self.play(script.finalize(), NESTLOG_TIMELINE="off", **BY_EVENT)
-        self.assertRegex(self.show("--findings"), r"Memory keeps growing\. It grows most in history, which gained 2")
+        self.assertRegex(self.show("--findings"), r"Memory keeps growing\. It grows most in history, which gained 3")
 
     def test_the_host_nearest_to_its_memory_need_not_have_the_largest_rank(self):
         self.play(started().at(10 * SECOND).mpi_finalize(), 3)

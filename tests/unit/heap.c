@@ -64,7 +64,7 @@ static void *block_number(uint64_t number)
 static void allocate_in(const char *event, uint64_t ns, uint64_t number, size_t bytes)
 {
     begin_at(ns, event);
-    nl_heap_sample_block(block_number(number), bytes);
+    nl_heap_sample_block(block_number(number), bytes, NULL);
     end_at(ns, event);
 }
 
@@ -102,8 +102,8 @@ TEST(the_peak_is_what_was_held_when_the_heap_was_largest)
     }
 }
 
-/* At 1,000 the checkpoints are from 448 to 896. */
-TEST(growth_is_what_came_bit_by_bit_in_the_second_half)
+/* At 1,000 the checkpoints are from 224 to 896. */
+TEST(growth_is_what_came_step_by_step_since_the_first_quarter)
 {
     for (uint64_t ns = 0; ns < 1000; ns += 10) {
         allocate_in("leaks", ns, ns, PERIOD);
@@ -117,9 +117,32 @@ TEST(growth_is_what_came_bit_by_bit_in_the_second_half)
     for (uint64_t ns = 0; ns < 1000; ns += 10)
         nl_live_blocks_remove(block_number(ns + 5));
     call("last", 1000, 1000);
-    assert_real_equal(amount("cleans up", "heap/growth"), 45.0 * PERIOD);
-    assert_real_equal(amount("leaks", "heap/growth"), 55.0 * PERIOD);
-    assert_real_equal(amount(ROOT, "heap/growth"), 100.0 * PERIOD);
+    assert_real_equal(amount("cleans up", "heap/growth"), 67.0 * PERIOD);
+    assert_real_equal(amount("leaks", "heap/growth"), 77.0 * PERIOD);
+    assert_real_equal(amount(ROOT, "heap/growth"), 144.0 * PERIOD);
+}
+
+TEST(memory_that_only_changes_hands_does_not_grow)
+{
+    for (uint64_t block = 0; block < 100; block++)
+        allocate_in("old", 0, block, PERIOD);
+    for (uint64_t block = 0; block < 100; block++)
+        allocate_in("new", 10 * block, block, PERIOD);
+    assert_real_equal(amount("new", "heap/growth"), 77.0 * PERIOD);
+    assert_real_equal(amount(ROOT, "heap/growth"), 0);
+}
+
+/* Each path has one block at most, and a doubling is one rise. */
+TEST(growth_is_judged_over_all_paths_of_a_name)
+{
+    for (uint64_t ns = 1; ns < 1000; ns++) {
+        nestlog_begin(numbered_event((int)ns));
+        allocate_in("leaks", ns, ns, PERIOD);
+        if (__builtin_popcountll(ns) == 1)
+            allocate_in("doubles", ns, 0, ns * PERIOD);
+        nestlog_end(numbered_event((int)ns));
+    }
+    assert_real_equal(amount(ROOT, "heap/growth"), (double)((1000 - 224 + 512 - 128) * PERIOD));
 }
 
 TEST(more_blocks_than_there_is_room_for_keep_their_sum_and_the_large_stay_exact)
@@ -137,13 +160,26 @@ TEST(more_blocks_than_there_is_room_for_keep_their_sum_and_the_large_stay_exact)
     assert_real_equal(amount(ROOT, "heap/at_end"), 0);
 }
 
+TEST(mappings_are_thinned_too_and_can_go_in_any_order)
+{
+    enum { PAGE = 4096, MAPPINGS = 2 * NL_MOST_LIVE_BLOCKS };
+    for (uint64_t i = 0; i < MAPPINGS; i++)
+        nl_heap_sample_mapping(nl_pointer_to((1 + i * 7919 % MAPPINGS) * PAGE), PAGE);
+    assert_real_near(amount(ROOT, "heap/at_end") / MAPPINGS / PAGE, 1, 0.01);
+    nl_live_blocks_unmap(nl_pointer_to(PAGE), (size_t)MAPPINGS / 2 * PAGE);
+    assert_real_near(amount(ROOT, "heap/at_end") / MAPPINGS / PAGE, 0.5, 0.01);
+    for (uint64_t i = MAPPINGS / 2; i < MAPPINGS; i++)
+        nl_live_blocks_unmap(nl_pointer_to((1 + i) * PAGE), PAGE);
+    assert_real_equal(amount(ROOT, "heap/at_end"), 0);
+}
+
 static void *churn(void *unused)
 {
     static _Atomic uint64_t threads;
     uint64_t own = threads++;
     for (uint64_t i = 0; i < 20000; i++) { /* all in one bucket */
         void *block = nl_pointer_to((own * 8 + i % 8 + 1) << 36);
-        nl_heap_sample_block(block, 8 * PERIOD);
+        nl_heap_sample_block(block, 8 * PERIOD, NULL);
         nl_live_blocks_remove(block);
     }
     return unused;
@@ -185,9 +221,12 @@ int main(void)
         cmocka_unit_test(a_run_of_small_blocks_is_off_by_less_than_a_period),
         cmocka_unit_test(no_pattern_and_no_first_block_is_favoured),
         heap_test(the_peak_is_what_was_held_when_the_heap_was_largest),
-        heap_test(growth_is_what_came_bit_by_bit_in_the_second_half),
+        heap_test(growth_is_what_came_step_by_step_since_the_first_quarter),
+        heap_test(memory_that_only_changes_hands_does_not_grow),
+        heap_test(growth_is_judged_over_all_paths_of_a_name),
         heap_test(a_free_finds_its_block_while_others_change_the_chain),
         heap_test(the_rank_with_the_most_memory_keeps_its_rows),
+        heap_test(mappings_are_thinned_too_and_can_go_in_any_order),
         heap_test(more_blocks_than_there_is_room_for_keep_their_sum_and_the_large_stay_exact),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

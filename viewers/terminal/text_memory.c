@@ -11,7 +11,7 @@ enum { MOST_ROWS = 8 };
 
 static void add_bytes(nl_grid *grid, uint32_t column, double bytes)
 {
-    if (bytes > 0)
+    if (bytes != 0)
         nl_add_amount(nl_grid_cell_at(grid, column, NL_PLAIN), bytes, "B");
 }
 

@@ -73,7 +73,7 @@ void nl_word_growth(const nl_sentence *out)
     }
     put_holder(out, ". It grows most in ");
     nl_put_bytes(out, ", which gained ", finding->memory.held_bytes);
-    nl_put(out, " in the second half of the run");
+    nl_put(out, " since the first quarter of the run");
 }
 
 void nl_word_large_rank(const nl_sentence *out)

@@ -3,6 +3,8 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "profile/path.h"
+#include "profile/query.h"
 #include "viewers/wording/sentence.h"
 #include "viewers/wording/units.h"
 
@@ -87,8 +89,10 @@ void nl_add_memory(nl_string *lines, const nl_profile *profile)
     put_largest_rank(&out, &host->largest);
     if (!isnan(nl_host_fullness(nl_fullest_host(profile))))
         put_fullest_host(&out, nl_fullest_host(profile), &host->largest);
-    if (host->largest.exact_from_bytes)
+    if (host->largest.heap_bytes)
         put_heap(&out, &host->largest);
+    else if (host->largest.exact_from_bytes)
+        nl_put(&out, "Its heap was too small for a sample.\n");
     else
         nl_put(&out, "Its heap was not sampled. nestlog run --memory finds the code that holds it.\n");
 }
@@ -100,12 +104,16 @@ void nl_add_holders_title(nl_string *string, const nl_profile *profile, const nl
         nl_string_format(string, " of rank %d", holders->rank);
     else if (has_several_ranks(profile))
         nl_string_add(string, ", summed over ranks");
+    if (!nl_profile_is_whole_run(profile)) {
+        nl_string_add(string, ", within ");
+        nl_path_describe(string, profile, 0);
+    }
 }
 
 void nl_add_holders_key(nl_string *string, const nl_holders *holders)
 {
     nl_string_add(string, "A row sums all paths that end in one name, and shows the largest. Growth is what it gained "
-                          "bit by bit in the second half of the run.");
+                          "step by step since the first quarter of the run.");
     if (holders->period_bytes == 0)
         return;
     nl_string_add(string, " Blocks of ");

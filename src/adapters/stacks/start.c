@@ -83,22 +83,38 @@ static void start_recording(char **words)
     wake = __extension__(void (*)(void)) dlsym(library, "nestlog_private_wake");
 }
 
-/* The C library passes a constructor the arguments of main. A program that is linked to MPI is left to MPI_Init, but
- * for its heap, which the library samples as soon as it is loaded. */
+static bool is_linked_to_mpi(void)
+{
+    return !nl_is_left_out(NL_ADAPTER_MPI) && dlsym(RTLD_DEFAULT, "PMPI_Initialized");
+}
+
+/* The library samples the heap as soon as it is loaded. That must be before any constructor has allocated, or has kept
+ * the address of free. Loading it now runs no constructors out of turn but its own, libunwind's and the C library's. */
+static void start_heap(void)
+{
+    nl_launch run;
+    if (nl_asks_for_memory() && nl_variable_is_on("NESTLOG", true) &&
+        (is_linked_to_mpi() || (nl_launch_read(&run) && run.first_process == getpid())))
+        load_library();
+    dlerror();
+}
+
+/* The C library passes a constructor the arguments of main. A program that is linked to MPI is left to MPI_Init. */
 __attribute__((constructor)) static void start_before_main(int count, char **words)
 {
     int their_errno = errno;
     nl_launch run;
-    if (!nl_records_without_mpi() || !nl_variable_is_on("NESTLOG", true))
-        return;
-    bool has_mpi = !nl_is_left_out(NL_ADAPTER_MPI) && dlsym(RTLD_DEFAULT, "PMPI_Initialized");
-    if (has_mpi && nl_asks_for_memory())
-        load_library();
-    else if (!has_mpi && nl_launch_read(&run) &&
-             (is_the_program(&run, count, words) || nl_python_role_of(count, words)))
+    start_heap(); /* for a program built with -pg, which does not tell us of its start */
+    if (nl_records_without_mpi() && nl_variable_is_on("NESTLOG", true) && nl_launch_read(&run) && !is_linked_to_mpi() &&
+        (is_the_program(&run, count, words) || nl_python_role_of(count, words)))
         start_recording(words);
     dlerror();
     errno = their_errno;
+}
+
+void nl_on_start(void)
+{
+    start_heap();
 }
 
 /* --- A process that loads a library or starts a thread is at work, and can have our thread --- */
@@ -108,10 +124,6 @@ static void note_work(void)
     void (*call)(void) = wake;
     if (call)
         call();
-}
-
-void nl_on_start(void)
-{
 }
 
 /* The C library loads modules by itself, to look up a user or to convert text. */

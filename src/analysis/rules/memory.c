@@ -115,7 +115,8 @@ void nl_find_growth(nl_rule_context *context)
         return;
     bool resident_grows = profile->sample_totals.count >= LEAST_SAMPLES && find_resident_growth(profile, &finding);
     nl_holder heap = name_grower(context, &finding);
-    bool heap_grows = finding.memory.held_bytes >= fmax(LEAST_GROWTH_BYTES, LEAST_GROWTH * heap.bytes[NL_HEAP_AT_PEAK]);
+    bool heap_grows = fmin(finding.memory.held_bytes, heap.bytes[NL_HEAP_GROWTH]) >=
+                      fmax(LEAST_GROWTH_BYTES, LEAST_GROWTH * heap.bytes[NL_HEAP_AT_PEAK]);
     if (resident_grows || (heap_grows && context->run_ns >= LEAST_NS_BY_HEAP_ALONE))
         NL_APPEND(&context->found.list, finding);
 }

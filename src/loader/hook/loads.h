@@ -5,8 +5,8 @@
 #include "loader/scope.h"
 
 /* Each library that links this file defines both. The first is for those that came with the program. The loader's lock
- * is held, or the process has only one thread yet. Neither may call dlopen, which would run constructors out of turn.
- */
+ * is held, or the process has only one thread yet. A dlopen there runs the constructors of all that it needs, out of
+ * turn. */
 void nl_on_start(void);
 void nl_on_load(nl_group *group);
 

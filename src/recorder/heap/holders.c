@@ -19,7 +19,8 @@ static bool register_metrics(void)
     static const char *const words[NL_HEAP_AMOUNTS][2] = {
         [NL_HEAP_AT_PEAK] = {"Heap at its peak", "Held when the rank's heap was largest; small blocks are estimated"},
         [NL_HEAP_AT_END] = {"Heap at the end", "Held when the report was made; small blocks are estimated"},
-        [NL_HEAP_GROWTH] = {"Heap growth", "Gained bit by bit in the second half of the run"},
+        [NL_HEAP_GROWTH] = {"Heap growth",
+                            "Gained step by step since the first quarter of the run; negative if given up"},
         [NL_HEAP_ALLOCATED] = {"Allocated", "All that was allocated, freed or not; small blocks are estimated"}};
     bool done = true;
     for (int i = 0; i < NL_HEAP_AMOUNTS; i++)

@@ -1,6 +1,7 @@
 #include "recorder/heap/live_blocks.h"
 
 #include <assert.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "recorder/heap/countdown.h"
@@ -14,9 +15,10 @@ typedef struct {
 
 _Atomic uint16_t nl_live_buckets[NL_LIVE_BUCKETS];
 
-/* Changed under NL_HEAP_LOCK. A mapping may be unmapped in part, so all are in one chain that is searched by range. */
+/* Changed under NL_HEAP_LOCK. A mapping may be unmapped in part, so those are in no bucket, but in order of address. */
 static live_block blocks[1 + NL_MOST_LIVE_BLOCKS];
-static _Atomic uint16_t mappings;
+static uint16_t mappings[NL_MOST_LIVE_BLOCKS];
+static _Atomic uint32_t mapping_count;
 static uint16_t spare, ever_used;
 static uint32_t count;
 
@@ -37,8 +39,9 @@ static void forget_all(void)
 {
     for (uint32_t i = 0; ever_used && i < NL_LIVE_BUCKETS; i++)
         nl_atomic_store(&nl_live_buckets[i], 0);
-    mappings = spare = ever_used = 0;
+    spare = ever_used = 0;
     count = 0;
+    mapping_count = 0;
     nl_holders_empty();
 }
 
@@ -93,30 +96,64 @@ static void reweigh(live_block *block, uint64_t weight)
     block->sample.weight = weight;
 }
 
-static void remove_at(_Atomic uint16_t *link)
+/* There must be room. Its holder has counted it. */
+static uint16_t take_place(uintptr_t start, size_t mapped_bytes, nl_heap_sample sample)
 {
-    uint16_t index = *link;
+    assert(nl_lock_is_held(NL_HEAP_LOCK) && count < NL_MOST_LIVE_BLOCKS);
+    uint16_t index = spare ? spare : ++ever_used;
+    live_block *block = &blocks[index];
+    spare = spare ? block->next : 0;
+    block->hidden_start = ~start;
+    block->mapped_bytes = mapped_bytes;
+    block->sample = sample;
+    count++;
+    return index;
+}
+
+static void release(uint16_t index)
+{
     reweigh(&blocks[index], 0);
-    *link = blocks[index].next;
-    removals++;
     blocks[index].next = spare;
     spare = index;
     count--;
 }
 
+static void remove_at(_Atomic uint16_t *link)
+{
+    uint16_t index = *link;
+    *link = blocks[index].next;
+    removals++;
+    release(index);
+}
+
 /* --- Thinning --- */
+
+static bool stays_a_sample(live_block *block, nl_countdown *countdown)
+{
+    reweigh(block, nl_countdown_weigh(countdown, block->sample.weight, period));
+    return block->sample.weight;
+}
 
 static void thin_chain(_Atomic uint16_t *link, nl_countdown *countdown)
 {
     while (*link) {
-        uint64_t weight = nl_countdown_weigh(countdown, blocks[*link].sample.weight, period);
-        if (weight) {
-            reweigh(&blocks[*link], weight);
+        if (stays_a_sample(&blocks[*link], countdown))
             link = &blocks[*link].next;
-        } else {
+        else
             remove_at(link);
-        }
     }
+}
+
+static void thin_mappings(nl_countdown *countdown)
+{
+    uint32_t kept = 0;
+    NL_EACH (const uint16_t, index, mappings, mapping_count) {
+        if (stays_a_sample(&blocks[*index], countdown))
+            mappings[kept++] = *index;
+        else
+            release(*index);
+    }
+    mapping_count = kept;
 }
 
 static void make_room(void)
@@ -129,26 +166,18 @@ static void make_room(void)
         nl_countdown countdown = {.random = nl_system_ns()};
         NL_EACH (_Atomic uint16_t, bucket, nl_live_buckets, NL_LIVE_BUCKETS)
             thin_chain(bucket, &countdown);
-        thin_chain(&mappings, &countdown);
+        thin_mappings(&countdown);
     }
 }
 
-/* Its holder has counted it, and there is room. */
-static void insert(_Atomic uint16_t *chain, uintptr_t start, size_t mapped_bytes, nl_heap_sample sample)
-{
-    assert(nl_lock_is_held(NL_HEAP_LOCK) && count < NL_MOST_LIVE_BLOCKS);
-    uint16_t index = spare ? spare : ++ever_used;
-    live_block *block = &blocks[index];
-    spare = spare ? block->next : 0;
-    block->hidden_start = ~start;
-    block->mapped_bytes = mapped_bytes;
-    block->sample = sample;
-    block->next = *chain;
-    *chain = index;
-    count++;
-}
-
 /* --- Blocks --- */
+
+static void insert_block(const void *start, nl_heap_sample sample)
+{
+    uint16_t index = take_place((uintptr_t)start, 0, sample);
+    blocks[index].next = *nl_bucket_of(start);
+    *nl_bucket_of(start) = index;
+}
 
 /* NULL if it is not there. Without the lock, the chain may seem to have no end. */
 static _Atomic uint16_t *link_to(const void *start)
@@ -178,7 +207,7 @@ void nl_live_blocks_add(const void *block, nl_heap_sample sample)
     remove_if_there(block);
     make_room();
     nl_holder_allocate(sample.holder, sample.weight);
-    insert(nl_bucket_of(block), (uintptr_t)block, 0, sample);
+    insert_block(block, sample);
 }
 
 nl_heap_sample nl_live_blocks_remove(const void *block)
@@ -198,17 +227,32 @@ void nl_live_blocks_put_back(const void *block, nl_heap_sample sample)
         return;
     make_room();
     nl_holder_reweigh(sample.holder, 0, sample.weight);
-    insert(nl_bucket_of(block), (uintptr_t)block, 0, sample);
+    insert_block(block, sample);
     nl_heap_leave();
 }
 
 /* --- Mappings --- */
 
-void nl_live_blocks_add_mapping(const void *start, size_t bytes, nl_recorded_holder *holder)
+/* The position of the first that ends after this address. */
+static uint32_t first_mapping_past(uintptr_t address)
 {
-    make_room();
-    nl_holder_allocate(holder, bytes);
-    insert(&mappings, (uintptr_t)start, bytes, (nl_heap_sample){.holder = holder, .weight = bytes});
+    uint32_t low = 0, high = mapping_count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        const live_block *block = &blocks[mappings[middle]];
+        if (start_of(block) + block->mapped_bytes <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void insert_mapping(uintptr_t start, size_t bytes, nl_heap_sample sample)
+{
+    uint32_t position = first_mapping_past(start);
+    memmove(mappings + position + 1, mappings + position, (mapping_count++ - position) * sizeof *mappings);
+    mappings[position] = take_place(start, bytes, sample);
 }
 
 /* Keeps a part of a mapping that has been removed. */
@@ -218,31 +262,40 @@ static void keep_part(nl_heap_sample whole, size_t whole_bytes, uintptr_t start,
         return;
     whole.weight = (uint64_t)((nl_u128)whole.weight * (end - start) / whole_bytes);
     nl_holder_reweigh(whole.holder, 0, whole.weight);
-    insert(&mappings, start, end - start, whole);
+    insert_mapping(start, end - start, whole);
 }
 
-bool nl_live_blocks_unmap(const void *from, size_t bytes)
+static bool remove_range(uintptr_t gap_start, uintptr_t gap_end)
 {
-    if (!mappings || !nl_heap_enter())
-        return false;
     make_room(); /* one may be split in two */
-    bool has_found = false;
-    uintptr_t gap_start = (uintptr_t)from, gap_end = gap_start + bytes;
-    for (_Atomic uint16_t *link = &mappings; *link;) {
-        live_block *block = &blocks[*link];
+    for (bool has_found = false;; has_found = true) {
+        uint32_t position = first_mapping_past(gap_start);
+        const live_block *block = position < mapping_count ? &blocks[mappings[position]] : NULL;
+        if (!block || gap_start >= gap_end || start_of(block) >= gap_end)
+            return has_found;
         uintptr_t start = start_of(block), end = start + block->mapped_bytes;
-        if (end <= gap_start || start >= gap_end) {
-            link = &block->next;
-            continue;
-        }
         nl_heap_sample whole = block->sample;
-        has_found = true;
-        remove_at(link);
+        release(mappings[position]);
+        memmove(mappings + position, mappings + position + 1, (--mapping_count - position) * sizeof *mappings);
         keep_part(whole, end - start, start, gap_start);
         keep_part(whole, end - start, gap_end, end);
-        if (start <= gap_start && end >= gap_end)
-            break;
     }
+}
+
+/* What was there has been replaced, or unmapped in a way that we do not see. */
+void nl_live_blocks_add_mapping(const void *start, size_t bytes, nl_recorded_holder *holder)
+{
+    remove_range((uintptr_t)start, (uintptr_t)start + bytes);
+    make_room();
+    nl_holder_allocate(holder, bytes);
+    insert_mapping((uintptr_t)start, bytes, (nl_heap_sample){.holder = holder, .weight = bytes});
+}
+
+bool nl_live_blocks_unmap(const void *start, size_t bytes)
+{
+    if (!mapping_count || !nl_heap_enter())
+        return false;
+    bool has_found = remove_range((uintptr_t)start, (uintptr_t)start + bytes);
     nl_heap_leave();
     return has_found;
 }

@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "base/descriptors.h"
-#include "base/fixed_text.h"
 #include "base/text.h"
+#include "recorder/metrics/kernel_counts.h"
 
 static _Atomic pid_t process;
 static _Atomic uint64_t limit_bytes, noted_bytes, noted_ticks;
@@ -31,17 +31,14 @@ static uint64_t number_in(const char *path, const char *title)
     return nl_text_scan_integer(&rest, &number) ? (uint64_t)number : 0;
 }
 
-/* Not getrusage, whose peak is never below that of the program before the exec. */
+/* Not getrusage, whose peak is never below that of the program before the exec. And not the process's own file, which
+ * has none once its main thread has exited. */
 uint64_t nl_resident_peak_bytes(void)
 {
     if (!process)
         return 0;
     int their_errno = errno;
-    nl_fixed_text path = {0};
-    nl_fixed_add(&path, "/proc/");
-    nl_fixed_add_number(&path, (uint64_t)process);
-    nl_fixed_add(&path, "/status");
-    uint64_t kib = number_in(path.text, "VmHWM:");
+    uint64_t kib = number_in(NL_THREAD_FOLDER "/status", "VmHWM:");
     errno = their_errno;
     return kib * 1024;
 }

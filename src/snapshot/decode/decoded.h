@@ -64,7 +64,8 @@ typedef struct {
 
 typedef struct {
     uint32_t frame, node; /* its entry among the sampled frames, and its node in the builder */
-    uint64_t bytes[NL_HEAP_AMOUNTS];
+    double bytes[NL_HEAP_AMOUNTS];
+    double history[1 + NL_KEPT_CHECKPOINTS]; /* what it holds, and then what it held at each checkpoint */
 } nl_decoded_holder;
 
 typedef struct {

@@ -35,7 +35,7 @@ function holdersList(report, store, { title, holders }) {
       numberColumn(
         amount,
         (/** @type {Holder} */ { bytes }) => bytes[i],
-        (bytes) => bytes > 0 && formatAmount(bytes, "B")
+        (bytes) => bytes !== 0 && formatAmount(bytes, "B")
       )
     ),
     numberColumn("Paths", ({ paths }) => paths, String, 60)
