@@ -1,5 +1,5 @@
 /* The *holder* of a node's allocations is the code that has asked for them: the node, or the first above it that
- * neither lies inside a runtime nor only allocates for others. */
+ * neither is a runtime's nor only allocates for others. */
 #pragma once
 
 #include "profile/profile.h"

@@ -74,7 +74,7 @@ class Calls(Case):
     def test_numpy_and_a_worker(self):
         (self.folder / "arrays.py").write_text(
             "import multiprocessing, numpy\n"
-            "def grid(): return numpy.empty(10**7)\n"
+            "def grid(): return numpy.zeros_like(0.0, shape=10**7)\n"
             "def scratch(): return numpy.empty(2 * 10**7).size\n"
             "def work(): global own; own = numpy.empty(5 * 10**6)\n"
             "kept = [grid() for _ in range(3)]\n"
@@ -83,6 +83,7 @@ class Calls(Case):
             "worker.start(), worker.join()\n")
         self.sample(self.installed("/usr/bin/python3", "python3-pandas"), "arrays.py")
         self.assert_held({"grid": 240e6, "scratch": 160e6}, "at_peak", within=PERIOD)
+        self.assertRegex(self.run_here(NESTLOG, "show", "--memory", "run.xml").stdout, r"(?m)^ *240 MB .*/grid$")
         workers, = self.folder.glob("run.*.csv")
         held = self.held(name=workers.name)
         self.assertAlmostEqual(held["work"], 40e6, delta=PERIOD)
