@@ -34,8 +34,5 @@ void free(void *block)
 
 int main(void)
 {
-    char *text = strdup("done");
-    puts(text);
-    free(text);
-    return 0;
+    return puts("done") < 0;
 }

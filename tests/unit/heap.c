@@ -120,6 +120,8 @@ TEST(growth_is_what_came_step_by_step_since_the_first_quarter)
     assert_real_equal(amount("cleans up", "heap/growth"), 67.0 * PERIOD);
     assert_real_equal(amount("leaks", "heap/growth"), 77.0 * PERIOD);
     assert_real_equal(amount(ROOT, "heap/growth"), 144.0 * PERIOD);
+    call("last", 1030, 1030); /* so 1,024 is one too, and 256 the oldest */
+    assert_real_equal(amount("cleans up", "heap/growth"), 64.0 * PERIOD);
 }
 
 TEST(memory_that_only_changes_hands_does_not_grow)

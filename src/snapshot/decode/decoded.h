@@ -60,6 +60,7 @@ typedef struct {
 /* All zero if the heap was not sampled. */
 typedef struct {
     uint64_t peak_bytes, peak_ticks, period_bytes;
+    int before_end; /* in a holder's history, the latest checkpoint that is not in the last twentieth of the run */
 } nl_decoded_heap;
 
 typedef struct {

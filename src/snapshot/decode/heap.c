@@ -1,5 +1,6 @@
 #include "snapshot/decode/heap.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "profile/holder.h"
@@ -15,8 +16,9 @@ bool nl_decode_holders(nl_decoded *decoded)
                                       .peak_ticks = nl_atomic_load(&totals->peak_ticks),
                                       .period_bytes = nl_atomic_load(&totals->period_bytes)};
     uint64_t peak = nl_atomic_load(&totals->peak);
-    uint64_t checkpoint =
-        nl_checkpoint_at(nl_ticks_between(nl_atomic_load(&totals->start_ticks), decoded->recording->now_ticks));
+    uint64_t run_ticks = nl_ticks_between(nl_atomic_load(&totals->start_ticks), decoded->recording->now_ticks);
+    uint64_t checkpoint = nl_checkpoint_at(run_ticks);
+    decoded->heap.before_end = checkpoint == nl_checkpoint_at(run_ticks - run_ticks / 20) ? 1 : 2;
     for (nl_entries each = {.kind = NL_HEAP_HOLDERS}; nl_decoded_next(decoded, &each);) {
         const nl_recorded_holder *entry = each.entry;
         nl_decoded_holder holder = {.frame = (uint32_t)(entry->key >> 32),
@@ -37,12 +39,12 @@ bool nl_decode_holders(nl_decoded *decoded)
 typedef double history[1 + NL_KEPT_CHECKPOINTS];
 
 /* The place in the history up to which its change counts; or the oldest, unless it has gone one way again and again,
- * and in the second half of the run too. A fall since the latest checkpoint does not undo a growth, since a program may
- * free everything as it ends. */
-static int end_of_trend(const history held)
+ * and in the second half of the run too. A late fall does not undo a growth, since a program may free everything as it
+ * ends. */
+static int end_of_trend(const history held, int before_end)
 {
     enum { SECOND_HALF = 5 };
-    int end = held[0] < held[1] && held[1] > held[NL_KEPT_CHECKPOINTS] ? 1 : 0, trend = 0;
+    int end = held[before_end] > fmax(held[0], held[NL_KEPT_CHECKPOINTS]) ? before_end : 0, trend = 0;
     for (int age = end; age < NL_KEPT_CHECKPOINTS; age++)
         trend += NL_COMPARE(held[age], held[age + 1]);
     int way = NL_COMPARE(trend, 0);
@@ -75,7 +77,8 @@ static bool find_growth(nl_decoded *decoded)
             of_name[names[holder->node]][age] += holder->history[age];
     NL_EACH (nl_decoded_holder, holder, decoded->holders.items, count)
         holder->bytes[NL_HEAP_GROWTH] =
-            holder->history[end_of_trend(of_name[names[holder->node]])] - holder->history[NL_KEPT_CHECKPOINTS];
+            holder->history[end_of_trend(of_name[names[holder->node]], decoded->heap.before_end)] -
+            holder->history[NL_KEPT_CHECKPOINTS];
     free(names);
     free(of_name);
     return count;
