@@ -177,7 +177,7 @@ class Case(unittest.TestCase):
 
     def read_steady(self, name):
         """Less the peaks of memory, which no clock drives."""
-        return re.sub(r'(?s)<(memory|peak) .*?</\1>|, peak memory [^\n]*', "", self.read(name))
+        return re.sub(r'(?s)<(memory|peak) .*?</\1>| memory="[^"]*"|, peak memory [^\n]*', "", self.read(name))
 
     def files(self):
         return sorted(path.name for path in self.folder.iterdir())
