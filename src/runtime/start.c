@@ -1,9 +1,12 @@
 #include "runtime/start.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/guest.h"
+#include "base/launch.h"
 #include "base/nanoseconds.h"
 #include "base/switch.h"
 #include "base/without.h"
@@ -53,6 +56,15 @@ __attribute__((constructor)) static void start_heap_early(void)
     nl_heap_hooks_start(nl_asks_for_stacks()); /* if it cannot, init says so */
     nl_guest_leave(&guest);
     nl_lock_release(NL_LIFECYCLE_LOCK);
+}
+
+/* The MPI adapter says this only where the library is not loaded. */
+__attribute__((destructor)) static void explain_silence(void)
+{
+    nl_launch run;
+    bool has_only_heap = nl_process.has_heap_samples && !nl_is_off() && !nl_capture_has_started();
+    if (has_only_heap && nl_launch_read(&run) && run.first_process == getpid())
+        nl_warn("%s wrote no profile: it never called MPI_Init of a shared MPI", program_invocation_short_name);
 }
 
 void nl_start_sampling(const nl_comm *comm, const nl_settings *settings, void (*on_first_work)(void), nl_error *error)

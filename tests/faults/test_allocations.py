@@ -25,7 +25,7 @@ class Allocations(SpoolCase):
         for name in formats:
             file = self.folder / f"{stem}.{name}"
             if are_due or file.exists():
-                self.assertEqual(file.read_text(), self.read(f"whole.{name}"), file.name)
+                self.assertEqual(self.read_steady(file.name), self.read_steady(f"whole.{name}"), file.name)
                 file.unlink()
 
     def each_failure(self, attempt):

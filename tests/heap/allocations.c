@@ -138,9 +138,11 @@ int main(int argc, char **argv)
                   {"killed", killed},
                   {"early", free_by_pointer}};
     before_init();
+    if (argc == 1)
+        return 0;
     MPI_Init(&argc, &argv);
     for (size_t i = 0; i < sizeof scenes / sizeof *scenes; i++)
-        if (argc > 1 && strcmp(argv[1], scenes[i].name) == 0)
+        if (strcmp(argv[1], scenes[i].name) == 0)
             scenes[i].play();
     return MPI_Finalize();
 }

@@ -41,6 +41,10 @@ class Calls(Case):
         self.profile(ALLOCATIONS, "kinds", ranks=1)
         self.assertNotIn("heap/", self.read("run.csv"))
 
+    def test_a_program_that_never_starts_mpi_is_told_so(self):
+        self.assertEqual(said(self.sample(ALLOCATIONS)),
+                         ["allocations wrote no profile: it never called MPI_Init of a shared MPI"])
+
     def containers(self, allocator, **options):
         self.assertRegex(self.sample(self.compile("c++", SOURCES / "containers.cpp", "-g", "-std=c++17"),
                                      **options).stdout, f"^caught\n.*{allocator}")
