@@ -161,7 +161,7 @@ void nl_find_large_rank(nl_rule_context *context)
         return;
     nl_finding finding = finding_on(context, NL_FOUND_LARGE_RANK, host);
     name_holder(context, &finding, true, EXPLAINS * excess_bytes);
-    finding.stake_ns = NL_COSTLY * context->run_ns; /* it is common, and harmless while there is room */
+    finding.stake_ns *= excess_bytes / (double)host->largest.peak_bytes; /* a small excess is common */
     NL_APPEND(&context->found.list, finding);
 }
 
