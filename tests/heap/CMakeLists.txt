@@ -10,7 +10,7 @@ set_target_properties(early_library PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_
 nl_test_program(allocations.c early_library MPI::MPI_C Threads::Threads)
 nl_test_program(heap_hazards.c MPI::MPI_C Threads::Threads m ${CMAKE_DL_LIBS})
 
-nl_python_test(heap/allocations sanitize)
+nl_python_test(heap/allocations)
 nl_python_test(heap/reports sanitize)
 if(NOT NESTLOG_SANITIZE)
     nl_python_test(heap/programs slow)

@@ -119,8 +119,6 @@ class Calls(Case):
         self.assert_killed_holding("run.spool", program=self.compile(
             "cc", SOURCES / "allocations.c", SOURCES / "early_library.c", "-D_GNU_SOURCE", "-fno-builtin", "-I."))
 
-
-class Hazards(Case):
     def test_a_program_notices_nothing(self):
         expected = self.run_here(PROGRAMS / "heap_hazards", ranks=1).stdout
         self.assertRegex(expected, "^30 children\n")

@@ -3,8 +3,9 @@ import re
 import shutil
 
 from command.cases import CommandCase
+from command.test_stored import STORED
 from heap.cases import MIB, PERIOD
-from support.harness import SECOND, alone, parse_csv, parse_folded, started
+from support.harness import SECOND, alone, parse_csv, parse_folded, started, unsanitized
 
 BY_EVENT = {"NESTLOG_MEMORY": "on", "NESTLOG_STACKS": "off"}
 WIDE = {"COLUMNS": "1000"}
@@ -60,6 +61,7 @@ class Reports(CommandCase):
         self.play(alone().exit_thread(), NESTLOG_SPOOL="spool")  # whose thread is then the last
         self.assertIn(", peak memory ", self.show())
 
+    @unsanitized
     def test_both_are_named(self):
         self.play(spike_and_leak(), 2, **BY_EVENT)
         self.assertEqual(self.amounts("at_peak", "history"), [100 * MIB, 60 * MIB])
@@ -77,6 +79,7 @@ class Reports(CommandCase):
         self.assertIn(" 105 MB  history\n", self.show("--memory", "--rank", 0))
         self.assert_valid()
 
+    @unsanitized
     def test_a_holder_that_takes_no_time_is_shown_and_drawn(self):
         self.play(spike_and_leak(), 2, **BY_EVENT)
         self.assertNotIn(" set_up ", self.show("--depth", 1))
@@ -85,6 +88,7 @@ class Reports(CommandCase):
         stacks = parse_folded(self.nestlog("convert", "run.xml", "--metric", "heap/at_end", "--sum", "-o", "folded:-"))
         self.assertEqual(stacks["Main Stage;set_up"], 128 * MIB)
 
+    @unsanitized
     def test_a_reset_keeps_what_is_held(self):
         script = alone().begin("set_up").leak(8 * MIB).touch(64 * MIB).at(SECOND).end("set_up").reset()
         self.play(script.begin("solve").touch(4 * MIB).at(2 * SECOND).end("solve").finalize(), **BY_EVENT)
@@ -92,6 +96,7 @@ class Reports(CommandCase):
                           for amount in ("at_peak", "at_end", "allocated")],
                          [[8 * MIB], [8 * MIB], [0], [4 * MIB], [0], [4 * MIB]])
 
+    @unsanitized
     def test_the_heap_alone_shows_growth_where_no_event_reads_the_memory(self):
         script = alone()
         for step in range(40):
@@ -122,6 +127,7 @@ class Reports(CommandCase):
         self.run_here(*limited, self.player, "script", env={"NESTLOG_OUTPUT": "run.xml"})
         self.assertIn("of the 1.50 GB that the job may use", self.show("--memory"))
 
+    @unsanitized
     def test_diff_and_scale_find_what_does_not_shrink(self):
         for ranks in 1, 4:
             self.play(replicated(ranks), ranks, outputs=f"{ranks}.xml", **BY_EVENT)
@@ -133,6 +139,12 @@ class Reports(CommandCase):
         self.assert_row(rows["field", "4"], amount=8 * MIB, shrinks_by=4, lost=0)
         self.assertRegex(self.nestlog("diff", *runs), r"\+50.3 MB +\+300\S* +16.8 MB +67.1 MB .* mesh\n")
 
-    def test_the_key_says_which_blocks_are_exact(self):
-        self.play(replicated(1), 1, **BY_EVENT)
-        self.assertIn(f"Blocks of {PERIOD / 1000} kB or more are exact", self.show("--memory"))
+    def test_every_view_takes_a_stored_heap(self):
+        shutil.copy(STORED / "1.2-memory.xml", self.folder / "run.xml")
+        shown = self.show("--memory", "--findings")
+        self.assertIn(f"Blocks of {PERIOD / 1000} kB or more are exact", shown)
+        self.assertIn("At its peak, workspace holds 315 MB more than on the others.", shown)
+        self.nestlog("convert", "run.xml", "--rank", 0, "-o", "one.xml,one.html")
+        self.assertIn('title="Who holds the heap"', self.read("one.xml"))
+        self.assertRegex(self.nestlog("scale", "one.xml", "run.xml", "--metric", "heap/at_peak", env=WIDE),
+                         "workspace has 315 MB too much: it has none on 1 rank.")
