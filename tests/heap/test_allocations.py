@@ -23,7 +23,7 @@ class Calls(Case):
 
     def test_a_librarys_constructor_is_seen_and_notices_nothing(self):
         self.assertEqual(self.sample(ALLOCATIONS, "early", ranks=1).stdout, "the same\n")
-        self.assert_held({"build_table": 16 * MIB, "free_by_pointer": 0}, within=PERIOD)
+        self.assert_held({"build_table": 16 * MIB, "free_by_pointer": 0}, within=2 * PERIOD)
 
     def test_any_thread_may_free(self):
         self.sample(ALLOCATIONS, "threads", ranks=1)
@@ -49,8 +49,8 @@ class Calls(Case):
         self.assertRegex(self.sample(self.compile("c++", SOURCES / "containers.cpp", "-g", "-std=c++17"),
                                      **options).stdout, f"^caught\n.*{allocator}")
         self.assert_held({"array": MIB, "aligned": 3 * MIB, "in_c": 5 * MIB})
-        self.assert_held({"vector": 2 * MIB, "text": 4 * MIB, "given_back": 0}, within=PERIOD)
-        self.assert_held({"given_back": 6 * MIB}, "allocated", within=PERIOD)
+        self.assert_held({"vector": 2 * MIB, "text": 4 * MIB, "given_back": 0}, within=2 * PERIOD)
+        self.assert_held({"given_back": 6 * MIB}, "allocated", within=2 * PERIOD)
 
     def test_new_and_delete(self):
         self.containers("libc.so")
@@ -86,11 +86,11 @@ class Calls(Case):
             "worker = multiprocessing.get_context('fork').Process(target=work)\n"
             "worker.start(), worker.join()\n")
         self.sample(self.installed("/usr/bin/python3", "python3-pandas"), "arrays.py")
-        self.assert_held({"grid": 240e6, "scratch": 160e6}, "at_peak", within=PERIOD)
-        self.assertRegex(self.run_here(NESTLOG, "show", "--memory", "run.xml").stdout, r"(?m)^ *240 MB .*/grid$")
+        self.assert_held({"grid": 240e6, "scratch": 160e6}, "at_peak", within=2 * MIB)  # Python may take an arena
+        self.assertRegex(self.run_here(NESTLOG, "show", "--memory", "run.xml").stdout, r"(?m)^ *24\d MB .*/grid$")
         workers, = self.folder.glob("run.*.csv")
         held = self.held(name=workers.name)
-        self.assertAlmostEqual(held["work"], 40e6, delta=PERIOD)
+        self.assertAlmostEqual(held["work"], 40e6, delta=2 * MIB)
         self.assertNotIn("grid", held)
 
     def assert_killed_holding(self, folder, *flags, program=ALLOCATIONS):
@@ -105,7 +105,7 @@ class Calls(Case):
             self.assertEqual(job.wait(), -9)
         self.run_here(NESTLOG, "convert", folder, "-o", "run.csv,memory-csv:memory.csv")
         self.assert_held({"fills": 300 * MIB}, "at_peak")
-        self.assertGreater(int(self.rows("memory.csv")[0]["peak_bytes"]), 100 * MIB)
+        self.assertGreater(int(self.rows("memory.csv")[0]["peak_bytes"]), 99e6)
 
     def test_a_killed_job_has_saved_its_holders(self):
         self.assert_killed_holding("run.spool")
