@@ -42,18 +42,18 @@ bool nl_is_heap_metric(const char *path)
 
 bool nl_profile_has_heap(const nl_profile *profile)
 {
-    for (int amount = 0; amount < NL_HEAP_AMOUNTS; amount++) {
-        uint32_t metric = nl_profile_find_metric(profile, nl_heap_paths[amount]);
-        if (metric != NL_NONE && nl_node_metric(profile, profile->nodes.items, metric) > 0)
+    for (int amount = 0; amount < NL_HEAP_AMOUNTS; amount++)
+        if (nl_node_metric_named(profile, profile->nodes.items, nl_heap_paths[amount]) > 0)
             return true;
-    }
     return false;
 }
 
 static double inclusive_bytes(const nl_profile *profile, const nl_node *node, uint32_t metric, int32_t rank)
 {
-    if (metric == NL_NONE || rank < 0)
-        return metric == NL_NONE ? 0 : nl_node_metric(profile, node, metric);
+    if (metric == NL_NONE)
+        return 0;
+    if (rank < 0)
+        return nl_node_metric(profile, node, metric);
     uint32_t row = nl_main_row(profile, node, rank);
     return row == NL_NONE ? 0 : nl_row_metric(profile, &profile->rows.items[row], metric);
 }

@@ -8,6 +8,7 @@
 
 #include "base/lookup.h"
 #include "base/nanoseconds.h"
+#include "base/text.h"
 
 #define CHECKSUM "sum:"
 #define BUILD_TIME "built:"
@@ -78,7 +79,7 @@ uint64_t nl_build_time_in(const char *text)
 
 nl_source_state nl_source_compare(const nl_source_text *source, const char *version)
 {
-    if (strncmp(version, CHECKSUM, strlen(CHECKSUM)) == 0)
+    if (nl_text_starts(version, CHECKSUM))
         return strtoull(version + strlen(CHECKSUM), NULL, 16) == checksum_of(source) ? NL_AS_BUILT : NL_CHANGED;
     uint64_t built_ns = nl_build_time_in(version);
     return built_ns && source->modified_ns > built_ns ? NL_NEWER_THAN_BUILD : NL_AS_BUILT;

@@ -95,7 +95,7 @@ static nl_indices find_candidates(const nl_profile *profile, const char *text)
     if (!found.count && !found.failed)
         found = outermost(profile, &work, NULL);
     const char *dots = strstr(text, "...");
-    while (dots && strncmp(dots, GAP, strlen(GAP)) == 0)
+    while (dots && nl_text_starts(dots, GAP))
         dots = strstr(dots + strlen(GAP), "...");
     if (!found.count && !found.failed && dots) {
         bool *matches = nl_path_matches(profile, text);

@@ -100,7 +100,7 @@ static nl_work work_of_function(const char *name)
     static const char *const prefixes[] = {"GI_", "libc_", "IO_new_", "IO_"};
     name += strspn(name, "_");
     for (size_t i = 0; i < NL_COUNT(prefixes); i++) {
-        name += strncmp(name, prefixes[i], strlen(prefixes[i])) == 0 ? strlen(prefixes[i]) : 0;
+        name += nl_text_starts(name, prefixes[i]) ? strlen(prefixes[i]) : 0;
         name += strspn(name, "_");
     }
     const char *arguments = strstr(name, "operator") ? NULL : strchr(name, '<');

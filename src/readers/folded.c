@@ -51,7 +51,7 @@ static uint64_t weigh(nl_folded *stacks, const char *stack, const char *word)
 {
     long double weight = strtold(word, NULL);
     /* PETSc leaves the rounding of its self times in, which can take them below zero. */
-    if (weight < 0 && strncmp(stack, NL_ROOT_NAME, strlen(NL_ROOT_NAME)) != 0)
+    if (weight < 0 && !nl_text_starts(stack, NL_ROOT_NAME))
         complain(stacks, "the weight %.40s is negative", word);
     weight = roundl(fmaxl(weight, 0) * weight_ns(stacks->input));
     if (weight + (long double)stacks->total_ns > 0x1p63L)

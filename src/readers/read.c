@@ -8,19 +8,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "io/format.h"
 #include "io/gzip.h"
 #include "readers/formats.h"
 #include "tables/all.h"
 
-static bool starts_with(const nl_input *input, const char *text)
-{
-    return strncmp(input->next, text, strlen(text)) == 0;
-}
-
 static bool skip(nl_input *input, const char *text)
 {
-    bool is_there = starts_with(input, text);
+    bool is_there = nl_text_starts(input->next, text);
     input->next += is_there ? strlen(text) : 0;
     return is_there;
 }
@@ -28,7 +24,8 @@ static bool skip(nl_input *input, const char *text)
 /* A stack may start with <module>, but then its line ends in a weight. */
 static bool looks_like_xml(const nl_input *input)
 {
-    if (starts_with(input, "<?") || starts_with(input, "<!") || starts_with(input, "<nestlog"))
+    if (nl_text_starts(input->next, "<?") || nl_text_starts(input->next, "<!") ||
+        nl_text_starts(input->next, "<nestlog"))
         return true;
     const char *end = input->next + strcspn(input->next, "\r\n");
     while (end > input->next && isblank((unsigned char)end[-1]))
@@ -40,10 +37,10 @@ static bool fill_tables(nl_input *input)
 {
     nl_input_fill(input);
     skip(input, "\xef\xbb\xbf");
-    if (starts_with(input, "\x1f\x8b"))
+    if (nl_text_starts(input->next, "\x1f\x8b"))
         return nl_input_refuse(input, "it is compressed, %s; try: gzip -dc FILE | nestlog show -",
                                nl_gzip_is_there() ? "twice" : "and this nestlog was built without zlib");
-    if (starts_with(input, "\xff\xfe") || starts_with(input, "\xfe\xff"))
+    if (nl_text_starts(input->next, "\xff\xfe") || nl_text_starts(input->next, "\xfe\xff"))
         return nl_input_refuse(input, "it is in UTF-16; save it as UTF-8");
     uint64_t line = 1;
     for (; nl_input_fill(input) && isspace((unsigned char)*input->next); input->next++)

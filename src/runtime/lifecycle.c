@@ -24,6 +24,7 @@
 #include "runtime/endings/endings.h"
 #include "runtime/endings/signals.h"
 #include "runtime/identity.h"
+#include "runtime/lifecycle_lock.h"
 #include "runtime/mpi_finalize.h"
 #include "runtime/owner.h"
 #include "runtime/ownership.h"
@@ -45,18 +46,6 @@ static struct {
 static atomic_bool has_begun_init, is_reported; /* for those that must not take the lock */
 
 static atomic_bool is_dormant; /* only stacks have started the recording, and the process has yet to do some work */
-
-static nl_guest enter(void)
-{
-    nl_lock_take(NL_LIFECYCLE_LOCK);
-    return nl_guest_enter();
-}
-
-static void leave(const nl_guest *guest)
-{
-    nl_guest_leave(guest);
-    nl_lock_release(NL_LIFECYCLE_LOCK);
-}
 
 static void describe_state(void)
 {
@@ -141,13 +130,13 @@ static void finalize(void *context)
 {
     request *asked = context;
     nl_error error = {0};
-    nl_guest guest = enter();
+    nl_guest guest = nl_lifecycle_enter();
     bool had_owner = nl_has_owner(run.ownership);
     if (!apply(asked->event))
         nl_fail(&error, NESTLOG_ERROR_STATE, "nestlog_finalize has no nestlog_init to pair with");
     else if (had_owner && run.ownership.state == NL_REPORTING)
         write_report(&error);
-    leave(&guest);
+    nl_lifecycle_leave(&guest);
     asked->status = nl_set_error_from(&error);
 }
 
@@ -250,7 +239,7 @@ static void init(void *context)
 {
     request *asked = context;
     has_begun_init = true;
-    nl_guest guest = enter();
+    nl_guest guest = nl_lifecycle_enter();
     nl_error error = {0};
     nl_takeover wanted = {.is_adapter = asked->event == NL_ADAPTER_TAKES_OVER, .on_first_work = asked->on_first_work};
     find_ranks(asked, &wanted, &error);
@@ -264,7 +253,7 @@ static void init(void *context)
     nl_comm_agree(&wanted.comm, &error);
     if (!takes_over)
         nl_comm_free(&wanted.comm);
-    leave(&guest);
+    nl_lifecycle_leave(&guest);
     asked->status = nl_set_error_from(&error);
 }
 

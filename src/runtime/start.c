@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/guest.h"
 #include "base/launch.h"
 #include "base/nanoseconds.h"
 #include "base/switch.h"
@@ -21,6 +20,7 @@
 #include "recorder/registry.h"
 #include "reduce/align_clocks.h"
 #include "runtime/identity.h"
+#include "runtime/lifecycle_lock.h"
 #include "sampling/sampler.h"
 
 /* Ranks differ in what they can count, and each will complain much like the others: the lowest speaks. */
@@ -51,11 +51,9 @@ __attribute__((constructor)) static void start_heap_early(void)
 {
     if (!nl_asks_for_memory() || !nl_variable_is_on("NESTLOG", true))
         return;
-    nl_lock_take(NL_LIFECYCLE_LOCK);
-    nl_guest guest = nl_guest_enter();
+    nl_guest guest = nl_lifecycle_enter();
     nl_heap_hooks_start(nl_asks_for_stacks()); /* if it cannot, init says so */
-    nl_guest_leave(&guest);
-    nl_lock_release(NL_LIFECYCLE_LOCK);
+    nl_lifecycle_leave(&guest);
 }
 
 /* The MPI adapter says this only where the library is not loaded. */

@@ -9,7 +9,6 @@
 
 #include "base/ancestry.h"
 #include "base/debug.h"
-#include "base/guest.h"
 #include "base/nanoseconds.h"
 #include "base/own_stack.h"
 #include "base/private_api.h"
@@ -19,6 +18,7 @@
 #include "recorder/storage/spool.h"
 #include "runtime/endings/endings.h"
 #include "runtime/identity.h"
+#include "runtime/lifecycle_lock.h"
 #include "runtime/start.h"
 #include "runtime/worker_folder.h"
 #include "sampling/python/stack.h"
@@ -96,11 +96,9 @@ static void start(void)
 static void start_as_guest(void *unused)
 {
     (void)unused;
-    nl_lock_take(NL_LIFECYCLE_LOCK);
-    nl_guest guest = nl_guest_enter();
+    nl_guest guest = nl_lifecycle_enter();
     start();
-    nl_guest_leave(&guest);
-    nl_lock_release(NL_LIFECYCLE_LOCK);
+    nl_lifecycle_leave(&guest);
 }
 
 void nl_worker_start(void)

@@ -36,6 +36,12 @@ double nl_node_metric(const nl_profile *profile, const nl_node *node, uint32_t m
     return nl_combined(profile->metrics.items[metric].is_gauge, found);
 }
 
+double nl_node_metric_named(const nl_profile *profile, const nl_node *node, const char *path)
+{
+    uint32_t metric = nl_profile_find_metric(profile, path);
+    return metric == NL_NONE ? 0 : nl_node_metric(profile, node, metric);
+}
+
 double nl_node_metric_most(const nl_profile *profile, const nl_node *node, uint32_t metric)
 {
     const nl_real_stat *found = find_amount(profile, node, metric);

@@ -15,6 +15,9 @@ nl_spread nl_node_metric_spread(const nl_profile *profile, const nl_node *node, 
 /* Inclusive, and combined over ranks: a counter's sum, a gauge's maximum. NaN if unknown. */
 double nl_node_metric(const nl_profile *profile, const nl_node *node, uint32_t metric);
 
+/* The same by the metric's path; 0 if the profile has no such metric. */
+double nl_node_metric_named(const nl_profile *profile, const nl_node *node, const char *path);
+
 /* On the rank that has the most, or the mean where that is all there is. */
 double nl_node_metric_most(const nl_profile *profile, const nl_node *node, uint32_t metric);
 

@@ -63,7 +63,7 @@ double nl_metadata_number(const nl_profile *profile, nl_text subject_or_detail)
 bool nl_profile_is_unfinished(const nl_profile *profile)
 {
     const nl_metadata *source = nl_metadata_find(profile, NL_META_SOURCE, -1);
-    return source && strncmp(nl_text_of(profile, source->subject), NL_SPOOL_SOURCE, strlen(NL_SPOOL_SOURCE)) == 0;
+    return source && nl_text_starts(nl_text_of(profile, source->subject), NL_SPOOL_SOURCE);
 }
 
 const nl_metadata *nl_profile_stale_ranks(const nl_profile *profile)

@@ -76,12 +76,6 @@ static bool write_by_file(FILE *out, const nl_view *view, uint32_t shown)
     return nl_grid_write(&grid, out, view);
 }
 
-static double bytes_in(const nl_profile *profile, const nl_node *node, const char *path)
-{
-    uint32_t metric = nl_profile_find_metric(profile, path);
-    return metric == NL_NONE ? 0 : nl_node_metric(profile, node, metric);
-}
-
 static bool write_by_path(FILE *out, const nl_view *view)
 {
     static const nl_column columns[] = {
@@ -101,8 +95,8 @@ static bool write_by_path(FILE *out, const nl_view *view)
         const nl_node *node = &profile->nodes.items[each->index];
         nl_path_describe_within(nl_grid_cell_at(&grid, 0, NL_PLAIN), profile, each->index, PATH_WIDTH);
         add_count(&grid, 1, node->over_ranks[NL_CALLS].sum);
-        add_bytes(&grid, 2, bytes_in(profile, node, NL_FILE_BYTES_READ));
-        add_bytes(&grid, 3, bytes_in(profile, node, NL_FILE_BYTES_WRITTEN));
+        add_bytes(&grid, 2, nl_node_metric_named(profile, node, NL_FILE_BYTES_READ));
+        add_bytes(&grid, 3, nl_node_metric_named(profile, node, NL_FILE_BYTES_WRITTEN));
         nl_add_duration(nl_grid_cell_at(&grid, 4, NL_PLAIN), each->weight);
     }
     free(order);

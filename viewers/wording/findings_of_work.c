@@ -49,8 +49,7 @@ void nl_word_io(const nl_sentence *out)
 static void put_allocated(const nl_sentence *out, uint32_t node)
 {
     const nl_profile *profile = out->profile;
-    uint32_t metric = nl_profile_find_metric(profile, nl_heap_paths[NL_HEAP_ALLOCATED]);
-    double bytes = metric == NL_NONE ? 0 : nl_node_metric(profile, &profile->nodes.items[node], metric);
+    double bytes = nl_node_metric_named(profile, &profile->nodes.items[node], nl_heap_paths[NL_HEAP_ALLOCATED]);
     if (bytes > 0)
         nl_put_bytes(out, profile->about.rank_count > 1 ? ". A rank allocates about " : ". It allocates about ",
                      bytes / profile->about.rank_count);

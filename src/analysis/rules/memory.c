@@ -123,22 +123,31 @@ void nl_find_growth(nl_rule_context *context)
 
 /* --- Peaks --- */
 
+/* Takes from what each holds at the peak its mean on the other ranks. */
+static void keep_excess(nl_holders *own, const nl_profile *profile)
+{
+    nl_holders all = nl_holders_on(profile, -1);
+    for (uint32_t i = 0; i < NL_MIN(own->of.count, all.of.count); i++) {
+        double *bytes = &own->of.items[i].bytes[NL_HEAP_AT_PEAK];
+        *bytes -= (all.of.items[i].bytes[NL_HEAP_AT_PEAK] - *bytes) / (profile->about.rank_count - 1);
+    }
+    own->of.failed |= all.of.failed;
+    free(all.of.items);
+}
+
 /* The holder that has most on this rank at its peak: in all, or beyond its mean on the others. */
 static void name_holder(nl_rule_context *context, nl_finding *finding, bool goes_by_excess, double least_bytes)
 {
     const nl_profile *profile = context->profile;
-    nl_holders own = nl_holders_on(profile, finding->rank), all = nl_holders_on(profile, -1);
-    for (uint32_t i = 0; goes_by_excess && i < NL_MIN(own.of.count, all.of.count); i++) {
-        double *bytes = &own.of.items[i].bytes[NL_HEAP_AT_PEAK];
-        *bytes -= (all.of.items[i].bytes[NL_HEAP_AT_PEAK] - *bytes) / (profile->about.rank_count - 1);
-    }
+    nl_holders own = nl_holders_on(profile, finding->rank);
+    if (goes_by_excess)
+        keep_excess(&own, profile);
     nl_join_holders(&own, profile, NL_HEAP_AT_PEAK);
     nl_holder largest = nl_largest_holder(&own, NL_HEAP_AT_PEAK);
     if (own.rank >= 0 && largest.bytes[NL_HEAP_AT_PEAK] >= least_bytes)
         name(finding, &largest, largest.bytes[NL_HEAP_AT_PEAK]);
-    context->found.list.failed |= own.of.failed || all.of.failed;
+    context->found.list.failed |= own.of.failed;
     free(own.of.items);
-    free(all.of.items);
 }
 
 static nl_finding finding_on(const nl_rule_context *context, nl_finding_kind kind, const nl_host_memory *host)

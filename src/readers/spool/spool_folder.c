@@ -40,7 +40,7 @@ static bool parse_name(const char *name, member *found)
 {
     size_t length = strspn(name, "0123456789abcdef-");
     const char *rest = name + length;
-    if (!length || length >= sizeof found->job || strncmp(rest, NL_SPOOL_INFIX, strlen(NL_SPOOL_INFIX)) != 0)
+    if (!length || length >= sizeof found->job || !nl_text_starts(rest, NL_SPOOL_INFIX))
         return false;
     rest += strlen(NL_SPOOL_INFIX);
     bool has_leading_zero = rest[0] == '0' && rest[1] != '.';
