@@ -1,5 +1,5 @@
-# Joins the page's style sheet, main.js and all that it imports into one C array.
-# cmake -DFOLDER=viewers/browser -DOUTPUT=FILE -P EmbedPage.cmake
+# Joins the page's style sheet, a module and all that it imports into one C array.
+# cmake -DFOLDER=viewers/browser -DENTRY=main.js -DARRAY=NAME -DOUTPUT=FILE -P EmbedPage.cmake
 cmake_minimum_required(VERSION 3.21)
 
 # An import, less the semicolon, which CMake would take for the end of an item.
@@ -31,7 +31,7 @@ file(READ ${FOLDER}/style.css style)
 string(REGEX REPLACE "[\\`$]" "\\\\\\0" style "${style}") # for a template literal
 # In a strict block, a name that two modules declare is a syntax error and not a silent replacement.
 set(page "\"use strict\";\n{\nconst STYLE = `${style}`;")
-add_module(${FOLDER}/main.js)
+add_module(${FOLDER}/${ENTRY})
 string(APPEND page "}\n")
 
 if(page MATCHES "]]>|</script|<!--")
@@ -39,4 +39,4 @@ if(page MATCHES "]]>|</script|<!--")
 endif()
 string(HEX "${page}" bytes)
 string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
-file(WRITE ${OUTPUT} "const unsigned char nl_page_script[] = {${bytes}0};\n")
+file(WRITE ${OUTPUT} "const unsigned char ${ARRAY}[] = {${bytes}0};\n")

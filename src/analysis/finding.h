@@ -46,6 +46,9 @@ typedef enum {
     NL_FINDING_KINDS
 } nl_finding_kind;
 
+/* These are part of the XML format, and of a survey's CSV. */
+extern const char *const nl_finding_words[NL_FINDING_KINDS];
+
 /* When a rank was late: from a step to a step, or in nanoseconds since the start. */
 typedef struct {
     enum { NL_ALWAYS, NL_IN_STEPS, NL_IN_TIME } unit;

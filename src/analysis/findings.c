@@ -10,6 +10,42 @@
 
 enum { MOST_OF_A_KIND = 3 };
 
+const char *const nl_finding_words[NL_FINDING_KINDS] = {
+    [NL_FOUND_OWN_COST] = "own-cost",
+    [NL_FOUND_NO_CORE] = "no-core",
+    [NL_FOUND_LATE] = "late-rank",
+    [NL_FOUND_IDLE] = "idle-ranks",
+    [NL_FOUND_UNEVEN] = "uneven-work",
+    [NL_FOUND_TURNS] = "taking-turns",
+    [NL_FOUND_ROTATION] = "changing-rank",
+    [NL_FOUND_POLLING] = "polling",
+    [NL_FOUND_IMBALANCE] = "imbalance",
+    [NL_FOUND_WAITING] = "waiting",
+    [NL_FOUND_THREADS] = "uneven-threads",
+    [NL_FOUND_ONE_WRITER] = "one-writer",
+    [NL_FOUND_SMALL_FILE_CALLS] = "small-file-calls",
+    [NL_FOUND_OPENS_OR_SYNCS] = "opens-or-syncs",
+    [NL_FOUND_MANY_FILES] = "many-files",
+    [NL_FOUND_FILES] = "files",
+    [NL_FOUND_IO] = "input-output",
+    [NL_FOUND_MEMORY_WORK] = "memory-work",
+    [NL_FOUND_BLOCKED] = "blocked",
+    [NL_FOUND_SLOWDOWN] = "slowdown",
+    [NL_FOUND_SPIKES] = "spikes",
+    [NL_FOUND_SMALL_MESSAGES] = "small-messages",
+    [NL_FOUND_HUB] = "hub",
+    [NL_FOUND_ACROSS_HOSTS] = "across-hosts",
+    [NL_FOUND_MPI_CALL] = "mpi-call",
+    [NL_FOUND_SHORT_CALLS] = "short-calls",
+    [NL_FOUND_FULL_HOST] = "full-host",
+    [NL_FOUND_GROWTH] = "memory-growth",
+    [NL_FOUND_LARGE_RANK] = "large-rank",
+    [NL_FOUND_NUMBERED_NAMES] = "numbered-names",
+    [NL_FOUND_UNMARKED] = "unmarked",
+    [NL_FOUND_LIBRARY] = "library",
+    [NL_FOUND_SELF_TIME] = "self-time",
+};
+
 static nl_check *const rules[] = {
     nl_find_no_core,    nl_find_delays,
     nl_find_polling,    nl_find_imbalance,

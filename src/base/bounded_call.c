@@ -50,6 +50,10 @@ static bool wait_for(pid_t child, int patience_ms)
 bool nl_call_within(int patience_ms, void (*function)(void *context), void *context)
 {
     enum { DYING_MS = 20 };
+    if (call.function) {
+        function(context);
+        return true;
+    }
     call.function = function;
     call.context = context;
     nl_own_work++;
@@ -62,5 +66,6 @@ bool nl_call_within(int patience_ms, void (*function)(void *context), void *cont
         wait_for(child, DYING_MS);
     }
     nl_own_work--;
+    call.function = NULL;
     return has_returned;
 }

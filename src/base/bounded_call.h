@@ -5,7 +5,8 @@
 
 /* Calls `function` in a short-lived process that shares this one's memory, and kills that after `patience_ms`. False if
  * it had to. The function has a stack and descriptors of its own, and no signal that it causes reaches the program.
- * Where no such process can be made, this thread makes the call itself, without a bound.
+ * Where no such process can be made, this thread makes the call itself, without a bound. A call from within
+ * another is made directly, under that one's bound.
  *
  * Safe in a signal handler, for a function that is. One thread at a time may call it, with all signals blocked. */
 bool nl_call_within(int patience_ms, void (*function)(void *context), void *context);

@@ -13,6 +13,9 @@ NESTLOG_API void nestlog_private_finalize_all(void);
 NESTLOG_API bool nestlog_private_will_meet(void);
 NESTLOG_API void nestlog_private_meet(void);
 
+/* nestlog_init_with_mpi for a site (base/site.h). It sends no message, and gives way to any other init. */
+NESTLOG_API nestlog_status nestlog_private_init_for_site(void);
+
 /* For a host that has no init. If this process is one of several ranks, it takes part in their report even if it
  * records nothing, and by the start of MPI_Finalize if MPI is running. It sends no message, and may be called again. */
 NESTLOG_API void nestlog_private_join_ranks(void);

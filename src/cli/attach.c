@@ -10,6 +10,7 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
+#include "base/site.h"
 #include "base/switch.h"
 #include "base/without.h"
 #include "loader/backend.h"
@@ -17,6 +18,7 @@
 #define MPI_ADAPTER "libnestlog-mpi-preload.so"
 #define START_ADAPTER "libnestlog-start.so"
 #define PETSC_ADAPTER "libnestlog-petsc.so"
+#define SPECIAL_TO_LOADERS ":;,$\""
 
 typedef char path_text[PATH_MAX];
 
@@ -40,6 +42,22 @@ bool nl_find_libraries(path_text folder, nl_error *error)
                    command, places[0], MPI_ADAPTER);
 }
 
+static bool can_be_loaded_from(const char *folder, const char *barred, nl_error *error)
+{
+    const char *special = strpbrk(folder, barred);
+    return !special || nl_fail(error, NESTLOG_ERROR_FILE,
+                               "cannot load libraries from %s: loaders give its '%c' a meaning", folder, *special);
+}
+
+/* A space would need LD_LIBRARY_PATH, which any job may replace. */
+bool nl_find_site_shim(path_text path, nl_error *error)
+{
+    path_text folder;
+    return nl_find_libraries(folder, error) && can_be_loaded_from(folder, SPECIAL_TO_LOADERS " ", error) &&
+           (find_file(path, folder, NL_SITE_SHIM) ||
+            nl_fail(error, NESTLOG_ERROR_FILE, "cannot find %.800s/" NL_SITE_SHIM, folder));
+}
+
 static const char *value_of(const char *variable)
 {
     const char *value = getenv(variable);
@@ -60,6 +78,20 @@ static bool append(const char *variable, const char *item)
     return set_joined(variable, value_of(variable), ":", item);
 }
 
+/* This run is the user's own, so the site's shim goes, whichever install it is from. */
+static bool leave_site(void)
+{
+    if (!strstr(value_of("LD_PRELOAD"), NL_SITE_SHIM))
+        return true;
+    char *theirs = strdup(value_of("LD_PRELOAD")), *rest = theirs;
+    bool is_set = theirs && unsetenv("LD_PRELOAD") == 0;
+    for (const char *item; is_set && (item = strsep(&rest, ": "));)
+        if (*item && strcmp(basename(item), NL_SITE_SHIM) != 0)
+            is_set = append("LD_PRELOAD", item);
+    free(theirs);
+    return is_set;
+}
+
 /* After the user's own, since a sanitizer insists on being first. LD_PRELOAD cannot hold a space, but the search path
  * can. */
 static bool preload(const char *folder, const char *path)
@@ -69,10 +101,9 @@ static bool preload(const char *folder, const char *path)
     return append("LD_LIBRARY_PATH", folder) && append("LD_PRELOAD", basename(path));
 }
 
-/* GCC's address sanitizer refuses to start behind a preloaded library, in case that replaces malloc. Ours do not. */
 static bool tell_sanitizer(void)
 {
-    return set_joined("ASAN_OPTIONS", "verify_asan_link_order=0", ":", value_of("ASAN_OPTIONS"));
+    return set_joined("ASAN_OPTIONS", NL_ASAN_OPTION, ":", value_of("ASAN_OPTIONS"));
 }
 
 /* PETSc keeps one value of an option, so this takes the one that the user has left free. It sends the first rank's
@@ -121,12 +152,10 @@ static bool tell_python(const char *folder, nl_error *error)
 bool nl_attach_adapters(const nl_request *request, nl_error *error)
 {
     path_text folder, path;
-    if (!nl_find_libraries(folder, error))
+    if (!nl_find_libraries(folder, error) || !can_be_loaded_from(folder, SPECIAL_TO_LOADERS, error))
         return false;
-    const char *special = strpbrk(folder, ":;,$\"");
-    if (special)
-        return nl_fail(error, NESTLOG_ERROR_FILE, "cannot load libraries from %s: loaders give its '%c' a meaning",
-                       folder, *special);
+    if (!leave_site())
+        return nl_fail_memory(error);
     if (request->python_functions && nl_variable_is_on("NESTLOG", true) && !tell_python(folder, error))
         return false;
     if (request->llvm_openmp && !nl_is_left_out(NL_ADAPTER_OPENMP) && !preload_llvm_openmp(error))

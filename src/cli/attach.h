@@ -14,5 +14,8 @@
 /* The folder of the libraries, from where the command lies now, so that an installed tree can be moved. */
 bool nl_find_libraries(char folder[PATH_MAX], nl_error *error);
 
+/* The path to preload for a site. */
+bool nl_find_site_shim(char path[PATH_MAX], nl_error *error);
+
 /* Adds every adapter that lies beside this command to the environment, and keeps what the user has put there. */
 bool nl_attach_adapters(const nl_request *request, nl_error *error);

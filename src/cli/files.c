@@ -6,49 +6,31 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/nanoseconds.h"
 #include "base/text.h"
+#include "cli/progress.h"
 #include "profile/query.h"
 #include "readers/read.h"
 #include "readers/spool/spool_folder.h"
 #include "transform/regroup.h"
 
-#define ERASE_LINE "\r\033[K"
-
-static struct {
-    double due; /* 0 until the first file is opened, so that many small files count as one */
-    bool is_shown;
-} progress;
-
 static void show_progress(const char *name, uint64_t done, uint64_t size)
 {
-    double now = (double)nl_read_ns(CLOCK_MONOTONIC) / NL_SECOND_NS;
-    if (progress.due == 0)
-        progress.due = now + 1;
-    if (now < progress.due)
+    if (!nl_progress_is_due())
         return;
-    progress.due = now + 0.1;
-    progress.is_shown = true;
     nl_string line = {0};
+    nl_string_add(&line, "reading ");
     nl_text_show(&line, name, 50);
     if (size)
         nl_string_format(&line, ": %.0f%%", 100.0 * (double)done / (double)size);
     else
         nl_string_format(&line, ": %.1f MB", (double)done * 1e-6);
-    fprintf(stderr, ERASE_LINE "reading %s", nl_string_text(&line));
+    nl_progress_show(nl_string_text(&line));
     free(line.items);
-}
-
-static void end_progress(void)
-{
-    if (progress.is_shown)
-        fputs(ERASE_LINE, stderr);
-    progress.is_shown = false;
 }
 
 static void say_note(const char *name, const char *text)
 {
-    end_progress();
+    nl_progress_end();
     nl_warn("%.480s: %s", name, text);
 }
 
@@ -92,11 +74,11 @@ nl_profile *nl_read_argument(const char *path, const nl_request *request, nl_pro
     nl_read_options options = {.weight_ns = NL_MAX(request->unit_ns, 0),
                                .weights = request->weights,
                                .note = say_note,
-                               .progress = isatty(STDERR_FILENO) ? show_progress : NULL};
+                               .progress = show_progress};
     nl_profile *profile = is_folder ? read_folder(path, request->job, error) : nl_read(path, options, old, error);
     if (profile && request->no_functions)
         nl_replace_profile(&profile, nl_without_functions(profile), error);
-    end_progress();
+    nl_progress_end();
     return profile;
 }
 

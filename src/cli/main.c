@@ -56,6 +56,14 @@ static const verb verbs[] = {
      "Make the profile of a killed or running job from its spool",
      "  nestlog recover spool\n"
      "  nestlog recover spool -o run.xml,run.folded\n"},
+    {"env", NL_ENV, nl_verb_env, 0, 0, "[OPTION...]", "Print shell code, or a module, that profiles every MPI job",
+     "  eval \"$(nestlog env -o ~/profiles/)\"\n"
+     "  nestlog env --modulefile -o /shared/nestlog/ > /opt/modulefiles/nestlog\n"},
+    {"survey", NL_SURVEY, nl_verb_survey, 1, INT_MAX, "DIR... [OPTION...]",
+     "Tell which programs and users lose the most core-hours, and to what",
+     "  nestlog survey /shared/nestlog --since 2026-01\n"
+     "  nestlog survey /shared/nestlog --by account,program -o -,survey.html\n"
+     "  nestlog survey nightly -o runs.csv\n"},
     {"doctor", NL_DOCTOR, nl_verb_doctor, 0, INT_MAX, "[-- PROGRAM [ARG...]]",
      "Say what this install can record, and what it would of a program",
      "  nestlog doctor\n"
@@ -78,9 +86,10 @@ static void print_verb_help(const verb *entry)
     nl_request_help(entry->flag);
     if (strstr(entry->examples, " -o ")) {
         nl_string formats = {0};
-        nl_viewers_list(&formats, entry->flag == NL_DIFF    ? NL_COMPARISON
-                                  : entry->flag == NL_SCALE ? NL_SCALING
-                                                            : NL_PROFILE);
+        nl_viewers_list(&formats, entry->flag == NL_DIFF     ? NL_COMPARISON
+                                  : entry->flag == NL_SCALE  ? NL_SCALING
+                                  : entry->flag == NL_SURVEY ? NL_SURVEY_OF_RUNS
+                                                             : NL_PROFILE);
         printf("\nFormats: %s.\n", nl_string_text(&formats));
         free(formats.items);
     }

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <time.h>
 
 #include "base/text.h"
 #include "base/without.h"
@@ -100,6 +101,40 @@ static bool take_sort_key(const char *text, void *field)
     return key >= 0;
 }
 
+static bool add_key(nl_survey_keys *keys, int key)
+{
+    for (uint32_t i = 0; i < keys->count; i++)
+        if ((int)keys->items[i] == key)
+            return true;
+    if (key >= 0)
+        keys->items[keys->count++] = (nl_survey_key)key;
+    return key >= 0;
+}
+
+static bool take_keys(const char *text, void *field)
+{
+    char *copy = strdup(text), *rest = copy;
+    bool is_good = copy && text[strspn(text, ", \t\r\n")];
+    for (const char *item; is_good && (item = nl_text_next_item(&rest));)
+        is_good = add_key(field, find_word(item, nl_survey_key_words, NL_SURVEY_KEYS));
+    free(copy);
+    return is_good;
+}
+
+/* timegm would take the 30th of February for a day in March. */
+static bool take_date(const char *text, void *field)
+{
+    static const char *const forms[] = {" %Y-%m-%dT%H:%M:%SZ ", " %Y-%m-%d ", " %Y-%m "};
+    for (size_t i = 0; i < NL_COUNT(forms); i++) {
+        struct tm parts = {.tm_mday = 1};
+        const char *rest = strptime(text, forms[i], &parts);
+        int day = parts.tm_mday;
+        if (rest && !*rest)
+            return (*(int64_t *)field = timegm(&parts)) >= 0 && parts.tm_mday == day;
+    }
+    return false;
+}
+
 static bool take_unit(const char *text, void *field)
 {
     return nl_text_to_duration(text, field) && *(double *)field > 0;
@@ -128,6 +163,8 @@ static const value_kind a_switch = {take_switch}, a_text = {take_text, "some tex
                         a_unit = {take_unit, "a time in ns, us, ms or s, such as 10ms"},
                         a_path = {take_path, "the name of a file"}, a_folder = {take_folder, "a folder that exists"},
                         some_adapters = {take_adapters, NL_ADAPTER_LIST}, a_patience = {take_patience, NL_PATIENCE},
+                        some_keys = {take_keys, "a list of user, account, program, month"},
+                        a_date = {take_date, "a date such as 2026-01-31, or a month such as 2026-01"},
                         one_or_two = {take_weights, "1 or 2"},
                         a_quantity = {take_quantity, "a time such as 50ms, or a number with --metric"};
 
@@ -140,24 +177,27 @@ typedef struct {
 } option;
 
 #define FIELD(kind, field) &(kind), offsetof(nl_request, field)
-enum { SELECTS = NL_SHOW | NL_CONVERT | NL_DIFF, READS = SELECTS | NL_MERGE, ANY = 0xffff };
+enum { SELECTS = NL_SHOW | NL_CONVERT | NL_DIFF, READS = SELECTS | NL_MERGE, RECORDS = NL_RUN | NL_ENV, ANY = 0xffff };
 
 static const option options[] = {
-    {"output", "OUTPUTS", NL_RUN | NL_CONVERT | NL_MERGE | NL_DIFF | NL_SCALE | NL_RECOVER | NL_SYMBOLIZE,
+    {"output", "OUTPUTS", NL_RUN | NL_CONVERT | NL_MERGE | NL_DIFF | NL_SCALE | NL_RECOVER | NL_SYMBOLIZE | NL_SURVEY,
      FIELD(a_list, outputs), "a comma list of PATH or FORMAT:PATH; - is standard output"},
+    {"output", "OUTPUTS", NL_ENV, FIELD(a_list, outputs), "the folder for the profiles, or their name with %u and %j"},
+    {"modulefile", NULL, NL_ENV, FIELD(a_switch, modulefile), "print a module for Lmod or environment-modules"},
+    {"arguments", NULL, NL_ENV, FIELD(a_switch, arguments), "keep each command's arguments, which can be secrets"},
     {"sync", NULL, NL_RUN, FIELD(a_switch, sync), "time a barrier before each blocking collective"},
-    {"stacks", NULL, NL_RUN, FIELD(a_switch, stacks), "sample functions, and find the caller of each MPI call"},
-    {"io", NULL, NL_RUN, FIELD(a_switch, io), "record the calls on files, by file and by caller"},
-    {"memory", NULL, NL_RUN, FIELD(a_switch, memory), "find the code that holds the heap; it implies --stacks"},
-    {"all", NULL, NL_RUN, FIELD(a_switch, all), "--stacks, --io and --memory: the switch for a first look"},
+    {"stacks", NULL, RECORDS, FIELD(a_switch, stacks), "sample functions, and find the caller of each MPI call"},
+    {"io", NULL, RECORDS, FIELD(a_switch, io), "record the calls on files, by file and by caller"},
+    {"memory", NULL, RECORDS, FIELD(a_switch, memory), "find the code that holds the heap; it implies --stacks"},
+    {"all", NULL, RECORDS, FIELD(a_switch, all), "--stacks, --io and --memory: the switch for a first look"},
     {"python-functions", NULL, NL_RUN, FIELD(a_switch, python_functions),
      "count the calls of a Python program's functions"},
     {"llvm-openmp", NULL, NL_RUN, FIELD(a_switch, llvm_openmp),
      "run on LLVM's OpenMP runtime, whose regions are events"},
     {"spool", "DIR", NL_RUN, FIELD(a_text, spool), "record into files in DIR, which outlive a killed job"},
     {"watchdog", "TIME", NL_RUN, FIELD(a_patience, watchdog), "end a job that has stood still that long, and say why"},
-    {"per-rank", NULL, NL_RUN, FIELD(a_switch, per_rank), "send no MPI message; the ranks' recordings meet on disk"},
-    {"without", "LIST", NL_RUN, FIELD(some_adapters, without), "leave out adapters: mpi, petsc, kokkos, openmp, nvtx"},
+    {"per-rank", NULL, RECORDS, FIELD(a_switch, per_rank), "send no MPI message; the ranks' recordings meet on disk"},
+    {"without", "LIST", RECORDS, FIELD(some_adapters, without), "leave out adapters: mpi, petsc, kokkos, openmp, nvtx"},
     {"flat", NULL, NL_SHOW, FIELD(a_switch, flat), "a row a name, wherever it was called"},
     {"callers", "NAME", NL_SHOW, FIELD(a_text, callers), "who calls NAME, and what it calls"},
     {"loops", NULL, NL_SHOW, FIELD(a_switch, loops), "the passes and routes of each loop"},
@@ -199,6 +239,8 @@ static const option options[] = {
     {"ignore-below", "PERCENT", NL_DIFF, FIELD(a_share, ignore_below),
      "a path under this share of the run cannot fail (1)"},
     {"weak", NULL, NL_SCALE, FIELD(a_switch, weak), "the problem grows with the job, so the ideal time stays"},
+    {"by", "KEYS", NL_SURVEY, FIELD(some_keys, by), "one table, by any of user, account, program and month"},
+    {"since", "DATE", NL_SURVEY, FIELD(a_date, since), "only runs that started on that day or later, in UTC"},
     {"watch", NULL, NL_STATUS, FIELD(a_switch, watch), "refresh every 2 s, until the job ends well"},
     {"job", "NAME", NL_SHOW | NL_CONVERT | NL_STATUS | NL_RECOVER | NL_SYMBOLIZE, FIELD(a_text, job),
      "this job of the folder, in place of the newest"},
@@ -207,21 +249,28 @@ static const option options[] = {
     {"help", NULL, ANY, FIELD(a_switch, help), "print this"},
 };
 
-/* The first and the last option have a letter too. getopt_long gives the others as FIRST_CODE plus their place. */
+/* getopt_long gives an option that has no letter as FIRST_CODE plus its place. */
 enum { OPTIONS = NL_COUNT(options), IN_ORDER = 1, FIRST_CODE = 256 };
 
-static const option *option_for(int code)
+static char letter_of(const option *entry)
 {
-    return code == 'o'          ? &options[0]
-           : code == 'h'        ? &options[OPTIONS - 1]
-           : code >= FIRST_CODE ? &options[code - FIRST_CODE]
-                                : NULL;
+    return strcmp(entry->name, "output") == 0 || strcmp(entry->name, "help") == 0 ? *entry->name : '\0';
+}
+
+/* The verb's own, if it has one with that letter. */
+static const option *option_for(int code, nl_verb_flag verb)
+{
+    const option *found = code >= FIRST_CODE ? &options[code - FIRST_CODE] : NULL;
+    NL_EACH (const option, entry, options, OPTIONS)
+        if (code && letter_of(entry) == code && (!found || entry->verbs & verb))
+            found = entry;
+    return found;
 }
 
 static bool take_option(nl_request *request, nl_verb_flag verb, int code, char **argv, nl_error *error)
 {
     bool is_faulty = code == '?' || code == ':';
-    const option *entry = option_for(is_faulty ? optopt : code);
+    const option *entry = option_for(is_faulty ? optopt : code, verb);
     if (!entry || !(entry->verbs & verb)) {
         char letter[] = {'-', (char)optopt, '\0'};
         return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "%s has no option %s%.200s; see nestlog %s --help", argv[0],
@@ -292,8 +341,8 @@ void nl_request_help(nl_verb_flag verb)
     NL_EACH (const option, entry, options, OPTIONS) {
         if (!(entry->verbs & verb))
             continue;
-        const char *letter = entry == option_for('o') ? "-o, " : entry == option_for('h') ? "-h, " : "";
-        int width = printf("  %s--%s %s", letter, entry->name, entry->value_name ? entry->value_name : "");
+        int width = letter_of(entry) ? printf("  -%c, ", letter_of(entry)) : printf("  ");
+        width += printf("--%s %s", entry->name, entry->value_name ? entry->value_name : "");
         printf("%*s%s\n", NL_MAX(26 - width, 1), "", entry->help);
     }
 }

@@ -1,6 +1,7 @@
 /* What the user asked the command for. */
 #pragma once
 
+#include "analysis/survey.h"
 #include "viewers/options/view.h"
 
 typedef enum {
@@ -14,6 +15,8 @@ typedef enum {
     NL_DOCTOR = 1 << 7,
     NL_SCALE = 1 << 8,
     NL_SYMBOLIZE = 1 << 9,
+    NL_ENV = 1 << 10,
+    NL_SURVEY = 1 << 11,
 } nl_verb_flag;
 
 typedef NL_ARRAY(const char *) nl_paths;
@@ -23,7 +26,8 @@ typedef struct {
     bool is_time;
 } nl_typed_amount;
 
-/* Text is NULL, and a number negative, if its option was not given; but `weights` and `min_change` are zero. */
+/* Text is NULL, and a number negative, if its option was not given; but `weights`, `min_change` and `since` are zero.
+ */
 typedef struct {
     char **words; /* what is left after the options; NULL ends it */
     int word_count;
@@ -36,8 +40,10 @@ typedef struct {
     nl_typed_amount min_change;
     int32_t depth, rank, weights;
     nl_sort_key sort;
+    nl_survey_keys by;
+    int64_t since; /* seconds since 1970 */
     bool help, per_rank, sync, stacks, io, all, python_functions, llvm_openmp, no_functions, all_frames, sum, renumber,
-        all_detail, watch, weak;
+        all_detail, watch, weak, modulefile, arguments;
     bool flat, loops, metrics, findings, timeline, waiting, steps, messages, files, memory, lines,
         libraries; /* the parts of `show` */
 } nl_request;

@@ -9,4 +9,4 @@ typedef enum { NL_DONE, NL_REGRESSED, NL_FAILED } nl_outcome;
 typedef nl_outcome nl_verb(const nl_request *request, nl_error *error);
 
 nl_verb nl_verb_run, nl_verb_show, nl_verb_convert, nl_verb_merge, nl_verb_diff, nl_verb_status, nl_verb_recover;
-nl_verb nl_verb_scale, nl_verb_symbolize, nl_verb_doctor;
+nl_verb nl_verb_scale, nl_verb_symbolize, nl_verb_doctor, nl_verb_env, nl_verb_survey;

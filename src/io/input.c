@@ -10,7 +10,9 @@ bool nl_input_fill(nl_input *input)
         return false;
     if (input->next < input->end)
         return true;
-    size_t count = fread(input->chunk, 1, sizeof input->chunk - 1, input->file);
+    enum { HEAD_BYTES = 1024 }; /* which hold a usual summary. Decompressing more would be most of a survey's work */
+    bool is_in_head = input->options.summary && input->bytes_read < sizeof input->chunk;
+    size_t count = fread(input->chunk, 1, is_in_head ? HEAD_BYTES : sizeof input->chunk - 1, input->file);
     input->next = input->chunk;
     input->end = input->chunk + count;
     *input->end = '\0';

@@ -4,12 +4,19 @@
 #include <stdio.h>
 
 #include "profile/builder.h"
+#include "profile/summary.h"
 
 /* docs/command.md states these. */
 #define NL_MAX_FILE_BYTES (UINT64_C(32) << 30)
 #define NL_MAX_READ_PATHS 16000000
 #define NL_MAX_READ_DEPTH 16384
 #define NL_MAX_LINE_BYTES (64 << 20)
+
+typedef struct {
+    nl_string *pool; /* for its texts */
+    nl_summary summary;
+    bool is_met;
+} nl_summary_request;
 
 /* All zero will do. */
 typedef struct {
@@ -19,6 +26,8 @@ typedef struct {
     void (*note)(const char *name, const char *text);
     /* Called now and then. `size` is 0 if unknown. */
     void (*progress)(const char *name, uint64_t done, uint64_t size);
+    /* If set, a file that has a summary is read no further, and gives no profile. */
+    nl_summary_request *summary;
 } nl_read_options;
 
 typedef struct {
@@ -33,6 +42,11 @@ typedef struct {
     char *next, *end; /* what is left of `chunk`, which is followed by a NUL */
     char chunk[(1 << 16) + 1];
 } nl_input;
+
+static inline bool nl_input_has_enough(const nl_input *input)
+{
+    return input->options.summary && input->options.summary->is_met;
+}
 
 /* Reads the next chunk if this one is used up. False at the end, or after a failure. */
 bool nl_input_fill(nl_input *input);

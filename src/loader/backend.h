@@ -26,6 +26,9 @@ typedef struct {
     /* False if it found, after all, that it cannot record. */
     bool (*start)(void);
 
+    /* The same for a site (base/site.h). Only MPI's has it. */
+    bool (*start_for_site)(void);
+
     /* The function to call in place of `real`, which has this name; or NULL to leave it alone. */
     nl_function (*wrap)(const char *name, nl_function real);
 } nl_backend;

@@ -8,6 +8,10 @@
 
 typedef enum {
     NL_META_PROGRAM,
+    NL_META_SCRIPT, /* the file or module that an interpreter was told to run, without its folder */
+    NL_META_LOGIN,
+    NL_META_JOB, /* the subject is the batch job's id, and the detail its step */
+    NL_META_ACCOUNT,
     NL_META_MPI,
     NL_META_HOST,
     NL_META_CPUS,      /* the subject is the set of processors that the main thread may run on */

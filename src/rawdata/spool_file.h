@@ -14,7 +14,7 @@
 #define NL_SPOOL_NAME_BYTES 32
 
 #define NL_SPOOL_MAGIC UINT64_C(0x6c6f6f70736c6e89)
-#define NL_SPOOL_VERSION 9 /* of every layout in this folder, and of nl_metadata_kind */
+#define NL_SPOOL_VERSION 10 /* of every layout in this folder, and of nl_metadata_kind */
 
 /* The kind of a block that only fills the gap before the next. */
 #define NL_SPOOL_GAP UINT32_MAX

@@ -1,5 +1,6 @@
 /* Our own XML, as viewers/formats/xml.c writes it. It checks all that the rest of the code takes for granted in a
  * profile. */
+#include <math.h>
 #include <string.h>
 #include <time.h>
 
@@ -40,6 +41,46 @@ static bool end_root(nl_xml_input *xml)
     return true;
 }
 
+/* 0 if there is none. */
+static int64_t read_start(nl_xml_input *xml)
+{
+    nl_values values = nl_values_if_any(xml, "started");
+    struct tm parts = {0};
+    if (values.at && !strptime(values.at, "%Y-%m-%dT%H:%M:%SZ", &parts))
+        nl_values_refuse(&values);
+    return values.at ? timegm(&parts) : 0;
+}
+
+static uint32_t read_count(nl_xml_input *xml, const char *name)
+{
+    return nl_values_if_any(xml, name).at ? (uint32_t)nl_values_one(xml, name, UINT32_MAX) : 0;
+}
+
+/* It follows from the rest of the file, so only a survey looks at it. */
+static bool start_summary(nl_xml_input *xml)
+{
+    nl_summary_request *request = xml->input->options.summary;
+    if (!request)
+        return true;
+    nl_summary summary = {.started = read_start(xml)};
+    summary.elapsed_ns = (uint64_t)nl_values_one(xml, "elapsed", UINT64_MAX);
+    summary.ranks = read_count(xml, "ranks");
+    summary.recorded_ranks = read_count(xml, "recorded");
+    summary.cores = read_count(xml, "cores");
+    for (int part = 0; part < NL_PARTS; part++) {
+        const char *name = nl_part_word(part);
+        summary.ns[part] = nl_values_if_any(xml, name).at ? (double)nl_values_one(xml, name, UINT64_MAX) : NAN;
+    }
+    for (nl_summary_text text = 0; text < NL_SUMMARY_TEXTS; text++) {
+        const char *value = nl_values_text(xml, nl_summary_words[text], 0);
+        if (strlen(value) > NL_MAX_NAME_BYTES)
+            return nl_input_refuse(xml->input, "a name is longer than the limit of %d KiB", NL_MAX_NAME_BYTES >> 10);
+        summary.texts[text] = nl_pool_add(request->pool, value);
+    }
+    request->summary = summary;
+    return request->is_met = !nl_values_failed(xml);
+}
+
 static bool start_run(nl_xml_input *xml)
 {
     nl_about *about = &xml->profile->about;
@@ -56,10 +97,7 @@ static bool start_run(nl_xml_input *xml)
     nl_values values = nl_values_of(xml, "threshold");
     if (!nl_text_to_percent(values.at, 100, &about->threshold))
         nl_values_refuse(&values);
-    struct tm parts = {0};
-    if ((values = nl_values_if_any(xml, "started")).at && !strptime(values.at, "%Y-%m-%dT%H:%M:%SZ", &parts))
-        nl_values_refuse(&values);
-    about->started = values.at ? timegm(&parts) : 0;
+    about->started = read_start(xml);
     return !nl_values_failed(xml);
 }
 
@@ -140,6 +178,7 @@ static const nl_element elements[] = {
     {.parent = "nodes", .name = "node", .start = start_node},
     {.parent = "nestlog", .name = "nodes", .start = start_nodes, .end = end_nodes},
     {.parent = "nestlog", .name = "run", .start = start_run},
+    {.parent = "nestlog", .name = "summary", .start = start_summary},
     {.parent = "run", .name = "metric", .start = start_metric},
     {0},
 };

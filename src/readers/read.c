@@ -52,15 +52,16 @@ static bool fill_tables(nl_input *input)
     return is_in_html || looks_like_xml(input) ? nl_read_xml(input, is_in_html) : nl_read_lines(input);
 }
 
-/* NULL for a comparison too, whose sides are then in the input. */
+/* NULL for a comparison too, whose sides are then in the input; and if its summary is enough. */
 static nl_profile *read_profile(nl_input *input)
 {
     input->next = input->end = input->chunk;
     bool is_filled = nl_builder_start(&input->builder) && fill_tables(input) && input->error->status == NESTLOG_OK;
-    nl_profile *profile = is_filled && !input->sides[0].count ? nl_builder_finish(&input->builder) : NULL;
+    bool is_profile = !input->sides[0].count && !nl_input_has_enough(input);
+    nl_profile *profile = is_filled && is_profile ? nl_builder_finish(&input->builder) : NULL;
     nl_builder_abandon(&input->builder);
     input->line = 0;
-    if (!profile && !input->sides[0].count)
+    if (!profile && is_profile)
         nl_input_refuse(input, "out of memory");
     return profile;
 }
@@ -97,20 +98,29 @@ nl_profile *nl_read_stream(FILE *file, const char *name, nl_read_options options
     return read_input(&(nl_input){.file = file, .name = name, .options = options, .error = error}, NULL);
 }
 
-nl_profile *nl_read(const char *path, nl_read_options options, nl_profile **old, nl_error *error)
+nl_profile *nl_read_descriptor(int descriptor, const char *name, nl_read_options options, nl_profile **old,
+                               nl_error *error)
 {
-    bool is_stdin = strcmp(path, "-") == 0, is_compressed = false;
-    nl_input input = {.name = is_stdin ? "standard input" : path, .options = options, .error = error};
-    int descriptor = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    nl_input input = {.name = name, .options = options, .error = error};
     struct stat status;
-    bool has_size = descriptor >= 0 && fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
-    if (descriptor < 0 || !(input.file = nl_gzip_open_input(descriptor, &is_compressed))) {
-        nl_fail(error, NESTLOG_ERROR_FILE, "cannot read %s: %s", input.name,
-                descriptor < 0 ? strerror(errno) : "out of memory");
+    bool has_size = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode), is_compressed = false;
+    if (!(input.file = nl_gzip_open_input(descriptor, &is_compressed))) {
+        nl_fail(error, NESTLOG_ERROR_FILE, "cannot read %s: out of memory", name);
         return NULL;
     }
     input.size = has_size && !is_compressed ? (uint64_t)status.st_size : 0;
     nl_profile *profile = read_input(&input, old);
     fclose(input.file);
     return profile;
+}
+
+nl_profile *nl_read(const char *path, nl_read_options options, nl_profile **old, nl_error *error)
+{
+    bool is_stdin = strcmp(path, "-") == 0;
+    const char *name = is_stdin ? "standard input" : path;
+    int descriptor = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor >= 0)
+        return nl_read_descriptor(descriptor, name, options, old, error);
+    nl_fail(error, NESTLOG_ERROR_FILE, "cannot read %s: %s", name, strerror(errno));
+    return NULL;
 }

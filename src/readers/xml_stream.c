@@ -24,9 +24,9 @@ static nl_input *at_line(stream *in)
     return in->xml.input;
 }
 
-static void stop_if_failed(stream *in)
+static void stop_if_over(stream *in)
 {
-    if (in->xml.input->error->status != NESTLOG_OK)
+    if (in->xml.input->error->status != NESTLOG_OK || nl_input_has_enough(in->xml.input))
         xmlStopParser(in->parser);
 }
 
@@ -45,6 +45,8 @@ static const nl_element *find_root(stream *in, const char *name)
         nl_input_refuse(in->xml.input, "this is a comparison of two profiles, not a profile");
     else if (strcmp(name, "nestlog-scaling") == 0)
         nl_input_refuse(in->xml.input, "this is a scaling study, not a profile");
+    else if (strcmp(name, "nestlog-survey") == 0)
+        nl_input_refuse(in->xml.input, "this is a survey, not a profile");
     else
         nl_input_refuse(in->xml.input, "this is not a profile of nestlog or PETSc: it starts with <%.60s>", name);
     return NULL;
@@ -77,7 +79,7 @@ static void start_element(void *context, const xmlChar *name, const xmlChar *pre
     } else {
         nl_input_refuse(input, "out of memory");
     }
-    stop_if_failed(in);
+    stop_if_over(in);
 }
 
 /* The parser has read ahead, so the rest of the file starts in its buffer. */
@@ -115,7 +117,7 @@ static void end_element(void *context, const xmlChar *name, const xmlChar *prefi
         skip_jobs_output(in);
     if (in->is_done && (in->is_in_html || in->dialect->report)) /* what follows is not XML */
         xmlStopParser(in->parser);
-    stop_if_failed(in);
+    stop_if_over(in);
 }
 
 static void add_text(void *context, const xmlChar *text, int length)
@@ -128,7 +130,7 @@ static void add_text(void *context, const xmlChar *text, int length)
         nl_input_refuse(at_line(in), "a text is longer than the limit of %d KiB", NL_MAX_NAME_BYTES >> 10);
     if (in->xml.text.failed)
         nl_input_refuse(at_line(in), "out of memory");
-    stop_if_failed(in);
+    stop_if_over(in);
 }
 
 /* Without a document type there are no entities to expand, and nothing to fetch. */
@@ -137,7 +139,7 @@ static void refuse_doctype(void *context, const xmlChar *name, const xmlChar *pu
     (void)public_id, (void)system_id;
     nl_input_refuse(at_line(context), "this is not a profile of nestlog or PETSc: it has <!DOCTYPE %.60s>",
                     name ? (const char *)name : "");
-    stop_if_failed(context);
+    stop_if_over(context);
 }
 
 /* Only the parser's own errors may look at its buffer: a decoder's come while that is being moved. */
@@ -154,6 +156,8 @@ static void take_error(void *context, const xmlError *error)
 {
     stream *in = context;
     if (error->level != XML_ERR_FATAL && error->code != XML_ERR_NO_MEMORY)
+        return;
+    if (nl_input_has_enough(in->xml.input))
         return;
     nl_input *input = at_line(in);
     const char *message = error->message ? error->message : "";
@@ -206,5 +210,5 @@ bool nl_read_xml(nl_input *input, bool is_in_html)
     NL_EACH (nl_string, text, in.xml.scratch, NL_COUNT(in.xml.scratch))
         free(text->items);
     free(in.open.items);
-    return in.is_done || nl_input_refuse(input, "the file is cut short");
+    return in.is_done || nl_input_has_enough(input) || nl_input_refuse(input, "the file is cut short");
 }

@@ -1,7 +1,9 @@
 /* The collective calls that a program may make during the run. Like those of lifecycle.c, they take an nl_comm_handle.
  */
 #include <stdio.h>
+#include <unistd.h>
 
+#include "base/descriptors.h"
 #include "base/guest.h"
 #include "base/own_stack.h"
 #include "base/switch.h"
@@ -10,6 +12,7 @@
 #include "runtime/identity.h"
 #include "runtime/lifecycle.h"
 #include "runtime/report.h"
+#include "runtime/site.h"
 
 /* A view or a reduction. */
 typedef struct {
@@ -33,7 +36,7 @@ static bool set_up_collective(const request *asked, nl_comm *comm, nl_settings *
     if (!nl_lifecycle_begin_view(settings)) {
         if (given.rank == 0)
             nl_settings_read(settings, &(nl_error){0});
-        nl_identity_record();
+        nl_identity_record(!nl_owners_settings()->omits_arguments);
     }
     if (asked->outputs && given.rank == 0) {
         settings->folder[0] = '\0';
@@ -55,12 +58,17 @@ static void serve(void *context)
     nl_error error = {0};
     nl_comm comm = nl_alone;
     nl_settings settings = {0};
+    bool is_silenced = nl_owners_settings()->is_for_site; /* but this is the user's own request */
+    if (is_silenced)
+        nl_stream_spare(STDERR_FILENO, false);
     bool goes_on = set_up_collective(asked, &comm, &settings, &error);
     if (goes_on && !asked->writes)
         asked->merged = nl_report_reduce(&comm, &settings, false, &error);
     else if (goes_on && !settings.is_off)
         nl_report_write(&comm, &settings, false, &error);
     nl_comm_free(&comm);
+    if (is_silenced)
+        nl_site_silence();
     nl_guest_leave(&guest);
     asked->status = nl_set_error_from(&error);
 }

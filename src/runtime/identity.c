@@ -6,8 +6,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/batch.h"
 #include "base/launch.h"
 #include "base/lookup.h"
+#include "base/text.h"
 #include "recorder/capture.h"
 #include "reduce/program_mpi.h"
 
@@ -46,17 +48,50 @@ int nl_world_size(void)
     return world_rank >= 0 ? world_size : is_helper ? 1 : nl_launched_size();
 }
 
-static void record_program(void)
+/* What follows Python's options, from `word` on. Code that is given with -c has no name. mpi4py runs what follows it.
+ */
+static const char *find_script(const char *word, const char *end)
+{
+    for (bool is_value = false; word < end; word += strlen(word) + 1) {
+        bool is_option = !is_value && *word == '-';
+        if (is_option && (!word[1] || word[strspn(word, "-bBdEiIOPqsSuvx")] == 'c'))
+            return NULL;
+        if (!is_option && !is_value && !nl_text_starts(word, "mpi4py"))
+            return basename(word);
+        is_value = is_option && (strcmp(word, "-W") == 0 || strcmp(word, "-X") == 0 || strcmp(word, "-rc") == 0);
+    }
+    return NULL;
+}
+
+static void record_program(bool keeps_arguments)
 {
     char line[1024] = "";
     FILE *file = fopen("/proc/self/cmdline", "re");
     size_t length = file ? fread(line, 1, sizeof line - 1, file) : 0;
     if (file)
         fclose(file);
+    bool is_python = nl_text_starts(program_invocation_short_name, "python");
+    const char *script = is_python ? find_script(line + strlen(line) + 1, line + length) : NULL;
+    if (script && *script)
+        nl_capture_metadata(NL_META_SCRIPT, script, "");
     for (size_t i = 0; i + 1 < length; i++)
         if (!line[i])
             line[i] = ' ';
-    nl_capture_metadata(NL_META_PROGRAM, program_invocation_short_name, line);
+    nl_capture_metadata(NL_META_PROGRAM, program_invocation_short_name, keeps_arguments ? line : "");
+}
+
+static void record_job(void)
+{
+    nl_string user = {0};
+    nl_add_user(&user);
+    if (!user.failed)
+        nl_capture_metadata(NL_META_LOGIN, user.items, "");
+    free(user.items);
+    const char *job = nl_batch_job(), *step = nl_batch_step(), *account = nl_batch_account();
+    if (job)
+        nl_capture_metadata(NL_META_JOB, job, step ? step : "");
+    if (account)
+        nl_capture_metadata(NL_META_ACCOUNT, account, "");
 }
 
 /* A set of processors is spelled as one of ranks is. */
@@ -96,9 +131,10 @@ uint64_t nl_host_hash(void)
     return nl_hash_bytes(NL_HASH_START, host, sizeof host);
 }
 
-void nl_identity_record(void)
+void nl_identity_record(bool keeps_arguments)
 {
-    record_program();
+    record_program(keeps_arguments);
+    record_job();
     record_processors();
     record_threads();
     char host[256] = "";

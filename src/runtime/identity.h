@@ -15,7 +15,7 @@ void nl_world_ignore_launcher(void);
 int nl_world_rank(void);
 int nl_world_size(void);
 
-/* Stores the program, the host and the MPI library as metadata. */
-void nl_identity_record(void);
+/* Stores the program, its user and batch job, the host and the MPI library as metadata. */
+void nl_identity_record(bool keeps_arguments);
 
 uint64_t nl_host_hash(void);

@@ -8,10 +8,14 @@
 #include <unistd.h>
 
 #include "base/ancestry.h"
+#include "base/batch.h"
+#include "base/fixed_text.h"
 #include "base/launch.h"
 #include "base/lookup.h"
+#include "base/shared_folder.h"
 #include "profile/ranks.h"
 #include "runtime/identity.h"
+#include "runtime/site.h"
 #include "viewers/outputs/outputs.h"
 
 /* The time in UTC, down to the millisecond, and a hash of what tells apart two jobs of the same one. */
@@ -78,10 +82,33 @@ static void list_ranks(nl_job *job, const nl_comm *comm)
     free(text.items);
 }
 
+/* USER-HASH.spool, beside the first output. Its stem will not do: many users and launches may have that, and a host may
+ * not know the batch job. */
+static void name_sites_folder(nl_job *job, nl_writer writer)
+{
+    nl_outputs outputs = nl_site_outputs(writer);
+    nl_string path = {0};
+    NL_EACH (const nl_output, first, outputs.items, NL_MIN(outputs.count, 1)) {
+        nl_string_add_bytes(&path, first->path, (size_t)(basename(first->path) - first->path));
+        job->fixed_bytes = NL_MIN(first->fixed_bytes, path.count);
+        nl_add_user(&path);
+        nl_string_format(&path, "-%016llx" NL_SPOOL_SUFFIX, (unsigned long long)hash_text(getuid(), job->shared.name));
+    }
+    if (!path.failed && path.count < sizeof job->folder)
+        memcpy(job->folder, nl_string_text(&path), path.count);
+    job->is_for_site = true;
+    free(path.items);
+    nl_outputs_free(&outputs);
+}
+
 /* The first output that is a file gives the stem. `process` stands for %p, and must be the same on all ranks. */
 static void name_folder(nl_job *job, const nl_settings *settings, long process)
 {
     nl_writer writer = {.rank = job->first_rank, .process = process};
+    if (settings->is_for_site) {
+        name_sites_folder(job, writer);
+        return;
+    }
     nl_outputs outputs = nl_outputs_parse(settings->outputs, settings->folder, writer);
     const nl_output *first = nl_outputs_first_file(&outputs);
     char usual[NL_SETTING_BYTES + 16];
@@ -103,6 +130,17 @@ void nl_job_agree(nl_job *job, const nl_comm *comm, const nl_settings *settings,
     job->position = comm->rank;
 }
 
+/* One process reads the files of all ranks, while the job waits. The stride is odd, so that it does not pick the same
+ * core of every host. */
+static void keep_sample_of_ranks(nl_job *job)
+{
+    enum { MOST_RANKS = 1024 };
+    int stride = (job->size + MOST_RANKS - 1) / MOST_RANKS | 1;
+    job->is_left_out = job->position % stride;
+    job->position /= stride;
+    job->size = (job->size + stride - 1) / stride;
+}
+
 void nl_job_of_comm(nl_job *job, const nl_comm *given, const nl_settings *settings)
 {
     if (given->size == 1) {
@@ -115,9 +153,24 @@ void nl_job_of_comm(nl_job *job, const nl_comm *given, const nl_settings *settin
     name_by_launcher(job);
     list_ranks(job, NULL);
     name_folder(job, settings, 0);
+    if (settings->is_for_site)
+        keep_sample_of_ranks(job);
 }
 
 void nl_job_of_world(nl_job *job, const nl_settings *settings)
 {
     nl_job_of_comm(job, &(nl_comm){.rank = nl_world_rank(), .size = nl_world_size()}, settings);
+}
+
+int nl_job_make_folder(const nl_job *job)
+{
+    if (job->is_for_site) {
+        nl_fixed_text path = {0};
+        nl_fixed_add(&path, job->folder);
+        nl_fixed_add(&path, "/");
+        return nl_make_private_folders(path.text, job->fixed_bytes);
+    }
+    if (nl_find_planted_link(job->folder, NL_AMONG_COLLEAGUES))
+        return EACCES;
+    return mkdir(job->folder, 0777) == 0 || errno == EEXIST ? 0 : errno;
 }

@@ -29,6 +29,7 @@
 #include "runtime/owner.h"
 #include "runtime/ownership.h"
 #include "runtime/per_rank.h"
+#include "runtime/site.h"
 #include "runtime/worker_reports.h"
 #include "runtime/workers.h"
 #include "runtime/wrapper.h"
@@ -84,7 +85,7 @@ bool nl_lifecycle_begin_view(nl_settings *settings)
 {
     nl_lock_take(NL_LIFECYCLE_LOCK);
     apply(NL_VIEW);
-    bool has_settings = nl_has_had_init(run.ownership);
+    bool has_settings = nl_has_had_init(run.ownership) && !run.owner.settings.is_for_site;
     if (has_settings)
         *settings = run.owner.settings;
     nl_lock_release(NL_LIFECYCLE_LOCK);
@@ -113,6 +114,7 @@ typedef struct {
     nl_ownership_event event, if_not_taking_over;
     nl_comm_handle handle;
     void (*on_first_work)(void);
+    bool is_for_site;
     nestlog_status status;
 } request;
 
@@ -180,7 +182,9 @@ void nestlog_private_meet(void)
 static bool may_take_over(const nl_takeover *wanted)
 {
     const nl_comm *given = &wanted->given, *held = &run.owner.comm;
-    if (!nl_has_owner(run.ownership) || run.ownership.state == NL_OWNED_BY_ADAPTER)
+    if (wanted->is_for_site)
+        return !nl_has_had_init(run.ownership);
+    if (!nl_has_owner(run.ownership) || run.ownership.state == NL_OWNED_BY_ADAPTER || run.owner.settings.is_for_site)
         return true;
     if (!given->ops || given->size <= run.owner.given_size)
         return false;
@@ -207,7 +211,7 @@ static void join(nl_ownership_event event, nl_error *error)
 {
     if (!nl_has_had_init(run.ownership)) { /* for the recording that this rank will have to leave by itself */
         nl_settings_read(&run.owner.settings, error);
-        nl_identity_record();
+        nl_identity_record(true);
     }
     apply(event);
     if (nl_capture_start(true) != NESTLOG_OK)
@@ -223,7 +227,7 @@ static void find_ranks(const request *asked, nl_takeover *wanted, nl_error *erro
     wanted->comm = nl_alone;
     if (!wanted->is_adapter)
         nl_world_learn();
-    if (is_good && !nl_is_per_rank()) {
+    if (is_good && !nl_is_per_rank() && !wanted->is_for_site) {
         nl_deadline deadline;
         nl_deadline_set(&deadline, may_be_alone ? &wanted->given : &nl_alone);
         is_good = nl_comm_set_up(&wanted->given, may_be_alone, &wanted->comm, error);
@@ -238,17 +242,20 @@ static void find_ranks(const request *asked, nl_takeover *wanted, nl_error *erro
 static void init(void *context)
 {
     request *asked = context;
-    has_begun_init = true;
+    if (!asked->is_for_site)
+        has_begun_init = true;
     nl_guest guest = nl_lifecycle_enter();
     nl_error error = {0};
-    nl_takeover wanted = {.is_adapter = asked->event == NL_ADAPTER_TAKES_OVER, .on_first_work = asked->on_first_work};
+    nl_takeover wanted = {.is_adapter = asked->event == NL_ADAPTER_TAKES_OVER,
+                          .is_for_site = asked->is_for_site,
+                          .on_first_work = asked->on_first_work};
     find_ranks(asked, &wanted, &error);
     bool takes_over = nl_comm_lowest_rank(&wanted.comm, !may_take_over(&wanted), &error) == wanted.comm.size;
     if (takes_over)
         take_over(&wanted, asked->event, &error);
     else
         join(asked->if_not_taking_over, &error);
-    if (!nl_is_only_sampled && !nl_is_off())
+    if (!nl_is_only_sampled && !nl_is_off() && !asked->is_for_site)
         nl_show_recording_to_helpers();
     nl_comm_agree(&wanted.comm, &error);
     if (!takes_over)
@@ -263,14 +270,26 @@ NESTLOG_API nestlog_status nestlog_init(nl_comm_handle handle)
         init, (request){.handle = handle, .event = NL_PROGRAM_TAKES_OVER, .if_not_taking_over = NL_PROGRAM_JOINS});
 }
 
-nestlog_status nestlog_init_with_mpi(void)
+static nestlog_status init_for_mpi_adapter(bool is_for_site)
 {
     const nl_mpi_ops *ops = nl_mpi_ops_find(&(nl_error){0});
     if (!ops)
         return nl_set_error(NESTLOG_ERROR_MPI, "the program has no MPI that this nestlog was built for");
-    return carry_out(
-        init,
-        (request){.handle = ops->world(), .event = NL_MPI_ADAPTER_TAKES_OVER, .if_not_taking_over = NL_ADAPTER_JOINS});
+    return carry_out(init, (request){.handle = ops->world(),
+                                     .event = NL_MPI_ADAPTER_TAKES_OVER,
+                                     .if_not_taking_over = NL_ADAPTER_JOINS,
+                                     .is_for_site = is_for_site});
+}
+
+nestlog_status nestlog_init_with_mpi(void)
+{
+    return init_for_mpi_adapter(false);
+}
+
+nestlog_status nestlog_private_init_for_site(void)
+{
+    nl_site_watch();
+    return init_for_mpi_adapter(true);
 }
 
 /* A library's constructor may call this with the loader's lock, which an init on another thread may be waiting for; and

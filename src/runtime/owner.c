@@ -15,6 +15,7 @@
 #include "runtime/identity.h"
 #include "runtime/per_rank.h"
 #include "runtime/report.h"
+#include "runtime/site.h"
 #include "runtime/spooling.h"
 #include "runtime/start.h"
 #include "runtime/workers.h"
@@ -41,6 +42,12 @@ static void read_settings(nl_settings *settings, pid_t helped, nl_error *error)
         helped && nl_process_shares(helped, nl_variable_names[NL_SET_OUTPUT]) && !strstr(settings->outputs, "%p");
 }
 
+static void read_sites_settings(nl_settings *settings, nl_error *error)
+{
+    nl_site_silence();
+    nl_settings_read_for_site(settings, error);
+}
+
 /* For an init that had no communicator. With %r in the outputs, each rank is meant to have its own. */
 static void find_job_by_launcher(nl_owner *owner)
 {
@@ -56,7 +63,7 @@ static void start_watching(const nl_owner *owner)
 {
     const nl_settings *settings = &owner->settings;
     bool wants_profile = !nl_outputs_say_none(settings->outputs) || *settings->spool || settings->watchdog_ns;
-    if (settings->is_off || settings->is_for_helper || !wants_profile)
+    if (settings->is_off || settings->is_for_helper || owner->job.is_left_out || !wants_profile)
         return;
     nl_endings_arm(&owner->job, settings);
     nl_watchdog_start(&owner->job, settings);
@@ -76,7 +83,11 @@ void nl_owner_start(nl_owner *owner, const nl_takeover *takeover, nl_error *erro
     stop_watching();
     owner->comm = takeover->comm;
     owner->is_bystander = false;
-    if (comm->rank == 0)
+    if (settings->is_for_site)
+        nl_stream_spare(STDERR_FILENO, false);
+    if (takeover->is_for_site)
+        read_sites_settings(settings, error);
+    else if (comm->rank == 0)
         read_settings(settings, takeover->is_adapter ? helped : 0, error);
     nl_comm_broadcast(comm, settings, sizeof *settings, error);
     nl_switch(!settings->is_off);
@@ -92,14 +103,15 @@ void nl_owner_start(nl_owner *owner, const nl_takeover *takeover, nl_error *erro
         nl_job_of_comm(&owner->job, given, settings);
     else
         find_job_by_launcher(owner);
-    if (owner->job.position == 0)
+    if (owner->job.position == 0 && !settings->is_for_site)
         nl_report_check(settings, error);
-    nl_identity_record();
+    nl_identity_record(!settings->omits_arguments);
     nl_start_recording(comm, &owner->job, settings, !takeover->is_adapter, error);
     if (!takeover->on_first_work)
         nl_spooling_start(comm, &owner->job, settings, error);
     nl_start_sampling(comm, settings, takeover->on_first_work, error);
-    nl_watch_for_workers(settings);
+    if (!settings->is_for_site)
+        nl_watch_for_workers(settings);
     if (!takeover->on_first_work)
         start_watching(owner);
     else if (nl_process.shared.has_stacks)
@@ -115,7 +127,7 @@ void nl_owner_wake(nl_owner *owner)
 
 void nl_owner_learn_of_mpi(nl_owner *owner)
 {
-    nl_identity_record();
+    nl_identity_record(true);
     stop_watching();
     find_job_by_launcher(owner);
     start_watching(owner);
@@ -133,7 +145,8 @@ void nl_owner_report(nl_owner *owner, bool skips_finalize, nl_error *error)
     nl_watchdog_stop();
     if (!owner->given_size) /* MPI may have told the world's size since init */
         find_job_by_launcher(owner);
-    bool is_alone = owner->job.size == 1, may_meet = owner->comm.ops && !skips_finalize;
+    /* A site's folder is always tried with a save first, since that has a bound. */
+    bool is_alone = owner->job.size == 1 && !settings->is_for_site, may_meet = owner->comm.ops && !skips_finalize;
     const nl_comm *comm = may_meet ? &owner->comm : &nl_alone;
     if (is_alone && owner->job.is_bystander)
         nl_debug("there is nothing to report");

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     nl_comm given, comm;
     bool is_adapter; /* one without MPI */
+    bool is_for_site;
     /* If set, the process gets no thread of ours and no spool yet. This is called when it has done some work. */
     void (*on_first_work)(void);
 } nl_takeover;

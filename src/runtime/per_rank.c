@@ -21,7 +21,7 @@ static struct {
 /* False if there is nothing to write to, or if the rank has left its recording already. */
 static bool prepare(const nl_job *job, const nl_settings *settings)
 {
-    if (nl_outputs_say_none(settings->outputs) || nl_endings_are_over())
+    if (nl_outputs_say_none(settings->outputs) || job->is_left_out || nl_endings_are_over())
         return false;
     nl_sampler_collect();
     nl_capture_catch_up();
@@ -50,7 +50,8 @@ static bool has_left(int cause, const nl_job *job, const nl_settings *settings, 
     nl_warn("rank %d cannot leave its recording in %s: %s", nl_world_rank(), job->folder, strerror(cause));
     nl_fail(error, cause == ENOMEM ? NESTLOG_ERROR_MEMORY : NESTLOG_ERROR_FILE, "cannot write in %.800s: %s",
             job->folder, strerror(cause));
-    nl_report_to_stderr(settings);
+    if (!settings->is_for_site)
+        nl_report_to_stderr(settings);
     return false;
 }
 
@@ -87,7 +88,7 @@ static void join_if_last(const nl_settings *settings, nl_error *error)
 static void say_where(const char *mishap)
 {
     const nl_job *job = &latest.tally.job;
-    if (!nl_tally_claim_notice(&latest.tally))
+    if (job->is_for_site || !nl_tally_claim_notice(&latest.tally))
         return;
     if (mishap)
         nl_warn("%s" NL_SO_RANKS_LEAVE "%s" NL_IF_NO_REPORT, mishap, job->folder);
@@ -135,7 +136,9 @@ void nl_per_rank_settle(const nl_settings *settings)
         if (nl_tally_is_open(&latest.tally))
             say_where("the program ended without MPI_Finalize");
     } else if (nl_tally_close(&latest.tally)) {
-        join(settings, false, &(nl_error){0});
-        nl_warn("the report is of the ranks that left a recording in %s, which is kept", latest.tally.job.folder);
+        if (join(settings, false, &(nl_error){0}) && settings->is_for_site)
+            nl_tally_remove(&latest.tally);
+        else
+            nl_warn("the report is of the ranks that left a recording in %s, which is kept", latest.tally.job.folder);
     }
 }

@@ -13,6 +13,7 @@
 #include "recorder/storage/spool.h"
 #include "reduce/reduce.h"
 #include "runtime/identity.h"
+#include "runtime/site.h"
 #include "runtime/symbol_exchange.h"
 #include "sampling/sampler.h"
 #include "tables/timeline.h"
@@ -152,7 +153,8 @@ static void say_warnings(const nl_profile *profile)
     free(lines.items);
 }
 
-void nl_report_deliver(const nl_settings *settings, const nl_profile *profile, int rank, bool is_final, nl_error *error)
+static void deliver_to_user(const nl_settings *settings, const nl_profile *profile, int rank, bool is_final,
+                            nl_error *error)
 {
     nl_outputs outputs = outputs_of(settings, rank);
     bool any_written = false;
@@ -172,6 +174,15 @@ void nl_report_deliver(const nl_settings *settings, const nl_profile *profile, i
         nl_warn("the profile is in %s; open it in a browser, or with nestlog show", nl_string_text(&name));
     free(name.items);
     nl_outputs_free(&outputs);
+}
+
+/* What goes wrong with the site's copy is no concern of the user's. */
+void nl_report_deliver(const nl_settings *settings, nl_profile *profile, int rank, bool is_final, nl_error *error)
+{
+    if (!settings->is_for_site)
+        deliver_to_user(settings, profile, rank, is_final, error);
+    if (is_final)
+        nl_site_deliver(profile, rank, settings->is_for_site ? error : &(nl_error){0});
 }
 
 /* Streams get it only if no file does, since there may be many workers. */

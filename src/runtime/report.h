@@ -14,9 +14,9 @@ void nl_report_check(const nl_settings *settings, nl_error *error);
 /* Collective. The first rank gets the merged profile. */
 nl_profile *nl_report_reduce(const nl_comm *comm, const nl_settings *settings, bool is_final, nl_error *error);
 
-/* Writes a profile to the outputs, with `rank` for %r. The final one also prints the warnings. */
-void nl_report_deliver(const nl_settings *settings, const nl_profile *profile, int rank, bool is_final,
-                       nl_error *error);
+/* Writes a profile to the outputs, with `rank` for %r. The final one also prints the warnings, and goes to
+ * the site, which may change it. */
+void nl_report_deliver(const nl_settings *settings, nl_profile *profile, int rank, bool is_final, nl_error *error);
 
 /* The same for a worker, whose process id goes in the name of each file. Adds that of the first to `name`. False if one
  * could not be written. */

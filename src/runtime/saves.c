@@ -9,13 +9,16 @@
 #include <unistd.h>
 
 #include "base/descriptors.h"
+#include "base/shared_folder.h"
 #include "recorder/storage/spool.h"
 #include "runtime/report.h"
+#include "runtime/site.h"
 
 enum { PATIENCE_MS = 10000 };
 
 static _Atomic pid_t holder; /* the thread that has the lock, or 0 */
 static _Atomic bool are_over;
+static bool has_stalled; /* the site's disk did not answer the last save */
 static nl_tally tally;
 static nl_detail_policy policy;
 static const nl_settings *settings_in_force;
@@ -53,7 +56,7 @@ bool nl_saves_are_over(void)
 
 static void withdraw(void)
 {
-    if (*tally.set && !are_over)
+    if (*tally.set && !are_over && !has_stalled)
         nl_tally_withdraw(&tally);
     *tally.set = '\0';
 }
@@ -86,9 +89,11 @@ void nl_saves_plan(const nl_job *job, const nl_settings *settings)
 /* An ending has little time, and the kernel outlives it. A periodic save is for the death of the host too. */
 static int write_part(const char *path, nl_spool_header *header)
 {
-    int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
+    int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, nl_job_file_mode(&tally.job));
     if (file < 0)
         return errno;
+    if (tally.job.is_for_site)
+        nl_keep_from_strangers(file, path);
     int cause = nl_spool_save(file, header);
     if (!cause && header->state == NL_SPOOL_SAVED && !header->ending.cause)
         cause = nl_flush_to_disk(file);
@@ -113,9 +118,25 @@ static int replace_file(nl_spool_state state, nl_ending ending)
     return cause;
 }
 
+typedef struct {
+    nl_spool_state state;
+    nl_ending ending;
+    int cause;
+} attempt;
+
+static void try_to_replace(void *context)
+{
+    attempt *work = context;
+    work->cause = replace_file(work->state, work->ending);
+}
+
 int nl_saves_write(nl_spool_state state, nl_ending ending)
 {
-    int cause = replace_file(state, ending);
+    attempt work = {.state = state, .ending = ending, .cause = ETIMEDOUT};
+    if (tally.job.is_for_site)
+        has_stalled = !nl_site_call(try_to_replace, &work);
+    else
+        try_to_replace(&work);
     are_over = state == NL_SPOOL_FINISHED || ending.is_final;
-    return cause;
+    return work.cause;
 }

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/descriptors.h"
+#include "base/site.h"
 #include "base/switch.h"
 #include "base/text.h"
 #include "base/variables.h"
@@ -16,7 +17,7 @@
 #include "runtime/identity.h"
 #include "viewers/outputs/outputs.h"
 
-enum { USUAL_RATE = 250, HIGHEST_RATE = 10000 };
+enum { RATE_NOT_SET = -1, USUAL_RATE = 250, HIGHEST_RATE = 10000 };
 
 /* Each takes a trimmed value that is not empty, and returns whether it is good. */
 
@@ -29,17 +30,16 @@ static bool take_switch(nl_settings *settings, char *value)
     return true;
 }
 
-/* These two only check, since each process goes by its own value. */
+/* This only checks, since each process goes by its own value. */
 static bool check_switch(nl_settings *settings, char *value)
 {
     (void)settings;
     return nl_text_to_switch(value, &(bool){false});
 }
 
-static bool check_adapters(nl_settings *settings, char *value)
+static bool take_adapters(nl_settings *settings, char *value)
 {
-    (void)settings;
-    return nl_adapters_parse(value, &(unsigned){0});
+    return nl_adapters_parse(value, &settings->left_out);
 }
 
 static bool take_sync(nl_settings *settings, char *value)
@@ -168,24 +168,29 @@ static const struct {
     [NL_SET_FENCE] = {.take = take_fence, .expected = "cuda, hip or off"},
     [NL_SET_EXCLUDE] = {.take = take_exclude, .expected = "a list of names"},
     [NL_SET_DEBUG] = {.take = check_switch, .expected = "on or off"},
-    [NL_SET_WITHOUT] = {.take = check_adapters, .expected = NL_ADAPTER_LIST},
+    [NL_SET_WITHOUT] = {.take = take_adapters, .expected = NL_ADAPTER_LIST},
     [NL_SET_PER_RANK] = {.take = check_switch, .expected = "on or off"},
     [NL_SET_WATCHDOG] = {.take = take_watchdog, .expected = NL_PATIENCE},
     [NL_SET_IO] = {.take = take_io, .expected = "on or off"},
     [NL_SET_MEMORY] = {.take = take_memory, .expected = "on or off"},
 };
 
-bool nl_settings_read(nl_settings *settings, nl_error *error)
+static const char *users_value(const char *variable)
+{
+    return getenv(variable);
+}
+
+static bool read_values(nl_settings *settings, const char *(*value_of)(const char *variable), nl_error *error)
 {
     memset(settings, 0, sizeof *settings);
     settings->threshold = NL_DEFAULT_THRESHOLD;
     settings->has_timeline = true;
-    settings->sampling_rate = nl_asks_for_memory() ? USUAL_RATE : 0; /* holders are functions of the same tree */
+    settings->sampling_rate = RATE_NOT_SET;
     if (!getcwd(settings->folder, sizeof settings->folder))
         settings->folder[0] = '\0';
     bool all_good = true;
     for (size_t i = 0; i < NL_COUNT(variables); i++) {
-        const char *typed = getenv(nl_variable_names[i]);
+        const char *typed = value_of(nl_variable_names[i]);
         char copy[NL_SETTING_BYTES];
         nl_error fault = {0};
         bool fits = snprintf(copy, sizeof copy, "%s", typed ? typed : "") < NL_SETTING_BYTES;
@@ -203,6 +208,14 @@ bool nl_settings_read(nl_settings *settings, nl_error *error)
                     variables[i].expected);
         all_good &= nl_warn_of_error(&fault, error);
     }
+    if (settings->sampling_rate == RATE_NOT_SET) /* the heap's holders are functions of the same tree */
+        settings->sampling_rate = settings->samples_heap ? USUAL_RATE : 0;
+    return all_good;
+}
+
+bool nl_settings_read(nl_settings *settings, nl_error *error)
+{
+    bool all_good = read_values(settings, users_value, error);
     if (settings->wants_sync && nl_is_per_rank()) {
         settings->wants_sync = false;
         nl_warn("NESTLOG_SYNC is ignored: NESTLOG_PER_RANK allows no barrier");
@@ -211,6 +224,19 @@ bool nl_settings_read(nl_settings *settings, nl_error *error)
     nl_variables_check(&slips);
     nl_warn_lines(&slips);
     free(slips.items);
+    return all_good;
+}
+
+/* It may not have what takes part in a job, ends it, or makes it depend on a folder. */
+bool nl_settings_read_for_site(nl_settings *settings, nl_error *error)
+{
+    bool all_good = read_values(settings, nl_site_value, error);
+    settings->is_for_site = true;
+    settings->omits_arguments = !nl_variable_is_on(NL_SITE_ARGUMENTS, false);
+    settings->wants_sync = false;
+    settings->fence = NL_NO_GPU;
+    settings->watchdog_ns = 0;
+    *settings->spool = '\0';
     return all_good;
 }
 

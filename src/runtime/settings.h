@@ -14,7 +14,10 @@ typedef struct {
     bool has_own_outputs;     /* from a call, and not from NESTLOG_OUTPUT */
     bool is_for_helper;       /* as in base/ancestry.h */
     bool has_parents_outputs; /* a helper has inherited them, and leaves those names to the process that it helps */
+    bool is_for_site;         /* as in base/site.h */
+    bool omits_arguments;     /* of the command */
     int sampling_rate;        /* a second, or 0 without stacks */
+    unsigned left_out; /* a bit for each nl_adapter. Only a site's count: any other process goes by its own variable */
     double threshold;
     double watchdog_ns; /* 0 without a watchdog */
     nl_gpu fence;
@@ -34,6 +37,9 @@ static inline bool nl_settings_record_by_themselves(const nl_settings *settings)
 
 /* From this process's environment. A bad value is printed, fails, and leaves the default. */
 bool nl_settings_read(nl_settings *settings, nl_error *error);
+
+/* The same for the site's. */
+bool nl_settings_read_for_site(nl_settings *settings, nl_error *error);
 
 /* For when another process has said what is wrong with them. */
 void nl_settings_read_quietly(nl_settings *settings);

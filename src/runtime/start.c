@@ -110,6 +110,7 @@ void nl_start_recording(const nl_comm *comm, const nl_job *job, const nl_setting
     nl_fence_with(settings->fence);
     choose_metrics(comm, settings, error);
     nl_file_hooks_set(settings->records_files);
-    if (!nl_is_left_out(NL_ADAPTER_OPENMP))
+    bool site_leaves_it_out = settings->is_for_site && settings->left_out >> NL_ADAPTER_OPENMP & 1;
+    if (!nl_is_left_out(NL_ADAPTER_OPENMP) && !site_leaves_it_out)
         nl_watch_gcc_openmp();
 }

@@ -57,9 +57,9 @@ static bool exists(nl_fixed_text path)
 }
 
 /* It gets this host's time, since the file system's own stamp may be from a server's clock. Returns 0 or an errno. */
-static int create_token(nl_fixed_text path)
+static int create_token(const nl_tally *tally, nl_fixed_text path)
 {
-    int token = open(path.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    int token = open(path.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, nl_job_file_mode(&tally->job));
     if (token < 0)
         return errno;
     struct timespec now;
@@ -110,13 +110,13 @@ int nl_tally_enter(nl_tally *tally)
     enum { TRIES = 3 };
     if (!*tally->job.folder)
         return ENOMEM;
-    if (!*tally->set)
-        name_set(tally, tally->job.is_agreed ? 1 : choose_set(*tally));
     int cause = ENOENT;
     for (int i = 0; cause == ENOENT && i < TRIES; i++) {
-        if (mkdir(tally->job.folder, 0777) != 0 && errno != EEXIST)
-            return errno;
-        cause = create_token(path_of(tally, OPEN));
+        if ((cause = nl_job_make_folder(&tally->job)))
+            continue;
+        if (!*tally->set)
+            name_set(tally, tally->job.is_agreed ? 1 : choose_set(*tally));
+        cause = create_token(tally, path_of(tally, OPEN));
     }
     return cause == EEXIST ? 0 : cause;
 }
@@ -127,7 +127,7 @@ int nl_tally_claim(const nl_tally *tally, const char *purpose, int number)
     nl_fixed_add(&path, purpose);
     nl_fixed_add(&path, "-");
     nl_fixed_add_number(&path, (uint64_t)number);
-    return create_token(path);
+    return create_token(tally, path);
 }
 
 bool nl_tally_claim_notice(const nl_tally *tally)
@@ -137,7 +137,8 @@ bool nl_tally_claim_notice(const nl_tally *tally)
 
 void nl_tally_mark_arrival(const nl_tally *tally)
 {
-    int file = open(path_of(tally, ARRIVALS).text, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666);
+    int file = open(path_of(tally, ARRIVALS).text, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC,
+                    nl_job_file_mode(&tally->job));
     if (file >= 0) {
         nl_write_all(file, ".", 1, NL_FOR_EVER);
         close(file);

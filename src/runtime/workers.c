@@ -80,7 +80,7 @@ static void start(void)
         *settings.metrics = '\0';
     nl_debug("this worker records into %s", nl_worker_folder());
     nl_error error = {0};
-    nl_identity_record();
+    nl_identity_record(true);
     nl_start_recording(&nl_alone, &(nl_job){.size = 1}, &settings, true, &error);
     int cause = start_spool(&settings);
     if (cause) {

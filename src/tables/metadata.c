@@ -11,6 +11,10 @@
 /* These words are part of the XML format. */
 const char *const nl_metadata_words[] = {
     [NL_META_PROGRAM] = "program",
+    [NL_META_SCRIPT] = "script",
+    [NL_META_LOGIN] = "user",
+    [NL_META_JOB] = "job",
+    [NL_META_ACCOUNT] = "account",
     [NL_META_MPI] = "mpi",
     [NL_META_HOST] = "host",
     [NL_META_CPUS] = "cpus",

@@ -14,12 +14,6 @@
 #include "viewers/wording/sources.h"
 #include "viewers/wording/warnings.h"
 
-static void end_row(FILE *file, nl_sheet *sheet)
-{
-    nl_string_add_char(&sheet->line, '\n');
-    nl_flush(file, &sheet->line);
-}
-
 /* Takes the text as one field, and empties it. */
 static void take_field(nl_sheet *sheet, nl_string *text)
 {
@@ -37,7 +31,7 @@ static void write_fact(FILE *file, nl_sheet *sheet, const char *kind, const char
     nl_field_text(sheet, value);
     nl_ranks_format(&text, nl_ranks_of(sheet->view->profile, ranks));
     take_field(sheet, &text);
-    end_row(file, sheet);
+    nl_row_write(file, sheet);
     free(text.items);
 }
 
@@ -104,7 +98,7 @@ bool nl_write_findings_csv(FILE *file, const nl_view *view)
         nl_field_real(&sheet, round(finding->stake_ns));
         nl_add_finding(&text, NULL, view->profile, &findings, i);
         take_field(&sheet, &text);
-        end_row(file, &sheet);
+        nl_row_write(file, &sheet);
     }
     free(text.items);
     bool are_whole = nl_findings_free(&findings);
@@ -121,7 +115,7 @@ bool nl_write_activities_csv(FILE *file, const nl_view *view)
         nl_field_real(&sheet, round(share->ns));
         nl_field_real(&sheet, nl_profile_share(view->profile, share->ns));
         nl_field_integer(&sheet, true, share->is_estimate);
-        end_row(file, &sheet);
+        nl_row_write(file, &sheet);
     }
     return nl_sheet_free(&sheet);
 }

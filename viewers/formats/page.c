@@ -2,8 +2,14 @@
 
 #include "io/format.h"
 
-/* The files of viewers/browser, joined by the build. */
-extern const unsigned char nl_page_script[];
+/* The files of viewers/browser, joined by the build. A survey has a script of its own, so that no profile carries it.
+ */
+extern const unsigned char nl_page_script[], nl_survey_script[];
+
+static const char *script_for(const nl_view *view)
+{
+    return (const char *)(view->survey ? nl_survey_script : nl_page_script);
+}
 
 /* Until the script runs, a browser lays out the XML as it arrives, which for a large profile takes many minutes. */
 static const char hide_data[] = "type=\"text/css\" href=\"data:text/css,:root:not(html)>*{display:none}"
@@ -21,14 +27,14 @@ static bool write_document(FILE *file, const nl_view *view, const char *root, nl
     if (has_script) {
         nl_xml_start(&xml, "script");
         nl_xml_text_attribute(&xml, "xmlns", "http://www.w3.org/1999/xhtml");
-        nl_xml_cdata(&xml, (const char *)nl_page_script);
+        nl_xml_cdata(&xml, script_for(view));
     }
     return nl_xml_close(&xml);
 }
 
 bool nl_page_as_xml(FILE *file, const nl_view *view, const char *root, nl_write_body *body)
 {
-    return write_document(file, view, root, body, true);
+    return write_document(file, view, root, body, !view->omits_page);
 }
 
 /* The XML cannot end the element that holds it, since the writer escapes every < in a value. */
@@ -36,6 +42,6 @@ bool nl_page_as_html(FILE *file, const nl_view *view, const char *root, nl_write
 {
     fputs(NL_HTML_OPENING, file);
     bool done = write_document(file, view, root, body, false);
-    fprintf(file, "</script>\n<script>\n%s</script>\n", (const char *)nl_page_script);
+    fprintf(file, "</script>\n<script>\n%s</script>\n", script_for(view));
     return done;
 }

@@ -3,6 +3,7 @@
 
 #include "analysis/efficiency.h"
 #include "io/xml_writer.h"
+#include "profile/summary.h"
 #include "viewers/options/view.h"
 #include "viewers/wording/activities.h"
 #include "viewers/wording/sentence.h"
@@ -17,7 +18,7 @@ bool nl_page_as_xml(FILE *file, const nl_view *view, const char *root, nl_write_
 bool nl_page_as_html(FILE *file, const nl_view *view, const char *root, nl_write_body *body);
 
 /* The <page> element: what the page shows in the same words as the command. No part of the format: readers skip it. */
-void nl_write_page_notes(nl_xml *xml, const nl_view *view);
+void nl_write_page_notes(nl_xml *xml, const nl_view *view, const nl_findings *findings);
 
 /* A tree that the page can show. The findings are always those of the whole one. */
 typedef struct {
@@ -31,6 +32,9 @@ void nl_page_hot_lines(nl_xml *xml, const nl_profile *profile);
 void nl_page_memory(nl_xml *xml, const nl_profile *profile);
 void nl_page_sources(nl_xml *xml, const nl_view *view);
 void nl_page_own_code(nl_xml *xml, const nl_profile *whole, const nl_findings *findings);
+
+/* The attributes of a <summary>, less its parts. */
+void nl_xml_summary_head(nl_xml *xml, const nl_summary *summary, const nl_string *pool);
 
 /* A <node> of a profile, with all its tables. */
 void nl_xml_node(nl_xml *xml, const nl_profile *profile, const nl_node *node);

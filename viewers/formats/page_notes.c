@@ -233,17 +233,15 @@ void nl_page_notes_of(nl_xml *xml, const nl_page_tree *tree, const nl_findings *
             write_spikes(xml, tree, &findings->code, i);
 }
 
-void nl_write_page_notes(nl_xml *xml, const nl_view *view)
+void nl_write_page_notes(nl_xml *xml, const nl_view *view, const nl_findings *findings)
 {
     const nl_profile *profile = view->profile;
-    nl_findings findings = nl_findings_make(profile);
     nl_xml_start(xml, "page");
     if (nl_profile_has_functions(profile))
         nl_xml_text_attribute(xml, "frames", view->all_frames ? "all" : "own");
-    nl_page_notes_of(xml, &(nl_page_tree){.whole = profile, .shown = profile}, &findings);
+    nl_page_notes_of(xml, &(nl_page_tree){.whole = profile, .shown = profile}, findings);
     nl_page_sources(xml, view);
     if (nl_has_runtime_insides(profile))
-        nl_page_own_code(xml, profile, &findings);
+        nl_page_own_code(xml, profile, findings);
     nl_xml_end(xml);
-    xml->failed |= !nl_findings_free(&findings);
 }

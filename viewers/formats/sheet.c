@@ -30,7 +30,8 @@ static void add_field(nl_sheet *sheet, const char *prefix, const char *text)
     nl_string_cut(field, 0);
     nl_string_add(field, prefix);
     nl_text_escape(field, text, "");
-    nl_string_add(&sheet->line, sheet->line.count ? "," : "");
+    nl_string_add(&sheet->line, sheet->line.count || sheet->has_field ? "," : "");
+    sheet->has_field = true;
     add_printable(&sheet->line, nl_string_text(field));
 }
 
@@ -111,6 +112,13 @@ bool nl_sheet_write(FILE *file, nl_sheet sheet, const char *reserved)
     }
     bool is_whole = nl_sheet_free(&sheet);
     return nl_trail_end(&path) && is_whole;
+}
+
+void nl_row_write(FILE *file, nl_sheet *sheet)
+{
+    nl_string_add_char(&sheet->line, '\n');
+    nl_flush(file, &sheet->line);
+    sheet->has_field = false;
 }
 
 bool nl_sheet_free(nl_sheet *sheet)

@@ -18,6 +18,7 @@ struct nl_sheet {
     const nl_hosts *hosts;
 
     nl_string line, field;
+    bool has_field;   /* the row that is at hand */
     const char *path; /* of the node that is at hand */
 };
 
@@ -33,5 +34,6 @@ void nl_field_hash(nl_sheet *sheet, uint32_t node); /* empty for NL_NONE */
 /* A metric gets `metric/` before a title that the sheet has, or that is in the comma list `reserved`. */
 bool nl_sheet_write(FILE *file, nl_sheet sheet, const char *reserved);
 
-/* For a sheet whose rows are no paths, and start with nl_field_text. False if it ran out of memory. */
+/* For a sheet whose rows are no paths, and start with nl_field_text. The second is false if it ran out of memory. */
+void nl_row_write(FILE *file, nl_sheet *sheet);
 bool nl_sheet_free(nl_sheet *sheet);

@@ -22,6 +22,7 @@ typedef struct {
     /* Of several runs, one of these is set, and the profile is their shape (analysis/study.h). */
     const struct nl_comparison *comparison;
     const struct nl_scaling *scaling;
+    const struct nl_survey *survey; /* in place of any profile */
     nl_sort_key sort;
     uint32_t levels;     /* of the text tree, the root's among them */
     uint32_t most_rows;  /* of a table, or of the text tree, whose threshold rises to fit them; 0 for any */
@@ -29,6 +30,7 @@ typedef struct {
     bool all_frames;     /* the insides of runtimes too, and every link of a chain of callers */
     bool sums_ranks;     /* folded stacks: the sum over ranks, and not the mean */
     bool omits_warnings; /* because they are printed beside it */
+    bool omits_page;     /* `xml` is the profile alone, which no browser shows */
     bool is_decorated;   /* with colour and bars */
     uint32_t columns;    /* of the terminal */
 } nl_view;

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/descriptors.h"
+#include "base/shared_folder.h"
 #include "base/text.h"
 #include "io/gzip.h"
 #include "io/xml_writer.h"
@@ -21,6 +22,7 @@ static const char *explain(int cause)
 {
     return cause == ENXIO || cause == ETIMEDOUT ? "nobody reads it"
            : cause == EBADF                     ? "the program has closed or replaced it"
+           : cause == EMLINK                    ? "another user has put a link in its path"
            : cause == ELIBACC                   ? "libxml2 cannot be loaded"
                                                 : strerror(cause);
 }
@@ -31,7 +33,7 @@ static bool fail_on(const nl_output *output, int cause, nl_error *error)
                    output->name, explain(cause));
 }
 
-static bool has_format(const nl_output *output, nl_error *error)
+bool nl_output_has_format(const nl_output *output, nl_error *error)
 {
     if (output->viewer && output->viewer->write[output->subject])
         return !output->is_compressed || nl_gzip_is_there() ||
@@ -52,6 +54,8 @@ static bool has_format(const nl_output *output, nl_error *error)
 bool nl_output_is_device(const nl_output *output)
 {
     struct stat status;
+    if (output->is_for_site || nl_find_planted_link(output->path, NL_AMONG_COLLEAGUES))
+        return false;
     if (strncmp(output->path, "/dev/std", 8) == 0 || strncmp(output->path, "/dev/fd/", 8) == 0)
         return true; /* even if it has been sent to a file, which then holds more than our output */
     return stat(output->path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
@@ -67,7 +71,7 @@ const nl_output *nl_outputs_first_file(const nl_outputs *outputs)
 
 bool nl_output_check(const nl_output *output, nl_error *error)
 {
-    if (!has_format(output, error))
+    if (!nl_output_has_format(output, error))
         return false;
     if (output->viewer->needs_libxml2 && !nl_xml_can_be_written())
         return fail_on(output, ELIBACC, error);
@@ -169,7 +173,9 @@ static int write_device(const nl_output *output, nl_view view)
 static int write_file(const nl_output *output, nl_view view)
 {
     nl_staging names;
-    sink to = {.descriptor = nl_staging_open(&names, output->path), .patience_ms = NL_FOR_EVER};
+    sink to = {.descriptor = output->is_for_site ? nl_staging_open_private(&names, output->path)
+                                                 : nl_staging_open(&names, output->path),
+               .patience_ms = NL_FOR_EVER};
     if (to.descriptor < 0)
         return errno;
     int cause = fill_and_close(to, output, view);
@@ -180,7 +186,7 @@ static int write_file(const nl_output *output, nl_view view)
 
 bool nl_output_write(const nl_output *output, nl_view view, nl_error *error)
 {
-    if (!has_format(output, error))
+    if (!nl_output_has_format(output, error))
         return false;
     int cause = output->stream                ? write_stream(output, view)
                 : nl_output_is_device(output) ? write_device(output, view)

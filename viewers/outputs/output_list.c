@@ -1,46 +1,20 @@
 #include <ctype.h>
-#include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/batch.h"
 #include "base/text.h"
 #include "rawdata/spool_file.h"
 #include "viewers/outputs/outputs.h"
 
-/* The value of the first that has one which can be part of a name; or NULL. NULL ends the list. */
-static const char *first_value(const char *const *variables)
-{
-    for (; *variables; variables++) {
-        const char *value = getenv(*variables);
-        if (value && *value && !strchr(value, '/'))
-            return value;
-    }
-    return NULL;
-}
-
 static void add_job_id(nl_string *path, long process)
 {
-    const char *id =
-        first_value((const char *[]){"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID", "JOB_ID", NULL});
+    const char *id = nl_batch_job();
     if (id)
         nl_string_add(path, id);
     else
         nl_string_format(path, "%ld", process);
-}
-
-/* The variables come first, so that the ranks of a large job do not all ask the site's directory service. */
-static void add_user(nl_string *path)
-{
-    const char *name = first_value((const char *[]){"USER", "LOGNAME", NULL});
-    struct passwd entry, *found = NULL;
-    char texts[4096];
-    if (!name && getpwuid_r(getuid(), &entry, texts, sizeof texts, &found) == 0 && found)
-        name = found->pw_name;
-    if (name)
-        nl_string_add(path, name);
-    else
-        nl_string_add_integer(path, getuid());
 }
 
 bool nl_outputs_expand(nl_string *path, const char *pattern, nl_writer writer)
@@ -58,7 +32,7 @@ bool nl_outputs_expand(nl_string *path, const char *pattern, nl_writer writer)
         else if (*pattern == 'r')
             nl_string_format(path, "%d", writer.rank);
         else if (*pattern == 'u')
-            add_user(path);
+            nl_add_user(path);
         else
             nl_string_add_char(path, '%');
         is_meant_to_be_unique |= *pattern != 'r' && *pattern != '%';
@@ -113,6 +87,7 @@ static void add_output(nl_outputs *outputs, const char *item, const char *folder
         if (*pattern != '/' && *folder)
             nl_string_format(&path, "%s/", folder);
         name_at = path.count;
+        output.fixed_bytes = name_at + strcspn(pattern, "%");
         output.spares.all = nl_outputs_expand(&path, pattern, writer);
     }
     if (scratch && !path.failed && NL_RESERVE(outputs, 1)) {

@@ -8,10 +8,12 @@ typedef struct {
     const nl_viewer *viewer; /* NULL if the item names no format; checking or writing it then says so */
     const char *name;        /* for messages */
     char *path;
-    FILE *stream; /* in place of a path */
+    size_t fixed_bytes; /* of the path, before anything that a % stood for */
+    FILE *stream;       /* in place of a path */
     nl_subject subject;
     bool is_compressed;
-    bool may_be_cut; /* a reader that closes the pipe is no error, and one that is slow is waited for */
+    bool may_be_cut;  /* a reader that closes the pipe is no error, and one that is slow is waited for */
+    bool is_for_site; /* a new file, among those of strangers (base/shared_folder.h) */
     nl_sparing spares;
 } nl_output;
 
@@ -50,6 +52,9 @@ const nl_output *nl_outputs_first_file(const nl_outputs *outputs);
 
 /* STEM.spool, for the output at `path`. False if that is too long. */
 bool nl_spool_folder_of(char folder[PATH_MAX], const char *path);
+
+/* Whether this build can write its subject in its format. It looks at no file. */
+bool nl_output_has_format(const nl_output *output, nl_error *error);
 
 /* Whether it could be written now. Leaves nothing behind. */
 bool nl_output_check(const nl_output *output, nl_error *error);

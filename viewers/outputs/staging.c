@@ -11,6 +11,7 @@
 
 #include "base/descriptors.h"
 #include "base/error.h"
+#include "base/shared_folder.h"
 #include "viewers/outputs/viewers.h"
 
 /* With its last slash. */
@@ -25,6 +26,9 @@ static bool follow_links(char path[PATH_MAX])
 {
     enum { MOST_LINKS = 40 };
     for (int links = 0; links < MOST_LINKS; links++) {
+        size_t planted = nl_find_planted_link(path, NL_AMONG_COLLEAGUES);
+        if (planted)
+            return errno = EMLINK, !path[planted];
         char target[PATH_MAX];
         ssize_t length = readlink(path, target, sizeof target - 1);
         if (length <= 0)
@@ -37,24 +41,41 @@ static bool follow_links(char path[PATH_MAX])
     return errno = ELOOP, false;
 }
 
-int nl_staging_open(nl_staging *names, const char *path)
+static int create_passing(nl_staging *names, mode_t mode)
 {
-    struct stat old;
-    bool exists = stat(path, &old) == 0;
-    if (exists && S_ISDIR(old.st_mode))
-        return errno = EISDIR, -1;
-    if (!exists && errno == ENAMETOOLONG)
-        return -1;
-    snprintf(names->final, sizeof names->final, "%s", path);
-    if (!follow_links(names->final))
-        return -1;
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     snprintf(names->passing, sizeof names->passing, "%.*s.nestlog-%ld-%ld.part", folder_length(names->final),
              names->final, (long)getpid(), now.tv_nsec);
-    int file = open(names->passing, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (file >= 0 && exists)
+    return open(names->passing, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+}
+
+static bool take_name(nl_staging *names, const char *path)
+{
+    return snprintf(names->final, sizeof names->final, "%s", path) < PATH_MAX || (errno = ENAMETOOLONG, false);
+}
+
+int nl_staging_open(nl_staging *names, const char *path)
+{
+    if (!take_name(names, path) || !follow_links(names->final))
+        return -1;
+    struct stat old;
+    bool exists = lstat(names->final, &old) == 0;
+    if (exists && S_ISDIR(old.st_mode))
+        return errno = EISDIR, -1;
+    if (!exists && errno == ENAMETOOLONG)
+        return -1;
+    int file = create_passing(names, 0666);
+    if (file >= 0 && exists && S_ISREG(old.st_mode))
         fchmod(file, old.st_mode & 0777);
+    return file;
+}
+
+int nl_staging_open_private(nl_staging *names, const char *path)
+{
+    int file = take_name(names, path) ? create_passing(names, 0600) : -1;
+    if (file >= 0) /* if that fails, the file is the owner's alone */
+        nl_keep_from_strangers(file, names->passing);
     return file;
 }
 
@@ -64,7 +85,7 @@ static NL_ARRAY(struct stat) own_files;
 static struct stat *own_file_at(const char *path)
 {
     struct stat file;
-    if (stat(path, &file) != 0)
+    if (lstat(path, &file) != 0)
         return NULL;
     NL_EACH (struct stat, own, own_files.items, own_files.count)
         if (own->st_ino == file.st_ino && own->st_mtim.tv_sec == file.st_mtim.tv_sec &&
@@ -78,7 +99,7 @@ static void stamp(const char *path)
 {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    utimensat(AT_FDCWD, path, (struct timespec[]){now, now}, 0);
+    utimensat(AT_FDCWD, path, (struct timespec[]){now, now}, AT_SYMLINK_NOFOLLOW);
 }
 
 /* `replaced` is the entry of the file that stood there, or NULL. */

@@ -9,8 +9,13 @@ typedef struct {
     char final[PATH_MAX], passing[PATH_MAX + 64];
 } nl_staging;
 
-/* The descriptor of the new file; or -1, with errno. If `path` is a link, the file will stand where that leads. */
+/* The descriptor of the new file; or -1, with errno. If `path` is a link, the file will stand where that leads. A
+ * planted link (base/shared_folder.h) is never followed: it is a file like any other, and on the way to one gives
+ * EMLINK. */
 int nl_staging_open(nl_staging *names, const char *path);
+
+/* The same, whatever stands at `path`, for a file that is kept from strangers. */
+int nl_staging_open_private(nl_staging *names, const char *path);
 
 /* The files that are not to be replaced. One that this process has written never is among them. */
 typedef struct {

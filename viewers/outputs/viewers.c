@@ -7,21 +7,25 @@
 #include "viewers/formats/formats.h"
 #include "viewers/terminal/text.h"
 
-const char *const nl_subject_words[NL_SUBJECTS] = {"a profile", "a comparison", "a scaling study"};
+const char *const nl_subject_words[NL_SUBJECTS] = {"a profile", "a comparison", "a scaling study", "a survey"};
 
 /* An extension stands before any other that it ends with. */
 static const nl_viewer viewers[] = {
     {.name = "xml",
      .extension = ".xml",
-     .write = {nl_write_xml, nl_write_diff_xml, nl_write_scaling_xml},
+     .write = {nl_write_xml, nl_write_diff_xml, nl_write_scaling_xml, nl_write_survey_xml},
      .needs_libxml2 = true},
     {.name = "html",
      .extension = ".html",
-     .write = {nl_write_html, nl_write_diff_html, nl_write_scaling_html},
+     .write = {nl_write_html, nl_write_diff_html, nl_write_scaling_html, nl_write_survey_html},
      .needs_libxml2 = true},
     {.name = "folded", .extension = ".folded", .write = {nl_write_folded, nl_write_diff_folded}},
-    {.name = "text", .extension = ".txt", .write = {nl_write_text, nl_write_diff_text, nl_write_scaling_text}},
-    {.name = "csv", .extension = ".csv", .write = {nl_write_csv, nl_write_diff_csv, nl_write_scaling_csv}},
+    {.name = "text",
+     .extension = ".txt",
+     .write = {nl_write_text, nl_write_diff_text, nl_write_scaling_text, nl_write_survey_text}},
+    {.name = "csv",
+     .extension = ".csv",
+     .write = {nl_write_csv, nl_write_diff_csv, nl_write_scaling_csv, nl_write_survey_csv}},
     {.name = "markdown", .extension = ".md", .write = {[NL_COMPARISON] = nl_write_diff_markdown}},
     {.name = "ranks-csv", .write = {nl_write_ranks_csv}},
     {.name = "steps-csv", .write = {nl_write_steps_csv}},

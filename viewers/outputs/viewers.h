@@ -3,7 +3,7 @@
 
 #include "viewers/options/view.h"
 
-typedef enum { NL_PROFILE, NL_COMPARISON, NL_SCALING, NL_SUBJECTS } nl_subject;
+typedef enum { NL_PROFILE, NL_COMPARISON, NL_SCALING, NL_SURVEY_OF_RUNS, NL_SUBJECTS } nl_subject;
 extern const char *const nl_subject_words[NL_SUBJECTS];
 
 typedef struct {

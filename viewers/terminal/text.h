@@ -3,8 +3,8 @@
 
 #include "viewers/options/view.h"
 
-/* The whole of it, a comparison, and a scaling study. */
-nl_write nl_write_text, nl_write_diff_text, nl_write_scaling_text;
+/* The whole of it, a comparison, a scaling study and a survey. */
+nl_write nl_write_text, nl_write_diff_text, nl_write_scaling_text, nl_write_survey_text;
 
 /* What ran; and where the time went and the efficiencies, as far as they are known. */
 nl_write nl_write_heading, nl_write_headlines;

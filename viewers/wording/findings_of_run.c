@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/hosts.h"
 #include "analysis/steps.h"
 #include "analysis/waiting.h"
 #include "base/text.h"
@@ -13,18 +14,11 @@
 /* How many ranks and threads of that rank's host may use the same processors. */
 static void put_binding(const nl_sentence *out, int32_t rank)
 {
-    const nl_profile *profile = out->profile;
-    const nl_metadata *host = nl_metadata_find(profile, NL_META_HOST, rank),
-                      *cpus = nl_metadata_find(profile, NL_META_CPUS, rank);
-    if (!host || !cpus)
+    nl_placement place = nl_rank_placement(out->profile, rank);
+    if (!place.set)
         return;
-    nl_ranks there = nl_ranks_of(profile, host->ranks);
-    uint32_t alike = 0;
-    for (uint32_t i = 0; i < nl_ranks_count(there); i++)
-        alike += nl_ranks_has(nl_ranks_of(profile, cpus->ranks), nl_ranks_at(there, i));
-    const char *set = nl_text_of(profile, cpus->subject);
-    const nl_metadata *stated = nl_metadata_find(profile, NL_META_THREADS, rank);
-    double threads = fmax(nl_most_threads(profile), stated ? nl_metadata_number(profile, stated->subject) : 0);
+    uint32_t alike = place.ranks;
+    double threads = place.threads;
     if (alike == 1 && threads == 1)
         nl_put(out, ". It is bound to ");
     else if (alike == 1)
@@ -33,8 +27,8 @@ static void put_binding(const nl_sentence *out, int32_t rank)
         nl_string_format(out->line, ". On its host, %u ranks share ", alike);
     else
         nl_string_format(out->line, ". On its host, %.0f threads of %u ranks share ", alike * threads, alike);
-    nl_put(out, strpbrk(set, ",-") ? "processors " : "processor ");
-    nl_text_show(out->line, set, 40);
+    nl_put(out, strpbrk(place.set, ",-") ? "processors " : "processor ");
+    nl_text_show(out->line, place.set, 40);
 }
 
 void nl_word_no_core(const nl_sentence *out)

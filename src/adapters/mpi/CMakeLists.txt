@@ -21,13 +21,16 @@ add_library(nl_mpi_entries OBJECT entries.c)
 nl_adapter_target(nl_mpi_entries)
 target_compile_options(nl_mpi_entries PRIVATE -O2 -g0 -fno-sanitize=all)
 
-# The same shim twice: the one that `nestlog run` preloads, and one to link, which brings nestlog and the build's MPI.
-foreach(shim nestlog-mpi-preload nestlog-mpi)
-    nl_shim(${shim} shim/start.c shim/hide_symbols.c $<TARGET_OBJECTS:nl_mpi_entries>)
+# The shim that `nestlog run` preloads; one to link, which brings nestlog and the build's MPI; and that of `nestlog env`.
+set(shim_parts shim/start.c shim/hide_symbols.c $<TARGET_OBJECTS:nl_mpi_entries>)
+nl_shim(nestlog-mpi-preload ${shim_parts} shim/for_user.c)
+nl_shim(nestlog-mpi ${shim_parts} shim/for_user.c)
+nl_shim(nestlog-site ${shim_parts} shim/for_site.c shim/other_hosts.c)
+foreach(shim nestlog-mpi-preload nestlog-mpi nestlog-site)
     target_link_options(${shim} PRIVATE LINKER:--hash-style=both) # hide_symbols.c counts its symbols by the older table
     add_dependencies(${shim} ${backends})
 endforeach()
-install(TARGETS nestlog-mpi-preload)
+install(TARGETS nestlog-mpi-preload nestlog-site)
 
 # A program that calls only wrapped functions loses its own link to MPI under --as-needed.
 target_link_options(nestlog-mpi PRIVATE LINKER:--no-as-needed)

@@ -27,13 +27,13 @@ static void wait_in_finalize(void)
     nestlog_private_meet();
 }
 
-static bool start(void)
+static bool start_with(nestlog_status (*init)(void))
 {
     nl_debug("the MPI adapter has attached, to %s", mpi.version);
     int threading = MPI_THREAD_MULTIPLE;
     nl_pmpi.Query_thread(&threading);
     nl_threads_share_mpi = threading == MPI_THREAD_MULTIPLE;
-    nestlog_init_with_mpi(); /* says what is wrong by itself, and MPI_Finalize ends it */
+    init(); /* says what is wrong by itself, and MPI_Finalize ends it */
     nl_pmpi_hook_finalize(wait_in_finalize);
     nl_wants_sync = nestlog_sync_is_wanted();
     nl_sizes_learn();
@@ -41,6 +41,16 @@ static bool start(void)
     nl_pending_start();
     nl_traffic_register();
     return true;
+}
+
+static bool start(void)
+{
+    return start_with(nestlog_init_with_mpi);
+}
+
+static bool start_for_site(void)
+{
+    return start_with(nestlog_private_init_for_site);
 }
 
 /* A wrapper would misread the handles of stubs, or of a second MPI. Another tool may pass calls on without being linked
@@ -63,4 +73,5 @@ static nl_function wrap(const char *name, nl_function real)
     return wrapper ? wrapper : nl_wrap_from(nl_steering_wrappers, name, real);
 }
 
-NL_EXPORT const nl_backend nestlog_backend = {.fits = fits, .start = start, .wrap = wrap};
+NL_EXPORT const nl_backend nestlog_backend = {
+    .fits = fits, .start = start, .start_for_site = start_for_site, .wrap = wrap};

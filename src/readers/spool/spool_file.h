@@ -7,8 +7,9 @@
 typedef struct {
     const char *job; /* of a folder; NULL for its newest */
     bool omits_rows;
-    bool exit_is_finish; /* all ranks have exited without a finalize, so none was cut short */
-    bool is_finished;    /* however it ended, as a worker's is */
+    bool exit_is_finish;   /* all ranks have exited without a finalize, so none was cut short */
+    bool is_finished;      /* however it ended, as a worker's is */
+    bool follows_no_links; /* among the folder's files */
 } nl_spool_options;
 
 /* The profile in one rank's file, whose process may be dead or still writing. Fills in the header, checked.

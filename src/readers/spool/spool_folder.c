@@ -147,7 +147,8 @@ static nl_span choose_job(collector *work, const char *wanted)
 
 static nl_profile *read_member(collector *work, const char *name, nl_spool_header *header, nl_error *fault)
 {
-    int file = openat(dirfd(work->folder), name, O_RDONLY | O_NONBLOCK); /* in case it is a pipe */
+    int flags = O_RDONLY | O_NONBLOCK | (work->options.follows_no_links ? O_NOFOLLOW : 0); /* it may be a pipe */
+    int file = openat(dirfd(work->folder), name, flags);
     if (file < 0) {
         nl_fail(fault, NESTLOG_ERROR_FILE, "%s", strerror(errno));
         return NULL;
@@ -210,9 +211,12 @@ static bool merge_job(collector *work, nl_span chosen)
     nl_recovery *recovery = work->recovery;
     memcpy(recovery->job, work->members.items[chosen.first].job, sizeof recovery->job);
     memcpy(recovery->age, work->members.items[chosen.first].age, sizeof recovery->age);
-    NL_EACH_IN (member, each, work->members, chosen)
-        if (!take_member(work, each))
+    NL_EACH_IN (member, each, work->members, chosen) {
+        if (!take_member(work, each)) {
+            nestlog_profile_free(nl_merge_tree_finish(&work->merge_tree));
             return false;
+        }
+    }
     if (!work->merge_tree.count)
         return nl_fail(work->error, NESTLOG_ERROR_FILE, "%.800s holds no file of job %s that can be read", work->path,
                        recovery->job);
@@ -225,19 +229,49 @@ static bool merge_job(collector *work, nl_span chosen)
     return (recovery->profile = nl_profile_checked(profile)) || nl_fail_memory(work->error);
 }
 
+static void end_work(collector *work)
+{
+    nl_symbolizer_close_files(&work->symbolizer);
+    nl_symbol_cache_free(&work->symbolizer.symbols);
+    free(work->members.items);
+    if (work->folder)
+        closedir(work->folder);
+}
+
 bool nl_read_spool(nl_recovery *recovery, const char *folder, nl_spool_options options, nl_error *error)
 {
     *recovery = (nl_recovery){0};
     collector work = {.recovery = recovery, .path = folder, .options = options, .error = error};
     nl_span chosen = list_members(&work) ? choose_job(&work, options.job) : (nl_span){0};
     bool done = chosen.count && merge_job(&work, chosen);
-    nestlog_profile_free(nl_merge_tree_finish(&work.merge_tree));
-    nl_symbolizer_close_files(&work.symbolizer);
-    nl_symbol_cache_free(&work.symbolizer.symbols);
-    free(work.members.items);
-    if (work.folder)
-        closedir(work.folder);
+    end_work(&work);
     return done;
+}
+
+bool nl_read_each_spooled_job(const char *folder, nl_spool_options options, nl_take_job *take, void *context,
+                              nl_error *error)
+{
+    collector work = {.path = folder, .options = options, .error = error};
+    bool is_listed = list_members(&work);
+    const member *members = work.members.items;
+    for (uint32_t first = 0, end = 0; is_listed && first < work.members.count; first = end) {
+        while (end < work.members.count && strcmp(members[end].job, members[first].job) == 0)
+            end++;
+        nl_recovery recovery = {0};
+        nl_error fault = {0};
+        work.recovery = &recovery;
+        work.error = &fault;
+        merge_job(&work, (nl_span){.first = first, .count = end - first});
+        take(&recovery, &fault, context);
+        nl_recovery_free(&recovery);
+    }
+    end_work(&work);
+    return is_listed;
+}
+
+bool nl_is_spool_file_name(const char *name)
+{
+    return parse_name(name, &(member){0});
 }
 
 void nl_recovery_free(nl_recovery *recovery)
@@ -253,7 +287,7 @@ bool nl_spool_is_newer(const char *folder, struct timespec than)
     bool is_newer = false;
     for (const struct dirent *entry; entries && !is_newer && (entry = readdir(entries));) {
         struct stat file;
-        if (parse_name(entry->d_name, &(member){0}) && fstatat(dirfd(entries), entry->d_name, &file, 0) == 0)
+        if (nl_is_spool_file_name(entry->d_name) && fstatat(dirfd(entries), entry->d_name, &file, 0) == 0)
             is_newer = file.st_mtim.tv_sec != than.tv_sec ? file.st_mtim.tv_sec > than.tv_sec
                                                           : file.st_mtim.tv_nsec > than.tv_nsec;
     }

@@ -18,5 +18,12 @@ typedef struct {
 bool nl_read_spool(nl_recovery *recovery, const char *folder, nl_spool_options options, nl_error *error);
 void nl_recovery_free(nl_recovery *recovery);
 
+/* Reads all its jobs, one at a time. A recovery has a profile unless there is a fault. Fails if it cannot be listed. */
+typedef void nl_take_job(nl_recovery *recovery, const nl_error *fault, void *context);
+bool nl_read_each_spooled_job(const char *folder, nl_spool_options options, nl_take_job *take, void *context,
+                              nl_error *error);
+
+bool nl_is_spool_file_name(const char *name);
+
 /* Whether it is a folder in which a spool file has been written since this time. */
 bool nl_spool_is_newer(const char *folder, struct timespec than);

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/descriptors.h"
@@ -18,7 +17,7 @@ static nl_fixed_text path_of(const nl_job *job)
 
 void nl_roll_write(const nl_job *job, int place, nl_roll_word word)
 {
-    if (access(job->folder, F_OK) != 0 && mkdir(job->folder, 0777) != 0)
+    if (nl_job_make_folder(job) != 0)
         return;
     nl_held_file file = {0};
     if (nl_held_open(&file, path_of(job).text, O_WRONLY | O_CREAT | O_NOFOLLOW))

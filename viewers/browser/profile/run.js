@@ -164,6 +164,9 @@ export function runView(report, store) {
   const about = figureList(
     [
       ...metadata("program", ({ name, value }) => ({ label: "Command", value: value || name || "(others)" })),
+      ...metadata("user", ({ name }) => ({ label: "User", value: name })),
+      ...metadata("job", ({ name, value }) => ({ label: "Job", value: value ? `${name}, step ${value}` : name })),
+      ...metadata("account", ({ name }) => ({ label: "Account", value: name })),
       { label: "Started", value: startedAt(profile) },
       profile.knowsRanks && { label: "Ranks", value: coverage(profile) },
       profile.kept.count < profile.ranks.count && {

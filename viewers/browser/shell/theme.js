@@ -1,5 +1,6 @@
 // Light or dark: as the system has it, unless the reader has switched to the other.
-/** @import { Store } from "../model/store.js" */
+
+/** @typedef {{state: {isDark: boolean}, set: (change: {isDark: boolean}) => void}} Themed such as a Store */
 
 const THEME_KEY = "nestlog-theme";
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
@@ -13,7 +14,7 @@ function themeStorage() {
   }
 }
 
-/** @param {Store} store */
+/** @param {Themed} store */
 export function followTheme(store) {
   const apply = () => {
     const kept = themeStorage()?.getItem(THEME_KEY);
@@ -25,7 +26,7 @@ export function followTheme(store) {
 
 /**
  * A reader who switches back to the system's theme follows the system again.
- * @param {Store} store
+ * @param {Themed} store
  */
 export function switchTheme(store) {
   const isDark = !store.state.isDark;

@@ -6,7 +6,7 @@ import { cssPercent, el } from "./dom.js";
 /** @import { Palette } from "./palette.js" */
 
 /** @type {Record<string, string>} */
-const ACTIVITY_TIPS = {
+export const ACTIVITY_TIPS = {
   compute: "Running on a core, outside the other activities",
   mpi: "In MPI or waiting for other ranks, but not in MPI-IO",
   files: "In MPI-IO, in calls on files, or blocked on one",

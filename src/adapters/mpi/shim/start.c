@@ -3,14 +3,12 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "adapters/mpi/shim/hide_symbols.h"
+#include "adapters/mpi/shim/role.h"
 #include "adapters/shared/binding.h"
 #include "adapters/shared/shim.h"
-#include "base/launch.h"
-#include "base/switch.h"
 #include "base/without.h"
 #include "loader/family.h"
 #include "loader/symbols.h"
@@ -19,15 +17,11 @@
 
 const char nl_shim_hallmark[] = "PMPI_";
 
-static atomic_flag has_begun = ATOMIC_FLAG_INIT;
+static atomic_bool has_begun;
 
-/* A program that is linked to the adapter and run under `nestlog run` has two shims. Only the first records. */
-NL_EXPORT const char nestlog_mpi_shim;
-
-static bool is_first_shim(void)
+bool nl_shim_has_begun(void)
 {
-    void *first = nl_library_at(dlsym(RTLD_DEFAULT, "nestlog_mpi_shim"));
-    return !first || first == nl_library_at(&has_begun);
+    return has_begun;
 }
 
 static void attach(const nl_mpi *mpi)
@@ -41,7 +35,7 @@ static void attach(const nl_mpi *mpi)
         return;
     }
     const nl_backend *backend = nl_backend_load(path);
-    if (backend && backend->fits() && backend->start())
+    if (backend && backend->fits() && nl_role_start(backend))
         nl_shim_attach(backend);
     else
         nl_shim_warn("%s runs, but " NOT_RECORDED "%s", program_invocation_short_name,
@@ -50,7 +44,7 @@ static void attach(const nl_mpi *mpi)
 
 static nl_word after_init(nl_word result)
 {
-    if (atomic_flag_test_and_set(&has_begun))
+    if (atomic_exchange(&has_begun, true))
         return result;
     int their_errno = errno;
     nl_mpi mpi;
@@ -58,7 +52,7 @@ static nl_word after_init(nl_word result)
     void *library = is_real ? mpi.library : nl_library_at(nl_binding_of("MPI_Init"));
     if (library)
         nl_hide_missing_symbols(library);
-    bool records = is_first_shim() && !nl_is_left_out(NL_ADAPTER_MPI);
+    bool records = nl_role_wants_recording() && !nl_is_left_out(NL_ADAPTER_MPI);
     if (records && is_real)
         attach(&mpi);
     else if (records)
@@ -84,28 +78,3 @@ STARTS_MPI(mpi_init_thread_)
 STARTS_MPI(mpi_init_thread__)
 STARTS_MPI(MPI_INIT_THREAD)
 STARTS_MPI(mpi_init_thread_f08_)
-
-/* A script may have left the work to its children, whose report on stderr we cannot see. */
-static bool may_have_profile(const nl_launch *run)
-{
-    if (*run->first_file)
-        return nl_launch_has_written(run, run->first_file);
-    struct rusage children;
-    return getrusage(RUSAGE_CHILDREN, &children) == 0 && children.ru_maxrss > 0;
-}
-
-/* Someone who asked for a profile and gets none is told why. The library, where it is loaded, speaks for itself. */
-__attribute__((destructor)) static void explain_silence(void)
-{
-    nl_launch run;
-    if (!nl_launch_read(&run) || run.first_process != getpid() || atomic_flag_test_and_set(&has_begun))
-        return;
-    if (!nl_variable_is_on("NESTLOG", true) || dlopen("libnestlog.so.0", RTLD_LAZY | RTLD_NOLOAD))
-        return;
-    nl_mpi mpi;
-    if (nl_mpi_find(&mpi) && nl_mpi_was_started(&mpi))
-        nl_shim_warn("%s wrote no profile: it reached MPI through a handle from dlopen, or is linked to it statically",
-                     program_invocation_short_name);
-    else if (!may_have_profile(&run))
-        nl_shim_warn("%s wrote no profile: it never called MPI_Init of a shared MPI", program_invocation_short_name);
-}

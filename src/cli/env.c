@@ -1,0 +1,176 @@
+/* Prints what turns nestlog on for a site (base/site.h). It may run at the start of every job, so nothing about the
+ * site's folder can make it fail, or say anything. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/site.h"
+#include "base/text.h"
+#include "base/without.h"
+#include "cli/attach.h"
+#include "cli/verbs.h"
+#include "io/gzip.h"
+#include "viewers/outputs/outputs.h"
+
+enum { LONGEST_OUTPUTS = 4000 };
+
+/* --- The outputs --- */
+
+static bool is_folder(const char *path)
+{
+    struct stat status;
+    if (path[strlen(path) - 1] == '/')
+        return true;
+    return !nl_viewer_for_path(path) && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+/* Jobs run anywhere, so a relative path starts from here. */
+static void add_output(nl_string *list, const char *item, const char *here)
+{
+    nl_string_add(list, list->count ? "," : "");
+    if (*item != '/' && strcmp(item, "-") != 0 && !strchr(item, ':')) {
+        for (const char *letter = here; *letter; letter++)
+            nl_string_repeat(list, *letter, *letter == '%' ? 2 : 1);
+        nl_string_add_char(list, '/');
+    }
+    nl_string_add(list, strcmp(item, ".") == 0 ? "" : item);
+    if (is_folder(item))
+        nl_string_format(list, "%s%%u-%%j.xml%s", list->count && list->items[list->count - 1] == '/' ? "" : "/",
+                         nl_gzip_is_there() ? NL_GZIP_EXTENSION : "");
+}
+
+static bool check_outputs(const nl_string *list, nl_error *error)
+{
+    if (list->count > LONGEST_OUTPUTS)
+        return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "the outputs are longer than %d bytes", LONGEST_OUTPUTS);
+    nl_outputs outputs = nl_outputs_parse(nl_string_text(list), "", nl_writer_as(0));
+    NL_EACH (const nl_output, output, outputs.items, outputs.count) {
+        if (!output->viewer)
+            nl_fail(error, NESTLOG_ERROR_ARGUMENT,
+                    "cannot tell the format of \"%.400s\": end it with .xml.gz, or with / if it is a folder",
+                    output->name);
+        else if (output->stream)
+            nl_fail(error, NESTLOG_ERROR_ARGUMENT, "a site prints nothing into a job's output; give -o a folder");
+        else if (*output->path != '/')
+            nl_fail(error, NESTLOG_ERROR_ARGUMENT, "jobs run anywhere, so write %.400s from the root", output->name);
+        else
+            nl_output_has_format(output, error);
+    }
+    if (list->failed || outputs.failed)
+        nl_fail_memory(error);
+    nl_outputs_free(&outputs);
+    return error->status == NESTLOG_OK;
+}
+
+static bool plan_outputs(nl_string *list, const nl_request *request, nl_error *error)
+{
+    char here[PATH_MAX];
+    bool knows_here = getcwd(here, sizeof here) && !strchr(here, ',');
+    char *typed = strdup(request->outputs.count ? request->outputs.items : "."), *rest = typed;
+    list->failed = !typed;
+    for (const char *item; (item = nl_text_next_item(&rest));) {
+        if (!knows_here && !strchr("/-", *item) && !strchr(item, ':'))
+            nl_fail(error, NESTLOG_ERROR_ARGUMENT,
+                    "the working directory is gone or has a comma, so write %.400s from the root", item);
+        add_output(list, item, knows_here ? here : "");
+    }
+    free(typed);
+    return check_outputs(list, error);
+}
+
+/* --- The two languages --- */
+
+typedef struct {
+    const char *name, *value;          /* no value takes away that of an earlier `nestlog env` */
+    enum { SET, APPEND, PREPEND } how; /* the last two are for a list with colons */
+} variable;
+
+static void add_shell_word(nl_string *code, const char *text)
+{
+    nl_string_add_char(code, '\'');
+    for (; *text; text++)
+        nl_string_add_bytes(code, *text == '\'' ? "'\\''" : text, *text == '\'' ? 4 : 1);
+    nl_string_add_char(code, '\'');
+}
+
+/* It may be run twice, under `set -u`, and on one line. */
+static void add_shell_line(nl_string *code, const variable *each)
+{
+    const char *name = each->name;
+    if (!each->value) {
+        nl_string_format(code, "unset %s;\n", name);
+        return;
+    }
+    if (each->how != SET) {
+        nl_string_format(code, "case \":${%s-}:\" in *:", name);
+        add_shell_word(code, each->value);
+        nl_string_add(code, ":*) ;; *) ");
+    }
+    nl_string_format(code, "export %s=", name);
+    if (each->how == APPEND)
+        nl_string_format(code, "\"${%s:+$%s:}\"", name, name);
+    add_shell_word(code, each->value);
+    if (each->how == PREPEND)
+        nl_string_format(code, "\"${%s:+:$%s}\"", name, name);
+    nl_string_add(code, each->how == SET ? ";\n" : " ;; esac;\n");
+}
+
+/* In Tcl, which Lmod reads too. */
+static void add_module_line(nl_string *code, const variable *each)
+{
+    static const char *const commands[] = {[SET] = "setenv", [APPEND] = "append-path", [PREPEND] = "prepend-path"};
+    if (!each->value)
+        return;
+    nl_string_format(code, "%s %s \"", commands[each->how], each->name);
+    for (const char *letter = each->value; *letter; letter++)
+        nl_string_format(code, "%s%c", strchr("\\\"$[]{}", *letter) ? "\\" : "", *letter);
+    nl_string_add(code, "\"\n");
+}
+
+static bool print_code(const nl_request *request, const char *shim, const char *outputs, nl_error *error)
+{
+    const variable variables[] = {
+        {.name = "LD_PRELOAD", .value = shim, .how = APPEND},
+        {.name = "ASAN_OPTIONS", .value = NL_ASAN_OPTION, .how = PREPEND},
+        {.name = NL_SITE_OUTPUT, .value = outputs},
+        {.name = NL_SITE_PREFIX "STACKS", .value = request->stacks || request->all ? "on" : NULL},
+        {.name = NL_SITE_PREFIX "IO", .value = request->io || request->all ? "on" : NULL},
+        {.name = NL_SITE_PREFIX "MEMORY", .value = request->memory || request->all ? "on" : NULL},
+        {.name = NL_SITE_PREFIX "WITHOUT", .value = request->without.items},
+        {.name = NL_SITE_ARGUMENTS, .value = request->arguments ? "on" : NULL},
+    };
+    nl_string code = {0};
+    if (request->modulefile)
+        nl_string_add(&code,
+                      "#%Module1.0\n"
+                      "module-whatis \"Profiles every MPI job with nestlog " NL_VERSION ". NESTLOG=off opts out.\"\n");
+    NL_EACH (const variable, each, variables, NL_COUNT(variables))
+        (request->modulefile ? add_module_line : add_shell_line)(&code, each);
+    if (code.failed)
+        nl_fail_memory(error);
+    else if (fputs(code.items, stdout) < 0 || fflush(stdout) != 0)
+        nl_fail(error, NESTLOG_ERROR_FILE, "cannot write standard output: %s", strerror(errno));
+    free(code.items);
+    return error->status == NESTLOG_OK;
+}
+
+static bool keeps_mpi(const nl_request *request, nl_error *error)
+{
+    unsigned left_out = 0;
+    nl_adapters_parse(nl_string_text(&request->without), &left_out);
+    return !(left_out >> NL_ADAPTER_MPI & 1) ||
+           nl_fail(error, NESTLOG_ERROR_ARGUMENT,
+                   "a site records only programs with MPI, so it cannot do without that");
+}
+
+nl_outcome nl_verb_env(const nl_request *request, nl_error *error)
+{
+    char shim[PATH_MAX];
+    nl_string outputs = {0};
+    bool done = keeps_mpi(request, error) && plan_outputs(&outputs, request, error) && nl_find_site_shim(shim, error) &&
+                print_code(request, shim, outputs.items, error);
+    free(outputs.items);
+    return done ? NL_DONE : NL_FAILED;
+}
