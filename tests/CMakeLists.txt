@@ -37,7 +37,7 @@ target_link_libraries(play nestlog Threads::Threads m)
 
 nl_python_test(support/runner)
 
-foreach(folder bench unit mpi scale command faults adapters python stacks files heap endings matrix browser install docs)
+foreach(folder bench unit mpi scale command faults adapters python stacks files heap endings sites matrix browser install docs)
     add_subdirectory(${folder})
 endforeach()
 

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "analysis/finding.h"
 #include "base/nanoseconds.h"
 
 const char *const nl_survey_key_words[] = {"program", "user", "account", "month"};
@@ -145,7 +146,19 @@ static int compare_members(const void *left, const void *right, void *context)
     return order ? order : NL_COMPARE(a, b);
 }
 
-/* The members are in the order of their findings. On a tie, that of the runs which lost more is the commonest. */
+/* That a run has no marks says nothing of its loss, and holds for most of a site's. So it gives way to any other finding.
+ * On a tie, that of the runs which lost more is the commonest. */
+static bool is_commoner(const char *finding, const nl_usage *alike, const nl_survey_row *row, double its_lost)
+{
+    const char *unmarked = nl_finding_words[NL_FOUND_UNMARKED];
+    if (!*finding || !*row->finding)
+        return *finding;
+    if (strcmp(finding, unmarked) == 0 || strcmp(row->finding, unmarked) == 0)
+        return strcmp(finding, unmarked) != 0;
+    return alike->runs != row->finding_runs ? alike->runs > row->finding_runs : alike->lost > its_lost;
+}
+
+/* The members are in the order of their findings. */
 static nl_survey_row make_row(const nl_survey *survey, const uint32_t *members, nl_span span)
 {
     nl_survey_row row = {.members = span, .usage = no_usage(), .finding = ""};
@@ -158,7 +171,7 @@ static nl_survey_row make_row(const nl_survey *survey, const uint32_t *members, 
             add_usage(&alike, &own);
         }
         add_usage(&row.usage, &alike);
-        if (*finding && (alike.runs > row.finding_runs || (alike.runs == row.finding_runs && alike.lost > most_lost))) {
+        if (is_commoner(finding, &alike, &row, most_lost)) {
             row.finding = finding;
             row.finding_runs = alike.runs;
             most_lost = alike.lost;

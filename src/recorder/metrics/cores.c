@@ -43,9 +43,11 @@ static nl_core_use read_totals(void)
     if (source && pread(source->descriptor, text, sizeof text - 1, 0) < 0)
         *text = '\0';
     nl_held_close(&again);
-    bool is_known = next_number(&rest);
+    uint64_t cpu_at_last_tick_ns = next_number(&rest);
     nl_core_use totals = {.queue_ns = next_number(&rest)};
-    totals.cpu_ns = is_known ? nl_read_ns(cpu_clock) : 0; /* the file's is as old as the scheduler's last tick */
+    /* The process that saves within a bound (base/bounded_call.h) may not read the thread's clock. */
+    totals.cpu_ns = cpu_at_last_tick_ns ? nl_read_ns(cpu_clock) : 0;
+    totals.cpu_ns = totals.cpu_ns ? totals.cpu_ns : cpu_at_last_tick_ns;
     totals.blocked_ns = nl_system_ns() - totals.cpu_ns - totals.queue_ns - asleep_in_waits_ns;
     errno = their_errno;
     return totals;

@@ -1,0 +1,8 @@
+nl_python_test(sites/survey sanitize)
+if(NOT TARGET nestlog-mpi OR NESTLOG_SANITIZE)
+    return()
+endif()
+nl_python_test(sites/env)
+foreach(name folder hosts jobs modules slurm)
+    nl_python_test(sites/${name} slow)
+endforeach()
