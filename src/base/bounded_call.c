@@ -2,6 +2,7 @@
 
 #include <sched.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -16,6 +17,8 @@ int __clone(int (*)(void *), void *stack, int flags, void *argument, ...); /* NO
 
 static _Alignas(16) char stack[256 << 10];
 static bool may_clone;
+static atomic_flag is_in_use = ATOMIC_FLAG_INIT; /* the stack, and `call` */
+static _Thread_local bool is_inside __attribute__((tls_model("initial-exec")));
 
 static struct {
     void (*function)(void *context);
@@ -35,13 +38,18 @@ static int make_call(void *unused)
     return 0;
 }
 
+static void sleep_a_millisecond(void)
+{
+    syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = 1000000}, NULL);
+}
+
 /* The child has this thread's variables too, errno among them. These system calls succeed, and so touch none. */
 static bool wait_for(pid_t child, int patience_ms)
 {
     for (int waited_ms = 0; syscall(SYS_wait4, child, NULL, WNOHANG | __WALL, NULL) == 0; waited_ms++) {
         if (waited_ms == patience_ms)
             return false;
-        syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = 1000000}, NULL);
+        sleep_a_millisecond();
     }
     return true;
 }
@@ -50,10 +58,14 @@ static bool wait_for(pid_t child, int patience_ms)
 bool nl_call_within(int patience_ms, void (*function)(void *context), void *context)
 {
     enum { DYING_MS = 20 };
-    if (call.function) {
+    if (is_inside) {
         function(context);
         return true;
     }
+    for (; atomic_flag_test_and_set(&is_in_use); sleep_a_millisecond())
+        if (patience_ms-- == 0)
+            return false;
+    is_inside = true;
     call.function = function;
     call.context = context;
     nl_own_work++;
@@ -66,6 +78,7 @@ bool nl_call_within(int patience_ms, void (*function)(void *context), void *cont
         wait_for(child, DYING_MS);
     }
     nl_own_work--;
-    call.function = NULL;
+    is_inside = false;
+    atomic_flag_clear(&is_in_use);
     return has_returned;
 }

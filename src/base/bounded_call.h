@@ -8,5 +8,5 @@
  * Where no such process can be made, this thread makes the call itself, without a bound. A call from within
  * another is made directly, under that one's bound.
  *
- * Safe in a signal handler, for a function that is. One thread at a time may call it, with all signals blocked. */
+ * Safe in a signal handler, for a function that is. The caller has blocked all signals. Threads take turns. */
 bool nl_call_within(int patience_ms, void (*function)(void *context), void *context);

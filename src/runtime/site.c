@@ -11,7 +11,7 @@
 #include "base/shared_folder.h"
 #include "base/site.h"
 #include "base/switch.h"
-#include "runtime/saves.h"
+#include "runtime/settings.h"
 #include "tables/metadata.h"
 
 enum { PATIENCE_MS = 10000 };
@@ -73,10 +73,7 @@ static void make_folders(void *context)
 static bool prepare(const nl_output *output, nl_error *error)
 {
     preparation work = {.output = output, .cause = ETIMEDOUT};
-    if (nl_saves_lock(PATIENCE_MS)) {
-        nl_site_call(make_folders, &work);
-        nl_saves_unlock();
-    }
+    nl_site_call(make_folders, &work);
     return !work.cause ||
            nl_fail(error, NESTLOG_ERROR_FILE, "cannot write %.800s: %s", output->name, strerror(work.cause));
 }

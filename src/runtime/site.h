@@ -11,8 +11,7 @@ void nl_site_watch(void);
 /* Nothing is printed while the site's work is being done, but for NESTLOG_DEBUG. Returns what nl_stream_spare does. */
 bool nl_site_silence(void);
 
-/* nl_call_within, for a function that uses the site's folder. It needs the lock of the saves. Safe in a signal handler.
- */
+/* nl_call_within, for a function that uses the site's folder. Safe in a signal handler. */
 bool nl_site_call(void (*function)(void *context), void *context);
 
 /* Its outputs, with none that is a stream. */

@@ -13,7 +13,7 @@ add_test(NAME browser/samples COMMAND Python3::Interpreter -B -m browser.samples
 set_tests_properties(browser/samples PROPERTIES FIXTURES_SETUP page_samples ENVIRONMENT "${environment}")
 
 set(names activities charts diff figures file_table files flame functions in_sight laptop memory messages own_code
-    own_name ranks scaling search speedscope tree vectors)
+    own_name ranks scaling search speedscope survey tree vectors)
 if(TARGET nl_python)
     list(APPEND names notebook)
     list(APPEND environment NESTLOG_INTERPRETER=${Python3_EXECUTABLE})

@@ -10,6 +10,7 @@ from command.scaling_runs import amdahl
 from command.test_patterns import RECEIVE, operation, pending
 from faults.spool_case import stuck_job
 from mpi.test_formats import AWKWARD, NOT_TEXT, recursion
+from sites import summaries
 from support import harness
 from support.harness import BUILD, NESTLOG, SECOND, alone, started
 
@@ -270,6 +271,10 @@ def main():
     nestlog("scale", *sorted(FOLDER.glob("size*.xml")), "-o", "scaling.html,scaling.xml")
     nestlog("diff", "busy.xml", "size4.xml", "-o", "activities.html")
     nestlog("scale", "petsc.xml", "-o", "one_size.html")
+    summaries.write_site(FOLDER / "site")
+    (FOLDER / "site/<b>.xml").touch()
+    nestlog("survey", "site", "-o", "survey.html,survey.xml")
+    nestlog("survey", "site/1.xml", "--since", "2030-01", "-o", "no_runs.html")
     samples_of_runs.write(FOLDER, play, nestlog)
     samples_of_code.write(FOLDER, play, nestlog)
     (FOLDER / "damaged.html").write_text((FOLDER / "job.html").read_text().replace("</nodes>", "", 1))

@@ -37,7 +37,7 @@ class Start(Lifecycle):
         self.play(started().mpi_finalize(), 2)
         facts = {fact.get("kind"): fact for fact in self.xml().findall("run/fact")}
         self.assertEqual({kind: fact.get("ranks") for kind, fact in facts.items()},
-                         {"program": "0-1", "mpi": "0-1", "host": "0-1", "cpus": "0-1", "omp-threads": "0-1"})
+                         dict.fromkeys(["program", "user", "mpi", "host", "cpus", "omp-threads"], "0-1"))
         self.assertEqual(facts["program"].get("name"), "play")
 
 

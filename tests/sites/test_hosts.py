@@ -38,7 +38,7 @@ class Launcher:
         self.assertEqual(self.runs("recorded_ranks"), [("2",)])
 
     def test_a_user_who_opts_out_takes_only_that_along(self):
-        result = self.launch("sh", "-c", "echo $NESTLOG $LD_PRELOAD $NESTLOG_SITE_OUTPUT", NESTLOG="off")
+        result = self.launch("sh", "-c", "echo $NESTLOG $LD_PRELOAD", NESTLOG="off")
         self.assert_untouched(result, "off\noff\n")
 
 

@@ -17,6 +17,7 @@ CredType=cred/none
 MpiDefault=pmix
 ProctrackType=proctrack/linuxproc
 SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU
 SlurmdParameters=config_overrides
 CommunicationParameters=NoAddrCache
 SchedulerParameters=batch_sched_delay=0

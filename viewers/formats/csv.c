@@ -221,8 +221,7 @@ bool nl_write_files_csv(FILE *file, const nl_view *view)
         nl_field_text(&sheet, nl_text_of(profile, row->name));
         NL_EACH (const nl_u128, figure, figures, NL_COUNT(figures))
             nl_field_integer(&sheet, true, *figure);
-        nl_string_add_char(&sheet.line, '\n');
-        nl_flush(file, &sheet.line);
+        nl_row_write(file, &sheet);
     }
     bool done = nl_sheet_free(&sheet) && order;
     free(order);

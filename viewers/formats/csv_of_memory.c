@@ -18,8 +18,7 @@ static void write_row(FILE *file, nl_sheet *sheet, const char *kind, const char 
     nl_field_integer(sheet, true, rank->peak_ns);
     nl_field_integer(sheet, rank->exact_from_bytes, rank->heap_bytes);
     nl_field_integer(sheet, rank->exact_from_bytes, rank->heap_ns);
-    nl_string_add_char(&sheet->line, '\n');
-    nl_flush(file, &sheet->line);
+    nl_row_write(file, sheet);
 }
 
 bool nl_write_memory_csv(FILE *file, const nl_view *view)

@@ -92,7 +92,7 @@ export function groupColumns(survey, { label, groups }) {
  */
 export function runColumns(survey) {
   return [
-    { ...numberColumn("Started (UTC)", ({ startedMs }) => startedMs, formatMoment, 140), grow: 0.01 },
+    { ...numberColumn("Started (UTC)", ({ startedMs }) => startedMs, formatMoment, 190), grow: 0.01 },
     textColumn("Program", ({ program }) => program, 130, 1),
     textColumn("User", ({ user }) => user, 90, 0.5),
     textColumn("Job", ({ job }) => job, 90, 0.5),
