@@ -33,6 +33,7 @@ WAYS = {
     "without": (["--without", ADAPTERS], {}),
     "off": (["--all", *PYTHON, "--llvm-openmp"], {"NESTLOG": "off"}),
 }
+SITE = "site"  # a way too, by `nestlog env --all`
 UNRECORDED = "without", "off"
 REPEATS = int(os.environ.get("NESTLOG_REPEATS", 4))
 
@@ -70,10 +71,14 @@ class Case(profiled.Case):
         folder.mkdir(parents=True)
         flags, settings = WAYS.get(way, (None, {}))
         prefix = [] if flags is None else [NESTLOG, "run", "-o", "../run.csv", *flags, "--"]
+        if way == SITE:
+            code = run([NESTLOG, "env", "--all", "-o", f"{self.folder}/"]).stdout
+            prefix = ["sh", "-c", code + 'exec "$@"', "-"]
         options = {"ranks": host.ranks, "env": {**host.env(self), **settings}, "mpiexec": host.mpiexec(self)}
         before = processor_seconds()
         result = run([*prefix, *command], cwd=folder, status=None, timeout=60, **options)
-        errors = "".join(line for line in result.stderr.splitlines(True) if not line.startswith("nestlog: "))
+        errors = "".join(line for line in result.stderr.splitlines(True)
+                         if way == SITE or not line.startswith("nestlog: "))
         return {"status": result.returncode, "stdout": host.steady(result.stdout), "stderr": host.steady_errors(errors),
                 "files": {file.name: host.read(file) for file in folder.iterdir()}}, processor_seconds() - before
 
@@ -82,7 +87,7 @@ class Case(profiled.Case):
                 if file.is_file() and file.parent.name != "host"}
         if not host.has_helpers:
             self.assertLessEqual(left, {"run.csv"})
-        if way in UNRECORDED or not host.calls:
+        if way in (*UNRECORDED, SITE) or not host.calls:
             return
         rows = by_path(parse_csv(self.read("run/run.csv")))
         for name, calls in host.calls.items():
@@ -93,7 +98,7 @@ class Case(profiled.Case):
         command = host.command(self)
         plain, seconds = self.outcome(host, command, "plain")
         self.assertEqual(plain["status"], host.status, plain)
-        for way in itertools.chain(WAYS, ["default", "stacks"] * REPEATS * host.is_racy):
+        for way in itertools.chain(WAYS, [SITE], ["default", "stacks"] * REPEATS * host.is_racy):
             with self.subTest(way):
                 outcome, taken = self.outcome(host, command, way)
                 self.assertEqual(outcome, plain)

@@ -14,7 +14,7 @@ function(nl_unit_test name)
 endfunction()
 
 foreach(name amounts costs fallback_clock digits functions limits loops merge misuse nesting no_memory ownership pair_map python_frames
-        ranks registry samples tables timeline vectors)
+        ranks registry samples site_jobs tables timeline vectors)
     nl_unit_test(${name} sanitize)
 endforeach()
 foreach(name adapter_api control fast_path heap statistics threads)
