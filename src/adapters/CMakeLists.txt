@@ -13,7 +13,7 @@ endfunction()
 # What every adapter may use beside the library. Each takes only the files that it calls, so a shim needs only libc.
 add_library(nl_adapter_support STATIC shared/id_cache.c shared/open_events.c
             ../base/ancestry.c ../base/array.c ../base/debug.c ../base/descriptors.c ../base/launch.c ../base/lookup.c
-            ../base/switch.c ../base/without.c
+            ../base/site.c ../base/switch.c ../base/without.c
             ../loader/family.c ../loader/object.c ../loader/scope.c ../loader/symbols.c)
 nl_adapter_target(nl_adapter_support)
 

@@ -7,6 +7,7 @@
 
 #include "analysis/finding.h"
 #include "base/nanoseconds.h"
+#include "base/text.h"
 
 const char *const nl_survey_key_words[] = {"program", "user", "account", "month"};
 
@@ -40,6 +41,13 @@ static int compare_runs(const void *left, const void *right, void *survey)
     return order ? order : NL_COMPARE(a->file, b->file);
 }
 
+/* It also is if its name only adds to the other's, as with .gz. Any other file counts, even with the same summary. */
+static bool is_copy(const nl_survey *survey, const nl_survey_run *run, const nl_survey_run *earlier)
+{
+    const char *file = nl_pool_text(&survey->texts, run->file), *other = nl_pool_text(&survey->texts, earlier->file);
+    return (run->may_be_copy || nl_text_starts(file, other)) && compare_identities(survey, run, earlier) == 0;
+}
+
 bool nl_survey_finish(nl_survey *survey)
 {
     nl_survey_run *runs = survey->runs.items;
@@ -47,7 +55,7 @@ bool nl_survey_finish(nl_survey *survey)
         qsort_r(runs, survey->runs.count, sizeof *runs, compare_runs, survey);
     uint32_t kept = 0;
     NL_EACH (const nl_survey_run, run, runs, survey->runs.count)
-        if (!kept || !run->may_be_copy || compare_identities(survey, &runs[kept - 1], run) != 0)
+        if (!kept || !is_copy(survey, run, &runs[kept - 1]))
             runs[kept++] = *run;
     survey->runs.count = kept;
     return !survey->texts.failed && !survey->runs.failed && !survey->unread.failed;
@@ -146,8 +154,8 @@ static int compare_members(const void *left, const void *right, void *context)
     return order ? order : NL_COMPARE(a, b);
 }
 
-/* That a run has no marks says nothing of its loss, and holds for most of a site's. So it gives way to any other finding.
- * On a tie, that of the runs which lost more is the commonest. */
+/* That a run has no marks says nothing of its loss, and holds for most of a site's. So it gives way to any other
+ * finding. On a tie, that of the runs which lost more is the commonest. */
 static bool is_commoner(const char *finding, const nl_usage *alike, const nl_survey_row *row, double its_lost)
 {
     const char *unmarked = nl_finding_words[NL_FOUND_UNMARKED];

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/site.h"
@@ -18,27 +17,37 @@ enum { LONGEST_OUTPUTS = 4000 };
 
 /* --- The outputs --- */
 
-static bool is_folder(const char *path)
+/* And not a stream, or FORMAT:PATH. */
+static bool is_path(const char *item)
 {
-    struct stat status;
-    if (path[strlen(path) - 1] == '/')
-        return true;
-    return !nl_viewer_for_path(path) && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    return *item == '/' || (strcmp(item, "-") != 0 && !strchr(item, ':'));
 }
 
 /* Jobs run anywhere, so a relative path starts from here. */
-static void add_output(nl_string *list, const char *item, const char *here)
+static void add_working_directory(nl_string *list, const char *item, nl_error *error)
+{
+    char here[PATH_MAX];
+    if (!getcwd(here, sizeof here) || strchr(here, ',')) {
+        nl_fail(error, NESTLOG_ERROR_ARGUMENT,
+                "the working directory is gone or has a comma, so write %.400s from the root", item);
+        return;
+    }
+    for (const char *letter = here; *letter; letter++)
+        nl_string_repeat(list, *letter, *letter == '%' ? 2 : 1);
+    nl_string_add_char(list, '/');
+}
+
+/* A path that has no format's extension is a folder. Looking at it might hang. */
+static void add_output(nl_string *list, const char *item, nl_error *error)
 {
     nl_string_add(list, list->count ? "," : "");
-    if (*item != '/' && strcmp(item, "-") != 0 && !strchr(item, ':')) {
-        for (const char *letter = here; *letter; letter++)
-            nl_string_repeat(list, *letter, *letter == '%' ? 2 : 1);
-        nl_string_add_char(list, '/');
-    }
+    if (is_path(item) && *item != '/')
+        add_working_directory(list, item, error);
     nl_string_add(list, strcmp(item, ".") == 0 ? "" : item);
-    if (is_folder(item))
-        nl_string_format(list, "%s%%u-%%j.xml%s", list->count && list->items[list->count - 1] == '/' ? "" : "/",
-                         nl_gzip_is_there() ? NL_GZIP_EXTENSION : "");
+    if (!is_path(item) || nl_viewer_for_path(item))
+        return;
+    bool has_slash = list->count && list->items[list->count - 1] == '/';
+    nl_string_format(list, "%s%%u-%%j.xml%s", has_slash ? "" : "/", nl_gzip_is_there() ? NL_GZIP_EXTENSION : "");
 }
 
 static bool check_outputs(const nl_string *list, nl_error *error)
@@ -47,16 +56,10 @@ static bool check_outputs(const nl_string *list, nl_error *error)
         return nl_fail(error, NESTLOG_ERROR_ARGUMENT, "the outputs are longer than %d bytes", LONGEST_OUTPUTS);
     nl_outputs outputs = nl_outputs_parse(nl_string_text(list), "", nl_writer_as(0));
     NL_EACH (const nl_output, output, outputs.items, outputs.count) {
-        if (!output->viewer)
-            nl_fail(error, NESTLOG_ERROR_ARGUMENT,
-                    "cannot tell the format of \"%.400s\": end it with .xml.gz, or with / if it is a folder",
-                    output->name);
-        else if (output->stream)
+        if (output->stream)
             nl_fail(error, NESTLOG_ERROR_ARGUMENT, "a site prints nothing into a job's output; give -o a folder");
-        else if (*output->path != '/')
+        else if (nl_output_has_format(output, error) && *output->path != '/')
             nl_fail(error, NESTLOG_ERROR_ARGUMENT, "jobs run anywhere, so write %.400s from the root", output->name);
-        else
-            nl_output_has_format(output, error);
     }
     if (list->failed || outputs.failed)
         nl_fail_memory(error);
@@ -66,16 +69,10 @@ static bool check_outputs(const nl_string *list, nl_error *error)
 
 static bool plan_outputs(nl_string *list, const nl_request *request, nl_error *error)
 {
-    char here[PATH_MAX];
-    bool knows_here = getcwd(here, sizeof here) && !strchr(here, ',');
     char *typed = strdup(request->outputs.count ? request->outputs.items : "."), *rest = typed;
     list->failed = !typed;
-    for (const char *item; (item = nl_text_next_item(&rest));) {
-        if (!knows_here && !strchr("/-", *item) && !strchr(item, ':'))
-            nl_fail(error, NESTLOG_ERROR_ARGUMENT,
-                    "the working directory is gone or has a comma, so write %.400s from the root", item);
-        add_output(list, item, knows_here ? here : "");
-    }
+    for (const char *item; (item = nl_text_next_item(&rest));)
+        add_output(list, item, error);
     free(typed);
     return check_outputs(list, error);
 }
@@ -135,10 +132,10 @@ static bool print_code(const nl_request *request, const char *shim, const char *
         {.name = "LD_PRELOAD", .value = shim, .how = APPEND},
         {.name = "ASAN_OPTIONS", .value = NL_ASAN_OPTION, .how = PREPEND},
         {.name = NL_SITE_OUTPUT, .value = outputs},
-        {.name = NL_SITE_PREFIX "STACKS", .value = request->stacks || request->all ? "on" : NULL},
-        {.name = NL_SITE_PREFIX "IO", .value = request->io || request->all ? "on" : NULL},
-        {.name = NL_SITE_PREFIX "MEMORY", .value = request->memory || request->all ? "on" : NULL},
-        {.name = NL_SITE_PREFIX "WITHOUT", .value = request->without.items},
+        {.name = "NESTLOG_SITE_STACKS", .value = request->stacks || request->all ? "on" : NULL},
+        {.name = "NESTLOG_SITE_IO", .value = request->io || request->all ? "on" : NULL},
+        {.name = "NESTLOG_SITE_MEMORY", .value = request->memory || request->all ? "on" : NULL},
+        {.name = "NESTLOG_SITE_WITHOUT", .value = request->without.items},
         {.name = NL_SITE_ARGUMENTS, .value = request->arguments ? "on" : NULL},
     };
     nl_string code = {0};

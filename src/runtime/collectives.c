@@ -6,6 +6,7 @@
 #include "base/descriptors.h"
 #include "base/guest.h"
 #include "base/own_stack.h"
+#include "base/site.h"
 #include "base/switch.h"
 #include "recorder/last_error.h"
 #include "recorder/process.h"
@@ -36,7 +37,7 @@ static bool set_up_collective(const request *asked, nl_comm *comm, nl_settings *
     if (!nl_lifecycle_begin_view(settings)) {
         if (given.rank == 0)
             nl_settings_read(settings, &(nl_error){0});
-        nl_identity_record(!nl_owners_settings()->omits_arguments);
+        nl_identity_record(!nl_owners_settings()->is_for_site || nl_site_wants_arguments());
     }
     if (asked->outputs && given.rank == 0) {
         settings->folder[0] = '\0';

@@ -48,19 +48,26 @@ int nl_world_size(void)
     return world_rank >= 0 ? world_size : is_helper ? 1 : nl_launched_size();
 }
 
-/* What follows Python's options, from `word` on. Code that is given with -c has no name. mpi4py runs what follows it.
- */
+static const char *next_word(const char *word)
+{
+    return word + strlen(word) + 1;
+}
+
+/* The file or module that Python's arguments name, from `word` on; mpi4py runs the one that follows it. What comes
+ * after that may be a secret, so any option that is not known ends the search. */
 static const char *find_script(const char *word, const char *end)
 {
-    for (bool is_value = false; word < end; word += strlen(word) + 1) {
-        bool is_option = !is_value && *word == '-';
-        if (is_option && (!word[1] || word[strspn(word, "-bBdEiIOPqsSuvx")] == 'c'))
+    for (; word < end && *word == '-'; word = next_word(word)) {
+        const char *option = word + 1 + strspn(word + 1, "bBdEiIOPqRsSuvx");
+        if (!*option && word[1])
+            continue;
+        if (!*option || !strchr("mWX", *option))
             return NULL;
-        if (!is_option && !is_value && !nl_text_starts(word, "mpi4py"))
-            return basename(word);
-        is_value = is_option && (strcmp(word, "-W") == 0 || strcmp(word, "-X") == 0 || strcmp(word, "-rc") == 0);
+        const char *value = option[1] ? option + 1 : (word = next_word(word));
+        if (*option == 'm' && value < end && strcmp(value, "mpi4py") != 0 && strcmp(value, "mpi4py.futures") != 0)
+            return value;
     }
-    return NULL;
+    return word < end ? basename(word) : NULL;
 }
 
 static void record_program(bool keeps_arguments)
@@ -71,7 +78,7 @@ static void record_program(bool keeps_arguments)
     if (file)
         fclose(file);
     bool is_python = nl_text_starts(program_invocation_short_name, "python");
-    const char *script = is_python ? find_script(line + strlen(line) + 1, line + length) : NULL;
+    const char *script = is_python ? find_script(next_word(line), line + length) : NULL;
     if (script && *script)
         nl_capture_metadata(NL_META_SCRIPT, script, "");
     for (size_t i = 0; i + 1 < length; i++)

@@ -82,15 +82,25 @@ static void list_ranks(nl_job *job, const nl_comm *comm)
     free(text.items);
 }
 
-/* USER-HASH.spool, beside the first output. Its stem will not do: many users and launches may have that, and a host may
- * not know the batch job. */
-static void name_sites_folder(nl_job *job, nl_writer writer)
+/* The bytes of two paths that are the same folders. */
+static size_t shared_folders(const char *a, const char *b)
 {
-    nl_outputs outputs = nl_site_outputs(writer);
+    size_t length = 0;
+    for (size_t i = 0; a[i] && a[i] == b[i]; i++)
+        length = a[i] == '/' ? i + 1 : length;
+    return length;
+}
+
+/* USER-HASH.spool, in the last folder of the first output that does not depend on the process which writes it. Its stem
+ * will not do: many users and launches may have that, and a host may not know the batch job. */
+static void name_sites_folder(nl_job *job)
+{
+    nl_outputs outputs = nl_site_outputs((nl_writer){.process = 1}),
+               others = nl_site_outputs((nl_writer){.process = 2});
     nl_string path = {0};
-    NL_EACH (const nl_output, first, outputs.items, NL_MIN(outputs.count, 1)) {
-        nl_string_add_bytes(&path, first->path, (size_t)(basename(first->path) - first->path));
-        job->fixed_bytes = NL_MIN(first->fixed_bytes, path.count);
+    if (outputs.count && others.count) {
+        nl_string_add_bytes(&path, outputs.items->path, shared_folders(outputs.items->path, others.items->path));
+        job->fixed_bytes = NL_MIN(outputs.items->fixed_bytes, path.count);
         nl_add_user(&path);
         nl_string_format(&path, "-%016llx" NL_SPOOL_SUFFIX, (unsigned long long)hash_text(getuid(), job->shared.name));
     }
@@ -99,16 +109,17 @@ static void name_sites_folder(nl_job *job, nl_writer writer)
     job->is_for_site = true;
     free(path.items);
     nl_outputs_free(&outputs);
+    nl_outputs_free(&others);
 }
 
 /* The first output that is a file gives the stem. `process` stands for %p, and must be the same on all ranks. */
 static void name_folder(nl_job *job, const nl_settings *settings, long process)
 {
-    nl_writer writer = {.rank = job->first_rank, .process = process};
     if (settings->is_for_site) {
-        name_sites_folder(job, writer);
+        name_sites_folder(job);
         return;
     }
+    nl_writer writer = {.rank = job->first_rank, .process = process};
     nl_outputs outputs = nl_outputs_parse(settings->outputs, settings->folder, writer);
     const nl_output *first = nl_outputs_first_file(&outputs);
     char usual[NL_SETTING_BYTES + 16];

@@ -6,6 +6,7 @@
 #include "base/ancestry.h"
 #include "base/debug.h"
 #include "base/descriptors.h"
+#include "base/site.h"
 #include "base/variables.h"
 #include "interpose/heap_hooks.h"
 #include "recorder/process.h"
@@ -105,7 +106,7 @@ void nl_owner_start(nl_owner *owner, const nl_takeover *takeover, nl_error *erro
         find_job_by_launcher(owner);
     if (owner->job.position == 0 && !settings->is_for_site)
         nl_report_check(settings, error);
-    nl_identity_record(!settings->omits_arguments);
+    nl_identity_record(!settings->is_for_site || nl_site_wants_arguments());
     nl_start_recording(comm, &owner->job, settings, !takeover->is_adapter, error);
     if (!takeover->on_first_work)
         nl_spooling_start(comm, &owner->job, settings, error);

@@ -52,6 +52,8 @@ static bool has_left(int cause, const nl_job *job, const nl_settings *settings, 
             job->folder, strerror(cause));
     if (!settings->is_for_site)
         nl_report_to_stderr(settings);
+    else if (cause != ETIMEDOUT && *latest.tally.set) /* or every job would add a folder to a disk that is full */
+        nl_tally_withdraw(&latest.tally);
     return false;
 }
 

@@ -232,7 +232,6 @@ bool nl_settings_read_for_site(nl_settings *settings, nl_error *error)
 {
     bool all_good = read_values(settings, nl_site_value, error);
     settings->is_for_site = true;
-    settings->omits_arguments = !nl_variable_is_on(NL_SITE_ARGUMENTS, false);
     settings->wants_sync = false;
     settings->fence = NL_NO_GPU;
     settings->watchdog_ns = 0;

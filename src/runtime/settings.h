@@ -15,7 +15,6 @@ typedef struct {
     bool is_for_helper;       /* as in base/ancestry.h */
     bool has_parents_outputs; /* a helper has inherited them, and leaves those names to the process that it helps */
     bool is_for_site;         /* as in base/site.h */
-    bool omits_arguments;     /* of the command */
     int sampling_rate;        /* a second, or 0 without stacks */
     unsigned left_out; /* a bit for each nl_adapter. Only a site's count: any other process goes by its own variable */
     double threshold;

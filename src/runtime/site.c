@@ -28,9 +28,9 @@ void nl_site_watch(void)
     wants_arguments = nl_variable_is_on(NL_SITE_ARGUMENTS, false);
 }
 
-bool nl_site_silence(void)
+bool nl_site_wants_arguments(void)
 {
-    return nl_stream_spare(STDERR_FILENO, !nl_variable_is_on("NESTLOG_DEBUG", false));
+    return wants_arguments;
 }
 
 bool nl_site_call(void (*function)(void *context), void *context)

@@ -8,8 +8,8 @@
 /* From now on, a final report goes to the site too. */
 void nl_site_watch(void);
 
-/* Nothing is printed while the site's work is being done, but for NESTLOG_DEBUG. Returns what nl_stream_spare does. */
-bool nl_site_silence(void);
+/* Those of the command. */
+bool nl_site_wants_arguments(void);
 
 /* nl_call_within, for a function that uses the site's folder. Safe in a signal handler. */
 bool nl_site_call(void (*function)(void *context), void *context);

@@ -36,6 +36,13 @@ class Stored(CommandCase):
         self.assert_row(self.csv_of(STORED / "1.1-imported.xml")[""], time_max_rank=2, time_min_ns=seconds(8),
                         time_min_rank="")
 
+    def test_a_summary_keeps_its_meaning(self):
+        self.nestlog("convert", STORED / "1.2-site.xml", "-o", "anew.xml")
+        for file in STORED / "1.2-site.xml", "anew.xml":
+            row, = parse_csv(self.nestlog("survey", file, "-o", "csv:-"))
+            self.assert_row(row, program="python3 sim.py", user="alice", account="physics", job=4711, step=2, cores=2,
+                            core_seconds=0.631520804, finding="late-rank")
+
     def test_functions_keep_their_meaning(self):
         rows = self.csv_of(STORED / "1.1-functions.xml")
         self.assert_row(rows["main/reverse/exchange"], kind="function", calls="", **{"mpi/reductions": 400})

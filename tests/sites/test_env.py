@@ -22,14 +22,14 @@ class Code(Case):
 
     def test_outputs_are_from_the_root_and_stay_text(self):
         here = self.folder.resolve()
-        for typed, meant in (("new/", f"{here}/new/%u-%j.xml.gz"), (" site ", f"{here}/site/%u-%j.xml.gz"),
+        for typed, meant in (("new/", f"{here}/new/%u-%j.xml.gz"), (" tmp.X ", f"{here}/tmp.X/%u-%j.xml.gz"),
                              ("%u/%j.xml, csv:/a/b", f"{here}/%u/%j.xml,csv:/a/b"),
                              ("/it's $(exit 3) `x` \\\"/", "/it's $(exit 3) `x` \\\"/%u-%j.xml.gz")):
             self.assertEqual(self.variables(self.code("-o", typed))["NESTLOG_SITE_OUTPUT"], meant)
         self.assertIn(f"'{here}/%u-%j.xml.gz'", self.run_here(NESTLOG, "env").stdout)
 
     def test_what_a_site_cannot_have_is_refused(self):
-        for options, cause in ((["-o", "-"], "a site prints nothing"), (["-o", "/no/such"], "or with / if it is a folder"),
+        for options, cause in ((["-o", "-"], "a site prints nothing"), (["-o", "svg:/a"], "cannot tell the format"),
                                (["-o", "csv:a"], "from the root"), (["--without", "mpi"], "only programs with MPI"),
                                (["--sync"], "no option --sync"), (["--watchdog", "1h"], "no option --watchdog")):
             result = self.run_here(NESTLOG, "env", *options, status=2)

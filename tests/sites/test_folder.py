@@ -13,34 +13,28 @@ OPEN = ["sh", "-c", 'umask 0; exec "$@"', "-"]
 
 
 class Faults(Case):
-    def assert_unharmed(self, *before, **settings):
-        for ranks in None, 2:
-            self.assert_untouched(self.job(*before, PLAIN, ranks=ranks, **settings), f"{ranks or 1}\n")
-        self.assertEqual(list(self.site.iterdir()), [])
-
     def test_it_is_missing_or_no_folder(self):
-        for path in self.site / "missing/%u", "/dev/null/%u", "/proc/nestlog", "/" + "long/" * 700:
-            self.assert_unharmed(options=["-o", f"{path}/"])
-        self.assertEqual(self.files(), ["site"])
+        for path in self.site / "missing/%u", "/dev/null/%u", "/proc/nestlog", "/long" * 700:
+            for ranks in None, 2:
+                self.assert_untouched(self.job(PLAIN, ranks=ranks, options=["-o", path]), f"{ranks or 1}\n")
+        self.assertEqual(list(self.folder.rglob("*")), [self.site])
 
     def test_it_is_full(self):
         (self.folder / "disk").write_text("full")
-        self.assert_untouched(self.job(PLAIN, env={"LD_PRELOAD": ODD_SYSTEM, "ODD_DISK": "disk"}), "2\n")
+        full = {"LD_PRELOAD": ODD_SYSTEM, "ODD_DISK": "disk"}
+        self.assert_untouched(self.job(PLAIN, ranks=None, env=full), "1\n")
+        self.assertEqual(list(self.site.iterdir()), [])
+        self.assert_untouched(self.job(PLAIN, env=full), "2\n")
         self.assertEqual((self.files(), self.runs("file")), (["disk", "site"], []))
 
     @as_root
     def test_its_server_never_answers(self):
-        try:
-            device = os.open("/dev/fuse", os.O_RDWR)
-        except OSError:
-            self.skipTest("this machine has no FUSE")
-        self.addCleanup(os.close, device)
-        mount = (f"exec 9<>/dev/fuse; mount -i -t fuse -o fd=9,rootmode=40000,user_id=0,group_id=0 none '{self.site}' "
+        mount = ("command exec 9<>/dev/fuse && mount -i -t fuse -o fd=9,rootmode=40000,user_id=0,group_id=0 none site "
                  '|| exit 99; "$@"')
-        command = self.in_site(MPIEXEC, "-n", 2, PLAIN, options=["-o", f"{self.site}/"])
+        command = self.in_site(MPIEXEC, "-n", 2, PLAIN)
         result = self.run_here("unshare", "--mount", "sh", "-c", mount, "-", *command, status=None)
         if result.returncode == 99 or result.stderr.startswith("unshare"):
-            self.skipTest("this machine does not allow a mount")
+            self.skipTest("this machine does not allow a mount with FUSE")
         self.assertEqual((result.returncode, result.stdout, result.stderr), (0, "2\n", ""))
 
     def test_debugging_says_what_is_wrong(self):
@@ -118,6 +112,11 @@ class Strangers(Case):
         os.chown(self.site / "alice", BOB, BOB)
         self.her_job("-o", f"{self.site}/%u/")
         self.assertEqual(list((self.site / "alice").iterdir()), [])
+
+    def test_users_share_no_folder_outside_a_batch_job(self):
+        for user in self.alice, as_user(BOB, "bob"):
+            self.job(self.plain, before=user, options=["-o", f"{self.site}/%j/%u.xml"])
+        self.assertCountEqual(self.runs("user"), [("alice",), ("bob",)])
 
     def test_the_sites_own_link_is_followed(self):
         (self.folder / "current").symlink_to(self.site)

@@ -103,13 +103,14 @@ class Python(Case):
         self.installed("/usr/lib/python3/dist-packages/mpi4py", "python3-mpi4py")
 
     def test_the_script_is_part_of_the_programs_name(self):
-        (self.folder / "sim.py").write_text(SCRIPT.format(""))
-        commands = (["-u", "-W", "ignore", self.folder / "sim.py", "secret.py"], ["-m", "mpi4py", "sim.py"],
-                    ["-m", "sim", "secret"], ["-uc", SCRIPT.format(""), "secret"])
-        for job, words in enumerate(commands):
-            self.job(PYTHON, "-B", *words, ranks=None, env={"JOB_ID": str(job)})
-        self.assertEqual([program.split()[1:] for _, program in sorted(self.runs("job", "program"))],
-                         [["sim.py"], ["sim.py"], ["sim"], []])
+        for name in "sim.py", "mpi4py_bench.py":
+            (self.folder / name).write_text(SCRIPT.format(""))
+        commands = [(["-u", "-W", "ignore", self.folder / "sim.py"], "python3 sim.py"), (["-m", "sim"], "python3 sim"),
+                    (["-uWignore", "-uX", "utf8", "-m", "mpi4py", "sim.py"], "python3 sim.py"), (["-msim"], "python3 sim"),
+                    (["mpi4py_bench.py"], "python3 mpi4py_bench.py"), (["-uc", SCRIPT.format("")], "python3")]
+        for job, (words, _) in enumerate(commands):
+            self.job(PYTHON, "-B", *words, "secret.py", ranks=None, env={"JOB_ID": str(job)})
+        self.assertEqual(sorted(self.runs("job", "program")), [(str(job), name) for job, (_, name) in enumerate(commands)])
 
     def test_a_script_that_imports_nestlog_late_gets_its_report(self):
         self.built("lib/nestlog/python/nestlog/_native.abi3.so")

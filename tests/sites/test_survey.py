@@ -65,9 +65,9 @@ class Profiles(Survey):
                       status=-signal.SIGTERM)
         self.assertCountEqual(self.table("file core_seconds ending"), ["site/run.spool 3 SIGTERM", "site/run.spool 5 SIGTERM"])
 
-    def test_a_run_that_is_also_a_page_or_a_folder_counts_once(self):
+    def test_a_run_that_is_also_a_page_a_folder_or_compressed_counts_once(self):
         self.play(alone().at(SECOND).signal(int(signal.SIGTERM)), outputs="site/run.xml", status=-signal.SIGTERM)
-        self.run_here(NESTLOG, "convert", "site/run.spool", "-o", "site/a.html,site/run.xml")
+        self.run_here(NESTLOG, "convert", "site/run.spool", "-o", "site/a.html,site/run.xml,site/run.xml.gz")
         self.assertEqual(self.table("file", "./site/"), ["./site/run.xml"])
 
 

@@ -27,8 +27,10 @@ static bool follow_links(char path[PATH_MAX])
     enum { MOST_LINKS = 40 };
     for (int links = 0; links < MOST_LINKS; links++) {
         size_t planted = nl_find_planted_link(path, NL_AMONG_COLLEAGUES);
+        if (planted && path[planted])
+            return errno = EMLINK, false;
         if (planted)
-            return errno = EMLINK, !path[planted];
+            return true;
         char target[PATH_MAX];
         ssize_t length = readlink(path, target, sizeof target - 1);
         if (length <= 0)

@@ -25,7 +25,7 @@ target_compile_options(nl_mpi_entries PRIVATE -O2 -g0 -fno-sanitize=all)
 set(shim_parts shim/start.c shim/hide_symbols.c $<TARGET_OBJECTS:nl_mpi_entries>)
 nl_shim(nestlog-mpi-preload ${shim_parts} shim/for_user.c)
 nl_shim(nestlog-mpi ${shim_parts} shim/for_user.c)
-nl_shim(nestlog-site ${shim_parts} shim/for_site.c shim/other_hosts.c)
+nl_shim(nestlog-site ${shim_parts} shim/for_site.c shim/other_hosts.c ../stacks/signal_stacks.c)
 foreach(shim nestlog-mpi-preload nestlog-mpi nestlog-site)
     target_link_options(${shim} PRIVATE LINKER:--hash-style=both) # hide_symbols.c counts its symbols by the older table
     add_dependencies(${shim} ${backends})

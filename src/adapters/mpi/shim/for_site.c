@@ -1,17 +1,15 @@
 /* The shim that `nestlog env` puts into every process of a site (base/site.h). */
 #include <dlfcn.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "adapters/mpi/shim/role.h"
-#include "base/descriptors.h"
 #include "base/site.h"
 #include "base/switch.h"
 #include "loader/export.h"
 
 __attribute__((constructor)) static void keep_silent(void)
 {
-    nl_stream_spare(STDERR_FILENO, !nl_variable_is_on("NESTLOG_DEBUG", false));
+    nl_site_silence();
 }
 
 /* It gives way to a shim of the user's own. */
