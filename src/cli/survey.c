@@ -119,7 +119,7 @@ static bool is_new_folder(walk *work, const struct stat *folder)
     file_id id = {.device = folder->st_dev, .inode = folder->st_ino};
     uint64_t hash = nl_hash_bytes(NL_HASH_START, &id, sizeof id);
     nl_search search = nl_lookup_start(&work->folder_lookup, hash);
-    while (nl_lookup_next(&work->folder_lookup, &search))
+    while (work->folders.count && nl_lookup_next(&work->folder_lookup, &search))
         if (memcmp(&work->folders.items[search.item], &id, sizeof id) == 0)
             return false;
     if (NL_RESERVE(&work->folders, 1) && nl_lookup_add(&work->folder_lookup, hash, work->folders.count))

@@ -18,8 +18,10 @@ def head(program, user, started, cores, hours=1, lost=0.25, to="mpi", **more):
 
 def write_site(folder):
     """Of 1000 core-hours 350 are lost: wrf 200 of 400, lmp 100 of 400, and pw.x 50 of 200."""
-    runs = [head("wrf", "alice", "2026-01-05", 100, lost=0.5, to="files", account="climate", job=1, finding="one-writer"),
-            head("wrf", "alice", "2026-02-05", 300, lost=0.5, to="files", account="climate", job=2, finding="one-writer"),
+    runs = [head("wrf", "alice", "2026-01-05", 100, lost=0.5, to="files", account="climate", job=1,
+                 finding="one-writer"),
+            head("wrf", "alice", "2026-02-05", 300, lost=0.5, to="files", account="climate", job=2,
+                 finding="one-writer"),
             head("lmp", "bob", "2026-01-31", 100, job=3, finding="unmarked"),
             head("lmp", "bob", "2026-02-01", 100, job=4, finding="unmarked"),
             head("lmp", "alice", "2026-02-10", 100, hours=2, account="climate", job=5, finding="late-rank"),

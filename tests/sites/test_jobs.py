@@ -30,7 +30,8 @@ class Ranks(Case):
         self.assertIn("sampled,wall-time", self.convert("facts-csv"))
 
     def test_the_users_settings_are_not_the_sites(self):
-        theirs = {"NESTLOG_OUTPUT": "mine.xml", "NESTLOG_STACKS": "nonsense", "NESTLOG_SPOOL": "spool", "NESTLOG_SYNC": "on"}
+        theirs = {"NESTLOG_OUTPUT": "mine.xml", "NESTLOG_STACKS": "nonsense", "NESTLOG_SPOOL": "spool",
+                  "NESTLOG_SYNC": "on"}
         self.assert_untouched(self.job(PLAIN, env=theirs), "2\n")
         self.assertEqual((self.files(), self.runs("ranks")), (["site"], [("2",)]))
 
@@ -106,11 +107,13 @@ class Python(Case):
         for name in "sim.py", "mpi4py_bench.py":
             (self.folder / name).write_text(SCRIPT.format(""))
         commands = [(["-u", "-W", "ignore", self.folder / "sim.py"], "python3 sim.py"), (["-m", "sim"], "python3 sim"),
-                    (["-uWignore", "-uX", "utf8", "-m", "mpi4py", "sim.py"], "python3 sim.py"), (["-msim"], "python3 sim"),
+                    (["-uWignore", "-uX", "utf8", "-m", "mpi4py", "sim.py"], "python3 sim.py"),
+                    (["-msim"], "python3 sim"),
                     (["mpi4py_bench.py"], "python3 mpi4py_bench.py"), (["-uc", SCRIPT.format("")], "python3")]
         for job, (words, _) in enumerate(commands):
             self.job(PYTHON, "-B", *words, "secret.py", ranks=None, env={"JOB_ID": str(job)})
-        self.assertEqual(sorted(self.runs("job", "program")), [(str(job), name) for job, (_, name) in enumerate(commands)])
+        self.assertEqual(sorted(self.runs("job", "program")), [(str(job), name) for job,
+                                                               (_, name) in enumerate(commands)])
 
     def test_a_script_that_imports_nestlog_late_gets_its_report(self):
         self.built("lib/nestlog/python/nestlog/_native.abi3.so")

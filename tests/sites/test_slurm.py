@@ -102,7 +102,7 @@ class Slurm(Case):
     def submit(self, name, folder, first):
         user, account, commands = JOBS[name]
         self.write(f"{name}.sh", f"#!/bin/sh\n#SBATCH -n 2 -A {account} -t 10 -o {name}.out\n{commands}\n")
-        script = f". {self.lmod}; module use {self.folder}/modules; {first}; cd {folder}; sbatch --parsable ../{name}.sh"
+        script = f". {self.lmod}; module use $PWD/modules; {first}; cd {folder}; sbatch --parsable ../{name}.sh"
         return self.there(*as_user(USERS[user], user), "bash", "-c", script).strip()
 
     def test_every_job_is_in_the_survey_and_none_can_tell(self):

@@ -35,7 +35,8 @@ class Survey(Case):
 
 class Profiles(Survey):
     def test_a_row_has_the_runs_figures_with_or_without_a_summary(self):
-        self.play(late_rank(), 2, "site/run.xml", USER="alice", SLURM_JOB_ACCOUNT="physics", PBS_JOBID="7", SLURM_STEP_ID="2")
+        self.play(late_rank(), 2, "site/run.xml", USER="alice", SLURM_JOB_ACCOUNT="physics", PBS_JOBID="7",
+                  SLURM_STEP_ID="2")
         text = self.read("site/run.xml")
         (self.site / "packed.XML.GZ").write_bytes(gzip.compress(text.encode()))
         (self.site / "whole.xml").write_text(re.sub("<summary .*", "", text, count=1))
@@ -63,7 +64,8 @@ class Profiles(Survey):
         for seconds in 3, 5:
             self.play(alone().call("work", 0, seconds * SECOND).signal(int(signal.SIGTERM)), outputs="site/run.xml",
                       status=-signal.SIGTERM)
-        self.assertCountEqual(self.table("file core_seconds ending"), ["site/run.spool 3 SIGTERM", "site/run.spool 5 SIGTERM"])
+        self.assertCountEqual(self.table("file core_seconds ending"),
+                              ["site/run.spool 3 SIGTERM", "site/run.spool 5 SIGTERM"])
 
     def test_a_run_that_is_also_a_page_a_folder_or_compressed_counts_once(self):
         self.play(alone().at(SECOND).signal(int(signal.SIGTERM)), outputs="site/run.xml", status=-signal.SIGTERM)
@@ -95,7 +97,8 @@ A core's time is lost when its rank does not compute. Shares are of the core-hou
 """)
 
     def test_any_keys_in_any_spelling(self):
-        self.assertEqual(self.table("account month runs lost_core_seconds cut_short", "--by", " Account, MONTH,,account"),
+        self.assertEqual(self.table("account month runs lost_core_seconds cut_short", "--by",
+                                    " Account, MONTH,,account"),
                          ["climate 2026-02 2 720000 0", " 2026-03 1 180000 1", "climate 2026-01 1 180000 0",
                           " 2026-01 1 90000 0", " 2026-02 1 90000 0"])
         self.assertIn('--by needs a list of user, account, program, month, not "host"',
@@ -122,7 +125,8 @@ A core's time is lost when its rank does not compute. Shares are of the core-hou
     def test_names_stay_text(self):
         name = "=cmd|'/c calc'!A1,\"<b>\u202e"
         (self.site / "odd.xml").write_text(head(name, "\n", "2026-01-10", 10**6))
-        self.assertEqual(self.table("program user", "--by", "program,user")[0], "'" + name[:-1] + "\\xe2\\x80\\xae \\x0a")
+        self.assertEqual(self.table("program user", "--by", "program,user")[0],
+                         "'" + name[:-1] + "\\xe2\\x80\\xae \\x0a")
         self.assertNotIn("\u202e", self.survey("-o", "-,survey.xml").stdout)
         self.assertEqual(self.xml("survey.xml").find("table/row").get("program"), name)
 
