@@ -1,6 +1,7 @@
 """Jobs that a site must not harm: those that only some ranks have the shim for, that use nestlog, or that end early."""
 import signal
 
+from endings.cases import ODD_SYSTEM
 from sites.cases import ENDING, PLAIN, PYTHON, Case
 from support.harness import BUILD, MPIEXEC, SECOND, Script, by_path, parse_csv, said, started
 
@@ -58,6 +59,15 @@ class Endings(Case):
         self.assertEqual(said(self.finish(process)), [])
         self.assertEqual(self.runs("program", "ranks", "ending"), [("ending", "2", "SIGTERM")])
         self.assertFalse([file for file in self.site.glob("*/*") if b"hunter2" in file.read_bytes()])
+
+    def test_a_periodic_save_shows_a_running_job_and_goes_when_that_ends(self):
+        process = self.start_until_ready(*self.in_site(MPIEXEC, "-n", 2, ENDING, "finish"),
+                                         env={"LD_PRELOAD": ODD_SYSTEM, "ODD_SECONDS": "seconds"})
+        (self.folder / "seconds").write_text("130")
+        self.eventually(lambda: len(list(self.site.glob("*/*.spool"))) == 2)
+        self.assertEqual(self.runs("recorded_ranks", "ending"), [("2", "unknown")])
+        self.assertEqual(self.finish(process).stderr, "")
+        self.assertEqual((self.runs("recorded_ranks", "ending"), list(self.site.glob("*.spool"))), ([("2", "")], []))
 
     def test_a_crash_keeps_its_status(self):
         result = self.job(ENDING, "crash", 0, ranks=None, status=-signal.SIGSEGV)

@@ -57,9 +57,11 @@ USERS = {"alice": ALICE, "bob": BOB}
 
 
 def steady(output):
-    """Less LAMMPS's timings, and Slurm's numbers and dates."""
+    """Less LAMMPS's timings, and what Slurm says if a step starts before the last is cleared away, or as it races to
+    end a job."""
     output = re.sub(r"(?s)Loop time.*?Nlocal|CPU = \S+|Total wall time.*?\n", "", output)
-    return sorted(re.sub(r"(STEP|JOB) \S+ ON (.*) AT \S+", r"\1", output).splitlines())
+    varying = "srun:|slurmstepd" if "TIME LIMIT" in output else r"srun: (Job \d+ step creation|Step created)"
+    return [line for line in output.splitlines() if not re.match(varying, line)]
 
 
 @as_root

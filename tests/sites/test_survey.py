@@ -1,12 +1,15 @@
 """`nestlog survey`, on profiles whose clock was driven and on summaries that are written here."""
 import gzip
 import os
+import pty
 import re
 import shutil
 import signal
+import subprocess
+import time
 
 from sites.summaries import head, write_site
-from support.harness import NESTLOG, SECOND, SOURCE, Case, alone, parse_csv, said, started
+from support.harness import ENVIRONMENT, NESTLOG, SECOND, SOURCE, Case, alone, parse_csv, said, started
 
 STORED = SOURCE / "tests/command/stored"
 
@@ -148,6 +151,19 @@ class Faults(Survey):
         self.assertRegex(result.stdout, r"^6 runs .*\n.*\n8 files could not be read.\n")
         self.assertCountEqual(re.findall(r"site/([\w./-]+)", result.stderr), [*files, "pipe.xml", "link.xml"])
         self.assertIn("8 of the files could not be read, and the survey is of the rest", said(result))
+
+    def test_a_terminal_is_told_of_progress_after_a_second(self):
+        write_site(self.site)
+        os.mkfifo(self.folder / "slow.xml")
+        screen, terminal = pty.openpty()
+        with subprocess.Popen([NESTLOG, "survey", "site", "slow.xml", "-o", "none"], cwd=self.folder,
+                              env=ENVIRONMENT, stderr=terminal), open(self.folder / "slow.xml", "w") as slow:
+            time.sleep(1.1)
+            slow.write(head("lmp", "bob", "2026-01-10", 4))
+        os.write(terminal, b"\n")
+        os.close(terminal)
+        with open(screen, "rb") as shown:
+            self.assertRegex(shown.readline(), rb"\r\x1b\[Kread 7 profiles\r\x1b\[K\r\n$")
 
     def test_no_runs_are_a_survey_and_no_folder_is_an_error(self):
         self.assertEqual(self.survey("-o", "-,empty.html,empty.csv").stdout, "0 runs\n")
