@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { pageTest } from "./support.js";
 
-for (const file of ["survey.html", "survey.xml"]) {
+for (const file of ["surveys/all.html", "surveys/all.xml"]) {
   pageTest(`${file} opens with the programs that lose most, and the runs of the first`, file, async (reader) => {
     assert.deepEqual(await reader.texts(".headlines dd"), ["1000", "350", "35.0%"]);
     assert.deepEqual(await reader.lines("Ranking", "Program", "Runs", "Lost", "MPI", "files", "Commonest finding"), [
@@ -21,7 +21,7 @@ for (const file of ["survey.html", "survey.xml"]) {
   });
 }
 
-pageTest("a row's runs are drawn over time", "survey.html", async (reader) => {
+pageTest("a row's runs are drawn over time", "surveys/all.html", async (reader) => {
   await reader.page.getByText("lmp", { exact: true }).click();
   const chart = reader.chart("Runs over time");
   const [left, right] = [0.03 / 1.06, 1.03 / 1.06];
@@ -34,7 +34,7 @@ pageTest("a row's runs are drawn over time", "survey.html", async (reader) => {
   assert.match((await reader.texts('[aria-label="Runs"] [aria-selected=true]'))[0], /^2026-01-31/);
 });
 
-pageTest("the ranking can be by another key, and in another order", "survey.html", async (reader) => {
+pageTest("the ranking can be by another key, and in another order", "surveys/all.html", async (reader) => {
   await reader.choose("By", "account");
   assert.deepEqual(await reader.lines("Ranking", "Account", "Lost"), ["climate | 250", "(none) | 100"]);
   await reader.choose("By", "month");
@@ -43,6 +43,19 @@ pageTest("the ranking can be by another key, and in another order", "survey.html
   assert.deepEqual(await reader.texts("h2.title"), ["Runs of 2026-02"]);
 });
 
-pageTest("a survey of nothing says so", "no_runs.html", async (reader) => {
+pageTest("a survey of nothing says so", "surveys/none.html", async (reader) => {
   assert.deepEqual(await reader.texts(".summary, h2.title"), ["0 runs", "No runs"]);
 });
+
+for (const file of ["surveys/none.html", "surveys/old.html"]) {
+  pageTest(`every choice of ${file} shows only real figures`, file, async (reader) => {
+    for (const key of ["program", "user", "account", "month"]) {
+      await reader.choose("By", key);
+      for (const quantity of ["Elapsed time", "Lost share", "Lost core-hours", "Core-hours"]) {
+        await reader.choose("Show", quantity);
+        await reader.chart("Runs over time").point(0.5, 0.5);
+        assert.doesNotMatch((await reader.texts("body"))[0], /NaN|Infinity|undefined|null|false|\[object/);
+      }
+    }
+  });
+}

@@ -26,6 +26,6 @@ def write_site(folder):
             head("lmp", "bob", "2026-02-01", 100, job=4, finding="unmarked"),
             head("lmp", "alice", "2026-02-10", 100, hours=2, account="climate", job=5, finding="late-rank"),
             head("pw.x", "carol", "2026-03-01", 200, job=6, step=1, ending="SIGTERM")]
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     for job, text in enumerate(runs, 1):
         (folder / f"{job}.xml").write_text(text)
