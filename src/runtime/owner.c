@@ -64,7 +64,7 @@ static void start_watching(const nl_owner *owner)
 {
     const nl_settings *settings = &owner->settings;
     bool wants_profile = !nl_outputs_say_none(settings->outputs) || *settings->spool || settings->watchdog_ns;
-    if (settings->is_off || settings->is_for_helper || owner->job.is_left_out || !wants_profile)
+    if (settings->is_off || settings->is_for_helper || !wants_profile)
         return;
     nl_endings_arm(&owner->job, settings);
     nl_watchdog_start(&owner->job, settings);

@@ -1,6 +1,7 @@
 """The folder STEM.spool: what it says, its bounds, and disks that fail. Without MPI, ranks are numbered by hand."""
 import os
 import signal
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 from endings import cases
@@ -8,6 +9,7 @@ from endings.cases import ODD_SYSTEM, PROGRAMS, RUN
 from support.harness import NESTLOG, SECOND, alone, said
 
 MINUTE = 60 * SECOND
+GRACE_S = 0.2  # a busy machine only makes a wait longer
 TORCHRUN = {"MASTER_ADDR": "localhost", "MASTER_PORT": "29500", "TORCHELASTIC_RUN_ID": "none"}
 
 
@@ -72,6 +74,15 @@ class LargeJobs(Case):
             list(pool.map(lambda rank: self.rank(rank, 1000, signal.SIGSEGV), [*range(3, 15), *range(16, 31)]))
         self.assertEqual(len(self.saved_ranks()), 3 + 16)
         self.assertIn("; rank 2 crashed first", self.head())
+
+    def test_a_rank_that_saves_nothing_gives_the_others_their_time(self):
+        (self.folder / "waits").write_text("".join(alone().print("ready").wait().lines))
+        process = self.start(self.player, "waits", env={**TORCHRUN, "RANK": "1", "WORLD_SIZE": "1000"})
+        process.stdout.readline()
+        signalled = time.monotonic()
+        process.terminate()
+        self.assertEqual((self.finish(process).returncode, self.files()), (-signal.SIGTERM, ["waits"]))
+        self.assertGreaterEqual(time.monotonic() - signalled, GRACE_S)
 
 
 class Disks(Case):

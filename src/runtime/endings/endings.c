@@ -174,8 +174,9 @@ static void save_unless_spooled(void *context)
         save(work);
 }
 
-/* A launcher kills all ranks once one has died, so the first to save would take the others' time from them. With a
- * spool they need only a moment, and there is no folder in which to count them. */
+/* A launcher kills all ranks once one has died, so the first to end would take the others' time to save from them. With
+ * a spool they need only a moment, and there is no folder in which to count them. The many ranks that have saved
+ * nothing leave the disk alone, and wait for the whole time. */
 static void wait_for_peers(void *context)
 {
     const attempt *work = context;
@@ -184,10 +185,14 @@ static void wait_for_peers(void *context)
         poll(NULL, 0, work->is_suspect ? 0 : PEERS_PATIENCE_MS / 2);
         return;
     }
-    nl_tally_mark_arrival(tally);
-    while (!work->is_suspect && nl_tally_arrivals(tally) < NL_MIN(tally->job.size, NL_DETAIL_RANKS) &&
-           nl_ns_since_1970() - work->ending.when_ns < PEERS_PATIENCE_MS * (NL_SECOND_NS / 1000))
+    bool has_saved = !work->cause;
+    if (has_saved)
+        nl_tally_mark_arrival(tally);
+    while (!work->is_suspect && nl_ns_since_1970() - work->ending.when_ns < PEERS_PATIENCE_MS * (NL_SECOND_NS / 1000)) {
+        if (has_saved && nl_tally_arrivals(tally) >= NL_MIN(tally->job.size, NL_DETAIL_RANKS))
+            return;
         poll(NULL, 0, 5);
+    }
 }
 
 static void save_within_bounds(attempt work)
@@ -199,7 +204,7 @@ static void save_within_bounds(attempt work)
     }
     if (work.must_speak)
         nl_call_within(LINE_PATIENCE_MS, speak, &work);
-    if (work.cause || state.has_arrived || nl_saves_tally()->job.size == 1)
+    if (state.has_arrived || nl_saves_tally()->job.size == 1)
         return;
     state.has_arrived = true;
     nl_call_within(PEERS_PATIENCE_MS, wait_for_peers, &work);
@@ -326,12 +331,19 @@ void nl_endings_redirect(void (*at_exit)(void))
     nl_hooks_set(on_last_call);
 }
 
+static bool is_detailed_by_default(const nl_job *job)
+{
+    if (job->is_left_out)
+        return false;
+    return job->size ? nl_schedule_keeps_detail(job->position, job->size) : job->position < NL_DETAIL_RANKS;
+}
+
 void nl_endings_arm(const nl_job *job, const nl_settings *settings)
 {
     nl_saves_plan(job, settings);
     if (!nl_saves_lock(SAVE_PATIENCE_MS))
         return;
-    bool is_detailed = job->size ? nl_schedule_keeps_detail(job->position, job->size) : job->position < NL_DETAIL_RANKS;
+    bool is_detailed = is_detailed_by_default(job);
     time_t now = time(NULL);
     state = (__typeof__(state)){.has_place = is_detailed, .started = now, .next_save = now + FIRST_SAVE_S};
     nl_saves_unlock();
