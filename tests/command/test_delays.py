@@ -215,6 +215,14 @@ class Ranks(Planted):
         self.assertEqual(efficiency[3], "71.0%")
         self.assertAlmostEqual(float(efficiency[6][:-1]), 71, delta=1)
 
+    def test_a_wait_may_be_for_a_rank_that_is_missing(self):
+        def step(job, number):
+            job.work(lambda rank: 50)
+            job.meet(ms=50)
+        self.assert_alarms(self.alarms(step), r"^MPI_Allreduce takes .* of that time no rank works\. Make fewer")
+        self.assert_alarms(self.alarms(step, edit=lambda text: text.replace("<run ", '<run missing="4" ')),
+                           r"no recorded rank works\. Unless they wait for a missing rank, make fewer")
+
     def test_ranks_that_wait_for_a_core_come_first_and_sleepers_do_not(self):
         def step(job, number):
             job.work(lambda rank: 100 if rank == number % 4 else 50)

@@ -148,7 +148,7 @@ class Diff(CommandCase):
         self.assertRegex(source, r"^Both runs were read from the spool of job \S+\.$")
         self.assertEqual([line for line in rest if "still open" not in line], [
             "Both runs were killed or still running, so the times cover only a part.",
-            "In the new run, there is no readable spool file of rank 2; all figures are of the other ranks.",
+            "In the new run, there is no recording of rank 2; all figures are of the other ranks.",
             "The means are over different ranks, so a change may be only that some are missing."])
 
     def test_refusals(self):

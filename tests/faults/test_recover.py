@@ -128,7 +128,7 @@ class Positions(SpoolCase):
         for folder, missing in ("spool", "2-3"), ("other", "0-1"):
             self.nestlog("recover", folder, "-o", f"{folder}.xml")
             self.assertEqual(self.warnings(f"{folder}.xml")[0],
-                             f"there is no readable spool file of ranks {missing}; all figures are of the other ranks")
+                             f"there is no recording of ranks {missing}; all figures are of the other ranks")
         self.nestlog("merge", "spool.xml", "other.xml", "-o", "both.xml")
         self.assertEqual(self.read("both.xml"), self.read("got.xml"))
 

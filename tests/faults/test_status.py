@@ -50,7 +50,7 @@ class Status(SpoolCase):
         script.on(1).exit(1)
         self.spooled(script.barrier(), 3)
         self.spool_files()[2].unlink()
-        self.assertRegex(self.status(), r"rank 1: exited \d+ s ago\n(.*\n)?there is no readable spool file of rank 2;")
+        self.assertRegex(self.status(), r"rank 1: exited \d+ s ago\n(.*\n)?there is no recording of rank 2;")
 
     def test_a_rank_whose_disk_is_full_is_not_called_dead(self):
         self.start_script(many_paths(alone().file_limit(400000), 10000).wait())

@@ -100,7 +100,7 @@ class WithoutMpi(Case):
             self.rank(rank, 3)
         shown = self.run_here(NESTLOG, "show", "run.spool").stdout
         self.assertIn("play: ranks 0 and 2 on 1 host", shown)
-        self.assertIn("no readable spool file of rank 1", shown)
+        self.assertIn("no recording of rank 1", shown)
 
     def test_programs_that_a_launch_runs_in_turn_stay_apart(self):
         for rank, name in (0, "a"), (0, "b"), (1, "a"), (0, "c"), (1, "b"):

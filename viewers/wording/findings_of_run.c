@@ -168,11 +168,13 @@ void nl_word_mpi_call(const nl_sentence *out)
         nl_put_time(out, finding->call.calls == 1 ? " call a rank, of " : " calls a rank, of ",
                     finding->call.total_ns / finding->call.calls);
     }
+    bool lacks_ranks = out->profile->about.missing_ranks.count;
     if (nl_timeline_is_long_enough(out->profile) && nl_node_is_waiting(out->profile, finding->node)) {
         nl_put_percent(out, ". For ", fmin(finding->call.transfer_ns / finding->call.total_ns, 1));
-        nl_put(out, " of that time no rank works");
+        nl_put(out, lacks_ranks ? " of that time no recorded rank works" : " of that time no rank works");
     }
-    nl_put(out, ". Make fewer or smaller calls, or overlap them with work");
+    nl_put(out, lacks_ranks ? ". Unless they wait for a missing rank, make" : ". Make");
+    nl_put(out, " fewer or smaller calls, or overlap them with work");
 }
 
 /* Whatever a shell or the list would take apart becomes a star, and so does the end of a long name. */

@@ -247,7 +247,7 @@ static void add_broken_stacks(nl_string *lines, const nl_profile *profile)
 void nl_spool_warnings(nl_string *lines, const nl_profile *profile)
 {
     if (profile->about.missing_ranks.count) {
-        nl_string_add(lines, "there is no readable spool file of ");
+        nl_string_add(lines, "there is no recording of ");
         nl_ranks_describe(lines, nl_ranks_of(profile, profile->about.missing_ranks));
         nl_string_add(lines, "; all figures are of the other ranks\n");
     }
