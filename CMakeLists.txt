@@ -51,6 +51,7 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
     add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wno-missing-field-initializers>"
                         "$<$<AND:$<COMPILE_LANGUAGE:C,CXX>,$<BOOL:${NESTLOG_WERROR}>>:-Werror>")
+    add_compile_options($<$<COMPILE_LANGUAGE:C>:-ffp-contract=off>) # so that a profile reads the same on every processor
 endif()
 # Assertions are for debug builds alone, even in a parent project that names no build type.
 add_compile_definitions($<$<NOT:$<CONFIG:Debug>>:NDEBUG>)

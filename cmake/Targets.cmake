@@ -1,3 +1,9 @@
+# The folder of src/arch, which arch.h chooses in the same way.
+set(NL_ARCH other)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|aarch64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
+    set(NL_ARCH ${CMAKE_SYSTEM_PROCESSOR})
+endif()
+
 # What every part of nestlog is compiled with.
 add_library(nl_common INTERFACE)
 target_include_directories(nl_common INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})

@@ -1,4 +1,6 @@
-nl_layer(nl_base base loader)
+nl_layer(nl_base arch/${NL_ARCH} base loader)
+file(GLOB entry_points arch/*/entry_point.c) # of all architectures
+target_sources(nl_base PRIVATE ${entry_points})
 if(NOT BUILD_SHARED_LIBS)
     target_compile_definitions(nl_common INTERFACE NL_IS_STATIC)
 endif()

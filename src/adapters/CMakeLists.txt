@@ -24,6 +24,7 @@ function(nl_shim target)
     nl_adapter_target(${target})
     target_compile_options(${target} PRIVATE -O2)
     target_link_libraries(${target} PRIVATE nl_adapter_support)
+    target_link_options(${target} PRIVATE LINKER:-z,separate-code) # its table of symbols is written to, and code must not be
     set_target_properties(${target} PROPERTIES INSTALL_RPATH "") # the loader would look there for the C library
 endfunction()
 

@@ -8,9 +8,9 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "arch/arch.h"
 #include "base/guest.h"
 #include "base/launch.h"
-#include "base/own_stack.h"
 
 /* clone, by the name that the thread sanitizer does not take for a fork. */
 int __clone(int (*)(void *), void *stack, int flags, void *argument, ...); /* NOLINT(bugprone-reserved-identifier) */

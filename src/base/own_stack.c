@@ -6,35 +6,7 @@
 #include <stdint.h>
 #include <sys/mman.h>
 
-/* Not swapcontext, which makes system calls, and which the address sanitizer warns of. */
-#ifdef __x86_64__
-__asm__(".pushsection .text\n"
-        ".globl nl_call_on_stack\n"
-        ".hidden nl_call_on_stack\n"
-        ".type nl_call_on_stack, @function\n"
-        "nl_call_on_stack:\n"
-        "    .cfi_startproc\n"
-        "    push %rbp\n"
-        "    .cfi_def_cfa_offset 16\n"
-        "    .cfi_offset %rbp, -16\n"
-        "    mov %rsp, %rbp\n"
-        "    .cfi_def_cfa_register %rbp\n"
-        "    mov %rdi, %rsp\n"
-        "    mov %rdx, %rdi\n"
-        "    call *%rsi\n"
-        "    leave\n"
-        "    .cfi_def_cfa %rsp, 8\n"
-        "    ret\n"
-        "    .cfi_endproc\n"
-        ".size nl_call_on_stack, . - nl_call_on_stack\n"
-        ".popsection\n");
-#else
-void nl_call_on_stack(void *top, void (*function)(void *context), void *context)
-{
-    (void)top;
-    function(context);
-}
-#endif
+#include "arch/arch.h"
 
 enum { ENOUGH_BYTES = 1 << 20, GUARD_BYTES = 64 << 10 };
 

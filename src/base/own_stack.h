@@ -8,8 +8,5 @@ enum { NL_STACK_BYTES = 8 << 20 };
 /* The start of a stack of that size, with a guard; or NULL. Its pages cost nothing until they are used. */
 void *nl_map_stack(void);
 
-/* `top` is the end of the stack, a multiple of 16. Safe in a signal handler. Only x86-64 changes stacks. */
-void nl_call_on_stack(void *top, void (*function)(void *context), void *context);
-
 /* On the thread's own stack if that has a megabyte left, since an interpreter that is called back may insist on it. */
 void nl_call_with_room(void (*function)(void *context), void *context);

@@ -69,7 +69,7 @@ static void print_install(const install *own)
 #ifdef NL_HAS_STACKS
     print_line("stacks", "yes");
 #else
-    print_line("stacks", "no: they take a shared build on x86-64 with libunwind and elfutils' libdw");
+    print_line("stacks", "no: they take a shared build on x86-64 or AArch64 with libunwind and elfutils' libdw");
 #endif
     print_line("zlib", nl_gzip_is_there() ? "yes" : "no: .gz files cannot be read or written");
 #ifdef NL_HAS_PAPI

@@ -48,7 +48,7 @@ static bool kernel_trusts_cycles(void)
         return false;
     bool was_read = fgets(source, sizeof source, file);
     fclose(file);
-    return was_read && nl_cycles() && (strcmp(source, "tsc\n") == 0 || strcmp(source, "arch_sys_counter\n") == 0);
+    return was_read && strcmp(source, NL_CLOCK_SOURCE "\n") == 0;
 }
 
 /* Takes the tightest of a few tries, in case the thread is interrupted in one. */

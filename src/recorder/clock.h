@@ -5,25 +5,14 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+#include "arch/arch.h"
+
 typedef struct {
     uint64_t (*now_ns)(void *context); /* NULL for the cycle counter */
     void *context;
     bool is_users;
     uint64_t start_ticks, start_ns; /* the cycle counter and CLOCK_MONOTONIC at one instant */
 } nl_clock;
-
-static inline uint64_t nl_cycles(void)
-{
-#if defined(__x86_64__)
-    return __builtin_ia32_rdtsc();
-#elif defined(__aarch64__)
-    uint64_t ticks;
-    __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
-    return ticks;
-#else
-    return 0; /* never trusted */
-#endif
-}
 
 uint64_t nl_clock_call(const nl_clock *clock);
 

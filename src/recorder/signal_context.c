@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <signal.h>
 
+#include "arch/arch.h"
 #include "base/raw_sigaction.h"
 #include "sampling/unwind/safe_read.h"
 
@@ -16,9 +17,10 @@ __attribute__((noinline)) static bool is_on_stack(uintptr_t restorer)
     if (!restorer || !nl_safe_read_prepare())
         return true;
     nl_read_cache cache = {0};
-    uintptr_t start = (uintptr_t)__builtin_frame_address(0), word;
+    uintptr_t start = NL_END_OF_OWN_FRAME(), word, words[NL_SIGNAL_FRAME_WORDS];
     for (uintptr_t at = start; at < start + DEEPEST_BYTES && nl_safe_read(&cache, at, &word); at += sizeof word)
-        if (word == restorer && nl_safe_read(&cache, at + 2 * sizeof word, &word) && !word) /* the context's uc_link */
+        if (nl_plain_address(word) == restorer && nl_safe_copy(words, at, sizeof words) == sizeof words &&
+            nl_may_be_signal_frame(words))
             return true;
     return false;
 }
@@ -36,7 +38,7 @@ __attribute__((noinline)) static bool may_be_handling(bool has_signal_stack, uin
         bool has_handler =
             action.sa_flags & SA_RESETHAND || (action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN);
         if (has_handler && (action.sa_flags & SA_NODEFER || sigismember(&blocked, signal) == 1)) {
-            *hidden_restorer = ~(uintptr_t)action.sa_restorer; /* so that the search does not find our own copy */
+            *hidden_restorer = ~nl_signal_return_address(&action); /* so that the search does not find our own copy */
             return true;
         }
     }

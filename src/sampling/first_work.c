@@ -4,8 +4,8 @@
 #include <pthread.h>
 #include <signal.h>
 
+#include "arch/arch.h"
 #include "sampling/unwind/libraries.h"
-#include "sampling/unwind/unwinder.h"
 
 enum { FIRST_WORK_NS = 50000000, OVERDUE_NS = 1000000000 };
 
@@ -68,9 +68,7 @@ static bool may_be_in_programs_handler(const ucontext_t *context)
  * rewrites mmap as it loads: that, like a second thread, would have ended the wait. */
 static bool may_start_thread(const ucontext_t *context)
 {
-    nl_unwinder interrupted;
-    nl_unwind_from_signal(&interrupted, context);
-    const nl_library *library = nl_library_of(interrupted.code);
+    const nl_library *library = nl_library_of(nl_registers_at_signal(context).code);
     return library && library->role == NL_PROGRAMS_CODE && library != allocator && !may_be_in_programs_handler(context);
 }
 

@@ -52,13 +52,13 @@ bool nl_heap_start(bool wants_callers)
 
 typedef struct {
     nl_whereabouts place;
-    const void *frame; /* NULL if the callers do not matter */
+    nl_live_frame frame; /* its record is NULL if the callers do not matter */
     nl_recorded_holder *holder;
 } allocation;
 
 static nl_call_site **bucket_of(const allocation *made)
 {
-    return nl_site_bucket(sites.buckets, BUCKETS, made->place.anchor, made->frame);
+    return nl_site_bucket(sites.buckets, BUCKETS, made->place.anchor, made->frame.record);
 }
 
 /* Searching a longer chain would be slower than unwinding. */
@@ -71,7 +71,7 @@ static void remember_site(const allocation *made)
     }
     nl_call_site *site = (nl_call_site *)(sites.bytes + sites.used);
     sites.used += bytes;
-    nl_trace_make_site(site, &trace, made->place.anchor, made->frame);
+    nl_trace_make_site(site, &trace, made->place.anchor, made->frame.record);
     site->node.entry = made->holder;
     site->next = *bucket_of(made);
     *bucket_of(made) = site;
@@ -94,7 +94,7 @@ static void add_site(void *context)
     allocation *made = context;
     trace.word_count = trace.frame_count = trace.mixed.python.count = 0;
     trace.is_whole = true;
-    if (made->frame) {
+    if (made->frame.record) {
         nl_safe_read_prepare();
         nl_trace_unwind(&trace, made->frame, made->place.event);
     }
@@ -136,13 +136,14 @@ static void find_new_holder(allocation *made)
 
 /* Returns with the heap's lock, unless it is NULL. A new site takes memory, which a signal handler that has only asked
  * for a mapping must not. */
-static nl_recorded_holder *enter_with_holder(const void *frame, bool is_mapping)
+static nl_recorded_holder *enter_with_holder(nl_live_frame frame, bool is_mapping)
 {
     if (nl_own_work || nl_lock_is_held(NL_PROCESS_LOCK) || !nl_heap_enter())
         return NULL;
     allocation made = {.place = nl_whereabouts_of(nl_this_handler, 0), .holder = nl_unknown_holder()};
-    made.frame = finds_callers && !(made.place.event && made.place.event->is_leaf) ? frame : NULL;
-    const nl_call_site *site = nl_site_search(bucket_of(&made), made.place.anchor, made.frame);
+    if (finds_callers && !(made.place.event && made.place.event->is_leaf))
+        made.frame = frame;
+    const nl_call_site *site = nl_site_search(bucket_of(&made), made.place.anchor, made.frame.record);
     if (site)
         return site->node.entry;
     nl_heap_leave();
@@ -166,7 +167,7 @@ __attribute__((noinline)) void nl_heap_sample_block(const void *block, size_t by
     if (!sample.weight)
         return;
     int their_errno = errno;
-    if ((sample.holder = enter_with_holder(__builtin_frame_address(0), false))) {
+    if ((sample.holder = enter_with_holder(NL_OWN_FRAME(), false))) {
         nl_live_blocks_add(block, sample);
         nl_heap_leave();
         if (nl_awaits_first_work() && nl_holders_peak_bytes() >= LARGE_HEAP_BYTES)
@@ -178,7 +179,7 @@ __attribute__((noinline)) void nl_heap_sample_block(const void *block, size_t by
 __attribute__((noinline)) void nl_heap_sample_mapping(const void *start, size_t bytes)
 {
     int their_errno = errno;
-    nl_recorded_holder *holder = enter_with_holder(__builtin_frame_address(0), true);
+    nl_recorded_holder *holder = enter_with_holder(NL_OWN_FRAME(), true);
     if (holder) {
         nl_live_blocks_add_mapping(start, bytes, holder);
         nl_heap_leave();

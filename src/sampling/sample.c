@@ -5,14 +5,14 @@
 
 #include "recorder/callers/trace.h"
 #include "sampling/unwind/cfi.h"
-#include "sampling/unwind/frame_pointer.h"
+#include "sampling/unwind/lost_registers.h"
 
 enum { FRAMES_OF_A_BROKEN_STACK = 32, MOST_COPIED_BYTES = 256 << 10, RED_ZONE_BYTES = 128 };
 
 /* After it come Python's frames, a copy of the event's call site, which its thread may free at any time, and then the
  * stack. */
 typedef struct {
-    uintptr_t code, stack_pointer, frame_pointer;
+    nl_registers registers;
     uintptr_t copied_from;
     uint32_t mixed_bytes, site_bytes, stack_bytes;
 } stack_rest;
@@ -26,7 +26,7 @@ static nl_unwind_result take_frame(nl_stack_sample *sample, nl_frame_list *list,
     if (unwinder->may_learn && !nl_library_of(code))
         nl_libraries_refresh();
     if (unwinder->lacks_frame_pointer)
-        nl_find_frame_pointer(unwinder);
+        nl_find_lost_registers(unwinder);
     nl_unwind_result result = nl_unwind_frame(unwinder, &left);
     if (result == NL_NOT_LEARNT)
         return result;
@@ -84,9 +84,10 @@ static bool copy_rest(nl_stack_sample *sample, size_t room, const nl_unwinder *u
                       const nl_call_site *event)
 {
     uintptr_t from = unwinder->stack_pointer - RED_ZONE_BYTES;
-    stack_rest rest = {.code = unwinder->code,
-                       .stack_pointer = unwinder->stack_pointer,
-                       .frame_pointer = unwinder->frame_pointer.value,
+    stack_rest rest = {.registers = {.code = unwinder->code,
+                                     .stack_pointer = unwinder->stack_pointer,
+                                     .frame_pointer = unwinder->frame_pointer.value,
+                                     .link = unwinder->link},
                        .copied_from = from,
                        .mixed_bytes = (uint32_t)nl_mixed_bytes(mixed),
                        .site_bytes = event ? sizeof *event + event->word_count * sizeof *event->words : 0};
@@ -108,10 +109,9 @@ bool nl_sample_unwind(nl_stack_sample *sample, size_t room, const ucontext_t *co
                       const nl_call_site *event)
 {
     nl_unwinder unwinder;
-    nl_unwind_from_signal(&unwinder, context);
-#ifdef __x86_64__
-    sample->first_argument = (uintptr_t)context->uc_mcontext.gregs[REG_RDI];
-#endif
+    nl_registers registers = nl_registers_at_signal(context);
+    nl_unwind_from_registers(&unwinder, &registers);
+    sample->descriptor = registers.descriptor;
     if (!unwind_from_start(sample, &unwinder, mixed, event))
         return copy_rest(sample, room, &unwinder, mixed, event);
     sample->bytes = (uint32_t)bytes_with_frames(sample);
@@ -127,14 +127,13 @@ void nl_sample_finish(nl_stack_sample *finished, const nl_stack_sample *sample)
     const char *site = (const char *)(rest + 1) + rest->mixed_bytes;
     static nl_mixed_stack mixed;
     memcpy(&mixed, rest + 1, rest->mixed_bytes);
-    nl_unwinder unwinder = {
-        .code = rest->code,
-        .stack_pointer = rest->stack_pointer,
-        .frame_pointer.value = rest->frame_pointer,
-        .may_learn = true,
-        .copy = {.bytes = site + rest->site_bytes, .from = rest->copied_from, .size = rest->stack_bytes}};
+    nl_unwinder unwinder;
+    nl_unwind_from_registers(&unwinder, &rest->registers);
+    unwinder.may_learn = true;
+    unwinder.copy =
+        (nl_stack_copy){.bytes = site + rest->site_bytes, .from = rest->copied_from, .size = rest->stack_bytes};
     if (!sample->frame_count)
-        nl_cfi_learn_around(rest->code);
+        nl_cfi_learn_around(unwinder.code);
     unwind(finished, &unwinder, &mixed, rest->site_bytes ? (const nl_call_site *)site : NULL);
 }
 

@@ -8,9 +8,9 @@
 typedef struct {
     uint64_t anchor; /* as in nl_sampled_frame */
     uint64_t ns;
-    uint64_t at_ns;           /* on the timeline's clock, if this is the main thread; else 0 */
-    uintptr_t first_argument; /* the register for that, which a system call leaves as it is */
-    uintptr_t event_code;     /* where it was in the function that began the open event, or 0 */
+    uint64_t at_ns;       /* on the timeline's clock, if this is the main thread; else 0 */
+    uintptr_t event_code; /* where it was in the function that began the open event, or 0 */
+    int descriptor;       /* as in nl_registers */
     uint32_t generation;
     uint32_t bytes; /* with the frames that are in use, and the rest of the stack if that follows them */
     uint16_t frame_count;

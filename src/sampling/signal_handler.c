@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <time.h>
 
+#include "arch/arch.h"
 #include "base/nanoseconds.h"
-#include "base/own_stack.h"
 #include "recorder/thread.h"
 #include "sampling/first_work.h"
 #include "sampling/whereabouts.h"

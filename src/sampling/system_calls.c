@@ -46,19 +46,21 @@ void nl_system_calls_prepare(void)
         functions[i] = (uintptr_t)nl_object_function(&c_library, calls[i].function);
 }
 
-/* A descriptor that has been closed since was most likely a file's. */
-static bool is_on_file(const struct call *call, uintptr_t first_argument)
+/* A descriptor that has been closed since was most likely a file's. So is one that is not known, unless the call is
+ * the one that drives GPUs and networks. */
+static bool is_on_file(const struct call *call, int descriptor)
 {
     char start_of_path[32];
+    if (call->target == ON_A_FILE || descriptor < 0)
+        return call->number != SYS_ioctl;
     errno = 0;
-    return call->target == ON_A_FILE ||
-           nl_file_of_descriptor((int)first_argument, start_of_path, sizeof start_of_path) || errno == ENOENT;
+    return nl_file_of_descriptor(descriptor, start_of_path, sizeof start_of_path) || errno == ENOENT;
 }
 
 nl_activity nl_activity_of_blocked(long number, uintptr_t first_argument)
 {
     NL_EACH (const struct call, call, calls, NL_COUNT(calls))
-        if (call->number == number && is_on_file(call, first_argument))
+        if (call->number == number && is_on_file(call, (int)first_argument))
             return NL_IN_FILES;
     return number == SYS_futex ? NL_THREAD_WAIT : NL_BLOCKED;
 }
@@ -72,7 +74,7 @@ nl_activity nl_activity_of_running(const nl_stack_sample *sample)
         uintptr_t function = *frame - nl_cfi_row_at(*frame).from_start;
         for (size_t i = 0; i < NL_COUNT(calls); i++)
             if (functions[i] == function)
-                return is_on_file(&calls[i], sample->first_argument) ? NL_IN_FILES : NL_COMPUTE;
+                return is_on_file(&calls[i], sample->descriptor) ? NL_IN_FILES : NL_COMPUTE;
     }
     return NL_COMPUTE;
 }

@@ -18,9 +18,16 @@
 
 // Like many hand-written kernels, it moves the stack and spoils the frame pointer without telling its tables.
 extern "C" void lying_kernel();
-asm(".text\n.type lying_kernel, @function\nlying_kernel:\n.cfi_startproc\n"
-    "push %rbp\nmov $0xdead0000, %ebp\npush %rbp\nmov $3000000, %ecx\n1: dec %ecx\njnz 1b\npop %rbp\npop %rbp\nret\n"
-    ".cfi_endproc\n.size lying_kernel, .-lying_kernel");
+#ifdef __aarch64__
+#define SPOIL_AND_SPIN                                                                                                \
+    "stp x29, x30, [sp, #-32]!\nmov x29, #0xdead0000\nmov x30, x29\nmov x0, #0x2e0000\n1: subs x0, x0, #1\nb.ne 1b\n" \
+    "ldp x29, x30, [sp], #32\n"
+#else
+#define SPOIL_AND_SPIN \
+    "push %rbp\nmov $0xdead0000, %ebp\npush %rbp\nmov $3000000, %ecx\n1: dec %ecx\njnz 1b\npop %rbp\npop %rbp\n"
+#endif
+asm(".text\n.balign 4\n.type lying_kernel, @function\nlying_kernel:\n.cfi_startproc\n" SPOIL_AND_SPIN
+    "ret\n.cfi_endproc\n.size lying_kernel, .-lying_kernel");
 
 namespace
 {
@@ -81,7 +88,7 @@ void spin_briefly()
 // 16 kB, above a page that may not be touched.
 void switch_stacks()
 {
-    const size_t page = 4096, size = 4 * page;
+    const size_t page = sysconf(_SC_PAGESIZE), size = 16 << 10;
     char *pages =
         static_cast<char *>(mmap(nullptr, page + size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
     mprotect(pages, page, PROT_NONE);

@@ -57,7 +57,7 @@ static bool descend_through_callers(nl_handler *handler, nl_found *node, const n
     return true;
 }
 
-static nl_call_site *make_site(nl_handler *handler, nestlog_id id, const void *frame, nl_trace *found)
+static nl_call_site *make_site(nl_handler *handler, nestlog_id id, nl_live_frame frame, nl_trace *found)
 {
     nl_lock(); /* so that no fork leaves a child with the loader's lock */
     nl_libraries_refresh();
@@ -69,7 +69,7 @@ static nl_call_site *make_site(nl_handler *handler, nestlog_id id, const void *f
     nl_call_site *site = malloc(bytes);
     if (!site)
         return NULL;
-    nl_trace_make_site(site, found, nl_pair(handler->top->index, id), frame);
+    nl_trace_make_site(site, found, nl_pair(handler->top->index, id), frame.record);
     site->node.index = handler->top->index;
     site->is_leaf = is_leaf(id);
     if (!descend_through_callers(handler, &site->node, found, id) || (id && !descend(handler, &site->node, id, id))) {
@@ -106,7 +106,7 @@ static void forget_outdated(nl_handler *handler, nl_call_site **link)
     }
 }
 
-__attribute__((noinline)) static const nl_call_site *add_site(nl_handler *handler, nestlog_id id, const void *frame,
+__attribute__((noinline)) static const nl_call_site *add_site(nl_handler *handler, nestlog_id id, nl_live_frame frame,
                                                               nl_call_site **bucket)
 {
     static const nl_call_site call_from_nowhere = {.is_leaf = true};
@@ -127,10 +127,10 @@ __attribute__((noinline)) static const nl_call_site *add_site(nl_handler *handle
 
 __attribute__((noinline)) const nl_call_site *nl_call_site_find(nl_handler *handler, nestlog_id id)
 {
-    const void *frame = __builtin_frame_address(0);
+    nl_live_frame frame = NL_OWN_FRAME();
     uint64_t key = nl_pair(handler->top->index, id);
-    nl_call_site **bucket = nl_site_bucket(handler->sites->buckets, NL_SITE_BUCKETS, key, frame);
-    const nl_call_site *site = nl_site_search(bucket, key, frame);
+    nl_call_site **bucket = nl_site_bucket(handler->sites->buckets, NL_SITE_BUCKETS, key, frame.record);
+    const nl_call_site *site = nl_site_search(bucket, key, frame.record);
     if (site)
         return site;
     const nl_call_site *volatile added =

@@ -25,7 +25,7 @@ nl_stack_end nl_call_site_add_frame(const nl_call_site *site, nl_mixed_stack *st
 }
 
 /* The words go on to the top, whichever frames are new. */
-void nl_trace_unwind(nl_trace *trace, const void *frame, const nl_call_site *enclosing)
+void nl_trace_unwind(nl_trace *trace, nl_live_frame frame, const nl_call_site *enclosing)
 {
     nl_frame_words left;
     nl_frame_list list = {.frames = trace->frames};

@@ -27,8 +27,8 @@ typedef struct {
     bool is_whole; /* it reaches the enclosing event, or the top */
 } nl_trace;
 
-/* From the caller of the function whose __builtin_frame_address(0) this is. `enclosing` may be NULL. */
-void nl_trace_unwind(nl_trace *trace, const void *frame, const nl_call_site *enclosing);
+/* From the caller of the function whose frame this is. `enclosing` may be NULL. */
+void nl_trace_unwind(nl_trace *trace, nl_live_frame frame, const nl_call_site *enclosing);
 
 /* The site has no node yet. */
 size_t nl_trace_site_bytes(const nl_trace *trace);

@@ -11,11 +11,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "arch/entry_point.h"
 #include "base/error.h"
 #include "loader/on_demand.h"
 #include "profile/classify.h"
 #include "sampling/symbols/elf_file.h"
-#include "sampling/symbols/entry_point.h"
 
 /* clang-format off */
 #define FUNCTIONS(X) \
@@ -118,17 +118,21 @@ static int compare_symbols(const void *left, const void *right)
     return strcmp(b->name, a->name);
 }
 
+static void read_contents(void *module, uint64_t address, void *to, size_t bytes)
+{
+    Dwarf_Addr at = address; /* becomes its offset in the section */
+    Elf_Data *data = dw.elf_getdata(dw.dwfl_module_address_section(module, &at, &(Dwarf_Addr){0}), NULL);
+    if (data && data->d_buf && at < data->d_size)
+        memcpy(to, (const char *)data->d_buf + at, NL_MIN(bytes, data->d_size - at));
+}
+
 static void add_main(nl_elf_file *file)
 {
     GElf_Ehdr header;
-    if (!dw.gelf_getehdr(dw.dwfl_module_getelf(file->module, &(GElf_Addr){0}), &header) ||
-        header.e_machine != EM_X86_64)
+    if (!dw.gelf_getehdr(dw.dwfl_module_getelf(file->module, &(GElf_Addr){0}), &header))
         return;
-    Dwarf_Addr at = header.e_entry; /* becomes its offset in the section */
-    Elf_Data *code = dw.elf_getdata(dw.dwfl_module_address_section(file->module, &at, &(Dwarf_Addr){0}), NULL);
-    uint64_t start = code && code->d_buf && at < code->d_size
-                         ? nl_main_address((const unsigned char *)code->d_buf + at, code->d_size - at, header.e_entry)
-                         : 0;
+    nl_executable program = {.read = read_contents, .file = file->module, .entry = header.e_entry};
+    uint64_t start = nl_main_address(header.e_machine, &program);
     if (start)
         NL_APPEND(&file->symbols, ((symbol){.start = start, .name = "main"}));
 }

@@ -1,4 +1,4 @@
-/* What the instruction before a return address has called. Memory is read as in safe_read.h. */
+/* Who calls whom, as far as the instructions tell. Memory is read as in safe_read.h. */
 #pragma once
 
 #include <stdbool.h>
@@ -10,6 +10,7 @@ uintptr_t nl_callee_before(uintptr_t return_address);
 /* Whether those bytes can be read as a call through a pointer. */
 bool nl_may_follow_indirect_call(uintptr_t return_address);
 
-/* Whether the start of a function has what looks like a jump to another, as a tail call is. For one thread at
- * a time. */
+/* These two look at the start of a function, and are for one thread at a time. Whether it has what looks like a jump to
+ * another, as a tail call is; and the return address of its first call of another, or 0. */
 bool nl_may_jump_to(uintptr_t function, uintptr_t target);
+uintptr_t nl_first_call_of(uintptr_t function, uintptr_t target);

@@ -2,47 +2,72 @@
 
 #include <string.h>
 
+#include "arch/arch.h"
 #include "base/array.h"
+#include "sampling/unwind/safe_read.h"
 
 /* A key is an address, or an aligned *chunk* of code that has one row throughout. So one sample in a loop teaches the
  * row of the whole loop. */
 enum { SLOT_BITS = 16, CHUNK_BYTES = 64, NEAR_BYTES = 1024 };
 #define IS_CHUNK (UINT64_C(1) << 63)
 
-/* The cache has no lock. A slot that two threads wrote at once fails its checksum, and counts as a miss. */
-static struct {
-    _Atomic uint64_t check, words[2];
+/* The cache has no lock, and needs no order: a slot that is read while it is written, or that two threads wrote at
+ * once, fails its checksum and counts as a miss. */
+enum { ROW_WORDS = sizeof(nl_cfi_row) / sizeof(uint32_t) };
+
+static struct slot {
+    _Atomic uint64_t check;
+    _Atomic uint32_t words[ROW_WORDS];
 } slots[1 << SLOT_BITS];
 
-_Static_assert(sizeof(nl_cfi_row) == sizeof slots->words, "a slot holds a row");
+static const uint64_t mixer = UINT64_C(0x9e3779b97f4a7c15);
 
-static uint64_t check_of(uintptr_t key, uint64_t unloaded, const uint64_t words[2])
+static uint64_t check_of(uintptr_t key, uint64_t unloaded, const uint32_t words[ROW_WORDS])
 {
-    const uint64_t mixer = UINT64_C(0x9e3779b97f4a7c15);
-    return ((unloaded * mixer ^ words[0]) * mixer ^ words[1]) * mixer ^ key;
+    uint64_t check = unloaded;
+    for (int i = 0; i < ROW_WORDS; i++)
+        check = check * mixer ^ words[i];
+    return check * mixer ^ key;
 }
 
-static __typeof__(&slots[0]) slot_of(uintptr_t key)
+static struct slot *slot_of(uintptr_t key)
 {
-    return &slots[key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SLOT_BITS)];
+    return &slots[key * mixer >> (64 - SLOT_BITS)];
 }
 
 static bool load(uintptr_t key, nl_cfi_row *row)
 {
-    __typeof__(&slots[0]) slot = slot_of(key);
-    uint64_t words[2] = {slot->words[0], slot->words[1]};
+    struct slot *slot = slot_of(key);
+    uint32_t words[ROW_WORDS];
+    for (int i = 0; i < ROW_WORDS; i++)
+        words[i] = atomic_load_explicit(&slot->words[i], memory_order_relaxed);
     memcpy(row, words, sizeof *row);
     return slot->check == check_of(key, nl_libraries_unloaded, words);
 }
 
 static void store(uintptr_t key, nl_cfi_row row, uint64_t unloaded)
 {
-    __typeof__(&slots[0]) slot = slot_of(key);
-    uint64_t words[2];
+    struct slot *slot = slot_of(key);
+    uint32_t words[ROW_WORDS];
     memcpy(words, &row, sizeof row);
-    slot->words[0] = words[0];
-    slot->words[1] = words[1];
+    for (int i = 0; i < ROW_WORDS; i++)
+        atomic_store_explicit(&slot->words[i], words[i], memory_order_relaxed);
     slot->check = check_of(key, unloaded, words);
+}
+
+/* Not every linker describes its stubs. They leave the stack as the call did. */
+static nl_cfi_row row_of_stub(uintptr_t address)
+{
+    unsigned char code[2 * NL_STUB_BYTES] = {0};
+    address -= address % NL_CODE_ALIGNMENT;
+    nl_safe_copy(code, address - NL_STUB_BYTES, sizeof code);
+    for (uint32_t back = 0; back < NL_STUB_BYTES; back += NL_CODE_ALIGNMENT)
+        if (back < nl_decode_stub(code + NL_STUB_BYTES - back, address - back).bytes)
+            return (nl_cfi_row){.kind = NL_FROM_STACK_POINTER,
+                                .offset = NL_PUSHED_BY_CALL,
+                                .return_offset = -NL_PUSHED_BY_CALL,
+                                .from_start = back};
+    return (nl_cfi_row){0};
 }
 
 bool nl_cfi_cached_row(uintptr_t address, nl_cfi_row *row)
@@ -63,6 +88,8 @@ nl_cfi_row nl_cfi_row_at(uintptr_t address)
     if (!library) /* it may be listed soon */
         return (nl_cfi_row){0};
     row = nl_cfi_query(library, address, NULL);
+    if (row.kind == NL_NO_CFI && !row.from_start)
+        row = row_of_stub(address);
     store(address, row, unloaded);
     return row;
 }

@@ -1,5 +1,5 @@
 /* Call frame information (CFI) is the compiler's table of how to find a function's caller. A *row* of it holds for one
- * address of the code. Its *canonical frame address* (CFA) is where the frame ends, just past the return address.
+ * address of the code. Its *canonical frame address* (CFA) is where the frame ends: the caller's stack pointer.
  *
  * Asking libunwind for a row takes some microseconds, and is not safe in a signal handler. So rows are cached, and a
  * handler only reads the cache. */
@@ -19,12 +19,15 @@ typedef enum {
     NL_THROUGH_FRAME_POINTER /* it is stored there, by a function that has realigned its stack */
 } nl_cfa_base;
 
+enum { NL_IN_REGISTER = 0 };
+
 typedef struct {
     nl_cfa_base kind;
     int32_t offset;
-    int32_t saved_offset; /* of the caller's frame pointer from the end, or 0 if that is still in its register. In a
-                             realigned frame it is where the frame pointer points */
-    uint32_t from_start;  /* the address, less that of the function */
+    /* Where the return address and the caller's frame pointer are saved, from the CFA; or NL_IN_REGISTER. In a
+     * realigned frame the second is where the frame pointer points. */
+    int32_t return_offset, saved_offset;
+    uint32_t from_start; /* the address, less that of the function */
 } nl_cfi_row;
 
 /* NULL, or why stacks cannot be unwound here. */

@@ -3,12 +3,15 @@
  * each word of the stack holds its own address plus a tag.
  *
  * libunwind thus never sees the real stack, never calls the loader, and reads the real tables only by nl_safe_read. */
-#include <libunwind-x86_64.h>
 #include <stddef.h>
+#include <string.h>
 
+#include "arch/arch.h"
 #include "loader/on_demand.h"
 #include "sampling/unwind/cfi.h"
 #include "sampling/unwind/safe_read.h"
+
+#include NL_UNW_HEADER
 
 /* Part of its interface for debuggers, which its header leaves out. */
 #define search_unwind_table UNW_OBJ(dwarf_search_unwind_table)
@@ -17,7 +20,7 @@ int search_unwind_table(unw_addr_space_t space, unw_word_t address, unw_dyn_info
 
 #define FUNCTIONS(X)         \
     X(unw_create_addr_space) \
-    X(unw_init_remote) X(unw_step) X(unw_get_reg) X(unw_reg_states_iterate) X(search_unwind_table)
+    X(unw_init_remote) X(unw_reg_states_iterate) X(unw_apply_reg_state) X(unw_get_reg) X(search_unwind_table)
 
 /* Never the program's copy, and never visible to it: libunwind also has functions that would take over C++'s
  * exceptions.
@@ -29,15 +32,22 @@ static unw_addr_space_t address_space;
 #define MADE_UP(tag) (UINT64_C(tag) << 56 | UINT64_C(1) << 40)
 #define STACK_POINTER MADE_UP(0x81)
 #define FRAME_POINTER MADE_UP(0x82)
-#define OTHER_REGISTER MADE_UP(0x83)
-#define READ (UINT64_C(4) << 56)
+#define LINK MADE_UP(0x83)
+#define OTHER_REGISTER MADE_UP(0x84)
+#define READ (UINT64_C(8) << 56)
 
 enum { MOST_READS = 1 << 20 }; /* so that a damaged table does not hold the thread for long */
+enum { MOST_SIGNINGS = 64 };   /* in one function, which has one for each way in or out */
 
 typedef struct {
     const nl_library *library;
     uintptr_t address, function;
+    unw_cursor_t cursor;
+    nl_cfi_row row;
+    nl_code_range range;
     uint32_t reads;
+    unw_word_t last_read;
+    uint32_t blanked[MOST_SIGNINGS], blanked_count, next_blanked; /* the numbers of the reads that are to give 0 */
     nl_read_cache cache;
 } cfi_query;
 
@@ -76,16 +86,22 @@ static int read_memory(unw_addr_space_t space, unw_word_t address, unw_word_t *v
     *value = address + READ;
     bool is_read =
         !is_write && ++query->reads < MOST_READS && (address >> 63 || nl_safe_read(&query->cache, address, value));
+    if (query->next_blanked < query->blanked_count && query->blanked[query->next_blanked] == query->reads) {
+        query->next_blanked++;
+        *value = 0;
+    }
+    query->last_read = is_read ? *value : 0;
     return is_read ? 0 : -UNW_EINVAL;
 }
 
 static int read_register(unw_addr_space_t space, unw_regnum_t which, unw_word_t *value, int is_write, void *context)
 {
     (void)space, (void)is_write;
-    *value = which == UNW_X86_64_RIP   ? ((const cfi_query *)context)->address
-             : which == UNW_X86_64_RSP ? STACK_POINTER
-             : which == UNW_X86_64_RBP ? FRAME_POINTER
-                                       : OTHER_REGISTER;
+    *value = which == NL_UNW_CODE            ? ((const cfi_query *)context)->address
+             : which == NL_UNW_STACK_POINTER ? STACK_POINTER
+             : which == NL_UNW_FRAME_POINTER ? FRAME_POINTER
+             : which == NL_UNW_LINK          ? LINK
+                                             : OTHER_REGISTER;
     return 0;
 }
 
@@ -104,8 +120,8 @@ const char *nl_cfi_start(void)
         return NL_UNWIND_SONAME " cannot be loaded";
     if (!(address_space = unw.unw_create_addr_space(&accessors, 0)))
         return "out of memory";
-    unw_cursor_t cursor; /* the first use sets libunwind up, which two threads must not do at once */
-    unw.unw_init_remote(&cursor, address_space, &(cfi_query){0});
+    cfi_query first = {0}; /* the first use sets libunwind up, which two threads must not do at once */
+    unw.unw_init_remote(&first.cursor, address_space, &first);
     return NULL;
 }
 
@@ -117,7 +133,7 @@ static bool is_near(uint64_t value, uint64_t origin, int32_t *offset)
 
 static nl_cfa_base read_row(nl_cfi_row *row, uint64_t end, uint64_t returns_to, uint64_t frame_pointer)
 {
-    if (returns_to != end - sizeof returns_to + READ)
+    if (returns_to != LINK && !is_near(returns_to, end + READ, &row->return_offset))
         return NL_NO_CFI;
     if (is_near(end, FRAME_POINTER + READ, &row->offset))
         return frame_pointer == FRAME_POINTER + READ ? NL_THROUGH_FRAME_POINTER : NL_NO_CFI;
@@ -128,38 +144,51 @@ static nl_cfa_base read_row(nl_cfi_row *row, uint64_t end, uint64_t returns_to, 
                                                        : NL_NO_CFI;
 }
 
-/* `token` holds one address, and gets the range of the row that has it. */
-static int widen_range(void *token, void *state, size_t state_bytes, unw_word_t start, unw_word_t end)
+/* It gets each row of the function in turn, and stops at that of the address. */
+static int apply_row(void *context, void *rules, size_t rules_bytes, unw_word_t start, unw_word_t end)
 {
-    (void)state, (void)state_bytes;
-    nl_code_range *range = token;
-    if (range->start >= end)
+    (void)rules_bytes;
+    cfi_query *query = context;
+    if (query->address >= end)
         return 0;
-    if (range->start >= start)
-        *range = (nl_code_range){.start = start, .end = end};
+    query->range = (nl_code_range){.start = start, .end = end};
+    unw_word_t frame_end, returns_to, frame_pointer;
+    int status = unw.unw_apply_reg_state(&query->cursor, rules);
+    if (status == 0)
+        query->row.kind = NL_OUTERMOST;
+    else if (status > 0 && !unw.unw_get_reg(&query->cursor, NL_UNW_STACK_POINTER, &frame_end) &&
+             !unw.unw_get_reg(&query->cursor, UNW_REG_IP, &returns_to) &&
+             !unw.unw_get_reg(&query->cursor, NL_UNW_FRAME_POINTER, &frame_pointer))
+        query->row.kind = read_row(&query->row, frame_end, returns_to, frame_pointer);
     return -UNW_ESTOPUNWIND;
+}
+
+static int ask(cfi_query *query)
+{
+    query->reads = query->next_blanked = 0;
+    int status = unw.unw_init_remote(&query->cursor, address_space, query);
+    return status < 0 ? status : unw.unw_reg_states_iterate(&query->cursor, apply_row, query);
+}
+
+/* libunwind before 1.7 gives up at the opcode which says that the return address is signed. We remove any signature
+ * anyway, so the question is asked again with DW_CFA_nop in its place. Those versions make one read for each byte,
+ * so their last was the opcode's. */
+static bool blank_signing_opcode(cfi_query *query)
+{
+    bool is_there = NL_UNW_SIGNING_OPCODE && memchr(&query->last_read, NL_UNW_SIGNING_OPCODE, sizeof query->last_read);
+    if (!is_there || query->blanked_count == MOST_SIGNINGS)
+        return false;
+    query->blanked[query->blanked_count++] = query->reads;
+    return true;
 }
 
 nl_cfi_row nl_cfi_query(const nl_library *library, uintptr_t address, nl_code_range *range)
 {
+    cfi_query query = {.library = library, .address = address, .range = {.start = address, .end = address + 1}};
+    while (address_space && ask(&query) == -UNW_EINVAL && blank_signing_opcode(&query))
+        continue;
     if (range)
-        *range = (nl_code_range){.start = address, .end = address + 1};
-    if (!address_space)
-        return (nl_cfi_row){0};
-    cfi_query query = {.library = library, .address = address};
-    unw_cursor_t cursor;
-    unw_word_t end, returns_to, frame_pointer;
-    int status = unw.unw_init_remote(&cursor, address_space, &query) < 0 ? -1 : unw.unw_step(&cursor);
-    nl_cfi_row row = {.from_start = query.function ? (uint32_t)(address - query.function) : 0};
-    if (!query.function || status < 0) /* without a table, libunwind guesses */
-        return row;
-    if (status == 0)
-        row.kind = NL_OUTERMOST;
-    else if (!unw.unw_get_reg(&cursor, UNW_X86_64_RSP, &end) &&
-             !unw.unw_get_reg(&cursor, UNW_X86_64_RIP, &returns_to) &&
-             !unw.unw_get_reg(&cursor, UNW_X86_64_RBP, &frame_pointer))
-        row.kind = read_row(&row, end, returns_to, frame_pointer);
-    if (range && unw.unw_init_remote(&cursor, address_space, &query) == 0)
-        unw.unw_reg_states_iterate(&cursor, widen_range, range);
-    return row;
+        *range = query.range;
+    query.row.from_start = query.function ? (uint32_t)(address - query.function) : 0;
+    return query.row;
 }

@@ -2,7 +2,8 @@
 
 const char *nl_cfi_start(void)
 {
-    return "this nestlog has no unwinder, which takes a shared build on x86-64 with libunwind and elfutils' libdw";
+    return "this nestlog has no unwinder, which takes a shared build on x86-64 or AArch64 with libunwind and "
+           "elfutils' libdw";
 }
 
 nl_cfi_row nl_cfi_query(const nl_library *library, uintptr_t address, nl_code_range *range)

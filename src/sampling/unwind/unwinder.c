@@ -4,31 +4,24 @@
 
 #include "sampling/unwind/cfi.h"
 
-void nl_unwind_from_signal(nl_unwinder *unwinder, const ucontext_t *context)
+void nl_unwind_from_registers(nl_unwinder *unwinder, const nl_registers *registers)
 {
-    unwinder->code = unwinder->stack_pointer = unwinder->cache.end = 0;
-    unwinder->frame_pointer = (nl_stack_word){0};
+    unwinder->code = registers->code;
+    unwinder->stack_pointer = registers->stack_pointer;
+    unwinder->link = registers->link;
+    unwinder->frame_pointer = (nl_stack_word){.value = registers->frame_pointer};
+    unwinder->cache.end = 0;
     unwinder->may_learn = unwinder->lacks_frame_pointer = false;
     unwinder->copy.bytes = NULL;
-#ifdef __x86_64__
-    unwinder->code = (uintptr_t)context->uc_mcontext.gregs[REG_RIP];
-    unwinder->stack_pointer = (uintptr_t)context->uc_mcontext.gregs[REG_RSP];
-    unwinder->frame_pointer.value = (uintptr_t)context->uc_mcontext.gregs[REG_RBP];
-#else
-    (void)context;
-#endif
 }
 
-void nl_unwind_from_frame(nl_unwinder *unwinder, const void *frame, nl_frame_words *left)
+void nl_unwind_from_frame(nl_unwinder *unwinder, nl_live_frame frame, nl_frame_words *left)
 {
-    const uintptr_t *words = frame;
+    const uintptr_t *words = frame.record;
+    nl_unwind_from_registers(unwinder,
+                             &(nl_registers){.code = nl_plain_address(words[1]) - 1, .stack_pointer = frame.end});
     unwinder->frame_pointer = (nl_stack_word){.place = (uintptr_t)&words[0], .value = words[0]};
-    unwinder->code = words[1] - 1;
-    unwinder->stack_pointer = (uintptr_t)&words[2];
-    unwinder->cache.end = 0;
     unwinder->may_learn = true;
-    unwinder->lacks_frame_pointer = false;
-    unwinder->copy.bytes = NULL;
     *left = (nl_frame_words){.words = {{.place = (uintptr_t)&words[1], .value = words[1]}}, .count = 1};
 }
 
@@ -42,6 +35,15 @@ static bool read_word(nl_unwinder *unwinder, uintptr_t place, nl_stack_word *wor
         return false;
     memcpy(&word->value, unwinder->copy.bytes + offset, sizeof word->value);
     return true;
+}
+
+/* Only a function that has not saved it can do without a frame. So each step moves up the stack, but for the first. */
+static bool read_return_address(nl_unwinder *unwinder, const nl_cfi_row *row, uintptr_t end, nl_stack_word *word)
+{
+    if (row->return_offset != NL_IN_REGISTER)
+        return end > unwinder->stack_pointer && read_word(unwinder, end + row->return_offset, word);
+    *word = (nl_stack_word){.value = unwinder->link};
+    return end >= unwinder->stack_pointer && unwinder->link;
 }
 
 nl_unwind_result nl_unwind_frame(nl_unwinder *unwinder, nl_frame_words *left)
@@ -68,11 +70,12 @@ nl_unwind_result nl_unwind_frame(nl_unwinder *unwinder, nl_frame_words *left)
         saved_at = unwinder->frame_pointer.value;
     }
     nl_stack_word *returns_to = &left->words[left->count++];
-    if (end <= unwinder->stack_pointer || (saved_at && !read_word(unwinder, saved_at, &unwinder->frame_pointer)) ||
-        !read_word(unwinder, end - sizeof end, returns_to))
+    if (!read_return_address(unwinder, &row, end, returns_to) ||
+        (saved_at && !read_word(unwinder, saved_at, &unwinder->frame_pointer)))
         return NL_STUCK;
     unwinder->lacks_frame_pointer &= !saved_at;
-    unwinder->code = returns_to->value - 1;
+    unwinder->link = 0;
+    unwinder->code = nl_plain_address(returns_to->value) - 1;
     unwinder->stack_pointer = end;
     return NL_UNWOUND;
 }

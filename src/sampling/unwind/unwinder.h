@@ -1,8 +1,7 @@
 /* Unwinds a call stack, a frame at a time. It sets errno. */
 #pragma once
 
-#include <ucontext.h>
-
+#include "arch/arch.h"
 #include "sampling/unwind/safe_read.h"
 
 enum { NL_MOST_FRAMES = 256 };
@@ -13,29 +12,40 @@ typedef struct {
 } nl_stack_word;
 
 typedef struct {
+    const char *bytes; /* NULL for the live stack */
+    uintptr_t from;
+    size_t size;
+} nl_stack_copy;
+
+typedef struct {
     uintptr_t code; /* the interrupted instruction, or the last byte of a call */
     uintptr_t stack_pointer;
+    uintptr_t link;              /* the link register; 0 if it is not known, as in all frames but the first */
     nl_stack_word frame_pointer; /* its place is 0 while it is in the register */
     bool lacks_frame_pointer;    /* until a frame that has saved it is unwound */
     bool may_learn;              /* rows that are not cached. Without this, it is safe in a signal handler */
-    struct {
-        const char *bytes; /* NULL for the live stack of this thread */
-        uintptr_t from;
-        size_t size;
-    } copy;
+    nl_stack_copy copy;
     nl_read_cache cache;
 } nl_unwinder;
 
 /* The words of the stack that were read to unwind one frame. While they stay the same, so does the caller. */
 typedef struct {
-    nl_stack_word words[3]; /* the last is the return address */
+    nl_stack_word words[3]; /* the last is the return address, whose place is 0 if it was in the link register */
     int count;
 } nl_frame_words;
 
-void nl_unwind_from_signal(nl_unwinder *unwinder, const ucontext_t *context);
+void nl_unwind_from_registers(nl_unwinder *unwinder, const nl_registers *registers);
 
-/* From the caller of the function whose __builtin_frame_address(0) this is. */
-void nl_unwind_from_frame(nl_unwinder *unwinder, const void *frame, nl_frame_words *left);
+/* The frame of a function that is still running. */
+typedef struct {
+    const void *record; /* which its frame pointer leads to */
+    uintptr_t end;
+} nl_live_frame;
+
+#define NL_OWN_FRAME() ((nl_live_frame){.record = __builtin_frame_address(0), .end = NL_END_OF_OWN_FRAME()})
+
+/* From the caller of that function. */
+void nl_unwind_from_frame(nl_unwinder *unwinder, nl_live_frame frame, nl_frame_words *left);
 
 typedef enum { NL_UNWOUND, NL_AT_THE_TOP, NL_STUCK, NL_NOT_LEARNT } nl_unwind_result;
 

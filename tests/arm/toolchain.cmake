@@ -1,0 +1,36 @@
+# A cross build for the machine of machine.sh. Its programs sign their return addresses, and have no frame pointers.
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR aarch64)
+cmake_path(SET CMAKE_SYSROOT NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../../build/arm/root)
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
+set(libraries ${CMAKE_SYSROOT}/usr/lib/aarch64-linux-gnu)
+set(ENV{PKG_CONFIG_SYSROOT_DIR} ${CMAKE_SYSROOT})
+set(ENV{PKG_CONFIG_LIBDIR} ${libraries}/pkgconfig)
+
+set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
+set(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++)
+set(CMAKE_Fortran_COMPILER aarch64-linux-gnu-gfortran)
+foreach(language C CXX Fortran)
+    set(CMAKE_${language}_FLAGS_INIT "-mbranch-protection=standard -fomit-frame-pointer")
+endforeach()
+
+# These have the same paths on both machines.
+set(Python3_EXECUTABLE /usr/bin/python3 CACHE FILEPATH "")
+set(MPIEXEC_EXECUTABLE /usr/bin/mpirun CACHE FILEPATH "")
+
+# Open MPI's compiler wrappers cannot run here, so FindMPI is told what they would say.
+set(MPI_SKIP_COMPILER_WRAPPER ON)
+foreach(language C CXX)
+    set(MPI_${language}_HEADER_DIR ${libraries}/openmpi/include CACHE PATH "")
+    set(MPI_${language}_LIB_NAMES mpi CACHE STRING "")
+endforeach()
+file(GLOB modules ${libraries}/fortran/*/openmpi)
+set(MPI_Fortran_MODULE_DIR ${modules} CACHE PATH "")
+set(MPI_Fortran_F77_HEADER_DIR ${libraries}/openmpi/include CACHE PATH "")
+set(MPI_Fortran_LIB_NAMES mpi_usempif08 mpi_usempi_ignore_tkr mpi_mpifh mpi CACHE STRING "")
+foreach(name IN LISTS MPI_Fortran_LIB_NAMES)
+    set(MPI_${name}_LIBRARY ${libraries}/openmpi/lib/lib${name}.so CACHE FILEPATH "")
+endforeach()
