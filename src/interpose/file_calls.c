@@ -45,6 +45,12 @@ static uint16_t known_row(int descriptor)
                                                  : NOT_KNOWN;
 }
 
+/* Pairs with the store in nl_file_hooks_set, which publishes `own_process` and the events' ids. */
+static bool hooks_are_on(void)
+{
+    return atomic_load_explicit(&is_on, memory_order_acquire);
+}
+
 void nl_forget_descriptors(int first, unsigned last)
 {
     for (size_t descriptor = (size_t)first; descriptor <= last && descriptor < NL_COUNT(rows); descriptor++)
@@ -55,7 +61,7 @@ void nl_forget_descriptors(int first, unsigned last)
 nl_file_row nl_row_for_call(int descriptor)
 {
     uint16_t known = known_row(descriptor);
-    if (known == NO_FILE || !nl_atomic_load(&is_on) || !nl_file_calls_count_here())
+    if (known == NO_FILE || !hooks_are_on() || !nl_file_calls_count_here())
         return 0;
     return known == NOT_KNOWN ? look_up(descriptor) : known;
 }
@@ -81,7 +87,7 @@ void nl_end_with(nl_hooked_call *hooked, int64_t bytes)
 void nl_begin_opening(nl_hooked_call *hooked, const nl_file_event *event, const char *path)
 {
     hooked->call.handler = NULL;
-    if (!nl_atomic_load(&is_on) || !nl_file_calls_count_here() || getpid() != own_process)
+    if (!hooks_are_on() || !nl_file_calls_count_here() || getpid() != own_process)
         return;
     if (!path || nl_may_name_file(path))
         nl_file_call_begin(&hooked->call, event->id);

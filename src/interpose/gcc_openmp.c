@@ -19,7 +19,7 @@ NL_PASSES_ON static void run_body(void *context)
 {
     const region *own = context;
     nl_team_part part;
-    nl_team_join(&part, &own->team, (uint32_t)((int (*)(void))thread_number)());
+    nl_team_join(&part, &own->team, (uint32_t)((int (*)(void))nl_original(&thread_number))());
     own->body(own->data);
     nl_team_leave(&part);
 }
@@ -29,7 +29,7 @@ static uint32_t most_threads(unsigned wanted)
 {
     if (nl_is_in_team())
         return 1;
-    return NL_MIN(wanted ? wanted : (unsigned)((int (*)(void))max_threads)(), MOST_THREADS);
+    return NL_MIN(wanted ? wanted : (unsigned)((int (*)(void))nl_original(&max_threads))(), MOST_THREADS);
 }
 
 /* All these have the same first three parameters, and at most five more that are integers. */

@@ -1,6 +1,8 @@
 /* Sends the program's calls of other libraries through functions of ours, each of which goes on to the original. */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "loader/got_patch.h"
 #include "sampling/unwind/libraries.h"
 
@@ -40,12 +42,25 @@ static inline bool nl_is_mpi_library(const nl_object *object)
     return nl_object_function(object, "PMPI_Abort");
 }
 
+/* How a hook reads its original, and so acquires all that was stored before nl_redirect. The original is stored before
+ * the slot is patched. But the caller's plain load of the slot and its jump do not order a later load, so on a weakly
+ * ordered processor the hook may for a moment still see NULL. */
+__attribute__((always_inline)) static inline nl_function nl_original(_Atomic nl_function *original)
+{
+    nl_function function = atomic_load_explicit(original, memory_order_acquire);
+#ifndef __x86_64__
+    while (__builtin_expect(!function, 0))
+        function = atomic_load_explicit(original, memory_order_acquire);
+#endif
+    return function;
+}
+
 /* Starts the definition of on_NAME, in which NL_ORIGINAL(NAME) is the function that it stands in for. */
 #define NL_DEFINE_HOOK(type, name, parameters)  \
     static _Atomic nl_function original_##name; \
     NL_PASSES_ON static type on_##name parameters
 
-#define NL_ORIGINAL(name) ((__typeof__(on_##name) *)original_##name)
+#define NL_ORIGINAL(name) ((__typeof__(on_##name) *)nl_original(&original_##name))
 /* clang-format off */
 #define NL_HOOK_OF(name) {#name, (nl_function)on_##name, &original_##name, NULL}
 #define NL_HOOK_THROUGH(name, twin) {#name, (nl_function)on_##name, &original_##name, &original_##twin}

@@ -25,6 +25,7 @@ enum {
     HOOKS
 };
 
+/* A hook reads its original first, which makes the other two visible to it. */
 static _Atomic nl_function originals[HOOKS];
 static void (*_Atomic listening)(nl_ending_cause cause);
 static int launchers_socket = -1;
@@ -34,9 +35,10 @@ typedef uintptr_t any_function(uintptr_t, uintptr_t, uintptr_t, uintptr_t);
 
 static uintptr_t call_uncovered(int hook, uintptr_t number, uintptr_t b, uintptr_t c)
 {
+    any_function *original = (any_function *)nl_original(&originals[hook]);
     nl_signal_uncover((int)number);
     nl_sampling_signal_uncover((int)number);
-    uintptr_t result = ((any_function *)originals[hook])(number, b, c, 0);
+    uintptr_t result = original(number, b, c, 0);
     nl_sampling_signal_cover((int)number);
     nl_signal_cover((int)number);
     return result;
@@ -58,17 +60,19 @@ NL_PASSES_ON static ssize_t on_write(int descriptor, const void *bytes, size_t s
 {
     enum { HEAD_BYTES = 16 };
     static const char request[] = "cmd=abort";
+    __typeof__(write) *original = (__typeof__(write) *)nl_original(&originals[WRITE]);
     if (descriptor == launchers_socket &&
         memmem(bytes, size < HEAD_BYTES ? size : HEAD_BYTES, request, strlen(request)))
         listening(NL_ENDED_BY_MPI_ERROR);
-    return ((__typeof__(write) *)originals[WRITE])(descriptor, bytes, size);
+    return original(descriptor, bytes, size);
 }
 
 #define ENDS_PROCESS(function, hook, cause)                                       \
     static uintptr_t function(uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d) \
     {                                                                             \
+        any_function *original = (any_function *)nl_original(&originals[hook]);   \
         listening(cause);                                                         \
-        return ((any_function *)originals[hook])(a, b, c, d);                     \
+        return original(a, b, c, d);                                              \
     }
 ENDS_PROCESS(on_exit_at_once, EXIT, NL_ENDED_BY_EXIT)
 ENDS_PROCESS(on_mpi_abort, MPI_ABORT, NL_ENDED_BY_MPI_ABORT)
