@@ -144,8 +144,9 @@ static inline nl_job_end *nl_job_end_of(const nl_handler *handler)
 }
 
 /* Whether the events that this thread has open are over, though it has yet to hear of that. Safe in a signal handler,
- * and from any thread. */
+ * and from any thread: the count, which nl_pair_map_add releases, publishes the address of the first block. */
 static inline bool nl_handler_is_idle(const nl_handler *handler)
 {
-    return nl_atomic_load(&handler->tables[NL_NODES].count) && nl_job_is_over(nl_atomic_load(nl_job_end_of(handler)));
+    return atomic_load_explicit(&handler->tables[NL_NODES].count, memory_order_acquire) &&
+           nl_job_is_over(nl_atomic_load(nl_job_end_of(handler)));
 }

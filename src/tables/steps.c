@@ -96,8 +96,9 @@ static void snapshot(nl_decoded *decoded)
     for (uint32_t position = 0; (block = nl_decoded_next_block(decoded, NL_STEPS, &position));) {
         const nl_recorded_steps *recorded = (const void *)(block + 1);
         uint32_t index = nl_decoded_main_node(decoded, (uint32_t)(recorded->key >> 32));
+        bool is_current = nl_decoded_is_current(decoded, block); /* first, or the count may be from before a reset */
         uint64_t count = nl_atomic_load(&recorded->count) & INT64_MAX;
-        if (index == NL_NONE || !count || !nl_decoded_is_current(decoded, block))
+        if (index == NL_NONE || !count || !is_current)
             continue;
         nl_node *node = &profile->nodes.items[index];
         if (node->steps.count && nl_node_steps(profile, node)->count >= count) /* from another line of its caller */

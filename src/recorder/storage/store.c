@@ -67,12 +67,13 @@ static bool replace_pages(const extent *place, void *pages)
     return false;
 }
 
-/* Other threads may be counting in it. */
+/* Other threads may be counting in it. A block's count and generation are copied before the entries that they publish.
+ */
 static void *copy_extent(uint64_t *copy, const extent *from)
 {
     size_t bytes = NL_MIN(from->used + sizeof(nl_block), from->size); /* with the mark of a gap */
     for (size_t i = 0; i < bytes / sizeof *copy; i++)
-        copy[i] = nl_atomic_load((_Atomic uint64_t *)from->start + i);
+        copy[i] = atomic_load_explicit((_Atomic uint64_t *)from->start + i, memory_order_acquire);
     return copy;
 }
 
@@ -262,8 +263,11 @@ void nl_store_list(nl_recording *recording)
 {
     assert(nl_lock_is_held(NL_PROCESS_LOCK));
     recording->spool_fault = spool.fault;
-    for (walk at = {0}; step(&at);)
-        NL_APPEND(&recording->blocks, ((nl_block_view){.block = at.block, .count = nl_atomic_load(&at.block->count)}));
+    for (walk at = {0}; step(&at);) {
+        /* Pairs with nl_store_publish_single, which does not take the lock. */
+        uint32_t count = atomic_load_explicit(&at.block->count, memory_order_acquire);
+        NL_APPEND(&recording->blocks, ((nl_block_view){.block = at.block, .count = count}));
+    }
 }
 
 uint64_t nl_store_bytes(void)
