@@ -38,15 +38,17 @@ typedef struct {
     _Atomic uint64_t period_bytes; /* between samples. A block of this size or more is exact */
 } nl_recorded_heap;
 
+/* A holder releases its `peak` and its `checkpoint` after the amounts that they date, for readers without the lock. */
 static inline uint64_t nl_held_at_peak(const nl_recorded_holder *holder, uint64_t peak)
 {
-    return nl_atomic_load(nl_atomic_load(&holder->peak) >= peak ? &holder->held_at_peak : &holder->held);
+    bool has_caught_up = atomic_load_explicit(&holder->peak, memory_order_acquire) >= peak;
+    return nl_atomic_load(has_caught_up ? &holder->held_at_peak : &holder->held);
 }
 
 /* At the checkpoint that is `age` before the one with this number. */
 static inline uint64_t nl_held_at_checkpoint(const nl_recorded_holder *holder, uint64_t checkpoint, uint64_t age)
 {
-    uint64_t missed = nl_ticks_between(nl_atomic_load(&holder->checkpoint), checkpoint);
+    uint64_t missed = nl_ticks_between(atomic_load_explicit(&holder->checkpoint, memory_order_acquire), checkpoint);
     return nl_atomic_load(age < missed ? &holder->held : &holder->held_at_checkpoints[age - missed]);
 }
 

@@ -23,12 +23,18 @@ void nl_loop_saw_child(nl_handler *handler, const nl_level *parent, nestlog_id i
     nl_atomic_store(&loop->pass_route, nl_atomic_load(&loop->pass_route) | UINT64_C(1) << bit);
 }
 
+/* A snapshot acquires a number of passes, and then finds the times or the route of all those. */
+static inline void count_pass(_Atomic uint64_t *passes)
+{
+    atomic_store_explicit(passes, nl_atomic_load(passes) + 1, memory_order_release);
+}
+
 static void count_route(nl_recorded_loop *loop, uint64_t route)
 {
     for (int i = 0; i < NL_MAX_LOOP_ROUTES && !(route >> NL_MAX_LOOP_CHILDREN); i++) {
         if (!nl_atomic_load(&loop->routes[i].passes) || nl_atomic_load(&loop->routes[i].route) == route) {
             nl_atomic_store(&loop->routes[i].route, route);
-            nl_increase(&loop->routes[i].passes, 1);
+            count_pass(&loop->routes[i].passes);
             return;
         }
     }
@@ -45,7 +51,7 @@ NL_INLINE void end_pass(nl_recorded_loop *loop, uint64_t now)
     if (ticks > nl_atomic_load(&loop->max_ticks))
         nl_atomic_store(&loop->max_ticks, ticks);
     nl_increase(&loop->ticks, ticks);
-    nl_increase(&loop->passes, 1);
+    count_pass(&loop->passes);
     count_route(loop, nl_atomic_load(&loop->pass_route));
     nl_atomic_store(&loop->pass_route, 0);
 }

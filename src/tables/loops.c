@@ -68,7 +68,8 @@ static void add_recorded_route(nl_decoded *decoded, nl_loop *loop, const nl_reco
 
 static void add_recorded(nl_decoded *decoded, nl_loop *loop, const nl_recorded_loop *recorded)
 {
-    uint64_t passes = nl_atomic_load(&recorded->passes), in_call = nl_atomic_load(&recorded->passes_in_call);
+    uint64_t passes = atomic_load_explicit(&recorded->passes, memory_order_acquire);
+    uint64_t in_call = nl_atomic_load(&recorded->passes_in_call);
     nl_loop done = {.passes = passes,
                     .time_ns = nl_decoded_ns(decoded, nl_atomic_load(&recorded->ticks)),
                     .most_passes = NL_MAX(in_call, nl_atomic_load(&recorded->most_passes)),
@@ -77,7 +78,7 @@ static void add_recorded(nl_decoded *decoded, nl_loop *loop, const nl_recorded_l
     if (passes)
         add_totals(loop, &done);
     for (int i = 0; i < NL_MAX_LOOP_ROUTES && passes; i++) {
-        uint64_t taken = nl_atomic_load(&recorded->routes[i].passes);
+        uint64_t taken = atomic_load_explicit(&recorded->routes[i].passes, memory_order_acquire);
         taken = NL_MIN(taken, passes); /* the thread may be ahead of what we read */
         add_recorded_route(decoded, loop, recorded, nl_atomic_load(&recorded->routes[i].route), taken);
         passes -= taken;

@@ -79,13 +79,13 @@ static void catch_up(nl_recorded_holder *holder, uint64_t now_ticks)
 {
     uint64_t peak = nl_atomic_load(&totals->peak);
     nl_atomic_store(&holder->held_at_peak, nl_held_at_peak(holder, peak));
-    nl_atomic_store(&holder->peak, peak);
+    atomic_store_explicit(&holder->peak, peak, memory_order_release);
     uint64_t checkpoint = nl_checkpoint_at(nl_ticks_between(nl_atomic_load(&totals->start_ticks), now_ticks));
     if (checkpoint <= nl_atomic_load(&holder->checkpoint))
         return;
     for (uint64_t age = NL_KEPT_CHECKPOINTS; age--;)
         nl_atomic_store(&holder->held_at_checkpoints[age], nl_held_at_checkpoint(holder, checkpoint, age));
-    nl_atomic_store(&holder->checkpoint, checkpoint);
+    atomic_store_explicit(&holder->checkpoint, checkpoint, memory_order_release);
 }
 
 static void mark_peak(uint64_t now_ticks)
