@@ -13,6 +13,7 @@
 #define NL_MAX_PATHS 4000000          /* on one thread */
 #define NL_CLOSED (UINT64_C(1) << 63) /* in place of the tick at which something began */
 
+/* These order nothing, so they are for figures, and never for publishing other data (docs/ordering.md). */
 #define nl_atomic_load(field) atomic_load_explicit(field, memory_order_relaxed)
 #define nl_atomic_store(field, value) atomic_store_explicit(field, value, memory_order_relaxed)
 /* For the field's one writer: no locked instruction. */

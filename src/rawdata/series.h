@@ -25,6 +25,7 @@ void nl_series_thin(nl_series *series, uint32_t level);
 
 nl_sample_window nl_series_window(const nl_series *series);
 
+/* Only for its writer. Any other thread makes a copy first. */
 static inline uint32_t nl_series_at(const nl_series *series, uint32_t position)
 {
     return nl_atomic_load(&series->copies[nl_atomic_load(&series->whole)].values[position]);

@@ -129,6 +129,7 @@ nestlog_status nestlog_reset(void)
     return NESTLOG_OK;
 }
 
+/* The load of another thread's count acquires the nodes that nl_pair_map_add has released. */
 static bool only_root_is_open(void)
 {
     const nl_handler *own = nl_handler_if_any();

@@ -9,7 +9,7 @@ enum { NL_MAX_BLOCKS = 4096, NL_SLOTS_IN_LINE = 16 };
 typedef struct {
     const uint32_t *slots; /* 0 is empty: entry 0 is never looked up */
     uint32_t shift, mask;
-    _Atomic uint32_t count;
+    _Atomic uint32_t count;       /* released after an entry; another thread acquires it, or takes the lock */
     char *entries[NL_MAX_BLOCKS]; /* of each block */
 } nl_pair_map;
 

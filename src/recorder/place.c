@@ -18,7 +18,7 @@ void nl_place_publish_stage(nl_handler *handler)
     handler->cycles_epoch += handler->cycles_epoch != 0;
 }
 
-/* The handler whose tree the place is in, or NULL if it is no place. */
+/* The handler whose tree the place is in, or NULL if it is no place. Loading its count acquires its nodes' keys. */
 static const nl_handler *owner_of(nestlog_place place)
 {
     const nl_handler *owner = nl_handler_numbered(nl_thread_of_place(place));

@@ -28,6 +28,7 @@ static uint64_t thread_number(pid_t thread, const char *file, const char *title)
     return nl_proc_number(path, title);
 }
 
+/* Entries are added under the lock, so taking it makes all that are counted visible. */
 static uint32_t count_entries(const nl_handler *handler, nl_block_kind kind)
 {
     nl_lock();

@@ -10,7 +10,7 @@ enum { NL_BUFFER_BYTES = 1 << 20 };
 /* One thread puts, and one at a time takes. It starts again from the front whenever it is empty, so that only the pages
  * of the busiest round are ever used. */
 typedef struct {
-    _Atomic uint32_t put;
+    _Atomic uint32_t put; /* hands the bytes over both ways, so each access acquires or releases */
     uint32_t taken;
     _Alignas(uint64_t) char bytes[NL_BUFFER_BYTES];
 } nl_sample_buffer;

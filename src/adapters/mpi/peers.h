@@ -31,6 +31,7 @@ extern int nl_world_count;
 
 void nl_peers_start(void);
 
+/* The lifetime grows before MPI frees a handle, so whoever gets that handle again sees it, even by a relaxed load. */
 static inline nl_peers *nl_recall(uintptr_t handle)
 {
     const nl_recent_peers *slot = &nl_recent[nl_handle_hash(handle) % NL_RECENT];

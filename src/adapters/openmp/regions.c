@@ -25,8 +25,8 @@ typedef struct roster {
 struct nl_region {
     nl_region *outer, *inner;
     member starter;
-    unsigned team_size; /* 0 until the starter has joined */
-    _Atomic uint64_t job;
+    unsigned team_size;   /* 0 until the starter has joined */
+    _Atomic uint64_t job; /* this and the next two are stored relaxed: the runtime's fork orders them for the workers */
     _Atomic nestlog_id event;
     _Atomic nestlog_place place;
     roster *_Atomic team;

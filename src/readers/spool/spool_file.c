@@ -119,7 +119,8 @@ static bool count_kind(reader *work, nl_block_kind kind)
 }
 
 /* A running process adds entries while we read. Counting each kind before the kinds that it refers to, and the blocks
- * of a kind only once all are listed, leaves no entry that refers to one left out. */
+ * of a kind only once all are listed, leaves no entry that refers to one left out. Each count has a system
+ * call of its own, since nothing orders the bytes of one read. */
 static bool count_entries(reader *work)
 {
     for (int kind = NL_TEXTS - 1; kind >= 0; kind--)

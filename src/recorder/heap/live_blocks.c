@@ -22,7 +22,8 @@ static _Atomic uint32_t mapping_count;
 static uint16_t spare, ever_used;
 static uint32_t count;
 
-/* A search without the lock may follow a block to another chain. It knows by this that it may have. */
+/* A search without the lock may follow a block to another chain. It knows by this that it may have: this
+ * grows before a removed block's link changes, and the search loads it again after the links. None may be relaxed. */
 static _Atomic uint64_t removals;
 
 static _Atomic size_t period;

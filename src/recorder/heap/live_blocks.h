@@ -20,7 +20,7 @@ static inline _Atomic uint16_t *nl_bucket_of(const void *block)
     return &nl_live_buckets[((uintptr_t)block >> 4 ^ (uintptr_t)block >> 20) % NL_LIVE_BUCKETS];
 }
 
-/* The fast path of a free. */
+/* The fast path of a free. It may be relaxed, since the program orders a block's allocation before its free. */
 static inline bool nl_may_be_sample(const void *block)
 {
     return __builtin_expect(nl_atomic_load(nl_bucket_of(block)) != 0, 0);

@@ -67,8 +67,7 @@ static bool replace_pages(const extent *place, void *pages)
     return false;
 }
 
-/* Other threads may be counting in it. A block's count and generation are copied before the entries that they publish.
- */
+/* Other threads may be counting in it. A block's count and generation are acquired before its entries. */
 static void *copy_extent(uint64_t *copy, const extent *from)
 {
     size_t bytes = NL_MIN(from->used + sizeof(nl_block), from->size); /* with the mark of a gap */
@@ -193,8 +192,8 @@ nl_block *nl_store_block(nl_block_kind kind, uint32_t thread, size_t entry_bytes
     block->bytes = (uint32_t)bytes;
     nl_atomic_store(&block->generation, generation);
     block->magic = NL_BLOCK_MAGIC;
-    last->used += bytes;
-    if (spool.header) /* last, so a process killed here leaves no half-made block */
+    last->used += bytes; /* publishes the head to walks without the lock */
+    if (spool.header)    /* last, so a process killed here leaves no half-made block */
         spool.header->blocks_end = last->offset + last->used;
     return block;
 }
