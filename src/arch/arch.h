@@ -6,6 +6,7 @@
  *   NL_END_OF_OWN_FRAME()  the stack pointer that the calling function's caller had
  *   NL_PUSHED_BY_CALL      the bytes that a call puts on the stack: 0 if it leaves the return address in a register
  *   NL_CODE_ALIGNMENT      of instructions
+ *   NL_REORDERS_LOADS      whether a load may pass an earlier one (docs/ordering.md)
  *   NL_CLOCK_SOURCE        the kernel's name for the cycle counter
  *   NL_UNW_...             libunwind's header, its numbers of four registers, and an opcode that it may not know
  *

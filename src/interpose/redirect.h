@@ -3,6 +3,7 @@
 
 #include <stdatomic.h>
 
+#include "arch/arch.h"
 #include "loader/got_patch.h"
 #include "sampling/unwind/libraries.h"
 
@@ -48,10 +49,8 @@ static inline bool nl_is_mpi_library(const nl_object *object)
 __attribute__((always_inline)) static inline nl_function nl_original(_Atomic nl_function *original)
 {
     nl_function function = atomic_load_explicit(original, memory_order_acquire);
-#ifndef __x86_64__
-    while (__builtin_expect(!function, 0))
+    while (NL_REORDERS_LOADS && __builtin_expect(!function, 0))
         function = atomic_load_explicit(original, memory_order_acquire);
-#endif
     return function;
 }
 

@@ -19,6 +19,8 @@ endforeach()
 
 # These have the same paths on both machines.
 set(Python3_EXECUTABLE /usr/bin/python3 CACHE FILEPATH "")
+file(GLOB headers ${CMAKE_SYSROOT}/usr/include/python3*)
+set(Python3_INCLUDE_DIR ${headers} CACHE PATH "")
 set(MPIEXEC_EXECUTABLE /usr/bin/mpirun CACHE FILEPATH "")
 
 # Open MPI's compiler wrappers cannot run here, so FindMPI is told what they would say.

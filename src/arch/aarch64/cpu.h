@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-enum { NL_PUSHED_BY_CALL = 0, NL_CODE_ALIGNMENT = 4 };
+enum { NL_PUSHED_BY_CALL = 0, NL_CODE_ALIGNMENT = 4, NL_REORDERS_LOADS = 1 };
 
 #define NL_CLOCK_SOURCE "arch_sys_counter"
 

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-enum { NL_PUSHED_BY_CALL = 8, NL_CODE_ALIGNMENT = 1 };
+enum { NL_PUSHED_BY_CALL = 8, NL_CODE_ALIGNMENT = 1, NL_REORDERS_LOADS = 0 };
 
 #define NL_CLOCK_SOURCE "tsc"
 

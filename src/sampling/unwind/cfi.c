@@ -2,9 +2,7 @@
 
 #include <string.h>
 
-#include "arch/arch.h"
 #include "base/array.h"
-#include "sampling/unwind/safe_read.h"
 
 /* A key is an address, or an aligned *chunk* of code that has one row throughout. So one sample in a loop teaches the
  * row of the whole loop. */
@@ -55,21 +53,6 @@ static void store(uintptr_t key, nl_cfi_row row, uint64_t unloaded)
     slot->check = check_of(key, unloaded, words);
 }
 
-/* Not every linker describes its stubs. They leave the stack as the call did. */
-static nl_cfi_row row_of_stub(uintptr_t address)
-{
-    unsigned char code[2 * NL_STUB_BYTES] = {0};
-    address -= address % NL_CODE_ALIGNMENT;
-    nl_safe_copy(code, address - NL_STUB_BYTES, sizeof code);
-    for (uint32_t back = 0; back < NL_STUB_BYTES; back += NL_CODE_ALIGNMENT)
-        if (back < nl_decode_stub(code + NL_STUB_BYTES - back, address - back).bytes)
-            return (nl_cfi_row){.kind = NL_FROM_STACK_POINTER,
-                                .offset = NL_PUSHED_BY_CALL,
-                                .return_offset = -NL_PUSHED_BY_CALL,
-                                .from_start = back};
-    return (nl_cfi_row){0};
-}
-
 bool nl_cfi_cached_row(uintptr_t address, nl_cfi_row *row)
 {
     if (!load(address / CHUNK_BYTES * CHUNK_BYTES | IS_CHUNK, row))
@@ -88,8 +71,6 @@ nl_cfi_row nl_cfi_row_at(uintptr_t address)
     if (!library) /* it may be listed soon */
         return (nl_cfi_row){0};
     row = nl_cfi_query(library, address, NULL);
-    if (row.kind == NL_NO_CFI && !row.from_start)
-        row = row_of_stub(address);
     store(address, row, unloaded);
     return row;
 }

@@ -182,6 +182,28 @@ static bool blank_signing_opcode(cfi_query *query)
     return true;
 }
 
+static bool is_in_stub(uintptr_t address, uint32_t *from_start)
+{
+    unsigned char code[2 * NL_STUB_BYTES] = {0};
+    uintptr_t instruction = address - address % NL_CODE_ALIGNMENT;
+    nl_safe_copy(code, instruction - NL_STUB_BYTES, sizeof code);
+    for (uint32_t back = 0; back < NL_STUB_BYTES; back += NL_CODE_ALIGNMENT) {
+        if (back < nl_decode_stub(code + NL_STUB_BYTES - back, instruction - back).bytes) {
+            *from_start = (uint32_t)(address - instruction) + back;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Not every linker describes its stubs, nor every kernel the clocks of its vDSO. They leave the stack as the call did.
+ */
+static nl_cfi_row row_without_table(const nl_library *library, uintptr_t address)
+{
+    nl_cfi_row row = {.kind = NL_FROM_STACK_POINTER, .offset = NL_PUSHED_BY_CALL, .return_offset = -NL_PUSHED_BY_CALL};
+    return (library->is_vdso && !library->table) || is_in_stub(address, &row.from_start) ? row : (nl_cfi_row){0};
+}
+
 nl_cfi_row nl_cfi_query(const nl_library *library, uintptr_t address, nl_code_range *range)
 {
     cfi_query query = {.library = library, .address = address, .range = {.start = address, .end = address + 1}};
@@ -189,6 +211,8 @@ nl_cfi_row nl_cfi_query(const nl_library *library, uintptr_t address, nl_code_ra
         continue;
     if (range)
         *range = query.range;
-    query.row.from_start = query.function ? (uint32_t)(address - query.function) : 0;
+    if (!query.function)
+        return row_without_table(library, address);
+    query.row.from_start = (uint32_t)(address - query.function);
     return query.row;
 }
