@@ -1,4 +1,5 @@
 """Sampled functions, and their names."""
+import re
 import shutil
 
 from stacks import sampled
@@ -18,6 +19,13 @@ class Functions(sampled.Case):
         self.assertEqual(max(lines, key=lines.get), ("serial.c", line_of("serial.c", "the hot line")))
         self.assert_row(self.paths()["main/heavy/inlined"], samples=sum(samples for samples, _ in lines.values()))
         self.assertEqual(self.xml().find("nodes/node[@name='late']").get("category"), str(PROGRAMS / "liblate.so"))
+
+    def test_code_without_a_frame_has_its_callers(self):
+        self.sample(PROGRAMS / "leaves", ranks=1)
+        self.assert_spent("main/in_leaf/leaf", 0.3)
+        self.assert_spent("main/in_stubs", 0.3)
+        self.assertGreater(int(self.paths()["main/asleep_in_leaf"]["blocked_ns"]), 0.25e9)
+        self.assertEqual([path for path in self.paths() if re.search("not unwound.*/(leaf|leaves|linux-vdso)", path)], [])
 
     def test_every_format_takes_functions_and_adds_up(self):
         self.sample(SERIAL)

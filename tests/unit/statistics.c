@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "recorder/capture.h"
 #include "transform/schedule.h"
 
 #define MONTH_NS (UINT64_C(31) * 24 * 3600 * 1000000000)
@@ -22,6 +23,25 @@ TEST(calls_have_a_mean_extremes_and_a_deviation)
     assert_real_equal(value("step", NESTLOG_CALL_NS, NESTLOG_MIN), 2);
     assert_real_equal(value("step", NESTLOG_CALL_NS, NESTLOG_MAX), 9);
     assert_real_equal(value("step", NESTLOG_CALL_NS, NESTLOG_STDDEV), 2);
+}
+
+/* Arm's counters tick every 10 to 40 ns, so most short calls take no tick at all. */
+TEST(calls_that_are_shorter_than_a_tick_add_up)
+{
+    begin_at(0, "loop");
+    for (uint64_t i = 0; i < 8; i++)
+        call("step", i / 4, (i + 1) / 4);
+    end_at(3, "loop");
+    nl_recording recording = nl_capture_now();
+    recording.ns_per_tick = 40;
+    nl_profile *coarse = nl_capture_from(recording, (nl_snapshot_options){0}, &(nl_error){0});
+    int64_t loop = nestlog_profile_find(coarse, "loop"), step = nestlog_profile_find(coarse, "loop/step");
+    assert_real_equal(nestlog_node_value(coarse, step, NESTLOG_CALLS, NESTLOG_SUM), 8);
+    assert_real_equal(nestlog_node_value(coarse, step, NESTLOG_CALL_NS, NESTLOG_MEAN), 10);
+    assert_real_equal(nestlog_node_value(coarse, step, NESTLOG_CALL_NS, NESTLOG_MIN), 0);
+    assert_real_equal(nestlog_node_value(coarse, step, NESTLOG_CALL_NS, NESTLOG_MAX), 40);
+    assert_real_equal(nestlog_node_value(coarse, loop, NESTLOG_SELF_NS, NESTLOG_SUM), 40);
+    nestlog_profile_free(coarse);
 }
 
 TEST(a_small_deviation_of_long_calls_is_not_lost)
@@ -86,6 +106,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         recording_test(calls_have_a_mean_extremes_and_a_deviation),
+        recording_test(calls_that_are_shorter_than_a_tick_add_up),
         recording_test(a_small_deviation_of_long_calls_is_not_lost),
         recording_test(the_deviation_of_calls_covers_all_threads),
         recording_test(a_small_deviation_between_ranks_is_not_lost),

@@ -49,10 +49,11 @@ static void rebind_table(const nl_object *object, int table, nl_group *group)
             rebind_slot(object, &object->relocations[table][i], table == NL_OF_CALLS, group);
 }
 
-/* The symbols that an object only imports come before those that its table of hashes holds. */
+/* The symbols that an object only imports come before those that its table of hashes holds. An empty table does not say
+ * how many they are. */
 static bool may_test_for_entry(const nl_object *object)
 {
-    if (!object->gnu_hashes || !object->symbols || !object->names)
+    if (!object->gnu_hashes || object->gnu_hashes[1] <= 1 || !object->symbols || !object->names)
         return true;
     for (const ElfW(Sym) *symbol = object->symbols; symbol < object->symbols + object->gnu_hashes[1]; symbol++)
         if (ELF64_ST_BIND(symbol->st_info) == STB_WEAK && entry_named(object->names + symbol->st_name))
