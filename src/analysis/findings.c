@@ -102,11 +102,11 @@ nl_findings nl_findings_make(const nl_profile *profile)
     nl_findings found = context.found;
     nl_sort(found.list.items, found.list.count, sizeof(nl_finding), compare_findings);
     uint32_t of_kind[NL_FINDING_KINDS] = {0};
-    nl_span all = {.count = found.ranges.failed ? 0 : found.list.count};
+    if (found.ranges.failed)
+        found.list.count = 0;
     double hang_ns = nl_hang_ns(profile);
-    NL_KEEP_IN(nl_finding, finding, found.list, &all, !is_owed_to_hang(profile, finding, hang_ns));
-    NL_KEEP_IN(nl_finding, finding, found.list, &all, of_kind[finding->kind]++ < MOST_OF_A_KIND);
-    found.list.count = all.count;
+    NL_KEEP(nl_finding, finding, &found.list, !is_owed_to_hang(profile, finding, hang_ns));
+    NL_KEEP(nl_finding, finding, &found.list, of_kind[finding->kind]++ < MOST_OF_A_KIND);
     return found;
 }
 

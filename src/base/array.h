@@ -39,6 +39,16 @@
 #define NL_EACH(type, item, start, length) \
     for (type *item = (start), *item##_end = (length) ? item + (length) : item; item != item##_end; item++)
 
+/* Shortens an array to the items for which `condition` holds. */
+#define NL_KEEP(type, item, array, condition)                \
+    do {                                                     \
+        uint32_t kept_count = 0;                             \
+        NL_EACH (type, item, (array)->items, (array)->count) \
+            if (condition)                                   \
+                (array)->items[kept_count++] = *(item);      \
+        (array)->count = kept_count;                         \
+    } while (0)
+
 typedef NL_ARRAY(uint32_t) nl_indices;
 
 /* A stretch of some array. */

@@ -47,9 +47,7 @@ static void cut(nl_profile *out, const nl_source *source, int32_t rank)
 
 static void drop(nl_profile *profile, nl_ranks ranks)
 {
-    nl_span all = {.count = profile->core_rows.count};
-    NL_KEEP_IN(nl_core_row, row, profile->core_rows, &all, !nl_ranks_has(ranks, row->rank));
-    profile->core_rows.count = all.count;
+    NL_KEEP(nl_core_row, row, &profile->core_rows, !nl_ranks_has(ranks, row->rank));
 }
 
 static void renumber(nl_profile *profile, const nl_numbering *plan)

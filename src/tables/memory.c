@@ -95,9 +95,7 @@ static void cut(nl_profile *out, const nl_source *source, int32_t rank)
 
 static void drop(nl_profile *profile, nl_ranks ranks)
 {
-    nl_span all = {.count = profile->rank_memory.count};
-    NL_KEEP_IN(nl_rank_memory, row, profile->rank_memory, &all, !nl_ranks_has(ranks, row->rank));
-    profile->rank_memory.count = all.count;
+    NL_KEEP(nl_rank_memory, row, &profile->rank_memory, !nl_ranks_has(ranks, row->rank));
 }
 
 static void renumber(nl_profile *profile, const nl_numbering *plan)

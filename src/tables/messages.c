@@ -113,16 +113,12 @@ static void cut(nl_profile *out, const nl_source *source, int32_t rank)
 
 static void drop(nl_profile *profile, nl_ranks ranks)
 {
-    nl_span all = {.count = profile->flows.count};
-    NL_KEEP_IN(nl_flow, flow, profile->flows, &all, !nl_ranks_has(ranks, flow->from));
-    profile->flows.count = all.count;
+    NL_KEEP(nl_flow, flow, &profile->flows, !nl_ranks_has(ranks, flow->from));
 }
 
 static void move_flows(nl_flows *flows, uint32_t bits, const nl_numbering *plan)
 {
-    nl_span all = {.count = flows->count};
-    NL_KEEP_IN(nl_flow, flow, *flows, &all, bits || nl_ranks_has(plan->covered, flow->to));
-    flows->count = all.count;
+    NL_KEEP(nl_flow, flow, flows, bits || nl_ranks_has(plan->covered, flow->to));
     NL_EACH (nl_flow, flow, flows->items, flows->count) {
         flow->from <<= bits;
         flow->to <<= bits;

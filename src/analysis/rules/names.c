@@ -14,10 +14,8 @@ static void withdraw_imbalances(nl_rule_context *context, const nl_numbered *num
         is_within[numbered->nodes.items[i]] = true;
     for (uint32_t i = 1; i < context->profile->nodes.count; i++)
         is_within[i] |= is_within[context->profile->nodes.items[i].parent];
-    nl_span all = {.count = context->found.list.count};
-    NL_KEEP_IN(nl_finding, finding, context->found.list, &all,
-               finding->kind != NL_FOUND_IMBALANCE || !is_within[finding->node]);
-    context->found.list.count = all.count;
+    NL_KEEP(nl_finding, finding, &context->found.list,
+            finding->kind != NL_FOUND_IMBALANCE || !is_within[finding->node]);
     free(is_within);
 }
 

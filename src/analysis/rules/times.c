@@ -90,11 +90,9 @@ void nl_find_own_cost(nl_rule_context *context)
     nl_finding own = nl_finding_of(NL_FOUND_OWN_COST, fmin(pairs * pair_ns, context->run_ns), 0);
     if (pair_ns <= 2 * NL_TYPICAL_PAIR_NS || own.stake_ns < NL_NOTABLE * context->run_ns)
         return;
-    nl_span all = {.count = context->found.list.count};
-    NL_KEEP_IN(nl_finding, other, context->found.list, &all,
-               other->kind == NL_FOUND_NO_CORE ||
-                   (other->kind != NL_FOUND_OWN_COST && other->stake_ns > 2 * own.stake_ns));
-    context->found.list.count = all.count;
+    NL_KEEP(nl_finding, other, &context->found.list,
+            other->kind == NL_FOUND_NO_CORE ||
+                (other->kind != NL_FOUND_OWN_COST && other->stake_ns > 2 * own.stake_ns));
     nl_tell(context, own);
 }
 

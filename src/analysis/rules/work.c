@@ -60,10 +60,7 @@ void nl_find_io(nl_rule_context *context)
         nl_finding finding = sum_tasks(context, task);
         if (finding.stake_ns < NL_HEAVY * context->run_ns || told_ns(context, &finding) > TOLD * finding.stake_ns)
             continue;
-        nl_span all = {.count = context->found.list.count};
-        NL_KEEP_IN(nl_finding, other, context->found.list, &all,
-                   other->kind != NL_FOUND_FILES || other->node != finding.node);
-        context->found.list.count = all.count;
+        NL_KEEP(nl_finding, other, &context->found.list, other->kind != NL_FOUND_FILES || other->node != finding.node);
         nl_tell(context, finding);
     }
 }
