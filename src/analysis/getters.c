@@ -99,7 +99,7 @@ double nestlog_node_metric(const nl_profile *profile, int64_t node, const char *
 double nestlog_node_on_rank(const nl_profile *profile, int64_t node, nestlog_quantity quantity, int rank)
 {
     const nl_node *found = node_at(profile, node);
-    if (!found || !nl_ranks_has(nl_ranks_of(profile, profile->about.detail_ranks), rank))
+    if (!found || !nl_ranks_has(nl_kept_ranks(profile), rank))
         return NAN;
     double figures[NL_QUANTITIES] = {[NL_OUTSIDE_MPI] = NAN};
     NL_EACH_IN (nl_row, row, profile->rows, found->rows) {

@@ -60,7 +60,7 @@ static double inclusive_bytes(const nl_profile *profile, const nl_node *node, ui
 
 nl_holders nl_holders_on(const nl_profile *profile, int32_t rank)
 {
-    bool is_kept = rank >= 0 && nl_ranks_has(nl_ranks_of(profile, profile->about.detail_ranks), rank);
+    bool is_kept = rank >= 0 && nl_ranks_has(nl_kept_ranks(profile), rank);
     const nl_host_memory *host = nl_host_of_largest_rank(profile);
     nl_holders holders = {.rank = is_kept ? rank : -1,
                           .period_bytes = host ? (double)host->largest.exact_from_bytes : 0};

@@ -91,8 +91,7 @@ static uint32_t path_with_excess(const choice *bins, double *excess_ns)
         if (i)
             excess_ns[node->parent - top] += excess_ns[i];
     }
-    double least_ns =
-        LEAST_SAMPLES * (double)nl_interval_ns(profile->timeline.items->window.level) * profile->about.rank_count;
+    double least_ns = LEAST_SAMPLES * nl_timeline_interval_ns(profile) * profile->about.rank_count;
     if (excess_ns[0] < least_ns)
         return NL_NONE;
     for (uint32_t i = 1; i < count; i++)

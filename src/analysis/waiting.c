@@ -17,7 +17,7 @@ bool nl_profile_knows_waiting(const nl_profile *profile)
 /* More are claimed only by a damaged file, or a small part of a profile. */
 static bool sees_kept_ranks(const nl_profile *profile)
 {
-    return nl_ranks_count(nl_ranks_of(profile, profile->about.detail_ranks)) <= profile->occupancies.count;
+    return nl_ranks_count(nl_kept_ranks(profile)) <= profile->occupancies.count;
 }
 
 bool nl_timeline_is_long_enough(const nl_profile *profile)
@@ -28,7 +28,7 @@ bool nl_timeline_is_long_enough(const nl_profile *profile)
 nl_waiting nl_occupancy_waiting(const nl_profile *profile, const nl_occupancy *occupancy)
 {
     const nl_sample_totals *totals = &profile->sample_totals.items[occupancy->sample];
-    double ns = (double)occupancy->count * (double)nl_interval_ns(profile->timeline.items->window.level);
+    double ns = (double)occupancy->count * nl_timeline_interval_ns(profile);
     if (nl_is_waiting(occupancy))
         return (nl_waiting){.waiting_ns = ns, .transfer_ns = totals->working ? 0 : ns};
     return (nl_waiting){.working_ns = ns, .caused_ns = ns * totals->waiting / NL_MAX(totals->working, 1)};
@@ -126,7 +126,7 @@ nl_ranks_waiting nl_waiting_by_rank(const nl_profile *profile, const bool *wante
 {
     nl_ranks_waiting all = {0};
     nl_lookup lookup = {0};
-    nl_ranks kept = nl_ranks_of(profile, profile->about.detail_ranks);
+    nl_ranks kept = nl_kept_ranks(profile);
     NL_EACH (const nl_range, range, kept.ranges, sees_kept_ranks(profile) ? kept.range_count : 0)
         for (int32_t i = 0; i < range->count; i++)
             entry_of(&all, &lookup, range->first + i * range->stride, true);

@@ -216,6 +216,11 @@ static inline nl_ranks nl_ranks_of(const nl_profile *profile, nl_span set)
     return nl_ranks_in(&profile->ranges, set);
 }
 
+static inline nl_ranks nl_kept_ranks(const nl_profile *profile)
+{
+    return nl_ranks_of(profile, profile->about.detail_ranks);
+}
+
 static inline const char *nl_node_name(const nl_profile *profile, const nl_node *node)
 {
     return nl_text_of(profile, profile->names.items[node->name].text);

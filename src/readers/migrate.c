@@ -77,7 +77,7 @@ void nl_migrate_to_activities(nl_profile *profile)
             has_hidden_paths = true;
         }
     }
-    bool keeps_all = nl_ranks_count(nl_ranks_of(profile, profile->about.detail_ranks)) == profile->about.rank_count;
+    bool keeps_all = nl_ranks_count(nl_kept_ranks(profile)) == profile->about.rank_count;
     if (has_changed && keeps_all && !has_hidden_paths)
         work_out_time_outside_mpi(profile);
     nl_cores *cores = profile->cores.items;

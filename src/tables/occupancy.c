@@ -178,7 +178,7 @@ static void write_xml(nl_xml *xml, const nl_profile *profile, const nl_node *nod
 {
     if (!node->occupancies.count)
         return;
-    nl_ranks kept = nl_ranks_of(profile, profile->about.detail_ranks);
+    nl_ranks kept = nl_kept_ranks(profile);
     const nl_occupancy *next = profile->occupancies.items + node->occupancies.first,
                        *end = next + node->occupancies.count;
     while (next < end) {
@@ -222,7 +222,7 @@ static void read_group(nl_values *values, nl_occupancy occupancy)
     occupancy.is_kept = true;
     while (nl_values_go_on(values)) {
         uint32_t position = (uint32_t)nl_values_integer(values, NL_MAX_RANKS);
-        occupancy.rank = nl_ranks_at(nl_ranks_of(profile, profile->about.detail_ranks), position);
+        occupancy.rank = nl_ranks_at(nl_kept_ranks(profile), position);
         take(values, occupancy);
     }
 }

@@ -22,6 +22,12 @@ static inline const nl_timeline *nl_profile_timeline(const nl_profile *profile)
     return profile->timeline.count ? profile->timeline.items : NULL;
 }
 
+/* The time that one sample stands for. The profile must have a timeline. */
+static inline double nl_timeline_interval_ns(const nl_profile *profile)
+{
+    return (double)nl_interval_ns(profile->timeline.items->window.level);
+}
+
 /* The limit on nl_occupancy_count_shared. Past it, the timeline is thinned. */
 enum { NL_MOST_SHARED_OCCUPANCIES = 100000 };
 

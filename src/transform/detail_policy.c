@@ -40,10 +40,10 @@ static bool has_most_memory(const nl_outlier_rank *own, const nl_outlier_rank *a
 
 static void drop_detail(nl_profile *profile, nl_ranks dropped)
 {
-    if (nl_ranks_first_shared(nl_ranks_of(profile, profile->about.detail_ranks), dropped) < 0)
+    if (nl_ranks_first_shared(nl_kept_ranks(profile), dropped) < 0)
         return;
     nl_ranges left = {0};
-    nl_span set = nl_ranks_without(&left, nl_ranks_of(profile, profile->about.detail_ranks), dropped);
+    nl_span set = nl_ranks_without(&left, nl_kept_ranks(profile), dropped);
     profile->about.detail_ranks = nl_ranks_copy(&profile->ranges, nl_ranks_in(&left, set));
     profile->ranges.failed |= left.failed;
     free(left.items);

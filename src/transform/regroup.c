@@ -152,7 +152,7 @@ static void add_rank(nl_profile *profile, nl_node *node, uint32_t ranks_before, 
 static bool take_spreads_anew(regrouping *work)
 {
     nl_profile *profile = work->builder.profile;
-    if (!nl_ranks_equal(nl_ranks_of(profile, profile->about.ranks), nl_ranks_of(profile, profile->about.detail_ranks)))
+    if (!nl_ranks_equal(nl_ranks_of(profile, profile->about.ranks), nl_kept_ranks(profile)))
         return true;
     uint64_t *outside_ns = nl_rows_outside_mpi(profile);
     if (!outside_ns)

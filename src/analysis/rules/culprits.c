@@ -33,7 +33,7 @@ static uint32_t count_shared(nl_ranks few, nl_ranks many)
 static work *weigh(nl_rule_context *context, nl_finding *finding)
 {
     const nl_profile *profile = context->profile;
-    nl_ranks ranks = ranks_of(context, finding), kept = nl_ranks_of(profile, profile->about.detail_ranks);
+    nl_ranks ranks = ranks_of(context, finding), kept = nl_kept_ranks(profile);
     uint32_t own_count = count_shared(kept, ranks), other_count = nl_ranks_count(kept) - own_count;
     finding->delay.own_ns = finding->delay.others_ns = NAN;
     double sign = finding->kind == NL_FOUND_LATE ? 1 : -1;
@@ -70,7 +70,7 @@ static uint32_t path_of_extra_work(const nl_rule_context *context, const work *n
 static double mean_of_those_that_entered(const nl_rule_context *context, const nl_finding *finding, double mean_ns)
 {
     const nl_profile *profile = context->profile;
-    nl_ranks ranks = ranks_of(context, finding), kept = nl_ranks_of(profile, profile->about.detail_ranks);
+    nl_ranks ranks = ranks_of(context, finding), kept = nl_kept_ranks(profile);
     uint32_t entered = 0;
     NL_EACH_IN (nl_row, row, profile->rows, profile->nodes.items[finding->node].rows)
         entered += !row->thread && !nl_ranks_has(ranks, row->rank);
@@ -82,7 +82,7 @@ static nl_split excess_in(const nl_rule_context *context, const nl_finding *find
                           uint32_t node)
 {
     const nl_profile *profile = context->profile;
-    nl_ranks ranks = ranks_of(context, finding), kept = nl_ranks_of(profile, profile->about.detail_ranks);
+    nl_ranks ranks = ranks_of(context, finding), kept = nl_kept_ranks(profile);
     double own_count = count_shared(kept, ranks), other_count = nl_ranks_count(kept) - own_count;
     nl_split excess = {0};
     NL_EACH_IN (nl_row, row, profile->rows, profile->nodes.items[node].rows) {
@@ -136,7 +136,7 @@ void nl_find_missing_work(nl_rule_context *context, nl_finding *finding)
 void nl_find_hosts(nl_rule_context *context, nl_finding *finding)
 {
     const nl_profile *profile = context->profile;
-    nl_ranks ranks = ranks_of(context, finding), kept = nl_ranks_of(profile, profile->about.detail_ranks);
+    nl_ranks ranks = ranks_of(context, finding), kept = nl_kept_ranks(profile);
     nl_ranges united = {0};
     nl_span set = {0};
     uint32_t hosts = 0;

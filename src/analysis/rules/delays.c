@@ -104,8 +104,7 @@ static nl_finding of_outliers(const nl_profile *profile, nl_finding_kind kind, n
 {
     nl_finding finding = nl_finding_of(kind, found.cost_ns, node);
     finding.delay.ranks = found.ranks;
-    finding.delay.is_sample =
-        nl_ranks_count(nl_ranks_of(profile, profile->about.detail_ranks)) < profile->about.rank_count;
+    finding.delay.is_sample = nl_ranks_count(nl_kept_ranks(profile)) < profile->about.rank_count;
     return finding;
 }
 

@@ -25,7 +25,7 @@ static bool hardly_polls(const nl_profile *profile, const nl_node *poll, int32_t
 {
     nl_spread calls = nl_node_spread(profile, poll, NL_CALLS);
     double own = rank == calls.min_rank ? calls.min : calls.max;
-    if (nl_ranks_has(nl_ranks_of(profile, profile->about.detail_ranks), rank)) {
+    if (nl_ranks_has(nl_kept_ranks(profile), rank)) {
         nl_span rows = nl_rows_of_rank(profile, poll, rank);
         own = rows.count ? (double)profile->rows.items[rows.first].calls : 0;
     }

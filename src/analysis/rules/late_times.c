@@ -74,8 +74,7 @@ void nl_find_when_late(nl_rule_context *context, nl_finding *finding)
                       inside_ns / late.count >= DENSER * (all_ns - inside_ns) / (count - late.count);
     if (!stands_out || find_steps(profile, late, finding))
         return;
-    nl_sample_window window = profile->timeline.items->window;
-    double interval_ns = (double)nl_interval_ns(window.level),
-           from_ns = (double)(window.first + late.first) * interval_ns;
+    double interval_ns = nl_timeline_interval_ns(profile);
+    double from_ns = (double)(profile->timeline.items->window.first + late.first) * interval_ns;
     finding->delay.when = (nl_lateness){.unit = NL_IN_TIME, .from = from_ns, .to = from_ns + late.count * interval_ns};
 }

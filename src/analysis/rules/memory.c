@@ -82,7 +82,7 @@ static bool find_resident_growth(const nl_profile *profile, nl_finding *finding)
     finding->rank = mean_gain < 0.75 * (to - from) ? last->resident_max_rank : -1;
     finding->memory.from_bytes = from;
     finding->memory.to_bytes = to;
-    finding->memory.ns = (double)(last - first) * (double)nl_interval_ns(profile->timeline.items->window.level);
+    finding->memory.ns = (double)(last - first) * nl_timeline_interval_ns(profile);
     return true;
 }
 

@@ -61,7 +61,7 @@ static void weigh_receiver(nl_rule_context *context, const nl_flow *flows, uint3
 {
     const nl_profile *profile = context->profile;
     nl_finding finding = nl_finding_of(NL_FOUND_HUB, NL_COSTLY * context->run_ns, 0);
-    double senders = 0, kept = nl_ranks_count(nl_ranks_of(profile, profile->about.detail_ranks)), others = 0;
+    double senders = 0, kept = nl_ranks_count(nl_kept_ranks(profile)), others = 0;
     NL_EACH (const nl_flow, flow, flows, count) {
         if (flow->from == flow->to)
             continue;

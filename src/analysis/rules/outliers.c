@@ -21,7 +21,7 @@ static int compare_efforts(const void *a, const void *b)
 /* From the least. */
 static void add_up(effort *efforts, const nl_profile *profile, const bool *counts)
 {
-    nl_ranks kept = nl_ranks_of(profile, profile->about.detail_ranks);
+    nl_ranks kept = nl_kept_ranks(profile);
     uint32_t count = 0;
     NL_EACH (const nl_range, range, kept.ranges, kept.range_count)
         for (int32_t i = 0; i < range->count; i++)
@@ -74,7 +74,7 @@ static nl_outliers towards(nl_rule_context *context, const effort *efforts, uint
 nl_work_spread nl_spread_of_work(nl_rule_context *context, const bool *counts)
 {
     const nl_profile *profile = context->profile;
-    uint32_t count = nl_ranks_count(nl_ranks_of(profile, profile->about.detail_ranks));
+    uint32_t count = nl_ranks_count(nl_kept_ranks(profile));
     effort *efforts = count > 1 ? calloc(count, sizeof *efforts) : NULL;
     context->found.list.failed |= count > 1 && !efforts;
     if (!efforts)
