@@ -61,7 +61,8 @@ nl_split nl_run_split(const nl_profile *profile)
     for (uint32_t i = 0; i < profile->nodes.count; i++)
         add_sums(&split, nl_self_by_activity(profile, i, NL_ALL_RANKS), 1.0 / profile->about.rank_count);
     nl_split_forget_like(&split, &known);
-    NL_EACH (const nl_cores, cores, profile->cores.items, goes_by_kernel_totals(profile))
+    const nl_cores *cores = profile->cores.items;
+    if (goes_by_kernel_totals(profile))
         add_kernel_totals(&split, (double)cores->blocked_ns / cores->rank_count, (double)cores->cpu.sum,
                           (double)cores->queue.sum);
     return split;

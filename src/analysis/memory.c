@@ -101,8 +101,12 @@ static bool has_any(const nl_holder *holder)
 void nl_join_holders(nl_holders *holders, const nl_profile *profile, nl_heap_amount chooses_path)
 {
     nl_holder *names = nl_zeroed(profile->names.count, sizeof *names);
-    holders->of.failed |= !names;
-    NL_EACH (const nl_holder, own, holders->of.items, names ? holders->of.count : 0) {
+    if (!names) {
+        holders->of.failed = true;
+        holders->of.count = 0;
+        return;
+    }
+    NL_EACH (const nl_holder, own, holders->of.items, holders->of.count) {
         if (!has_any(own))
             continue;
         nl_holder *sum = &names[profile->nodes.items[own->node].name];
@@ -111,7 +115,7 @@ void nl_join_holders(nl_holders *holders, const nl_profile *profile, nl_heap_amo
         add_bytes(sum, own);
     }
     holders->of.count = 0;
-    NL_EACH (const nl_holder, sum, names, names ? profile->names.count : 0)
+    NL_EACH (const nl_holder, sum, names, profile->names.count)
         if (sum->paths)
             holders->of.items[holders->of.count++] = *sum;
     free(names);

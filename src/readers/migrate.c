@@ -39,7 +39,9 @@ static void work_out_time_outside_mpi(nl_profile *profile)
 {
     uint64_t *outside_ns = nl_rows_outside_mpi(profile);
     profile->rows.failed |= !outside_ns;
-    NL_EACH (nl_node, node, profile->nodes.items, outside_ns ? profile->nodes.count : 0) {
+    if (!outside_ns)
+        return;
+    NL_EACH (nl_node, node, profile->nodes.items, profile->nodes.count) {
         nl_stat over_ranks = {0};
         uint32_t count = 0;
         NL_EACH_IN (nl_row, row, profile->rows, node->rows) {

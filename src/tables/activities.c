@@ -136,7 +136,9 @@ static void cut(nl_profile *out, nl_node *node, const nl_source *source, int32_t
 
 static void drop(nl_profile *profile, nl_ranks ranks)
 {
-    NL_EACH (nl_node, node, profile->nodes.items, profile->activities.count ? profile->nodes.count : 0)
+    if (!profile->activities.count)
+        return;
+    NL_EACH (nl_node, node, profile->nodes.items, profile->nodes.count)
         NL_KEEP_IN(nl_activity_time, time, profile->activities, &node->activities,
                    time->rank == NL_ALL_RANKS || !nl_ranks_has(ranks, time->rank));
 }

@@ -120,8 +120,10 @@ static void merge(nl_profile *out, nl_node *node, const nl_source *a, const nl_s
 /* Places of one name have a source, and hidden paths have none. */
 static void fold(nl_profile *out, nl_node *node, const nl_profile *from, const nl_indices *parts)
 {
+    if (nl_node_kind(out, node) == NL_OTHER)
+        return;
     NL_ARRAY(nl_line_count) all = {0};
-    NL_EACH (const uint32_t, part, parts->items, nl_node_kind(out, node) == NL_OTHER ? 0 : parts->count)
+    NL_EACH (const uint32_t, part, parts->items, parts->count)
         NL_EACH_IN (nl_line, line, from->lines, from->nodes.items[*part].lines)
             NL_APPEND(&all, nl_line_count_of(from, (uint32_t)(node - out->nodes.items), line));
     nl_lines_set(out, all.items, all.count);

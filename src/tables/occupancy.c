@@ -138,7 +138,9 @@ static void cut(nl_profile *out, nl_node *node, const nl_source *source, int32_t
 
 static void drop(nl_profile *profile, nl_ranks ranks)
 {
-    NL_EACH (const nl_node, node, profile->nodes.items, profile->occupancies.count ? profile->nodes.count : 0) {
+    if (!profile->occupancies.count)
+        return;
+    NL_EACH (const nl_node, node, profile->nodes.items, profile->nodes.count) {
         nl_occupancy *own = profile->occupancies.items + node->occupancies.first;
         for (uint32_t i = 0; i < node->occupancies.count; i++) {
             if (!own[i].is_kept || !nl_ranks_has(ranks, own[i].rank))

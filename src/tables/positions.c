@@ -29,8 +29,9 @@ static void add_position(nl_decoded *decoded, uint32_t node, bool of_workers)
 
 static void snapshot(nl_decoded *decoded)
 {
-    NL_EACH (const nl_thread_position, where, decoded->thread_positions.items,
-             decoded->options.is_recovered ? decoded->thread_positions.count : 0) {
+    if (!decoded->options.is_recovered)
+        return;
+    NL_EACH (const nl_thread_position, where, decoded->thread_positions.items, decoded->thread_positions.count) {
         uint32_t node = node_of(decoded, where);
         if (node == NL_NONE || decoded->builder.profile->nodes.items[node].positions.count)
             continue;

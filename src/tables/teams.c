@@ -46,7 +46,9 @@ static void merge(nl_profile *out, nl_node *node, const nl_source *a, const nl_s
 static void gather(nl_profile *out, nl_node *node, const nl_profile *from, const nl_indices *nodes)
 {
     node->teams = (nl_span){0};
-    NL_EACH (const uint32_t, index, nodes->items, from->teams.count ? nodes->count : 0)
+    if (!from->teams.count)
+        return;
+    NL_EACH (const uint32_t, index, nodes->items, nodes->count)
         add_node(out, node, from, &from->nodes.items[*index]);
 }
 

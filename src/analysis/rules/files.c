@@ -89,7 +89,9 @@ void nl_find_costly_file_calls(nl_rule_context *context)
 {
     static const nl_file_op ops[] = {NL_FILE_OPEN, NL_FILE_SYNC, NL_FILE_READ, NL_FILE_WRITE};
     const nl_profile *profile = context->profile;
-    NL_EACH (const nl_file, file, profile->files.items, nl_profile_is_whole_run(profile) ? profile->files.count : 0) {
+    if (!nl_profile_is_whole_run(profile))
+        return;
+    NL_EACH (const nl_file, file, profile->files.items, profile->files.count) {
         NL_EACH (const nl_file_op, op, ops, NL_COUNT(ops)) {
             bool moves_bytes = *op == NL_FILE_READ || *op == NL_FILE_WRITE;
             double stake_ns = stake_of(file, ns_of(file, *op));
@@ -107,9 +109,11 @@ void nl_find_costly_file_calls(nl_rule_context *context)
 void nl_find_many_files(nl_rule_context *context)
 {
     const nl_profile *profile = context->profile;
+    if (!nl_profile_is_whole_run(profile))
+        return;
     const nl_file *largest = NULL;
     double files = 0, stake_ns = 0;
-    NL_EACH (const nl_file, file, profile->files.items, nl_profile_is_whole_run(profile) ? profile->files.count : 0) {
+    NL_EACH (const nl_file, file, profile->files.items, profile->files.count) {
         bool is_of_all_ranks = file->rank_count > 1 && 2 * file->rank_count >= profile->about.rank_count;
         if (!is_of_all_ranks || !writing_ns(file) || file->files.count < (uint64_t)MANY_FILES_A_RANK * file->rank_count)
             continue;
@@ -122,6 +126,16 @@ void nl_find_many_files(nl_rule_context *context)
     nl_finding finding = finding_of(context, NL_FOUND_MANY_FILES, largest, stake_ns);
     finding.file.amount = files;
     nl_tell(context, finding);
+}
+
+/* NULL if there is none. */
+static const nl_file *costliest_file(const nl_profile *profile)
+{
+    const nl_file *found = NULL;
+    NL_EACH (const nl_file, file, profile->files.items, profile->files.count)
+        if (!found || nl_file_ns(file) > nl_file_ns(found))
+            found = file;
+    return found;
 }
 
 /* For the time on files that nothing above explains. */
@@ -138,9 +152,6 @@ void nl_find_file_time(nl_rule_context *context)
         return;
     nl_finding finding = nl_finding_of(NL_FOUND_FILES, context->split.ns[NL_IN_FILES],
                                        nl_place_of_activity(context, NL_IN_FILES, &node_ns));
-    finding.file.row = NULL;
-    NL_EACH (const nl_file, file, profile->files.items, nl_profile_is_whole_run(profile) ? profile->files.count : 0)
-        if (!finding.file.row || nl_file_ns(file) > nl_file_ns(finding.file.row))
-            finding.file.row = file;
+    finding.file.row = nl_profile_is_whole_run(profile) ? costliest_file(profile) : NULL;
     nl_tell(context, finding);
 }

@@ -40,7 +40,9 @@ void nl_find_mpi_calls(nl_rule_context *context)
         return;
     name_total *totals = nl_zeroed(profile->names.count, sizeof *totals);
     context->found.list.failed |= !totals;
-    for (uint32_t i = 1; totals && i < profile->nodes.count; i++)
+    if (!totals)
+        return;
+    for (uint32_t i = 1; i < profile->nodes.count; i++)
         if (nl_is_communication(nl_node_meaning(profile, &profile->nodes.items[i])))
             add_to_name(&totals[profile->nodes.items[i].name], profile, i);
     double blamed_ns = nl_stakes_of(context, NL_FOUND_LATE) + nl_stakes_of(context, NL_FOUND_IDLE) +
@@ -51,7 +53,7 @@ void nl_find_mpi_calls(nl_rule_context *context)
     double shared_ns = nl_stakes_of(context, NL_FOUND_ROTATION) + nl_stakes_of(context, NL_FOUND_WAITING);
     double in_messages_ns =
         nl_stakes_of(context, NL_FOUND_SMALL_MESSAGES) + nl_stakes_of(context, NL_FOUND_ACROSS_HOSTS);
-    NL_EACH (name_total, total, totals, totals ? profile->names.count : 0) {
+    NL_EACH (name_total, total, totals, profile->names.count) {
         nl_finding *finding = &total->finding;
         bool is_spread = total->largest_ns < finding->call.total_ns / 2;
         finding->stake_ns =

@@ -272,10 +272,11 @@ static bool remake_thread_times(function_reader *work)
             own->self_ns = old->self_ns;
         }
         move_samples(work, first_frames[thread]);
-        if (thread == 0)
+        if (thread == 0) {
             refine_timeline_samples(work);
-        NL_EACH (const nl_decoded_holder, holder, decoded->holders.items, thread == 0 ? decoded->holders.count : 0)
-            use_account(work, holder->node); /* so that its amounts have rows */
+            NL_EACH (const nl_decoded_holder, holder, decoded->holders.items, decoded->holders.count)
+                use_account(work, holder->node); /* so that its amounts have rows */
+        }
         add_up(work);
         close_accounts(work, thread);
     }

@@ -71,17 +71,20 @@ static bool find_growth(nl_decoded *decoded)
     const nl_profile *profile = decoded->builder.profile;
     uint32_t *names = name_holders(profile);
     history *of_name = names ? nl_zeroed(profile->names.count, sizeof *of_name) : NULL;
-    uint32_t count = of_name ? decoded->holders.count : 0;
-    NL_EACH (const nl_decoded_holder, holder, decoded->holders.items, count)
+    if (!of_name) {
+        free(names);
+        return false;
+    }
+    NL_EACH (const nl_decoded_holder, holder, decoded->holders.items, decoded->holders.count)
         for (int age = 0; age <= NL_KEPT_CHECKPOINTS; age++)
             of_name[names[holder->node]][age] += holder->history[age];
-    NL_EACH (nl_decoded_holder, holder, decoded->holders.items, count)
+    NL_EACH (nl_decoded_holder, holder, decoded->holders.items, decoded->holders.count)
         holder->bytes[NL_HEAP_GROWTH] =
             holder->history[end_of_trend(of_name[names[holder->node]], decoded->heap.before_end)] -
             holder->history[NL_KEPT_CHECKPOINTS];
     free(names);
     free(of_name);
-    return count;
+    return true;
 }
 
 /* --- Amounts --- */
@@ -91,7 +94,9 @@ static void add_amount(nl_decoded *decoded, nl_heap_amount amount, double *inclu
 {
     const nl_profile *profile = decoded->builder.profile;
     uint32_t metric = nl_profile_find_metric(profile, nl_heap_paths[amount]);
-    NL_EACH (const nl_decoded_holder, holder, decoded->holders.items, metric == NL_NONE ? 0 : decoded->holders.count)
+    if (metric == NL_NONE)
+        return;
+    NL_EACH (const nl_decoded_holder, holder, decoded->holders.items, decoded->holders.count)
         inclusive[holder->node] += holder->bytes[amount];
     for (uint32_t node = profile->nodes.count; node--; inclusive[node] = 0) {
         if (inclusive[node] == 0)
