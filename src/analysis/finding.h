@@ -46,6 +46,13 @@ typedef enum {
     NL_FINDING_KINDS
 } nl_finding_kind;
 
+/* Whether it says what is wrong with the calls on files. NL_FOUND_FILES says only that they take long. */
+static inline bool nl_is_misuse_of_files(nl_finding_kind kind)
+{
+    return kind == NL_FOUND_ONE_WRITER || kind == NL_FOUND_SMALL_FILE_CALLS || kind == NL_FOUND_OPENS_OR_SYNCS ||
+           kind == NL_FOUND_MANY_FILES;
+}
+
 /* These are part of the XML format, and of a survey's CSV. */
 extern const char *const nl_finding_words[NL_FINDING_KINDS];
 

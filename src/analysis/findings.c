@@ -81,8 +81,10 @@ static int compare_findings(const void *left, const void *right)
 /* Whether the hang may be half of what is at stake. Advice on a wait that never ended would be of no use. */
 static bool is_owed_to_hang(const nl_profile *profile, const nl_finding *finding, double hang_ns)
 {
-    bool holds_anyway = finding->kind == NL_FOUND_SLOWDOWN || finding->kind == NL_FOUND_HUB ||
-                        (finding->kind >= NL_FOUND_FULL_HOST && finding->kind <= NL_FOUND_NUMBERED_NAMES);
+    nl_finding_kind kind = finding->kind;
+    bool is_of_memory = kind == NL_FOUND_FULL_HOST || kind == NL_FOUND_GROWTH || kind == NL_FOUND_LARGE_RANK;
+    bool holds_anyway =
+        is_of_memory || kind == NL_FOUND_SLOWDOWN || kind == NL_FOUND_HUB || kind == NL_FOUND_NUMBERED_NAMES;
     if (holds_anyway || hang_ns == 0 || finding->stake_ns > 2 * hang_ns)
         return false;
     return finding->node == NL_NONE || nl_may_hold_hang(profile, finding->node);

@@ -145,8 +145,7 @@ void nl_find_file_time(nl_rule_context *context)
     double untold_ns = context->split.ns[NL_IN_FILES], node_ns;
     NL_EACH (const nl_finding, other, context->found.list.items, context->found.list.count) {
         bool is_late = other->kind == NL_FOUND_LATE && other->delay.activity == NL_IN_FILES;
-        untold_ns -=
-            is_late || (other->kind >= NL_FOUND_ONE_WRITER && other->kind < NL_FOUND_FILES) ? other->stake_ns : 0;
+        untold_ns -= is_late || nl_is_misuse_of_files(other->kind) ? other->stake_ns : 0;
     }
     if (!(untold_ns >= NL_HEAVY * context->run_ns))
         return;

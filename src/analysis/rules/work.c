@@ -45,8 +45,7 @@ static double told_ns(const nl_rule_context *context, const nl_finding *io)
             other->kind == NL_FOUND_LATE && nl_is_serial(other) && nl_io_below(&context->found.code, other->node);
         bool holds_it =
             io->node >= other->node && io->node <= other->node + context->profile->nodes.items[other->node].descendants;
-        bool is_about_files = (other->kind >= NL_FOUND_ONE_WRITER && other->kind < NL_FOUND_FILES) ||
-                              (other->kind == NL_FOUND_FILES && moves_data);
+        bool is_about_files = nl_is_misuse_of_files(other->kind) || (other->kind == NL_FOUND_FILES && moves_data);
         if (is_serial ? holds_it : is_about_files && other->node == io->node)
             most_ns = fmax(most_ns, is_serial ? other->delay.own_ns : other->stake_ns);
     }
@@ -75,7 +74,8 @@ static nl_finding sum_work(const nl_rule_context *context, nl_work work, double 
     }
     for (uint32_t i = profile->nodes.count - 1; i > 0; i--)
         sums_ns[profile->nodes.items[i].parent] += sums_ns[i];
-    nl_finding finding = nl_finding_of(work < NL_MATHS ? NL_FOUND_MEMORY_WORK : NL_FOUND_LIBRARY, sums_ns[0], 0);
+    bool is_memory_work = work == NL_ALLOCATING || work == NL_COPYING;
+    nl_finding finding = nl_finding_of(is_memory_work ? NL_FOUND_MEMORY_WORK : NL_FOUND_LIBRARY, sums_ns[0], 0);
     for (uint32_t i = 1; i < profile->nodes.count; i++) {
         if (sums_ns[i] <= sums_ns[0] / 2)
             continue;
