@@ -50,9 +50,10 @@ static bool goes_by_kernel_totals(const nl_profile *profile)
 /* The kernel does not say where a thread lacked a core, so compute gets its share of that time. */
 static void add_kernel_totals(nl_split *root, double blocked_ns, double cpu_ns, double queue_ns)
 {
-    double *compute_ns = &root->ns[NL_COMPUTE];
-    *compute_ns -= root->ns[NL_BLOCKED] = fmin(blocked_ns, *compute_ns);
-    *compute_ns -= root->ns[NL_NO_CORE] = *compute_ns * queue_ns / fmax(cpu_ns + queue_ns, 1);
+    root->ns[NL_BLOCKED] = fmin(blocked_ns, root->ns[NL_COMPUTE]);
+    double awake_ns = root->ns[NL_COMPUTE] - root->ns[NL_BLOCKED];
+    root->ns[NL_NO_CORE] = awake_ns * queue_ns / fmax(cpu_ns + queue_ns, 1);
+    root->ns[NL_COMPUTE] = awake_ns - root->ns[NL_NO_CORE];
 }
 
 nl_split nl_run_split(const nl_profile *profile)

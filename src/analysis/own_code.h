@@ -15,7 +15,7 @@ typedef enum { NL_NO_TASK, NL_OUTPUT, NL_INPUT, NL_TEXT_IN_MEMORY, NL_TASKS } nl
 
 typedef struct {
     const nl_profile *profile;
-    struct nl_charge {
+    struct {
         uint32_t owner;
         nl_work work; /* of its self time */
         bool is_task;

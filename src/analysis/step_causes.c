@@ -100,24 +100,40 @@ static uint32_t path_with_excess(const choice *bins, double *excess_ns)
     return path;
 }
 
-/* The first pass finds the only rank that can have a majority, and the second weighs it. */
+static double chosen_blame_ns(const choice *bins, const nl_occupancy *occupancy)
+{
+    return is_in_chosen_bin(bins, occupancy->sample) ? blame_ns(bins->profile, occupancy) : 0;
+}
+
+/* The only rank that can have most of the blame at and below a node, by Boyer and Moore's majority vote. */
+static int32_t majority_candidate(const choice *bins, const nl_node *top)
+{
+    int32_t rank = -1;
+    double lead_ns = 0;
+    NL_EACH (const nl_node, node, top, top->descendants + 1) {
+        NL_EACH_IN (nl_occupancy, occupancy, bins->profile->occupancies, node->occupancies) {
+            double ns = chosen_blame_ns(bins, occupancy);
+            lead_ns += occupancy->rank == rank ? ns : -ns;
+            if (lead_ns < 0) {
+                rank = occupancy->rank;
+                lead_ns = -lead_ns;
+            }
+        }
+    }
+    return rank;
+}
+
 static int32_t rank_with_blame(const choice *bins, uint32_t path)
 {
     const nl_profile *profile = bins->profile;
-    int32_t rank = -1;
-    double lead_ns = 0, own_ns = 0, all_ns = 0;
-    for (int pass = 0; pass < 2; pass++) {
-        for (uint32_t i = path; i <= path + profile->nodes.items[path].descendants; i++) {
-            NL_EACH_IN (nl_occupancy, occupancy, profile->occupancies, profile->nodes.items[i].occupancies) {
-                double ns = is_in_chosen_bin(bins, occupancy->sample) ? blame_ns(profile, occupancy) : 0;
-                if (pass) {
-                    all_ns += ns;
-                    own_ns += occupancy->rank == rank ? ns : 0;
-                } else if ((lead_ns += occupancy->rank == rank ? ns : -ns) < 0) {
-                    rank = occupancy->rank;
-                    lead_ns = -lead_ns;
-                }
-            }
+    const nl_node *top = &profile->nodes.items[path];
+    int32_t rank = majority_candidate(bins, top);
+    double own_ns = 0, all_ns = 0;
+    NL_EACH (const nl_node, node, top, top->descendants + 1) {
+        NL_EACH_IN (nl_occupancy, occupancy, profile->occupancies, node->occupancies) {
+            double ns = chosen_blame_ns(bins, occupancy);
+            all_ns += ns;
+            own_ns += occupancy->rank == rank ? ns : 0;
         }
     }
     return profile->about.rank_count > 1 && own_ns >= ONE_RANK * all_ns ? rank : -1;

@@ -274,12 +274,10 @@ bool nl_study_align(nl_study *study)
         return false;
     const nl_study_run *runs = study->runs.items;
     nl_sort(study->runs.items, study->runs.count, sizeof *runs, compare_runs);
-    for (nl_span same = {0}; (same.first += same.count) < study->runs.count;) {
-        same.count = 1;
-        while (same.first + same.count < study->runs.count &&
-               runs[same.first + same.count].group_key == runs[same.first].group_key)
-            same.count++;
-        NL_APPEND(&study->groups, ((nl_group){.runs = same}));
+    for (uint32_t first = 0, end = 0; first < study->runs.count; first = end) {
+        while (end < study->runs.count && runs[end].group_key == runs[first].group_key)
+            end++;
+        NL_APPEND(&study->groups, ((nl_group){.runs = {.first = first, .count = end - first}}));
         if (study->groups.failed || !fill_group(study, &study->groups.items[study->groups.count - 1]))
             return false;
     }

@@ -37,7 +37,7 @@ static work *weigh(nl_rule_context *context, nl_finding *finding)
     uint32_t own_count = count_shared(kept, ranks), other_count = nl_ranks_count(kept) - own_count;
     finding->delay.own_ns = finding->delay.others_ns = NAN;
     double sign = finding->kind == NL_FOUND_LATE ? 1 : -1;
-    work *nodes = own_count && other_count ? nl_for_each_node(context, sizeof *nodes) : NULL;
+    work *nodes = own_count && other_count ? nl_zeroed_per_node(context, sizeof *nodes) : NULL;
     for (uint32_t i = profile->nodes.count; nodes && i--;) {
         const nl_node *node = &profile->nodes.items[i];
         double own_ns = 0, others_ns = 0;

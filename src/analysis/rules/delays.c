@@ -268,9 +268,9 @@ void nl_find_delays(nl_rule_context *context)
     if (!context->has_timeline || profile->about.rank_count < 2)
         return;
     delay_search search = {.context = context, .profile = profile};
-    double *left_ns = nl_for_each_node(context, sizeof *left_ns);
-    uint32_t *top_of = nl_for_each_node(context, sizeof *top_of);
-    bool *works = nl_for_each_node(context, sizeof *works), *holds = nl_for_each_node(context, sizeof *holds);
+    double *left_ns = nl_zeroed_per_node(context, sizeof *left_ns);
+    uint32_t *top_of = nl_zeroed_per_node(context, sizeof *top_of);
+    bool *works = nl_zeroed_per_node(context, sizeof *works), *holds = nl_zeroed_per_node(context, sizeof *holds);
     if (left_ns && top_of && works && holds) {
         find_tops(&search, left_ns, top_of);
         examine_all(&search, top_of, works, holds);

@@ -8,7 +8,7 @@
 #include "tables/amounts.h"
 #include "tables/timeline.h"
 
-#define RANKS_AS 0.2 /* of the run: it costs no time yet, but may end a longer or larger run */
+#define NOMINAL_STAKE 0.2 /* of the run: it costs no time yet, but may end a longer or larger run */
 #define LEAST_GROWTH_BYTES 16e6
 #define LEAST_GROWTH 0.05          /* of what was held */
 #define LEAST_NS_BY_HEAP_ALONE 2e9 /* a shorter run may be all setting up */
@@ -19,7 +19,7 @@
 #define NEARLY_FULL 0.9
 enum { PARTS = 8, PARTS_OF_SETTING_UP = 2, MOST_IDLE_PARTS = 3, LEAST_SAMPLES = 16 * PARTS };
 
-static void name(nl_finding *finding, const nl_holder *holder, double bytes)
+static void blame_holder(nl_finding *finding, const nl_holder *holder, double bytes)
 {
     finding->node = holder->node;
     finding->memory.paths = holder->paths;
@@ -100,7 +100,7 @@ static nl_holder name_grower(nl_rule_context *context, nl_finding *finding)
     nl_join_holders(&holders, profile, NL_HEAP_GROWTH);
     nl_holder grower = nl_largest_holder(&holders, NL_HEAP_GROWTH);
     if (holders.all.bytes[NL_HEAP_GROWTH] / ranks >= EXPLAINS * (finding->memory.to_bytes - finding->memory.from_bytes))
-        name(finding, &grower, grower.bytes[NL_HEAP_GROWTH] / ranks);
+        blame_holder(finding, &grower, grower.bytes[NL_HEAP_GROWTH] / ranks);
     context->found.list.failed |= holders.of.failed;
     free(holders.of.items);
     return holders.all;
@@ -110,7 +110,7 @@ static nl_holder name_grower(nl_rule_context *context, nl_finding *finding)
 void nl_find_growth(nl_rule_context *context)
 {
     const nl_profile *profile = context->profile;
-    nl_finding finding = nl_finding_of(NL_FOUND_GROWTH, RANKS_AS * context->run_ns, 0);
+    nl_finding finding = nl_finding_of(NL_FOUND_GROWTH, NOMINAL_STAKE * context->run_ns, 0);
     if (!nl_profile_is_whole_run(profile))
         return;
     bool resident_grows = profile->sample_totals.count >= LEAST_SAMPLES && find_resident_growth(profile, &finding);
@@ -145,14 +145,14 @@ static void name_holder(nl_rule_context *context, nl_finding *finding, bool goes
     nl_join_holders(&own, profile, NL_HEAP_AT_PEAK);
     nl_holder largest = nl_largest_holder(&own, NL_HEAP_AT_PEAK);
     if (own.rank >= 0 && largest.bytes[NL_HEAP_AT_PEAK] >= least_bytes)
-        name(finding, &largest, largest.bytes[NL_HEAP_AT_PEAK]);
+        blame_holder(finding, &largest, largest.bytes[NL_HEAP_AT_PEAK]);
     context->found.list.failed |= own.of.failed;
     free(own.of.items);
 }
 
 static nl_finding finding_on(const nl_rule_context *context, nl_finding_kind kind, const nl_host_memory *host)
 {
-    nl_finding finding = nl_finding_of(kind, RANKS_AS * context->run_ns, 0);
+    nl_finding finding = nl_finding_of(kind, NOMINAL_STAKE * context->run_ns, 0);
     finding.rank = host->largest.rank;
     finding.memory.host = host;
     return finding;

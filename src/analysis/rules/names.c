@@ -7,7 +7,7 @@
 /* A path that only one rank can have is uneven by its name alone. */
 static void withdraw_imbalances(nl_rule_context *context, const nl_numbered *numbered)
 {
-    bool *is_within = nl_for_each_node(context, sizeof *is_within);
+    bool *is_within = nl_zeroed_per_node(context, sizeof *is_within);
     if (!is_within)
         return;
     for (uint32_t i = 0; i < numbered->nodes.count; i++)

@@ -12,7 +12,7 @@ double nl_stakes_of(const nl_rule_context *context, nl_finding_kind kind)
     return sum;
 }
 
-void *nl_for_each_node(nl_rule_context *context, size_t item_size)
+void *nl_zeroed_per_node(nl_rule_context *context, size_t item_size)
 {
     void *items = nl_zeroed(context->profile->nodes.count, item_size);
     context->found.list.failed |= !items;
@@ -22,7 +22,7 @@ void *nl_for_each_node(nl_rule_context *context, size_t item_size)
 uint32_t nl_place_of_activity(nl_rule_context *context, nl_activity activity, double *mean_ns)
 {
     const nl_profile *profile = context->profile;
-    double *sums_ns = nl_for_each_node(context, sizeof *sums_ns);
+    double *sums_ns = nl_zeroed_per_node(context, sizeof *sums_ns);
     uint32_t most = 0;
     for (uint32_t i = 0; sums_ns && i < profile->nodes.count; i++) {
         uint32_t place = nl_owner_of(&context->found.code, i);

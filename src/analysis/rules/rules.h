@@ -47,5 +47,5 @@ double nl_stakes_of(const nl_rule_context *context, nl_finding_kind kind);
 /* The owner with the most time in that activity, and that time. */
 uint32_t nl_place_of_activity(nl_rule_context *context, nl_activity activity, double *mean_ns);
 
-/* Zeroed; NULL, with the findings marked, if out of memory. */
-void *nl_for_each_node(nl_rule_context *context, size_t item_size);
+/* An item for each node, which the caller frees. NULL, with the findings marked, if out of memory. */
+void *nl_zeroed_per_node(nl_rule_context *context, size_t item_size);

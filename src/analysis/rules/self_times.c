@@ -61,7 +61,7 @@ static void tell_largest(nl_rule_context *context, nl_self_time *times)
 void nl_find_self_times(nl_rule_context *context)
 {
     const nl_profile *profile = context->profile;
-    nl_self_time *times = nl_for_each_node(context, sizeof *times);
+    nl_self_time *times = nl_zeroed_per_node(context, sizeof *times);
     uint32_t *largest_of_name = nl_zeroed(profile->names.count, sizeof *largest_of_name);
     context->found.list.failed |= !largest_of_name;
     if (times && largest_of_name) {

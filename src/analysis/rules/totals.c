@@ -63,7 +63,7 @@ static uint32_t owner_below(const nl_rule_context *context, uint32_t index, uint
 void nl_find_imbalance(nl_rule_context *context)
 {
     const nl_profile *profile = context->profile;
-    imbalance *nodes = goes_by_totals(context) ? nl_for_each_node(context, sizeof *nodes) : NULL;
+    imbalance *nodes = goes_by_totals(context) ? nl_zeroed_per_node(context, sizeof *nodes) : NULL;
     if (!nodes)
         return;
     for (uint32_t i = 0; i < profile->nodes.count; i++)

@@ -89,7 +89,7 @@ static nl_finding sum_work(const nl_rule_context *context, nl_work work, double 
 
 void nl_find_library_work(nl_rule_context *context)
 {
-    double *sums_ns = context->found.code.nodes ? nl_for_each_node(context, sizeof *sums_ns) : NULL;
+    double *sums_ns = context->found.code.nodes ? nl_zeroed_per_node(context, sizeof *sums_ns) : NULL;
     for (nl_work work = NL_ALLOCATING; sums_ns && work < NL_WORKS; work++) {
         nl_finding finding = sum_work(context, work, sums_ns);
         if (finding.stake_ns >= (finding.kind == NL_FOUND_LIBRARY ? MUCH_OF_A_LIBRARY : NL_HEAVY) * context->run_ns)
