@@ -42,7 +42,10 @@ static void close_records(records *list)
     free(list->text);
 }
 
-/* By its number in proc(5). The second field is the name, which may hold anything. */
+/* Fields of the file `stat`, by their numbers in proc(5). */
+enum { PARENT = 4, OWN_USER_TIME = 14, CHILDRENS_SYSTEM_TIME = 17, START_TIME = 22, VIRTUAL_SIZE = 23 };
+
+/* The second field is the name, which may hold anything. */
 static int64_t status_field(pid_t process, int number)
 {
     records status = open_records(process, "stat");
@@ -56,13 +59,12 @@ static int64_t status_field(pid_t process, int number)
 
 static pid_t parent_of(pid_t process)
 {
-    return (pid_t)status_field(process, 4);
+    return (pid_t)status_field(process, PARENT);
 }
 
 /* One that has ended and has not been waited for has no memory. */
 bool nl_process_is_running(pid_t process)
 {
-    enum { VIRTUAL_SIZE = 23 };
     return status_field(process, VIRTUAL_SIZE);
 }
 
@@ -82,7 +84,7 @@ int64_t nl_process_start_ns(pid_t process)
 {
     int64_t now_ns = nl_ns_since_1970();
     int64_t boot_ns = now_ns - (int64_t)nl_read_ns(CLOCK_BOOTTIME);
-    int64_t ticks = status_field(process, 22);
+    int64_t ticks = status_field(process, START_TIME);
     return ticks ? boot_ns + ns_of_ticks(ticks) : 0;
 }
 
@@ -106,7 +108,6 @@ static void add_children(process_list *list, pid_t process)
 
 uint64_t nl_descendants_cpu_ns(void)
 {
-    enum { OWN_USER_TIME = 14, CHILDRENS_SYSTEM_TIME = 17 };
     process_list list = {0};
     int64_t ticks = 0;
     add_children(&list, getpid());
@@ -161,7 +162,7 @@ pid_t nl_launchers_process(void)
 }
 
 /* The variable that a helper has inherited, or NULL if this process is neither a rank nor under `nestlog run`. */
-static const char *tie(void)
+static const char *inherited_variable(void)
 {
     nl_launch run;
     const char *rank = nl_rank_variable();
@@ -174,8 +175,9 @@ static const char *tie(void)
 void nl_show_recording_to_helpers(void)
 {
     static atomic_flag is_shown = ATOMIC_FLAG_INIT;
-    int file =
-        tie() && !atomic_flag_test_and_set(&is_shown) ? (int)syscall(SYS_memfd_create, MARK, (long)MFD_CLOEXEC) : -1;
+    int file = inherited_variable() && !atomic_flag_test_and_set(&is_shown)
+                   ? (int)syscall(SYS_memfd_create, MARK, (long)MFD_CLOEXEC)
+                   : -1;
     if (file < 0)
         return;
     (void)mmap(NULL, 1, PROT_NONE, MAP_PRIVATE, file, 0);
@@ -195,7 +197,8 @@ static bool has_mapped(pid_t process, const char *name)
 pid_t nl_recording_ancestor(void)
 {
     pid_t found = 0;
-    for (pid_t process = getppid(); process && nl_process_shares(process, tie()); process = parent_of(process))
+    for (pid_t process = getppid(); process && nl_process_shares(process, inherited_variable());
+         process = parent_of(process))
         found = has_mapped(process, "/memfd:" MARK) ? process : found;
     return found;
 }

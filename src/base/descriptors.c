@@ -77,10 +77,11 @@ __attribute__((visibility("default"), weak)) struct {
 
 __attribute__((constructor(101))) static void note_streams(void)
 {
+    if (nestlog_streams_at_start.is_known)
+        return;
     int their_errno = errno;
     for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
-        if (!nestlog_streams_at_start.is_known)
-            nestlog_streams_at_start.files[descriptor] = identify(descriptor);
+        nestlog_streams_at_start.files[descriptor] = identify(descriptor);
     nestlog_streams_at_start.is_known = true;
     errno = their_errno;
 }

@@ -101,8 +101,10 @@ bool nl_launch_read(nl_launch *launch)
     for (int i = 0; i < NL_MOST_EARLIER_FILES && *rest == ','; i++)
         launch->earlier_files[i] = strtoull(rest + 1, &rest, 10);
     size_t length = strtoul(rest, &rest, 10);
-    launch->temporary = rest += *rest == ' ';
-    rest += launch->temporary_bytes = (int)strnlen(rest, length);
+    rest += *rest == ' ';
+    launch->temporary = rest;
+    launch->temporary_bytes = (int)strnlen(rest, length);
+    rest += launch->temporary_bytes;
     launch->first_file = rest + (*rest == ' ');
     return true;
 }

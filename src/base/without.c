@@ -7,18 +7,26 @@
 
 #define SEPARATORS "," NL_BLANKS
 
-bool nl_adapters_parse(const char *list, unsigned *adapters)
+/* NL_ADAPTERS if there is none. */
+static nl_adapter adapter_named(const char *word, size_t length)
 {
     static const char *const words[NL_ADAPTERS] = {"mpi", "petsc", "kokkos", "openmp", "nvtx"};
+    for (nl_adapter adapter = 0; adapter < NL_ADAPTERS; adapter++)
+        if (strlen(words[adapter]) == length && strncasecmp(word, words[adapter], length) == 0)
+            return adapter;
+    return NL_ADAPTERS;
+}
+
+bool nl_adapters_parse(const char *list, unsigned *adapters)
+{
     *adapters = 0;
-    for (size_t length; (length = strcspn(list += strspn(list, SEPARATORS), SEPARATORS)); list += length) {
-        nl_adapter adapter = 0;
-        while (adapter < NL_ADAPTERS &&
-               (strlen(words[adapter]) != length || strncasecmp(list, words[adapter], length) != 0))
-            adapter++;
+    for (list += strspn(list, SEPARATORS); *list; list += strspn(list, SEPARATORS)) {
+        size_t length = strcspn(list, SEPARATORS);
+        nl_adapter adapter = adapter_named(list, length);
         if (adapter == NL_ADAPTERS)
             return false;
         *adapters |= 1u << adapter;
+        list += length;
     }
     return true;
 }
@@ -27,6 +35,6 @@ bool nl_is_left_out(nl_adapter adapter)
 {
     const char *list = getenv("NESTLOG_WITHOUT");
     unsigned adapters;
-    return (list && nl_adapters_parse(list, &adapters) && adapters >> adapter & 1) ||
-           (adapter != NL_ADAPTER_MPI && !nl_variable_is_on("NESTLOG", true));
+    bool is_listed = list && nl_adapters_parse(list, &adapters) && adapters >> adapter & 1;
+    return is_listed || (adapter != NL_ADAPTER_MPI && !nl_variable_is_on("NESTLOG", true));
 }

@@ -73,15 +73,22 @@ static bool starts_with_word(const char *text, size_t text_length, const char *w
     return same == length;
 }
 
+static bool matches_word(const char *text, size_t text_length, const char *word, size_t length)
+{
+    if (*word == '*')
+        return memmem(text, text_length, word + 1, length - 2);
+    if (word[length - 1] == '*')
+        return starts_with_word(text, text_length, word, length - 1);
+    return length == text_length && starts_with_word(text, text_length, word, length);
+}
+
 static bool is_listed(const char *text, size_t text_length, const char *words)
 {
-    for (size_t length; *words; words += length + (words[length] == ' ')) {
-        length = strcspn(words, " ");
-        bool is_open = words[length - 1] == '*';
-        if (*words == '*'
-                ? memmem(text, text_length, words + 1, length - 2) != NULL
-                : (is_open || length == text_length) && starts_with_word(text, text_length, words, length - is_open))
+    while (*words) {
+        size_t length = strcspn(words, " ");
+        if (matches_word(text, text_length, words, length))
             return true;
+        words += length + (words[length] == ' ');
     }
     return false;
 }
@@ -145,7 +152,8 @@ nl_meaning nl_classify_function(const char *name, const char *library)
     if (meaning.work || is_listed(file, length, runtime_libraries) || is_pythons_runtime(name, library) ||
         is_listed(name, strlen(name), runtime_functions)) {
         meaning.category = NL_OF_RUNTIME;
-        meaning.work = meaning.work || is_unnamed ? meaning.work : work_of_function(name);
+        if (!meaning.work && !is_unnamed)
+            meaning.work = work_of_function(name);
         if (is_unnamed && is_listed(file, length, FORTRAN_RUNTIME))
             meaning.call = NL_FORTRAN_HELPER;
         else if (meaning.work == NL_FORMATTING && is_listed(name, strlen(name), "*sprintf* *snprintf* *::to_*"))
