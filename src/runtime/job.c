@@ -123,7 +123,7 @@ static void name_folder(nl_job *job, const nl_settings *settings, long process)
     nl_outputs outputs = nl_outputs_parse(settings->outputs, settings->folder, writer);
     const nl_output *first = nl_outputs_first_file(&outputs);
     char usual[NL_SETTING_BYTES + 16];
-    snprintf(usual, sizeof usual, "%s/nestlog", *settings->folder ? settings->folder : ".");
+    snprintf(usual, sizeof usual, "%s/nestlog", nl_settings_folder(settings));
     if (outputs.failed || !nl_spool_folder_of(job->folder, first ? first->path : usual))
         *job->folder = '\0';
     nl_outputs_free(&outputs);

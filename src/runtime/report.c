@@ -123,7 +123,7 @@ static bool write_one(const nl_output *output, const nl_profile *profile, bool i
 static void write_to_stderr(const nl_settings *settings, const nl_profile *profile, bool is_final, nl_error *error)
 {
     char path[NL_SETTING_BYTES + 64];
-    snprintf(path, sizeof path, "%s/nestlog.%ld.txt", *settings->folder ? settings->folder : ".", (long)getpid());
+    snprintf(path, sizeof path, "%s/nestlog.%ld.txt", nl_settings_folder(settings), (long)getpid());
     nl_output output = {.viewer = nl_viewer_named("text"),
                         .name = "standard error",
                         .path = path,
@@ -137,7 +137,7 @@ static bool write_under_fresh_name(const nl_settings *settings, const nl_profile
 {
     char date[32], path[2 * NL_SETTING_BYTES];
     strftime(date, sizeof date, "%Y%m%d-%H%M%S", localtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
-    const char *folder = *settings->folder ? settings->folder : ".";
+    const char *folder = nl_settings_folder(settings);
     snprintf(path, sizeof path, "%s/nestlog-%.60s-%s-%ld.xml", folder, program_invocation_short_name, date, process);
     nl_output output = {
         .viewer = nl_viewer_named("xml"), .name = path + strlen(folder) + 1, .path = path, .spares.all = true};
@@ -153,15 +153,22 @@ static void say_warnings(const nl_profile *profile)
     free(lines.items);
 }
 
+static bool is_plain_file(const nl_output *output)
+{
+    return !output->stream && !nl_output_is_device(output);
+}
+
 static void deliver_to_user(const nl_settings *settings, const nl_profile *profile, int rank, bool is_final,
                             nl_error *error)
 {
     nl_outputs outputs = outputs_of(settings, rank);
     bool any_written = false;
-    for (int is_turn_of_devices = 0; is_turn_of_devices <= 1; is_turn_of_devices++) /* a pipe may keep us waiting */
-        NL_EACH (const nl_output, output, outputs.items, outputs.count)
-            if ((output->stream || nl_output_is_device(output)) == is_turn_of_devices)
-                any_written |= write_one(output, profile, is_final, error);
+    NL_EACH (const nl_output, output, outputs.items, outputs.count)
+        if (is_plain_file(output))
+            any_written |= write_one(output, profile, is_final, error);
+    NL_EACH (const nl_output, output, outputs.items, outputs.count) /* last, since a pipe may keep us waiting */
+        if (!is_plain_file(output))
+            any_written |= write_one(output, profile, is_final, error);
     if (outputs.failed)
         nl_fail_memory(error);
     if (!any_written && (outputs.count || outputs.failed || !nl_outputs_say_none(settings->outputs)))
@@ -199,7 +206,7 @@ bool nl_report_deliver_for_worker(const nl_settings *settings, const nl_profile 
     const nl_output *first = nl_outputs_first_file(&outputs);
     nl_string_add(name, first ? first->name : "");
     NL_EACH (const nl_output, output, outputs.items, outputs.count)
-        if (!first || !(output->stream || nl_output_is_device(output)))
+        if (!first || is_plain_file(output))
             write_one(output, profile, false, &error);
     if (!outputs.count)
         write_to_stderr(settings, profile, false, &error);

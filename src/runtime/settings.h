@@ -28,6 +28,12 @@ typedef struct {
     char spool[NL_SETTING_BYTES];  /* a folder, or empty */
 } nl_settings;
 
+/* The working directory at init, or "." if it had none. */
+static inline const char *nl_settings_folder(const nl_settings *settings)
+{
+    return *settings->folder ? settings->folder : ".";
+}
+
 /* Whether a program has something to record even if it has no MPI and no marks. */
 static inline bool nl_settings_record_by_themselves(const nl_settings *settings)
 {

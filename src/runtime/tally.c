@@ -19,6 +19,7 @@
 #define CLOSED ".closed"
 #define ARRIVALS ".arrivals"
 
+/* A script that numbers the ranks itself may have run earlier jobs, so its own start is too early. */
 static int64_t start_of_job_ns(void)
 {
     const int64_t greatest_lead_ns = 10 * NL_SECOND_NS;
@@ -78,7 +79,7 @@ static void name_set(nl_tally *tally, int number)
     memcpy(tally->set, name.text, sizeof tally->set - 1);
 }
 
-/* The oldest open set that lacks this rank, or else the first that is not in use.  Finished sets leave gaps, so the
+/* The oldest open set that lacks this rank, or else the first that is not in use. Finished sets leave gaps, so the
  * search goes on past a few. It tries the names on a copy, since a signal handler may use the original meanwhile. */
 static int choose_set(nl_tally trial)
 {
@@ -91,7 +92,8 @@ static int choose_set(nl_tally trial)
         if (exists(nl_tally_own_file(&trial, "")) || exists(path_of(&trial, CLOSED)))
             continue;
         if (stat(path_of(&trial, OPEN).text, &token) != 0) {
-            first_unused = unused++ ? first_unused : number;
+            if (unused++ == 0)
+                first_unused = number;
             continue;
         }
         int64_t opened_ns = nl_timespec_ns(token.st_mtim);

@@ -94,7 +94,8 @@ bool nl_is_wrapper(bool has_worked)
     getrusage(RUSAGE_CHILDREN, &children);
     bool children_did_more = nl_processor_ns(&children) - nl_processor_ns(&children_at_start) >
                              nl_processor_ns(&own) - nl_processor_ns(&own_at_start);
-    return !has_worked + children_did_more + nl_launch_has_written(&run, run.first_file) + names_program >= 2;
+    int signs = !has_worked + children_did_more + nl_launch_has_written(&run, run.first_file) + names_program;
+    return signs >= 2;
 }
 
 void nl_wrapper_explain_silence(void)
