@@ -41,90 +41,9 @@ uint64_t nl_decoded_ns(const nl_decoded *decoded, uint64_t ticks)
     return (uint64_t)(ns < LONGEST ? ns : LONGEST);
 }
 
-/* --- Entries --- */
-
-static uint32_t first_block_of(const nl_decoded *decoded, uint32_t thread)
-{
-    uint32_t low = 0, high = decoded->blocks.count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (decoded->blocks.items[middle].block->thread < thread)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-bool nl_decoded_next_any(const nl_decoded *decoded, nl_entries *each)
-{
-    if (!each->index)
-        each->block = first_block_of(decoded, each->thread);
-    for (; each->block < decoded->blocks.count; each->block++, each->in_block = 0) {
-        const nl_block_view *view = &decoded->blocks.items[each->block];
-        if (view->block->thread != each->thread)
-            break;
-        if (view->block->kind != each->kind || each->in_block >= view->count)
-            continue;
-        size_t offset = (size_t)each->in_block++ * nl_block_types[each->kind].entry_bytes;
-        each->entry = (const char *)(view->block + 1) + offset;
-        each->index++;
-        return true;
-    }
-    return false;
-}
-
 bool nl_decoded_is_current(const nl_decoded *decoded, const nl_block *block)
 {
     return atomic_load_explicit(&block->generation, memory_order_acquire) == decoded->recording->generation;
-}
-
-static bool is_current(const nl_decoded *decoded, const nl_entries *each)
-{
-    return nl_decoded_is_current(decoded, decoded->blocks.items[each->block].block);
-}
-
-/* Leaves out a table's first entry, which only nodes use. */
-static bool next_current_of_thread(const nl_decoded *decoded, nl_entries *each)
-{
-    while (nl_decoded_next_any(decoded, each))
-        if (each->index > 1 && is_current(decoded, each))
-            return true;
-    return false;
-}
-
-bool nl_decoded_next(const nl_decoded *decoded, nl_entries *each)
-{
-    for (; each->thread < decoded->threads.count; *each = (nl_entries){.kind = each->kind, .thread = each->thread + 1})
-        if (next_current_of_thread(decoded, each))
-            return true;
-    return false;
-}
-
-uint32_t nl_decoded_node(const nl_decoded *decoded, const nl_entries *each)
-{
-    nl_span nodes = decoded->threads.items[each->thread];
-    uint32_t index = (uint32_t)(*(const uint64_t *)each->entry >> 32);
-    if (index < nodes.count)
-        return decoded->built_nodes.items[nodes.first + index].node;
-    nl_fail_damaged(decoded->error);
-    return NL_NONE;
-}
-
-uint32_t nl_decoded_main_node(const nl_decoded *decoded, uint32_t index)
-{
-    return decoded->threads.count && index < decoded->threads.items[0].count ? decoded->built_nodes.items[index].node
-                                                                             : NL_NONE;
-}
-
-const nl_block *nl_decoded_next_block(const nl_decoded *decoded, nl_block_kind kind, uint32_t *position)
-{
-    while (*position < decoded->recording->blocks.count) {
-        const nl_block_view *view = &decoded->recording->blocks.items[(*position)++];
-        if (view->block->kind == kind && view->count)
-            return view->block;
-    }
-    return NULL;
 }
 
 /* --- Paths --- */
@@ -146,7 +65,7 @@ static bool read_paths(thread_reader *work)
         if (work->thread && !work->paths.count)
             job_end = work->decoded->blocks.items[each.block].block->job_end;
         const nl_recorded_node *node = each.entry;
-        bool current = is_current(work->decoded, &each);
+        bool current = nl_decoded_entry_is_current(work->decoded, &each);
         path read = {
             .parent = (uint32_t)(node->key >> 32) & ~NL_STAND_IN, .id = (int32_t)node->key, .at.node = NL_NONE};
         if (work->paths.count && read.parent >= work->paths.count)
@@ -348,8 +267,10 @@ static bool add_thread_times(thread_reader *work)
 static uint32_t use_path(thread_reader *work, const nl_entries *each, bool counts)
 {
     uint32_t index = (uint32_t)(*(const uint64_t *)each->entry >> 32);
-    if (index >= work->paths.count)
-        return nl_fail_damaged(work->decoded->error), NL_NONE;
+    if (index >= work->paths.count) {
+        nl_fail_damaged(work->decoded->error);
+        return NL_NONE;
+    }
     work->paths.items[index].is_used |= counts;
     return counts ? index : NL_NONE;
 }
@@ -365,7 +286,7 @@ static void add_own_amount(thread_reader *work, const nl_entries *each, uint32_t
 static void read_cells(thread_reader *work)
 {
     nl_decoded *decoded = work->decoded;
-    for (nl_entries each = {.kind = NL_CELLS, .thread = work->thread}; next_current_of_thread(decoded, &each);) {
+    for (nl_entries each = {.kind = NL_CELLS, .thread = work->thread}; nl_decoded_next_of_thread(decoded, &each);) {
         const nl_cell *cell = each.entry;
         uint32_t metric = nl_name_table_metric(&decoded->name_table, (int32_t)cell->key);
         double amount = nl_kept_finite(nl_atomic_load(&cell->amount));
@@ -381,7 +302,7 @@ static void read_traffic(thread_reader *work)
     uint32_t metrics[NL_TRAFFIC_AMOUNTS];
     for (int i = 0; i < NL_TRAFFIC_AMOUNTS; i++)
         metrics[i] = nl_profile_find_metric(decoded->builder.profile, nl_traffic_paths[i]);
-    for (nl_entries each = {.kind = NL_TRANSFERS, .thread = work->thread}; next_current_of_thread(decoded, &each);) {
+    for (nl_entries each = {.kind = NL_TRANSFERS, .thread = work->thread}; nl_decoded_next_of_thread(decoded, &each);) {
         const nl_recorded_transfers *transfers = each.entry;
         for (int i = 0; i < NL_TRAFFIC_AMOUNTS; i++)
             add_own_amount(work, &each, metrics[i], (double)nl_atomic_load(&transfers->amounts[i]));
@@ -393,7 +314,8 @@ static void read_file_bytes(thread_reader *work)
     nl_decoded *decoded = work->decoded;
     uint32_t read = nl_profile_find_metric(decoded->builder.profile, NL_FILE_BYTES_READ);
     uint32_t written = nl_profile_find_metric(decoded->builder.profile, NL_FILE_BYTES_WRITTEN);
-    for (nl_entries each = {.kind = NL_FILE_CALLS, .thread = work->thread}; next_current_of_thread(decoded, &each);) {
+    for (nl_entries each = {.kind = NL_FILE_CALLS, .thread = work->thread};
+         nl_decoded_next_of_thread(decoded, &each);) {
         const nl_recorded_file_calls *calls = each.entry;
         add_own_amount(work, &each, nl_op_of_calls(calls) == NL_FILE_READ ? read : written,
                        (double)nl_atomic_load(&calls->bytes));
@@ -403,7 +325,7 @@ static void read_file_bytes(thread_reader *work)
 /* An event that has not been entered since the last reset may still hold memory. */
 static void use_paths_that_hold_memory(thread_reader *work)
 {
-    for (nl_entries each = {.kind = NL_HEAP_HOLDERS}; next_current_of_thread(work->decoded, &each);) {
+    for (nl_entries each = {.kind = NL_HEAP_HOLDERS}; nl_decoded_next_of_thread(work->decoded, &each);) {
         const nl_recorded_holder *holder = each.entry;
         uint32_t index = (uint32_t)holder->key % (1u << NL_FOREIGN_INDEX_BITS);
         if ((uint32_t)holder->key == nl_foreign_node(work->thread, index) && index < work->paths.count)
@@ -419,7 +341,7 @@ static bool read_tables(thread_reader *work)
     read_file_bytes(work);
     if (work->decoded->recording->generation)
         use_paths_that_hold_memory(work);
-    for (nl_entries each = {.kind = NL_TEAMS, .thread = work->thread}; next_current_of_thread(work->decoded, &each);)
+    for (nl_entries each = {.kind = NL_TEAMS, .thread = work->thread}; nl_decoded_next_of_thread(work->decoded, &each);)
         use_path(work, &each, nl_atomic_load(&((const nl_recorded_team *)each.entry)->regions));
     return work->amounts.failed ? nl_fail_memory(work->decoded->error) : work->decoded->error->status == NESTLOG_OK;
 }

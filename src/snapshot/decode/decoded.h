@@ -115,6 +115,9 @@ typedef struct {
 
 bool nl_decoded_next(const nl_decoded *decoded, nl_entries *each);
 
+/* The same for those of one thread. */
+bool nl_decoded_next_of_thread(const nl_decoded *decoded, nl_entries *each);
+
 /* The same for all entries of one thread, however old, from the table's first on. */
 bool nl_decoded_next_any(const nl_decoded *decoded, nl_entries *each);
 
@@ -127,6 +130,7 @@ const nl_block *nl_decoded_next_block(const nl_decoded *decoded, nl_block_kind k
 
 /* Whether the block's thread has seen the last reset. */
 bool nl_decoded_is_current(const nl_decoded *decoded, const nl_block *block);
+bool nl_decoded_entry_is_current(const nl_decoded *decoded, const nl_entries *each);
 
 /* The builder's node for an entry whose key starts with a node's index, or NL_NONE. A damaged key sets the error. */
 uint32_t nl_decoded_node(const nl_decoded *decoded, const nl_entries *each);

@@ -72,7 +72,7 @@ static bool read_frames(function_reader *work)
             continue;
         uint32_t high = (uint32_t)(entry->key >> 32);
         frame read = {.parent = high & NL_ANCHOR ? 0 : high, .id = (int32_t)entry->key};
-        if (nl_decoded_is_current(decoded, decoded->blocks.items[each.block].block)) {
+        if (nl_decoded_entry_is_current(decoded, &each)) {
             read.samples = nl_atomic_load(&entry->samples) & UINT32_MAX;
             read.ns = nl_atomic_load(&entry->ns) % (UINT64_C(1) << 56); /* bounds what damage can do */
             read.latest = nl_atomic_load(&entry->latest);
