@@ -39,8 +39,9 @@ static bool children_are_in_order(const nl_profile *profile, uint32_t index)
 static bool spans_are_within(const nl_profile *profile, const nl_node *node)
 {
 #define IS_WITHIN(array) (!node->array.count || node->array.first + node->array.count <= profile->array.count)
-    return IS_WITHIN(positions) && IS_WITHIN(amounts) && IS_WITHIN(loops) && IS_WITHIN(steps) && IS_WITHIN(lines) &&
-           IS_WITHIN(occupancies) && IS_WITHIN(sizes) && IS_WITHIN(rows);
+    return IS_WITHIN(positions) && IS_WITHIN(amounts) && IS_WITHIN(activities) && IS_WITHIN(teams) &&
+           IS_WITHIN(loops) && IS_WITHIN(steps) && IS_WITHIN(lines) && IS_WITHIN(occupancies) && IS_WITHIN(sizes) &&
+           IS_WITHIN(rows);
 }
 
 bool nl_profile_is_sound(const nl_profile *profile)
