@@ -1,6 +1,5 @@
 #include "analysis/hot_code.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "profile/query.h"

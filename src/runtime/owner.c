@@ -146,7 +146,7 @@ void nl_owner_report(nl_owner *owner, bool skips_finalize, nl_error *error)
     nl_watchdog_stop();
     if (!owner->given_size) /* MPI may have told the world's size since init */
         find_job_by_launcher(owner);
-    /* A site's folder is always tried with a save first, since that has a bound. */
+    /* For a site even a single rank goes by way of a save, which gives up if the disk does not answer. */
     bool is_alone = owner->job.size == 1 && !settings->is_for_site, may_meet = owner->comm.ops && !skips_finalize;
     const nl_comm *comm = may_meet ? &owner->comm : &nl_alone;
     if (is_alone && owner->job.is_bystander)

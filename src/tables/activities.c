@@ -1,7 +1,5 @@
 #include "tables/activities.h"
 
-#include <stdlib.h>
-
 #include "tables/metadata.h"
 #include "tables/rows.h"
 #include "tables/table.h"

@@ -117,7 +117,7 @@ static void merge(nl_profile *out, nl_node *node, const nl_source *a, const nl_s
     }
 }
 
-/* Places of one name have a source, and hidden paths have none. */
+/* Paths of one name that are joined keep their lines. An `other` stands for many names, and gets none. */
 static void fold(nl_profile *out, nl_node *node, const nl_profile *from, const nl_indices *parts)
 {
     if (nl_node_kind(out, node) == NL_OTHER)

@@ -102,7 +102,7 @@ static nl_row *row_of(nl_profile *profile, const nl_thread_amount *amount)
     return bsearch(&amount->thread, profile->rows.items + rows.first, rows.count, sizeof(nl_row), compare_threads);
 }
 
-/* Likewise. */
+/* Counts each row's first, for the same reason. */
 static void place_amounts(nl_profile *profile, const nl_decoded *decoded)
 {
     nl_row *own;

@@ -5,7 +5,7 @@
 #include "tables/occupancy.h"
 #include "tables/table.h"
 
-/* Its censuses start as zero. */
+/* Its totals start as zero. */
 static bool start_timeline(nl_profile *profile, nl_timeline timeline)
 {
     if (!NL_RESERVE(&profile->timeline, 1) || !NL_RESERVE(&profile->sample_totals, timeline.window.count))
@@ -132,7 +132,7 @@ static void merge(nl_profile *out, const nl_source *a, const nl_source *b)
     add_totals(out, b->profile);
 }
 
-/* The censuses stay whole, since the waiting that one rank caused depends on all the others. */
+/* The totals stay whole, since the waiting that one rank caused depends on all the others. */
 static void cut(nl_profile *out, const nl_source *source, int32_t rank)
 {
     (void)rank;

@@ -12,5 +12,5 @@ typedef struct {
 /* Takes the profile. NULL stands for a lack of memory. */
 void nl_merge_tree_add(nl_merge_tree *merge_tree, nl_profile *profile);
 
-/* Empties the pile. NULL if it was empty, or memory ran out. */
+/* Empties the tree. NULL if it was empty, or memory ran out. */
 nl_profile *nl_merge_tree_finish(nl_merge_tree *merge_tree);

@@ -223,7 +223,8 @@ static void save_in_haste(nl_ending_cause cause, bool is_final, const sigset_t *
     nl_saves_unlock();
 }
 
-/* Shells end by _exit. */
+/* Before _exit, or a call that aborts the job. Shells end by _exit, so a process that may be a wrapper saves nothing
+ * then. */
 static void on_last_call(nl_ending_cause cause)
 {
     int their_errno = errno;
