@@ -1,6 +1,6 @@
 #!/bin/bash
 # The first process of the emulated machine. Its arguments are the checkout, and a folder in it that has the command.
-export PATH=/usr/bin:/bin:/usr/sbin:/sbin HOME=/root LANG=C.UTF-8
+export PATH=/usr/bin:/bin:/usr/sbin:/sbin HOME=/root LANG=C.UTF-8 NESTLOG_EMULATED=1
 mount -t proc proc /proc
 mount -t sysfs sys /sys
 mkdir /dev/shm

@@ -68,7 +68,7 @@ run() {
         -fsdev "local,id=root,path=$ROOT,security_model=none,multidevs=remap" -device virtio-9p-device,fsdev=root,mount_tag=root \
         -fsdev "local,id=checkout,path=$PWD,security_model=none,multidevs=remap" \
         -device virtio-9p-device,fsdev=checkout,mount_tag=checkout \
-        -append "quiet panic=-1 root=root rootfstype=9p rootflags=cache=loose,msize=262144 rw init=/init -- \"$PWD\" \"$job\"" </dev/null
+        -append "loglevel=0 panic=-1 root=root rootfstype=9p rootflags=cache=loose,msize=262144 rw init=/init -- \"$PWD\" \"$job\"" </dev/null
     local status=1
     [ ! -e "$job/status" ] || status=$(<"$job/status")
     rm -r "$job"

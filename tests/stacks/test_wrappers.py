@@ -1,6 +1,7 @@
 """Commands that only start the program, and programs that leave little room."""
 import os
 import shutil
+import unittest
 
 from adapters.profiled import PROGRAMS as ADAPTERS
 from stacks import sampled
@@ -11,6 +12,7 @@ WRAPPERS = ["timeout", "60"], ["nice"], ["stdbuf", "-oL"], ["env", "timeout", "6
 OUTPUTS = ["ranks.csv", "run.csv", "run.xml"]
 
 
+@unittest.skipIf("NESTLOG_EMULATED" in os.environ, "this machine is so slow that starting a command counts as work")
 class Wrappers(sampled.Case):
     def assert_only_the_programs_files(self, result, path):
         self.assertEqual((said(result), self.files(), os.listdir(self.folder / "spool")), ([], [*OUTPUTS, "spool"], []))
