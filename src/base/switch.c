@@ -27,6 +27,11 @@ bool nl_variable_is_on(const char *name, bool usually)
     return typed && nl_text_to_switch(typed, &is_on) ? is_on : usually;
 }
 
+bool nl_is_switched_on(void)
+{
+    return nl_variable_is_on("NESTLOG", true);
+}
+
 bool nl_asks_for_memory(void)
 {
     return nl_variable_is_on("NESTLOG_MEMORY", false);

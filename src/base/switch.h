@@ -11,6 +11,9 @@ bool nl_text_to_switch(const char *text, bool *is_on);
 /* The same of this process's environment variable. If that is neither on nor off, `usually` is the answer. */
 bool nl_variable_is_on(const char *name, bool usually);
 
+/* Unless NESTLOG is off. */
+bool nl_is_switched_on(void);
+
 bool nl_asks_for_memory(void);
 
 /* Whether NESTLOG_STACKS is set, and not to off; or is not set, and memory is asked for. The library checks its value.

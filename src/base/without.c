@@ -36,5 +36,5 @@ bool nl_is_left_out(nl_adapter adapter)
     const char *list = getenv("NESTLOG_WITHOUT");
     unsigned adapters;
     bool is_listed = list && nl_adapters_parse(list, &adapters) && adapters >> adapter & 1;
-    return is_listed || (adapter != NL_ADAPTER_MPI && !nl_variable_is_on("NESTLOG", true));
+    return is_listed || (adapter != NL_ADAPTER_MPI && !nl_is_switched_on());
 }

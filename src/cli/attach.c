@@ -156,7 +156,7 @@ bool nl_attach_adapters(const nl_request *request, nl_error *error)
         return false;
     if (!leave_site())
         return nl_fail_memory(error);
-    if (request->python_functions && nl_variable_is_on("NESTLOG", true) && !tell_python(folder, error))
+    if (request->python_functions && nl_is_switched_on() && !tell_python(folder, error))
         return false;
     if (request->llvm_openmp && !nl_is_left_out(NL_ADAPTER_OPENMP) && !preload_llvm_openmp(error))
         return false;

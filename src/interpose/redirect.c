@@ -93,8 +93,8 @@ void nl_redirect(const nl_hook_set *set)
     assert(position + 1 < NL_COUNT(sets) && set->count <= NL_MOST_HOOKS);
     if (sets[position])
         return;
-    NL_EACH (const nl_hook, hook, set->hooks, set->source == NL_AS_BOUND_GLOBALLY ? set->count : 0)
-        if (!*hook->original)
+    NL_EACH (const nl_hook, hook, set->hooks, set->count)
+        if (set->source == NL_AS_BOUND_GLOBALLY && !*hook->original)
             *hook->original = __extension__(nl_function) nl_find_global_code(hook->name);
     dlerror();
     sets[position] = set;

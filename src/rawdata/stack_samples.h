@@ -30,6 +30,16 @@ static inline uint32_t nl_foreign_node(uint32_t thread, uint32_t index)
     return thread << NL_FOREIGN_INDEX_BITS | index;
 }
 
+static inline uint32_t nl_thread_of_foreign_node(uint32_t node)
+{
+    return node >> NL_FOREIGN_INDEX_BITS;
+}
+
+static inline uint32_t nl_index_of_foreign_node(uint32_t node)
+{
+    return node % (1u << NL_FOREIGN_INDEX_BITS);
+}
+
 #define NL_STACK_SAMPLES_BLOCK                                                                \
     {                                                                                         \
         .entry_bytes = sizeof(nl_sampled_frame), .log2_per_block = 10, .most_entries = 500000 \

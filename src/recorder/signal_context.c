@@ -5,7 +5,7 @@
 #include <signal.h>
 
 #include "arch/arch.h"
-#include "base/raw_sigaction.h"
+#include "base/sigaction.h"
 #include "sampling/unwind/safe_read.h"
 
 _Thread_local volatile bool nl_is_recording_file_call;
@@ -35,8 +35,7 @@ __attribute__((noinline)) static bool may_be_handling(bool has_signal_stack, uin
         struct sigaction action;
         if (__sigaction(signal, NULL, &action) != 0 || (has_signal_stack && action.sa_flags & SA_ONSTACK))
             continue;
-        bool has_handler =
-            action.sa_flags & SA_RESETHAND || (action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN);
+        bool has_handler = action.sa_flags & SA_RESETHAND || nl_has_handler(&action);
         if (has_handler && (action.sa_flags & SA_NODEFER || sigismember(&blocked, signal) == 1)) {
             *hidden_restorer = ~nl_signal_return_address(&action); /* so that the search does not find our own copy */
             return true;

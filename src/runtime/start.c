@@ -49,7 +49,7 @@ static void decline(const nl_comm *comm, const char *variable, const char *reaso
 /* A program may read its whole input before init. */
 __attribute__((constructor)) static void start_heap_early(void)
 {
-    if (!nl_asks_for_memory() || !nl_variable_is_on("NESTLOG", true))
+    if (!nl_asks_for_memory() || !nl_is_switched_on())
         return;
     nl_guest guest = nl_lifecycle_enter();
     nl_heap_hooks_start(nl_asks_for_stacks()); /* if it cannot, init says so */

@@ -142,7 +142,6 @@ void nl_report_workers(const nl_settings *settings, bool is_last_chance)
     closedir(work.folder);
     rmdir(nl_worker_folder());
     say_where(&work, is_last_chance);
-    nl_symbolizer_close_files(&work.symbolizer);
-    nl_symbol_cache_free(&work.symbolizer.symbols);
+    nl_symbolizer_free(&work.symbolizer);
     free(work.last_written.items);
 }

@@ -51,8 +51,8 @@ static bool has_programs_frame(const nl_stack_sample *sample)
     return false;
 }
 
-nl_sighting nl_sample_blocked(pid_t thread, nl_held_file *state_file, nl_python_thread *python,
-                              const nl_whereabouts *place, nl_stack_sample *sample)
+nl_thread_state nl_sample_blocked(pid_t thread, nl_held_file *state_file, nl_python_thread *python,
+                                  const nl_whereabouts *place, nl_stack_sample *sample)
 {
     char text[256];
     system_call call;

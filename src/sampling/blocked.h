@@ -11,9 +11,9 @@ typedef enum {
     NL_SEEN_NOTHING,     /* the kernel does not show its state */
     NL_SEEN_PASSED_OVER, /* blocked where no sample belongs: in a call that is timed, paused, or idle in a pool */
     NL_SEEN_BLOCKED
-} nl_sighting;
+} nl_thread_state;
 
 /* With NL_SEEN_BLOCKED the sample is filled in, but for its times. The caller must make sure that the thread has not
  * run since before it found its whereabouts. `state_file` is as in nl_task_read. For one thread at a time. */
-nl_sighting nl_sample_blocked(pid_t thread, nl_held_file *state_file, nl_python_thread *python,
-                              const nl_whereabouts *place, nl_stack_sample *sample);
+nl_thread_state nl_sample_blocked(pid_t thread, nl_held_file *state_file, nl_python_thread *python,
+                                  const nl_whereabouts *place, nl_stack_sample *sample);

@@ -153,7 +153,7 @@ static bool find_blocked(watch *thread, int64_t slept_ns, uint32_t *frame)
     nl_whereabouts place = nl_whereabouts_of(handler_of(thread), number_of(thread));
     nl_sampled_thread *sampled = nl_sampled_threads[number_of(thread)];
     nl_python_thread *python = sampled ? &sampled->python : &(nl_python_thread){0};
-    nl_sighting seen = nl_sample_blocked(thread->id, if_kept(thread, &thread->state_file), python, &place, &sample);
+    nl_thread_state seen = nl_sample_blocked(thread->id, if_kept(thread, &thread->state_file), python, &place, &sample);
     thread->has_timeline = place.has_timeline;
     if (place.is_main && seen == NL_SEEN_NOTHING)
         unsampled_ns[NL_STATE_HIDDEN] += (uint64_t)slept_ns;

@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include "base/sigaction.h"
 #include "loader/symbols.h"
 #include "sampling/unwind/libraries.h"
 
@@ -20,11 +21,6 @@ static void on_signal(int number, siginfo_t *info, void *context);
 static bool is_ours(const struct sigaction *action)
 {
     return action->sa_sigaction == on_signal;
-}
-
-static bool has_handler(const struct sigaction *action)
-{
-    return action->sa_handler != SIG_DFL && action->sa_handler != SIG_IGN;
 }
 
 static struct sigaction present_action(void)
@@ -60,13 +56,13 @@ NL_PASSES_ON static void pass_on(int number, siginfo_t *info, ucontext_t *contex
 /* If it is not in place, a handler of the program's has passed the signal on, with only its number. */
 NL_PASSES_ON static void on_signal(int number, siginfo_t *info, void *context)
 {
-    if (is_in_place() && !listening(info, context) && has_handler(&theirs))
+    if (is_in_place() && !listening(info, context) && nl_has_handler(&theirs))
         pass_on(number, info, context);
 }
 
 static void set_action(void)
 {
-    int restarts = has_handler(&theirs) ? theirs.sa_flags & SA_RESTART : SA_RESTART;
+    int restarts = nl_has_handler(&theirs) ? theirs.sa_flags & SA_RESTART : SA_RESTART;
     struct sigaction action = {.sa_sigaction = on_signal,
                                .sa_flags = SA_SIGINFO | restarts | (uses_signal_stacks ? SA_ONSTACK : 0)};
     sigfillset(&action.sa_mask);

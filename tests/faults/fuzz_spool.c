@@ -56,8 +56,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     nl_error error = {0};
     nl_symbolizer symbolizer = {0};
     nl_profile *profile = nl_read_spool_file(file, (nl_spool_options){0}, &symbolizer, &header, &error);
-    nl_symbolizer_close_files(&symbolizer);
-    nl_symbol_cache_free(&symbolizer.symbols);
+    nl_symbolizer_free(&symbolizer);
     require(profile ? error.status == NESTLOG_OK : error.status == NESTLOG_ERROR_FILE, "the wrong status");
     if (profile)
         write_and_read_back(profile);

@@ -1,5 +1,4 @@
 """Sampled functions, and their names."""
-import re
 import shutil
 
 from stacks import sampled
@@ -25,7 +24,7 @@ class Functions(sampled.Case):
         self.assert_spent("main/in_leaf/leaf", 0.3)
         self.assert_spent("main/in_stubs", 0.3)
         self.assertGreater(int(self.paths()["main/asleep_in_leaf"]["blocked_ns"]), 0.25e9)
-        self.assertEqual([path for path in self.paths() if re.search("not unwound.*/(leaf|leaves|linux-vdso)", path)], [])
+        self.assertNotRegex("\n".join(self.paths()), "not unwound.*/(leaf|leaves|linux-vdso)")
 
     def test_every_format_takes_functions_and_adds_up(self):
         self.sample(SERIAL)

@@ -41,8 +41,7 @@ static void assert_tree(bool has_functions, const char *expected)
     assert_string_equal(nl_string_text(&text), expected);
     free(text.items);
     nestlog_profile_free(read);
-    nl_symbolizer_close_files(&symbolizer);
-    nl_symbol_cache_free(&symbolizer.symbols);
+    nl_symbolizer_free(&symbolizer);
 }
 
 TEST(samples_take_their_time_from_the_events_self_time_and_the_rest_stays)

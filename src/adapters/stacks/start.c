@@ -93,7 +93,7 @@ static bool is_linked_to_mpi(void)
 static void start_heap(void)
 {
     nl_launch run;
-    if (nl_asks_for_memory() && nl_variable_is_on("NESTLOG", true) &&
+    if (nl_asks_for_memory() && nl_is_switched_on() &&
         (is_linked_to_mpi() || (nl_launch_read(&run) && run.first_process == getpid())))
         load_library();
     dlerror();
@@ -105,7 +105,7 @@ __attribute__((constructor)) static void start_before_main(int count, char **wor
     int their_errno = errno;
     nl_launch run;
     start_heap(); /* for a program built with -pg, which does not tell us of its start */
-    if (nl_records_without_mpi() && nl_variable_is_on("NESTLOG", true) && nl_launch_read(&run) && !is_linked_to_mpi() &&
+    if (nl_records_without_mpi() && nl_is_switched_on() && nl_launch_read(&run) && !is_linked_to_mpi() &&
         (is_the_program(&run, count, words) || nl_python_role_of(count, words)))
         start_recording(words);
     dlerror();

@@ -231,8 +231,7 @@ static bool merge_job(collector *work, nl_span chosen)
 
 static void end_work(collector *work)
 {
-    nl_symbolizer_close_files(&work->symbolizer);
-    nl_symbol_cache_free(&work->symbolizer.symbols);
+    nl_symbolizer_free(&work->symbolizer);
     free(work->members.items);
     if (work->folder)
         closedir(work->folder);

@@ -52,7 +52,7 @@ static struct job *job_of(void (*beat)(void))
 }
 
 /* 0 if there is no job. */
-static long longest_pause_ns(void)
+static long allowed_pause_ns(void)
 {
     long pause_ns = 0;
     NL_EACH (const struct job, job, jobs, NL_COUNT(jobs))
@@ -91,7 +91,7 @@ static void *keep_beating(void *unused)
 {
     nl_own_work++;
     pthread_mutex_lock(&lock);
-    for (long pause_ns = FIRST_PAUSE_NS; is_wanted; pause_ns = NL_MIN(2 * pause_ns, longest_pause_ns())) {
+    for (long pause_ns = FIRST_PAUSE_NS; is_wanted; pause_ns = NL_MIN(2 * pause_ns, allowed_pause_ns())) {
         pause_for(pause_ns);
         NL_EACH (const struct job, job, jobs, NL_COUNT(jobs))
             if (is_wanted && job->beat)
@@ -140,7 +140,7 @@ void nl_heartbeat_stop(void (*beat)(void))
     if (job)
         job->beat = NULL;
     extra.call = NULL;
-    bool ends = is_wanted && !longest_pause_ns();
+    bool ends = is_wanted && !allowed_pause_ns();
     is_wanted &= !ends;
     pthread_mutex_unlock(&lock);
     if (ends) {

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/own_stack.h"
-#include "base/raw_sigaction.h"
+#include "base/sigaction.h"
 
 static const int numbers[NL_ENDING_CAUSES] = {
     [NL_ENDED_BY_SIGTERM] = SIGTERM, [NL_ENDED_BY_SIGINT] = SIGINT,   [NL_ENDED_BY_SIGHUP] = SIGHUP,
@@ -39,11 +39,6 @@ static nl_ending_cause cause_of(int number)
     return NL_NO_ENDING;
 }
 
-static bool has_handler(const struct sigaction *action)
-{
-    return action->sa_handler != SIG_DFL && action->sa_handler != SIG_IGN;
-}
-
 /* The instruction runs again when the handler returns. */
 static bool will_recur(nl_ending_cause cause, const siginfo_t *info)
 {
@@ -67,9 +62,9 @@ static void send_again(int number, siginfo_t *info, const ucontext_t *context)
 static void pass_on(nl_ending_cause cause, siginfo_t *info, void *context)
 {
     const struct sigaction *action = &theirs[cause];
-    if (has_handler(action) && action->sa_flags & SA_SIGINFO)
+    if (nl_has_handler(action) && action->sa_flags & SA_SIGINFO)
         action->sa_sigaction(numbers[cause], info, context);
-    else if (has_handler(action))
+    else if (nl_has_handler(action))
         action->sa_handler(numbers[cause]);
     else if (nl_is_fault(cause)) /* which would else recur for ever */
         __sigaction(numbers[cause], action, NULL);
@@ -89,8 +84,8 @@ static void on_signal(int number, siginfo_t *info, void *data)
     nl_ending_cause cause = cause_of(number);
     struct sigaction now;
     __sigaction(number, NULL, &now);
-    bool is_ours = now.sa_sigaction == on_signal, is_fatal = !has_handler(&theirs[cause]);
-    if (!is_ours && has_handler(&now) && now.sa_handler != theirs[cause].sa_handler) {
+    bool is_ours = now.sa_sigaction == on_signal, is_fatal = !nl_has_handler(&theirs[cause]);
+    if (!is_ours && nl_has_handler(&now) && now.sa_handler != theirs[cause].sa_handler) {
         pass_on(cause, info, data);
         return;
     }

@@ -141,3 +141,9 @@ void nl_symbolizer_close_files(nl_symbolizer *symbolizer)
     free(symbolizer->version_starts.slots);
     *symbolizer = (nl_symbolizer){.symbols = symbolizer->symbols};
 }
+
+void nl_symbolizer_free(nl_symbolizer *symbolizer)
+{
+    nl_symbolizer_close_files(symbolizer);
+    nl_symbol_cache_free(&symbolizer->symbols);
+}

@@ -26,3 +26,5 @@ void nl_symbolizer_add_all(nl_symbolizer *symbolizer, const nl_recording *record
 
 /* The symbol cache stays. */
 void nl_symbolizer_close_files(nl_symbolizer *symbolizer);
+
+void nl_symbolizer_free(nl_symbolizer *symbolizer);

@@ -327,7 +327,7 @@ static void use_paths_that_hold_memory(thread_reader *work)
 {
     for (nl_entries each = {.kind = NL_HEAP_HOLDERS}; nl_decoded_next_of_thread(work->decoded, &each);) {
         const nl_recorded_holder *holder = each.entry;
-        uint32_t index = (uint32_t)holder->key % (1u << NL_FOREIGN_INDEX_BITS);
+        uint32_t index = nl_index_of_foreign_node((uint32_t)holder->key);
         if ((uint32_t)holder->key == nl_foreign_node(work->thread, index) && index < work->paths.count)
             work->paths.items[index].is_used |= nl_atomic_load(&holder->held) || nl_atomic_load(&holder->held_at_peak);
     }

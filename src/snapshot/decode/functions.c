@@ -47,10 +47,10 @@ static uint32_t parent_of(const nl_decoded *decoded, uint32_t node)
 static bool read_anchor(function_reader *work, uint32_t flags, frame *anchor)
 {
     const nl_decoded *decoded = work->decoded;
-    uint32_t number = flags % NL_NO_HANDLER, index = (uint32_t)anchor->id % (1u << NL_FOREIGN_INDEX_BITS);
+    uint32_t number = flags % NL_NO_HANDLER, index = nl_index_of_foreign_node((uint32_t)anchor->id);
     anchor->is_outside_events = flags & NL_OUTSIDE_EVENTS;
     anchor->thread = flags & NL_NO_HANDLER ? decoded->threads.count + number : number;
-    uint32_t owner = anchor->is_outside_events ? (uint32_t)anchor->id >> NL_FOREIGN_INDEX_BITS : anchor->thread;
+    uint32_t owner = anchor->is_outside_events ? nl_thread_of_foreign_node((uint32_t)anchor->id) : anchor->thread;
     if (owner >= decoded->threads.count || index >= decoded->threads.items[owner].count ||
         number >= (flags & NL_NO_HANDLER ? NL_MAX_SAMPLED_THREADS : decoded->threads.count))
         return false;

@@ -18,7 +18,7 @@ bool nl_role_wants_recording(void)
     const char *outputs = getenv(NL_SITE_OUTPUT);
     bool has_users_shim = dlsym(RTLD_DEFAULT, "nestlog_mpi_shim");
     dlerror();
-    return outputs && *outputs && nl_variable_is_on("NESTLOG", true) && !has_users_shim;
+    return outputs && *outputs && nl_is_switched_on() && !has_users_shim;
 }
 
 bool nl_role_start(const nl_backend *backend)

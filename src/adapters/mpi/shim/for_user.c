@@ -41,7 +41,7 @@ __attribute__((destructor)) static void explain_silence(void)
     nl_launch run;
     if (!nl_launch_read(&run) || run.first_process != getpid() || nl_shim_has_begun())
         return;
-    if (!nl_variable_is_on("NESTLOG", true) || dlopen("libnestlog.so.0", RTLD_LAZY | RTLD_NOLOAD))
+    if (!nl_is_switched_on() || dlopen("libnestlog.so.0", RTLD_LAZY | RTLD_NOLOAD))
         return;
     nl_mpi mpi;
     if (nl_mpi_find(&mpi) && nl_mpi_was_started(&mpi))

@@ -15,7 +15,7 @@
 static const char *const *variables_to_pass(void)
 {
     static const char *const all[] = {"LD_PRELOAD", NL_SITE_PREFIX "*", "NESTLOG", NULL};
-    return nl_variable_is_on("NESTLOG", true) ? all : all + 2;
+    return nl_is_switched_on() ? all : all + 2;
 }
 
 /* --- Open MPI 5 --- */
