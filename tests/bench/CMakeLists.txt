@@ -24,15 +24,8 @@ if(TARGET nestlog::mpi)
     target_link_libraries(bench_stacks nestlog::mpi bench_timing)
 endif()
 
-# The solver example as it would be without nestlog.
-if(TARGET poisson)
-    get_target_property(sources poisson SOURCES)
-    list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/examples/)
-    find_package(OpenMP QUIET COMPONENTS C)
-    add_executable(poisson_disabled ${sources})
-    target_link_libraries(poisson_disabled nl_disabled m $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C>)
-    target_compile_options(poisson_disabled PRIVATE $<TARGET_PROPERTY:poisson,COMPILE_OPTIONS>)
-endif()
+add_executable(bench_latency latency.c)
+target_link_libraries(bench_latency MPI::MPI_C bench_timing)
 
 add_executable(bench_lockstep lockstep.c)
 target_link_libraries(bench_lockstep nestlog)

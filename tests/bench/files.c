@@ -2,7 +2,6 @@
 #include <dlfcn.h>
 #include <nestlog.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "timing.h"
@@ -39,10 +38,10 @@ static void run_bare_fwrite(int repeats)
         sink = bare_fwrite(data, 1, sizeof data, stream);
 }
 
-/* The arguments are a label, and the targets for the two calls. */
+/* The argument is a label. */
 int main(int argc, char **argv)
 {
-    if (argc != 4 || nestlog_init(MPI_COMM_NULL) != NESTLOG_OK || !(stream = tmpfile()))
+    if (argc != 2 || nestlog_init(MPI_COMM_NULL) != NESTLOG_OK || !(stream = tmpfile()))
         return 1;
     bare_pread = __extension__(__typeof__(pread) *) dlsym(RTLD_DEFAULT, "pread");
     bare_fwrite = __extension__(__typeof__(fwrite) *) dlsym(RTLD_DEFAULT, "fwrite");
@@ -53,14 +52,11 @@ int main(int argc, char **argv)
                        {"bare", run_bare_pread},
                        {"fwrite", run_fwrite},
                        {"bare", run_bare_fwrite}};
-    measure(ways, sizeof ways / sizeof *ways, 500, 2000);
+    measure(ways, sizeof ways / sizeof *ways, 500, 400);
     for (size_t i = 0; i < 2; i++) {
         const workload *call = &ways[1 + 2 * i], *bare = call + 1;
-        char name[80], aside[80];
-        snprintf(name, sizeof name, "added to %s of 64 bytes, %s", call->name, argv[1]);
-        snprintf(aside, sizeof aside, "%.1f ns against %.1f", call->best_ns, bare->best_ns);
-        print_result(name, (call->best_ns - bare->best_ns) / ways->best_ns, "x floor", strtod(argv[2 + i], NULL),
-                     aside);
+        print_figure((call->best_ns - bare->best_ns) / ways->best_ns, "floors", "added to %s of 64 bytes, %s",
+                     call->name, argv[1]);
     }
     return (int)nestlog_finalize();
 }

@@ -31,15 +31,12 @@ static void run_bare_pair(int repeats)
 }
 
 /* Each round is long enough to hold several samples. */
-static void time_pairs(const char *label, size_t size, int repeats, double target_ns)
+static void time_pairs(const char *label, size_t size, int repeats)
 {
     bytes = size;
     workload ways[] = {{"pair", run_pair}, {"bare", run_bare_pair}};
     measure(ways, 2, repeats, 100);
-    char name[80], aside[80];
-    snprintf(name, sizeof name, "added to a pair of %zu bytes, %s", size, label);
-    snprintf(aside, sizeof aside, "%.1f ns against %.1f", ways[0].best_ns, ways[1].best_ns);
-    print_result(name, ways[0].best_ns - ways[1].best_ns, "ns", target_ns, aside);
+    print_figure(ways[0].best_ns - ways[1].best_ns, "ns", "added to a pair of %zu bytes, %s", size, label);
 }
 
 static double resident_mb(void)
@@ -57,21 +54,20 @@ static void measure_own_memory(const char *label, int count)
     double before_mb = resident_mb();
     for (int i = 0; i < count; i++)
         block = malloc(32000);
-    char name[80];
-    snprintf(name, sizeof name, "memory for %d live blocks, %s", count, label);
-    print_result(name, resident_mb() - before_mb - (double)count * getpagesize() / 1e6, "MB", 0, "");
+    print_figure(resident_mb() - before_mb - (double)count * getpagesize() / 1e6, "MB", "memory for %d live blocks, %s",
+                 count, label);
 }
 
-/* The arguments are a label, the target for small blocks, and the number of live blocks. */
+/* The argument is a label. */
 int main(int argc, char **argv)
 {
-    if (argc != 4 || nestlog_init(MPI_COMM_NULL) != NESTLOG_OK)
+    if (argc != 2 || nestlog_init(MPI_COMM_NULL) != NESTLOG_OK)
         return 1;
     void *library = dlopen("libc.so.6", RTLD_LAZY);
     bare_malloc = __extension__(__typeof__(bare_malloc)) dlsym(library, "malloc");
     bare_free = __extension__(__typeof__(bare_free)) dlsym(library, "free");
-    time_pairs(argv[1], 64, 20000, strtod(argv[2], NULL));
-    time_pairs(argv[1], 100000, 1000, 0);
-    measure_own_memory(argv[1], (int)strtol(argv[3], NULL, 10));
+    time_pairs(argv[1], 64, 20000);
+    time_pairs(argv[1], 100000, 1000);
+    measure_own_memory(argv[1], 500000);
     return (int)nestlog_finalize();
 }

@@ -2,9 +2,10 @@
 import tempfile
 from pathlib import Path
 
+from bench.figures import Target
 from bench.part_scale import simulate
 
 
 def run():
     with tempfile.TemporaryDirectory(prefix="nestlog-bench-") as folder:
-        simulate("equal", Path(folder) / "run.xml", "timeline", ranks=1 << 20, target_ms=1000)
+        simulate("equal", Path(folder) / "run.xml", "timeline", ranks=1 << 20, target=Target(at_most=380))

@@ -2,7 +2,7 @@
 import tempfile
 from pathlib import Path
 
-from bench.figures import show
+from bench.figures import show_repeated
 from support import harness
 
 # Prints the microseconds of an empty region, in the best of many short rounds.
@@ -27,10 +27,10 @@ int main(void)
 
 
 def compare(runtime, ways):
-    rounds = [[float(harness.run(command, env=settings).stdout) for command, settings in ways] for _ in range(5)]
-    plain, recorded = map(min, zip(*rounds))
-    show(f"an empty region on {runtime} runtime takes", recorded / plain, "times",
-         aside=f"{recorded:.2f} us against {plain:.2f}")
+    def trial():
+        plain, recorded = (float(harness.run(command, env=settings).stdout) for command, settings in ways)
+        return {(f"an empty region on {runtime} runtime takes", "us"): plain, ("  and we add", "us"): recorded - plain}
+    show_repeated(trial)
 
 
 def run():

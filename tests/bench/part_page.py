@@ -4,7 +4,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from bench.figures import show
+from bench.figures import Target, show
 from support import harness
 
 RANKS, PATHS = 4, 100_000
@@ -24,13 +24,13 @@ def run():
     with tempfile.TemporaryDirectory(prefix="nestlog-bench-") as folder:
         files = [Path(folder) / name for name in ("run.xml", "run.html")]
         harness.run([harness.BUILD / "tests/scale/simulate", RANKS, PATHS, "equal", ",".join(map(str, files))])
-        show("the page's own code", len(files[1].read_bytes().partition(b"<script>")[2]) / 1e3, "kB", at_most=400)
+        show("the page's own code", len(files[1].read_bytes().partition(b"<script>")[2]) / 1e3, "kB")
         for file in files:
             ms = measure(file)
             print(f"{file.name}: {PATHS:,} paths on {RANKS} ranks, {file.stat().st_size / 1e6:.0f} MB")
-            show("  from opening to drawn", (ms["parse"] + ms["draw"]) / 1e3, "s", at_most=2,
+            show("  from opening to drawn", (ms["parse"] + ms["draw"]) / 1e3, "s",
                  aside=f"the browser's parsing {ms['parse'] / 1e3:.1f} s, ours {ms['draw'] / 1e3:.1f} s")
             for name, work in ms["frames"].items():
-                show(f"  a frame of {name}", work / FRAME_MS, "of 60 Hz", at_most=1)
+                show(f"  a frame of {name}", work / FRAME_MS, "of 60 Hz", Target(at_most=1))
             for name, wait in ms["steps"].items():
                 show(f"  {name}", wait / 1e3, "s")

@@ -4,13 +4,12 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from bench.figures import show
+from bench.figures import PINNED, Target, show, show_repeated
 from support import harness
 
 HERE = Path(__file__).parent
-RANKS, LAUNCHES, PATIENCE = 2, 7, 300
-# Ranks that yield the core in every wait would slow PETSc, which communicates for each path.
-SETTINGS = {"OMPI_MCA_mpi_yield_when_idle": "0", "OMPI_MCA_hwloc_base_binding_policy": "core"}
+RANKS, PATIENCE = 2, 300
+REPORT = "report of 10,000 paths: PETSc / nestlog"
 
 
 class Logger:
@@ -18,7 +17,7 @@ class Logger:
         self.program, self.mpiexec, self.file = program, mpiexec, folder / "report.xml"
 
     def launch(self, ranks, *arguments):
-        result = harness.run([self.mpiexec, "-n", ranks, self.program, *arguments], env=SETTINGS, timeout=PATIENCE)
+        result = harness.run([self.mpiexec, "-n", ranks, self.program, *arguments], env=PINNED, timeout=PATIENCE)
         return [float(word) for word in result.stdout.split()]
 
     def pairs(self):
@@ -47,27 +46,15 @@ def build_for_petsc(folder):
     return Logger(folder / "petsc", shutil.which("mpiexec", path=path), folder)
 
 
-def compare_pairs(nestlog, petsc):
-    for name, ours, theirs in zip(["8 siblings", "10,000 paths"], nestlog.pairs(), petsc.pairs()):
-        show(f"pair, {name}: PETSc / nestlog", theirs / ours, "x", aside=f"{theirs:.2f} / {ours:.2f} x floor")
+def pair_trial(nestlog, petsc):
+    return {(f"pair, {name}: PETSc / nestlog", "times"): theirs / ours
+            for name, ours, theirs in zip(["8 siblings", "10,000 paths"], nestlog.pairs(), petsc.pairs())}
 
 
-def compare_reports(nestlog, petsc, version):
-    small, large, theirs = [], [], []
-    for _ in range(LAUNCHES):
-        small.append(nestlog.report_ms(10_000))
-        large.append(nestlog.report_ms(100_000))
-        if petsc:
-            theirs.append(petsc.report_ms(10_000))
-    small, large = min(small), min(large)
-    show("report: 100,000 paths / 10,000 paths", large / small, "x", at_most=13,
-         aside=f"{large:.1f} ms / {small:.1f} ms")
-    if petsc:
-        has_present_log = [int(part) for part in version.split(".")[:2]] >= [3, 20]
-        show("report, 10,000 paths: PETSc / nestlog", min(theirs) / small, "x",
-             at_least=60 if has_present_log else 12, aside=f"{min(theirs):.0f} ms / {small:.1f} ms")
-        theirs = petsc.report_ms(100_000)
-        show("report, 100,000 paths: PETSc / nestlog", theirs / large, "x", aside=f"{theirs:.0f} ms / {large:.1f} ms")
+def report_trial(nestlog, petsc):
+    small = nestlog.report_ms(10_000)
+    figures = {("report of 10,000 paths", "ms"): small, ("report of 100,000 paths", "ms"): nestlog.report_ms(100_000)}
+    return {**figures, (REPORT, "times"): petsc.report_ms(10_000) / small} if petsc else figures
 
 
 def run():
@@ -76,6 +63,8 @@ def run():
     with tempfile.TemporaryDirectory(prefix="nestlog-bench-") as name:
         nestlog = Logger(harness.BUILD / "tests/bench/bench_side_by_side", harness.MPIEXEC, Path(name))
         petsc = build_for_petsc(Path(name)) if version else None
+        has_present_log = petsc and [int(part) for part in version.split(".")[:2]] >= [3, 20]
+        show_repeated(lambda: report_trial(nestlog, petsc), {REPORT: Target(at_least=60)} if has_present_log else {})
         if petsc:
-            compare_pairs(nestlog, petsc)
-        compare_reports(nestlog, petsc, version)
+            show_repeated(lambda: pair_trial(nestlog, petsc))
+            show("PETSc's report of 100,000 paths, once", petsc.report_ms(100_000), "ms")

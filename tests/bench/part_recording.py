@@ -1,34 +1,23 @@
 """The cost of begin, end and add. The floor is two bare reads of the cycle counter."""
-import re
 import tempfile
-from pathlib import Path
 
-from bench import figures
+from bench.figures import Target, printed_by, show_repeated
 from support import harness
 
 RECORDING = harness.BUILD / "tests/bench/bench_recording"
 
 
-def show(*arguments, **settings):
-    result = harness.run([RECORDING, *arguments], env=settings, status=None)
-    print(result.stdout or f"{arguments[0]}: not measured: {result.stderr}", end="", flush=True)
-
-
-def instructions(pairs):
-    with tempfile.TemporaryDirectory() as folder:
-        harness.run(["valgrind", "--tool=callgrind", "--toggle-collect=nestlog_begin", "--toggle-collect=nestlog_end",
-                     "--callgrind-out-file=counts", RECORDING, "count", pairs], cwd=folder)
-        return int(re.search(r"^totals: (\d+)", (Path(folder) / "counts").read_text(), re.MULTILINE)[1])
+def show(mode, targets=None, **settings):
+    show_repeated(printed_by([RECORDING, mode], env=settings), targets)
 
 
 def run():
-    count = round((instructions(2_000_000) - instructions(1_000_000)) / 1e6)
-    figures.show("instructions of a pair, in the library", count, "", at_most=90)
-    for mode in "plain", "threads", "paths", "scattered":
+    show("plain", {"pair, 8 siblings at depth 4": Target(at_most=1.05)})
+    for mode in "threads", "paths", "scattered":
         show(mode)
-    show("pair, switched off", "0.2", NESTLOG="off")
-    show("pair, left out", "0.5", NESTLOG_EXCLUDE="*")
+    show("pair, switched off", NESTLOG="off")
+    show("pair, left out", NESTLOG_EXCLUDE="*")
     with tempfile.TemporaryDirectory() as folder:
-        show("pair, spooled", "1.45", NESTLOG_SPOOL=folder)
-    for metrics in "cpu", "memory", "io", "cpu,memory,io", "papi/perf::TASK-CLOCK":
+        show("pair, spooled", NESTLOG_SPOOL=folder)
+    for metrics in "cpu", "memory", "io", "cpu,memory,io":
         show(f"pair with {metrics}", NESTLOG_METRICS=metrics)

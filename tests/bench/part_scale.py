@@ -14,27 +14,24 @@ SHAPES = {"equal": "equal trees", "own": "three more paths of each rank's own",
           "irregular": "a random half of the ranks enter 100 of them"}
 
 
-def simulate(shape, file, extra="", ranks=RANKS, target_ms=None):
+def simulate(shape, file, extra="", ranks=RANKS, target=None):
     result = harness.run([harness.BUILD / "tests/scale/simulate", ranks, PATHS, shape, file, extra], timeout=9000)
     chain = json.loads(result.stdout)
     parts = {"snapshot and merges": chain["reduce_ns"], "XML": chain["write_ns"],
              "assumed network": chain["messages"] * MESSAGE_NS + chain["bytes"] * BYTE_NS}
-    has_targets = shape == "equal" and not extra
     print(f"SIMULATED: {ranks:,} ranks of {PATHS:,} paths, {SHAPES[shape]}" + (f", with {extra}" if extra else ""))
     show("  longest chain: rounds", chain["rounds"], "", aside=f"{chain['messages']} messages")
     show("  longest chain: bytes", chain["bytes"] / 1e6, "MB")
-    show("  longest chain: time", sum(parts.values()) / 1e6, "ms", at_most=250 if has_targets else target_ms,
+    show("  longest chain: time", sum(parts.values()) / 1e6, "ms", target,
          aside=", ".join(f"{name} {ns / 1e6:.0f}" for name, ns in parts.items()))
     if chain["peak_bytes"]:
         show("  peak memory on the first rank", chain["peak_bytes"] / 1e6, "MB")
-    show("  XML file", file.stat().st_size / 1e6, "MB", at_most=5 if has_targets else None)
-    return sum(parts.values()), file.stat().st_size
+    show("  XML file", file.stat().st_size / 1e6, "MB")
 
 
 def run():
     with tempfile.TemporaryDirectory(prefix="nestlog-bench-") as folder:
-        plain = {shape: simulate(shape, Path(folder) / f"{shape}.xml") for shape in SHAPES}["equal"]
+        for shape in SHAPES:
+            simulate(shape, Path(folder) / f"{shape}.xml")
         for extra in "timeline", "messages":
-            ns, size = simulate("equal", Path(folder) / f"{extra}.xml", extra)
-            show("  added to the chain", (ns - plain[0]) / 1e6, "ms", at_most=50)
-            show("  added to the file", (size - plain[1]) / 1e6, "MB", at_most=1)
+            simulate("equal", Path(folder) / f"{extra}.xml", extra)

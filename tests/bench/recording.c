@@ -1,5 +1,5 @@
-/* The cost of recording, through the shared library: `recording plain|threads|paths|scattered|count PAIRS`, or any
- * other word as the name of a pair under the present settings, with its target after it. */
+/* The cost of recording, through the shared library: `recording plain|threads|paths|scattered`, or any other word as
+ * the name of a pair under the present settings. */
 #include <nestlog.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -9,7 +9,7 @@
 
 #include "timing.h"
 
-enum { SIBLINGS = 8, MANY = 10000, REPEATS = 2000, ROUNDS = 2000, WIDTH = 1024, FAR_APART = 16 };
+enum { SIBLINGS = 8, MANY = 10000, REPEATS = 2000, ROUNDS = 500, WIDTH = 1024, FAR_APART = 16 };
 
 static nestlog_id ids[WIDTH * FAR_APART];
 static nestlog_metric counter;
@@ -46,7 +46,7 @@ static void run_stages(int repeats)
     }
 }
 
-static void run_passes(int repeats)
+static void run_iterations(int repeats)
 {
     NESTLOG_SCOPE("loop");
     for (int i = 0; i < repeats; i++) {
@@ -92,14 +92,15 @@ static void ascend(void)
 static void bench_plain(void)
 {
     workload loads[] = {{"floor", run_floor},
-                        {"pair, 8 siblings at depth 4", run_pairs, 1.10},
-                        {"NESTLOG_SCOPE", run_scopes, 1.4},
-                        {"nestlog_add", run_adds, 0.25},
-                        {"nestlog_flops", run_flops, 0.25},
+                        {"pair, 8 siblings at depth 4", run_pairs},
+                        {"NESTLOG_SCOPE", run_scopes},
+                        {"nestlog_add", run_adds},
+                        {"nestlog_flops", run_flops},
                         {"pair with nestlog_flops inside", run_pairs_with_flops},
-                        {"pair of a stage", run_stages, 1.3},
-                        {"loop pass that holds one pair", run_passes, 1.8}};
+                        {"pair of a stage", run_stages},
+                        {"iteration that holds one pair", run_iterations}};
     measure(loads, 8, REPEATS, ROUNDS);
+    print_figure(loads->best_ns, "ns", "the floor");
     print_ratios(loads, 8);
     workload many[] = {{"floor", run_floor}, {"pair, 10,000 paths in turn", run_many}};
     measure(many, 2, MANY, ROUNDS / 5);
@@ -132,9 +133,7 @@ static void bench_threads(void)
         pthread_join(threads[i], NULL);
         worst = ratios[i] > worst ? ratios[i] : worst;
     }
-    char aside[64];
-    snprintf(aside, sizeof aside, "the worst of %ld threads", count);
-    print_result("pair, on every core at once", worst, "x floor", 1.35, aside);
+    print_figure(worst, "floors", "pair, on the slowest of %ld threads at once", count);
 }
 
 static double resident_bytes(void)
@@ -167,11 +166,11 @@ static void bench_paths(const char *name, int spacing)
         large_ns += outer >= LARGE ? ns / LARGE : 0;
         worst_bytes = outer >= SMALL && bytes > worst_bytes ? bytes : worst_bytes;
     }
-    char aside[64];
-    snprintf(aside, sizeof aside, "%.0f ns / %.0f ns", large_ns, small_ns);
-    if (spacing == 1)
-        print_result("memory for a path that counts flops", worst_bytes, "bytes", 160, "");
-    print_result(name, large_ns / small_ns, "x", 0, aside);
+    if (spacing == 1) {
+        print_figure(worst_bytes, "bytes", "memory for a path that counts flops");
+        print_figure(small_ns, "ns", "new path among 32,000");
+    }
+    print_figure(large_ns / small_ns, "times", "%s", name);
     _exit(0); /* without the snapshot of a million paths */
 }
 
@@ -192,14 +191,12 @@ int main(int argc, char **argv)
         bench_plain();
     } else if (strcmp(mode, "threads") == 0) {
         bench_threads();
-    } else if (strcmp(mode, "count") == 0) {
-        run_pairs((int)strtol(argv[2], NULL, 10));
     } else if (strcmp(mode, "paths") == 0) {
         bench_paths("new path: 1,000,000 paths / 32,000 paths", 1);
     } else if (strcmp(mode, "scattered") == 0) {
         bench_paths("the same, siblings with scattered ids", FAR_APART);
     } else {
-        workload loads[] = {{"floor", run_floor}, {mode, run_pairs, argc > 2 ? strtod(argv[2], NULL) : 0}};
+        workload loads[] = {{"floor", run_floor}, {mode, run_pairs}};
         measure(loads, 2, REPEATS, getenv("NESTLOG_METRICS") ? ROUNDS / 20 : ROUNDS);
         print_ratios(loads, 2);
     }

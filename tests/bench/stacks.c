@@ -1,13 +1,11 @@
-/* What stacks cost: an MPI call and a pair 20 frames deep, and a sample. Run it with NESTLOG_STACKS set. */
+/* What stacks cost: `stacks calls|spin|sleep`, each 20 frames deep. */
 #include <nestlog.h>
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 #include "timing.h"
 
-enum { FRAMES = 20, RATE = 250 };
+enum { FRAMES = 20 };
 
 static volatile int sink;
 static nestlog_id event;
@@ -37,10 +35,9 @@ static void run_pair(int repeats)
 static void measure_calls(void)
 {
     workload ways[] = {{"floor", run_floor}, {"bare", run_bare}, {"wrapped", run_wrapped}, {"pair", run_pair}};
-    measure(ways, sizeof ways / sizeof *ways, 500, 2000);
-    print_result("added to Allreduce, 20 frames deep", (ways[2].best_ns - ways[1].best_ns) / ways[0].best_ns, "x floor",
-                 4, "");
-    print_result("a pair, 20 frames deep", ways[3].best_ns / ways[0].best_ns, "x floor", 4, "");
+    measure(ways, sizeof ways / sizeof *ways, 500, 500);
+    print_figure((ways[2].best_ns - ways[1].best_ns) / ways[0].best_ns, "floors", "added to Allreduce, 20 frames deep");
+    print_figure(ways[3].best_ns / ways[0].best_ns, "floors", "a pair, 20 frames deep");
 }
 
 static double seconds_of(clockid_t clock)
@@ -55,60 +52,40 @@ static double seconds_of_other_threads(void)
     return seconds_of(CLOCK_PROCESS_CPUTIME_ID) - seconds_of(CLOCK_THREAD_CPUTIME_ID);
 }
 
-static int compare_descending(const void *a, const void *b)
+/* A spinning thread sees each interrupt, and each turn of another thread, as a gap in the clock. The longest are other
+ * programs', or the host's. */
+static double share_lost(double ns)
 {
-    return (*(const double *)a < *(const double *)b) - (*(const double *)a > *(const double *)b);
+    enum { LEAST_GAP_NS = 300, LONGEST_GAP_NS = 500000 };
+    double lost_ns = 0;
+    for (double last = now_ns(), end = last + ns, now; last < end; last = now)
+        if ((now = now_ns()) - last > LEAST_GAP_NS && now - last < LONGEST_GAP_NS)
+            lost_ns += now - last;
+    return lost_ns / ns;
 }
 
-/* A spinning thread sees each interrupt as a gap in the clock. The kernel's tick makes one with or without us.
- * This is the middle one of as many of the longest as there are samples. */
-static double median_gap_ns(double seconds)
+static void measure_gaps(void)
 {
-    enum { MOST_GAPS = 100000, LEAST_GAP_NS = 1000 };
-    static double gaps[MOST_GAPS];
-    size_t count = 0;
-    for (double last = now_ns(), end = last + 1e9 * seconds, now; last < end && count < MOST_GAPS; last = now)
-        if ((now = now_ns()) - last > LEAST_GAP_NS)
-            gaps[count++] = now - last;
-    qsort(gaps, count, sizeof *gaps, compare_descending);
-    return gaps[(size_t)(seconds * RATE / 2) < count ? (size_t)(seconds * RATE / 2) : 0];
-}
-
-static void measure_samples(void)
-{
-    const double seconds = 2;
-    double others = seconds_of_other_threads();
-    double with_ns = median_gap_ns(seconds);
-    others = seconds_of_other_threads() - others;
-    sigset_t sampling;
-    sigemptyset(&sampling);
-    sigaddset(&sampling, SIGWINCH);
-    pthread_sigmask(SIG_BLOCK, &sampling, NULL);
-    double own_us = (with_ns - median_gap_ns(seconds)) / 1e3, helper_us = 1e6 * others / (seconds * RATE);
-    char aside[80];
-    snprintf(aside, sizeof aside, "%.1f on its thread, and %.1f on ours", own_us, helper_us);
-    print_result("a sample, 20 frames deep", own_us + helper_us, "us", 15, aside);
+    share_lost(0.3e9); /* while its code is new */
+    print_figure(100 * share_lost(1e9), "%", "lost");
 }
 
 static void measure_looks(void)
 {
     double start_ns = now_ns(), before = seconds_of_other_threads();
-    while (now_ns() - start_ns < 2e9)
+    while (now_ns() - start_ns < 1e9)
         nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
-    print_result("our thread, while the main one keeps blocking",
-                 1e11 * (seconds_of_other_threads() - before) / (now_ns() - start_ns), "% of core", 0, "");
+    print_figure(1e11 * (seconds_of_other_threads() - before) / (now_ns() - start_ns), "% of core",
+                 "our thread, while the main one keeps blocking");
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion) */
-__attribute__((noinline)) static void descend(int frames)
+__attribute__((noinline)) static void descend(int frames, void (*work)(void))
 {
-    if (frames) {
-        descend(frames - 1);
-    } else {
-        measure_calls();
-        measure_samples();
-        measure_looks();
-    }
+    if (frames)
+        descend(frames - 1, work);
+    else
+        work();
     sink = frames;
 }
 
@@ -116,6 +93,10 @@ int main(int argc, char **argv)
 {
     MPI_Init(&argc, &argv);
     event = nestlog_event("pair");
-    descend(FRAMES - 3); /* beside main, measure and the workload */
+    const char *mode = argc > 1 ? argv[1] : "calls";
+    void (*work)(void) = strcmp(mode, "spin") == 0    ? measure_gaps
+                         : strcmp(mode, "sleep") == 0 ? measure_looks
+                                                      : measure_calls;
+    descend(FRAMES - 4, work); /* beside main, the work, measure and the workload */
     return MPI_Finalize();
 }

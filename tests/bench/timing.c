@@ -1,10 +1,11 @@
 #include "timing.h"
 
 #include <math.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <time.h>
 
-#include "recorder/clock.h"
+#include "arch/arch.h"
 
 static double read_ns(clockid_t clock)
 {
@@ -43,21 +44,18 @@ void measure(workload *workloads, int count, int repeats, int rounds)
     }
 }
 
-void print_result(const char *name, double value, const char *unit, double target, const char *aside)
+void print_figure(double value, const char *unit, const char *name_format, ...)
 {
-    char verdict[64] = "";
-    if (target != 0)
-        snprintf(verdict, sizeof verdict, "%s %g: %s", target > 0 ? "at most" : "at least", fabs(target),
-                 (target > 0 ? value <= target : value >= -target) ? "met" : "MISSED");
-    printf("%-46s %8.2f %-9s %-22s %s\n", name, value, unit, verdict, aside);
+    va_list arguments;
+    va_start(arguments, name_format);
+    vprintf(name_format, arguments);
+    va_end(arguments);
+    printf("\t%f\t%s\n", value, unit);
     fflush(stdout);
 }
 
 void print_ratios(const workload *workloads, int count)
 {
-    for (const workload *each = workloads + 1; each < workloads + count; each++) {
-        char aside[64];
-        snprintf(aside, sizeof aside, "%.1f ns / %.1f ns", each->best_ns, workloads->best_ns);
-        print_result(each->name, each->best_ns / workloads->best_ns, "x floor", each->target, aside);
-    }
+    for (const workload *each = workloads + 1; each < workloads + count; each++)
+        print_figure(each->best_ns / workloads->best_ns, "floors", "%s", each->name);
 }

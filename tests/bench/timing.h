@@ -2,12 +2,9 @@
 #ifndef TIMING_H
 #define TIMING_H
 
-#include <stdbool.h>
-
 typedef struct {
     const char *name;
     void (*run)(int repeats);
-    double target; /* the most that it may cost, as a multiple of the first workload; 0 for none */
     double best_ns;
 } workload;
 
@@ -21,10 +18,10 @@ void run_floor(int repeats);
 
 void measure(workload *workloads, int count, int repeats, int rounds);
 
-/* One line. `target` is an upper bound, or a lower one if negative, or 0. */
-void print_result(const char *name, double value, const char *unit, double target, const char *aside);
+/* One line for figures.py, which runs the program again and again. */
+__attribute__((format(printf, 3, 4))) void print_figure(double value, const char *unit, const char *name_format, ...);
 
-/* A line for each workload after the first. */
+/* A line for each workload after the first, which is the floor. */
 void print_ratios(const workload *workloads, int count);
 
 #endif

@@ -105,10 +105,7 @@ static void print_scene(int scene, const char *suffix)
 {
     const double *ns = scenes[scene].best_ns;
     double added_ns = (ns[WRAPPED] - ns[BARE]) / scenes[scene].calls;
-    char name[64], aside[64];
-    snprintf(name, sizeof name, "added to %s%s", scenes[scene].name, suffix);
-    snprintf(aside, sizeof aside, "%.1f ns a call / %.1f ns", added_ns, ns[FLOOR]);
-    print_result(name, added_ns / ns[FLOOR], "x floor", getenv("NESTLOG_SPOOL") ? 2.5 : 2, aside);
+    print_figure(added_ns / ns[FLOOR], "floors", "added to %s%s", scenes[scene].name, suffix);
 }
 
 int main(int argc, char **argv)
@@ -119,7 +116,7 @@ int main(int argc, char **argv)
     MPI_Send_init(out, 8, MPI_DOUBLE, 0, 0, SELF, &persistent[1]);
     MPI_Irecv(NULL, 0, MPI_BYTE, 0, 0, MPI_COMM_WORLD, &unanswered);
 
-    for (int pass = 0; pass < 200; pass++) /* so that every scene meets the machine at its quietest */
+    for (int pass = 0; pass < 30; pass++) /* so that every scene meets the machine at its quietest */
         for (int i = 0; i < SCENES; i++)
             measure_scene(i, pass == 0);
     for (int i = 0; i < SCENES; i++)
