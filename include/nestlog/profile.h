@@ -66,7 +66,7 @@ NESTLOG_API double nestlog_node_value(const nestlog_profile *profile, int64_t no
 NESTLOG_API double nestlog_node_metric(const nestlog_profile *profile, int64_t node, const char *metric,
                                        nestlog_statistic statistic);
 
-/* One rank's time, self time, calls or thread time; NaN if that rank's values were not kept (NESTLOG_DETAIL). */
+/* One rank's time, self time, calls or thread time; NaN if that is no detailed rank (NESTLOG_DETAIL). */
 NESTLOG_API double nestlog_node_on_rank(const nestlog_profile *profile, int64_t node, nestlog_quantity quantity,
                                         int rank);
 

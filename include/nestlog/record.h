@@ -25,7 +25,7 @@ typedef enum {
     NESTLOG_OK = 0,
     NESTLOG_ERROR_ARGUMENT = 1, /* an unknown id, a bad name, a bad setting */
     NESTLOG_ERROR_NESTING = 2,  /* an end that does not match the open event */
-    NESTLOG_ERROR_STATE = 3,    /* not allowed at this moment */
+    NESTLOG_ERROR_STATE = 3,    /* not allowed at this time */
     NESTLOG_ERROR_LIMIT = 4,    /* too deep, or too many of something; after a begin, the end is still due */
     NESTLOG_ERROR_MEMORY = 5,
     NESTLOG_ERROR_FILE = 6,
@@ -53,7 +53,7 @@ NESTLOG_API nestlog_status nestlog_end(nestlog_id id);
 /* An event from here to the end of the block, however that is left. The name is looked up once. */
 #define NESTLOG_SCOPE(literal) NESTLOG_SCOPE_NUMBERED("" literal, __COUNTER__)
 
-/* The open event is a loop, and a pass of it starts. The pass lasts until the next one, or the event's end. */
+/* The open event is a loop, and an iteration of it starts. That lasts until the next one, or the event's end. */
 NESTLOG_API void nestlog_iteration(void);
 
 /* --- Metrics --- */
@@ -83,7 +83,7 @@ NESTLOG_API nestlog_status nestlog_attach(nestlog_place place);
 /* --- Control --- */
 
 /* For this thread, and they nest. While paused, begins and ends still match but make nothing, amounts and
- * passes are dropped, and time stays in the open event. */
+ * iterations are dropped, and time stays in the open event. */
 NESTLOG_API nestlog_status nestlog_pause(void);
 NESTLOG_API nestlog_status nestlog_resume(void);
 

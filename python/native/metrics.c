@@ -1,4 +1,4 @@
-/* What is added to the open event: amounts, and the passes of a loop. */
+/* What is added to the open event: amounts, and the iterations of a loop. */
 #include "parts.h"
 
 #include "start.h"
@@ -87,7 +87,7 @@ int nl_add_metrics(PyObject *module)
         {"gauge", NL_METHOD(gauge), METH_VARARGS | METH_KEYWORDS,
          "gauge(path, unit=None, *, label=None, description=None)\n--\n\nA metric that keeps its maximum."},
         {"flops", flops, METH_O, "flops(count, /)\n--\n\nAdds floating-point operations to the open event."},
-        {"iteration", iteration, METH_NOARGS, "iteration()\n--\n\nThe open event is a loop, and a pass of it starts."},
+        {"iteration", iteration, METH_NOARGS, "iteration()\n--\n\nThe open event is a loop, and an iteration starts."},
         {0}};
     metric_type = (PyTypeObject *)PyType_FromSpec(&type);
     return metric_type && PyModule_AddType(module, metric_type) == 0 ? PyModule_AddFunctions(module, functions) : -1;

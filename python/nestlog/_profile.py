@@ -144,7 +144,7 @@ class Profile:
 
     @property
     def memory(self) -> Any:
-        """A DataFrame of the peaks of memory, of each host and each kept rank."""
+        """A DataFrame of the peaks of memory, of each host and each detailed rank."""
         return _tables.data_frame(self._text("memory-csv"))
 
     @property

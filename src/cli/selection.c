@@ -14,17 +14,17 @@
 static bool select_rank(nl_profile **profile, const char *name, const nl_request *request, nl_error *error)
 {
     const nl_about *about = &(*profile)->about;
-    nl_ranks covered = nl_ranks_of(*profile, about->ranks), kept = nl_ranks_of(*profile, about->detail_ranks);
+    nl_ranks covered = nl_ranks_of(*profile, about->ranks), detailed = nl_ranks_of(*profile, about->detail_ranks);
     bool is_covered = nl_ranks_has(covered, request->rank);
     if (request->rank < 0 || (is_covered && about->rank_count == 1 && !about->ranks_unknown))
         return true;
-    if (nl_ranks_has(kept, request->rank))
+    if (nl_ranks_has(detailed, request->rank))
         return nl_replace_profile(profile, nl_one_rank(*profile, request->rank), error);
     nl_string others = {0};
-    if (about->ranks_unknown || (is_covered && !kept.range_count))
+    if (about->ranks_unknown || (is_covered && !detailed.range_count))
         nl_string_add(&others, "no single rank");
     else
-        nl_ranks_describe(&others, is_covered ? kept : covered);
+        nl_ranks_describe(&others, is_covered ? detailed : covered);
     nl_fail(error, NESTLOG_ERROR_ARGUMENT, "%.400s has no values for rank %d; it has those of %s", name, request->rank,
             nl_string_text(&others));
     free(others.items);

@@ -201,7 +201,7 @@ static bool read_loop(nl_xml_input *xml)
     loop.pass_max_ns = (uint64_t)nl_values_integer(&values, UINT64_MAX);
     nl_values_end(&values);
     if (!loop.passes || nl_values_node(xml)->loops.count)
-        return nl_input_refuse(xml->input, "a node may have one <loop>, of at least one pass");
+        return nl_input_refuse(xml->input, "a node may have one <loop>, of at least one iteration");
     if (NL_VALUES_HAVE_ROOM(xml, loops))
         NL_APPEND_TO(&nl_values_node(xml)->loops, &xml->profile->loops, loop);
     return !nl_values_failed(xml);

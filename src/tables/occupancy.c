@@ -248,7 +248,7 @@ static bool read_samples(nl_xml_input *xml)
     do {
         sample += (uint32_t)nl_values_integer(&values, NL_MOST_TIMELINE_SAMPLES);
         if (sample >= xml->profile->sample_totals.count)
-            return nl_input_refuse(xml->input, "a node has a moment that the <timeline> does not");
+            return nl_input_refuse(xml->input, "a node has a sample that the <timeline> does not");
         occupancy.sample = (uint16_t)sample++;
         read_group(&values, occupancy);
     } while (nl_values_next_group(&values));

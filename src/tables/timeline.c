@@ -236,7 +236,7 @@ static bool read_timeline(nl_xml_input *xml)
     read_counts(xml);
     timeline.window.count = profile->sample_totals.count;
     if (interval != nl_interval_ns(timeline.window.level) || !nl_window_is_sound(timeline.window))
-        return nl_input_refuse(xml->input, "the <timeline> has an interval or a first moment that none can have");
+        return nl_input_refuse(xml->input, "the <timeline> has an interval or a first sample that none can have");
     nl_values memory = nl_values_if_any(xml, "memory");
     if (memory.at)
         read_memory(memory);

@@ -156,7 +156,7 @@ for (const colorScheme of ["light", "dark"]) {
   );
 }
 
-pageTest("the colours follow the rank, the width and the stretch", "sleepy.xml#colour=activity", async (reader) => {
+pageTest("the colours follow the rank, the width and the time range", "sleepy.xml#colour=activity", async (reader) => {
   await reader.choose("Rank", "1");
   assert.deepEqual(await frames(reader, [0.5, 1], [0.05, 1, STRIPES]), ["files", "compute"]);
   await reader.canvas.hover(await reader.at(0.2, 1));
@@ -220,7 +220,10 @@ pageTest("waiting caused says what the late rank was doing", "busy.xml", async (
   assertHolds(await reader.figures(".sheet"), { "Caused by files": "~2.99 s 100.0%", "Caused by compute": undefined });
   await reader.click("Timeline", "tab");
   await reader.chart("At work").drag(0.1, 0.4);
-  assertHolds(await reader.figures(".stretch"), { "Waiting most for": "rank 1 ~100.0%", "Caused by": "files ~100.0%" });
+  assertHolds(await reader.figures(".time-range"), {
+    "Waiting most for": "rank 1 ~100.0%",
+    "Caused by": "files ~100.0%"
+  });
   await reader.choose("Rank", "0");
   assertHolds(await reader.figures(), { "Caused by": undefined });
 });

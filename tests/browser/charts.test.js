@@ -1,4 +1,4 @@
-// The timeline, the waiting that is caused, steps and cores. In job.xml a moment stands for 2^23 ns: all ranks work until
+// The timeline, the waiting that is caused, steps and cores. In job.xml a sample stands for 2^23 ns: all ranks work until
 // 2 s, only rank 3 until 6 s, and none until 7 s.
 import assert from "node:assert/strict";
 import { assertHolds, pageTest } from "./support.js";
@@ -42,16 +42,16 @@ for (const [file, colorScheme] of [
 }
 
 pageTest(
-  "a stretch fills the flame graph and the panel, but only beside the timeline",
+  "a time range fills the flame graph and the panel, but only beside the timeline",
   "job.xml#tab=timeline",
   async (reader) => {
     await reader.chart("Ranks").drag(0.5, 0.3);
     assert.equal(await meaning(reader), "Time from 2.978 s to 5.033 s, mean over ranks");
-    assert.deepEqual(await reader.figures(".stretch"), {
+    assert.deepEqual(await reader.figures(".time-range"), {
       Waiting: "~75.0% of the time",
       "Waiting most for": "rank 3 ~100.0%"
     });
-    assert.deepEqual(await reader.texts(".stretch :is(.share, .name)"), ["75.0%", "reduce", "25.0%", "work"]);
+    assert.deepEqual(await reader.texts(".time-range :is(.share, .name)"), ["75.0%", "reduce", "25.0%", "work"]);
     assert.deepEqual(
       [await reader.frameAt(0.74, 3), await reader.frameAt(0.76, 3)],
       ["solve/step/reduce", "solve/step/work"]
@@ -60,15 +60,15 @@ pageTest(
     await reader.page.reload();
     assert.equal(await reader.chart("Ranks").hues([0.01, RANK_0], [0.99, RANK_0]), "cold cold");
     await reader.choose("Rank", "3");
-    assert.deepEqual(await reader.texts(".stretch :is(.share, .name)"), ["100.0%", "work"]);
+    assert.deepEqual(await reader.texts(".time-range :is(.share, .name)"), ["100.0%", "work"]);
     await reader.click("Tree", "tab");
-    assert.deepEqual([await meaning(reader), await reader.texts(".stretch *")], ["Time on rank 3", []]);
+    assert.deepEqual([await meaning(reader), await reader.texts(".time-range *")], ["Time on rank 3", []]);
   },
   LAPTOP
 );
 
 pageTest(
-  "the keys move in the timeline, choose a stretch, zoom to it and clear it",
+  "the keys move in the timeline, choose a time range, zoom to it and clear it",
   "job.xml#tab=timeline&width=caused",
   async (reader) => {
     const lanes = reader.chart("Ranks");
@@ -90,35 +90,38 @@ pageTest(
 );
 
 pageTest(
-  "a rank that was not kept has no lane, but is named when others wait for it",
+  "a rank that is not detailed has no lane, but is named when others wait for it",
   "unkept.xml#tab=timeline",
   async (reader) => {
     assert.deepEqual(await reader.texts(".down span"), ["0"]);
     await reader.chart("At work").drag(0.2, 0.8);
-    assertHolds(await reader.figures(".stretch"), { "Waiting most for": "rank 1 ~100.0%" });
+    assertHolds(await reader.figures(".time-range"), { "Waiting most for": "rank 1 ~100.0%" });
     assert.equal(await reader.chart("Ranks").point(0.99, 0.5), "Nothing was recorded here for rank 0");
   }
 );
 
-pageTest("a stretch blames no rank for a few moments, or for little waiting", "job.xml", async (reader) => {
+pageTest("a time range blames no rank for a few samples, or for little waiting", "job.xml", async (reader) => {
   const culprits = { "100-240": undefined, "300-309": undefined, "0-250": undefined, "300-310": "rank 3 ~100.0%" };
-  for (const [stretch, expected] of Object.entries(culprits)) {
-    await reader.follow(`tab=timeline&stretch=${stretch}`);
-    const figures = await reader.figures(".stretch");
-    assert.deepEqual(["Waiting" in figures, figures["Waiting most for"]], [true, expected], stretch);
+  for (const [timeRange, expected] of Object.entries(culprits)) {
+    await reader.follow(`tab=timeline&timeRange=${timeRange}`);
+    const figures = await reader.figures(".time-range");
+    assert.deepEqual(["Waiting" in figures, figures["Waiting most for"]], [true, expected], timeRange);
   }
 });
 
-pageTest("a stretch blames neither of two ranks that are late in turn", "turns.xml#tab=timeline", async (reader) => {
+pageTest("a time range blames neither of two ranks that are late in turn", "turns.xml#tab=timeline", async (reader) => {
   await reader.chart("Ranks").drag(0.1, 0.92);
-  assert.deepEqual(Object.keys(await reader.figures(".stretch")), ["Waiting"]);
+  assert.deepEqual(Object.keys(await reader.figures(".time-range")), ["Waiting"]);
 });
 
-pageTest("a stretch blames an activity only for notable waiting", "busy.xml", async (reader) => {
-  await reader.follow("tab=timeline&stretch=0-240");
-  assert.deepEqual(Object.keys(await reader.figures(".stretch")), ["Waiting"]);
-  await reader.follow("tab=timeline&stretch=0-400");
-  assertHolds(await reader.figures(".stretch"), { "Waiting most for": "rank 1 ~100.0%", "Caused by": "files ~100.0%" });
+pageTest("a time range blames an activity only for notable waiting", "busy.xml", async (reader) => {
+  await reader.follow("tab=timeline&timeRange=0-240");
+  assert.deepEqual(Object.keys(await reader.figures(".time-range")), ["Waiting"]);
+  await reader.follow("tab=timeline&timeRange=0-400");
+  assertHolds(await reader.figures(".time-range"), {
+    "Waiting most for": "rank 1 ~100.0%",
+    "Caused by": "files ~100.0%"
+  });
 });
 
 for (const [file, tab] of [

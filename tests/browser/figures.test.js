@@ -161,11 +161,11 @@ pageTest("the top has the command's findings, as links, and the efficiencies", "
   });
 });
 
-pageTest("a loop has its passes and routes", "job.xml#tab=loops", async (reader) => {
-  assert.equal((await reader.lines("Loops", "Path", "Passes", "In a call", "Each"))[0], "step | 4 | 1 | 7.00 s");
+pageTest("a loop has its iterations and routes", "job.xml#tab=loops", async (reader) => {
+  assert.equal((await reader.lines("Loops", "Path", "Iterations", "In a call", "Each"))[0], "step | 4 | 1 | 7.00 s");
   assert.deepEqual(await reader.texts(".across > *"), ["100.0%", "reduce + work"]);
   await reader.row("step").click();
-  assertHolds(await reader.figures(), { Passes: "4 in all", "Each pass": "7.00 s 7.00 s to 7.00 s" });
+  assertHolds(await reader.figures(), { Iterations: "4 in all", "Each iteration": "7.00 s 7.00 s to 7.00 s" });
 });
 
 pageTest(

@@ -214,12 +214,12 @@ pageTest(
   }
 );
 
-pageTest("a link says which rank or stretch the file lacks", "unkept.xml", async (reader) => {
+pageTest("a link says which rank or time range the file lacks", "unkept.xml", async (reader) => {
   const notices = {
     "rank=1": ["The link names a rank that this file lacks."],
-    "tab=timeline&stretch=0-99999": ["The link names a stretch that this file lacks."],
-    "tab=timeline&rank=0&stretch=0-99&period=0-99": [],
-    "rank=0x&period=9-3": ["The link names a rank and a stretch that this file lacks."]
+    "tab=timeline&timeRange=0-99999": ["The link names a time range that this file lacks."],
+    "tab=timeline&rank=0&timeRange=0-99&period=0-99": [],
+    "rank=0x&period=9-3": ["The link names a rank and a time range that this file lacks."]
   };
   for (const [link, expected] of Object.entries(notices)) {
     await reader.follow(link);

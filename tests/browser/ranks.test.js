@@ -53,13 +53,13 @@ pageTest("the heat map has each rank's self time, and the slow rank is warm", "j
 });
 
 pageTest("a sample of ranks is said to be one", "sampled.xml#tab=ranks", async (reader) => {
-  const note = "Only 70 of 1,000 ranks were kept; means and extremes cover them all.";
+  const note = "Only 70 of 1,000 ranks are detailed; means and extremes cover them all.";
   assert.deepEqual(await reader.texts(".sample"), [note, note]);
   assert.equal(await bars(reader).count(), 70);
   assert.match((await reader.figures()).Maximum, /rank \d+ on node\d+$/);
 });
 
-pageTest("with no ranks kept there are still the extremes", "faster.xml", async (reader) => {
+pageTest("with no detailed ranks there are still the extremes", "faster.xml", async (reader) => {
   assert.deepEqual(await reader.texts("[role=tab]"), ["Tree", "Timeline", "Memory", "Flat", "Callers", "Loops", "Run"]);
   assertHolds((await reader.table("Tree"))[4], { Path: "work", Max: "4.00 s", Slowest: "3" });
 });
@@ -96,18 +96,18 @@ pageTest("with threads too, the slowest rank is the one that works", "hybrid.xml
   assertHolds(await reader.figures(), { "Thread time": "9.00 s 90.0%" });
 });
 
-pageTest("a rank that was not kept is named where it has the most", "unkept.xml#tab=ranks", async (reader) => {
+pageTest("a rank that is not detailed is named where it has the most", "unkept.xml#tab=ranks", async (reader) => {
   const rows = await reader.lines("Ranks", "Path", "Max self", "On rank");
   assert.deepEqual(rows.slice(0, 3), ["work | 9.00 s | 1", "kernel | 6.00 s | 1", "reduce | 8.00 s | 0"]);
   assert.deepEqual(await reader.texts(".uneven"), ["9.00 s", "1", "6.00 s", "1"]);
   await reader.row("kernel").click();
   assert.deepEqual(await reader.texts("[aria-label='Threads, over all ranks'] p"), [
-    "On rank 0, which has the longest thread of the ranks that were kept:"
+    "On rank 0, which has the longest thread of the detailed ranks:"
   ]);
 });
 
 pageTest(
-  "with no ranks kept, threads have their figures and one time per call",
+  "with no detailed ranks, threads have their figures and one time per call",
   "bare.xml#width=time&tab=flat",
   async (reader) => {
     await reader.row("kernel").click();

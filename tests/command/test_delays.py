@@ -1,4 +1,4 @@
-"""The findings that moments and steps support. Each test plants a fault, and expects to be told of it first."""
+"""The findings that the timeline and steps support. Each test plants a fault, and expects to be told of it first."""
 import re
 import socket
 

@@ -82,7 +82,8 @@ class Tree(CommandCase):
 
     def test_loops_and_metrics_alone(self):
         self.assertEqual(self.nestlog("show", "run.xml", "--loops").split("\n")[1:],
-                         ["", "Loops", "solve: 2 passes in all, 1 a call (at most 1), each 7.00 s (7.00 s to 7.00 s)",
+                         ["", "Loops",
+                          "solve: 2 iterations in all, 1 a call (at most 1), each 7.00 s (7.00 s to 7.00 s)",
                           "  100% halo + sweep", ""])
         self.assertEqual(table(self.nestlog("show", "run.xml", "--metrics"), "metric"),
                          [["flops", "Flops", "3.00 kflop", "300 flop/s", "2.00 kflop", "1", "solve/sweep"],

@@ -74,7 +74,7 @@ class End(Lifecycle):
         result = self.play(alone().begin("solve").at(10).finalize())
         self.assert_row(self.paths()["solve"], calls=1, time_mean_ns=10)
         self.assertEqual(said(result), [
-            '"solve" was still open (rank 0); an open call counts up to the moment of the report'])
+            '"solve" was still open (rank 0); an open call counts up to the time of the report'])
 
     def test_a_forked_child_records_and_writes_nothing(self):
         self.assertEqual(self.reports(alone().fork().call("work", 0, 5).finalize()), [("", 1), ("work", 1)])

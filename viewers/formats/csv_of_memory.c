@@ -1,4 +1,4 @@
-/* The CSV of the peaks of memory: a row for each host, and for each kept rank. */
+/* The CSV of the peaks of memory: a row for each host, and for each detailed rank. */
 #include <stdlib.h>
 
 #include "tables/memory.h"

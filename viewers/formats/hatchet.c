@@ -13,10 +13,11 @@
 #include "viewers/formats/formats.h"
 
 /* Hatchet takes a rank below the highest that has no rows for one that did nothing. So unless all ranks from 0 on were
- * kept, the rows are means. */
-static bool has_every_rank(const nl_profile *profile, const nl_hosts *kept)
+ * detailed, the rows are means. */
+static bool has_every_rank(const nl_profile *profile, const nl_hosts *detailed)
 {
-    return kept->count == profile->about.rank_count && kept->items[kept->count - 1].rank == (int32_t)kept->count - 1;
+    return detailed->count == profile->about.rank_count &&
+           detailed->items[detailed->count - 1].rank == (int32_t)detailed->count - 1;
 }
 
 static void add_entry(nl_string *json, const char *key, const nl_profile *profile, nl_metadata_kind kind,
@@ -28,7 +29,7 @@ static void add_entry(nl_string *json, const char *key, const nl_profile *profil
 }
 
 /* A user's key gets a prefix, so that it cannot take the place of one of the format's. */
-static void add_metadata(nl_string *json, nl_string *text, const nl_profile *profile, const nl_hosts *kept)
+static void add_metadata(nl_string *json, nl_string *text, const nl_profile *profile, const nl_hosts *detailed)
 {
     nl_json_text(json, "{\"nestlog.version\":", NL_VERSION);
     nl_json_number(json, ",\n\"mpi.world.size\":", profile->about.ranks_unknown ? NAN : profile->about.rank_count);
@@ -52,8 +53,8 @@ static void add_metadata(nl_string *json, nl_string *text, const nl_profile *pro
         nl_json_text(json, ":", nl_text_of(profile, entry->detail));
     }
     nl_string_add(json, ",\n\"hosts\":[");
-    NL_EACH (const nl_host, host, kept->items, kept->count)
-        nl_json_text(json, host == kept->items ? "" : ",", host->name);
+    NL_EACH (const nl_host, host, detailed->items, detailed->count)
+        nl_json_text(json, host == detailed->items ? "" : ",", host->name);
     nl_string_add_char(json, ']');
 }
 
@@ -125,10 +126,10 @@ static void add_rank_row(nl_string *json, const nl_profile *profile, uint32_t in
 bool nl_write_hatchet(FILE *file, const nl_view *view)
 {
     const nl_profile *profile = view->profile;
-    nl_hosts kept = nl_hosts_of_kept_ranks(profile);
-    bool has_ranks = has_every_rank(profile, &kept);
+    nl_hosts detailed = nl_hosts_of_kept_ranks(profile);
+    bool has_ranks = has_every_rank(profile, &detailed);
     nl_string json = {0}, text = {0};
-    add_metadata(&json, &text, profile, has_ranks ? &kept : &(nl_hosts){0});
+    add_metadata(&json, &text, profile, has_ranks ? &detailed : &(nl_hosts){0});
     add_columns(&json, &text, profile, has_ranks);
     nl_string_add(&json, ",\n\"nodes\":[");
     NL_EACH (const nl_node, node, profile->nodes.items, profile->nodes.count) {
@@ -139,7 +140,7 @@ bool nl_write_hatchet(FILE *file, const nl_view *view)
     for (uint32_t i = 0; i < profile->nodes.count; i++) {
         if (!has_ranks)
             add_mean_row(&json, profile, i);
-        NL_EACH (const nl_host, host, kept.items, has_ranks ? kept.count : 0)
+        NL_EACH (const nl_host, host, detailed.items, has_ranks ? detailed.count : 0)
             add_rank_row(&json, profile, i, host->rank);
         nl_flush(file, &json);
     }
@@ -147,6 +148,6 @@ bool nl_write_hatchet(FILE *file, const nl_view *view)
     nl_flush(file, &json);
     free(json.items);
     free(text.items);
-    free(kept.items);
-    return !json.failed && !text.failed && !kept.failed;
+    free(detailed.items);
+    return !json.failed && !text.failed && !detailed.failed;
 }

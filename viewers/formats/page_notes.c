@@ -158,7 +158,7 @@ static void write_chains(nl_xml *xml, const nl_profile *profile)
         nl_xml_figures(xml, "passed-over");
 }
 
-/* Its members, as stretches of nodes from the first of each to before its end. */
+/* Its members, as spans of nodes from the first of each to before its end. */
 static void write_numbered_set(nl_xml *xml, const nl_profile *profile, const uint32_t *members, uint32_t count)
 {
     nl_string pattern = {0};

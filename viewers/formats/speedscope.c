@@ -1,5 +1,5 @@
-/* speedscope's own JSON: the mean over ranks, and then each kept rank. A sample is a path, weighed by its self thread
- * time or by its amount of a counter. */
+/* speedscope's own JSON: the mean over ranks, and then each detailed rank. A sample is a path, weighed by its self
+ * thread time or by its amount of a counter. */
 #include <stdlib.h>
 #include <string.h>
 

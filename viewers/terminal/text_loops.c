@@ -10,10 +10,10 @@
 
 enum { MOST_ROUTES_SHOWN = 5 };
 
-static void add_share(nl_string *line, nl_u128 passes, const nl_loop *loop)
+static void add_share(nl_string *line, nl_u128 iterations, const nl_loop *loop)
 {
-    double percent = 100 * (double)passes / (double)loop->passes;
-    if (percent < 1 || (percent > 99 && passes < loop->passes))
+    double percent = 100 * (double)iterations / (double)loop->passes;
+    if (percent < 1 || (percent > 99 && iterations < loop->passes))
         nl_string_add(line, percent < 1 ? "<1% " : ">99% ");
     else
         nl_string_format(line, "%.0f%% ", percent);
@@ -62,7 +62,7 @@ static bool add_loop(nl_string *lines, const nl_profile *profile, uint32_t index
     nl_path_describe(lines, profile, index);
     nl_string_add(lines, ": ");
     nl_string_add_integer(lines, loop->passes);
-    nl_string_add(lines, loop->passes == 1 ? " pass in all, " : " passes in all, ");
+    nl_string_add(lines, loop->passes == 1 ? " iteration in all, " : " iterations in all, ");
     nl_add_count(lines, (double)loop->passes / (double)NL_MAX(node->over_ranks[NL_CALLS].sum, 1));
     nl_string_format(lines, " a call (at most %llu), each ", (unsigned long long)loop->most_passes);
     nl_add_time(lines, (double)loop->time_ns / (double)loop->passes);

@@ -68,7 +68,7 @@ static bool write_holders(FILE *file, const nl_view *view)
 static bool write_ranks(FILE *file, const nl_view *view)
 {
     static const nl_column columns[] = {
-        {.title = "largest kept ranks"}, {.title = "peak"}, {.title = "by"}, {.title = "heap"}, {.title = "at"}};
+        {.title = "largest detailed ranks"}, {.title = "peak"}, {.title = "by"}, {.title = "heap"}, {.title = "at"}};
     const nl_profile *profile = view->profile;
     nl_weighted *order = nl_zeroed(profile->rank_memory.count, sizeof *order);
     if (!order)

@@ -31,7 +31,7 @@ static bool write_totals(FILE *file, const nl_view *view)
         nl_string_format(&text, ", from %llu on rank %d to %llu on rank %d", (unsigned long long)exchange->peers.min,
                          exchange->peers.min_rank, (unsigned long long)exchange->peers.max, exchange->peers.max_rank);
     if (nl_profile_hosts(profile) > 1 && !isnan(within.bytes)) {
-        nl_string_add(&text, ". Of the kept ranks' bytes, ");
+        nl_string_add(&text, ". Of the detailed ranks' bytes, ");
         nl_add_percent(&text, within.bytes);
         nl_string_add(&text, " stay within a host");
     }
@@ -139,11 +139,12 @@ bool nl_write_messages(FILE *file, const nl_view *view)
         return nl_note_write(note, file, view) && write_sizes(file, view);
     }
     uint32_t bits = profile->exchange.items->block_bits;
-    bool are_all_kept = nl_ranks_count(nl_ranks_of(profile, profile->about.detail_ranks)) == profile->about.rank_count;
+    bool are_all_detailed =
+        nl_ranks_count(nl_ranks_of(profile, profile->about.detail_ranks)) == profile->about.rank_count;
     return write_totals(file, view) &&
-           (are_all_kept ||
+           (are_all_detailed ||
             write_pairs(file, view, bits ? "heaviest blocks" : "heaviest pairs", &profile->matrix, bits)) &&
-           ((!are_all_kept && !bits) ||
-            write_pairs(file, view, are_all_kept ? "heaviest pairs" : "from kept ranks", &profile->flows, 0)) &&
+           ((!are_all_detailed && !bits) ||
+            write_pairs(file, view, are_all_detailed ? "heaviest pairs" : "from detailed ranks", &profile->flows, 0)) &&
            write_sizes(file, view);
 }

@@ -176,7 +176,7 @@ bool nl_write_steps(FILE *file, const nl_view *view)
         return nl_note_write("\nIt has no steps, since NESTLOG_STEP matched no event.", file, view);
     if (!profile->steps.count)
         return nl_note_write(
-            "\nIt has no steps. nestlog_iteration marks the passes of a loop as steps, and NESTLOG_STEP=NAME "
+            "\nIt has no steps. nestlog_iteration marks the iterations of a loop as steps, and NESTLOG_STEP=NAME "
             "the calls of an event. They are not kept by rank, nor with NESTLOG_TIMELINE=off.",
             file, view);
     for (uint32_t i = 0; i < profile->nodes.count; i++)

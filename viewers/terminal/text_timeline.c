@@ -15,7 +15,7 @@ enum { LETTERS = 12, OTHER_WORK = LETTERS, WAITING, MARKS, LABEL_WIDTH = 13, MOS
 typedef struct {
     const nl_profile *profile;
     nl_own_code code;
-    nl_ranks kept;
+    nl_ranks detailed;
     uint32_t rows, columns;
     uint32_t lettered[LETTERS], letter_count; /* nodes */
     uint32_t (*cells)[MARKS];                 /* the samples with each mark, row after row */
@@ -27,10 +27,10 @@ static uint32_t column_of(const chart *shown, uint32_t sample)
     return sample * shown->columns / shown->profile->sample_totals.count;
 }
 
-/* With more kept ranks than rows, neighbours share one. */
+/* With more detailed ranks than rows, neighbours share one. */
 static uint32_t row_of(const chart *shown, uint32_t position)
 {
-    return (uint32_t)((uint64_t)position * shown->rows / nl_ranks_count(shown->kept));
+    return (uint32_t)((uint64_t)position * shown->rows / nl_ranks_count(shown->detailed));
 }
 
 static bool choose_letters(chart *shown)
@@ -59,7 +59,7 @@ static void fill_cells(chart *shown)
         for (uint32_t letter = 0; letter < shown->letter_count; letter++)
             mark = shown->lettered[letter] == nl_owner_of(&shown->code, i) ? letter : mark;
         NL_EACH_IN (nl_occupancy, occupancy, profile->occupancies, profile->nodes.items[i].occupancies) {
-            uint32_t position = nl_ranks_position(shown->kept, occupancy->rank);
+            uint32_t position = nl_ranks_position(shown->detailed, occupancy->rank);
             if (position != NL_NONE)
                 shown->cells[row_of(shown, position) * shown->columns + column_of(shown, occupancy->sample)]
                             [nl_is_waiting(occupancy) ? WAITING : mark]++;
@@ -96,13 +96,13 @@ static void start_row(chart *shown, const char *label)
 
 static void add_ranks(chart *shown, bool *is_used)
 {
-    for (uint32_t position = 0, count = nl_ranks_count(shown->kept); position < count; position++) {
+    for (uint32_t position = 0, count = nl_ranks_count(shown->detailed); position < count; position++) {
         uint32_t row = row_of(shown, position);
         if (position && row == row_of(shown, position - 1))
             continue;
         char label[24];
         snprintf(label, sizeof label, "%s %d", count > shown->rows ? "from" : "rank",
-                 nl_ranks_at(shown->kept, position));
+                 nl_ranks_at(shown->detailed, position));
         start_row(shown, label);
         for (uint32_t column = 0; column < shown->columns; column++)
             nl_string_add_char(&shown->text, mark_of(shown->cells[row * shown->columns + column], is_used));
@@ -182,9 +182,9 @@ bool nl_write_timeline(FILE *file, const nl_view *view)
     uint32_t width = NL_MAX(view->columns ? view->columns : NL_DEFAULT_WIDTH, 2 * LABEL_WIDTH);
     chart shown = {.profile = profile,
                    .code = nl_view_own_code(view),
-                   .kept = nl_ranks_of(profile, profile->about.detail_ranks),
+                   .detailed = nl_ranks_of(profile, profile->about.detail_ranks),
                    .columns = NL_MIN(width - LABEL_WIDTH, profile->sample_totals.count)};
-    shown.rows = NL_MIN(nl_ranks_count(shown.kept), MOST_ROWS);
+    shown.rows = NL_MIN(nl_ranks_count(shown.detailed), MOST_ROWS);
     shown.cells = nl_zeroed((size_t)shown.rows * shown.columns, sizeof *shown.cells);
     bool is_used[MARKS] = {0}, done = shown.cells && choose_letters(&shown);
     if (done) {

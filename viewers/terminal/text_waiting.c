@@ -130,8 +130,8 @@ bool nl_write_waiting(FILE *file, const nl_view *view)
             "\nNo MPI calls were recorded, so waiting cannot be told from work; nestlog run records them.", file, view);
     nl_string key = {0};
     nl_string_format(&key,
-                     "These are estimates from %u moments. At each, the ranks that work share the blame for those that "
-                     "wait. What a path causes leaves out the paths below it%s.",
+                     "These are estimates from %u timeline samples. At each, the ranks that work share the blame for "
+                     "those that wait. What a path causes leaves out the paths below it%s.",
                      profile->sample_totals.count,
                      nl_profile_has_functions(profile) && !view->all_frames
                          ? ", but for the runtimes that it calls and for the parts of its input or output"

@@ -26,7 +26,7 @@ static void put_ranks(const nl_sentence *out, const char *words)
         nl_put_rank(out, "", nl_ranks_at(ranks_of(out), 0));
     else
         nl_ranks_describe(out->line, ranks_of(out));
-    nl_put(out, out->finding->delay.is_sample ? ", and more that are not kept," : "");
+    nl_put(out, out->finding->delay.is_sample ? ", and more that are not detailed," : "");
 }
 
 static void put_where_they_wait(const nl_sentence *out, const char *words)

@@ -3,7 +3,7 @@
 
 #include "analysis/finding.h"
 
-/* A stretch of a sentence that is a path. */
+/* A part of a sentence that is a path. */
 typedef struct {
     nl_span bytes;
     uint32_t node;

@@ -14,7 +14,7 @@
 #include "tables/metadata.h"
 #include "viewers/wording/units.h"
 
-#define LOST "a path's time went to the deepest recorded ancestor, and an amount or a pass was left out"
+#define LOST "a path's time went to the deepest recorded ancestor, and an amount or an iteration was left out"
 
 /* $1 is the subject and $2 the detail. `unnamed` is for when a name that the sentence needs was not kept. */
 static const struct {
@@ -224,7 +224,7 @@ static void add_open_events(nl_string *lines, const nl_profile *profile)
     nl_string_format(lines, "; an open call counts up to %s\n",
                      is_saved       ? "its rank's last save"
                      : is_recovered ? "its rank's last heartbeat"
-                                    : "the moment of the report");
+                                    : "the time of the report");
 }
 
 static void add_broken_stacks(nl_string *lines, const nl_profile *profile)

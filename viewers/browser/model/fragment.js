@@ -11,7 +11,7 @@ const TEXT_KEYS = /** @type {const} */ ([
   "tab",
   "threshold",
   "columns",
-  "stretch",
+  "timeRange",
   "period",
   "scale",
   "traffic",
@@ -25,8 +25,8 @@ export const LINK_WORDS = {
   width: "a width",
   colour: "a colouring",
   tab: "a tab",
-  stretch: "a stretch",
-  period: "a stretch"
+  timeRange: "a time range",
+  period: "a time range"
 };
 /** @typedef {keyof typeof LINK_WORDS} LinkKey */
 /** @typedef {Record<LinkKey, (text: string) => boolean>} Offers whether the file has each */

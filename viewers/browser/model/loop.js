@@ -2,26 +2,26 @@ import { attribute, childNamed, childrenNamed, numbersAttribute } from "./attrib
 /** @import { Profile } from "./profile.js" */
 
 /**
- * A node's passes over all ranks and threads, or null if it is no loop.
+ * A node's iterations over all ranks and threads, or null if it is no loop.
  * @param {Profile} profile
  * @param {number} node
  */
 export function readLoop(profile, node) {
   const loop = childNamed(profile.tree.elements[node], "loop");
   if (!loop) return null;
-  const passes = BigInt(attribute(loop, "passes"));
+  const iterations = BigInt(attribute(loop, "passes"));
   const [totalNs, minNs, maxNs] = numbersAttribute(loop, "per-pass");
   const routes = childrenNamed(loop, "route").map((route) => ({
-    passes: BigInt(attribute(route, "passes")),
+    iterations: BigInt(attribute(route, "passes")),
     steps: childrenNamed(route, "step").map((step) => profile.tree.nameOf(step))
   }));
   return {
-    passes,
-    perCall: Number(passes) / Math.max(profile.sum("calls", node), 1),
+    iterations,
+    perCall: Number(iterations) / Math.max(profile.sum("calls", node), 1),
     mostPerCall: BigInt(attribute(loop, "most-passes")),
-    meanNs: totalNs / Number(passes),
+    meanNs: totalNs / Number(iterations),
     minNs,
     maxNs,
-    routes: routes.sort((a, b) => Number(b.passes - a.passes))
+    routes: routes.sort((a, b) => Number(b.iterations - a.iterations))
   };
 }

@@ -2,7 +2,7 @@
 import { estimated, formatAmount } from "./units.js";
 /** @import { Profile } from "./profile.js" */
 /** @import { Scope } from "./scope.js" */
-/** @import { Stretch } from "./timeline.js" */
+/** @import { TimeRange } from "./timeline.js" */
 /** @import { Tree } from "./tree.js" */
 
 /**
@@ -122,10 +122,10 @@ export function estimatedMeasure(tree, label, selfNs, divisor) {
  * A sum over ranks.
  * @param {Profile} profile
  * @param {number} rank or ALL_RANKS
- * @param {Stretch} [stretch]
+ * @param {TimeRange} [timeRange]
  */
-export function causedMeasure({ tree, waiting }, rank, stretch) {
-  return estimatedMeasure(tree, CAUSED_LABEL, waiting?.byNode(rank, stretch) ?? new Float64Array(tree.count), 1);
+export function causedMeasure({ tree, waiting }, rank, timeRange) {
+  return estimatedMeasure(tree, CAUSED_LABEL, waiting?.byNode(rank, timeRange) ?? new Float64Array(tree.count), 1);
 }
 
 /**

@@ -27,7 +27,7 @@ export function readMessages({ run, ranks }) {
     side: Math.floor(lastRank / block) + 1,
     lastRank,
     cells,
-    /** @type {Traffic[]} All that the kept ranks sent. */
+    /** @type {Traffic[]} All that the detailed ranks sent. */
     pairs: childrenNamed(element, "sent").flatMap((sent) => {
       const from = Number(attribute(sent, "from"));
       return groupsAttribute(sent, "values").map(([to, messages, bytes]) => ({ from, to, messages, bytes }));

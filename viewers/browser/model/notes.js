@@ -114,10 +114,10 @@ export function readNotes(root) {
     ),
     /** The functions in a chain of callers in which little else happens. */
     passedOver: numbersAttribute(page, "passed-over"),
-    /** Sets of siblings whose names differ only in a number. Each stretch is its first node and its end. */
+    /** Sets of siblings whose names differ only in a number. Each span is its first node and its end. */
     numbered: childrenNamed(page, "numbered").map((each) => ({
       pattern: textAttribute(each, "pattern"),
-      stretches: groupsAttribute(each, "nodes")
+      spans: groupsAttribute(each, "nodes")
     })),
     efficiencies
   };

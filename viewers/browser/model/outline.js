@@ -36,8 +36,8 @@ export class Outline {
     this.#links = new Set(passedOver);
     this.#levels = tree.depth.slice();
     this.#tree = tree;
-    for (const { pattern, stretches } of numbered) {
-      for (const [first, end] of stretches) {
+    for (const { pattern, spans } of numbered) {
+      for (const [first, end] of spans) {
         for (let node = first; node < end; node += tree.size[node]) this.#patterns.set(node, pattern);
       }
     }

@@ -54,7 +54,7 @@ export class Profile {
     this.tree = new Tree(root);
     this.ranks = new RankSet(attribute(run, "ranks"));
     /** The ranks that have values of their own. */
-    this.kept = new RankSet(attribute(run, "detail"));
+    this.detailed = new RankSet(attribute(run, "detail"));
     this.knowsRanks = !attribute(run, "unknown").split(" ").includes("ranks");
     /** Whether it is one rank's part of a run. */
     this.isPart = !!attribute(run, "elapsed");
@@ -92,7 +92,8 @@ export class Profile {
     this.hasKindsOfWork = this.activities.some(({ activity }) => activity !== "compute" && activity !== "mpi");
     const timeline = childNamed(run, "timeline");
     const waiting = childNamed(childNamed(root, "page"), "waiting");
-    this.timeline = timeline && attribute(timeline, "waiting") ? new Timeline(timeline, this.tree, this.kept) : null;
+    this.timeline =
+      timeline && attribute(timeline, "waiting") ? new Timeline(timeline, this.tree, this.detailed) : null;
     /** @type {WaitingCaused | null} */
     this.waiting = this.timeline && waiting ? new WaitingCaused(waiting, this, this.timeline) : null;
   }

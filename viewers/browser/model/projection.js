@@ -130,7 +130,7 @@ export class Projection {
   }
 
   /**
-   * The inclusive value of some nodes together, on each kept rank.
+   * The inclusive value of some nodes together, on each detailed rank.
    * @param {number[]} nodes
    */
   byRank(nodes) {
@@ -141,7 +141,7 @@ export class Projection {
 
   /**
    * The greatest self value of any rank, and that rank. The file has it for the main thread's time and for a path
-   * without children; else it is the greatest of the kept ranks, if those are all.
+   * without children; else it is the greatest of the detailed ranks, if those are all.
    * @param {number} node
    */
   largestSelf(node) {
@@ -149,7 +149,7 @@ export class Projection {
     const isAllOnMain = quantity === "thread-time" && profile.sum(quantity, node) === profile.sum("time", node);
     if (quantity === "time" || isAllOnMain) return profile.spread("self", node);
     if (this.tree.size[node] === 1) return this.spread(node);
-    if (profile.kept.count < profile.ranks.count) return { max: NaN, maxRank: NaN };
+    if (profile.detailed.count < profile.ranks.count) return { max: NaN, maxRank: NaN };
     const [maxRank, max] = [...this.selfByRank(node)].reduce((most, each) => (each[1] > most[1] ? each : most));
     return { max, maxRank };
   }

@@ -1,4 +1,4 @@
-// The values that the kept ranks have for each node and thread.
+// The values that the detailed ranks have for each node and thread.
 import { attribute, childrenNamed } from "./attributes.js";
 /** @import { Profile, Quantity } from "./profile.js" */
 
@@ -51,13 +51,13 @@ export function rowValue(row, quantity) {
 }
 
 /**
- * Each kept rank's sum over its threads, in ascending order of rank.
+ * Each detailed rank's sum over its threads, in ascending order of rank.
  * @param {Profile} profile
  * @param {number[]} nodes
  * @param {(row: Row) => number} valueOf
  */
 export function sumByRank(profile, nodes, valueOf) {
-  const sums = new Map(Array.from(profile.kept, (rank) => [rank, 0]));
+  const sums = new Map(Array.from(profile.detailed, (rank) => [rank, 0]));
   for (const node of nodes) {
     for (const row of readRows(profile, node)) sums.set(row.rank, (sums.get(row.rank) ?? 0) + valueOf(row));
   }

@@ -1,4 +1,4 @@
-// The passes of a loop by their number, in bins of equal width.
+// The iterations of a loop by their number, in bins of equal width.
 import { attribute, childNamed, childrenNamed, groupsAttribute, numbersAttribute } from "./attributes.js";
 /** @import { Tree } from "./tree.js" */
 
@@ -20,11 +20,11 @@ export function steppedNodes(tree) {
 export function readSteps(tree, node) {
   const element = childNamed(tree.elements[node], "steps");
   const [count, width] = ["count", "width"].map((name) => Number(attribute(element, name)));
-  const bins = groupsAttribute(element, "values").map(([passes, ns, maxNs, maxStep, maxRank], bin) => ({
+  const bins = groupsAttribute(element, "values").map(([iterations, ns, maxNs, maxStep, maxRank], bin) => ({
     first: bin * width,
     last: Math.min(count, (bin + 1) * width) - 1,
-    passes,
-    meanNs: ns / passes,
+    iterations,
+    meanNs: ns / iterations,
     maxNs,
     maxStep,
     maxRank
@@ -38,7 +38,7 @@ export function readSteps(tree, node) {
       name,
       node: tree.children(node).find((child) => tree.name[child] === name) ?? (tree.holds(node, below) ? below : node),
       totalNs: times.reduce((sum, ns) => sum + ns, 0),
-      meansNs: bins.map(({ passes }, bin) => (times[bin] ?? 0) / passes)
+      meansNs: bins.map(({ iterations }, bin) => (times[bin] ?? 0) / iterations)
     };
   });
   return { node, count, width, bins, parts: parts.sort((a, b) => b.totalNs - a.totalNs) };

@@ -16,7 +16,7 @@ import { ALL_RANKS } from "./scope.js";
  * @property {string} tab
  * @property {string} threshold
  * @property {string} columns
- * @property {string} stretch the samples of the timeline that were dragged over, such as "120-480"
+ * @property {string} timeRange the samples of the timeline that were dragged over, such as "120-480"
  * @property {string} period those that fill the timeline
  * @property {string} scale of the chart of steps
  * @property {string} traffic what the matrix of messages shows
@@ -55,7 +55,7 @@ export class Store {
       tab: "",
       threshold: "",
       columns: "",
-      stretch: "",
+      timeRange: "",
       period: "",
       scale: "",
       traffic: "",

@@ -13,10 +13,10 @@ import { ALL_RANKS } from "./scope.js";
  * @property {string} activity
  * @property {boolean} isWaiting in MPI; in every other activity a rank works
  * @property {number} count
- * @property {number[]} ranks those of them that the file names: all that are kept, and the others if they are few
+ * @property {number[]} ranks those of them that the file names: all that are detailed, and the others if they are few
  */
 
-/** @typedef {{from: number, to: number}} Stretch the samples from one up to, and without, another */
+/** @typedef {{from: number, to: number}} TimeRange the samples from one up to, and without, another */
 /** @typedef {{sum: number, mean: number, max: number, maxRank: number}} Memory resident bytes */
 
 /** NL_FEW_RANKS of src/tables/occupancy.h, which is part of the format. */
@@ -25,18 +25,18 @@ const MOST_NAMED = 4;
 /**
  * @param {Element} element a <moments>
  * @param {number} node
- * @param {number[]} kept
+ * @param {number[]} detailed
  * @returns {Occupancy[]}
  */
-function readOccupancies(element, node, kept) {
+function readOccupancies(element, node, detailed) {
   const isWaiting = attribute(element, "waiting") === "true";
   const activity = isWaiting ? "mpi" : attribute(element, "activity") || "compute";
   let sample = -1;
-  return groupsAttribute(element, "values").map(([skip, unkept, ...numbers]) => {
-    const named = unkept <= MOST_NAMED ? unkept : 0;
-    const ranks = numbers.map((number, i) => (i < named ? number : kept[number]));
+  return groupsAttribute(element, "values").map(([skip, others, ...numbers]) => {
+    const named = others <= MOST_NAMED ? others : 0;
+    const ranks = numbers.map((number, i) => (i < named ? number : detailed[number]));
     sample += 1 + skip;
-    return { sample, node, activity, isWaiting, count: unkept + numbers.length - named, ranks };
+    return { sample, node, activity, isWaiting, count: others + numbers.length - named, ranks };
   });
 }
 
@@ -52,24 +52,24 @@ export function countInScope({ count, ranks }, rank) {
 export class Timeline {
   #element;
   #tree;
-  #kept;
+  #detailed;
   #first;
 
   /**
    * @param {Element} element
    * @param {Tree} tree
-   * @param {RankSet} kept
+   * @param {RankSet} detailed
    */
-  constructor(element, tree, kept) {
+  constructor(element, tree, detailed) {
     this.#element = element;
     this.#tree = tree;
-    this.#kept = kept;
+    this.#detailed = detailed;
     this.#first = Number(attribute(element, "first"));
     this.intervalNs = Number(attribute(element, "interval"));
     /** These two count all ranks of the run, also where the profile is of only some. */
     this.waiting = numbersAttribute(element, "waiting");
     this.working = numbersAttribute(element, "working");
-    /** @type {Stretch} */
+    /** @type {TimeRange} */
     this.whole = { from: 0, to: this.waiting.length };
   }
 
@@ -102,14 +102,14 @@ export class Timeline {
 
   /** They are most of the timeline, so they are read only when a view needs them. */
   #occupancies = memo(() => {
-    const kept = [...this.#kept];
+    const detailed = [...this.#detailed];
     /** @type {Map<number, Occupancy[]>} */
     const byNode = new Map();
     /** @type {Occupancy[][]} */
     const bySample = this.waiting.map(() => []);
     this.#tree.elements.forEach((element, node) => {
       for (const group of childrenNamed(element, "moments")) {
-        for (const occupancy of readOccupancies(group, node, kept)) {
+        for (const occupancy of readOccupancies(group, node, detailed)) {
           cached(byNode, node, () => []).push(occupancy);
           bySample[occupancy.sample].push(occupancy);
         }
@@ -118,7 +118,7 @@ export class Timeline {
     return { byNode, bySample };
   });
 
-  /** @param {Stretch} stretch */
+  /** @param {TimeRange} timeRange */
   during({ from, to }) {
     return this.#occupancies().bySample.slice(from, to).flat();
   }
@@ -135,17 +135,17 @@ export class Timeline {
   }
 
   /**
-   * The stretch that a text such as "120-480" names, if the timeline has it.
+   * The time range that a text such as "120-480" names, if the timeline has it.
    * @param {string} text
-   * @returns {Stretch | null}
+   * @returns {TimeRange | null}
    */
-  stretchOf(text) {
+  timeRangeOf(text) {
     const [from, to] = text.split("-").map((number) => parseInt(number));
     return from >= 0 && from < to && to <= this.whole.to ? { from, to } : null;
   }
 }
 
-/** @param {Stretch} stretch */
-export function stretchText({ from, to }) {
+/** @param {TimeRange} timeRange */
+export function timeRangeText({ from, to }) {
   return `${from}-${to}`;
 }

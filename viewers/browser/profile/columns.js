@@ -159,7 +159,7 @@ export function treeColumns(projection, metrics) {
   const columns = measureColumns(projection);
   const knowsExtremes =
     projection.quantity === "caused"
-      ? profile.kept.count === profile.ranks.count
+      ? profile.detailed.count === profile.ranks.count
       : projection.isTime || profile.holds("spread");
   if (profile.hasSpread && knowsExtremes) columns.push(...spreadColumns(projection));
   if (profile.waiting?.causedNs && projection.quantity !== "caused") columns.push(causedColumn(projection));

@@ -27,8 +27,9 @@ export function coreDetails(profile) {
       el("span", "muted portion", `rank ${statistic[rank]}`)
     ])
   ];
-  const kept = groupsAttribute(element, "values");
-  const listed = kept.length > MOST_CORE_ROWS ? kept.sort((a, b) => b[2] - a[2]).slice(0, MOST_CORE_ROWS) : kept;
+  const detailed = groupsAttribute(element, "values");
+  const listed =
+    detailed.length > MOST_CORE_ROWS ? detailed.sort((a, b) => b[2] - a[2]).slice(0, MOST_CORE_ROWS) : detailed;
   const rows = listed.map(([rank, cpuNs, queueNs]) => [
     profile.describeRank(rank),
     time(cpuNs),
@@ -47,7 +48,7 @@ export function coreDetails(profile) {
       ["Main thread", "On a core", "Queued for one", sets.length && rows.length ? "May run on" : ""],
       [...(count > 1 || !rows.length ? [mean, ...extremes] : []), ...rows]
     ),
-    listed.length < kept.length &&
-      el("p", "muted", `Of the kept ranks, the ${listed.length} that queued longest are listed.`)
+    listed.length < detailed.length &&
+      el("p", "muted", `Of the detailed ranks, the ${listed.length} that queued longest are listed.`)
   );
 }

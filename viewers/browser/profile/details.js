@@ -106,7 +106,7 @@ function overAllRanks(projection, node) {
 }
 
 /**
- * The threads of the chosen rank, or else of the kept rank that has the longest.
+ * The threads of the chosen rank, or else of the detailed rank that has the longest.
  * @param {Projection} projection
  * @param {number} node
  */
@@ -116,7 +116,7 @@ function threadsOfOneRank({ profile, scope }, node) {
   const { rank } = rows.reduce((longest, row) =>
     rowValue(row, "per-thread") > rowValue(longest, "per-thread") ? row : longest
   );
-  const among = profile.kept.count < profile.ranks.count ? " of the ranks that were kept" : "";
+  const among = profile.detailed.count < profile.ranks.count ? " of the detailed ranks" : "";
   const reason = scope.rank === ALL_RANKS ? `which has the longest thread${among}` : "which is chosen";
   return [
     profile.ranks.count > 1 && el("p", "muted", `On rank ${rank}, ${reason}:`),
@@ -194,7 +194,7 @@ export function pathDetails(projection, store, node) {
   const { profile } = projection;
   const loop = readLoop(profile, node);
   return [
-    profile.ranks.count > 1 && profile.kept.count > 0 && rankBars(projection, store, node),
+    profile.ranks.count > 1 && profile.detailed.count > 0 && rankBars(projection, store, node),
     figureList(briefFigures(projection, node)),
     profile.hasKindsOfWork && activityDetails(projection, node),
     sourceDetails(profile, node),

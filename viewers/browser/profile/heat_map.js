@@ -64,7 +64,7 @@ function heatColumn(whole, palette, chosenRank) {
 }
 
 /**
- * The largest of all ranks, which the cells lack if it was not kept.
+ * The largest of all ranks, which the cells lack if it is not detailed.
  * @param {Projection} whole of all ranks
  * @returns {Column<number>[]}
  */
@@ -74,7 +74,7 @@ function extremeColumns(whole) {
   const column = (title, field, format, width) => ({
     title,
     width,
-    tip: "Of all ranks, kept or not",
+    tip: "Of all ranks, detailed or not",
     key: (node) => whole.largestSelf(node)[field],
     cell(node) {
       const largest = whole.largestSelf(node);

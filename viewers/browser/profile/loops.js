@@ -1,4 +1,4 @@
-// Loops: their passes, and the routes that passes take.
+// Loops: their iterations, and the routes that iterations take.
 import { readLoop } from "../model/loop.js";
 import { memo } from "../model/memo.js";
 import { formatCount, formatDuration, formatExact } from "../model/units.js";
@@ -24,15 +24,15 @@ import { figureList, shareBar } from "../widgets/parts.js";
  * Commonest first.
  * @param {Loop} loop
  */
-function routeShares({ passes, routes }) {
-  const rest = routes.reduce((left, route) => left - route.passes, passes);
+function routeShares({ iterations, routes }) {
+  const rest = routes.reduce((left, route) => left - route.iterations, iterations);
   return [
     ...routes.map((route) => ({
-      count: route.passes,
+      count: route.iterations,
       text: route.steps.map((step) => step.label).join(" + ") || "(no events)"
     })),
     ...(rest > 0 ? [{ count: rest, text: "(other routes)" }] : [])
-  ].map(({ count, text }) => ({ share: Number(count) / Number(passes), text }));
+  ].map(({ count, text }) => ({ share: Number(count) / Number(iterations), text }));
 }
 
 /**
@@ -44,9 +44,9 @@ export function loopDetails(profile, loop) {
   return titled(
     profile.ranks.count > 1 ? "Loop, over all ranks" : "Loop",
     figureList([
-      { label: "Passes", value: formatExact(loop.passes), note: "in all" },
+      { label: "Iterations", value: formatExact(loop.iterations), note: "in all" },
       { label: "In a call", value: formatCount(loop.perCall), note: `at most ${formatExact(loop.mostPerCall)}` },
-      { label: "Each pass", value: formatDuration(loop.meanNs), note: range }
+      { label: "Each iteration", value: formatDuration(loop.meanNs), note: range }
     ]),
     el(
       "ul",
@@ -67,12 +67,12 @@ export function loopsView(report, store) {
   /** @param {number} node */
   const loopOf = (node) => /** @type {Loop} */ (loops[node]);
   /** @type {(title: string, field: Exclude<keyof Loop, "routes">, format: (n: number) => string) => Column<LoopRow>} */
-  const column = (title, field, format) => numberColumn(title, ({ node }) => Number(loopOf(node)[field]), format, 70);
+  const column = (title, field, format) => numberColumn(title, ({ node }) => Number(loopOf(node)[field]), format, 80);
   const path = pathColumn(tree);
   /** @type {Column<LoopRow>[]} */
   const columns = [
     { ...path, cell: ({ node }, room) => path.cell(node, room), key: ({ node }) => tree.name[node].text },
-    column("Passes", "passes", formatCount),
+    column("Iterations", "iterations", formatCount),
     column("In a call", "perCall", formatCount),
     column("At most", "mostPerCall", formatCount),
     column("Each", "meanNs", formatDuration),
@@ -97,6 +97,6 @@ export function loopsView(report, store) {
   });
   return {
     ...list,
-    controls: el("span", "muted", "Passes of all ranks and threads, and the events that ran in them.")
+    controls: el("span", "muted", "Iterations of all ranks and threads, and the events that ran in them.")
   };
 }

@@ -129,7 +129,7 @@ export function matrixPicture(profile, store, messages, choice, palette) {
             : "Not in this profile"
       ];
     },
-    pick: ({ row }) => block === 1 && profile.ranks.count > 1 && profile.kept.has(row) && store.toggleRank(row)
+    pick: ({ row }) => block === 1 && profile.ranks.count > 1 && profile.detailed.has(row) && store.toggleRank(row)
   };
 }
 

@@ -28,7 +28,7 @@ const MOST_PAIRS = 8;
 function trafficFigures({ profile, notes }, { block, cells, peers }) {
   const totals = TRAFFIC_CHOICES.map(({ id, label, format }) => {
     const local = profile.hosts.length > 1 ? formatPercent(notes.locality[id], 0) : "";
-    const isOfSome = profile.kept.count < profile.ranks.count;
+    const isOfSome = profile.detailed.count < profile.ranks.count;
     return {
       label,
       value: format(cells.reduce((sum, cell) => sum + cell[id], 0)),
@@ -50,15 +50,15 @@ function trafficFigures({ profile, notes }, { block, cells, peers }) {
  * @param {TrafficChoice} choice
  * @param {number} rank the sender, or ALL_RANKS
  */
-function heaviestPairs({ kept, ranks }, { block, cells, pairs }, { id }, rank) {
+function heaviestPairs({ detailed, ranks }, { block, cells, pairs }, { id }, rank) {
   const rows = (block === 1 ? cells : pairs)
     .filter(({ from }) => rank === ALL_RANKS || from === rank)
     .sort((a, b) => b[id] - a[id] || a.from - b.from || a.to - b.to)
     .slice(0, MOST_PAIRS)
     .map(({ from, to, messages, bytes }) => [`${from} → ${to}`, formatCount(messages), formatAmount(bytes, "B")]);
-  const isOfAll = block === 1 || kept.count === ranks.count;
+  const isOfAll = block === 1 || detailed.count === ranks.count;
   const title =
-    rank !== ALL_RANKS ? `Heaviest from rank ${rank}` : isOfAll ? "Heaviest pairs" : "Heaviest from kept ranks";
+    rank !== ALL_RANKS ? `Heaviest from rank ${rank}` : isOfAll ? "Heaviest pairs" : "Heaviest from detailed ranks";
   return rows.length > 0 && titled(title, plainTable("Pairs", ["Ranks", "Messages", "Bytes"], rows));
 }
 

@@ -14,8 +14,8 @@ const MOST_LABELS = 8;
  * Neighbouring ranks share a column where there are too many for one each.
  * @param {Profile} profile
  */
-export function rankColumns({ kept }) {
-  const ranks = [...kept];
+export function rankColumns({ detailed }) {
+  const ranks = [...detailed];
   const each = Math.ceil(ranks.length / MOST_COLUMNS);
   return Array.from({ length: Math.ceil(ranks.length / each) }, (_, i) => ranks.slice(i * each, (i + 1) * each));
 }
@@ -53,11 +53,11 @@ export function rankAxis(columns, mostLabels, chosenRank = ALL_RANKS) {
  * Says so if the columns are not simply all the ranks.
  * @param {Profile} profile
  */
-export function sampleNote({ kept, ranks }) {
-  const each = Math.ceil(kept.count / MOST_COLUMNS);
+export function sampleNote({ detailed, ranks }) {
+  const each = Math.ceil(detailed.count / MOST_COLUMNS);
   const sentences = [
-    kept.count < ranks.count &&
-      `Only ${formatExact(kept.count)} of ${formatExact(ranks.count)} ranks were kept; ` +
+    detailed.count < ranks.count &&
+      `Only ${formatExact(detailed.count)} of ${formatExact(ranks.count)} ranks are detailed; ` +
         "means and extremes cover them all.",
     each > 1 && `A column shows the largest of ${each} ranks.`
   ].filter(Boolean);

@@ -8,9 +8,9 @@ import { RankSet } from "../model/rank_set.js";
 import { Projection } from "../model/projection.js";
 import { ALL_RANKS, scopeOf } from "../model/scope.js";
 import { findMatches, matchedValue } from "../model/search.js";
-import { describeStretch, stretchMeasure, stretchSplits } from "../model/stretch.js";
+import { describeTimeRange, timeRangeMeasure, timeRangeSplits } from "../model/time_range.js";
 import { formatPercent } from "../model/units.js";
-import { shownStretch, stretchPanel } from "../timeline/stretch_panel.js";
+import { shownTimeRange, timeRangePanel } from "../timeline/time_range_panel.js";
 import { timelineView } from "../timeline/view.js";
 import { detailsView } from "../shell/details.js";
 import { TreeTable } from "../shell/tree_table.js";
@@ -117,17 +117,18 @@ export function profileReport(root) {
   const projection = (state) => projectionFor(scopeFor(state.rank), chosen(widths, state.width));
   const excerptFor = memo((/** @type {Projection} */ current, /** @type {string} */ text) => {
     const { timeline } = profile;
-    const stretch = timeline?.stretchOf(text);
-    const measure = timeline && stretch && stretchMeasure(current, timeline, stretch);
+    const timeRange = timeline?.timeRangeOf(text);
+    const measure = timeline && timeRange && timeRangeMeasure(current, timeline, timeRange);
     if (!measure) return null;
-    const splits = memo(() => stretchSplits(current, timeline, stretch));
-    return { measure, splits, subject: `${measure.label} from ${describeStretch(timeline, stretch)}` };
+    const splits = memo(() => timeRangeSplits(current, timeline, timeRange));
+    return { measure, splits, subject: `${measure.label} from ${describeTimeRange(timeline, timeRange)}` };
   });
   /**
-   * What the flame graph shows of a stretch. That holds only beside the timeline, since the tables are of the whole run.
+   * What the flame graph shows of a time range. That holds only beside the timeline, since the tables are of the whole
+   * run.
    * @param {State} state
    */
-  const excerpt = (state) => excerptFor(projection(state), shownStretch(state));
+  const excerpt = (state) => excerptFor(projection(state), shownTimeRange(state));
   /** @param {State} state */
   const splits = (state) => {
     const current = projection(state);
@@ -146,14 +147,14 @@ export function profileReport(root) {
     summary: runSummary(profile),
     headlines: runHeadlines(profile, notes),
     overview: runOverview(profile, notes),
-    ranks: profile.ranks.count > 1 ? profile.kept : new RankSet(""),
+    ranks: profile.ranks.count > 1 ? profile.detailed : new RankSet(""),
     colourings: profileColourings(profile, projection, splits),
-    hasStretch: (text) => !!profile.timeline?.stretchOf(text),
+    hasTimeRange: (text) => !!profile.timeline?.timeRangeOf(text),
     measure: (state) => (excerpt(state) ?? projection(state)).measure,
     matches: (state) => matchesFor(tree, state.search),
     matched(state, matches) {
       const measure = report.measure(state);
-      const whole = excerpt(state) ? "the stretch" : projection(state).whole;
+      const whole = excerpt(state) ? "the time range" : projection(state).whole;
       const value = matchedValue(tree, matches, measure);
       return `${measure.format(value)}, ${formatPercent(measure.share(value) || 0)} of ${whole}`;
     },
@@ -168,7 +169,7 @@ export function profileReport(root) {
       ...(state.colour === "activity" ? activityFigures(splits(state).of(node)) : [])
     ],
     details: (store) =>
-      detailsView(tree, (state) => pathDetails(projection(state), store, state.path), stretchPanel(profile, store)),
+      detailsView(tree, (state) => pathDetails(projection(state), store, state.path), timeRangePanel(profile, store)),
     tabs: (store) => profileTabs(report, store)
   };
   return report;

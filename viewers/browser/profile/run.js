@@ -169,9 +169,9 @@ export function runView(report, store) {
       ...metadata("account", ({ name }) => ({ label: "Account", value: name })),
       { label: "Started", value: startedAt(profile) },
       profile.knowsRanks && { label: "Ranks", value: coverage(profile) },
-      profile.kept.count < profile.ranks.count && {
-        label: "Kept in detail",
-        value: profile.kept.count ? profile.kept.describe() : "no ranks"
+      profile.detailed.count < profile.ranks.count && {
+        label: "Detailed ranks",
+        value: profile.detailed.count ? profile.detailed.describe() : "no ranks"
       },
       { label: "Paths", value: String(profile.tree.count) },
       ...metadata("mpi", ({ name }) => ({ label: "MPI", value: name })),

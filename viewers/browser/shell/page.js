@@ -21,7 +21,7 @@ import { followTheme } from "./theme.js";
  * @param {Tab[]} tabs
  * @returns {Offers}
  */
-function offersOf({ tree, ranks, widths, colourings, hasStretch = () => false }, tabs) {
+function offersOf({ tree, ranks, widths, colourings, hasTimeRange = () => false }, tabs) {
   /** @param {string} hash */
   const hasPath = (hash) => tree.find(hash) >= 0;
   /** @param {Choice[]} choices */
@@ -33,8 +33,8 @@ function offersOf({ tree, ranks, widths, colourings, hasStretch = () => false },
     width: among(widths),
     colour: among(colourings),
     tab: among(tabs),
-    stretch: hasStretch,
-    period: hasStretch
+    timeRange: hasTimeRange,
+    period: hasTimeRange
   };
 }
 
@@ -66,7 +66,7 @@ export function showPage(body, report) {
 
   const keys = onKeys({
     ...controls.keys,
-    Escape: () => store.set({ search: "", zoom: 0, span: null, stretch: "", period: "" })
+    Escape: () => store.set({ search: "", zoom: 0, span: null, timeRange: "", period: "" })
   });
   addEventListener("keydown", (event) => {
     const isTyping = event.target instanceof HTMLInputElement && event.target.type === "search";

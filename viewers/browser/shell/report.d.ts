@@ -42,8 +42,8 @@ export interface Report {
   colourings: Colouring[];
   /** Of a file with functions: "own" or "all", as the page was opened, and by default. */
   frames?: { shown: string; ofFile: string };
-  /** Whether a text such as "120-480" names a stretch of its timeline. */
-  hasStretch?(text: string): boolean;
+  /** Whether a text such as "120-480" names a time range of its timeline. */
+  hasTimeRange?(text: string): boolean;
 
   /** Each of these two is the same object for as long as the state gives it no reason to change. */
   measure(state: State): Measure;

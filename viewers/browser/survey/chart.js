@@ -6,7 +6,7 @@ import { MOST_LIBRARIES } from "../widgets/palette.js";
 import { figureList, legendList } from "../widgets/parts.js";
 import { Plot } from "../widgets/plot.js";
 import { roundTicks, tickAxis } from "../widgets/ticks.js";
-import { formatMoment } from "./tables.js";
+import { formatDateTime } from "./tables.js";
 /** @import { Run } from "./model.js" */
 /** @import { Palette } from "../widgets/palette.js" */
 /** @import { Spot } from "../widgets/plot.js" */
@@ -90,7 +90,7 @@ function nearestRun(dots, { column, height }) {
 /** @param {Run} run */
 function describeRun(run) {
   return [
-    el("div", "title", `${run.program}, ${formatMoment(run.startedMs)} UTC`),
+    el("div", "title", `${run.program}, ${formatDateTime(run.startedMs)} UTC`),
     figureList([
       { label: "User", value: run.user },
       { label: "Job", value: run.job },
@@ -128,7 +128,7 @@ export function runsChart(pick) {
       fill(top, legendList({ title: "", stops: colours.stops }), el("span", "muted", hint));
       fill(up, dots.length > 0 && tickAxis(ticks, quantity.format, "up"));
       /** @type {(ms: number, step: number) => string} */
-      const formatDate = (ms, step) => formatMoment(ms).slice(0, step < DAY_MS ? undefined : "YYYY-MM-DD".length);
+      const formatDate = (ms, step) => formatDateTime(ms).slice(0, step < DAY_MS ? undefined : "YYYY-MM-DD".length);
       fill(across, dots.length > 0 && tickAxis(dateTicks(from, to), formatDate, "across"));
       plot.show({
         columns: DOT_COLUMNS,

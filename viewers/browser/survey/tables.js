@@ -9,7 +9,7 @@ import { numberColumn } from "../widgets/grid.js";
 const LEAST_SHOWN_SHARE = 0.0005;
 
 /** @param {number} ms since 1970 */
-export function formatMoment(ms) {
+export function formatDateTime(ms) {
   return Number.isNaN(ms) ? "" : new Date(ms).toISOString().slice(0, 16).replace("T", " ");
 }
 
@@ -92,7 +92,7 @@ export function groupColumns(survey, { label, groups }) {
  */
 export function runColumns(survey) {
   return [
-    { ...numberColumn("Started (UTC)", ({ startedMs }) => startedMs, formatMoment, 190), grow: 0.01 },
+    { ...numberColumn("Started (UTC)", ({ startedMs }) => startedMs, formatDateTime, 190), grow: 0.01 },
     textColumn("Program", ({ program }) => program, 130, 1),
     textColumn("User", ({ user }) => user, 90, 0.5),
     textColumn("Job", ({ job }) => job, 90, 0.5),

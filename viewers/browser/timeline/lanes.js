@@ -1,4 +1,4 @@
-// A lane for each kept rank. A cell stacks what its samples saw, with work below and waiting above.
+// A lane for each detailed rank. A cell stacks what its samples saw, with work below and waiting above.
 import { ACTIVITIES } from "../model/activities.js";
 import { cached } from "../model/memo.js";
 import { counted, formatInstant } from "../model/units.js";
@@ -35,10 +35,10 @@ function layerOf({ isWaiting, activity }) {
  */
 export function lanesOf(columns, ranks) {
   const laneOf = new Map(ranks.flatMap((some, lane) => some.map((rank) => [rank, lane])));
-  const cells = columns.stretches.map((stretch) => {
+  const cells = columns.timeRanges.map((timeRange) => {
     /** @type {Cell[]} */
-    const column = ranks.map(({ length }) => ({ seen: [], slots: length * (stretch.to - stretch.from) }));
-    const occupancies = columns.timeline.during(stretch);
+    const column = ranks.map(({ length }) => ({ seen: [], slots: length * (timeRange.to - timeRange.from) }));
+    const occupancies = columns.timeline.during(timeRange);
     for (const occupancy of occupancies.sort((a, b) => layerOf(a) - layerOf(b) || a.node - b.node)) {
       for (const rank of occupancy.ranks) column[laneOf.get(rank) ?? -1]?.seen.push(occupancy);
     }

@@ -1,11 +1,11 @@
-// The tracks above the ranks, which are of all ranks, kept or not: how many work, and their memory.
+// The tracks above the ranks, which are of all ranks, detailed or not: how many work, and their memory.
 import { ALL_RANKS } from "../model/scope.js";
-import { commonestPaths, describeStretch } from "../model/stretch.js";
+import { commonestPaths, describeTimeRange } from "../model/time_range.js";
 import { formatAmount, formatPercent } from "../model/units.js";
 import { el } from "../widgets/dom.js";
 import { figureList } from "../widgets/parts.js";
 import { cellEdge, cellSpan } from "../widgets/plot.js";
-import { pathShares } from "./stretch_panel.js";
+import { pathShares } from "./time_range_panel.js";
 /** @import { Profile } from "../model/profile.js" */
 /** @import { Store } from "../model/store.js" */
 /** @import { Memory, Timeline } from "../model/timeline.js" */
@@ -92,7 +92,7 @@ export function workPicture({ tree, ranks, waiting, activities }, store, columns
     .filter(({ activity }) => isByActivity && activity !== "mpi")
     .map(({ activity, label }) => ({ activity, label, levels: shares(ranksDoing(timeline, activity)) }));
   /** @param {number} column */
-  const pathsIn = (column) => commonestPaths(timeline.during(columns.stretches[column]), ALL_RANKS);
+  const pathsIn = (column) => commonestPaths(timeline.during(columns.timeRanges[column]), ALL_RANKS);
   return {
     columns: columns.count,
     rows: 1,
@@ -108,7 +108,7 @@ export function workPicture({ tree, ranks, waiting, activities }, store, columns
       paintLevels(context, size, selected, theme.text);
     },
     describe: ({ column }) => [
-      el("div", "title", describeStretch(timeline, columns.stretches[column])),
+      el("div", "title", describeTimeRange(timeline, columns.timeRanges[column])),
       figureList([
         { label: "Working", value: formatPercent(working[column]), note: "of all ranks" },
         ...kinds.map(({ label, levels }) => levels[column] > 0 && { label, value: formatPercent(levels[column]) }),
@@ -139,7 +139,7 @@ export function peakMemory(timeline) {
 export function memoryPicture(profile, columns, palette) {
   const { timeline } = columns;
   const peak = peakMemory(timeline);
-  const largest = columns.stretches.map(({ from, to }) =>
+  const largest = columns.timeRanges.map(({ from, to }) =>
     timeline
       .memory()
       .slice(from, to)
@@ -165,7 +165,7 @@ export function memoryPicture(profile, columns, palette) {
     describe({ column }) {
       const memory = largest[column];
       return [
-        el("div", "title", `Resident memory, ${describeStretch(timeline, columns.stretches[column])}`),
+        el("div", "title", `Resident memory, ${describeTimeRange(timeline, columns.timeRanges[column])}`),
         memory ? figures(memory) : "Not known"
       ];
     }

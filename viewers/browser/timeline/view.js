@@ -20,7 +20,8 @@ import { memoryPicture, peakMemory, workPicture } from "./tracks.js";
 /** @import { Palette } from "../widgets/palette.js" */
 /** @import { View } from "../widgets/tabs.js" */
 
-const TIMELINE_HELP = "The arrow keys move, and with Shift choose a stretch, to which + zooms. Enter selects a path.";
+const TIMELINE_HELP =
+  "The arrow keys move, and with Shift choose a time range, to which + zooms. Enter selects a path.";
 const LANE_PX = { least: 2, most: 96 };
 
 /**
@@ -28,13 +29,13 @@ const LANE_PX = { least: 2, most: 96 };
  * @param {Timeline} timeline
  * @param {number[][]} laneRanks
  */
-function timelineNote({ kept, ranks, waiting }, { intervalNs }, laneRanks) {
+function timelineNote({ detailed, ranks, waiting }, { intervalNs }, laneRanks) {
   return [
-    `Estimated from a moment every ${formatDuration(intervalNs)}.`,
+    `Estimated from a timeline sample every ${formatDuration(intervalNs)}.`,
     !waiting && ranks.count > 1 && "MPI was not recorded, so waiting looks like work.",
-    kept.count < ranks.count && `${formatExact(kept.count)} of ${counted(ranks.count, "rank")} were kept.`,
+    detailed.count < ranks.count && `${formatExact(detailed.count)} of ${counted(ranks.count, "rank")} are detailed.`,
     laneRanks[0]?.length > 1 && `A lane holds ${laneRanks[0].length}.`,
-    "Drag to see what ran in a stretch."
+    "Drag to see what ran in a time range."
   ]
     .filter(Boolean)
     .join(" ");
@@ -114,20 +115,20 @@ function timelineParts(timeline, laneCount) {
  * @param {HTMLElement} chart
  */
 function zoomControls(store, chart) {
-  const zoomIn = () => store.state.stretch && store.set({ period: store.state.stretch });
-  const zoomOut = () => store.set({ period: "", stretch: "" });
+  const zoomIn = () => store.state.timeRange && store.set({ period: store.state.timeRange });
+  const zoomOut = () => store.set({ period: "", timeRange: "" });
   const buttons = {
-    zoom: button("Zoom", "Fill the timeline with the stretch (+)", zoomIn),
-    whole: button("Whole run", "Zoom out, and clear the stretch (−)", zoomOut)
+    zoom: button("Zoom", "Fill the timeline with the time range (+)", zoomIn),
+    whole: button("Whole run", "Zoom out, and clear the time range (−)", zoomOut)
   };
   chart.addEventListener("keydown", onKeys({ "+": zoomIn, "=": zoomIn, "-": zoomOut }));
   return {
     elements: [buttons.zoom, buttons.whole],
     /** @type {View["update"]} */
-    update({ stretch, period }) {
+    update({ timeRange, period }) {
       const focused = Object.values(buttons).find((each) => each === document.activeElement);
-      buttons.zoom.disabled = !stretch || stretch === period;
-      buttons.whole.disabled = !stretch && !period;
+      buttons.zoom.disabled = !timeRange || timeRange === period;
+      buttons.whole.disabled = !timeRange && !period;
       if (focused?.disabled) /** @type {HTMLElement} */ (chart.querySelector(".plot")).focus();
     }
   };
@@ -141,7 +142,7 @@ function zoomControls(store, chart) {
  */
 export function timelineView(report, timeline, store) {
   const { profile } = report;
-  const laneRanks = profile.kept.count ? rankColumns(profile) : [];
+  const laneRanks = profile.detailed.count ? rankColumns(profile) : [];
   const parts = timelineParts(timeline, laneRanks.length);
   const zoom = zoomControls(store, parts.element);
   const colourings = report.colourings.filter(({ id }) => id !== "mpi"); // which would make work blue
@@ -149,7 +150,7 @@ export function timelineView(report, timeline, store) {
   const selectedKey = el("span", "key line", "selected path");
 
   const columnsFor = memo((/** @type {string} */ period) => {
-    const columns = new TimeColumns(timeline, timeline.stretchOf(period) ?? timeline.whole, store);
+    const columns = new TimeColumns(timeline, timeline.timeRangeOf(period) ?? timeline.whole, store);
     const ticks = roundTicks(timeline.startNs(columns.extent.from), timeline.startNs(columns.extent.to), 10);
     fill(parts.axis, tickAxis(ticks, formatInstant, "across"));
     return columns;
@@ -194,7 +195,7 @@ export function timelineView(report, timeline, store) {
       const colouring = chosen(colourings, state.colour);
       const isByActivity = colouring.id === "activity";
       const colours = coloursFor(palette, colouring, report.matches(state), report.projection(state));
-      const stretch = timeline.stretchOf(state.stretch);
+      const timeRange = timeline.timeRangeOf(state.timeRange);
       zoom.update(state);
       showLegend(palette, isByActivity);
       showRanks(state.rank);
@@ -202,10 +203,10 @@ export function timelineView(report, timeline, store) {
       parts.work.show(work(profile, store, columns, palette, path, isByActivity));
       parts.memory.show(memory(profile, columns, palette));
       parts.lanes.show(lanes(profile, store, lanesFor(columns, laneRanks), colours));
-      parts.veil.hidden = !stretch || state.stretch === state.period;
-      if (!stretch) return;
-      parts.veil.style.setProperty("--before", cssPercent(columns.at(stretch.from)));
-      parts.veil.style.setProperty("--after", cssPercent(1 - columns.at(stretch.to)));
+      parts.veil.hidden = !timeRange || state.timeRange === state.period;
+      if (!timeRange) return;
+      parts.veil.style.setProperty("--before", cssPercent(columns.at(timeRange.from)));
+      parts.veil.style.setProperty("--after", cssPercent(1 - columns.at(timeRange.to)));
     }
   };
 }

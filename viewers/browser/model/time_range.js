@@ -1,22 +1,22 @@
-// What ran in a stretch of the timeline. All of it is estimated from the samples.
+// What ran in a time range of the timeline. All of it is estimated from the samples.
 import { Splits } from "./activities.js";
 import { causedMeasure, estimatedMeasure } from "./measure.js";
 import { cached } from "./memo.js";
 import { countInScope } from "./timeline.js";
 import { formatInstant } from "./units.js";
 /** @import { Projection } from "./projection.js" */
-/** @import { Occupancy, Stretch, Timeline } from "./timeline.js" */
+/** @import { Occupancy, TimeRange, Timeline } from "./timeline.js" */
 
-/** Of all ranks' time in a stretch. The findings ask as much of a figure that comes from samples. */
+/** Of all ranks' time in a time range. The findings ask as much of a figure that comes from samples. */
 const NOTABLE_WAITING = 0.05;
 /** In standard deviations. So it takes ten samples to blame a rank, even if no other is ever late. */
 const BEYOND_CHANCE = 3;
 
 /**
  * @param {Timeline} timeline
- * @param {Stretch} stretch
+ * @param {TimeRange} timeRange
  */
-export function describeStretch(timeline, { from, to }) {
+export function describeTimeRange(timeline, { from, to }) {
   const [start, end] = [from, to].map((sample) => formatInstant(timeline.startNs(sample), timeline.intervalNs));
   return `${start} to ${end}`;
 }
@@ -59,7 +59,7 @@ export function waitingShare(occupancies, rank) {
 /**
  * Whether so much waiting is worth a word, and is more than the luck of the samples.
  * @param {Timeline} timeline
- * @param {Stretch} stretch
+ * @param {TimeRange} timeRange
  * @param {Blame} blame
  */
 function isNotable({ waiting, working, intervalNs }, { from, to }, { ns, variance }) {
@@ -69,20 +69,20 @@ function isNotable({ waiting, working, intervalNs }, { from, to }, { ns, varianc
 }
 
 /**
- * Whether the ranks in scope cause notable waiting in a stretch.
+ * Whether the ranks in scope cause notable waiting in a time range.
  * @param {Timeline} timeline
- * @param {Stretch} stretch
+ * @param {TimeRange} timeRange
  * @param {number} rank or ALL_RANKS
  */
-export function causesWaiting(timeline, stretch, rank) {
+export function causesWaiting(timeline, timeRange, rank) {
   /** @type {number[]} */
   const bySample = [];
-  for (const occupancy of timeline.during(stretch)) {
+  for (const occupancy of timeline.during(timeRange)) {
     const { sample, isWaiting } = occupancy;
     if (isWaiting) continue;
     bySample[sample] = (bySample[sample] ?? 0) + countInScope(occupancy, rank) * timeline.attributedNs(sample);
   }
-  return isNotable(timeline, stretch, {
+  return isNotable(timeline, timeRange, {
     ns: bySample.reduce((sum, ns) => sum + ns, 0),
     variance: bySample.reduce((sum, ns) => sum + ns ** 2, 0)
   });
@@ -92,13 +92,13 @@ export function causesWaiting(timeline, stretch, rank) {
  * The rank that causes the most waiting, and its share. Null unless its lead over the next is notable, even if one rank
  * caused all that the file gives no name to.
  * @param {Timeline} timeline
- * @param {Stretch} stretch
+ * @param {TimeRange} timeRange
  */
-export function mainCulprit(timeline, stretch) {
+export function mainCulprit(timeline, timeRange) {
   /** @type {Map<number, Blame>} */
   const blames = new Map();
   let [all, unnamed] = [0, 0];
-  for (const { sample, isWaiting, count, ranks } of timeline.during(stretch)) {
+  for (const { sample, isWaiting, count, ranks } of timeline.during(timeRange)) {
     if (isWaiting) continue;
     const ns = timeline.attributedNs(sample);
     for (const rank of ranks) {
@@ -112,20 +112,20 @@ export function mainCulprit(timeline, stretch) {
   const none = { ns: 0, variance: 0 };
   const [[rank, most] = [NaN, none], [, next] = [NaN, none]] = [...blames].sort((a, b) => b[1].ns - a[1].ns);
   const lead = { ns: most.ns - next.ns - unnamed, variance: most.variance + next.variance };
-  return isNotable(timeline, stretch, lead) ? { rank, share: most.ns / all } : null;
+  return isNotable(timeline, timeRange, lead) ? { rank, share: most.ns / all } : null;
 }
 
 /**
- * The projection's measure, for the stretch alone. Null for a counter, of which the timeline knows nothing.
+ * The projection's measure, for the time range alone. Null for a counter, of which the timeline knows nothing.
  * @param {Projection} projection
  * @param {Timeline} timeline
- * @param {Stretch} stretch
+ * @param {TimeRange} timeRange
  */
-export function stretchMeasure({ profile, scope, quantity }, timeline, stretch) {
+export function timeRangeMeasure({ profile, scope, quantity }, timeline, timeRange) {
   if (typeof quantity === "number") return null;
-  if (quantity === "caused") return causedMeasure(profile, scope.rank, stretch);
+  if (quantity === "caused") return causedMeasure(profile, scope.rank, timeRange);
   const self = new Float64Array(profile.tree.count);
-  for (const occupancy of timeline.during(stretch)) {
+  for (const occupancy of timeline.during(timeRange)) {
     self[occupancy.node] += countInScope(occupancy, scope.rank) * timeline.intervalNs;
   }
   const label = profile.hasThreads ? "Main thread's time" : "Time";
@@ -136,12 +136,12 @@ export function stretchMeasure({ profile, scope, quantity }, timeline, stretch) 
  * That measure by activity.
  * @param {Projection} projection
  * @param {Timeline} timeline
- * @param {Stretch} stretch
+ * @param {TimeRange} timeRange
  */
-export function stretchSplits({ profile, scope, quantity }, timeline, stretch) {
-  if (quantity === "caused" && profile.waiting) return profile.waiting.byActivity(scope.rank, stretch);
+export function timeRangeSplits({ profile, scope, quantity }, timeline, timeRange) {
+  if (quantity === "caused" && profile.waiting) return profile.waiting.byActivity(scope.rank, timeRange);
   return new Splits(profile, true, (add) => {
-    for (const occupancy of timeline.during(stretch)) {
+    for (const occupancy of timeline.during(timeRange)) {
       const ns = countInScope(occupancy, scope.rank) * timeline.intervalNs;
       add(occupancy.node, occupancy.activity, ns / scope.rankCount);
     }

@@ -1,7 +1,7 @@
-// What ran in the stretch that the reader dragged over, at the top of the panel.
+// What ran in the time range that the reader dragged over, at the top of the panel.
 import { memo } from "../model/memo.js";
 import { ALL_RANKS } from "../model/scope.js";
-import { causesWaiting, commonestPaths, describeStretch, mainCulprit, waitingShare } from "../model/stretch.js";
+import { causesWaiting, commonestPaths, describeTimeRange, mainCulprit, waitingShare } from "../model/time_range.js";
 import { counted, estimated, formatPercent } from "../model/units.js";
 import { lateActivityFigure } from "../profile/activities.js";
 import { el, fill } from "../widgets/dom.js";
@@ -14,11 +14,11 @@ const PATHS_IN_PANEL = 5;
 const SHARED_NAME_PX = 170;
 
 /**
- * A stretch counts only while the timeline is open.
+ * A time range counts only while the timeline is open.
  * @param {State} state
  */
-export function shownStretch({ tab, stretch }) {
-  return tab === "timeline" ? stretch : "";
+export function shownTimeRange({ tab, timeRange }) {
+  return tab === "timeline" ? timeRange : "";
 }
 
 /**
@@ -39,20 +39,21 @@ export function pathShares(store, paths) {
  * @param {Store} store
  * @returns {View}
  */
-export function stretchPanel(profile, store) {
+export function timeRangePanel(profile, store) {
   const { timeline } = profile;
-  const element = el("section", { class: "stretch", "aria-label": "Stretch" });
+  const element = el("section", { class: "time-range", "aria-label": "Time range" });
   const show = memo((/** @type {string} */ text, /** @type {number} */ rank) => {
-    const stretch = timeline?.stretchOf(text);
-    element.hidden = !stretch;
-    if (!timeline || !stretch) return fill(element);
-    const occupancies = timeline.during(stretch);
+    const timeRange = timeline?.timeRangeOf(text);
+    element.hidden = !timeRange;
+    if (!timeline || !timeRange) return fill(element);
+    const occupancies = timeline.during(timeRange);
+    const samples = counted(timeRange.to - timeRange.from, "timeline sample");
     const waiting = waitingShare(occupancies, rank);
-    const culprit = rank === ALL_RANKS && profile.ranks.count > 1 && mainCulprit(timeline, stretch);
+    const culprit = rank === ALL_RANKS && profile.ranks.count > 1 && mainCulprit(timeline, timeRange);
     const whose = rank === ALL_RANKS ? "" : ` on rank ${rank}`;
     fill(
       element,
-      el("h2", "title", describeStretch(timeline, stretch) + whose),
+      el("h2", "title", describeTimeRange(timeline, timeRange) + whose),
       figureList([
         waiting > 0 && { label: "Waiting", value: estimated(formatPercent(waiting)), note: "of the time" },
         !!culprit && {
@@ -63,16 +64,12 @@ export function stretchPanel(profile, store) {
         },
         profile.hasKindsOfWork &&
           !!profile.waiting &&
-          causesWaiting(timeline, stretch, rank) &&
-          lateActivityFigure(profile.waiting.byActivity(rank, stretch).of(0))
+          causesWaiting(timeline, timeRange, rank) &&
+          lateActivityFigure(profile.waiting.byActivity(rank, timeRange).of(0))
       ]),
       pathShares(store, commonestPaths(occupancies, rank).slice(0, PATHS_IN_PANEL)),
-      el(
-        "p",
-        "muted",
-        `Self time, estimated from ${counted(stretch.to - stretch.from, "moment")}. Below is the whole run.`
-      )
+      el("p", "muted", `Self time, estimated from ${samples}. Below is the whole run.`)
     );
   });
-  return { element, update: (state) => show(shownStretch(state), state.rank) };
+  return { element, update: (state) => show(shownTimeRange(state), state.rank) };
 }
