@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(nestlog VERSION 0.2.0 LANGUAGES C DESCRIPTION "A profiler for MPI programs")
+project(nestlog VERSION 0.3.0 LANGUAGES C DESCRIPTION "A profiler for MPI programs")
 
 include(GNUInstallDirs)
 include(CheckLanguage)

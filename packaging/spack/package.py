@@ -3,7 +3,7 @@
 # Copy it to packages/nestlog/package.py in a Spack repository of your own. It names no download, so build it from a
 # checkout, in that folder:
 #
-#     spack dev-build nestlog@0.2.0
+#     spack dev-build nestlog@0.3.0
 from spack.package import conflicts, depends_on, variant, version
 from spack_repo.builtin.build_systems.cmake import CMakePackage
 
@@ -11,11 +11,11 @@ from spack_repo.builtin.build_systems.cmake import CMakePackage
 class Nestlog(CMakePackage):
     """A profiler for MPI programs that tells where the time went, and who waited for whom."""
 
-    version("0.2.0")
+    version("0.3.0")
 
     variant("shared", default=True, description="Build shared libraries, which the adapters need")
     variant("fortran", default=True, description="Build the Fortran module")
-    variant("stacks", default=True, description="Sample functions, on x86-64")
+    variant("stacks", default=True, description="Sample functions")
     variant("zlib", default=True, description="Read and write .gz files")
     variant("python", default=False, description="Build the Python package")
     variant("petsc", default=False, description="Build the adapter for PETSc")

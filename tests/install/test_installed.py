@@ -26,6 +26,11 @@ class Installed(UserCase):
     def test_programs_build_with_the_cmake_package(self):
         self.check_cmake_package()
 
+    def test_the_cmake_package_serves_programs_that_ask_for_an_earlier_release(self):
+        requests = "".join(f"find_package(nestlog {version} REQUIRED)\n" for version in ("0.1", "0.2", "0.3"))
+        (self.folder / "CMakeLists.txt").write_text(f"cmake_minimum_required(VERSION 3.21)\nproject(old C)\n{requests}")
+        self.configure(self.folder, "old", f"-DCMAKE_PREFIX_PATH={self.prefix}")
+
     def test_programs_build_with_clang(self):
         self.use(CMAKE_C_COMPILER="clang", CMAKE_CXX_COMPILER="clang++")
         self.check_pkg_config()
