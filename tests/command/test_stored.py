@@ -3,10 +3,25 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from command.cases import CommandCase, seconds
-from support.harness import parse_csv
+from support.harness import SOURCE, parse_csv
 
 STORED = Path(__file__).parent / "stored"
 MIGRATED = {"1.1-mpi-io.xml": ("waiting", "working", "outside-mpi")}  # attributes, whose new values are tested below
+# The samples of 1.0 and 1.1 lack these attributes of theirs. All that a later version adds must be in a sample.
+UNSAMPLED = {"run": "unknown", "fact": "rest", "pending": "threads", "step": "kind name-hex category-hex",
+             "within": "kind name-hex category category-hex"}
+XS = "{http://www.w3.org/2001/XMLSchema}"
+
+
+def declared(schema, part, element=None):
+    """The pairs of an element and an attribute that this part of the schema allows."""
+    for child in part:
+        if child.tag == XS + "attribute":
+            yield element, child.get("name")
+            continue
+        owner = child.get("name") if child.tag == XS + "element" else element
+        named = schema.find(f"*[@name='{child.get('type') or child.get('ref')}']")
+        yield from declared(schema, child if named is None else named, owner)
 
 
 class Stored(CommandCase):
@@ -28,6 +43,22 @@ class Stored(CommandCase):
             for part in "run", "nodes":
                 self.assert_holds(self.xml().find(part), ElementTree.parse(file).find(part),
                                   MIGRATED.get(file.name, ()))
+
+    def test_the_samples_hold_the_attributes_of_the_schema(self):
+        schema = ElementTree.parse(SOURCE / "docs/nestlog.xsd").getroot()
+        allowed = set(declared(schema, schema.find(XS + "element"), "nestlog"))
+        self.assertIn(("node", "category-hex"), allowed)
+        stored = {(element.tag, name) for file in STORED.glob("*.xml") for element in ElementTree.parse(file).iter()
+                  for name in element.attrib}
+        self.assertEqual(allowed - stored,
+                         {(tag, name) for tag, names in UNSAMPLED.items() for name in names.split()})
+
+    def test_an_ending_and_names_in_hex_keep_their_meaning(self):
+        row, = parse_csv(self.nestlog("survey", STORED / "1.2-crashed.xml", "-o", "csv:-"))
+        self.assert_row(row, ending="SIGSEGV", program="caf\\xe9", user="caf\\xe9", job="7caf\\xe9")
+        text = self.nestlog("show", "--files", STORED / "1.2-crashed.xml", env={"COLUMNS": "200"})
+        self.assertIn("rank 1 crashed first", text)
+        self.assertRegex(text, r"caf\\xe9\.# +~58 ")
 
     def test_version_1_1_keeps_its_meaning(self):
         self.assertIn("play: rank 0 on 1 host, 20.0 ms", self.nestlog("show", STORED / "1.1-one-rank.xml"))
