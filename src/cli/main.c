@@ -19,7 +19,7 @@ typedef struct {
 static const verb verbs[] = {
     {"run", NL_RUN, nl_verb_run, 1, INT_MAX, "[OPTION...] -- PROGRAM [ARG...]",
      "Profile a program, with no change to it",
-     "  mpirun -n 4 nestlog run -o run.xml -- ./app input.txt\n"
+     "  mpirun -n 4 nestlog run --all -o run.xml -- ./app input.txt\n"
      "  mpirun -n 4 nestlog run --sync -o run.xml,- -- ./app\n"},
     {"show", NL_SHOW, nl_verb_show, 1, 1, "FILE [OPTION...]", "Print a profile, a PETSc nested report or folded stacks",
      "  nestlog show run.xml --findings\n"
