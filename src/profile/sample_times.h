@@ -1,7 +1,7 @@
 /* A *timeline sample* says what a main thread was doing at one instant; the manual and the XML call it a moment. It is
  * no sample of a call stack. The sample times are a function of the time since init alone, so all ranks agree on them
  * without communicating. At level 0 there is one in each interval of 2^16 ns, and each level keeps one of every two of
- * the level below. docs/formats.md gives the rule, which never changes. */
+ * the level below. docs/nestlog.xsd gives the rule, which never changes. */
 #pragma once
 
 #include "base/array.h"

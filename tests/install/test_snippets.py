@@ -4,12 +4,13 @@ c, cpp, fortran  Compiled. One with an #include, or that is a Fortran program or
                  other the body of a function. A whole program is also run.
 cmake            Configured, as the end of a project that has the target `solver`.
 console          The commands after "$ " are run, a page's in order and in one folder. That holds the one-file
-                 examples, and the Poisson example as ./solver. What they print varies, so it is not compared.
+                 examples, and the Poisson example as ./solver. docs/test_output.py compares what they print.
 """
 import os
 import re
 import shlex
 
+from docs import manual
 from install.user import EXAMPLES, LIBDIR, UserCase, install
 from support.harness import BUILD, MPIEXEC, SOURCE
 
@@ -86,12 +87,16 @@ class Snippets(UserCase):
             self.assertEqual(named - known, set(), page.name)
 
     def test_console(self):
-        (self.folder / "solver").symlink_to(self.built("bin/poisson"))
-        env = {"PATH": f"{self.prefix / 'bin'}:{os.environ['PATH']}",
+        needs = "lmp -h && /usr/bin/python3 -c 'import mpi4py, numpy' && /sbin/ldconfig -p | grep libomp"
+        if self.run_here("sh", "-c", needs, status=None).returncode:
+            self.skipTest("needs Debian's lammps, lammps-examples, python3-mpi4py, python3-numpy and libomp-dev")
+        self.built("bin/uneven_threads")
+        manual.furnish(self.folder)
+        env = {"PATH": f"{self.prefix / 'bin'}:/usr/bin:{os.environ['PATH']}",
                "PKG_CONFIG_PATH": str(self.prefix / LIBDIR / "pkgconfig")}
         wrappers = {"mpirun": MPIEXEC, "mpicc": self.tools["MPI_C_COMPILER"]}
         start = [f'{name}() {{ command {shlex.quote(program)} "$@"; }}' for name, program in wrappers.items()]
-        for page, snippets in self.pages("console").items():
-            with self.subTest(page=page):
-                commands = re.findall(r"(?m)^ *\$ ((?:.*\\\n)*.*)$", "".join(snippets))
+        for page in PAGES:
+            with self.subTest(page=page.name):
+                commands = [command for command, _ in manual.commands(page)]
                 self.run_here("bash", "-exc", "\n".join(start + commands), env=env)

@@ -1,4 +1,4 @@
-"""The timeline and the steps, on a driven clock, against the rule in docs/formats.md."""
+"""The timeline and the steps, on a driven clock, against the rule in docs/nestlog.xsd."""
 import random
 from collections import Counter
 

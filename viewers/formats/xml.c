@@ -1,4 +1,4 @@
-/* The profile of record. docs/formats.md describes it, and src/readers/nestlog_xml.c reads it. */
+/* The profile of record. docs/nestlog.xsd describes it, and src/readers/nestlog_xml.c reads it. */
 #include <math.h>
 #include <stdlib.h>
 

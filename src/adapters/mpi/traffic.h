@@ -1,4 +1,4 @@
-/* What a call moves, worked out from its arguments before it is made. docs/adapters.md states these rules.
+/* What a call moves, worked out from its arguments before it is made. docs/communication.md has the rules.
  * None looks at an argument that MPI ignores, since that may be anything. The common ones are inline. */
 #pragma once
 
