@@ -9,6 +9,7 @@
 #include "logger_nestlog.h"
 #endif
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
