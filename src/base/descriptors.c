@@ -25,6 +25,15 @@ static bool is_same_file(nl_held_file a, nl_held_file b)
     return a.is_open && b.is_open && a.device == b.device && a.inode == b.inode;
 }
 
+void nl_held_make_room(void)
+{
+    int their_errno = errno;
+    nl_held_file any = {0};
+    nl_held_open(&any, "/", O_PATH);
+    nl_held_close(&any);
+    errno = their_errno;
+}
+
 bool nl_held_open(nl_held_file *held, const char *path, int flags)
 {
     enum { OUT_OF_THE_WAY = 200 };

@@ -14,6 +14,10 @@ typedef struct {
     ino_t inode;
 } nl_held_file;
 
+/* Has the kernel grow its table of descriptors to the numbers that we use, which lasts through an exec. Call it before
+ * MPI starts its threads: with threads, that waits for a grace period of the kernel's, some 20 ms. */
+void nl_held_make_room(void);
+
 /* Opens a file to keep, far from the numbers that the program is about to get. False with errno. */
 bool nl_held_open(nl_held_file *held, const char *path, int flags);
 bool nl_held_is_ours(const nl_held_file *held);

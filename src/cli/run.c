@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/descriptors.h"
 #include "cli/attach.h"
 #include "cli/verbs.h"
 #include "viewers/outputs/outputs.h"
@@ -54,6 +55,7 @@ nl_outcome nl_verb_run(const nl_request *request, nl_error *error)
         pass_on("NESTLOG_IO", request->io || request->all ? "on" : NULL, error) &&
         pass_on("NESTLOG_MEMORY", request->memory || request->all ? "on" : NULL, error) &&
         (nl_outputs_announce(getpid()) || nl_fail_memory(error)) && nl_attach_adapters(request, error)) {
+        nl_held_make_room();
         execvp(request->words[0], request->words);
         explain_failure(request->words[0], errno, error);
     }

@@ -59,6 +59,7 @@ static const char *address_of(naming *work, const nl_node *node, const nl_line *
 /* The cache moves as it grows, so all is looked up before any of it is used. */
 static void look_up(naming *work)
 {
+    work->symbolizer.wants_c_runtime_lines = true;
     NL_EACH (const nl_node, node, work->profile->nodes.items, work->profile->nodes.count) {
         NL_EACH_IN (nl_line, line, work->profile->lines, node->lines) {
             const char *address = address_of(work, node, line);

@@ -33,15 +33,18 @@ static bool leads_to(const nl_object *object, int table, void *const *slot, nl_f
 
 void nl_got_patch(const nl_object *object, const nl_redirection *list, size_t count)
 {
-    uint64_t bits = 0;
-    for (size_t i = 0; i < count; i++)
-        bits |= bit_of(list[i].name);
+    uint64_t imported_bits = 0, defined_bits = 0;
+    for (size_t i = 0; i < count; i++) {
+        imported_bits |= bit_of(list[i].name);
+        defined_bits |= list[i].is_for_definer ? bit_of(list[i].name) : 0;
+    }
     for (int table = 0; table < NL_RELOCATION_TABLES; table++) {
         for (size_t i = 0; i < object->relocation_counts[table]; i++) {
             const ElfW(Rela) *relocation = &object->relocations[table][i];
             const ElfW(Sym) *symbol = nl_object_symbol(object, relocation);
             const char *name = object->names + symbol->st_name;
-            if (!symbol->st_name || !(bits & bit_of(name)))
+            uint64_t bits = symbol->st_shndx == SHN_UNDEF ? imported_bits : defined_bits;
+            if (!bits || !symbol->st_name || !(bits & bit_of(name))) /* reading the name is a cache miss */
                 continue;
             const nl_redirection *wish = find(name, list, count);
             ElfW(Addr) *word = nl_object_word(object, relocation);

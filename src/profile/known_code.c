@@ -141,12 +141,23 @@ static bool is_pythons_runtime(const char *name, const char *library)
            !nl_text_starts(name, NL_IMPORT);
 }
 
+static size_t length_of_stem(const char *file)
+{
+    const char *ending = strstr(file, ".so");
+    return ending ? (size_t)(ending - file) : strlen(file);
+}
+
+bool nl_is_c_runtime(const char *library)
+{
+    return is_listed(basename(library), length_of_stem(basename(library)), C_RUNTIME);
+}
+
 nl_meaning nl_classify_function(const char *name, const char *library)
 {
     if (strcmp(name, NL_OWN_COST) == 0)
         return (nl_meaning){.category = NL_OF_NESTLOG};
-    const char *file = basename(library), *ending = strstr(file, ".so");
-    size_t length = ending ? (size_t)(ending - file) : strlen(file);
+    const char *file = basename(library);
+    size_t length = length_of_stem(file);
     nl_meaning meaning = {.work = find_work(work_of_libraries, NL_COUNT(work_of_libraries), file, length)};
     bool is_unnamed = strstr(name, NL_BEFORE_OFFSET);
     if (meaning.work || is_listed(file, length, runtime_libraries) || is_pythons_runtime(name, library) ||

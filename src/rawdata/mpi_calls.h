@@ -10,13 +10,12 @@
 /* What one call moved. */
 typedef struct {
     uint64_t amounts[NL_TRAFFIC_AMOUNTS];
-    int32_t to; /* the rank that its one message went to, or negative */
 } nl_moved;
 
 /* nestlog_end, with the call's traffic. */
 NESTLOG_API void nestlog_private_end_call(nestlog_id id, const nl_moved *moved);
 
-/* For each message of a call that sends several. */
+/* For each message that a call has sent. `to` is negative if the rank is not known. */
 NESTLOG_API void nestlog_private_message(int32_t to, uint64_t bytes);
 
 /* The row of a file, by its absolute path, or NULL if that is not known; and the row of those that could not be opened.

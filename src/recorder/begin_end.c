@@ -2,7 +2,9 @@
  *
  *   begin_fast, end_fast                  an event on a path that this thread has seen before
  *   begin_special_node, end_special_node  a known stage, step or child of a loop: more to record, nothing to check
- *   take_slow_path                        a new path, a pause, a reset, a mistake, stacks or built-in metrics
+ *   take_slow_path                        a new path, a pause, a reset, a mistake, or built-in metrics
+ *
+ * With stacks, a begin has to find its call site, and goes straight to the event stack.
  */
 #include <errno.h>
 
@@ -83,12 +85,9 @@ __attribute__((noinline)) static nestlog_status begin_after_due_sample(nl_handle
     return NESTLOG_OK;
 }
 
-/* The level that was just popped set a new minimum or maximum, or a timeline sample fell due while it was open. */
 __attribute__((noinline)) static nestlog_status count_rare_call(nl_handler *handler, uint64_t now)
 {
-    nl_count_any_call(handler->top[1].node, now);
-    if (now >= handler->next_sample_ticks)
-        nl_timeline_record(handler, handler->top + 1, now);
+    nl_count_rare_call(handler, now);
     return NESTLOG_OK;
 }
 
@@ -130,16 +129,21 @@ NL_INLINE nestlog_status end_fast(nl_handler *handler, nestlog_id id, clock_sort
     return NESTLOG_OK;
 }
 
-/* The handler is not in the mode for the cycle counter: recording is off, the clock is a function, or the handler has
- * something to catch up with. */
+/* The handler is not in the mode for the cycle counter: recording is off, the clock is a function, stacks are on, or
+ * the handler has something to catch up with. */
 __attribute__((noinline)) static nestlog_status begin_in_other_mode(nestlog_id id, nl_handler *handler)
 {
     if (is_ignored(id))
         return NESTLOG_OK;
-    if (handler->any_clock_epoch != nl_atomic_load(&nl_epoch) || handler->sites)
+    if (handler->any_clock_epoch != nl_atomic_load(&nl_epoch))
         return take_slow_path(id, nl_event_stack_begin);
     nl_external_read(handler);
-    return begin_fast(handler, id, ANY);
+    if (!handler->sites)
+        return begin_fast(handler, id, ANY);
+    nestlog_status status = nl_event_stack_begin(handler, id);
+    if (status != NESTLOG_OK) /* only then is a level open that is not recorded */
+        nl_handler_choose_mode(handler);
+    return status;
 }
 
 __attribute__((noinline)) static nestlog_status end_in_other_mode(nestlog_id id, nl_handler *handler)
@@ -155,7 +159,7 @@ __attribute__((noinline)) static nestlog_status end_in_other_mode(nestlog_id id,
 NL_FAST_PATH nestlog_status(nestlog_begin)(nestlog_id id)
 {
     nl_handler *handler = nl_this_handler;
-    if (NL_UNLIKELY(handler->cycles_epoch != nl_atomic_load(&nl_epoch)))
+    if (NL_UNLIKELY(handler->begin_epoch != nl_atomic_load(&nl_epoch)))
         return begin_in_other_mode(id, handler);
     return begin_fast(handler, id, CYCLES);
 }
@@ -163,7 +167,7 @@ NL_FAST_PATH nestlog_status(nestlog_begin)(nestlog_id id)
 NL_FAST_PATH nestlog_status(nestlog_end)(nestlog_id id)
 {
     nl_handler *handler = nl_this_handler;
-    if (NL_UNLIKELY(handler->cycles_epoch != nl_atomic_load(&nl_epoch)))
+    if (NL_UNLIKELY(handler->end_epoch != nl_atomic_load(&nl_epoch)))
         return end_in_other_mode(id, handler);
     return end_fast(handler, id, CYCLES);
 }

@@ -96,7 +96,7 @@ nestlog_status nl_event_stack_begin(nl_handler *handler, nestlog_id id)
     return nl_id_is_known(id) ? push(handler, id) : refuse_unknown(handler, id);
 }
 
-uint64_t nl_count_any_call(nl_recorded_node *node, uint64_t now)
+static uint64_t count_call(nl_recorded_node *node, uint64_t now)
 {
     uint64_t ticks = nl_ticks_between(nl_atomic_load(&node->began), now);
     if (ticks < nl_atomic_load(&node->min_ticks))
@@ -107,6 +107,14 @@ uint64_t nl_count_any_call(nl_recorded_node *node, uint64_t now)
     if (squares >> 64)
         nl_increase(&node->squares_high, (uint64_t)(squares >> 64));
     nl_add_call(node, ticks, (uint64_t)squares);
+    return ticks;
+}
+
+uint64_t nl_count_rare_call(nl_handler *handler, uint64_t now)
+{
+    uint64_t ticks = count_call(handler->top[1].node, now);
+    if (now >= handler->next_sample_ticks)
+        nl_timeline_record(handler, handler->top + 1, now);
     return ticks;
 }
 
@@ -124,7 +132,7 @@ NL_INLINE void pop(nl_handler *handler, uint64_t now)
         nl_loop_end_call(handler, now);
     if (level->flags & NL_HAS_STEPS)
         nl_steps_end(level, now);
-    uint64_t ticks = nl_count_call(level->node, now);
+    uint64_t ticks = count_call(level->node, now);
     const nl_level *parent = nl_recorded_level(level - 1);
     if (parent->flags & NL_HAS_STEPS)
         nl_steps_add_child(parent, level->id, ticks);

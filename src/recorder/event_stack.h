@@ -17,8 +17,9 @@ void nl_event_stack_close_all(nl_handler *handler);
 void nl_event_stack_end_all_at(nl_handler *handler, uint64_t ticks);
 void nl_event_stack_drop_all(nl_handler *handler);
 
-/* Ends the open call of a node at `now`, and returns its ticks. */
-uint64_t nl_count_any_call(nl_recorded_node *node, uint64_t now);
+/* Ends the call of the level that a fast path has just popped, which set a new minimum or maximum, or during which a
+ * timeline sample fell due. Returns its ticks. */
+uint64_t nl_count_rare_call(nl_handler *handler, uint64_t now);
 
 NL_INLINE void nl_add_call(nl_recorded_node *node, uint64_t ticks, uint64_t squares_low)
 {
@@ -28,8 +29,8 @@ NL_INLINE void nl_add_call(nl_recorded_node *node, uint64_t ticks, uint64_t squa
     atomic_store_explicit(&node->calls, nl_atomic_load(&node->calls) + 1, memory_order_release);
 }
 
-/* The same for the usual call: neither the shortest nor the longest so far, and with no carry in the sum of squares.
- * For any other it does nothing, and returns false. A clock that went backwards looks like the longest. */
+/* Ends a usual call: neither the shortest nor the longest so far, and with no carry in the sum of squares. For any
+ * other it does nothing, and returns false. A clock that went backwards looks like the longest. */
 NL_INLINE bool nl_count_usual_call(nl_recorded_node *node, uint64_t now)
 {
     uint64_t ticks = now - nl_atomic_load(&node->began), squares;
@@ -39,10 +40,4 @@ NL_INLINE bool nl_count_usual_call(nl_recorded_node *node, uint64_t now)
         return false;
     nl_add_call(node, ticks, squares);
     return true;
-}
-
-NL_INLINE uint64_t nl_count_call(nl_recorded_node *node, uint64_t now)
-{
-    uint64_t ticks = now - nl_atomic_load(&node->began);
-    return nl_count_usual_call(node, now) ? ticks : nl_count_any_call(node, now);
 }

@@ -47,9 +47,10 @@ typedef struct {
 } nl_level;
 
 typedef struct nl_handler {
-    /* The fast path runs while one of these equals nl_epoch. The first allows only the cycle counter; the second any
-     * clock, and external counters. Both are 0 while every call needs the slow path. */
-    int64_t cycles_epoch, any_clock_epoch;
+    /* A fast path runs while its epoch equals nl_epoch. All are 0 while every call needs the slow path. */
+    int64_t any_clock_epoch; /* for any clock, with external counters or stacks too */
+    int64_t end_epoch;       /* for the cycle counter, without external counters */
+    int64_t begin_epoch;     /* the same, without stacks */
     nl_level *top;
     uint64_t next_sample_ticks; /* the next timeline sample is due at this tick */
     nestlog_id step_id;         /* as in `shared`, on the main thread */

@@ -15,7 +15,8 @@ void nl_place_publish_stage(nl_handler *handler)
         return;
     handler->seen_epoch++;
     handler->any_clock_epoch += handler->any_clock_epoch != 0;
-    handler->cycles_epoch += handler->cycles_epoch != 0;
+    handler->end_epoch += handler->end_epoch != 0;
+    handler->begin_epoch += handler->begin_epoch != 0;
 }
 
 /* The handler whose tree the place is in, or NULL if it is no place. Loading its count acquires its nodes' keys. */

@@ -64,8 +64,8 @@ void nl_handler_choose_mode(nl_handler *handler)
     bool is_plain = handler->seen_epoch > 0 && !handler->pauses && !handler->unrecorded_levels &&
                     !handler->calls_too_deep && !handler->builtin.count && !handler->shared.fence.function;
     handler->any_clock_epoch = is_plain ? handler->seen_epoch : 0;
-    handler->cycles_epoch =
-        handler->shared.clock.now_ns || handler->external_counters || handler->sites ? 0 : handler->any_clock_epoch;
+    handler->end_epoch = handler->shared.clock.now_ns || handler->external_counters ? 0 : handler->any_clock_epoch;
+    handler->begin_epoch = handler->sites ? 0 : handler->end_epoch;
 }
 
 nl_handler *nl_handler_if_any(void)

@@ -19,7 +19,7 @@ static inline nl_handler *nl_handler_get(void)
 /* This thread's, brought up to date; or NULL if it has none. */
 nl_handler *nl_handler_if_any(void);
 
-/* Sets the two epochs that allow the fast path. Call it whenever the slow path has changed the handler. */
+/* Sets the epochs that allow the fast path. Call it whenever the slow path has changed the handler. */
 void nl_handler_choose_mode(nl_handler *handler);
 
 /* In a forked child, under the lock. No thread has a handler afterwards, and no event is open. */

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/descriptors.h"
 #include "base/launch.h"
 #include "base/nanoseconds.h"
 #include "base/switch.h"
@@ -44,6 +45,12 @@ static void decline(const nl_comm *comm, const char *variable, const char *reaso
         return;
     nl_warn("%s is ignored: %s", variable, reason);
     nl_fail(error, NESTLOG_ERROR_STATE, "%s", reason);
+}
+
+__attribute__((constructor)) static void prepare_descriptors(void)
+{
+    if (nl_is_switched_on())
+        nl_held_make_room();
 }
 
 /* A program may read its whole input before init. */

@@ -14,7 +14,9 @@ CALLS = {"main/forward": 100, "main/reverse": 200, "main/shallow/sized": 100, "m
 
 class Callers(sampled.Case):
     def counts(self, name):
-        return {path: (row["ranks"], *figures(row)) for path, row in self.paths(name).items()}
+        """PETSc renews a persistent request if its vector lies at a new address, which is up to the allocator."""
+        return {path: (row["ranks"], *figures(row)) for path, row in self.paths(name).items()
+                if not re.search("VecScatterBegin/MPI_(Send_init|Request_free)$", path)}
 
     def assert_folds_to_a_plain_run(self, *command, flags=()):
         self.run_here(NESTLOG, "convert", "run.xml", "--no-functions", "-o", "folded.csv")

@@ -24,7 +24,7 @@ static void one_step(nestlog_id *open, uint32_t *depth, const nestlog_metric *me
     nestlog_status status = NESTLOG_OK;
     at(driven_clock(NULL) + random_below(&seed, 1000));
     if (is_kept_slow)
-        nl_this_handler->cycles_epoch = nl_this_handler->any_clock_epoch = 0;
+        nl_this_handler->begin_epoch = nl_this_handler->end_epoch = nl_this_handler->any_clock_epoch = 0;
     plain_steps += nl_this_handler->any_clock_epoch == nl_epoch;
     if (choice < 70 && *depth < 3)
         status = nestlog_begin(open[(*depth)++] = id);

@@ -45,7 +45,8 @@ static void record_everything(int rank, int size)
     on_a_thread(on_the_worker);
     nestlog_counter(nl_traffic_paths[NL_BYTES_SENT], "B");
     nestlog_begin(id_of("send"));
-    nestlog_private_end_call(id_of("send"), &(nl_moved){.amounts[NL_BYTES_SENT] = 8 * size, .to = rank});
+    nestlog_private_message(rank, 8 * size);
+    nestlog_private_end_call(id_of("send"), &(nl_moved){.amounts[NL_BYTES_SENT] = 8 * size});
     pending->slots[0] = (nl_pending){.kind = NL_PENDING_RECEIVE, .peer = NL_ANY, .tag = size, .members.count = 2};
     nestlog_id writing = nestlog_register(NESTLOG_EVENT, "write()", SIZE_MAX, NL_FILE_CATEGORY);
     nestlog_begin(writing);

@@ -27,8 +27,8 @@ static inline char nl_call_enter(nl_call_event *event)
     nestlog_id id = atomic_load_explicit(&event->id, memory_order_acquire);
     nl_open_call = id = __builtin_expect(id != 0, 1) ? id : nl_call_register(event);
     if (id > 0)
-        nestlog_begin(id);
-    nl_call_moved = (nl_moved){.to = NL_NOT_KNOWN};
+        (nestlog_begin)(id); /* the macro only makes it cheaper while recording is off */
+    nl_call_moved = (nl_moved){0};
     return 0;
 }
 

@@ -111,7 +111,6 @@ void nl_requests_persist(nl_binding binding, const void *request, nl_traffic tra
         entry->operation = nl_pending_describe(operation);
 }
 
-/* The call may send several messages, so each goes to its peer here. */
 void nl_requests_start(nl_binding binding, const void *requests, int count)
 {
     for (int i = 0; i < count; i++) {
@@ -119,12 +118,9 @@ void nl_requests_start(nl_binding binding, const void *requests, int count)
         if (!entry || !(stamp_of(entry) & IS_PERSISTENT))
             continue;
         nl_count(entry->traffic);
-        if (entry->traffic.is_message)
-            nestlog_private_message(entry->traffic.to, (uint64_t)entry->traffic.sent);
         if (nl_pending_list)
             set_ticket(entry, 0, nl_pending_add_described(&entry->operation));
     }
-    nl_call_moved.to = NL_NOT_KNOWN;
 }
 
 void nl_requests_forget(nl_binding binding, const void *request)

@@ -77,7 +77,7 @@ static inline MPI_Count nl_status_bytes(const MPI_Status *status)
 __attribute__((always_inline)) static inline void nl_count(nl_traffic traffic)
 {
     if (traffic.is_message)
-        nl_call_moved.to = traffic.to;
+        nestlog_private_message(traffic.to, (uint64_t)NL_MAX(traffic.sent, 0));
     nl_call_moved.amounts[NL_MESSAGES_SENT] += traffic.is_message;
     nl_call_moved.amounts[NL_REDUCTIONS] += traffic.is_reduction;
     nl_call_moved.amounts[NL_BYTES_SENT] += (uint64_t)NL_MAX(traffic.sent, 0);

@@ -24,7 +24,7 @@
     X(dwarf_linesrc) X(dwarf_siblingof) X(dwarf_tag) X(dwelf_elf_gnu_build_id) X(dwfl_begin) \
     X(dwfl_build_id_find_debuginfo) X(dwfl_end) X(dwfl_module_addrdie) X(dwfl_module_addrinfo) X(dwfl_module_build_id) \
     X(dwfl_module_getelf) X(dwfl_module_getsym_info) X(dwfl_module_getsymtab) \
-    X(dwfl_report_elf) X(dwfl_report_end) X(dwfl_module_address_section) X(elf_begin) X(elf_end) X(elf_getdata) \
+    X(dwfl_report_elf) X(dwfl_report_end) X(elf_begin) X(elf_end) X(elf_getdata) \
     X(elf_getshdrstrndx) X(elf_nextscn) X(elf_strptr) X(elf_version) X(gelf_getehdr) X(gelf_getshdr)
 /* clang-format on */
 
@@ -109,7 +109,9 @@ static bool has_build_id(Dwfl_Module *module, const char *digits)
 static int compare_symbols(const void *left, const void *right)
 {
     const symbol *a = left, *b = right;
-    int orders[] = {NL_COMPARE(a->start, b->start), NL_COMPARE(a->size > 0, b->size > 0), b->is_local - a->is_local,
+    if (a->start != b->start)
+        return NL_COMPARE(a->start, b->start);
+    int orders[] = {NL_COMPARE(a->size > 0, b->size > 0), b->is_local - a->is_local,
                     NL_COMPARE(strspn(b->name, "_"), strspn(a->name, "_")),
                     NL_COMPARE(strlen(b->name), strlen(a->name))};
     for (size_t i = 0; i < NL_COUNT(orders); i++)
@@ -118,20 +120,27 @@ static int compare_symbols(const void *left, const void *right)
     return strcmp(b->name, a->name);
 }
 
-static void read_contents(void *module, uint64_t address, void *to, size_t bytes)
+/* Not by dwfl_module_address_section, which unpacks all the debug information. */
+static void read_contents(void *elf, uint64_t address, void *to, size_t bytes)
 {
-    Dwarf_Addr at = address; /* becomes its offset in the section */
-    Elf_Data *data = dw.elf_getdata(dw.dwfl_module_address_section(module, &at, &(Dwarf_Addr){0}), NULL);
-    if (data && data->d_buf && at < data->d_size)
-        memcpy(to, (const char *)data->d_buf + at, NL_MIN(bytes, data->d_size - at));
+    for (Elf_Scn *section = NULL; (section = dw.elf_nextscn(elf, section));) {
+        GElf_Shdr header;
+        if (!dw.gelf_getshdr(section, &header) || !(header.sh_flags & SHF_ALLOC) || header.sh_type == SHT_NOBITS)
+            continue;
+        uint64_t at = address - header.sh_addr;
+        Elf_Data *data = at < header.sh_size ? dw.elf_getdata(section, NULL) : NULL;
+        if (data && data->d_buf && at < data->d_size)
+            memcpy(to, (const char *)data->d_buf + at, NL_MIN(bytes, data->d_size - at));
+    }
 }
 
 static void add_main(nl_elf_file *file)
 {
     GElf_Ehdr header;
-    if (!dw.gelf_getehdr(dw.dwfl_module_getelf(file->module, &(GElf_Addr){0}), &header))
+    Elf *elf = dw.dwfl_module_getelf(file->module, &(GElf_Addr){0});
+    if (!dw.gelf_getehdr(elf, &header))
         return;
-    nl_executable program = {.read = read_contents, .file = file->module, .entry = header.e_entry};
+    nl_executable program = {.read = read_contents, .file = elf, .entry = header.e_entry};
     uint64_t start = nl_main_address(header.e_machine, &program);
     if (start)
         NL_APPEND(&file->symbols, ((symbol){.start = start, .name = "main"}));

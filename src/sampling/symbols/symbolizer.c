@@ -7,6 +7,7 @@
 
 #include "base/nanoseconds.h"
 #include "base/source_version.h"
+#include "profile/known_code.h"
 #include "rawdata/texts.h"
 #include "sampling/symbols/demangle.h"
 
@@ -83,7 +84,8 @@ static void add_native(nl_symbolizer *symbolizer, const char *text)
         return;
     nl_source_frame frames[NL_MOST_INLINED] = {0};
     const char *folder = NULL, *symbol = nl_elf_file_symbol(library->file, &address);
-    int count = nl_elf_file_frames(library->file, address.offset, frames, &folder);
+    bool wants_lines = symbolizer->wants_c_runtime_lines || !nl_is_c_runtime(address.library);
+    int count = wants_lines ? nl_elf_file_frames(library->file, address.offset, frames, &folder) : 0;
     frames[0].function = symbol ? symbol : frames[0].function;
     nl_string name = {0}, path = {0};
     nl_symbol_cache_start_entry(&symbolizer->symbols, text);

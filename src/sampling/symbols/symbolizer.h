@@ -6,8 +6,9 @@
 /* It starts as zero. */
 typedef struct {
     nl_symbol_cache symbols;
-    int64_t started;      /* the run, in seconds since 1970; needed only for lines of Python */
-    uint64_t built_by_ns; /* if not 0, the next library that it opens is a copy of one that was built by then */
+    int64_t started;            /* the run, in seconds since 1970; needed only for lines of Python */
+    uint64_t built_by_ns;       /* if not 0, the next library that it opens is a copy of one that was built by then */
+    bool wants_c_runtime_lines; /* they count for nothing in a report, and unpacking them takes 40 ms */
     NL_ARRAY(struct nl_opened {
         char *identity; /* the build id and the path */
         nl_elf_file *file;

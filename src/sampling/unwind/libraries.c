@@ -2,7 +2,6 @@
 
 #include <fnmatch.h>
 #include <link.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -75,6 +74,7 @@ static void read_table(nl_library *library, uintptr_t start)
     library->table = start + 12;
 }
 
+/* Without printf, since each load of a library reads those of all. */
 static void read_build_id(nl_library *library, const ElfW(Phdr) * part)
 {
     const unsigned char *at = nl_pointer_to(library->base + part->p_vaddr), *end = at + part->p_memsz;
@@ -82,8 +82,8 @@ static void read_build_id(nl_library *library, const ElfW(Phdr) * part)
         memcpy(&note, at, sizeof note);
         at += sizeof note + (note.n_namesz + 3) / 4 * 4;
         bool is_id = note.n_type == NT_GNU_BUILD_ID && note.n_namesz == sizeof "GNU" && at + note.n_descsz <= end;
-        for (size_t i = 0; is_id && i < NL_MIN(note.n_descsz, NL_BUILD_ID_DIGITS / 2); i++)
-            snprintf(library->build_id + 2 * i, 3, "%02x", at[i]);
+        for (size_t i = 0; is_id && i < NL_MIN(2 * (size_t)note.n_descsz, NL_BUILD_ID_DIGITS); i++)
+            library->build_id[i] = "0123456789abcdef"[i % 2 ? at[i / 2] % 16 : at[i / 2] / 16];
     }
 }
 

@@ -9,6 +9,7 @@
 #include "adapters/mpi/shim/role.h"
 #include "adapters/shared/binding.h"
 #include "adapters/shared/shim.h"
+#include "base/descriptors.h"
 #include "base/without.h"
 #include "loader/family.h"
 #include "loader/symbols.h"
@@ -65,6 +66,7 @@ static nl_word after_init(nl_word result)
 #define STARTS_MPI(name)                                                              \
     NL_EXPORT nl_word name(nl_word a, nl_word b, nl_word c, nl_word d)                \
     {                                                                                 \
+        nl_held_make_room();                                                          \
         return after_init(((__typeof__(name) *)nl_shim_original(#name))(a, b, c, d)); \
     }
 

@@ -44,9 +44,10 @@ def wrap(names: str, parameters: str, *, sync: bool = False, before: Sequence[st
         CALLS.append(Call(f"{prefix}_{name}", parameters.split(), sync, before, after, operations))
 
 
-def worked_out(rule: str) -> str:
+def worked_out(rule: str, *exceptions: str) -> str:
     """Before the call, since afterwards another thread may have freed the datatype or the communicator."""
-    checked = f"{{comm}} == MPI_COMM_NULL ? nl_no_traffic() : {rule}" if "{comm}" in rule else rule
+    exceptions += ("{comm} == MPI_COMM_NULL",) if "{comm}" in rule else ()
+    checked = f"{' || '.join(exceptions)} ? nl_no_traffic() : {rule}" if exceptions else rule
     return f"nl_traffic traffic = {checked}"
 
 
@@ -83,7 +84,11 @@ def transfer(forms: str, parameters: str, rule: str, *, receives: bool = False) 
     `receives` says that the size of what arrives is known only from a status.
     """
     first, *later = forms.split()
-    before = [worked_out(with_peer(rule, parameters.split()))]
+    rule = with_peer(rule, parameters.split())
+    before, late = [worked_out(rule)], []
+    if "dest" in parameters and not receives:  # the message leaves first, where no other thread can free its arguments
+        before = [worked_out(rule, "!nl_threads_share_mpi")]
+        late = [f"if (code == MPI_SUCCESS && !nl_threads_share_mpi)\n        traffic = {rule}"]
     before += ["nl_pending_lose_track()"] if first == "Bsend" else []
     operations = operations_of(parameters.split())
     if receives:
@@ -91,13 +96,13 @@ def transfer(forms: str, parameters: str, rule: str, *, receives: bool = False) 
         wrap(first, parameters, before=before + spare, awaited=operations,
              after=[on_success("nl_count_with_status(traffic, {binding}, status)")])
     elif "request" in parameters:
-        wrap(first, parameters, before=before, after=posted(operations))
+        wrap(first, parameters, before=before, after=[*late, *posted(operations)])
     else:
-        wrap(first, parameters, before=before, awaited=operations, after=[COUNT])
+        wrap(first, parameters, before=before, awaited=operations, after=[*late, COUNT])
     forms_after: list[Callable[[Sequence[str]], list[str]]] = [posted, persisted]
     for name, statements in zip(later, forms_after):
         wrap(name, parameters.replace(" status", "") + " request", before=before,
-             after=statements(operations or [OTHER]))
+             after=[*late, *statements(operations or [OTHER])])
 
 
 def collective(name: str, parameters: str, rule: str) -> None:
