@@ -72,17 +72,23 @@ static nl_work_split owned_work(const nl_own_code *code, uint32_t index)
     return split;
 }
 
-nl_work nl_main_work(const nl_own_code *code, uint32_t index)
+static nl_work main_kind(nl_work_split split, bool is_task)
 {
-    if (!code->nodes)
-        return NL_OWN_WORK;
-    nl_work_split split = owned_work(code, index);
-    bool is_task = code->nodes[index].is_task;
     nl_work most = is_task ? NL_HANDLING_FILES : NL_OWN_WORK;
     for (int work = 0; work < NL_WORKS; work++)
         if (split.ns[work] > split.ns[most] && (!is_task || nl_is_io(work)))
             most = work;
     return is_task || split.ns[most] > MOSTLY * nl_work_total_ns(&split) ? most : NL_OWN_WORK;
+}
+
+nl_work nl_main_work(const nl_own_code *code, uint32_t index)
+{
+    return code->nodes ? main_kind(owned_work(code, index), code->nodes[index].is_task) : NL_OWN_WORK;
+}
+
+nl_work nl_main_work_below(const nl_own_code *code, uint32_t index)
+{
+    return code->nodes ? main_kind(nl_work_below(code, index), code->nodes[index].is_task) : NL_OWN_WORK;
 }
 
 nl_task nl_task_at(const nl_own_code *code, uint32_t index)

@@ -41,8 +41,9 @@ double nl_work_total_ns(const nl_work_split *split);
 double nl_work_io_ns(const nl_work_split *split);
 
 /* Of a task, the kind of input or output with the most. Of any other owner, the kind with more than half of what it
- * owns, or NL_OWN_WORK. */
+ * owns, or NL_OWN_WORK. The second goes by all that is below it, whoever owns that. */
 nl_work nl_main_work(const nl_own_code *code, uint32_t index);
+nl_work nl_main_work_below(const nl_own_code *code, uint32_t index);
 
 nl_task nl_task_at(const nl_own_code *code, uint32_t index);
 

@@ -183,6 +183,12 @@ class KindsOfWork(Sampled):
         self.assertRegex(self.show("--waiting"), r"\nwaiting caused in .*\nmain/save +2\.00 s +20\.0% +output\n\n")
         self.assertNotIn("printf", self.show("--timeline"))
 
+    def test_a_late_ranks_kind_of_work_is_that_of_the_whole_path(self):
+        def cycle(each):
+            return [(f"~main/~cycle/{part}", each) for part in ("~smooth", "~restrict", "~prolong", "~memset@c")]
+        finding = self.findings(cycle(2), [*cycle(1), ("~main/MPI_Barrier", 4)])[0]
+        self.assertIn("rank 0 works 8.00 s in main/cycle, where the others need 4.00 s. The others wait", finding)
+
 
 class SeveralRuns(Sampled):
     def test_diff_gives_output_one_row_and_its_csv_has_everything(self):

@@ -24,9 +24,9 @@ static const struct {
     [NL_FOURIER] = {"FFTW takes ", "Sizes with small prime factors are fastest"},
 };
 
-void nl_put_main_work(const nl_sentence *out, uint32_t owner)
+void nl_put_main_work(const nl_sentence *out, uint32_t node)
 {
-    nl_work work = nl_main_work(out->code, owner);
+    nl_work work = nl_main_work_below(out->code, node);
     if (work)
         nl_string_format(out->line, ", mostly %s", nl_work_phrases[work]);
 }

@@ -45,8 +45,8 @@ void nl_put_bytes(const nl_sentence *out, const char *words, double bytes);
 /* "1.20 s (24.0% of the run)" */
 void nl_put_cost(const nl_sentence *out, const char *words, double ns);
 
-/* ", mostly allocating memory"; or nothing, if the owner does the program's own work. */
-void nl_put_main_work(const nl_sentence *out, uint32_t owner);
+/* ", mostly allocating memory"; or nothing, if most of the path is the program's own work. */
+void nl_put_main_work(const nl_sentence *out, uint32_t node);
 
 /* "show --steps" or "the Steps tab", for the title "Steps". */
 void nl_put_view(const nl_sentence *out, const char *words, const char *title);

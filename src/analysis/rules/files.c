@@ -36,7 +36,7 @@ static void replace_delay(nl_rule_context *context, nl_finding *writer)
             continue;
         nl_ranks ranks = nl_ranks_in(&context->found.ranges, late->delay.ranks);
         if (nl_ranks_count(ranks) == 1 && nl_ranks_has(ranks, writer->rank)) {
-            if (nl_main_work(&context->found.code, late->node) == NL_FORMATTING)
+            if (nl_main_work_below(&context->found.code, late->node) == NL_FORMATTING)
                 return;
             writer->others[0] = late->others[0];
             writer->file.waiting_ns = late->stake_ns;
