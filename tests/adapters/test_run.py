@@ -27,6 +27,10 @@ class Run(profiled.Case):
         shell = self.run_here("sh", "-c", 'echo $$; exec "$0" run sh -c "echo \\$\\$"', NESTLOG)
         self.assertEqual(*shell.stdout.split())
 
+    def test_the_table_of_descriptors_has_grown_before_there_are_threads(self):
+        status = self.run_here(NESTLOG, "run", "--", "cat", "/proc/self/status").stdout
+        self.assertGreater(int(re.search(r"FDSize:\s+(\d+)", status)[1]), 200)
+
     def test_signals_are_left_alone(self):
         self.profile("sh", "-c", "kill -TERM $$", status=-signal.SIGTERM)
         masks = "grep", "-E", "^Sig(Blk|Ign|Cgt)", "/proc/self/status"

@@ -29,3 +29,5 @@ target_link_libraries(bench_latency MPI::MPI_C bench_timing)
 
 add_executable(bench_lockstep lockstep.c)
 target_link_libraries(bench_lockstep nestlog)
+
+nl_python_test(bench/figures)

@@ -22,7 +22,6 @@
     "time_stddev_ns,self_mean_ns,thread_time_mean_ns,call_min_ns,call_max_ns,iterations,iterations_max"
 #define RANK_COLUMNS "hash,rank,thread,calls,time_ns,self_ns"
 #define ACTIVITY_COLUMNS "mpi_ns,io_ns,thread_wait_ns,blocked_ns,no_core_ns"
-static const char columns_with_functions[] = PATH_COLUMNS ",samples";
 
 static void add_figures(nl_sheet *sheet, const nl_profile *profile, const nl_node *node)
 {
@@ -61,7 +60,7 @@ static void add_path_row(nl_sheet *sheet, uint32_t index)
     nl_field_hash(sheet, index);
     nl_field_hash(sheet, node->parent);
     add_figures(sheet, profile, node);
-    if (sheet->columns == columns_with_functions)
+    if (sheet->has_samples)
         nl_field_real(sheet, nl_node_samples(profile, node));
     for (uint32_t metric = 0; metric < profile->metrics.count; metric++)
         nl_field_real(sheet, nl_node_metric(profile, node, metric));
@@ -141,8 +140,10 @@ static bool write_with_analyses(FILE *file, nl_sheet sheet, double *(*find_cause
 
 bool nl_write_csv(FILE *file, const nl_view *view)
 {
+    bool has_samples = nl_profile_has_functions(view->profile);
     nl_sheet sheet = {.view = view,
-                      .columns = nl_profile_has_functions(view->profile) ? columns_with_functions : PATH_COLUMNS,
+                      .columns = has_samples ? PATH_COLUMNS ",samples" : PATH_COLUMNS,
+                      .has_samples = has_samples,
                       .after_metrics = "wait_caused_ns," ACTIVITY_COLUMNS,
                       .add_rows = add_path_row};
     return write_with_analyses(file, sheet, nl_caused_by_node, nl_split_by_node);

@@ -16,6 +16,7 @@ struct nl_sheet {
     const double *caused_ns; /* for each node or row; NULL if it is unknown */
     const nl_split *splits;  /* likewise */
     const nl_hosts *hosts;
+    bool has_samples;
 
     nl_string line, field;
     bool has_field;   /* the row that is at hand */

@@ -83,9 +83,10 @@ void nl_add_bar(nl_string *string, double fraction)
     nl_string_add(string, eighths[filled % 8]);
 }
 
-static size_t width_of(const nl_view *view)
+uint32_t nl_view_width(const nl_view *view)
 {
-    return view->columns ? view->columns : NL_DEFAULT_WIDTH;
+    enum { DEFAULT_WIDTH = 100 };
+    return view->columns ? view->columns : DEFAULT_WIDTH;
 }
 
 typedef struct {
@@ -168,7 +169,7 @@ static void choose_widths(layout *page, size_t available)
 static void cut_overhang(layout *page)
 {
     uint32_t last = page->grid->column_count - 1;
-    size_t room = NL_MAX(width_of(page->view), page->starts[last] + COMFORTABLE_PATH) - page->starts[last];
+    size_t room = NL_MAX(nl_view_width(page->view), page->starts[last] + COMFORTABLE_PATH) - page->starts[last];
     if (page->grid->fits_screen && page->grid->columns[last].overhangs)
         page->widths[last] = NL_MIN(page->widths[last], room);
 }
@@ -207,7 +208,7 @@ bool nl_grid_write(nl_grid *grid, FILE *file, const nl_view *view)
     layout page = {.grid = grid, .view = view};
     bool is_whole = !grid->text.failed && !grid->cells.failed;
     if (is_whole && grid->cells.count) {
-        choose_widths(&page, width_of(view));
+        choose_widths(&page, nl_view_width(view));
         for (uint32_t i = 1; i < grid->column_count; i++)
             page.starts[i] = page.starts[i - 1] + (page.widths[i - 1] ? page.widths[i - 1] + GAP : 0);
         cut_overhang(&page);
@@ -235,7 +236,7 @@ bool nl_prose_write(nl_string *prose, const char *indent, FILE *file, const nl_v
         for (char *words = strsep(&lines, "\n"); words; is_first = false) {
             const char *word = strsep(&words, " ");
             size_t width = nl_text_columns(word);
-            bool folds = at > strlen(indent) && at + 1 + width > width_of(view);
+            bool folds = at > strlen(indent) && at + 1 + width > nl_view_width(view);
             fprintf(file, "%s%s%s", folds ? "\n" : is_first ? "" : " ", folds ? indent : "", word);
             at = (folds ? strlen(indent) : at + !is_first) + width;
         }

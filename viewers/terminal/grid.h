@@ -4,7 +4,10 @@
 
 #include "viewers/options/view.h"
 
-enum { NL_MAX_COLUMNS = 20, NL_DEFAULT_WIDTH = 100 };
+enum { NL_MAX_COLUMNS = 20 };
+
+/* In characters. */
+uint32_t nl_view_width(const nl_view *view);
 
 typedef enum { NL_PLAIN, NL_BOLD, NL_DIM, NL_RED, NL_BLUE } nl_ink;
 

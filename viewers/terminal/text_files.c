@@ -32,8 +32,7 @@ enum { NAME, FILES, RANKS, OPENS, READS, READ, WRITES, WRITTEN, SYNCS, TIME, SLO
 static void add_file(nl_grid *grid, const nl_view *view, const nl_file *file)
 {
     const nl_profile *profile = view->profile;
-    size_t width =
-        (size_t)NL_MAX((int)(view->columns ? view->columns : NL_DEFAULT_WIDTH) - WIDTH_OF_FIGURES, LEAST_NAME_WIDTH);
+    size_t width = (size_t)NL_MAX((int)nl_view_width(view) - WIDTH_OF_FIGURES, LEAST_NAME_WIDTH);
     nl_add_file_name(nl_grid_cell_at(grid, NAME, NL_PLAIN), profile, file, width);
     if (file->files.count)
         nl_add_calls(nl_grid_cell_at(grid, FILES, NL_PLAIN), (double)file->files.count, file->files.is_estimate);

@@ -59,7 +59,7 @@ static void add_line(nl_string *text, const listing *list, const nl_source_file 
         nl_add_percent(&share, nl_profile_share(list->view->profile, hot->ns));
     }
     nl_string_format(text, "%8s %6s %6u | ", nl_string_text(&time), nl_string_text(&share), number);
-    size_t width = list->view->columns ? list->view->columns : NL_DEFAULT_WIDTH;
+    size_t width = nl_view_width(list->view);
     nl_add_source_line(text, source, number, NL_MAX(width, 2 * (size_t)MARGIN) - MARGIN);
     nl_string_add_char(text, '\n');
     text->failed |= time.failed || share.failed;

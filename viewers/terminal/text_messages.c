@@ -139,8 +139,7 @@ bool nl_write_messages(FILE *file, const nl_view *view)
         return nl_note_write(note, file, view) && write_sizes(file, view);
     }
     uint32_t bits = profile->exchange.items->block_bits;
-    bool are_all_detailed =
-        nl_ranks_count(nl_ranks_of(profile, profile->about.detail_ranks)) == profile->about.rank_count;
+    bool are_all_detailed = nl_ranks_count(nl_kept_ranks(profile)) == profile->about.rank_count;
     return write_totals(file, view) &&
            (are_all_detailed ||
             write_pairs(file, view, bits ? "heaviest blocks" : "heaviest pairs", &profile->matrix, bits)) &&

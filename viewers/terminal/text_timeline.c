@@ -179,10 +179,10 @@ bool nl_write_timeline(FILE *file, const nl_view *view)
     const nl_profile *profile = view->profile;
     if (!profile->sample_totals.count)
         return nl_note_write(NL_NO_TIMELINE, file, view);
-    uint32_t width = NL_MAX(view->columns ? view->columns : NL_DEFAULT_WIDTH, 2 * LABEL_WIDTH);
+    uint32_t width = NL_MAX(nl_view_width(view), 2 * LABEL_WIDTH);
     chart shown = {.profile = profile,
                    .code = nl_view_own_code(view),
-                   .detailed = nl_ranks_of(profile, profile->about.detail_ranks),
+                   .detailed = nl_kept_ranks(profile),
                    .columns = NL_MIN(width - LABEL_WIDTH, profile->sample_totals.count)};
     shown.rows = NL_MIN(nl_ranks_count(shown.detailed), MOST_ROWS);
     shown.cells = nl_zeroed((size_t)shown.rows * shown.columns, sizeof *shown.cells);
