@@ -57,10 +57,13 @@ static double seconds_of_other_threads(void)
 static double share_lost(double ns)
 {
     enum { LEAST_GAP_NS = 300, LONGEST_GAP_NS = 500000 };
-    double lost_ns = 0;
-    for (double last = now_ns(), end = last + ns, now; last < end; last = now)
-        if ((now = now_ns()) - last > LEAST_GAP_NS && now - last < LONGEST_GAP_NS)
+    double lost_ns = 0, last = now_ns(), end = last + ns;
+    while (last < end) {
+        double now = now_ns();
+        if (now - last > LEAST_GAP_NS && now - last < LONGEST_GAP_NS)
             lost_ns += now - last;
+        last = now;
+    }
     return lost_ns / ns;
 }
 
