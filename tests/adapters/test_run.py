@@ -28,8 +28,11 @@ class Run(profiled.Case):
         self.assertEqual(*shell.stdout.split())
 
     def test_the_table_of_descriptors_has_grown_before_there_are_threads(self):
-        status = self.run_here(NESTLOG, "run", "--", "cat", "/proc/self/status").stdout
-        self.assertGreater(int(re.search(r"FDSize:\s+(\d+)", status)[1]), 200)
+        """A child's table is as large as its parent's open descriptors need, so the parent is a shell with few."""
+        script = 'cat /proc/self/status; "$0" run cat /proc/self/status; true'
+        plain, ours = re.findall(r"FDSize:\s+(\d+)", self.run_here("sh", "-c", script, NESTLOG).stdout)
+        self.assertLess(int(plain), 200)
+        self.assertGreater(int(ours), 200)
 
     def test_signals_are_left_alone(self):
         self.profile("sh", "-c", "kill -TERM $$", status=-signal.SIGTERM)
