@@ -14,7 +14,10 @@
 #include "recorder/thread.h"
 #include "recorder/timeline.h"
 
-static nl_text_record *metadata[NL_MAX_METADATA];
+/* The run's own facts have room beside the user's keys, so that neither takes the other's. */
+enum { MOST_OF_A_KIND = 1024, MOST_METADATA = MOST_OF_A_KIND + 64 };
+
+static nl_text_record *metadata[MOST_METADATA];
 
 nestlog_status nl_capture_start(bool may_be_main)
 {
@@ -46,10 +49,15 @@ void nl_capture_close_files(void)
 static nestlog_status set_metadata(nl_metadata_kind kind, const char *subject, const char *detail)
 {
     nl_text_record **slot = metadata;
-    while (slot < metadata + NL_MAX_METADATA && *slot &&
-           ((*slot)->id != (int32_t)kind || strcmp((*slot)->texts, subject) != 0))
-        slot++;
-    if (slot == metadata + NL_MAX_METADATA)
+    int others_of_kind = 0;
+    for (; slot < metadata + MOST_METADATA && *slot; slot++) {
+        if ((*slot)->id != (int32_t)kind)
+            continue;
+        if (strcmp((*slot)->texts, subject) == 0)
+            break;
+        others_of_kind++;
+    }
+    if (slot == metadata + MOST_METADATA || others_of_kind == MOST_OF_A_KIND)
         return nl_set_error(NESTLOG_ERROR_LIMIT, "cannot set \"%.200s\": there are too many metadata keys", subject);
     size_t start = strlen(subject) + 1, length = strlen(detail);
     size_t room = *slot ? (*slot)->bytes - sizeof **slot - start : 0;

@@ -3,8 +3,6 @@
 
 #include "snapshot/snapshot.h"
 
-#define NL_MAX_METADATA 1026 /* metadata keys, nearly all */
-
 /* Opens the root, unless it is open or recording is off. With `may_be_main`, the calling thread becomes the main one if
  * neither it nor the process's first thread has recorded yet. */
 nestlog_status nl_capture_start(bool may_be_main);

@@ -21,7 +21,7 @@ class Limits(SpoolCase):
         self.assertEqual([words in line for line in said(self.result)], [True], self.result.stderr)
 
     def test_what_is_registered_is_refused_at_its_limit(self):
-        for what, count, taken in (("bytes", 655360, 64), ("metrics", 40960, 4095), ("keys", 10240, 1022),
+        for what, count, taken in (("bytes", 655360, 64), ("metrics", 40960, 4095), ("keys", 10240, 1024),
                                    ("names", MILLIONS, 4000000 - 1)):  # "all" is a name, and flops a metric
             self.assertEqual(self.exceed(what, count, 1024), taken, what)
             self.assertEqual(list(self.paths()), ["", "all"])

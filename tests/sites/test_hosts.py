@@ -1,4 +1,6 @@
 """The other hosts of a job, which Open MPI reaches over ssh with hardly any of the environment."""
+import re
+
 from adapters.profiled import SOURCES
 from sites.cases import Case, as_root
 
@@ -9,6 +11,8 @@ exec env -i PATH="$PATH" HOME={0} TMPDIR={0}/$host unshare --uts sh -c "hostname
 """
 NETWORK = ("ip link set lo up && ip link add near type veth peer name far && ip address add 192.0.2.1/24 dev near && "
            'ip link set near up && ip link set far up && exec "$@"')
+# Open MPI sets ssh's process group on both sides of the fork, and complains if the child's exec comes first.
+LOST_RACE = r".* plm:[rs]sh: Warning: setpgid\(\d+,\d+\) failed in parent .*\n"
 
 
 class Launcher:
@@ -23,8 +27,10 @@ class Launcher:
 
     def launch(self, *words, **env):
         command = [self.mpirun, "--mca", "plm_rsh_agent", self.folder / "agent", "--host", "alder,birch", *words]
-        return self.job(*command, ranks=None, before=["unshare", "--net", "sh", "-c", NETWORK, "-"],
-                        env={"OMPI_MCA_btl": "self,tcp", "OMPI_MCA_btl_tcp_if_include": "lo", "MINE": "kept", **env})
+        result = self.job(*command, ranks=None, before=["unshare", "--net", "sh", "-c", NETWORK, "-"],
+                          env={"OMPI_MCA_btl": "self,tcp", "OMPI_MCA_btl_tcp_if_include": "lo", "MINE": "kept", **env})
+        result.stderr = re.sub(LOST_RACE, "", result.stderr)
+        return result
 
     def test_they_get_the_site_however_the_user_passes_variables(self):
         (self.folder / "tune").write_text("-x MINE\n")
