@@ -10,7 +10,7 @@ extern "C" {
 #endif
 
 /* nestlog_init on MPI_COMM_WORLD, as MPI_Init returns and before the program can do anything else with MPI. Collective.
- * If other ranks do not make the call, it ends the job after 15 s. */
+ * If other ranks do not make the call, it ends the job after a deadline. */
 NESTLOG_API nestlog_status nestlog_init_with_mpi(void);
 
 /* nestlog_init on MPI_COMM_NULL, unless the process has had an init. Any later init takes over. It never communicates,

@@ -16,6 +16,15 @@ static bool is_told_otherwise(const nl_rule_context *context, uint32_t index)
     return context->has_timeline && nl_node_is_waiting(context->profile, index);
 }
 
+static double self_ns_outside_thread_waits(const nl_profile *profile, uint32_t index)
+{
+    const nl_node *node = &profile->nodes.items[index];
+    if (nl_is_function(profile, node))
+        return (double)nl_node_thread_self(profile, index) -
+               (double)nl_self_by_activity(profile, index, NL_ALL_RANKS).ns[NL_THREAD_WAIT];
+    return nl_node_meaning(profile, node).activity == NL_THREAD_WAIT ? 0 : (double)nl_node_thread_self(profile, index);
+}
+
 /* A function is the same code wherever it is called, so the largest of its paths gets the time of all. */
 static void join_paths_of_functions(const nl_profile *profile, nl_self_time *times, uint32_t *largest_of_name)
 {
@@ -67,9 +76,7 @@ void nl_find_self_times(nl_rule_context *context)
     if (times && largest_of_name) {
         for (uint32_t i = 0; i < profile->nodes.count; i++) {
             nl_self_time *owned = &times[nl_owner_of(&context->found.code, i)];
-            bool is_function = nl_is_function(profile, &profile->nodes.items[i]);
-            nl_u128 wait_ns = is_function ? nl_self_by_activity(profile, i, NL_ALL_RANKS).ns[NL_THREAD_WAIT] : 0;
-            owned->ns += ((double)nl_node_thread_self(profile, i) - (double)wait_ns) / profile->about.rank_count;
+            owned->ns += self_ns_outside_thread_waits(profile, i) / profile->about.rank_count;
             owned->paths = 1;
         }
         join_paths_of_functions(profile, times, largest_of_name);
