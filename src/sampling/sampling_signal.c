@@ -66,6 +66,7 @@ static void set_action(void)
     struct sigaction action = {.sa_sigaction = on_signal,
                                .sa_flags = SA_SIGINFO | restarts | (uses_signal_stacks ? SA_ONSTACK : 0)};
     sigfillset(&action.sa_mask);
+    *(unsigned long *)&action.sa_mask |= NL_BRIEF_MASK;
     real_sigaction(NL_SAMPLING_SIGNAL, &action, NULL);
 }
 

@@ -10,6 +10,10 @@
  * program sets for it also tolerates a spurious one. SIGURG is ignored too, but PETSc's handler for that aborts. */
 #define NL_SAMPLING_SIGNAL SIGWINCH
 
+/* In the first word of a mask, the bit of signal 32. The C library keeps that signal to itself, so a program cannot
+ * block it. A mask that has it is the C library's, as within pthread_create, or our handler's, and is soon gone. */
+#define NL_BRIEF_MASK (1UL << 31)
+
 /* Returns whether the signal was from one of our timers. */
 typedef bool nl_timer_listener(const siginfo_t *info, ucontext_t *context);
 

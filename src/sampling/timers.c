@@ -156,15 +156,21 @@ static void list_threads(void)
     }
 }
 
-/* Such a thread could receive our signal from sigwait. During sigwait the kernel shows the awaited signals as
+typedef enum { UNBLOCKED, BLOCKED_BRIEFLY, BLOCKED } signal_state;
+
+/* A thread that blocks our signal could receive it from sigwait. During sigwait the kernel shows the awaited signals as
  * unblocked, so its system call is checked too. */
-static bool blocks_signal(pid_t id)
+static signal_state signal_state_of(pid_t id)
 {
     char text[4096];
-    const char *mask = nl_task_read(id, "status", NULL, text, sizeof text) ? strstr(text, "SigBlk:") : NULL;
-    if (!mask || strtoull(mask + strlen("SigBlk:"), NULL, 16) >> (NL_SAMPLING_SIGNAL - 1) & 1)
-        return true;
-    return nl_task_read(id, "syscall", NULL, text, sizeof text) && strtol(text, NULL, 10) == SYS_rt_sigtimedwait;
+    const char *line = nl_task_read(id, "status", NULL, text, sizeof text) ? strstr(text, "SigBlk:") : NULL;
+    if (!line)
+        return BLOCKED;
+    uint64_t mask = strtoull(line + strlen("SigBlk:"), NULL, 16);
+    if (mask >> (NL_SAMPLING_SIGNAL - 1) & 1)
+        return mask & NL_BRIEF_MASK ? BLOCKED_BRIEFLY : BLOCKED;
+    bool waits = nl_task_read(id, "syscall", NULL, text, sizeof text) && strtol(text, NULL, 10) == SYS_rt_sigtimedwait;
+    return waits ? BLOCKED : UNBLOCKED;
 }
 
 /* A thread may block the signal soon after its start, and glibc starts it with all blocked. So each is checked once,
@@ -178,12 +184,16 @@ static void check(struct slot *slot)
     pthread_mutex_unlock(&lock);
     if (!is_due)
         return;
-    bool is_blocked = blocks_signal(id);
+    signal_state state = signal_state_of(id);
     pthread_mutex_lock(&lock);
-    if (slot->thread.id == id && is_blocked)
-        stop_timer(slot, NL_SIGNAL_BLOCKED);
-    else if (slot->thread.id == id && !slot->thread.has_timer && period_ns)
-        start_timer(slot, false);
+    if (slot->thread.id == id) {
+        if (state == BLOCKED)
+            stop_timer(slot, NL_SIGNAL_BLOCKED);
+        else if (state == BLOCKED_BRIEFLY && slot->thread.has_timer)
+            slot->rounds = 0; /* its own mask is still to be seen */
+        else if (state == UNBLOCKED && !slot->thread.has_timer && period_ns)
+            start_timer(slot, false);
+    }
     pthread_mutex_unlock(&lock);
 }
 

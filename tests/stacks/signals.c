@@ -38,6 +38,16 @@ static void *work(void *unused)
     return unused;
 }
 
+/* As the C library does within pthread_create, where a thread may lose its core. */
+static void *work_after_a_pause(void *unused)
+{
+    long all = -1, before;
+    syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &before, sizeof all);
+    usleep(300000);
+    syscall(SYS_rt_sigprocmask, SIG_SETMASK, &before, NULL, sizeof all);
+    return work(unused);
+}
+
 int main(int argc, char **argv)
 {
     const char *scene = argc > 1 ? argv[1] : "";
@@ -55,8 +65,10 @@ int main(int argc, char **argv)
         SPIN(0.3);
         return 0;
     }
-    sigset_t all;
     pthread_t thread;
+    if (strcmp(scene, "pause") == 0)
+        return pthread_create(&thread, NULL, work_after_a_pause, NULL) || pthread_join(thread, NULL);
+    sigset_t all;
     sigfillset(&all);
     if (strcmp(scene, "take") == 0) /* behind the C library's back */
         syscall(SYS_rt_sigaction, SIGWINCH, (long[4]){(long)SIG_IGN}, NULL, sizeof(long));
