@@ -59,7 +59,7 @@ def run():
         compare("LAMMPS's melt, 8,000 steps", ["lmp", "-in", melt, "-log", "none"], OURS, targets)
         flags = harness.run(["pkg-config", "--cflags", "--libs", "PETSc"]).stdout.split()
         harness.run(["mpicc", "-O2", EX45, "-o", ex45, *flags, "-lm"])
-        grid = [word for axis in "xyz" for word in (f"-da_grid_{axis}", 120)]
-        compare("PETSc's ex45 with GAMG, 120^3", [ex45, *grid, "-pc_type", "gamg"], OURS, targets)
+        grid = [word for axis in "xyz" for word in (f"-da_grid_{axis}", 140)]
+        compare("PETSc's ex45 with GAMG, 140^3", [ex45, *grid, "-pc_type", "gamg"], OURS, targets)
     peers = {peer: launcher for peer, launcher in PEERS.items() if shutil.which(peer)}
     compare("LAMMPS's melt, 250 steps", MELT, {**OURS, **peers}, {})
