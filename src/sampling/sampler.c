@@ -178,7 +178,7 @@ static const char *prepare(void (*on_first_work)(void))
     nl_sampler_watch_forks();
     nl_libraries_refresh();
     nl_python_find();
-    nl_sampling_signal_take(nl_on_timer);
+    nl_sampling_signal_take(nl_on_timer, nl_rearm_spent_timer);
     if (nl_await_first_work(on_first_work))
         return NULL;
     return nl_heartbeat_start(make_round, ROUND_NS) == 0 ? NULL : "no thread could be started";

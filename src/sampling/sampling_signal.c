@@ -11,6 +11,7 @@
 
 static __typeof__(sigaction) *real_sigaction; /* not by its name, which is redirected */
 static nl_timer_listener *_Atomic listening;
+static void (*_Atomic on_gap_end)(void);
 static struct sigaction theirs;
 static _Atomic pid_t covered; /* a child of vfork shares this memory, and must not write to it */
 static _Atomic bool uses_signal_stacks;
@@ -88,7 +89,7 @@ static void avoid_signal_stacks(void)
 /* The kernel needs a few kilobytes for the signal, before the handler can move to its own stack. The thread's ordinary
  * stack may lack them if it is a coroutine's, and a signal stack of the program's may too. So signal stacks are used
  * only where we would hear of a small one in time, or under Go, which has room nowhere else. */
-void nl_sampling_signal_take(nl_timer_listener *listener)
+void nl_sampling_signal_take(nl_timer_listener *listener, void (*after_gap)(void))
 {
     if (!real_sigaction)
         real_sigaction = __extension__(__typeof__(sigaction) *) nl_find_global_code("sigaction");
@@ -98,6 +99,7 @@ void nl_sampling_signal_take(nl_timer_listener *listener)
     if (watch)
         (__extension__(void (*)(void (*)(void))) watch)(avoid_signal_stacks);
     listening = listener;
+    on_gap_end = after_gap;
     cover();
     covered = getpid();
 }
@@ -124,6 +126,7 @@ void nl_sampling_signal_cover(int number)
     int their_errno = errno;
     cover();
     coverings++;
+    on_gap_end();
     errno = their_errno;
 }
 

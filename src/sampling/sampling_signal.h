@@ -17,8 +17,8 @@
 /* Returns whether the signal was from one of our timers. */
 typedef bool nl_timer_listener(const siginfo_t *info, ucontext_t *context);
 
-/* For good. */
-void nl_sampling_signal_take(nl_timer_listener *listener);
+/* For good. `after_gap` is called whenever our handler is back in place, since a signal may have been lost. */
+void nl_sampling_signal_take(nl_timer_listener *listener, void (*after_gap)(void));
 
 /* Whether the handler runs on signal stacks. */
 bool nl_sampling_uses_signal_stacks(void);

@@ -19,6 +19,14 @@ void nl_arm_timer(nl_sampled_thread *thread, long first_ns)
     timer_settime(thread->timer, 0, &when, NULL);
 }
 
+void nl_rearm_spent_timer(void)
+{
+    nl_sampled_thread *first = nl_sampled_threads[0]; /* a process that awaits its first work has no other */
+    struct itimerspec left;
+    if (first && first->fires_once && timer_gettime(first->timer, &left) == 0 && !nl_timespec_ns(left.it_value))
+        nl_arm_timer(first, first->period_ns);
+}
+
 typedef struct {
     nl_sampled_thread *thread;
     const ucontext_t *context;

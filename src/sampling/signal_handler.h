@@ -18,8 +18,7 @@ typedef struct {
     uint64_t carried_ns; /* of threads that had this number before, since their last sample */
     _Atomic timer_t timer;
     _Atomic long period_ns;
-    _Atomic bool
-        fires_once; /* so it stops by itself if the program takes the signal before we have a thread to notice */
+    _Atomic bool fires_once; /* so that it stops if the program takes the signal while no thread of ours can notice */
     nl_python_thread python; /* its id is 0 until the thread has run our code */
     uint64_t torn_stacks;    /* of Python's, in a row */
     nl_sample_buffer buffer;
@@ -31,6 +30,9 @@ extern nl_sampled_thread *_Atomic nl_sampled_threads[NL_MAX_SAMPLED_THREADS];
 /* Sets its timer: for one sample while the first work is awaited, and else for good. The first sample comes after
  * `first_ns`. Safe in a signal handler. */
 void nl_arm_timer(nl_sampled_thread *thread, long first_ns);
+
+/* A timer that fires once is armed again by its signal, and would stay silent if that was lost. */
+void nl_rearm_spent_timer(void);
 
 /* A timer's value is the address of the thread's place in that array. */
 nl_timer_listener nl_on_timer;

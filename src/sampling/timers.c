@@ -88,8 +88,10 @@ static void start_timer(struct slot *slot, bool is_new)
 
 static void stop_timer(struct slot *slot, nl_sampling_gap gap)
 {
-    if (slot->thread.has_timer)
+    if (slot->thread.has_timer) {
+        nl_sampled_threads[slot - slots]->fires_once = false;
         timer_delete(nl_sampled_threads[slot - slots]->timer);
+    }
     slot->thread.has_timer = false;
     slot->thread.gap = gap;
 }
@@ -262,8 +264,10 @@ void nl_timers_forget_all(void)
     pthread_mutex_init(&lock, NULL);
     for (uint32_t number = 0; number < slot_count; number++) {
         give_up_signal_stack(nl_sampled_threads[number]);
-        if (nl_sampled_threads[number])
+        if (nl_sampled_threads[number]) {
             nl_sampled_threads[number]->carried_ns = 0;
+            nl_sampled_threads[number]->fires_once = false;
+        }
     }
     memset(slots, 0, slot_count * sizeof *slots);
     memset(buckets, 0, sizeof buckets);

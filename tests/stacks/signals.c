@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "spin.h"
@@ -62,6 +63,12 @@ int main(int argc, char **argv)
     }
     if (strcmp(scene, "handle") == 0) {
         signal(SIGWINCH, SIG_IGN);
+        SPIN(0.3);
+        return 0;
+    }
+    if (strcmp(scene, "ask") == 0) { /* as Python does once, as it starts */
+        for (struct sigaction old; clock() < CLOCKS_PER_SEC / 20;)
+            sigaction(SIGWINCH, NULL, &old);
         SPIN(0.3);
         return 0;
     }

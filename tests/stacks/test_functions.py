@@ -84,6 +84,11 @@ class Functions(sampled.Case):
         self.assertEqual(said(self.sample(PROGRAMS / "signals", "handle")), [])
         self.assert_spent("main", 0.3)
 
+    @unsanitized
+    def test_and_one_that_asks_for_its_action_as_the_timer_fires(self):
+        self.assertEqual(said(self.sample(PROGRAMS / "signals", "ask")), [])
+        self.assert_spent("main", 0.3)
+
     def test_what_cannot_be_sampled_is_a_share_with_its_cause(self):
         for scene, cause in {"take": "the program took SIGWINCH", "block": "the program blocked SIGWINCH",
                              "refuse": "the system refused a timer"}.items():
