@@ -96,6 +96,7 @@ class Functions(sampled.Case):
             self.assertRegex(self.run_here(NESTLOG, "show", "run.xml", env={"COLUMNS": "1000"}).stdout,
                              rf"ms of the threads' time \([\d.]+% of the run, rank 0\) could not be sampled: {cause}")
 
+    @unsanitized
     def test_a_thread_in_which_the_c_library_blocks_signals_keeps_its_timer(self):
         self.assertEqual(said(self.sample(PROGRAMS / "signals", "pause")), [])
 
