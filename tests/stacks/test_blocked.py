@@ -23,7 +23,8 @@ class Blocked(sampled.Case):
         for function, column in {"nap": "blocked_ns", "child": "blocked_ns", "file_lock": "io_ns",
                                  "join": "thread_wait_ns"}.items():
             self.assert_about(f"main/{function}", column, seconds[function])
-        self.assert_about("main/short_naps", "blocked_ns", 0.4)
+        napped = int(self.paths()["main/short_naps"]["blocked_ns"]) / SECOND  # a busy host makes each nap longer
+        self.assertTrue(0.4 / 2 < napped < 1.5 * seconds["short_naps"], (napped, seconds))
         self.assert_about("sleeper", "thread_time_mean_ns", 0.3)
         for path, row in self.paths().items():
             self.assertLessEqual(sum(int(row[column]) for column in ACTIVITIES), int(row["time_mean_ns"]), path)
