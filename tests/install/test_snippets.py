@@ -80,7 +80,7 @@ class Snippets(UserCase):
     def test_the_prose_names_only_what_exists(self):
         sources = [SOURCE / "CMakeLists.txt", *SOURCE.glob("include/**/*.h*"), *SOURCE.glob("src/**/*.[ch]"),
                    *SOURCE.glob("src/**/CMakeLists.txt"), *SOURCE.glob("tests/**/CMakeLists.txt"),
-                   *SOURCE.glob("tests/faults/*.py"), *SOURCE.glob("python/**/*.py")]
+                   *SOURCE.glob("tests/faults/*.py"), *SOURCE.glob("tests/bench/*.py"), *SOURCE.glob("python/**/*.py")]
         known = set(re.findall(r"\w+", " ".join(path.read_text() for path in sources)))
         for page in PAGES:
             named = set(re.findall(r"\b(?:nestlog|NESTLOG)_\w+", page.read_text()))
