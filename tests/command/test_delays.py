@@ -325,5 +325,6 @@ class OverTime(Planted):
         script.on(thread=1).attach().at(1000 * MS).begin("barrier", "wait")
         script.call("barrier", 3000 * MS, 3001 * MS, "wait").on(thread=1).end("barrier")
         waiting, self_time = self.findings(self.record(script.end("region").finalize()))
-        self.assertRegex(waiting, "^Threads wait for each other in region: they lose a mean of 1.00 s .* is uneven")
+        self.assertRegex(waiting,
+                         "^Threads wait for each other in region: they lose a mean of 1.00 s .* work is uneven")
         self.assertEqual(self_time, "Most self time: region, 3.00 s (100.0%).")
